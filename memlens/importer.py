@@ -17,7 +17,8 @@ from memlens.store import catalog
 from memlens.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
-    from memlens.records import Analysis, Records
+    from memlens.conclusions import Analysis
+    from memlens.records import Records
 
 PASTED_FILE = "pasted memories.txt"
 

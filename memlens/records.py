@@ -1,9 +1,11 @@
-"""What is read from an export or concluded from it. Each class is a table of docs/tables.md."""
+"""What is read from an export. Each class is a table of docs/tables.md."""
 
 import hashlib
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
+
+from memlens.dream_records import Candidate, Dream
 
 Speaker = Literal["user", "assistant", "tool", "system"]
 Origin = Literal["user", "evidence", "assistant", "unknown"]
@@ -210,21 +212,6 @@ class Link:
 
 
 @dataclass(slots=True, kw_only=True)
-class Assessment:
-    """What analysis concludes about a claim. The `claims` table shows both together."""
-
-    id: str
-    origin: Origin
-    status: Status
-    trail_end: TrailEnd
-    cluster: str
-    # Where the trail ends. Claims that share it rest on one piece of evidence.
-    evidence: str | None = None
-    # The least certain link of the trail.
-    basis: Basis | None = None
-
-
-@dataclass(slots=True, kw_only=True)
 class Finding:
     rule: str
     severity: Severity
@@ -258,15 +245,8 @@ class Records:
     writes: list[Write] = field(default_factory=list)
     citations: list[Citation] = field(default_factory=list)
     recalls: list[Recall] = field(default_factory=list)
+    dreams: list[Dream] = field(default_factory=list)
+    candidates: list[Candidate] = field(default_factory=list)
     # Faults that only the vendor's own rules reveal.
     vendor_findings: list[Finding] = field(default_factory=list)
     warnings: list[ReadWarning] = field(default_factory=list)
-
-
-@dataclass(slots=True)
-class Analysis:
-    """Everything concluded from one export's records."""
-
-    assessments: list[Assessment]
-    links: list[Link]
-    findings: list[Finding]

@@ -6,7 +6,7 @@ import pytest
 from memlens.importer import import_paths
 from memlens.loaders import layouts, loaders
 from tests.helpers import ROOT, claim, write_files
-from tests.screens import PAGES, labelled, shown
+from tests.screens import labelled, shown
 
 # The manual's own example, so that it cannot drift from what works.
 [EXAMPLE] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/loaders.md").read_text("utf-8"), re.S)
@@ -38,10 +38,11 @@ def test_a_loader_from_another_package_shows_on_every_page(install, folder, visi
         "memories": "Acme facts · acme.json",
         "provenance": "Every fact is sent with each session.",
         "overlap": "Acme facts · acme.json",
+        "context": "Keeps bees",
         "compare": "A cloud profile.",
         "eval": "Acme facts · acme.json",
     }
-    for page in PAGES:
+    for page in expected:
         app = visit(page, correct=claim(snapshot, "Lives")["id"])
         if page == "eval":
             labelled(app.text_input, "What is true").set_value("Lives in Turin.").run()

@@ -10,8 +10,9 @@ from memlens.analysis.references import follow_references
 from memlens.analysis.rules import Evidence, apply_rules
 from memlens.analysis.sources import find_sources
 from memlens.analysis.trails import follow_trails
+from memlens.conclusions import Analysis, Assessment
 from memlens.progress import Progress, part_of
-from memlens.records import Analysis, Assessment, Records
+from memlens.records import Records
 
 
 def analyse(records: Records, progress: Progress) -> Analysis:

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from memlens.cli import comparison, evaluate, inspection, serve, snapshots
+from memlens.cli import comparison, evaluate, given, history, inspection, serve, snapshots
 from memlens.cli.output import warn
 from memlens.errors import MemlensError
 
@@ -39,6 +39,8 @@ class _Commands(click.Group):
         inspection.check,
         inspection.why,
         inspection.sql,
+        given.context,
+        history.diff,
         comparison.compare,
         evaluate.eval_,
     ],

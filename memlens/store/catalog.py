@@ -13,8 +13,9 @@ import duckdb
 from filelock import FileLock
 
 from memlens import home
+from memlens.conclusions import Analysis
 from memlens.errors import MemlensError
-from memlens.records import Analysis, Records
+from memlens.records import Records
 from memlens.store.manifest import Manifest, read_manifest
 from memlens.store.snapshot import Snapshot
 

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, get_args, get_type_hints
+from typing import TYPE_CHECKING, Any
 
 import duckdb
 
 from memlens.errors import MemlensError
 from memlens.records import Records
+from memlens.store import schema
 from memlens.store.manifest import Manifest
 
 if TYPE_CHECKING:
@@ -25,16 +26,6 @@ _NO_EXTENSIONS: dict[str, Any] = {
     "temp_directory": "",
     "memory_limit": "2GB",
 }
-_RECORD_TABLES = (
-    "files", "messages", "passages", "views", "writes", "citations", "recalls", "warnings",
-)  # fmt: skip
-_CLAIMS = """
-    CREATE VIEW claims AS
-    SELECT id, native_id, layout, "view", owner, path, line, text, origin, a.status, reach,
-           trail_end, event_time, written_at, cluster, evidence, basis, time_basis, written_after,
-           end_line, kind, context, about, writer, project, note, c.rowid AS position
-    FROM records.claims c JOIN analysis.assessments a USING (id)
-"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,14 +78,14 @@ class Snapshot:
         """What was read from the export, so that it can be analysed again."""
         return Records(
             **{
-                table: [get_args(rows)[0](**row) for row in self.rows(f"FROM records.{table}")]
-                for table, rows in get_type_hints(Records).items()
+                table: [kind(**row) for row in self.rows(schema.select_stored(table, kind))]
+                for table, kind in schema.row_types(Records).items()
             }
         )
 
     def tables(self) -> dict[str, list[str]]:
         """Each table's columns."""
-        names = ("claims", "links", "findings", *_RECORD_TABLES)
+        names = schema.public_tables()
         return {name: self.query(f"FROM {name} LIMIT 0").columns for name in names}
 
     def rows(self, query: str, parameters: Sequence[object] = ()) -> list[Row]:
@@ -110,11 +101,7 @@ def _connect(records: Path, analysis: Path) -> duckdb.DuckDBPyConnection:
     for name, path in (("records", records), ("analysis", analysis)):
         literal = str(path).replace("'", "''")
         database.execute(f"ATTACH '{literal}' AS {name} (READ_ONLY)")
-    for table in _RECORD_TABLES:
-        database.execute(f"CREATE VIEW {table} AS FROM records.{table}")
-    for table in ("links", "findings"):
-        database.execute(f"CREATE VIEW {table} AS FROM analysis.{table}")
-    database.execute(_CLAIMS)
+    schema.create_views(database)
     database.execute("SET GLOBAL TimeZone = 'UTC'")
     database.execute(f"SET GLOBAL max_execution_time = {QUERY_SECONDS * 1000}")
     database.execute("SET enable_external_access = false")

@@ -7,7 +7,17 @@ import streamlit as st
 from memlens import APP_ROOT
 from memlens.ui.markup import literal
 
-PageName = Literal["import", "overview", "memories", "provenance", "overlap", "compare", "eval"]
+PageName = Literal[
+    "import",
+    "overview",
+    "memories",
+    "provenance",
+    "overlap",
+    "context",
+    "history",
+    "compare",
+    "eval",
+]
 
 GROUPS: dict[str, dict[PageName, str]] = {
     "Start": {"import": "upload", "overview": "visibility"},
@@ -15,6 +25,8 @@ GROUPS: dict[str, dict[PageName, str]] = {
         "memories": "search",
         "provenance": "account_tree",
         "overlap": "grid_view",
+        "context": "input",
+        "history": "history",
         "compare": "compare_arrows",
     },
     "Correct": {"eval": "fact_check"},

@@ -1,0 +1,29 @@
+"""What analysis concludes from an export's records. Each class is a table of docs/tables.md."""
+
+from dataclasses import dataclass, field
+
+from memlens.records import Basis, Finding, Link, Origin, Status, TrailEnd
+
+
+@dataclass(slots=True, kw_only=True)
+class Assessment:
+    """What analysis concludes about a claim. The `claims` table shows both together."""
+
+    id: str
+    origin: Origin
+    status: Status
+    trail_end: TrailEnd
+    cluster: str
+    # Where the trail ends. Claims that share it rest on one piece of evidence.
+    evidence: str | None = None
+    # The least certain link of the trail.
+    basis: Basis | None = None
+
+
+@dataclass(slots=True)
+class Analysis:
+    """Everything concluded from one export's records."""
+
+    assessments: list[Assessment] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
