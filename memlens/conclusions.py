@@ -1,6 +1,7 @@
 """What analysis concludes from an export's records. Each class is a table of docs/tables.md."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from memlens.records import Basis, Finding, Link, Origin, Status, TrailEnd
 
@@ -18,6 +19,21 @@ class Assessment:
     evidence: str | None = None
     # The least certain link of the trail.
     basis: Basis | None = None
+    # The kind of fact that it states, if a live system is the authority on it: a port, a price.
+    recheck: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Alias:
+    """Two wordings for one person, pet or thing: "Noor" and "my sister"."""
+
+    name: str
+    alias: str
+    kind: Literal["person", "pet", "thing", "nickname"]
+    owner: str | None = None
+    # The message or claim that says so, and its words.
+    evidence: str
+    passage: str
 
 
 @dataclass(slots=True)
@@ -27,3 +43,4 @@ class Analysis:
     assessments: list[Assessment] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
+    aliases: list[Alias] = field(default_factory=list)

@@ -6,6 +6,8 @@ from datetime import datetime
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
+from memlens.aliases import Aliases
+from memlens.conclusions import Alias
 from memlens.language.index import WordIndex
 from memlens.language.statement import Cast, find_cast
 from memlens.language.words import keywords
@@ -54,6 +56,7 @@ class Memory:
     writer: str | None = None
     project: str | None = None
     note: str | None = None
+    recheck: str | None = None
 
     @property
     def owner(self) -> str | None:
@@ -86,9 +89,12 @@ class Memory:
 
 
 class Inventory:
-    def __init__(self, views: list[View], memories: list[Memory]) -> None:
+    def __init__(
+        self, views: list[View], memories: list[Memory], aliases: Aliases | None = None
+    ) -> None:
         self.views = views
         self.memories = memories
+        self.aliases = aliases or Aliases()
         self.by_id = {memory.id: memory for memory in memories}
         self.clusters: dict[str, list[Memory]] = defaultdict(list)
         for memory in by_exposure(memories):
@@ -124,7 +130,8 @@ class Inventory:
 
     def of_owner(self, owner: str) -> "Inventory":
         views = [view for view in self.views if view.owner in (owner, None)]
-        return Inventory(views, [m for m in self.memories if m.owner in (owner, None)])
+        memories = [memory for memory in self.memories if memory.owner in (owner, None)]
+        return Inventory(views, memories, self.aliases.of_owner(owner))
 
     @cached_property
     def _names_owners(self) -> bool:
@@ -157,4 +164,6 @@ def _load(snapshot: Snapshot) -> Inventory:
         )
         for row in snapshot.rows("FROM claims ORDER BY position")
     ]
-    return Inventory(views, memories)
+    return Inventory(
+        views, memories, Aliases(Alias(**row) for row in snapshot.rows("FROM aliases"))
+    )

@@ -2,10 +2,12 @@
 
 import streamlit as st
 
+from memlens.aliases import explain
 from memlens.language.sentences import count, shorten
 from memlens.memories import Memory, inventory
 from memlens.reports import labels
-from memlens.reports.search import filter_memories, other_text
+from memlens.reports.recheck import RECHECK
+from memlens.reports.search import aliases_in, filter_memories, other_text
 from memlens.ui import markup, session
 from memlens.ui.markup import box, show
 from memlens.ui.memory_panel import memory_panel
@@ -20,7 +22,7 @@ held = inventory(snapshot)
 
 
 def filters() -> tuple[str, list[Memory]]:
-    search, view, origin, reach = st.columns([3, 2, 2, 2])
+    search, view, origin, reach, recheck = st.columns([3, 2, 2, 2, 2])
     query = search.text_input("Search", placeholder="Words, or a file's name")
     titles = list(dict.fromkeys(held.title(memory.view) for memory in held.memories))
     views = view.multiselect("Kept in", titles, placeholder="Anywhere")
@@ -30,8 +32,17 @@ def filters() -> tuple[str, list[Memory]]:
     reaches = reach.multiselect(
         "Reaches an answer", labels.REACH, format_func=labels.REACH.__getitem__, placeholder="Any"
     )
+    rechecks = recheck.multiselect(
+        "Needs a recheck",
+        RECHECK,
+        format_func=RECHECK.__getitem__,
+        placeholder="Any",
+        help="Facts that a live system can change, such as a version, a port or a price.",
+    )
     earlier = st.toggle("Include replaced and removed memories")
-    return query, filter_memories(held, query, views, origins, reaches, earlier)
+    for alias in aliases_in(held, query):
+        markup.caption(explain(alias))
+    return query, filter_memories(held, query, views, origins, reaches, earlier, rechecks)
 
 
 def memory_list(found: list[Memory], chosen: Memory) -> None:
@@ -40,6 +51,7 @@ def memory_list(found: list[Memory], chosen: Memory) -> None:
     )
     for memory in paged(found, PAGE_SIZE):
         state = [] if memory.status == "current" else [labels.STATUS[memory.status]]
+        state += ["Recheck"] if memory.recheck else []
         about = " · ".join([held.title(memory.view), *state, labels.origin(memory)])
         text = markup.literal(shorten(memory.statement, 200))
         listing.button(

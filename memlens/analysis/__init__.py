@@ -1,11 +1,13 @@
 """Works out each claim's source, copies and faults. It reads records, and knows no vendor."""
 
+from memlens.analysis.aliases import find_aliases
 from memlens.analysis.archive import Archive
 from memlens.analysis.citations import check_citations
 from memlens.analysis.clusters import find_clusters
 from memlens.analysis.conflicts import find_conflicts
 from memlens.analysis.corpus import Corpus
 from memlens.analysis.corrections import find_corrections
+from memlens.analysis.freshness import date_events, recheck
 from memlens.analysis.references import follow_references
 from memlens.analysis.rules import Evidence, apply_rules
 from memlens.analysis.sources import find_sources
@@ -17,6 +19,7 @@ from memlens.records import Records
 
 def analyse(records: Records, progress: Progress) -> Analysis:
     progress("Reading the statements", 0.0)
+    date_events(records.claims)
     corpus = Corpus(records)
     progress("Finding copies", 0.2)
     clusters = find_clusters(corpus)
@@ -38,6 +41,7 @@ def analyse(records: Records, progress: Progress) -> Analysis:
             cluster=clusters.of[claim.id],
             evidence=trails[claim.id].evidence,
             basis=trails[claim.id].basis,
+            recheck=recheck(corpus, claim),
         )
         for claim in records.claims
     ]
@@ -50,4 +54,5 @@ def analyse(records: Records, progress: Progress) -> Analysis:
     findings = apply_rules(
         Evidence(corpus, archive, clusters, cited, trails, corrections, conflicts)
     )
-    return Analysis(assessments, links, [*records.vendor_findings, *findings])
+    aliases = find_aliases(corpus, trails)
+    return Analysis(assessments, links, [*records.vendor_findings, *findings], aliases)

@@ -1,8 +1,12 @@
 """Finds memories: by the words typed, or by something that the assistant said."""
 
+import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
+from memlens.aliases import Aliases
+from memlens.conclusions import Alias
 from memlens.language.compare import conflicts
 from memlens.language.sentences import sentences
 from memlens.language.statement import Statement, read
@@ -27,14 +31,15 @@ class Match:
     score: float
     # It is on the same subject, but says otherwise.
     disagrees: bool
+    # The aliases that it took to find it.
+    aliases: tuple[Alias, ...] = ()
 
 
 def behind(held: Inventory, text: str, limit: int = 5) -> list[Match]:
     """The statements that match some sentence of a text. Those that agree with it come first."""
     best: dict[str, Match] = {}
     for sentence in sentences(text)[:SENTENCES_READ]:
-        said = read(sentence, held.cast)
-        found = [_match(held, said, memory, score) for score, memory in _score(held, sentence)]
+        found = [*_matches(held, sentence), *_matches_by_alias(held, sentence)]
         top = max((match.score for match in found if not match.disagrees), default=0.0)
         for match in found:
             rival = best.get(match.memory.cluster)
@@ -42,6 +47,40 @@ def behind(held: Inventory, text: str, limit: int = 5) -> list[Match]:
                 best[match.memory.cluster] = match
     ranked = sorted(best.values(), key=lambda m: (m.disagrees, not m.memory.may_reach, -m.score))
     return ranked[:limit]
+
+
+def _matches(held: Inventory, sentence: str) -> list[Match]:
+    said = read(sentence, held.cast)
+    return [_match(held, said, memory, score) for score, memory in _score(held, sentence)]
+
+
+def _matches_by_alias(held: Inventory, sentence: str) -> list[Match]:
+    return [
+        replace(match, aliases=(alias,))
+        for alias in aliases_in(held, sentence)
+        for match in _matches(held, _only(alias).swapped(_respelled(sentence, alias)))
+        if _mentions(match.memory, alias)
+    ]
+
+
+def aliases_in(held: Inventory, query: str) -> list[Alias]:
+    """The aliases that a search uses. Names may be typed in lower case."""
+    return [row for row in held.aliases.rows if _only(row).used(_respelled(query, row))]
+
+
+def _respelled(query: str, alias: Alias) -> str:
+    names = alias.name.split() + (alias.alias.split() if alias.kind == "nickname" else [])
+    spelling = {name.casefold(): name for name in names if keywords(name)}
+    return re.sub(r"\w+", lambda word: spelling.get(word[0].casefold(), word[0]), query)
+
+
+def _mentions(memory: Memory, alias: Alias) -> bool:
+    return alias.owner in (memory.owner, None) and bool(_only(alias).used(memory.statement))
+
+
+@lru_cache(maxsize=256)
+def _only(alias: Alias) -> Aliases:
+    return Aliases([alias])
 
 
 def _match(held: Inventory, said: Statement, memory: Memory, score: float) -> Match:
@@ -77,11 +116,21 @@ def filter_memories(
     origins: Collection[str] = (),
     reaches: Collection[str] = (),
     with_earlier: bool = True,
+    rechecks: Collection[str] = (),
 ) -> list[Memory]:
     """Those with every word of the query, in any of its forms. An empty filter allows all."""
-    wanted = [(typed, keywords(typed)) for typed in normalise(query).casefold().split()]
+    as_typed = _wanted(query)
+    by_alias = [
+        (alias, _wanted(_only(alias).without(_respelled(query, alias))))
+        for alias in aliases_in(held, query)
+    ]
 
-    def has_words(number: int, memory: Memory) -> bool:
+    def matches(number: int, memory: Memory) -> bool:
+        return has_words(number, memory, as_typed) or any(
+            _mentions(memory, alias) and has_words(number, memory, rest) for alias, rest in by_alias
+        )
+
+    def has_words(number: int, memory: Memory, wanted: list[tuple[str, set[str]]]) -> bool:
         text = normalise(f"{memory.statement} {memory.path}").casefold()
         return all(
             typed in text or (stems and stems <= held.words[number]) for typed, stems in wanted
@@ -95,9 +144,15 @@ def filter_memories(
             if not views or held.title(memory.view) in views
             if not origins or memory.origin in origins
             if not reaches or memory.reach in reaches
-            if not wanted or has_words(number, memory)
+            if not rechecks or memory.recheck in rechecks
+            if not as_typed or matches(number, memory)
         ]
     )
+
+
+def _wanted(query: str) -> list[tuple[str, set[str]]]:
+    words = normalise(query).casefold().split()
+    return [(typed, keywords(typed)) for typed in words if typed != "'s"]
 
 
 def other_text(snapshot: Snapshot, query: str, limit: int = 50) -> list[Passage]:

@@ -1,14 +1,18 @@
 """One memory in full: its source, its place in its file, its copies and its problems."""
 
+from datetime import datetime, time
+
 import streamlit as st
 
-from memlens.language.dates import moment
+from memlens.aliases import explain
+from memlens.language.dates import day, moment
 from memlens.language.sentences import count, shorten
 from memlens.memories import Inventory, Memory, inventory
 from memlens.records import Citation, Message
 from memlens.reports import labels
 from memlens.reports.findings import problems
 from memlens.reports.overlap import statement_of
+from memlens.reports.recheck import advice
 from memlens.reports.trail import Step, Trail, lines_around, trail, turns_around
 from memlens.store.snapshot import Snapshot
 from memlens.ui import links, markup
@@ -21,6 +25,11 @@ def memory_panel(snapshot: Snapshot, memory: Memory, link_to_graph: bool = True)
     held, followed = inventory(snapshot), trail(snapshot, memory)
     where = f"{held.title(memory.view)} · {memory.place}"
     show(box("claim", shorten(memory.statement, 2000)), markup.badges(memory, where))
+    if memory.recheck:
+        show(box("badges", "", badge("Recheck"), box("quiet", advice(memory.recheck))))
+    for alias in held.aliases.of_owner(memory.owner).used(memory.statement):
+        if alias.evidence != memory.id:
+            markup.caption(explain(alias))
     with st.container(horizontal=True):
         if link_to_graph:
             links.link("provenance", "See its lineage", memory=memory.id)
@@ -131,6 +140,10 @@ def _quote(citation: Citation) -> Html:
     )
 
 
+def _event(when: datetime) -> str:
+    return day(when) if when.time() == time.min else moment(when)
+
+
 def _storage(snapshot: Snapshot, followed: Trail) -> None:
     memory = followed.memory
     own = range(memory.line or 0, (memory.end_line or memory.line or 0) + 1)
@@ -140,7 +153,7 @@ def _storage(snapshot: Snapshot, followed: Trail) -> None:
     ]
     facts = {
         "Written": labels.written(memory),
-        "Happened": moment(memory.event_time) if memory.event_time else None,
+        "Date of the event": _event(memory.event_time) if memory.event_time else None,
         "Under": memory.context,
         "Note": memory.note,
         "Replaces": " ".join(f"“{old.text}”" for old in followed.replaces),

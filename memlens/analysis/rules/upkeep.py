@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from memlens.analysis.rules.base import Evidence, by_exposure, card, quoted
-from memlens.language.dates import DATE, day, find_date
+from memlens.language.dates import day
 from memlens.language.sentences import count
+from memlens.language.timing import last_day
 from memlens.records import Claim, Finding
 
 _SECRET = re.compile(
@@ -19,7 +20,6 @@ _SECRET = re.compile(
         (?![$~/<.])(?!\S*(?:\.\.\.|\*\*\*|…))(?=\S{0,64}\d)(?=\S{0,64}[A-Za-z])\S{8,}""",
     re.VERBOSE,
 )
-_DEADLINE = re.compile(rf"\b(?:until|till|through|due(?: on| by)?|expires(?: on)?) ({DATE})", re.I)
 
 
 def secrets(evidence: Evidence) -> Iterator[Finding]:
@@ -57,16 +57,7 @@ def expired(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _deadline(claim: Claim) -> datetime | None:
-    found = _DEADLINE.search(claim.text)
-    if not found or claim.kind == "event":
-        return None
-    written = claim.written_at
-    deadline = find_date(found[1], written.year if written else None)
-    if written and deadline and written - deadline > timedelta(days=1):
-        # A date with no year is the next such day; one with a year was already history.
-        rolled = find_date(found[1], written.year + 1)
-        return rolled if rolled != deadline else None
-    return deadline
+    return None if claim.kind == "event" else last_day(claim.text, claim.written_at)
 
 
 def duplicates(evidence: Evidence) -> Iterator[Finding]:

@@ -1,0 +1,92 @@
+"""Works out which names and descriptions an export gives to one person, pet or thing."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memlens.analysis.corpus import Corpus, share_owner
+from memlens.analysis.quoting import is_pasted
+from memlens.analysis.trails import Trail
+from memlens.conclusions import Alias
+from memlens.language.naming import namings, roles_with_several
+from memlens.language.roles import role_of, spellings
+from memlens.language.sentences import sentences, shorten
+from memlens.language.words import normalise
+
+# A longer message is mostly pasted material, and a longer sentence is not prose.
+LONGEST_MESSAGE = 4_000
+LONGEST_SENTENCE = 600
+
+
+class _Said(NamedTuple):
+    id: str
+    owner: str | None
+    text: str
+    spoken: bool
+
+
+def find_aliases(corpus: Corpus, trails: dict[str, Trail]) -> list[Alias]:
+    """One row for each alias, with the first words that state it. Ambiguous ones are left out."""
+    by_role: dict[str, dict[tuple[str | None, str, str], Alias]] = defaultdict(dict)
+    several: dict[str, set[str | None]] = defaultdict(set)
+    for said in _own_words(corpus, trails):
+        for role in roles_with_several(said.text):
+            several[role].add(said.owner)
+        for alias in _stated(said, corpus):
+            key = alias.owner, alias.name.casefold(), spellings(alias.alias)[0]
+            by_role[role_of(alias.alias)].setdefault(key, alias)
+    return [
+        alias
+        for role, found in by_role.items()
+        for alias in found.values()
+        if not _is_ambiguous(alias, list(found.values()), several[role])
+    ]
+
+
+def _own_words(corpus: Corpus, trails: dict[str, Trail]) -> Iterator[_Said]:
+    for message in corpus.records.messages:
+        is_own = message.speaker == "user" and not (message.undone or message.private)
+        if is_own and len(message.text) <= LONGEST_MESSAGE:
+            yield _Said(message.id, message.owner, message.text, True)
+    for claim in corpus.records.claims:
+        is_held = claim.status == "current" and not claim.about
+        if is_held and trails[claim.id].origin != "assistant":
+            source = corpus.messages.get(trails[claim.id].evidence or "")
+            was_pasted = source and source.speaker == "user" and trails[claim.id].origin != "user"
+            if not was_pasted:
+                yield _Said(claim.id, claim.owner, claim.text, False)
+
+
+def _stated(said: _Said, corpus: Corpus) -> Iterator[Alias]:
+    for sentence in sentences(said.text):
+        if len(sentence) > LONGEST_SENTENCE:
+            continue
+        for name, alias, kind in namings(normalise(sentence), corpus.cast.person, said.spoken):
+            if not (said.spoken and is_pasted(said.text, sentence)):
+                yield Alias(
+                    name=name,
+                    alias=alias,
+                    kind=kind,
+                    owner=said.owner,
+                    evidence=said.id,
+                    passage=shorten(sentence, 300),
+                )
+
+
+def _is_ambiguous(alias: Alias, same_role: list[Alias], several: set[str | None]) -> bool:
+    """With two sisters "my sister" is neither, though "my older sister" may still be one."""
+    wording = spellings(alias.alias)[0]
+    is_bare = wording == role_of(alias.alias)
+    if is_bare and any(share_owner(owner, alias.owner) for owner in several):
+        return True
+    return wording.startswith("other ") or any(
+        share_owner(other.owner, alias.owner)
+        and (is_bare or spellings(other.alias)[0] == wording)
+        and not _is_one_name(other.name, alias.name)
+        for other in same_role
+    )
+
+
+def _is_one_name(first: str, second: str) -> bool:
+    shorter, longer = sorted((set(name.casefold().split()) for name in (first, second)), key=len)
+    return shorter <= longer

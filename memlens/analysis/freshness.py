@@ -1,0 +1,71 @@
+"""When a claim's event happened, and whether only a live system can say that it still holds."""
+
+import re
+from datetime import datetime
+
+from memlens.analysis.corpus import Corpus
+from memlens.language.timing import event_time
+from memlens.records import Claim
+
+_STATE = "open|closed|merged|blocked|pending|resolved|in progress|in review|reopened|assigned"
+_SYSTEM = "server|service|daemon|container|gateway|cron(?: job)?|job|database|site|api|pipeline|vm"
+_LIVE = {
+    reason: re.compile(pattern, re.IGNORECASE)
+    for reason, pattern in {
+        "ticket": rf"(?:\b(?:ticket|issue|bug|pr|pull request|incident) #?\d+|#\d{{2,}}"
+        rf"|(?-i:\b[A-Z]{{2,8}}-\d+))\b[^.;]{{0,50}}\b(?:{_STATE}|waiting|fixed)\b"
+        rf"|\b(?:{_STATE}) (?:ticket|issue|bug|pr)s?:? #?\d",
+        "port": r"\bports?\b[^.;\d]{0,25}\d{2,5}\b|\blisten(?:s|ing) on :?\d{2,5}\b"
+        r"|(?:localhost|\d\.\d{1,3}):\d{2,5}\b|(?:端口|ポート|포트)\D{0,6}\d{2,5}",
+        "address": r"(?<![\d.])(?:\d{1,3}\.){3}\d{1,3}(?!\.?\d)"
+        rf"|\b(?:{_SYSTEM}|endpoint|host(?:name|ed)?|dashboard|url|webhook|staging|deployed)\b"
+        r"[^.;]{0,30}(?:https?://|\b[\w-]+\.(?:[\w-]+\.)*(?:com|net|org|io|dev|local|internal|lan)\b)",
+        "version": r"(?:\bversion|版本|バージョン|버전)\D{0,12}\d|\bv\d+\.\d"
+        r"|(?<![\d.])\d{1,3}\.\d+\.\d{1,3}\b"
+        r"|\b(?:python|node(?:\.?js)?|java|ruby|php|go|rust|postgres(?:ql)?|mysql|redis|ubuntu|debian"
+        r"|macos|ios|android|react|django|rails|kubernetes) "
+        r"\d+(?:\.\d+)?\b(?! (?:year|month|day|time))"
+        r"|\b(?:runs|running|uses|on|pinned to) (?-i:[A-Z])[\w.+-]+ \d+\.\d+\b",
+        "price": r"\b(?:costs?|price[ds]?|pricing|fees?|charges|rent|balance|subscription"
+        r"|trad(?:es|ing) at)\b"
+        r"[^.;]{0,40}(?:[$€£¥₹] ?\d|\d ?(?:usd|eur|gbp|dollars|euros|pounds)\b)"
+        r"|[$€£¥₹] ?[\d,.]+ ?(?:/|per |an? )(?:mo|year|yr|seat|user|kg|night)"
+        r"|(?:价格|価格|가격)\D{0,6}\d",
+        "service": rf"\b(?:{_SYSTEM})\b[^.;]{{0,30}}\b(?:is|are) (?:currently |now |still |not )?"
+        r"(?:running|down|up|offline|online|live|stopped|paused|disabled|enabled|failing|broken)\b"
+        rf"|\b(?:{_SYSTEM}) runs (?:on|in|at|as|under)\b|\bpid:? \d+",
+    }.items()
+}
+# The person is the authority on these, whatever numbers they hold.
+_LASTING = re.compile(
+    r"\b(?:prefer\w*|likes?|loves?|dislikes?|hates?|favou?rite|wants?|always|never|budget)\b"
+    r"|^(?:use|avoid|do not|don't)\b|喜欢|偏好|好き|선호",
+    re.IGNORECASE,
+)
+
+
+def date_events(claims: list[Claim]) -> None:
+    """Give an event time to each claim that the vendor gave none and whose words name a day."""
+    for claim in claims:
+        if not claim.event_time and (found := event_time(claim.text, known_writing(claim))):
+            claim.event_time = found.first
+
+
+def known_writing(claim: Claim) -> datetime | None:
+    """When a claim was written, unless the export only shows when it was first seen."""
+    return None if claim.time_basis == "first-seen" else claim.written_at
+
+
+def recheck(corpus: Corpus, claim: Claim) -> str | None:
+    """The kind of live fact that a claim states. A record of what happened stays true."""
+    if claim.status != "current" or corpus.is_event(claim):
+        return None
+    for part in corpus.statements[claim.id].parts:
+        reason = next((name for name, live in _LIVE.items() if live.search(part.text)), None)
+        if reason and not _LASTING.search(part.text) and not _is_history(part.text):
+            return reason
+    return None
+
+
+def _is_history(text: str) -> bool:
+    return bool(re.search(r"\b(?:was|were|used to|paid|bought|spent|previously)\b", text, re.I))
