@@ -116,3 +116,12 @@ IRREGULAR = {
 }
 # A line that ends in one of these is not finished.
 JOINING_WORDS = _words("a an the and or but of to with for from by at as that is are my their")
+# Verbs with which a memory opens when it leaves out its subject, the person.
+PERSONAL_VERBS = _words(
+    """is isn't has hasn't does doesn't was likes loves enjoys prefers wants needs hates dislikes
+    avoids favours favors values appreciates expects finds feels thinks believes knows speaks lives
+    resides works studies teaches owns keeps drives rides cycles walks runs swims plays reads writes
+    watches listens eats drinks cooks uses takes goes wakes sleeps gets makes manages leads attends
+    volunteers travels commutes pays spends saves rents wears follows practises practices trains
+    plans hopes tends refuses cannot can't moved switched stopped quit started joined left"""
+)

@@ -1,9 +1,10 @@
-"""Fetches the built-in chat model once and keeps it ready to run."""
+"""Fetches each built-in model once and keeps it ready to run."""
 
 import io
 import json
 import os
 import shutil
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,59 +14,78 @@ from filelock import FileLock
 from memlens.errors import AnswererUnavailableError
 from memlens.progress import Progress
 
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    # Its name on Hugging Face.
+    name: str
+    title: str
+    megabytes: int
+
+
 CHAT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 DOWNLOAD_MB = 720
+CHAT = Model(CHAT_MODEL, "the built-in model", DOWNLOAD_MB)
 
 
-def model_folder() -> Path:
+def model_folder(model: Model = CHAT) -> Path:
     """Models hold nothing private and can be fetched again, so they live in the cache."""
     cache = os.environ.get("MEMLENS_MODELS") or platformdirs.user_cache_path("memlens", False)
-    return Path(cache) / f"{CHAT_MODEL.replace('/', '--')}-int8"
+    return Path(cache) / f"{model.name.replace('/', '--')}-int8"
 
 
-def is_ready() -> bool:
-    return (model_folder() / "model.bin").exists()
+def is_ready(model: Model = CHAT) -> bool:
+    return (model_folder(model) / "model.bin").exists()
 
 
-def prepare(progress: Progress) -> Path:
-    target = model_folder()
-    if is_ready():
+def prepare(progress: Progress, model: Model = CHAT) -> Path:
+    target = model_folder(model)
+    if is_ready(model):
         return target
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{target}.lock"):
-            if not is_ready():
-                _build(target, progress)
+            if not is_ready(model):
+                _build(model, target, progress)
     except OSError as error:
         raise AnswererUnavailableError(
-            f"Could not store the built-in model in {target.parent}: {error}"
+            f"Could not store {model.title} in {target.parent}: {error}"
         ) from error
     return target
 
 
-def _build(target: Path, progress: Progress) -> None:
-    from memlens.models.llama import convert
+def _build(model: Model, target: Path, progress: Progress) -> None:
+    from memlens.models import bert, llama
 
-    config, tokenizer, weights = (
-        _fetch(name, progress) for name in ("config.json", "tokenizer.json", "model.safetensors")
+    settings, tokenizer, weights = (
+        _fetch(model, name, progress)
+        for name in ("config.json", "tokenizer.json", "model.safetensors")
     )
     progress("Preparing the model for this computer", 1.0)
     partial = Path(f"{target}.partial")
     shutil.rmtree(partial, ignore_errors=True)
     partial.mkdir()
-    ids = json.loads(tokenizer.read_bytes())["model"]["vocab"]
-    convert(weights, json.loads(config.read_bytes()), sorted(ids, key=ids.get), partial)
+    config = json.loads(settings.read_bytes())
+    convert = llama.convert if config["model_type"] == "llama" else bert.convert
+    convert(weights, config, _vocabulary(tokenizer), partial)
     shutil.copyfile(tokenizer, partial / "tokenizer.json")
     shutil.rmtree(target, ignore_errors=True)
     partial.rename(target)
 
 
-def _fetch(name: str, progress: Progress) -> Path:
+def _vocabulary(tokenizer: Path) -> list[str]:
+    stored = json.loads(tokenizer.read_bytes())["model"]["vocab"]
+    if isinstance(stored, dict):
+        return sorted(stored, key=stored.__getitem__)
+    return [piece for piece, _score in stored]
+
+
+def _fetch(model: Model, name: str, progress: Progress) -> Path:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from huggingface_hub import hf_hub_download
     from tqdm import tqdm
 
-    step = f"Downloading the built-in model ({DOWNLOAD_MB} MB, once)"
+    step = f"Downloading {model.title} ({model.megabytes} MB, once)"
 
     class Reporter(tqdm):  # type: ignore[type-arg]
         def __init__(self, *args: Any, **options: Any) -> None:
@@ -78,10 +98,11 @@ def _fetch(name: str, progress: Progress) -> Path:
 
     progress(step, 0.0)
     try:
-        return Path(hf_hub_download(CHAT_MODEL, name, tqdm_class=Reporter))
+        return Path(hf_hub_download(model.name, name, tqdm_class=Reporter))
     # The hub's client raises its transport library's errors as well as its own.
     except Exception as error:
+        advice = ", or use an OpenAI-compatible server" if model is CHAT else ""
         raise AnswererUnavailableError(
-            f"Could not download {CHAT_MODEL} from huggingface.co ({type(error).__name__}). "
-            "Connect to the internet once, or use an OpenAI-compatible server."
+            f"Could not download {model.name} from huggingface.co ({type(error).__name__}). "
+            f"Connect to the internet once{advice}."
         ) from error

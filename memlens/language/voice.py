@@ -1,0 +1,54 @@
+"""Puts a memory in the person's own voice, so that a model sees one subject in both texts."""
+
+import re
+from collections.abc import Collection
+from functools import lru_cache
+
+from memlens.language import lexicon
+
+_ADVERBS = r"(?:(?:now|also|still|always|never|often|usually|no longer|[a-z]+ly) )*"
+_OPENING = re.compile(rf"({_ADVERBS})([a-z]+(?:n't)?)\b", re.IGNORECASE)
+_IRREGULAR = {"is": "am", "has": "have", "does": "do", "goes": "go", "isn't": "am not"}
+_IRREGULAR |= {"doesn't": "don't", "hasn't": "haven't", "was": "was"}
+_OWN = {"their": "my", "his": "my", "her": "my", "he": "I", "she": "I", "him": "me"}
+_OWN |= {"herself": "myself", "himself": "myself", "themselves": "myself"}
+_PRONOUN = re.compile(rf"\b(?:{'|'.join(_OWN)})\b", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"(?<=[.!?]);? +|; +")
+
+
+def first_person(text: str, names: Collection[str] = ()) -> str:
+    """ "User likes her tea" and "Likes her tea" become "I like my tea". `names` are theirs too."""
+    subject = _subject(tuple(sorted(names)))
+    sentences = _SENTENCE_END.split(text.replace("’", "'"))
+    return " ".join(_sentence(sentence, subject) for sentence in sentences if sentence)
+
+
+@lru_cache(maxsize=16)
+def _subject(names: tuple[str, ...]) -> re.Pattern[str]:
+    own = "|".join(["user", *map(re.escape, names)])
+    return re.compile(rf"(?:the )?(?:(?:{own})(?: (?:{own}))*|he|she)('s)? ", re.IGNORECASE)
+
+
+def _sentence(text: str, subject: re.Pattern[str]) -> str:
+    named = subject.match(text)
+    rest = text[named.end() :] if named else text
+    opening = _OPENING.match(rest)
+    verb = opening[2].lower() if opening else ""
+    if named and named[1]:
+        rest = f"My {rest}"
+    elif opening and (named or (verb in lexicon.PERSONAL_VERBS and not text.endswith("?"))):
+        rest = f"I {opening[1].lower()}{_plain(verb)}{rest[opening.end() :]}"
+    else:
+        return text if text[-1] in ".!?" else f"{text}."
+    rest = _PRONOUN.sub(lambda found: _OWN[found[0].lower()], rest)
+    return rest if rest[-1] in ".!?" else f"{rest}."
+
+
+def _plain(verb: str) -> str:
+    if verb in _IRREGULAR:
+        return _IRREGULAR[verb]
+    if verb.endswith("ies") and len(verb) > 4:
+        return f"{verb[:-3]}y"
+    if verb.endswith(("sses", "shes", "ches", "xes")):
+        return verb[:-2]
+    return verb[:-1] if verb.endswith("s") and not verb.endswith("ss") else verb

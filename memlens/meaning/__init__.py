@@ -1,0 +1,1 @@
+"""Judgement by small local models. Without them, analysis falls back on `memlens.language`."""

@@ -1,0 +1,80 @@
+"""Runs a text encoder: one vector for a text, or a classifier's scores for a pair."""
+
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import ctranslate2
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from memlens.models.bert import HEAD_FILE
+
+Vectors = NDArray[np.float32]
+
+LONGEST_TOKENS = 160
+BATCH_TOKENS = 1024
+
+
+class Encoder:
+    def __init__(self, folder: Path) -> None:
+        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        tokenizer.padding = tokenizer.truncation = None
+        self._tokenizer = tokenizer.compile()
+        self._model = ctranslate2.Encoder(str(folder), inter_threads=_cores(), intra_threads=1)
+        self._head = dict(np.load(folder / HEAD_FILE)) if (folder / HEAD_FILE).exists() else {}
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """A unit vector for each text."""
+        rows: dict[int, Vectors] = {}
+        for batch, output in self._run(texts):
+            states = np.asarray(output.last_hidden_state)
+            for state, (number, length) in zip(states, batch, strict=True):
+                mean = state[:length].mean(axis=0)
+                rows[number] = mean / np.linalg.norm(mean)
+        return np.array([rows[number] for number in range(len(texts))])
+
+    def classify(self, pairs: Sequence[tuple[str, str]]) -> Vectors:
+        """The classifier's logits for each pair."""
+        logits = np.zeros((len(pairs), len(self._head["bias"])), np.float32)
+        for batch, output in self._run(pairs):
+            pooled = np.asarray(output.pooler_output)
+            logits[[number for number, _ in batch]] = pooled @ self._head["weight"].T
+        return np.asarray(logits + self._head["bias"])
+
+    def _run(
+        self, inputs: Sequence[str | tuple[str, str]]
+    ) -> Iterator[tuple[list[tuple[int, int]], Any]]:
+        """Batches of inputs of like length, as (number, tokens), each with the model's output."""
+        encoded = [_within_limit(one) for one in self._tokenizer.encode_batch(list(inputs))]
+
+        def forward(batch: list[tuple[int, int]]) -> tuple[list[tuple[int, int]], Any]:
+            ids, types = zip(*(encoded[number] for number, _ in batch), strict=True)
+            return batch, self._model.forward_batch(list(ids), token_type_ids=list(types))
+
+        # A batch to each core is quicker than all cores on one batch, most of all on a busy machine.
+        with ThreadPoolExecutor(_cores()) as pool:
+            yield from pool.map(forward, _batches([len(ids) for ids, _ in encoded]))
+
+
+def _within_limit(encoding: Any) -> tuple[list[int], list[int]]:
+    ids, types = list(encoding.ids), list(encoding.type_ids)
+    return ids[:-1][: LONGEST_TOKENS - 1] + ids[-1:], types[:LONGEST_TOKENS]
+
+
+def _batches(lengths: list[int]) -> Iterator[list[tuple[int, int]]]:
+    batch: list[tuple[int, int]] = []
+    for number, length in sorted(enumerate(lengths), key=lambda pair: pair[1]):
+        if batch and length * (len(batch) + 1) > BATCH_TOKENS:
+            yield batch
+            batch = []
+        batch.append((number, length))
+    if batch:
+        yield batch
+
+
+def _cores() -> int:
+    return min(8, os.cpu_count() or 1)
