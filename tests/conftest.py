@@ -6,6 +6,7 @@ from streamlit.testing.v1 import AppTest
 
 import memlens
 from memlens.cli import main
+from memlens.meaning.choice import ENGLISH, obstacle
 from tests.helpers import ROOT, SAMPLES, write_files
 
 
@@ -13,8 +14,16 @@ from tests.helpers import ROOT, SAMPLES, write_files
 def session_home(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("MEMLENS_HOME", str(tmp_path_factory.mktemp("shared-home")))
+        patch.setenv("MEMLENS_ANALYSIS", "words")
         patch.delenv("OPENAI_API_KEY", raising=False)
         yield
+
+
+@pytest.fixture
+def models(monkeypatch):
+    """Judge with the local models. A test that asks for this is marked `model`."""
+    monkeypatch.setenv("MEMLENS_ANALYSIS", "models")
+    assert obstacle(ENGLISH) is None
 
 
 @pytest.fixture(autouse=True)

@@ -55,7 +55,7 @@ class Encoder:
             ids, types = zip(*(encoded[number] for number, _ in batch), strict=True)
             return batch, self._model.forward_batch(list(ids), token_type_ids=list(types))
 
-        # A batch to each core is quicker than all cores on one batch, most of all on a busy machine.
+        # A batch to each core is quicker than all cores on one batch.
         with ThreadPoolExecutor(_cores()) as pool:
             yield from pool.map(forward, _batches([len(ids) for ids, _ in encoded]))
 
