@@ -9,7 +9,8 @@ from memlens.reading.collector import Collector
 from memlens.reading.decode import parse_yaml
 from memlens.records import File, View
 
-from .layout import STATE
+from .dreams import record_guidance, record_outcome, record_repair
+from .layout import REPAIRS, STATE
 from .links import safe_text
 
 # Shorter values are labels, ids and enumerations rather than statements.
@@ -23,11 +24,15 @@ def read_alignment(out: Collector, view: View, file: File) -> None:
     root = yaml.compose(text, yaml.SafeLoader)
     if view.name == STATE.name:
         _read_state(out, view, file.path, root)
+        record_guidance(out, view, file.path)
     else:
         for record in _records(root):
-            words = "; ".join(f"{key}: {value.value}" for key, value in _values(record, ""))
+            values = [(key, value.value) for key, value in _values(record, "")]
+            words = "; ".join(f"{key}: {value}" for key, value in values)
             line = record.start_mark.line + 1
             out.passage(view, file.path, words, "log", line, max(line, record.end_mark.line))
+            add = record_repair if view.name == REPAIRS.name else record_outcome
+            add(out, view, file.path, line, values)
 
 
 def _read_state(out: Collector, view: View, path: str, root: yaml.Node | None) -> None:

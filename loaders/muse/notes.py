@@ -83,7 +83,7 @@ class Note:
             if dated := _EVENT_DATE.match(block.text):
                 fields["event_time"] = find_date(dated[1])
         if (block.heading or "").startswith("Demoted from"):
-            fields["note"] = "Moved here out of MEMORY.md."
+            fields |= {"kind": "demoted", "note": "Moved here out of MEMORY.md."}
         return fields
 
     def _written(self, block: Block) -> dict[str, Any]:

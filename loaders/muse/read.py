@@ -16,6 +16,7 @@ from memlens.records import View
 from . import layout
 from .alignment import read_alignment
 from .citations import locate
+from .dreams import record_dream, record_guidance
 from .links import safe_text
 from .notes import Note
 
@@ -112,6 +113,9 @@ def _read_prose(note: Note, document: Document, dated: bool) -> None:
         if run:
             window = "; ".join(f"{key}: {v}" for key, v in run.items() if isinstance(v, _SCALARS))
             _set_aside(note, Block("comment", window, 2, 2), "log")
+        record_dream(note.out, note.view, note.path, run, document)
+    else:
+        record_guidance(note.out, note.view, note.path)
     for block in document.blocks:
         if _ONLY_A_PATH.fullmatch(block.text) or re.fullmatch(r"[\d-]+", block.text):
             _set_aside(note, block, "label")

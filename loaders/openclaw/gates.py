@@ -1,0 +1,103 @@
+"""The conditions that a note must meet before OpenClaw promotes it."""
+
+import re
+from datetime import datetime
+
+from memlens.dream_records import Gate
+from memlens.language.sentences import count
+
+from .counters import Entry
+from .scoring import (
+    NAMED_NOTES,
+    ORIGINS_CHECKED,
+    Rules,
+    days_between,
+    variety,
+    variety_in_words,
+)
+
+_DATED_FILE = re.compile(
+    r"(?:(?:.*/)?memory/(?!dreaming/)(?:.*/)?)?\d{4}-\d\d-\d\d(?P<name>-[^/]+)?\.md"
+    r"|(?:.*/)?memory/\.dreams/session-corpus/\d{4}-\d\d-\d\d\.txt"
+)
+_OWN_MARK = re.compile(
+    r"<!-- ?openclaw-memory-promotion:|dreaming-narrative[^\]]*\] ?\w+: ?Write a dream diary", re.I
+)
+_REPORT_LEAD = re.compile(r"(?:@@ ?-[\d,]+ |[-*+>] |[\[(] ?)*(?:Candidate|Reflections?):", re.I)
+_REPORT_FIELDS = (r"confidence: ?\d", "evidence: ?memory/", "status: ?staged", r"recalls: ?\d")
+_RAW_LOG = re.compile(
+    r"""^(?:[-*+]\ ?)?(?:(?:user|assistant):\ |Conversation\ Summary:)
+      | Session\ Key\b.{0,260}Session\ ID | Session\ ID\b.{0,260}Session\ Key
+      | \[\ ?score=[\d.]+\ (?:signals=\d+\ )?recalls= | Save\ important\ context\ from\ this""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_LIST_MARKER = re.compile(r"(?:[-*+]|\d+\.) ")
+
+
+class SourceText:
+    """A note as OpenClaw searches it for a snippet, with its spacing evened out."""
+
+    def __init__(self, text: str, rules: Rules) -> None:
+        lines = [" ".join(line.split()) for line in text.split("\n") if line.strip()]
+        self._whole = " ".join(lines)
+        self._lines = set(lines)
+        if rules.release >= NAMED_NOTES:
+            self._lines |= {_LIST_MARKER.sub("", line, count=1) for line in lines} - {""}
+
+    def holds(self, snippet: str) -> bool:
+        return snippet in self._whole or any(line in snippet for line in self._lines)
+
+
+def ranking_gates(entry: Entry, score: float, rules: Rules, now: datetime | None) -> list[Gate]:
+    """The gates that decide whether a note is ranked at all."""
+    path, age = entry.place[0], days_between(entry.last_seen, now)
+    dated = _DATED_FILE.fullmatch(path)
+    eligible = bool(dated and (not dated["name"] or rules.release >= NAMED_NOTES))
+    clean = not _is_machine_output(entry.snippet, rules)
+    gates = [
+        Gate("Dated source", eligible, f"From {path}; needs a daily note or a transcript"),
+        Gate(
+            "Not machine output",
+            clean,
+            f"OpenClaw's filter for its own reports and logs {'passes' if clean else 'stops'} it",
+        ),
+        Gate(
+            "Seen often enough",
+            entry.signals >= max(1, rules.min_signals),
+            f"Seen {count(entry.signals, 'time')}; needs {max(1, rules.min_signals):g}",
+        ),
+        Gate(
+            "Varied use",
+            variety(entry, rules) >= rules.min_queries,
+            f"{variety_in_words(entry, rules)}; needs {rules.min_queries:g}",
+        ),
+        Gate(
+            "Recent",
+            age <= rules.max_age,
+            f"Last seen {age:.1f} days before; at most {rules.max_age:g} allowed",
+        ),
+        Gate("Score", score >= rules.min_score, f"Scores {score:.3f}; needs {rules.min_score:g}"),
+    ]
+    if rules.release >= ORIGINS_CHECKED:
+        trusted = entry.origin not in ("untrusted", "system")
+        gates.insert(0, Gate("Trusted origin", trusted, f"Origin: {entry.origin or 'not given'}"))
+    return gates
+
+
+def rank_gate(rank: int, rules: Rules) -> Gate:
+    return Gate("Among the best", rank <= rules.limit, f"Ranks {rank:,}; a run takes {rules.limit}")
+
+
+def source_gate(entry: Entry, source: SourceText | None) -> Gate:
+    name = "Still in its source"
+    if source is None:
+        return Gate(name, None, f"This export lacks {entry.place[0]}")
+    found = source.holds(entry.snippet)
+    return Gate(name, found, f"OpenClaw's search of the file {'finds' if found else 'misses'} it")
+
+
+def _is_machine_output(snippet: str, rules: Rules) -> bool:
+    if _OWN_MARK.search(snippet) or (rules.release >= ORIGINS_CHECKED and _RAW_LOG.search(snippet)):
+        return True
+    has_fields = all(re.search(field, snippet, re.IGNORECASE) for field in _REPORT_FIELDS)
+    return has_fields and bool(_REPORT_LEAD.match(snippet))

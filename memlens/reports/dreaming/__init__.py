@@ -1,0 +1,1 @@
+"""What background consolidation weighed, promoted and concluded."""

@@ -1,0 +1,160 @@
+"""Dated dreams, the guidance drawn from them, and what history still holds."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from memlens.dream_records import Dream
+from memlens.language.sentences import shorten
+from memlens.memories import Inventory, Memory, inventory
+from memlens.records import Message
+from memlens.reports.dreaming.funnel import dreams
+from memlens.reports.findings import problems
+from memlens.reports.history.matching import Shortlist, judge, same_owner
+from memlens.reports.history.requests import to_forget
+from memlens.store.snapshot import Snapshot
+
+Support = Literal["outdated", "none", "repeated", "traced"]
+SUPPORT: dict[Support, str] = {
+    "outdated": "Rests on a corrected claim",
+    "none": "No supporting claim found",
+    "repeated": "Repeats a line that has no source",
+    "traced": "Matches a claim with a source",
+}
+# The share of a request's words that a memory must have to be what was meant.
+MEANT = 0.6
+
+
+@dataclass(frozen=True, slots=True)
+class Guidance:
+    memory: Memory
+    support: Support
+    # The claim that it seems to rest on, or the one that corrects it.
+    related: Memory | None
+
+
+@dataclass(frozen=True, slots=True)
+class Remnant:
+    """A line of history that was corrected or was to be forgotten."""
+
+    memory: Memory
+    why: Literal["corrected", "forgotten"]
+    # The newer claim, or the request to forget.
+    words: str
+
+
+@dataclass(frozen=True, slots=True)
+class Repair:
+    thread: Dream
+    messages: list[Message]
+    # Handles of the messages that the export lacks.
+    missing: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Reflections:
+    dreams: list[Dream]
+    guidance: list[Guidance]
+    remnants: list[Remnant]
+    repairs: list[Repair]
+    outcomes: list[Dream]
+
+    def __bool__(self) -> bool:
+        return bool(self.dreams or self.guidance or self.repairs or self.outcomes)
+
+
+def reflections(snapshot: Snapshot, owner: str | None = None) -> Reflections:
+    held = inventory(snapshot).of_owner(owner) if owner else inventory(snapshot)
+    dated, files = dreams(snapshot, owner, "reflection"), dreams(snapshot, owner, "guidance")
+    layouts, paths = {one.layout for one in (*dated, *files)}, {one.path for one in files}
+    corrections = _corrections(snapshot) if layouts else {}
+    history = [
+        memory
+        for memory in held.memories
+        if memory.view.layout in layouts and memory.is_held
+        if memory.view.role == "dreams" or memory.view.stage == "note"
+    ]
+    guidance = [one for one in held.memories if one.path in paths]
+    return Reflections(
+        dreams=dated,
+        guidance=sorted(
+            _weigh(snapshot, guidance, corrections), key=lambda one: [*SUPPORT].index(one.support)
+        ),
+        remnants=_remnants(snapshot, held, history, corrections) if history else [],
+        repairs=[_repair(snapshot, thread) for thread in dreams(snapshot, owner, "repair")],
+        outcomes=dreams(snapshot, owner, "outcome"),
+    )
+
+
+def _corrections(snapshot: Snapshot) -> dict[str, Memory]:
+    """By cluster, the memory that corrects it."""
+    held = inventory(snapshot)
+    found = {
+        memory.cluster: problem.related
+        for problem in problems(snapshot)
+        if problem.rule == "stale-copy" and problem.related
+        for memory in problem.memories
+    }
+    for link in snapshot.rows("SELECT src, dst FROM links WHERE kind = 'supersedes'"):
+        found[held.by_id[link["dst"]].cluster] = held.by_id[link["src"]]
+    return {cluster: new for cluster, new in found.items() if new.cluster != cluster}
+
+
+def _weigh(
+    snapshot: Snapshot, guidance: list[Memory], corrections: dict[str, Memory]
+) -> Iterator[Guidance]:
+    held = inventory(snapshot)
+    rows = snapshot.rows("SELECT src, dst FROM links WHERE kind = 'source' AND rank = 1")
+    sources = {row["src"]: held.by_id.get(row["dst"]) for row in rows}
+    for memory in guidance:
+        source = sources.get(memory.id)
+        if memory.cluster in corrections:
+            yield Guidance(memory, "outdated", corrections[memory.cluster])
+        elif memory.trail_end in ("message", "quote", "session"):
+            yield Guidance(memory, "traced", source)
+        else:
+            yield Guidance(memory, "repeated" if source else "none", source)
+
+
+def _remnants(
+    snapshot: Snapshot, held: Inventory, history: list[Memory], corrections: dict[str, Memory]
+) -> list[Remnant]:
+    found = {
+        memory: Remnant(memory, "corrected", corrections[memory.cluster].text)
+        for memory in history
+        if memory.cluster in corrections
+    }
+    # Analysis looks for no conflicts in dreams, since they never load.
+    beliefs = Shortlist(m for m in held.memories if m.status == "current" and m.view.about_person)
+    pairs = [
+        (memory, belief)
+        for memory in history
+        if memory.view.role == "dreams" and memory not in found
+        for belief, _ in beliefs.near(memory.statement, 3, floor=0.25)
+        if same_owner(memory.owner, belief.owner)
+    ]
+    verdicts = judge((old.statement, new.statement) for old, new in pairs)
+    for old, new in pairs:
+        if verdicts[old.statement, new.statement] == "conflict":
+            found.setdefault(old, Remnant(old, "corrected", new.text))
+    said = snapshot.rows(
+        """SELECT text, owner FROM messages WHERE speaker = 'user' AND NOT undone
+           UNION SELECT quote, owner FROM citations JOIN claims ON claim = id
+                 WHERE speaker = 'user' AND quote IS NOT NULL
+           ORDER BY ALL"""
+    )
+    lines = Shortlist(history)
+    for row in said:
+        for words, subject in to_forget(row["text"]):
+            for memory, _ in lines.near(subject, 50, floor=MEANT):
+                if same_owner(memory.owner, row["owner"]) and not any(to_forget(memory.text)):
+                    found[memory] = Remnant(memory, "forgotten", shorten(words, 300))
+    return sorted(found.values(), key=lambda one: not one.memory.may_reach)
+
+
+def _repair(snapshot: Snapshot, thread: Dream) -> Repair:
+    ids = {handle.rpartition(":")[2]: handle for handle in (thread.messages or "").split()}
+    query = "FROM messages WHERE list_contains(?, native_id) ORDER BY position"
+    messages = [Message(**row) for row in snapshot.rows(query, [list(ids)])] if ids else []
+    present = {message.native_id for message in messages}
+    return Repair(thread, messages, [ids[name] for name in ids if name not in present])

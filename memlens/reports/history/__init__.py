@@ -1,0 +1,1 @@
+"""How memory changed: over time, between two snapshots, and by loss."""

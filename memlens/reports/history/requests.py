@@ -1,0 +1,65 @@
+"""English requests to remember or to forget, and what each is about."""
+
+import re
+from collections.abc import Iterator
+
+from memlens.analysis.quoting import is_pasted
+from memlens.language.sentences import sentences
+from memlens.language.words import keywords
+
+LONGEST_MESSAGE = 8_000
+# A request is an order or a polite question, so "I remember…" and "do you remember…" are not.
+_OPENING = (
+    r"(?:^\W*|[,;:—–] +|\b(?=(?:can|could|would|will) you\b)|\b(?:want|need|like) you to "
+    r"|\b(?=please\b))(?:(?:and|also|but|so|oh|ok|okay|now|just|please|pls|always|do(?! you)|btw"
+    r"|(?:can|could|would|will) you)\b[ ,]*)*"
+)
+_IN_MEMORY = r"(?:to|in|into) (?:your )?(?:long-term )?(?:memory|memories|notes)"
+_REMEMBER = re.compile(
+    rf"""{_OPENING}(?:remember(?! (?:when|how|what|me)\b)|memori[sz]e|(?:don.?t|do not|never) """
+    r"forget|(?:keep|bear) (?:this |that )?in mind|(?:make|take) a note(?: of)?|note (?:that|down)"
+    rf"|(?:save|store|add|commit|put|write) (?P<inner>.{{0,200}}?){_IN_MEMORY}"
+    r"|for future reference)\b",
+    re.IGNORECASE,
+)
+_REMEMBER_IT = re.compile(r"\band remember (?:it|that|this)\W*$", re.IGNORECASE)
+_FORGET = re.compile(
+    rf"(?:{_OPENING}|\basked (?:\w+ )?to )(?:forget|stop remembering|(?:delete|remove|erase) "
+    r"(?P<inner>.{0,200}?)from (?:your )?(?:memory|memories|notes))\b",
+    re.IGNORECASE,
+)
+_POLITE = re.compile(r"\b(?:can|could|would|will) you\b|\bplease\b", re.IGNORECASE)
+_FILLER = re.compile(
+    r"^\W*(?:(?:that|this|it|about|to|what i (?:said|told you)|everything)\b\W*)*"
+    r"|\W*\b(?:please|for (?:me|later|next time|the future)|from now on|thanks|ok|okay)\W*$",
+    re.IGNORECASE,
+)
+
+
+def to_remember(message: str) -> Iterator[tuple[str, str]]:
+    """Each request in a message: the person's words, and the part that is to be kept."""
+    return _requests(message, _REMEMBER)
+
+
+def to_forget(message: str) -> Iterator[tuple[str, str]]:
+    return _requests(message, _FORGET)
+
+
+def _requests(message: str, cue: re.Pattern[str]) -> Iterator[tuple[str, str]]:
+    said = sentences(message[:LONGEST_MESSAGE].replace("’", "'"))
+    for number, sentence in enumerate(said):
+        found = cue.search(sentence) or (cue is _REMEMBER and _REMEMBER_IT.search(sentence))
+        if not found or (sentence.endswith("?") and not _POLITE.search(sentence)):
+            continue
+        if is_pasted(message.replace("’", "'"), sentence):
+            continue
+        # In "Remember that." the subject comes before, and in "Remember this:" after.
+        inner = found.groupdict().get("inner") or ""
+        own = [inner, sentence[found.end() :], sentence[: found.start()]]
+        before, after = said[max(0, number - 1) : number], said[number + 1 : number + 2]
+        around = [*after, *before] if sentence.endswith(":") else [*before, *after]
+        for text in (*own, *around):
+            if keywords(subject := _FILLER.sub("", text).strip(" ?")):
+                words = f"{text} {sentence}" if text in before else f"{sentence} {text}"
+                yield sentence if text in own else words, subject
+                break

@@ -1,0 +1,32 @@
+"""Dreaming: what the assistant does to its memory in the background."""
+
+import streamlit as st
+
+from memlens.reports.dreaming.funnel import Funnel, funnel
+from memlens.reports.dreaming.reflections import Reflections, reflections
+from memlens.store.snapshot import Snapshot
+from memlens.ui.dream_funnel import draw_funnel
+from memlens.ui.dream_reflections import draw_reflections
+
+
+def dreaming(snapshot: Snapshot) -> None:
+    query = "SELECT owner FROM dreams UNION SELECT owner FROM candidates ORDER BY owner"
+    owners = [row["owner"] for row in snapshot.rows(query) if row["owner"]]
+    owner = st.selectbox("Whose dreams", owners, width=320) if owners[1:] else None
+    weighed, reflected = _reports(snapshot, snapshot.manifest.analysis, owner)
+    if not (weighed or reflected):
+        st.info(
+            "This export holds no trace of dreaming: the background runs in which some assistants "
+            "reflect on their notes and promote them to lasting memory. If yours has them, import "
+            "its whole folder again, hidden files included."
+        )
+    if weighed:
+        draw_funnel(weighed)
+    if reflected:
+        draw_reflections(reflected)
+
+
+@st.cache_resource(max_entries=4, show_spinner="Reading the dreams")
+def _reports(_snapshot: Snapshot, generation: str, owner: str | None) -> tuple[Funnel, Reflections]:
+    """`generation` stands for the snapshot in the cache's key."""
+    return funnel(_snapshot, owner), reflections(_snapshot, owner)
