@@ -1,8 +1,134 @@
-"""History: how memory changed."""
+"""History: how memory changed, what it lost, and two snapshots compared."""
 
 import streamlit as st
 
-from memlens.ui import session
+from memlens.language.dates import day
+from memlens.language.sentences import shorten
+from memlens.memories import inventory
+from memlens.reports.history.diff import Diff, age, diff
+from memlens.reports.history.loss import TITLES, Kind, Loss
+from memlens.reports.history.losses import losses
+from memlens.reports.history.timeline import Timeline, timeline
+from memlens.reports.labels import REACH
+from memlens.store import catalog
+from memlens.store.snapshot import Snapshot
+from memlens.ui import links, markup, session
+from memlens.ui.changes import draw_diff
+from memlens.ui.listing import listing
+from memlens.ui.markup import Html, badge, box
+from memlens.ui.timeline import draw_timeline
+
+EXPLAINED: dict[Kind, str] = {
+    "unsaved": "Requests such as “remember that…”, in English, that no memory matches.",
+    "rejected": "Logged writes that failed, wait for approval, or have no result.",
+    "dropped": "Facts that went when memory was consolidated or a conversation was compacted, "
+    "or that left with no request in the export.",
+}
 
 st.title("History")
-st.dataframe(session.current().sql("SELECT time, action, text FROM writes ORDER BY time"))
+snapshot = session.current()
+held = inventory(snapshot)
+
+
+# In these caches a generation of analysis stands for its snapshot.
+@st.cache_resource(max_entries=4, show_spinner="Building the timeline")
+def timeline_of(_snapshot: Snapshot, generation: str, owner: str | None) -> Timeline:
+    return timeline(_snapshot, owner)
+
+
+@st.cache_resource(max_entries=4, show_spinner="Looking for what was lost")
+def losses_of(_snapshot: Snapshot, generation: str) -> list[Loss]:
+    return losses(_snapshot)
+
+
+@st.cache_resource(max_entries=4, show_spinner="Comparing the snapshots")
+def diff_of(_snapshots: list[Snapshot], generations: list[str]) -> Diff:
+    before, after, *earlier = _snapshots
+    return diff(before, after, earlier)
+
+
+def over_time() -> None:
+    owner = None
+    if held.owners[1:]:
+        owner = st.selectbox("Whose memory", held.owners, None, placeholder="Everyone's", width=320)
+    found = timeline_of(snapshot, snapshot.manifest.analysis, owner)
+    draw_timeline(found, f"{snapshot.manifest.analysis} {owner}")
+
+
+def loss_row(loss: Loss) -> Html:
+    state = [
+        badge("Held elsewhere" if loss.kind == "dropped" else "Saved by another write", "passed")
+    ]
+    facts = [day(loss.time) if loss.time else None, loss.owner, loss.place]
+    saved = []
+    if loss.saved:
+        reach = REACH[loss.saved.reach].lower()
+        saved = [box("badges", "", *state, box("quiet", f"{loss.saved.place} ({reach})"))]
+    return box(
+        "row",
+        "",
+        box("heading", shorten(loss.text, 400)),
+        box("text", loss.why),
+        box("quiet", " · ".join(filter(None, facts))),
+        *saved,
+    )
+
+
+def what_was_lost() -> None:
+    if not held.memories:
+        st.info("This export holds no memories, so memlens cannot tell what is missing from them.")
+    found = losses_of(snapshot, snapshot.manifest.analysis)
+    [logs] = snapshot.rows(
+        "SELECT EXISTS (FROM messages) AS unsaved, EXISTS (FROM writes) AS rejected"
+    )
+    lacks = {"unsaved": "conversations", "rejected": "log of writes"}
+    for kind, title in TITLES.items():
+        own = [loss for loss in found if loss.kind == kind]
+        if not (own or held.memories):
+            continue
+        if not logs.get(kind, True):
+            st.subheader(title, anchor=False)
+            markup.caption(f"This cannot be told, because the export has no {lacks[kind]}.")
+            continue
+        st.subheader(f"{title} ({len(own):,})", anchor=False)
+        markup.caption(EXPLAINED[kind] + ("" if own else " None were found."))
+        listing(own, loss_row, kind, size=10)
+
+
+def two_snapshots() -> None:
+    manifests = {manifest.name: manifest for manifest in catalog.list_snapshots()}
+    if len(manifests) < 2:
+        st.info("Import an earlier or a later export of the same assistant, under another name.")
+        links.link("import", "Import an export")
+        return
+    names = list(manifests)
+    alike = [name for name in names if set(manifests[name].layouts) & set(snapshot.layouts)]
+    other = next((name for name in alike if name != snapshot.name), None)
+    pair = [None, snapshot.name]
+    if other:
+        both = (session.opened(manifests[other]), snapshot)
+        pair = [one.name for one in sorted(both, key=age)]
+    left, middle, right = st.columns(3)
+    first, second = (
+        column.selectbox(label, names, names.index(name) if name else None)
+        for column, label, name in zip((left, middle), ("Earlier", "Later"), pair, strict=True)
+    )
+    older = right.multiselect(
+        "Older still",
+        [name for name in names if name not in (first, second)],
+        placeholder="Optional",
+        help="Shows what is back after removal, where an export keeps no log of removals.",
+    )
+    if not first or not second or first == second:
+        st.info("Pick two different exports of one assistant.")
+        return
+    chosen = [manifests[name] for name in (first, second, *older)]
+    draw_diff(diff_of(list(map(session.opened, chosen)), [one.analysis for one in chosen]))
+
+
+SECTIONS = {"Timeline": over_time, "What was lost": what_was_lost, "Two snapshots": two_snapshots}
+tabs = st.tabs(list(SECTIONS), key="history", on_change="rerun")
+for tab, draw in zip(tabs, SECTIONS.values(), strict=True):
+    if tab.open:
+        with tab:
+            draw()

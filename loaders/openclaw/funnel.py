@@ -12,7 +12,7 @@ from memlens.records import Claim, Passage
 
 from .counters import Entry, Place, entries_in, number, place_of, whole
 from .gates import SourceText, rank_gate, ranking_gates, source_gate
-from .layout import OPENCLAW
+from .layout import MEMORY, OPENCLAW
 from .nights import Mention, diary_in, events_in, mentions_in, runs_in
 from .promotions import Promotion
 from .scoring import rules_for, score_parts, total
@@ -67,7 +67,8 @@ class _Funnel:
             candidate.rem_hits = candidate.rem_hits or picks[candidate, "rem"]
 
     def add_promoted(self, promotions: list[tuple[Promotion, Claim]]) -> None:
-        for promotion, claim in promotions:
+        # A promotion can be copied to an archive. The one in MEMORY.md comes last, and so counts.
+        for promotion, claim in sorted(promotions, key=lambda pair: pair[1].view == MEMORY.name):
             place = (promotion.source or "", *promotion.source_lines)
             for key in promotion.keys or [""]:
                 candidate = self._promoted(key, place, promotion.snippet)

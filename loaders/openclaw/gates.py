@@ -31,7 +31,7 @@ _RAW_LOG = re.compile(
       | \[\ ?score=[\d.]+\ (?:signals=\d+\ )?recalls= | Save\ important\ context\ from\ this""",
     re.IGNORECASE | re.VERBOSE,
 )
-_LIST_MARKER = re.compile(r"(?:[-*+]|\d+\.) ")
+_LIST_MARKER = re.compile(r"^(?:[-*+]|\d+\.) ")
 
 
 class SourceText:
@@ -41,11 +41,17 @@ class SourceText:
         lines = [" ".join(line.split()) for line in text.split("\n") if line.strip()]
         self._whole = " ".join(lines)
         self._lines = set(lines)
+        self._unlisted = ""
         if rules.release >= NAMED_NOTES:
-            self._lines |= {_LIST_MARKER.sub("", line, count=1) for line in lines} - {""}
+            items = [_LIST_MARKER.sub("", line) for line in lines]
+            self._lines.update(filter(None, items))
+            self._unlisted = "; ".join(items)
 
     def holds(self, snippet: str) -> bool:
-        return snippet in self._whole or any(line in snippet for line in self._lines)
+        if snippet in self._whole or any(line in snippet for line in self._lines):
+            return True
+        # A snippet may open with its heading, which later releases look past.
+        return (snippet.partition(": ")[2] or snippet) in self._unlisted
 
 
 def ranking_gates(entry: Entry, score: float, rules: Rules, now: datetime | None) -> list[Gate]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from memlens.cli import comparison, evaluate, given, history, inspection, serve, snapshots
+from memlens.cli import comparison, dreams, evaluate, given, history, inspection, serve, snapshots
 from memlens.cli.output import warn
 from memlens.errors import MemlensError
 
@@ -40,6 +40,9 @@ class _Commands(click.Group):
         inspection.why,
         inspection.sql,
         given.context,
+        dreams.dreams,
+        history.history,
+        history.lost,
         history.diff,
         comparison.compare,
         evaluate.eval_,

@@ -1,18 +1,172 @@
-"""The command that compares two snapshots."""
+"""The commands that show how memory changed: `diff`, `history` and `lost`."""
+
+from dataclasses import asdict, replace
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from memlens.cli import output
+from memlens.cli.owners import open_for, owner_option
+
+if TYPE_CHECKING:
+    from memlens.memories import Memory
+    from memlens.reports.history.diff import Change, Diff
+    from memlens.reports.history.timeline import Day, Event
 
 
 @click.command()
 @click.argument("before")
 @click.argument("after")
-def diff(before: str, after: str) -> None:
-    """Show how memory changed between two exports."""
-    old, new = (
-        {row["text"] for row in output.open_with_warnings(export).rows("FROM claims")}
-        for export in (before, after)
-    )
-    for text in sorted(old ^ new):
-        output.say(f"{'-' if text in old else '+'} {text}")
+@click.option(
+    "--earlier",
+    metavar="EXPORT",
+    multiple=True,
+    help="A still older export, to find what is back after removal.",
+)
+@output.json_option
+def diff(before: str, after: str, earlier: tuple[str, ...], as_json: bool) -> None:
+    """Compare two exports by meaning: what was lost, changed, added or reworded."""
+    from memlens.reports.history.diff import diff as compare
+
+    old, new, *older = map(output.open_with_warnings, (before, after, *earlier))
+    found = compare(old, new, older)
+    if as_json:
+        output.print_json(diff_json(found))
+    else:
+        say_diff(found)
+
+
+@click.command()
+@click.argument("export")
+@click.option(
+    "--on",
+    "chosen",
+    type=click.DateTime(["%Y-%m-%d"]),
+    metavar="YYYY-MM-DD",
+    help="Show memory as it stood at the end of this day, in UTC.",
+)
+@owner_option
+@output.json_option
+def history(export: str, chosen: datetime | None, owner: str | None, as_json: bool) -> None:
+    """List when each memory came and went, or show memory on a chosen day."""
+    from memlens.language.sentences import count, shorten
+    from memlens.reports.history.timeline import ACTIONS, timeline
+
+    found = timeline(open_for(export, owner), owner)
+    if chosen:
+        _print_day(found.on(chosen.date()), as_json)
+    elif as_json:
+        events = list(map(_event_json, found.events))
+        output.print_json({"events": events, "undated": _memories(found.undated)})
+    else:
+        for event in found.events:
+            was = f" (was “{shorten(event.old.text)}”)" if event.old and event.memory else ""
+            view = f"  [{subject.view.title}]" if (subject := event.memory or event.old) else ""
+            what = f"{ACTIONS[event.action]}: {shorten(event.text, 200)}"
+            output.say(f"{event.when}  {what}{was}{view}")
+        changes = count(len(found.events), "dated change")
+        output.say(f"{changes}; {count(len(found.undated), 'memory', 'memories')} without a date.")
+
+
+@click.command()
+@click.argument("export")
+@output.json_option
+def lost(export: str, as_json: bool) -> None:
+    """List what was asked for and never stored, rejected, or dropped."""
+    from memlens.language.dates import day
+    from memlens.language.sentences import shorten
+    from memlens.reports.history.loss import TITLES
+    from memlens.reports.history.losses import losses
+
+    found = losses(output.open_with_warnings(export))
+    if as_json:
+        rows = [asdict(replace(one, saved=None)) | {"saved": _memory(one.saved)} for one in found]
+        output.print_json({kind: [row for row in rows if row["kind"] == kind] for kind in TITLES})
+        return
+    for kind, title in TITLES.items():
+        own = [loss for loss in found if loss.kind == kind]
+        output.say(f"{title} ({len(own):,})")
+        for loss in own:
+            when = f"{day(loss.time)}, " if loss.time else ""
+            saved = f" It is held in {loss.saved.place}." if loss.saved else ""
+            output.say(f"  {shorten(loss.text, 300)}  [{when}{loss.place}]\n    {loss.why}{saved}")
+
+
+def diff_json(found: "Diff") -> dict[str, Any]:
+    """What is back after removal was added too, so it is listed under both."""
+    groups = {
+        "removed": found.of("lost"),
+        "changed": found.of("changed"),
+        "added": found.of("returned", "added"),
+        "returned": found.of("returned"),
+        "reworded": found.of("reworded"),
+        "moved": found.of("moved"),
+    }
+    listed = {name: list(map(_change_json, changes)) for name, changes in groups.items()}
+    return listed | {"unchanged": found.unchanged, "alerts": found.alerts}
+
+
+def say_diff(found: "Diff") -> None:
+    from memlens.language.sentences import count, listed, shorten
+    from memlens.reports.history.diff import TITLES
+
+    for kind, title in TITLES.items():
+        if not (changes := found.of(kind)):
+            continue
+        output.say(f"{title} ({len(changes):,})")
+        for alert in found.alerts if kind == "lost" else ():
+            output.say(f"  ! {alert}")
+        for change in changes:
+            if change.was and change.was.text != change.memory.text:
+                output.say(f"  - {shorten(change.was.statement, 300)}")
+            sign = {"lost": "-", "moved": "="}.get(kind, "+")
+            output.say(f"  {sign} {shorten(change.memory.statement, 300)}  [{change.memory.place}]")
+            if change.note:
+                output.say(f"      {change.note}")
+            if places := list(dict.fromkeys(memory.place for memory in change.survivors)):
+                output.say(f"      The earlier claim is still in {listed(places[:5])}.")
+        output.say()
+    output.say(f"{count(found.unchanged, 'memory', 'memories')} unchanged.")
+
+
+def _print_day(found: "Day", as_json: bool) -> None:
+    from memlens.language.sentences import shorten
+
+    if as_json:
+        groups = {"held": _memories(found.held), "uncertain": _memories(found.uncertain)}
+        output.print_json({"date": found.date} | groups)
+        return
+    for title, memories in (("In memory", found.held), ("Not known for that day", found.uncertain)):
+        output.say(f"{title} ({len(memories):,})")
+        for memory in memories:
+            output.say(f"  {shorten(memory.statement, 300)}  [{memory.view.title}]")
+
+
+def _change_json(change: "Change") -> dict[str, Any]:
+    is_lost = change.kind == "lost"
+    before, after = (change.memory, None) if is_lost else (change.was, change.memory)
+    return output.memory_json(change.memory) | {
+        "kind": change.kind,
+        "before": _memory(before),
+        "after": _memory(after),
+        "note": change.note,
+        "survivors": _memories(change.survivors),
+    }
+
+
+def _event_json(event: "Event") -> dict[str, Any]:
+    fields = {name: getattr(event, name) for name in ("time", "after", "known", "action", "text")}
+    return fields | {
+        "owner": event.owner,
+        "memory": _memory(event.memory),
+        "old": _memory(event.old),
+    }
+
+
+def _memory(memory: "Memory | None") -> dict[str, Any] | None:
+    return output.memory_json(memory) if memory else None
+
+
+def _memories(memories: "list[Memory]") -> list[dict[str, Any]]:
+    return list(map(output.memory_json, memories))

@@ -1,13 +1,24 @@
 """The charts of dreaming and of memory over time."""
 
+from collections import Counter
 from collections.abc import Mapping
+from datetime import date, timedelta
 
 import plotly.graph_objects as go
 
 from memlens.dream_records import Dream, ScorePart
-from memlens.ui.charts import COLOURS, plain
+from memlens.reports.history.timeline import ACTIONS, Action, Event
+from memlens.ui.charts import COLOURS, GREY, plain
 
 BLUE = COLOURS["user"]
+_ACTION_COLOURS: dict[Action, str] = {
+    "added": BLUE,
+    "returned": COLOURS["assistant"],
+    "replaced": COLOURS["retrievable"],
+    "removed": COLOURS["cut"],
+    "failed": GREY,
+}
+_DAY_MS = 86_400_000
 _TRACK = "rgba(128,134,144,0.18)"
 _MARGIN = {"l": 4, "r": 36, "t": 4, "b": 4}
 
@@ -73,3 +84,34 @@ def progression(outcomes: list[Dream]) -> go.Figure:
     )
     figure.update_yaxes(range=[0, 1.08], tickformat=".0%", title="Free of corrections")
     return figure.update_layout(height=190, margin=_MARGIN)
+
+
+def activity(events: list[Event], chosen: date) -> go.Figure:
+    """Changes by day: what came stands above the line, and what went hangs below."""
+    figure = go.Figure()
+    first, last = events[0].time.date(), events[-1].time.date()
+    # Over years, a bar one day wide would be too thin to see or click.
+    width = max(0.8, (last - first).days / 250) * _DAY_MS
+    for action, title in ACTIONS.items():
+        days = Counter(event.time.date().isoformat() for event in events if event.action == action)
+        sign = -1 if action in ("removed", "failed") else 1
+        if days:
+            figure.add_bar(
+                name=title,
+                x=list(days),
+                y=[sign * number for number in days.values()],
+                width=width,
+                customdata=[[one] for one in days],
+                hovertext=[f"{title}: {number:,}" for number in days.values()],
+                hovertemplate="%{x|%-d %B %Y}<br>%{hovertext}<extra></extra>",
+                marker_color=_ACTION_COLOURS[action],
+                unselected={"marker": {"opacity": 1}},
+            )
+    figure.add_vline(x=chosen.isoformat(), line={"color": GREY, "width": 2, "dash": "dot"})
+    span = [min(first, chosen) - timedelta(days=2), max(last, chosen) + timedelta(days=2)]
+    figure.update_xaxes(type="date", range=span, tickformat="%-d %b %Y")
+    figure.update_yaxes(tickformat=",d", nticks=4, title="Changes")
+    legend = {"orientation": "h", "y": 1.18, "itemclick": False, "itemdoubleclick": False}
+    return figure.update_layout(
+        barmode="relative", height=230, margin=_MARGIN, legend=legend, showlegend=True
+    )

@@ -1,14 +1,28 @@
 """Finds what says the same as a text: a shortlist by words, then one batch of judgements."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import memlens
 from memlens.language.compare import Relation
 from memlens.language.index import WordIndex
+from memlens.language.statement import read
 from memlens.language.words import keywords
-from memlens.memories import Memory
+from memlens.memories import Memory, by_exposure
 
 EFFORT = 600
+CLOSEST = 8
+# Shares of a text's words: to be compared with it at all, and to count as holding it.
+SOME_WORDS = 0.2
+GIST = 0.6
+# A text, and whose memory it belongs in.
+Wanted = tuple[str, str | None]
+
+
+class Holders(NamedTuple):
+    # The most exposed first.
+    same: list[Memory]
+    against: list[Memory]
 
 
 class Shortlist:
@@ -30,3 +44,34 @@ def judge(pairs: Iterable[tuple[str, str]]) -> dict[tuple[str, str], Relation]:
 def same_owner(first: str | None, second: str | None) -> bool:
     """No owner means everyone's."""
     return first is None or second is None or first == second
+
+
+def holders(wanted: Iterable[Wanted], memories: Iterable[Memory]) -> dict[Wanted, Holders]:
+    """For each text and its owner, the memories that say it and those that say otherwise."""
+    shortlist = Shortlist(memories)
+    near = {
+        (text, owner): [
+            memory
+            for memory, _ in shortlist.near(text, CLOSEST, floor=SOME_WORDS)
+            if same_owner(owner, memory.owner)
+        ]
+        for text, owner in dict.fromkeys(wanted)
+    }
+    verdicts = judge((text, m.statement) for (text, _), found in near.items() for m in found)
+    result = {}
+    for (text, owner), found in near.items():
+        same = [m for m in found if verdicts[text, m.statement] == "same"]
+        against = [m for m in found if verdicts[text, m.statement] == "conflict"]
+        rest = [m for m in found if m not in against]
+        same += [m for m in rest if m not in same and _has_the_gist(text, [m])]
+        if not same and _has_the_gist(text, rest[:3]):
+            same = rest[:1]
+        result[text, owner] = Holders(by_exposure(same), against)
+    return result
+
+
+def _has_the_gist(text: str, memories: list[Memory]) -> bool:
+    """A memory may say far more than the text, or the text be spread over a few."""
+    words, held = keywords(text), keywords(" ".join(memory.statement for memory in memories))
+    whole = read(text).whole
+    return whole.names | whole.values <= held and len(words & held) >= GIST * max(1, len(words))

@@ -22,7 +22,9 @@ _REMEMBER = re.compile(
     r"|for future reference)\b",
     re.IGNORECASE,
 )
-_REMEMBER_IT = re.compile(r"\band remember (?:it|that|this)\W*$", re.IGNORECASE)
+# These mostly steer the task at hand, so they count only with a sign of something lasting.
+_IN_PASSING = re.compile(r"\b(?:note that|in mind|(?:remember|forget)(?: to\b|,))", re.IGNORECASE)
+_LASTING = re.compile(r"\b(?:I|my|our|always|never|from now on|in future|every)\b", re.IGNORECASE)
 _FORGET = re.compile(
     rf"(?:{_OPENING}|\basked (?:\w+ )?to )(?:forget|stop remembering|(?:delete|remove|erase) "
     r"(?P<inner>.{0,200}?)from (?:your )?(?:memory|memories|notes))\b",
@@ -38,7 +40,9 @@ _FILLER = re.compile(
 
 def to_remember(message: str) -> Iterator[tuple[str, str]]:
     """Each request in a message: the person's words, and the part that is to be kept."""
-    return _requests(message, _REMEMBER)
+    for words, subject in _requests(message, _REMEMBER):
+        if _LASTING.search(words) or not _IN_PASSING.search(words):
+            yield words, subject
 
 
 def to_forget(message: str) -> Iterator[tuple[str, str]]:
@@ -48,7 +52,7 @@ def to_forget(message: str) -> Iterator[tuple[str, str]]:
 def _requests(message: str, cue: re.Pattern[str]) -> Iterator[tuple[str, str]]:
     said = sentences(message[:LONGEST_MESSAGE].replace("’", "'"))
     for number, sentence in enumerate(said):
-        found = cue.search(sentence) or (cue is _REMEMBER and _REMEMBER_IT.search(sentence))
+        found = cue.search(sentence)
         if not found or (sentence.endswith("?") and not _POLITE.search(sentence)):
             continue
         if is_pasted(message.replace("’", "'"), sentence):

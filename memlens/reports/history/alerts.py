@@ -1,0 +1,50 @@
+"""What a reader of a diff must know first: a file that was gutted, or that is not there."""
+
+import re
+from collections import Counter
+
+from memlens.language.sentences import count, shorten
+from memlens.memories import Memory, inventory
+from memlens.reading.export import name_of
+from memlens.store.snapshot import Snapshot
+
+MOST_ALERTS = 5
+# Losing this many memories, if they are also half of a file, is seldom meant.
+MANY = 5
+_WHAT = r"(?:entries|content|memories|memory|items|lines|notes|facts|sections?|file|list|document)"
+_PLACEHOLDER = re.compile(
+    rf"""\W*(?:note:\ )?(?:(?:all|the)\ )*
+        (?: (?:rest|remainder|everything\ else)(?:\ of\ (?:the\ |this\ )?(?:{_WHAT}|\w+\.md))?
+          | (?:\d+\ )?(?:remaining|other|previous|existing|earlier|more)\ (?:\d+\ )?{_WHAT} )
+        \W+(?:(?:is|are|remains?|stays?|left|kept)\ )*
+        (?:unchanged|(?:the\ )?same|as\ (?:before|is|above)|omitted|preserved|here)\b.{{0,40}}""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def is_placeholder(text: str) -> bool:
+    """True for "(rest unchanged)", which a model writes in place of text that it leaves out."""
+    return len(text) < 200 and bool(_PLACEHOLDER.fullmatch(text.strip()))
+
+
+def alerts(before: Snapshot, after: Snapshot, lost: list[Memory]) -> list[str]:
+    found = []
+    if set(before.layouts).isdisjoint(after.layouts):
+        found.append("These seem to be exports of different assistants, not one at two times.")
+    sizes = Counter(m.path for m in inventory(before).memories if m.status == "current")
+    files = {file["path"]: file for file in after.rows("SELECT path, outcome, text FROM files")}
+    by_name = {name_of(path): file for path, file in files.items()}
+    for path, number in Counter(memory.path for memory in lost).most_common():
+        file = files.get(path) or by_name.get(name_of(path))
+        loss = f"{path} lost {number:,} of its {count(sizes[path], 'memory', 'memories')}."
+        lines = ((file and file["text"]) or "").split("\n")
+        if not file and number >= MANY:
+            found.append(f"{loss} The later export has no such file.")
+        elif file and file["outcome"] != "read":
+            found.append(f"{loss} The later file could not be read, so it may still hold them.")
+        elif stand_in := next(filter(is_placeholder, lines), None):
+            place = f"Line {lines.index(stand_in) + 1} says “{shorten(stand_in)}”"
+            found.append(f"{loss} {place}, but such a note keeps nothing.")
+        elif number >= max(MANY, sizes[path] / 2):
+            found.append(loss)
+    return found[:MOST_ALERTS]

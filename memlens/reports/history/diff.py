@@ -1,0 +1,174 @@
+"""Two snapshots compared by meaning. `ui/changes.py` and `cli/history.py` draw the result."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+from memlens.language.words import keywords
+from memlens.memories import Memory, by_exposure, inventory
+from memlens.records import REACHES
+from memlens.reports.history.alerts import alerts, is_placeholder
+from memlens.reports.history.pairing import Pairing, pair_up, wording
+from memlens.reports.labels import REACH
+from memlens.store.snapshot import Snapshot
+
+Kind = Literal["lost", "changed", "returned", "added", "reworded", "moved"]
+# The most serious first.
+TITLES: dict[Kind, str] = {
+    "lost": "Lost",
+    "changed": "Changed",
+    "returned": "Back after removal",
+    "added": "Added",
+    "reworded": "Reworded",
+    "moved": "Moved",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    kind: Kind
+    # The later memory. For a lost one, the earlier.
+    memory: Memory
+    # What it was before, unless it is lost or added.
+    was: Memory | None = None
+    note: str | None = None
+    # Memories in the later snapshot that still say the old thing.
+    survivors: list[Memory] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Diff:
+    before: str
+    after: str
+    alerts: list[str]
+    # In the order of `TITLES`, and within a kind those most likely to shape an answer first.
+    changes: list[Change]
+    unchanged: int
+
+    def of(self, *kinds: Kind) -> list[Change]:
+        return [change for change in self.changes if change.kind in kinds]
+
+
+def diff(before: Snapshot, after: Snapshot, earlier: Sequence[Snapshot] = ()) -> Diff:
+    """`earlier` snapshots show what had been removed, where the export keeps no log of it."""
+    old, new = inventory(before), inventory(after)
+    current = {(m.view.name, wording(m)) for m in old.memories if m.status == "current"}
+    removed = [
+        memory
+        for snapshot in (before, *earlier)
+        for memory in inventory(snapshot).memories
+        if memory.view.role != "dreams" and (memory.view.name, wording(memory)) not in current
+    ]
+    links = after.rows(
+        """SELECT dst, src FROM links WHERE kind = 'supersedes'
+           UNION SELECT old_claim, claim FROM writes WHERE outcome = 'applied' ORDER BY ALL"""
+    )
+    replaced = [
+        (new.by_id[row["dst"]], new.by_id[row["src"]])
+        for row in links
+        if row["dst"] in new.by_id and row["src"] in new.by_id
+    ]
+    pairing = pair_up(old, new, removed, replaced)
+    changes = list(_Sorter(pairing, set(removed), new.memories).changes())
+    changes += [
+        Change("moved", now, then, f"Was “{REACH[then.reach]}”; now “{REACH[now.reach]}”.")
+        for then, now in pairing.kept
+        if then.reach != now.reach
+    ]
+    changes.sort(key=lambda one: ([*TITLES].index(one.kind), REACHES.index(one.memory.reach)))
+    lost = [change.memory for change in changes if change.kind == "lost"]
+    unchanged = sum(then.reach == now.reach for then, now in pairing.kept)
+    return Diff(before.name, after.name, alerts(before, after, lost), changes, unchanged)
+
+
+def age(snapshot: Snapshot) -> tuple[datetime, str]:
+    """Sorts exports from the earliest: by the last thing that they date, then by import."""
+    [row] = snapshot.rows(
+        """SELECT greatest((SELECT max("time") FROM messages),
+                           (SELECT max(written_at) FROM claims)) AS latest"""
+    )
+    return row["latest"] or datetime.min, str(snapshot.manifest.imported_at)
+
+
+class _Sorter:
+    """Gives each memory that left or arrived its kind of change."""
+
+    def __init__(self, pairing: Pairing, removed: set[Memory], later: list[Memory]) -> None:
+        self._pairing = pairing
+        self._removed = removed
+        self._arrived = set(pairing.new)
+        self._kept = dict(pairing.kept)
+        self._retired = {(m.view.name, wording(m)): m for m in later if m.status != "current"}
+        self._related: dict[tuple[Memory, str], list[Memory]] = defaultdict(list)
+        for (old, new), verdict in pairing.relations.items():
+            self._related[old, verdict].append(new)
+            self._related[new, verdict].append(old)
+
+    def changes(self) -> Iterator[Change]:
+        edits: dict[Memory, Memory] = dict(self._pairing.edits)
+        explained: set[Memory] = set()
+        for old in self._pairing.gone:
+            found = self._fate(old, edits.get(old))
+            explained.update(change.memory for change in found)
+            yield from found
+        for new in self._pairing.new:
+            if new not in explained and not is_placeholder(new.text):
+                yield self._arrival(new)
+
+    def _fate(self, old: Memory, edit: Memory | None) -> list[Change]:
+        same, rivals = (self._successors(old, verdict) for verdict in ("same", "conflict"))
+        survivors = by_exposure(self._related[old, "same"])
+        if edit:
+            same, rivals = ([edit], []) if edit in same else ([], [edit])
+        # A copy that lands elsewhere must not hide a correction made in place.
+        elif rivals and _together(old, rivals[0]) and not (same and _together(old, same[0])):
+            same = []
+        if same:
+            return self._rewordings(old, same)
+        if rivals:
+            note = (
+                "This goes back to what had been removed."
+                if self._earlier_life(rivals[0])
+                else None
+            )
+            return [Change("changed", rivals[0], old, note, survivors)]
+        retired = self._retired.get((old.view.name, wording(old)))
+        return [Change("lost", old, None, retired.note if retired else None, survivors)]
+
+    def _successors(self, old: Memory, verdict: str) -> list[Memory]:
+        found = (new for new in self._related[old, verdict] if new in self._arrived)
+        return sorted(found, key=lambda new: not _together(old, new))
+
+    def _rewordings(self, old: Memory, same: list[Memory]) -> list[Change]:
+        first, words = same[0], keywords(old.text)
+        if wording(first) == wording(old):
+            return [Change("moved", first, old, f"Was in {old.view.title} ({old.path}).")]
+        # One memory can be split into several, each of which says a part.
+        parts = [new for new in same if keywords(new.text) < words]
+        if first not in parts:
+            return [Change("reworded", first, old)]
+        said = set().union(*(keywords(part.text) for part in parts))
+        if len(words - said) * 4 >= len(words):
+            others = by_exposure([m for m in self._related[old, "same"] if m not in parts])
+            return [
+                Change("changed", part, old, "It says less than before.", others) for part in parts
+            ]
+        return [Change("reworded", part, old) for part in parts]
+
+    def _earlier_life(self, new: Memory) -> Memory | None:
+        return next((old for old in self._related[new, "same"] if old in self._removed), None)
+
+    def _arrival(self, new: Memory) -> Change:
+        rivals = [self._kept[old] for old in self._related[new, "conflict"] if old in self._kept]
+        if former := self._earlier_life(new):
+            return Change("returned", new, former, former.note, rivals)
+        if rivals:
+            return Change("added", new, None, "It contradicts a memory that is kept.", rivals)
+        repeats = any(old in self._kept for old in self._related[new, "same"])
+        return Change("added", new, None, "It repeats an earlier memory." if repeats else None)
+
+
+def _together(old: Memory, new: Memory) -> bool:
+    return old.view.name == new.view.name

@@ -1,0 +1,26 @@
+"""One thing that memory lost or never got."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from memlens.memories import Memory
+
+Kind = Literal["unsaved", "rejected", "dropped"]
+TITLES: dict[Kind, str] = {
+    "unsaved": "Asked to be remembered, and never stored",
+    "rejected": "Writes that did not go through",
+    "dropped": "Dropped from memory",
+}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Loss:
+    kind: Kind
+    text: str
+    why: str
+    time: datetime | None = None
+    place: str
+    owner: str | None = None
+    # A memory that holds it all the same: another write saved it, or a copy survives.
+    saved: Memory | None = None

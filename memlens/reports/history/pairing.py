@@ -1,0 +1,115 @@
+"""Pairs the memories that left between two snapshots with those that arrived."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass
+
+from memlens.language.compare import Relation
+from memlens.language.statement import read
+from memlens.memories import Inventory, Memory
+from memlens.reading.export import name_of
+from memlens.reports.history.matching import Shortlist, judge
+
+CANDIDATES = 4
+# Text that did not change is compared only with what shares this much of its words.
+NEARBY = 0.3
+Pair = tuple[Memory, Memory]
+
+
+@dataclass(frozen=True, slots=True)
+class Pairing:
+    # The same words in the same part of memory.
+    kept: list[Pair]
+    gone: list[Memory]
+    new: list[Memory]
+    # The export itself says that the second is an edit of the first.
+    edits: list[Pair]
+    # From an earlier memory to a later one, the closest first. Unrelated pairs are left out.
+    relations: dict[Pair, Relation]
+
+
+def wording(memory: Memory) -> str:
+    """Equal for texts that differ only in case, spacing and punctuation."""
+    return read(memory.text, about=memory.about).key
+
+
+def pair_up(
+    before: Inventory, after: Inventory, removed: list[Memory], replaced: list[Pair]
+) -> Pairing:
+    """`removed` had left memory by `before`. `replaced` is the later export's own (old, new)."""
+    # An owner's name can come from a folder, so it counts only if both snapshots use it.
+    owners = set(before.owners) & set(after.owners)
+
+    def owner(memory: Memory) -> str | None:
+        return memory.owner if memory.owner in owners else None
+
+    gone, new = ([m for m in side.memories if m.status == "current"] for side in (before, after))
+    kept: list[Pair] = []
+    places: tuple[Callable[[Memory], Hashable], ...] = (
+        lambda memory: memory.view.name,
+        lambda memory: name_of(memory.path),
+    )
+    for place in places:
+        old_keys = {m: (owner(m), place(m), m.project, wording(m)) for m in gone}
+        new_keys = {m: (owner(m), place(m), m.project, wording(m)) for m in new}
+        earlier, later = ({key: m for m, key in keys.items()} for keys in (old_keys, new_keys))
+        kept += [(earlier[key], later[key]) for key in earlier if key in later]
+        gone = [m for m in gone if old_keys[m] not in later]
+        new = [m for m in new if new_keys[m] not in earlier]
+    pairs = [
+        (old, now)
+        for old, now in _shortlisted(before, after, gone, new, removed)
+        if owner(old) == owner(now) or None in (owner(old), owner(now))
+    ]
+    edits = list(_edits(gone, new, replaced))
+    pairs = [*edits, *pairs]
+    verdicts = judge((a.statement, b.statement) for a, b in pairs if wording(a) != wording(b))
+    judged = {(a, b): verdicts.get((a.statement, b.statement), "same") for a, b in pairs}
+    relations: dict[Pair, Relation] = {
+        pair: verdict for pair, verdict in judged.items() if verdict != "unrelated"
+    }
+    return Pairing(kept, gone, new, edits, relations)
+
+
+def _shortlisted(
+    before: Inventory,
+    after: Inventory,
+    gone: list[Memory],
+    new: list[Memory],
+    removed: list[Memory],
+) -> Iterator[Pair]:
+    by_wording, by_line = defaultdict(list), {}
+    for memory in new:
+        by_wording[wording(memory)].append(memory)
+        by_line[name_of(memory.path), memory.line] = memory
+    arrived = Shortlist(new)
+    held = Shortlist(memory for memory in after.memories if gone and memory.is_held)
+    for old in gone:
+        yield from ((old, now) for now in by_wording.get(wording(old), [])[:CANDIDATES])
+        yield from ((old, now) for now, _ in arrived.near(old.statement, CANDIDATES))
+        # A paraphrase may share no word with what it replaces, but it takes its line.
+        if old.line and (now := by_line.get((name_of(old.path), old.line))):
+            yield old, now
+        yield from ((old, now) for now, _ in held.near(old.statement, CANDIDATES, NEARBY))
+    known = [memory for memory in before.memories if new and memory.status == "current"]
+    for earlier in (Shortlist(known), Shortlist(removed)):
+        for now in new:
+            yield from ((old, now) for old, _ in earlier.near(now.statement, CANDIDATES, NEARBY))
+
+
+def _edits(gone: list[Memory], new: list[Memory], replaced: list[Pair]) -> Iterator[Pair]:
+    left, arrived = {(m.view.name, wording(m)): m for m in gone}, set(new)
+    for old, now in replaced:
+        if now in arrived and (earlier := left.get((old.view.name, wording(old)))):
+            yield earlier, now
+    earlier_ids, later_ids = _by_own_id(gone), _by_own_id(new)
+    for key, old in earlier_ids.items():
+        # A row number is given out again after a deletion, so it identifies nothing.
+        if key in later_ids and not key[1].isdecimal():
+            yield old, later_ids[key]
+
+
+def _by_own_id(memories: list[Memory]) -> dict[tuple[str, str], Memory]:
+    keyed = [((one.view.name, one.native_id), one) for one in memories if one.native_id]
+    uses = Counter(key for key, _ in keyed)
+    return {key: memory for key, memory in keyed if uses[key] == 1}

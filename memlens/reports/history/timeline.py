@@ -1,0 +1,198 @@
+"""When each memory came and went, and memory as it stood on a day."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date, datetime, time
+from typing import Literal
+
+from memlens.language.dates import day, find_date, moment
+from memlens.memories import Memory, by_exposure, inventory
+from memlens.records import Write
+from memlens.store.snapshot import Snapshot
+
+Action = Literal["added", "returned", "replaced", "removed", "failed"]
+Known = Literal["write", "logged", "first-seen", "day", "claimed"]
+ACTIONS: dict[Action, str] = {
+    "added": "Added",
+    "returned": "Back after removal",
+    "replaced": "Replaced",
+    "removed": "Removed",
+    "failed": "Not saved",
+}
+KNOWN: dict[Known, str] = {
+    "write": "From the write log",
+    "logged": "From its timestamp",
+    "first-seen": "Seen in a stored prompt or listing",
+    "day": "From a dated note",
+    "claimed": "Dated by a model, unverified",
+}
+_WRITTEN: dict[str, Action] = {"add": "added", "replace": "replaced", "remove": "removed"}
+# Loaders word the end of a memory in this way.
+_ENDED = re.compile(r"(?:(?:Removed|Replaced|Deleted) on|(Gone by)) \d")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Event:
+    time: datetime
+    action: Action
+    known: Known
+    text: str
+    owner: str | None
+    # The memory that began, and the one that ended.
+    memory: Memory | None = None
+    old: Memory | None = None
+    # If it was only seen at `time`, the last time at which it had not yet happened.
+    after: datetime | None = None
+
+    @property
+    def when(self) -> str:
+        if self.known == "first-seen":
+            by = day(self.time) if self.time.time() == time.min else moment(self.time)
+            return f"Between {moment(self.after)} and {by}" if self.after else f"By {by}"
+        return day(self.time) if self.known in ("day", "claimed") else moment(self.time)
+
+
+@dataclass(frozen=True, slots=True)
+class Day:
+    """Memory at the end of a day, in UTC."""
+
+    date: date
+    held: list[Memory]
+    # The export does not say whether these had come yet, or had already gone.
+    uncertain: list[Memory]
+    # By id, what has since ended one of them.
+    ended: dict[str, Event]
+
+
+@dataclass(frozen=True, slots=True)
+class Timeline:
+    # The oldest first.
+    events: list[Event]
+    memories: list[Memory]
+
+    @property
+    def undated(self) -> list[Memory]:
+        dated = {event.memory for event in self.events}
+        return [memory for memory in self.memories if memory not in dated]
+
+    def on(self, chosen: date) -> Day:
+        end = datetime.combine(chosen, time.max)
+        lives: dict[Memory, list[Event]] = defaultdict(list)
+        for event in self.events:
+            for memory in filter(None, (event.memory, event.old)):
+                lives[memory].append(event)
+        held: list[Memory] = []
+        uncertain: list[Memory] = []
+        ended = {}
+        for memory in self.memories:
+            was = _was_held(memory, lives[memory], end)
+            if was is not False:
+                (held if was else uncertain).append(memory)
+                if ending := next(
+                    (e for e in lives[memory] if e.old is memory and e.time > end), None
+                ):
+                    ended[memory.id] = ending
+        return Day(chosen, by_exposure(held), by_exposure(uncertain), ended)
+
+
+def timeline(snapshot: Snapshot, owner: str | None = None) -> Timeline:
+    held = inventory(snapshot)
+    memories = [m for m in held.memories if m.view.role != "dreams"]
+    events = list(_logged(snapshot))
+    begun, ended = {event.memory for event in events}, {event.old for event in events}
+    starts = {m: _start(m, m.written_at) for m in memories if m.written_at and m not in begun}
+    for link in snapshot.rows("SELECT src, dst FROM links WHERE kind = 'supersedes' ORDER BY ALL"):
+        new, old = held.by_id[link["src"]], held.by_id[link["dst"]]
+        if new in starts and not starts[new].old and old not in ended:
+            starts[new] = replace(starts[new], action="replaced", old=old)
+            ended.add(old)
+    events += starts.values()
+    events += [end for m in memories if m not in ended and not m.is_held and (end := _end(m))]
+    events.sort(key=lambda event: event.time)
+    return Timeline(
+        [event for event in _with_returns(events) if owner is None or event.owner in (owner, None)],
+        [memory for memory in memories if owner is None or memory.owner in (owner, None)],
+    )
+
+
+def _logged(snapshot: Snapshot) -> Iterator[Event]:
+    held = inventory(snapshot).by_id
+    query = """SELECT writes.*, messages.owner FROM writes LEFT JOIN messages ON id = message
+               WHERE writes."time" IS NOT NULL AND outcome <> 'unchanged' ORDER BY position"""
+    for row in snapshot.rows(query):
+        owner = row.pop("owner")
+        write = Write(**row)
+        new, old = held.get(write.claim or ""), held.get(write.old_claim or "")
+        action = _WRITTEN[write.action]
+        if write.outcome != "applied" and not (write.outcome == "unconfirmed" and (new or old)):
+            action, new, old = "failed", None, None
+        subject = new or old
+        yield Event(
+            time=row["time"],
+            action=action,
+            known="write",
+            text=subject.statement if subject else write.text or "(The log omits its words.)",
+            owner=subject.owner if subject else owner,
+            memory=new,
+            old=None if old is new else old,
+        )
+
+
+def _start(memory: Memory, written: datetime) -> Event:
+    return Event(
+        time=written,
+        action="added",
+        known=memory.time_basis or "logged",
+        text=memory.statement,
+        owner=memory.owner,
+        memory=memory,
+        after=memory.written_after,
+    )
+
+
+def _end(memory: Memory) -> Event | None:
+    found = _ENDED.match(memory.note or "")
+    if not found or not (ended := find_date(memory.note or "")):
+        return None
+    return Event(
+        # Only the day is known, and it cannot have gone before it came.
+        time=max(ended, memory.written_at or ended),
+        action="removed",
+        known="first-seen" if found[1] else "day",
+        text=memory.statement,
+        owner=memory.owner,
+        old=memory,
+    )
+
+
+def _with_returns(events: list[Event]) -> Iterator[Event]:
+    gone: set[tuple[object, str]] = set()
+    for event in events:
+        new, old = event.memory, event.old
+        came_back = new and (new.view, new.cluster) in gone
+        yield replace(event, action="returned") if came_back else event
+        if old:
+            gone.add((old.view, old.cluster))
+        if new:
+            gone.discard((new.view, new.cluster))
+
+
+def _was_held(memory: Memory, life: list[Event], end: datetime) -> bool | None:
+    """None if the export cannot tell."""
+    if memory.is_held:
+        # A note that was superseded stays in its file.
+        life = life[:-1] if life and life[-1].old is memory else life
+    past = [event for event in life if event.time <= end]
+    coming = next((event for event in life if event.time > end), None)
+    unsure = coming and coming.known == "first-seen" and (not coming.after or coming.after < end)
+    if not past:
+        if coming and coming.memory is memory:
+            return None if unsure or coming.known == "claimed" else False
+        return False if memory.written_after and memory.written_after > end else None
+    if past[-1].old is memory:
+        return False
+    if coming and coming.old is memory:
+        return None if unsure and past[-1].time.date() < end.date() else True
+    return True if memory.is_held or coming or past[-1].time.date() == end.date() else None
