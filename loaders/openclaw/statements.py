@@ -2,8 +2,9 @@
 
 import re
 
+from memlens.language.dates import find_date
 from memlens.reading.blocks import Block, parse
-from memlens.reading.pieces import logical_blocks
+from memlens.reading.pieces import kind_in_daily_note, logical_blocks
 
 from ..revisions import statements
 from .stock import is_stock
@@ -12,6 +13,7 @@ _SILENT_REPLY = re.compile(r"(?:.{0,60}\W)?(?:HEARTBEAT_OK|NO_REPLY)\W*", re.DOT
 _HEARTBEAT_RUN = re.compile(
     r"heartbeat (?:check|log|poll|run)|heartbeat.*\d:\d\d|\d:\d\d.*heartbeat", re.IGNORECASE
 )
+_REPORT_FILE = re.compile(r"(?<![a-z])(?:report|audit|handoff|log)(?![a-z])", re.IGNORECASE)
 _UNFILLED = re.compile(r"\w+ (?:\.\.\.|…)")
 
 
@@ -21,6 +23,9 @@ def debris_kind(name: str, block: Block, in_daily_note: bool = False) -> str | N
         return None
     if is_stock(name, block.text) or _UNFILLED.fullmatch(block.text):
         return "template"
+    # An agent files its reports among the topic notes.
+    if _REPORT_FILE.search(name) and kind_in_daily_note(block.text, block) == "log":
+        return "log"
     logged = _HEARTBEAT_RUN.search(block.heading or "") or _SILENT_REPLY.fullmatch(block.text)
     return "log" if in_daily_note and logged else None
 
@@ -28,4 +33,11 @@ def debris_kind(name: str, block: Block, in_daily_note: bool = False) -> str | N
 def statements_in(name: str, text: str) -> list[str]:
     """What some Markdown from the file with this name asserts."""
     blocks = (block for whole in parse(text).blocks for block in logical_blocks(whole))
-    return statements(block for block in blocks if not debris_kind(name, block))
+    is_daily = bool(find_date(name[:10]))
+    return [
+        text
+        for block in blocks
+        if not debris_kind(name, block, is_daily)
+        for text in statements([block])
+        if not (is_daily and kind_in_daily_note(text, block))
+    ]

@@ -7,6 +7,8 @@ from memlens.analysis.corpus import Corpus
 from memlens.language.timing import event_time
 from memlens.records import Claim
 
+# A longer sentence that mentions a port or a version is an account of some work.
+LONGEST_FACT = 240
 _STATE = "open|closed|merged|blocked|pending|resolved|in progress|in review|reopened|assigned"
 _SYSTEM = "server|service|daemon|container|gateway|cron(?: job)?|job|database|site|api|pipeline|vm"
 _LIVE = {
@@ -20,8 +22,10 @@ _LIVE = {
         "address": r"(?<![\d.])(?:\d{1,3}\.){3}\d{1,3}(?!\.?\d)"
         rf"|\b(?:{_SYSTEM}|endpoint|host(?:name|ed)?|dashboard|url|webhook|staging|deployed)\b"
         r"[^.;]{0,30}(?:https?://|\b[\w-]+\.(?:[\w-]+\.)*(?:com|net|org|io|dev|local|internal|lan)\b)",
-        "version": r"(?:\bversion|版本|バージョン|버전)\D{0,12}\d|\bv\d+\.\d"
-        r"|(?<![\d.])\d{1,3}\.\d+\.\d{1,3}\b"
+        "version": r"(?:\bversion|版本|バージョン|버전)\D{0,12}\d"
+        r"|(?:\b(?:is|are|at|on|runs|running|uses|installed|current\w*|pinned)\b|当前|运行|使用)"
+        r"[^.;]{0,30}(?:\bv\d+\.\d|(?<![\d.])\d{1,3}\.\d+\.\d{1,3}\b)"
+        r"|^[\w -]{2,25}:? v?\d{1,3}\.\d+\.\d{1,3}(?:$|[.,]| \()"
         r"|\b(?:python|node(?:\.?js)?|java|ruby|php|go|rust|postgres(?:ql)?|mysql|redis|ubuntu|debian"
         r"|macos|ios|android|react|django|rails|kubernetes) "
         r"\d+(?:\.\d+)?\b(?! (?:year|month|day|time))"
@@ -38,7 +42,7 @@ _LIVE = {
 }
 # The person is the authority on these, whatever numbers they hold.
 _LASTING = re.compile(
-    r"\b(?:prefer\w*|likes?|loves?|dislikes?|hates?|favou?rite|wants?|always|never|budget)\b"
+    r"\b(?:prefer\w*|likes?|loves?|dislikes?|hates?|favou?rite|wants?|always|never|budget|target|goal)\b"
     r"|^(?:use|avoid|do not|don't)\b|喜欢|偏好|好き|선호",
     re.IGNORECASE,
 )
@@ -62,7 +66,12 @@ def recheck(corpus: Corpus, claim: Claim) -> str | None:
         return None
     for part in corpus.statements[claim.id].parts:
         reason = next((name for name, live in _LIVE.items() if live.search(part.text)), None)
-        if reason and not _LASTING.search(part.text) and not _is_history(part.text):
+        if (
+            reason
+            and len(part.text) <= LONGEST_FACT
+            and not _LASTING.search(part.text)
+            and not _is_history(part.text)
+        ):
             return reason
     return None
 

@@ -7,6 +7,9 @@ from memlens.language import lexicon
 from memlens.language.sentences import sentences
 from memlens.language.when import Lean, Period, periods
 
+# A longer text is a document, and has no one date.
+LONGEST_DATED = 2_000
+
 
 def _any(words: str) -> re.Pattern[str]:
     return re.compile(words, re.IGNORECASE | re.VERBOSE)
@@ -60,6 +63,8 @@ _NOTED = _any(r"\b(?:as\ of|updated|added|noted|saved|verified|checked)(?:\ on|:
 
 def event_time(text: str, written: datetime | None) -> Period | None:
     """The day on which what a text tells of happened or will happen, if it names just one."""
+    if len(text) > LONGEST_DATED:
+        return None
     found = [
         period
         for sentence in sentences(text)
@@ -76,6 +81,8 @@ def event_time(text: str, written: datetime | None) -> Period | None:
 
 def last_day(text: str, written: datetime | None) -> datetime | None:
     """The day after which a deadline or a dated plan no longer applies. History has none."""
+    if len(text) > LONGEST_DATED:
+        return None
     ends: list[datetime] = []
     for sentence in sentences(text):
         for clause in re.split(r"; | [—–] (?=\D+ )", sentence):

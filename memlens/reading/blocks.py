@@ -43,6 +43,8 @@ class Block:
     struck_out: bool = False
     # An item's bullet, or the "." or ")" after its number.
     marker: str = "-"
+    # The headings that it stands under, the nearest first.
+    headings: tuple[str, ...] = ()
 
 
 @dataclass(slots=True)
@@ -72,7 +74,7 @@ class _Builder:
     def __init__(self, first_line: int) -> None:
         self.document = Document()
         self._first_line = first_line
-        self._heading: str | None = None
+        self._headings: dict[str, str] = {}
 
     def read(self, text: str) -> None:
         text = _OTHER_BULLET.sub(r"\1- ", text.replace("\u00a0", " "))
@@ -149,7 +151,8 @@ class _Builder:
         if not node.markup.startswith("#") and ("\n" in text or text.endswith((".", "。"))):
             self._add("paragraph", node.children[0], None)
             return
-        self._heading = text
+        above = {tag: title for tag, title in self._headings.items() if tag < node.tag}
+        self._headings = {node.tag: text} | above
         if node.tag == "h1" and self.document.title is None:
             self.document.title = text
 
@@ -180,7 +183,8 @@ class _Builder:
         return self._append(block, parent)
 
     def _append(self, block: Block, parent: Block | None) -> Block:
-        block.heading, block.parent = self._heading, parent
+        block.headings, block.parent = tuple(self._headings.values()), parent
+        block.heading = next(iter(block.headings), None)
         if parent:
             parent.children.append(block)
         self.document.blocks.append(block)

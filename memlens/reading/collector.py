@@ -7,13 +7,15 @@ from dataclasses import replace
 from typing import Any
 
 from memlens.errors import DamagedFileError
+from memlens.language.secrets import has_secret
 from memlens.language.sentences import shorten
 from memlens.progress import Progress
 from memlens.reading.blocks import Block, Document, parse
 from memlens.reading.decode import Decoded
 from memlens.reading.export import Export
-from memlens.reading.pieces import passage_kind, pieces
+from memlens.reading.pieces import kind_in_view, passage_kind, pieces
 from memlens.records import (
+    MAY_REACH,
     Citation,
     CitationKind,
     Claim,
@@ -172,6 +174,12 @@ class Collector:
                 owner=view.owner,
             )
         )
+        if view.reach in MAY_REACH and has_secret(text):
+            # A key is a fact that memory holds, even in a log or in code.
+            for offset, row in enumerate(text.split("\n")):
+                if has_secret(row):
+                    at = line and min(line + offset + (kind == "code"), end_line or line)
+                    self.claim(view, path, row.strip(), line=at, end_line=at, kind="secret")
 
     def block(
         self, view: View, path: str, block: Block, by_sentence: bool = False, **fields: Any
@@ -186,7 +194,7 @@ class Collector:
         claims = []
         for piece in pieces(block, by_sentence):
             lines: dict[str, Any] = {"line": piece.line, "end_line": piece.end_line}
-            if kind := passage_kind(piece.text, view.stage == "note"):
+            if kind := kind_in_view(piece.text, block, view, fields.get("time_basis") == "day"):
                 self.passage(view, path, piece.text, kind, **lines)
             else:
                 claims.append(self.claim(view, path, piece.text, **lines, **fields))

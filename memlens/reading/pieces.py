@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from memlens.language import lexicon
-from memlens.language.dates import DATE
+from memlens.language.dates import DATE, find_date
+from memlens.language.debris import junk_kind
 from memlens.language.sentences import spans
+from memlens.reading.activity import is_activity, is_chore, is_lasting
 from memlens.reading.blocks import Block
+from memlens.records import View
 
 # Text up to this length is one memory, however many sentences it has.
 LONGEST_ITEM = 500
@@ -76,7 +79,28 @@ def passage_kind(text: str, in_diary: bool = True) -> str | None:
         return "template"
     if _MACHINE.fullmatch(text):
         return "machine output"
-    return "log" if _LOG.match(text) or (in_diary and _TIMED.match(text)) else None
+    is_timed = in_diary and _TIMED.match(text) and not is_lasting(text)
+    return "log" if is_timed or _LOG.match(text) or is_chore(text) else None
+
+
+def kind_in_view(text: str, block: Block, view: View, is_dated: bool) -> str | None:
+    """As `passage_kind`, knowing where the text stands."""
+    if view.stage == "note":
+        is_daily = is_dated and view.role == "notes"
+        return kind_in_daily_note(text, block) if is_daily else passage_kind(text)
+    # Debris in memory that always loads stays an entry, so that a finding can point at it.
+    is_loaded = view.reach == "standing" and not view.authored
+    if is_loaded and junk_kind(text) in ("error", "tool output"):
+        return None
+    return passage_kind(text, in_diary=False)
+
+
+def kind_in_daily_note(text: str, block: Block) -> str | None:
+    """As `passage_kind`, for a day's notes, where most lines only report on the day's work."""
+    # A dated title stands over the whole day, and says nothing of one line.
+    titles = [*([block.parent.text] if block.parent else []), *block.headings[:-1]]
+    titles += [title for title in block.headings[-1:] if not find_date(title)]
+    return passage_kind(text) or ("log" if is_activity(text, tuple(titles)) else None)
 
 
 def _logical_lines(text: str) -> list[str]:

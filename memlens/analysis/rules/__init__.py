@@ -3,9 +3,11 @@
 from memlens.analysis.rules import (
     contradictions,
     grounding,
+    junk,
     later_words,
     loading,
     overreach,
+    templates,
     upkeep,
 )
 from memlens.analysis.rules.base import Evidence
@@ -16,6 +18,7 @@ __all__ = ["Evidence", "apply_rules"]
 _RULES = (
     contradictions.stale_copies,
     contradictions.conflicts,
+    templates.template_conflicts,
     later_words.unrecorded_corrections,
     later_words.echoes,
     overreach.overreach,
@@ -23,6 +26,7 @@ _RULES = (
     grounding.unsourced,
     grounding.broken_references,
     loading.cut,
+    junk.junk,
     upkeep.secrets,
     upkeep.expired,
     upkeep.duplicates,

@@ -1,31 +1,26 @@
 """Memory that should be cleared out: secrets, past deadlines and repeats."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from memlens.analysis.rules.base import Evidence, by_exposure, card, quoted
-from memlens.language.dates import day
+from memlens.language.dates import day, find_date
+from memlens.language.secrets import has_secret
 from memlens.language.sentences import count
 from memlens.language.timing import last_day
 from memlens.records import Claim, Finding
 
-_SECRET = re.compile(
-    r"""\b(?:sk-[\w-]{20,} | gh[pousr]_\w{30,} | github_pat_\w{30,} | xox[abpr]-[\w-]{20,}
-          | AKIA[A-Z0-9]{16} | AIza[\w-]{30,} | hf_\w{30,} | \d{8,10}:AA[\w-]{30,})
-      | -----BEGIN\ [A-Z\ ]*PRIVATE\ KEY
-      | ://[^\s/:@]{1,64}:[^\s/@<$*{]{4,128}@
-      | (?i:\b(?:password|passphrase|passcode|api[\ _-]?key|secret|token))(?:\ is|:|\ ?=)\ ?["'`]?
-        (?![$~/<.])(?!\S*(?:\.\.\.|\*\*\*|…))(?=\S{0,64}\d)(?=\S{0,64}[A-Za-z])\S{8,}""",
-    re.VERBOSE,
-)
+# In an undated memory, a day with no year is taken as past only if it went by this recently.
+RECENTLY = timedelta(days=90)
+# A statement that is a small part of a longer one is not a repeat of it.
+SHARE_OF_REPEAT = 0.6
 
 
 def secrets(evidence: Evidence) -> Iterator[Finding]:
     by_file: dict[str, list[Claim]] = defaultdict(list)
     for claim in evidence.corpus.records.claims:
-        if _SECRET.search(claim.text):
+        if has_secret(claim.text):
             by_file[claim.path].append(claim)
     for claims in by_file.values():
         # The finding does not quote the memory, so that reports do not spread the secret.
@@ -43,21 +38,28 @@ def expired(evidence: Evidence) -> Iterator[Finding]:
     now = max(filter(None, times), default=None)
 
     def is_past(claim: Claim) -> bool:
-        deadline = _deadline(claim)
-        in_a_note = evidence.corpus.view(claim).stage == "note"
-        return bool(now and deadline and now - deadline > timedelta(days=1)) and not in_a_note
+        # A day's note is history, and shows its date to whoever reads it.
+        if not now or (evidence.corpus.view(claim).stage == "note" and claim.written_at):
+            return False
+        deadline = _deadline(claim, now)
+        return bool(deadline and now - deadline > timedelta(days=1))
 
     for claims in evidence.statements(is_past):
-        if now and (deadline := _deadline(claims[0])):
+        if now and (deadline := _deadline(claims[0], now)):
             headline = f"{quoted(claims[0].text)} is past its date"
-            detail = f"It ran until {day(deadline)}, and this export goes up to {day(now)}."
+            detail = f"Its last day was {day(deadline)}, and this export goes up to {day(now)}."
             yield from card(
                 "expired", by_exposure(claims, "medium", "low"), claims, headline, detail
             )
 
 
-def _deadline(claim: Claim) -> datetime | None:
-    return None if claim.kind == "event" else last_day(claim.text, claim.written_at)
+def _deadline(claim: Claim, now: datetime) -> datetime | None:
+    if claim.kind == "event":
+        return None
+    if (known := last_day(claim.text, claim.written_at)) or claim.written_at:
+        return known
+    recent = last_day(claim.text, now - RECENTLY)
+    return recent if recent and recent == find_date(claim.text, recent.year) else None
 
 
 def duplicates(evidence: Evidence) -> Iterator[Finding]:
@@ -70,7 +72,7 @@ def duplicates(evidence: Evidence) -> Iterator[Finding]:
         by_owner: dict[tuple[str | None, ...], list[Claim]] = defaultdict(list)
         for claim in copies:
             by_owner[claim.layout, claim.owner, claim.project].append(claim)
-        for claims in (claims for claims in by_owner.values() if len(claims) > 1):
+        for claims in (found for own in by_owner.values() for found in _repeats(evidence, own)):
             lengths = sorted(len(claim.text) for claim in claims)
             headline = f"{quoted(claims[0].text)} is stored {len(claims)} times"
             detail = (
@@ -78,3 +80,23 @@ def duplicates(evidence: Evidence) -> Iterator[Finding]:
                 "to one will miss the others."
             )
             yield from card("duplicate", "low", claims, headline, detail)
+
+
+def _repeats(evidence: Evidence, copies: list[Claim]) -> list[list[Claim]]:
+    groups: list[list[Claim]] = []
+    for claim in copies:
+        if group := next((one for one in groups if _is_repeat(evidence, one[0], claim)), None):
+            group.append(claim)
+        else:
+            groups.append([claim])
+    return [group for group in groups if len(group) > 1]
+
+
+def _is_repeat(evidence: Evidence, first: Claim, second: Claim) -> bool:
+    shorter, longer = sorted(len(evidence.corpus.words(claim)) for claim in (first, second))
+    # "Status: active" under two headings says two things.
+    is_fragment = longer <= 3 and not first.text.endswith((".", "。"))
+    apart = first.context and second.context and first.context != second.context
+    if is_fragment and apart and first.path == second.path:
+        return False
+    return shorter >= SHARE_OF_REPEAT * longer
