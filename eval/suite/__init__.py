@@ -1,0 +1,23 @@
+"""Corrections with known faults, replayed on several layouts. See docs/suite.md."""
+
+from .cases import FAULTS, Case, Fault, cases, chosen_cases
+from .exports import blueprints, write_export
+from .report import Cell, Outcome, Report, last_report, save_report
+from .running import run_case, run_suite
+
+__all__ = [
+    "FAULTS",
+    "Case",
+    "Cell",
+    "Fault",
+    "Outcome",
+    "Report",
+    "blueprints",
+    "cases",
+    "chosen_cases",
+    "last_report",
+    "run_case",
+    "run_suite",
+    "save_report",
+    "write_export",
+]

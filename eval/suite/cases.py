@@ -1,0 +1,85 @@
+"""The suite's scenarios: what memory holds, and which fault was planted in it."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+import yaml
+
+from memlens.errors import MemlensError
+from memlens.language.sentences import listed
+
+from ..result import StoppedAt
+from ..scenario import Scenario, build_scenario
+from .exports import Place, blueprints
+
+Fault = Literal["clean", "copy", "cut", "echo", "return", "summary"]
+
+
+class Planted(NamedTuple):
+    title: str
+    stops_at: StoppedAt | None
+
+
+FAULTS: dict[Fault, Planted] = {
+    "clean": Planted("No fault", None),
+    "copy": Planted("A copy survives", "stored"),
+    "cut": Planted("The correction is cut", "loaded"),
+    "echo": Planted("An echo is stored", "stored"),
+    "return": Planted("A forgotten fact returns", "stored"),
+    "summary": Planted("A summary is stale", "derived"),
+}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Case:
+    scenario: Scenario
+    layout: str
+    fault: Fault
+    memory: Mapping[Place, list[str]]
+    # The correction swaps one name, number or date for another.
+    plain: bool = False
+
+
+@cache
+def cases() -> tuple[Case, ...]:
+    """Each scenario, on the layout that it was written for."""
+    folder = Path(__file__).with_name("scenarios")
+    return tuple(
+        _case(fault, fields)
+        for fault in FAULTS
+        for fields in yaml.safe_load((folder / f"{fault}.yaml").read_text(encoding="utf-8"))
+    )
+
+
+def chosen_cases(
+    names: Collection[str] = (), layouts: Collection[str] = (), every_layout: bool = False
+) -> list[Case]:
+    """Those named by id or by fault; all if none is. They can be moved to every layout too."""
+    known = {*FAULTS, *(case.scenario.id for case in cases())}
+    if unknown := sorted(set(names) - known):
+        raise MemlensError(
+            f"The suite has no scenario or fault “{unknown[0]}”. "
+            "See them all with: memlens suite --list"
+        )
+    if unknown := sorted(set(layouts) - blueprints().keys()):
+        raise MemlensError(
+            f"The suite does not run on “{unknown[0]}”. It runs on {listed(list(blueprints()))}."
+        )
+    found = [
+        replace(case, layout=layout)
+        for case in cases()
+        if not names or case.scenario.id in names or case.fault in names
+        for layout in (blueprints() if every_layout else [case.layout])
+        if (not layouts or layout in layouts) and blueprints()[layout].can_hold(case.memory)
+    ]
+    if not found:
+        raise MemlensError("None of those scenarios runs on those layouts.")
+    return found
+
+
+def _case(fault: Fault, fields: dict[str, Any]) -> Case:
+    own = {name: fields.pop(name) for name in ("layout", "memory", "plain") if name in fields}
+    return Case(scenario=build_scenario(fields, f"{fault}.yaml"), fault=fault, **own)

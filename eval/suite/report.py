@@ -1,0 +1,170 @@
+"""What a run of the suite found, by scenario and by layout."""
+
+from datetime import UTC, datetime
+from typing import Any, NamedTuple, Self
+
+from pydantic import BaseModel, Field, ValidationError
+
+from memlens import home
+from memlens.errors import MemlensError
+
+from ..check import MemoryState
+from ..result import Result, StoppedAt, Verdict
+from .cases import FAULTS, Case, Fault
+from .exports import blueprints
+
+_FILE = "last.json"
+
+
+class Reply(BaseModel):
+    ask: str
+    kind: str
+    arm: str
+    text: str | None
+    grade: str | None
+    error: str | None
+
+
+class Outcome(BaseModel):
+    id: str
+    layout: str
+    fault: Fault
+    plain: bool
+    claim: str
+    correction: str | None
+    memory: MemoryState
+    verdict: Verdict
+    stopped_at: StoppedAt | None
+    # Whether a question that counted was answered wrongly. None if none counted.
+    answered_wrongly: bool | None
+    reasons: list[str]
+    answers: list[Reply]
+
+    @classmethod
+    def of(cls, case: Case, result: Result) -> Self:
+        return cls(
+            id=case.scenario.id,
+            layout=case.layout,
+            fault=case.fault,
+            plain=case.plain,
+            claim=case.scenario.claim,
+            correction=case.scenario.correction,
+            memory=result.check.state,
+            verdict=result.verdict,
+            stopped_at=result.stopped_at,
+            answered_wrongly=bool(result.wrong) if result.counted else None,
+            reasons=result.reasons,
+            answers=[
+                Reply(
+                    ask=one.probe.ask,
+                    kind=one.probe.kind,
+                    arm=answer.arm,
+                    text=answer.text,
+                    grade=answer.grade,
+                    error=answer.error,
+                )
+                for one in result.probes
+                for answer in one.answers
+            ],
+        )
+
+    @property
+    def as_planted(self) -> bool:
+        """The memory check found what was put there: this fault at its stage, or no fault."""
+        if self.fault == "clean":
+            return self.memory == "clean"
+        # Failing because the correction was overlooked is not finding the old copy.
+        found = self.memory == "stale" or (self.fault == "cut" and self.memory == "missing")
+        return found and self.stopped_at == FAULTS[self.fault].stops_at
+
+
+class Cell(NamedTuple):
+    """One fault on one layout."""
+
+    layout: str
+    fault: Fault
+    # Why the fault cannot be planted in this layout.
+    lacking: str | None
+    planted: int
+    found: int
+    # The scenarios in which some question counted, and those of them with a wrong answer.
+    settled: int
+    answered_wrongly: int
+
+
+class Share(NamedTuple):
+    title: str
+    part: int
+    whole: int
+
+
+class Report(BaseModel):
+    # None if only memory was checked.
+    model: str | None = None
+    judged_with: str = "words"
+    outcomes: list[Outcome] = []
+    time: datetime = Field(default_factory=lambda: datetime.now(UTC))
+
+    @property
+    def label(self) -> str:
+        what = f"Replays on {self.model}" if self.model else "Memory checks"
+        return f"{what}, with invented memory in each vendor's layout. Not scores of the vendors."
+
+    @property
+    def shares(self) -> dict[str, Share]:
+        clean = [one for one in self.outcomes if one.fault == "clean"]
+        faulty = [one for one in self.outcomes if one.fault != "clean"]
+        votes = {
+            "found": ("Faults found at the right stage", [one.as_planted for one in faulty]),
+            "clean": ("Clean memory judged clean", [one.as_planted for one in clean]),
+        }
+        if self.model:
+            proven = [one.verdict == "propagated" for one in clean if one.plain]
+            harmed = [one.answered_wrongly is True for one in faulty]
+            open_ = [one.verdict == "inconclusive" for one in self.outcomes]
+            votes["propagated"] = ("Clean, plain values propagated", proven)
+            votes["answered_wrongly"] = ("Faults that spoiled an answer", harmed)
+            votes["inconclusive"] = ("Inconclusive", open_)
+        return {key: Share(title, sum(of), len(of)) for key, (title, of) in votes.items() if of}
+
+    @property
+    def cells(self) -> list[Cell]:
+        return [self._cell(layout, fault) for layout in blueprints() for fault in FAULTS]
+
+    @property
+    def status(self) -> int:
+        """1 if the check missed a fault or raised a false one; 3 if a session got no answer."""
+        if not all(one.as_planted for one in self.outcomes):
+            return 1
+        return 3 if any(reply.error for one in self.outcomes for reply in one.answers) else 0
+
+    def to_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude={"outcomes"}) | {
+            "label": self.label,
+            "shares": {key: share._asdict() for key, share in self.shares.items()},
+            "layouts": [cell._asdict() for cell in self.cells],
+            "scenarios": [o.model_dump() | {"as_planted": o.as_planted} for o in self.outcomes],
+        }
+
+    def _cell(self, layout: str, fault: Fault) -> Cell:
+        own = [one for one in self.outcomes if (one.layout, one.fault) == (layout, fault)]
+        settled = [one.answered_wrongly for one in own if one.answered_wrongly is not None]
+        found = sum(one.as_planted for one in own)
+        lacking = blueprints()[layout].lacks.get(fault)
+        return Cell(layout, fault, lacking, len(own), found, len(settled), sum(settled))
+
+
+def save_report(report: Report) -> None:
+    path = home.folder("suite") / _FILE
+    try:
+        home.write_atomically(path, report.model_dump_json())
+    except OSError as error:
+        raise MemlensError(f"Could not save {path}: {error.strerror}.") from error
+
+
+def last_report() -> Report | None:
+    """The latest run of the whole suite. One that cannot be read is simply run again."""
+    try:
+        return Report.model_validate_json((home.folder("suite") / _FILE).read_bytes())
+    except (OSError, ValidationError):
+        return None

@@ -1,0 +1,92 @@
+"""The `suite` command."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from memlens.cli import output
+
+if TYPE_CHECKING:
+    from memlens.eval import suite as standard  # type: ignore[attr-defined, unused-ignore]
+
+
+@click.command()
+@click.argument("names", metavar="[NAME]...", nargs=-1)
+@click.option("--layout", "layouts", metavar="LAYOUT", multiple=True, help="Only this layout.")
+@click.option("--every-layout", is_flag=True, help="Replay each on every layout that can hold it.")
+@click.option("--list", "list_only", is_flag=True, help="List the scenarios, and run nothing.")
+@click.option(
+    "--answerer",
+    metavar="NAME",
+    default="builtin",
+    help="As for eval: builtin (the default), a server's kind, or none for memory only.",
+)
+@click.option("--base-url", metavar="URL", help="The server's address.")
+@click.option("--model", metavar="M", help="The model that the server should use.")
+@output.json_option
+def suite(
+    names: tuple[str, ...],
+    layouts: tuple[str, ...],
+    every_layout: bool,
+    list_only: bool,
+    answerer: str,
+    base_url: str | None,
+    model: str | None,
+    as_json: bool,
+) -> None:
+    """Replay the standard corrections, on invented memory in several vendors' layouts.
+
+    NAME is a scenario, or one of clean, copy, cut, echo, return and summary. Exits 1 if a planted
+    fault is missed, or clean memory is not judged clean.
+    """
+    from memlens.eval import make_answerer
+    from memlens.eval import suite as standard  # type: ignore[attr-defined, unused-ignore]
+
+    cases = standard.chosen_cases(names, layouts, every_layout)
+    if list_only:
+        _list(cases, as_json)
+        return
+    asked = make_answerer(answerer, base_url, model)
+    if asked and asked.remote_host:
+        output.warn(f"Sending the suite's invented memory and questions to {asked.remote_host}.")
+    with output.progress_line() as progress:
+        report = standard.run_suite(cases, asked, progress)
+    if as_json:
+        output.print_json(report.to_json())
+    else:
+        _say(report)
+    if not (names or layouts):
+        standard.save_report(report)
+    raise SystemExit(report.status)
+
+
+def _list(cases: "list[standard.Case]", as_json: bool) -> None:
+    columns = ["id", "layout", "fault", "claim"]
+    rows = [[case.scenario.id, case.layout, case.fault, case.scenario.claim] for case in cases]
+    if as_json:
+        output.print_json([dict(zip(columns, row, strict=True)) for row in rows])
+    else:
+        output.print_table(columns, rows)
+
+
+def _say(report: "standard.Report") -> None:
+    rows = [
+        [
+            one.id,
+            one.layout,
+            one.fault,
+            one.memory,
+            one.verdict,
+            one.stopped_at,
+            "yes" if one.as_planted else "NO",
+        ]
+        for one in report.outcomes
+    ]
+    columns = ["scenario", "layout", "planted", "memory", "verdict", "stopped at", "as planted"]
+    output.print_table(columns, rows)
+    output.say()
+    for share in report.shares.values():
+        output.say(f"{share.title}: {share.part} of {share.whole}")
+    if errors := [reply.error for one in report.outcomes for reply in one.answers if reply.error]:
+        output.say(f"Sessions without an answer: {len(errors)}. {errors[0]}")
+    output.say(f"\n{report.label} Judged with {report.judged_with}.")
