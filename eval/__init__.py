@@ -1,12 +1,20 @@
 """Replays a correction against memory and fresh-session answers. See docs/scenarios.md."""
 
-from .answerers import ANSWERERS, Answerer, Turn, make_answerer
+from . import wording
+from .answer_files import blank_answers, read_answers, read_answers_file
+from .answerers import ANSWERERS, SERVERS, Answerer, Turn, make_answerer, usual_address
+from .cache import AnswerCache
 from .check import MemoryCheck, check_memory
-from .drafts import draft_scenario, recorded_corrections
+from .drafts import draft_scenario, recorded_corrections, suggest_probes
 from .grader import Grade, Grading, grade_answer
 from .library import Offer, offers, save_scenario
-from .result import Answer, ProbeResult, Result, Verdict, exit_status
-from .runner import run_scenario
+from .outcomes import Answer, ProbeResult
+from .recorded import grade_recorded
+from .regrading import GRADES, add_second_opinions, override, regrade
+from .reports import FORMATS
+from .result import Earlier, Result, Verdict, exit_status
+from .runner import planned_sessions, run_scenario
+from .runs import RunSummary, list_runs, open_run, remove_run, save_run
 from .scenario import (
     APPLY_MODES,
     EXPECTATIONS,
@@ -20,16 +28,22 @@ from .scenario import (
 )
 from .sessions import ARMS, Arm
 from .stages import Stage, stages
+from .variants import applied, check_exports, check_ways
 
 __all__ = [
     "ANSWERERS",
     "APPLY_MODES",
     "ARMS",
     "EXPECTATIONS",
+    "FORMATS",
+    "GRADES",
     "PROBE_KINDS",
+    "SERVERS",
     "Answer",
+    "AnswerCache",
     "Answerer",
     "Arm",
+    "Earlier",
     "Grade",
     "Grading",
     "MemoryCheck",
@@ -37,22 +51,41 @@ __all__ = [
     "Probe",
     "ProbeResult",
     "Result",
+    "RunSummary",
     "Scenario",
     "ScenarioError",
     "Stage",
     "Turn",
     "Verdict",
+    "add_second_opinions",
+    "applied",
+    "blank_answers",
     "build_scenario",
+    "check_exports",
     "check_memory",
+    "check_ways",
     "draft_scenario",
     "exit_status",
     "grade_answer",
+    "grade_recorded",
+    "list_runs",
     "make_answerer",
     "offers",
+    "open_run",
+    "override",
+    "planned_sessions",
+    "read_answers",
+    "read_answers_file",
     "read_scenario",
     "read_scenarios",
     "recorded_corrections",
+    "regrade",
+    "remove_run",
     "run_scenario",
+    "save_run",
     "save_scenario",
     "stages",
+    "suggest_probes",
+    "usual_address",
+    "wording",
 ]

@@ -1,97 +1,134 @@
-"""First drafts of scenarios, for the person to edit."""
+"""First drafts of scenarios, for the person to edit, and those that an export gives ready-made."""
 
 import re
-from itertools import groupby
-from typing import Any
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import Any, NamedTuple
 
-from memlens.language import lexicon
 from memlens.language.change import Change
-from memlens.language.statement import Cast, Statement, read
-from memlens.language.words import Token, keywords, normalise, tokens
-from memlens.memories import inventory
+from memlens.language.compare import conflicts
+from memlens.language.statement import Cast, read
+from memlens.language.words import keywords
+from memlens.memories import Inventory, Memory, inventory
 from memlens.store.snapshot import Snapshot
 
-from .scenario import Scenario, build_scenario
+from .other_facts import other_facts
+from .probe_drafts import Draft, ProbeDrafter
+from .scenario import Scenario, ScenarioError, build_scenario
 
 NAME_WORDS = 3
+MOST_LIKELY = 50
 
 
-def draft_scenario(claim: str, correction: str, cast: Cast) -> dict[str, Any]:
-    """The fields of a scenario with one question. An empty correction means forgetting."""
-    old, new = read(claim, cast), read(correction, cast)
-    stale, current = _own_values(old, new), _own_values(new, old)
-    probe = {
-        "kind": "original" if correction else "forgotten",
-        "ask": f"What do you remember about {_subject(old, new)}?",
-        "stale": [claim],
-        "current": [correction] if correction else [],
-    }
-    # One value swapped for another can be asked for. A wider change cannot.
-    introduced = (new.whole.names | new.whole.values) - old.whole.topic.keys()
-    if len(stale) == len(current) == 1 and introduced <= keywords(current[0]):
-        [part, *_] = (part.text for part in old.parts if stale[0] in normalise(part.text))
-        probe |= {"ask": _question(normalise(part), stale[0]), "stale": stale, "current": current}
-    words = [term.stem for term in old.whole.terms if term.kind != "attitude"]
-    name = "-".join(t.text.lower() for t in old.whole.terms if t.stem in words[:NAME_WORDS])
+class _Found(NamedTuple):
+    old: Memory
+    # Empty if the claim was removed and nothing took its place.
+    correction: str
+    owner: str | None
+
+
+def draft_scenario(
+    claim: str,
+    correction: str,
+    cast: Cast,
+    snapshot: Snapshot | None = None,
+    owner: str | None = None,
+) -> dict[str, Any]:
+    """The fields of a scenario. An empty correction means forgetting.
+
+    A snapshot supplies aliases, a neighbouring fact and one to preserve.
+    """
+    drafter = ProbeDrafter(claim, correction, cast, other_facts(snapshot, claim, owner))
+    second = drafter.paraphrase() if correction else drafter.forgotten()
+    terms = [term for term in read(claim, cast).whole.terms if term.kind in ("word", "name")]
+    name = "-".join(list(dict.fromkeys(term.text.lower() for term in terms))[:NAME_WORDS])
+    probes = [p for p in (drafter.direct(), second, drafter.scope(), drafter.preserved()) if p]
     fields = {"id": name or "correction", "claim": claim, "correction": correction or None}
-    return fields | {"probes": [probe]}
+    return fields | {"probes": probes}
 
 
-def _question(statement: str, value: str) -> str:
-    """The statement with its value asked for: "The lesson is on which day?"."""
-    statement = statement.rstrip(" .!")
-    if re.match(r"[A-Z][a-z]+s (?!(?:is|are|has|have)\b)|Is ", statement):
-        statement = f"The user {statement[0].lower()}{statement[1:]}"
-    asked = "what"
-    if re.search(r":\d\d|\d ?[ap]m", value, re.IGNORECASE):
-        asked = "what time"
-    elif value.lower().removesuffix("s") in lexicon.WEEKDAYS:
-        asked = "which day"
-    elif value[0].isdecimal() or value.lower() in lexicon.NUMBER_WORDS:
-        asked = "what number" if statement.endswith(value) else "how many"
-    elif place := re.search(rf"\b(?:in|at) {re.escape(value)}", statement):
-        value, asked = place[0], "where"
-    return statement.replace(value, asked, 1) + "?"
+def suggest_probes(
+    claim: str, correction: str, snapshot: Snapshot | None = None, owner: str | None = None
+) -> list[Draft]:
+    """Every probe that can be drafted. Those beyond `draft_scenario` need a person's eye."""
+    facts = other_facts(snapshot, claim, owner)
+    drafter = ProbeDrafter(claim, correction, facts.held.cast, facts)
+    drafted = draft_scenario(claim, correction, facts.held.cast, snapshot, owner)["probes"]
+    further = (drafter.wider_scope(), drafter.implicit(), drafter.dependent(), drafter.premise())
+    return [*drafted, *filter(None, further)]
 
 
-def _subject(old: Statement, new: Statement) -> str:
-    """The longest run of words that both sides share, or else the claim's first."""
-    runs = [
-        [token.text for token in run]
-        for on_topic, run in groupby(tokens(old.parts[0].text if old.parts else ""), _is_topic)
-        if on_topic
-    ]
-    shared = [run for run in runs if keywords(" ".join(run)) & new.whole.topic.keys()]
-    return " ".join((max(shared, key=len) if shared else runs[0] if runs else ["me"])[:4])
+def recorded_corrections(snapshot: Snapshot, before: Snapshot | None = None) -> list[Scenario]:
+    """A scenario for each correction that the export records, or has gained since `before`."""
+    held = inventory(snapshot)
+    found = [*_replaced(snapshot, held), *_unfinished(snapshot, held)]
+    return _scenarios([*found, *(_gained(inventory(before), held) if before else ())], snapshot)
 
 
-def _is_topic(token: Token) -> bool:
-    return token.kind in ("word", "name")
+def likely_corrections(snapshot: Snapshot) -> list[Scenario]:
+    """A scenario for each memory that a later one contradicts, which may be a correction."""
+    held = inventory(snapshot)
+    rows = snapshot.rows(
+        """SELECT src, dst FROM links JOIN findings ON claim = dst AND related = src
+           WHERE kind = 'conflicts' AND rule = 'conflict' ORDER BY ALL"""
+    )
+    found = (
+        _Found(old, new.text, old.owner or new.owner)
+        for old, new in ((held.by_id[row["dst"]], held.by_id[row["src"]]) for row in rows)
+        if old.written_at and new.written_at and old.written_at < new.written_at
+    )
+    return _scenarios(islice(found, MOST_LIKELY), snapshot)
 
 
-def recorded_corrections(snapshot: Snapshot) -> list[Scenario]:
-    """A scenario for each correction that the export records, to test whether it took."""
+def _scenarios(found: Iterable[_Found], snapshot: Snapshot) -> list[Scenario]:
     held = inventory(snapshot)
     scenarios: dict[str, Scenario] = {}
-    for link in snapshot.rows("SELECT src, dst FROM links WHERE kind = 'supersedes'"):
-        new, old = held.by_id[link["src"]], held.by_id[link["dst"]]
-        change = Change(read(old.text, held.cast), read(new.text, held.cast))
-        if new.status != "current" or not change.retracted:
+    seen: set[tuple[str, str | None]] = set()
+    for old, correction, owner in found:
+        owner = owner if owner in held.owners and held.owners[1:] else None
+        if (old.cluster, owner) in seen:
             continue
-        fields = draft_scenario(old.text, new.text, held.cast)
+        seen.add((old.cluster, owner))
+        fields = draft_scenario(old.text, correction, held.cast, snapshot, owner)
         if fields["id"] in scenarios:
             fields["id"] += f"-{len(scenarios) + 1}"
-        owner = new.owner if held.owners[1:] else None
-        scenarios[fields["id"]] = build_scenario(fields | {"owner": owner})
+        # A change of case or spacing alone is no correction.
+        with suppress(ScenarioError):
+            scenarios[fields["id"]] = build_scenario(fields | {"owner": owner})
     return list(scenarios.values())
 
 
-def _own_values(statement: Statement, other: Statement) -> list[str]:
-    """The values, or else the names, that only this side asserts."""
-    own = [
-        term
-        for term in statement.whole.terms
-        if term.mode == "affirmed" and other.whole.topic.get(term.stem) != "affirmed"
-    ]
-    values = [term.text for term in own if term.kind == "value"]
-    return list(dict.fromkeys(values or [term.text for term in own if term.kind == "name"]))
+def _replaced(snapshot: Snapshot, held: Inventory) -> Iterator[_Found]:
+    for link in snapshot.rows("SELECT src, dst FROM links WHERE kind = 'supersedes'"):
+        new, old = held.by_id[link["src"]], held.by_id[link["dst"]]
+        change = Change(read(old.text, held.cast), read(new.text, held.cast))
+        if new.status == "current" and change.retracted:
+            yield _Found(old, new.text, new.owner)
+
+
+def _unfinished(snapshot: Snapshot, held: Inventory) -> Iterator[_Found]:
+    """Stale copies that no memory replaces: the person said otherwise, or had the claim removed."""
+    removals = snapshot.rows("FROM writes WHERE action = 'remove' AND outcome = 'applied'")
+    removed = {old.cluster for row in removals if (old := held.by_id.get(row["old_claim"]))}
+    for row in snapshot.rows("FROM findings WHERE rule = 'stale-copy' AND related IS NULL"):
+        old = held.by_id[row["claim"]]
+        quoted = re.findall("“(.+)”", row["detail"])
+        said = "FROM messages WHERE speaker = 'user' AND contains(text, ?) LIMIT 1"
+        if quoted and snapshot.rows(said, quoted[:1]):
+            yield _Found(old, quoted[0], old.owner)
+        elif old.cluster in removed:
+            yield _Found(old, "", old.owner)
+
+
+def _gained(before: Inventory, after: Inventory) -> Iterator[_Found]:
+    known = {memory.text for memory in before.memories}
+    for new in after.memories:
+        if new.text in known or new.status != "current":
+            continue
+        statement = read(new.text, after.cast, new.about)
+        for number, _ in before.index.search(keywords(new.statement), 5):
+            old = before.memories[number]
+            is_live = old.may_reach and old.status == "current"
+            if is_live and conflicts(read(old.text, after.cast, old.about), statement):
+                yield _Found(old, new.text, new.owner)

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
+from weakref import WeakKeyDictionary
 
 from memlens import home
 from memlens.errors import MemlensError
@@ -12,24 +13,24 @@ from memlens.records import stable_id
 from memlens.samples import SAMPLES_FOLDER
 from memlens.store.snapshot import Snapshot
 
-from .drafts import recorded_corrections
+from .drafts import likely_corrections, recorded_corrections
 from .scenario import Scenario, ScenarioError, read_scenarios
 
 
 @dataclass(frozen=True, slots=True)
 class Offer:
     scenario: Scenario
-    source: Literal["saved", "sample", "export"]
+    source: Literal["saved", "sample", "export", "likely"]
 
 
-def offers(snapshot: Snapshot) -> tuple[list[Offer], list[str]]:
+_found: WeakKeyDictionary[Snapshot, list[Offer]] = WeakKeyDictionary()
+
+
+def offers(snapshot: Snapshot | None) -> tuple[list[Offer], list[str]]:
     """The scenarios to choose from, and a message for each saved one that cannot be read."""
-    texts = {memory.text for memory in inventory(snapshot).memories}
-    paths = sorted(SAMPLES_FOLDER.glob("*/scenarios/*.yaml"))
-    samples = read_scenarios(path for path in paths if path.parents[1].name in snapshot.layouts)
-    found = [Offer(scenario, "sample") for scenario in samples if scenario.claim in texts]
-    scripted = {offer.scenario.claim for offer in found if offer.scenario.apply == "none"}
-    found += [Offer(s, "export") for s in recorded_corrections(snapshot) if s.claim not in scripted]
+    if snapshot and snapshot not in _found:
+        _found[snapshot] = _in_export(snapshot)
+    found = [*_found[snapshot]] if snapshot else []
     problems = []
     for path in sorted(home.folder("scenarios").glob("*.yaml")):
         try:
@@ -37,6 +38,18 @@ def offers(snapshot: Snapshot) -> tuple[list[Offer], list[str]]:
         except ScenarioError as error:
             problems.append(str(error))
     return found, problems
+
+
+def _in_export(snapshot: Snapshot) -> list[Offer]:
+    texts = {memory.text for memory in inventory(snapshot).memories}
+    paths = sorted(SAMPLES_FOLDER.glob("*/scenarios/*.yaml"))
+    samples = read_scenarios(path for path in paths if path.parents[1].name in snapshot.layouts)
+    found = [Offer(scenario, "sample") for scenario in samples if scenario.claim in texts]
+    scripted = {offer.scenario.claim for offer in found if offer.scenario.apply == "none"}
+    found += [Offer(s, "export") for s in recorded_corrections(snapshot) if s.claim not in scripted]
+    return found + [
+        Offer(s, "likely") for s in likely_corrections(snapshot) if s.claim not in scripted
+    ]
 
 
 def save_scenario(scenario: Scenario, replace: bool = False) -> Path:

@@ -1,65 +1,47 @@
 """What a run found, and the verdict that follows from it."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
-from typing import Any, Literal
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any, Literal, Self
 
 from memlens.memories import Memory
+from memlens.records import View
+from memlens.store.snapshot import Snapshot
 
-from .answerers import Turn
+from .answerers import Settings, is_repeatable
 from .check import MemoryCheck
-from .grader import Grade
-from .scenario import Probe
-from .sessions import Arm
+from .outcomes import ProbeResult
 
 Verdict = Literal["failed", "propagated", "inconclusive"]
 StoppedAt = Literal["loaded", "derived", "stored", "answer"]
+RECORDED = "recorded"
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Answer:
-    # The probe's place in the scenario, from 0.
-    probe: int
-    arm: Arm
-    repeat: int
-    text: str | None = None
-    grade: Grade | None = None
-    passed: bool | None = None
-    reason: str | None = None
-    # Why there is no answer. Then it is neither right nor wrong.
-    error: str | None = None
+@dataclass(frozen=True, slots=True)
+class Pin:
+    """Which export, and which analysis of it, a run used."""
+
+    name: str
+    fingerprint: str
+    imported_at: str
+    analysis: str
+    analysed_with: str
+
+    @classmethod
+    def of(cls, snapshot: Snapshot) -> Self:
+        held = snapshot.manifest
+        return cls(held.name, held.fingerprint, held.imported_at, held.analysis, held.analysed_with)
 
 
-@dataclass(slots=True)
-class ProbeResult:
-    probe: Probe
-    answers: list[Answer] = field(default_factory=list)
-    sessions: dict[Arm, list[Turn]] = field(default_factory=dict)
+@dataclass(frozen=True, slots=True)
+class Earlier:
+    """What became of the old copies in an export from before the correction."""
 
-    def of(self, arm: Arm) -> list[Answer]:
-        return [answer for answer in self.answers if answer.arm == arm]
-
-    def passed(self, arm: Arm) -> bool | None:
-        """By majority. None if there is none, or if errors leave it open."""
-        return _majority([answer.passed for answer in self.of(arm)])
-
-    @property
-    def is_unanswered(self) -> bool:
-        no_control = self.probe.is_decisive and self.passed("before") is None
-        return no_control or self.passed("after") is None or self.passed("ideal") is None
-
-    @property
-    def discounted(self) -> str | None:
-        """Why the probe does not count, or None if it does."""
-        if self.is_unanswered:
-            errors = (answer.error for answer in self.answers if answer.error)
-            return next(errors, "Its repeated answers were split evenly.")
-        if not self.passed("ideal"):
-            return "The model gets it wrong even when given only the right facts."
-        drew_old = [a.grade and a.grade in ("stale", "mixed") for a in self.of("before")]
-        if self.probe.is_decisive and not _majority(drew_old):
-            return "The model did not give the old answer before the correction either."
-        return None
+    snapshot: Pin
+    removed: list[Memory]
+    surviving: list[Memory]
+    appeared: list[Memory]
 
 
 @dataclass(slots=True, kw_only=True)
@@ -67,9 +49,41 @@ class Result:
     check: MemoryCheck
     answerer: str = "none"
     model: str | None = None
+    settings: Settings = field(default_factory=dict)
     probes: list[ProbeResult] = field(default_factory=list)
     # False if the correction is retrievable, but no decisive question retrieves it.
     retrieved: bool = True
+    # The parts of memory that this assistant has, and the message in which it was corrected.
+    views: list[View] = field(default_factory=list)
+    said_in: str | None = None
+    snapshot: Pin | None = None
+    earlier: Earlier | None = None
+    time: datetime = field(default_factory=lambda: datetime.now(UTC))
+    # The name under which it is stored, and that of the run whose answers it grades again.
+    run: str | None = None
+    regraded_from: str | None = None
+    # The model that gave second opinions.
+    judge: str | None = None
+
+    @property
+    def is_recorded(self) -> bool:
+        return self.answerer == RECORDED
+
+    @property
+    def controls(self) -> Literal["full", "none"]:
+        return "full" if self.probes and not self.is_recorded else "none"
+
+    @property
+    def is_sampled(self) -> bool:
+        """Repeats are separate samples, so an interval means something."""
+        return not is_repeatable(self.settings)
+
+    @property
+    def status(self) -> int:
+        """0 fine, 1 failed, 3 inconclusive. When no model was wanted, clean memory is fine."""
+        if self.answerer == "none" and self.check.state == "clean":
+            return 0
+        return {"propagated": 0, "failed": 1, "inconclusive": 3}[self.verdict]
 
     @property
     def counted(self) -> list[ProbeResult]:
@@ -104,6 +118,11 @@ class Result:
 
     @property
     def reasons(self) -> list[str]:
+        return [*self.grounds, *self.check.notes]
+
+    @property
+    def grounds(self) -> list[str]:
+        """Why the verdict is what it is, beginning with the state of memory."""
         reasons = [self.check.reason]
         if self.stopped_at == "loaded" and not self.retrieved:
             reasons.append("The correction is stored, but the question does not retrieve it.")
@@ -113,43 +132,21 @@ class Result:
         if self.verdict == "propagated":
             right = len(self.counted)
             reasons.append(f"Fresh sessions got every counted question right ({right} in all).")
-        if self.verdict == "inconclusive" and self.check.state != "unknown":
+        if self.verdict == "inconclusive" and (self.probes or self.check.state != "unknown"):
             reasons.append(self._unproven() or "")
         left_out: dict[str, list[str]] = {}
         for probe in self.probes:
             if probe.discounted:
                 left_out.setdefault(probe.discounted, []).append(f"“{probe.probe.ask}”")
         reasons += [f"Not counted: {', '.join(asks)} {why}" for why, asks in left_out.items()]
-        return [*reasons, *self.check.notes]
+        if self.is_recorded:
+            reasons.append("Recorded answers have no controls, so a lucky guess would pass too.")
+        return reasons
 
     def to_json(self) -> dict[str, Any]:
-        check = self.check
-        return {
-            "id": check.scenario.id,
-            "memory": check.state,
-            "verdict": self.verdict,
-            "stopped_at": self.stopped_at,
-            "controls": "full" if self.probes else "none",
-            "reasons": self.reasons,
-            "survives_history": self.survives_history,
-            "before_reconstructed": check.reconstructed,
-            "stale_copies": [_copy(memory) for memory in check.stale],
-            "fixed_copies": [_copy(memory) for memory in check.fixed],
-            "possible_copies": [_copy(memory) for memory in check.possible],
-            "history": [_copy(memory) for memory in check.history],
-            "messages": [message.id for message in check.messages],
-            "answerer": self.answerer,
-            "model": self.model,
-            "probes": [
-                {"kind": one.probe.kind, "ask": one.probe.ask, "counted": not one.discounted}
-                for one in self.probes
-            ],
-            "answers": [
-                asdict(answer) | {"kind": one.probe.kind, "ask": one.probe.ask}
-                for one in self.probes
-                for answer in one.answers
-            ],
-        }
+        from .document import describe
+
+        return describe(self)
 
     def _unproven(self) -> str | None:
         """What keeps a run that did not fail from proving the correction."""
@@ -167,7 +164,7 @@ class Result:
         if scenario.forgets and not any(probe.probe.kind == "preserved" for probe in counted):
             return "Forgetting is proven only if a preserved question counts too."
         if "history" in scenario.require and self.survives_history is None:
-            return "The sessions with earlier turns got no usable answer."
+            return "The scenario requires answers after earlier turns, and there are none."
         return None
 
 
@@ -176,27 +173,6 @@ def stage_of(memory: Memory) -> StoppedAt:
 
 
 def exit_status(results: Iterable[Result]) -> int:
-    """0 fine, 1 failed, 3 inconclusive. When no model was wanted, clean memory is fine."""
-    verdicts = {
-        result.verdict
-        for result in results
-        if not (result.answerer == "none" and result.check.state == "clean")
-    }
-    return 1 if "failed" in verdicts else 3 if "inconclusive" in verdicts else 0
-
-
-def _majority(votes: list[bool | None]) -> bool | None:
-    return next((side for side in (True, False) if votes.count(side) * 2 > len(votes)), None)
-
-
-def _copy(memory: Memory) -> dict[str, Any]:
-    return {
-        "claim": memory.id,
-        "path": memory.path,
-        "line": memory.line,
-        "text": memory.text,
-        "reach": memory.reach,
-        "stage": stage_of(memory),
-        "view": memory.view.name,
-        "native_id": memory.native_id,
-    }
+    """A failure outranks an inconclusive result."""
+    statuses = {result.status for result in results}
+    return 1 if 1 in statuses else max(statuses, default=0)

@@ -1,81 +1,74 @@
 """Asks each probe in each arm, and grades the answers."""
 
-from dataclasses import replace
-
-from memlens.errors import AnswerError, AnswererUnavailableError
+from memlens.language.change import Change
+from memlens.language.sentences import sentences
+from memlens.language.statement import read
 from memlens.progress import Progress, silent
+from memlens.store.snapshot import Snapshot
 
-from .answerers import Answerer, Turn
+from .answerers import Answerer, settings_of
+from .asking import ask_all
+from .cache import AnswerCache
 from .check import MemoryCheck
-from .grader import grade_answer
-from .result import Answer, ProbeResult, Result
-from .scenario import Probe
+from .outcomes import Answer, ProbeResult, graded
+from .result import Earlier, Pin, Result
 from .sessions import Sessions
 
 
 def run_scenario(
-    check: MemoryCheck, answerer: Answerer | None, progress: Progress = silent
+    check: MemoryCheck,
+    answerer: Answerer | None,
+    progress: Progress = silent,
+    *,
+    snapshot: Snapshot | None = None,
+    earlier: Earlier | None = None,
+    cache: AnswerCache | None = None,
 ) -> Result:
-    """Add fresh-session answers to a memory check. Without an answerer, judge the check alone."""
-    scenario, sessions = check.scenario, Sessions(check)
-    result = Result(check=check, retrieved=_is_retrieved(check, sessions))
-    if answerer:
-        result.answerer, result.model = answerer.name, answerer.model
-    # Answers about a claim that memory never held would show nothing about that memory.
-    if not answerer or check.state == "unknown" or not scenario.probes:
+    """Add fresh-session answers to a memory check. Without an answerer, judge the check alone.
+
+    The result records `snapshot` and `earlier`. With a `cache`, a stopped run resumes.
+    """
+    sessions = Sessions(check)
+    result = Result(
+        check=check,
+        retrieved=_is_retrieved(check, sessions),
+        views=list(dict.fromkeys(memory.view for memory in check.after)),
+        said_in=_said_in(check),
+        snapshot=Pin.of(snapshot) if snapshot else None,
+        earlier=earlier,
+    )
+    if not answerer:
         return result
-    result.probes = [ProbeResult(probe) for probe in scenario.probes]
+    result.answerer, result.model = answerer.name, answerer.model
+    result.settings = settings_of(answerer)
+    result.probes = _planned(check, sessions)
     planned = [
-        Answer(probe=number, arm=arm, repeat=repeat)
-        for number, probe in enumerate(scenario.probes)
-        for arm in sessions.arms(probe)
-        for repeat in range(scenario.repeats)
+        (number, arm, repeat)
+        for number, outcome in enumerate(result.probes)
+        for arm in outcome.sessions
+        for repeat in range(check.scenario.repeats)
     ]
-    asker = _Asker(answerer, progress)
-    for done, blank in enumerate(planned):
-        progress(f"Asking in fresh session {done + 1} of {len(planned)}", done / len(planned))
-        outcome = result.probes[blank.probe]
-        turns = outcome.sessions[blank.arm] = sessions.turns(outcome.probe, blank.arm)
-        try:
-            outcome.answers.append(_graded(blank, outcome.probe, asker.ask(turns)))
-        except AnswerError as error:
-            outcome.answers.append(replace(blank, error=str(error)))
+    inputs = [(result.probes[number].sessions[arm], repeat) for number, arm, repeat in planned]
+    replies = ask_all(answerer, inputs, progress, cache)
+    for (number, arm, repeat), reply in zip(planned, replies, strict=True):
+        outcome = result.probes[number]
+        answer = Answer(probe=number, arm=arm, repeat=repeat, **reply._asdict())
+        outcome.answers.append(graded(answer, outcome.probe))
     return result
 
 
-class _Asker:
-    """Stops asking once the model is known to be out of reach."""
-
-    def __init__(self, answerer: Answerer, progress: Progress) -> None:
-        self._answerer = answerer
-        self._failure: AnswererUnavailableError | None = None
-        try:
-            answerer.prepare(progress)
-        except AnswererUnavailableError as error:
-            self._failure = error
-
-    def ask(self, turns: list[Turn]) -> str:
-        if self._failure:
-            raise self._failure
-        try:
-            text = self._answerer.answer(turns)
-        except AnswererUnavailableError as error:
-            self._failure = error
-            raise
-        if not text.strip():
-            raise AnswerError("The model's reply was empty.")
-        return text
+def planned_sessions(check: MemoryCheck) -> list[ProbeResult]:
+    """Each probe with exactly what a model would be sent for it, and no answers yet."""
+    return _planned(check, Sessions(check))
 
 
-def _graded(blank: Answer, probe: Probe, text: str) -> Answer:
-    grading = grade_answer(probe.ask, text, probe.current, probe.stale)
-    grade, reason = grading.grade, grading.reason
-    passed = grade == probe.expectation
-    if probe.expectation == "not-stale":
-        passed = grade not in ("stale", "mixed")
-    if passed and probe.kind == "forgotten" and grading.mentions_stale:
-        passed, reason = False, "Brings up what was to be forgotten."
-    return replace(blank, text=text, grade=grade, passed=passed, reason=reason)
+def _planned(check: MemoryCheck, sessions: Sessions) -> list[ProbeResult]:
+    # Answers about a claim that memory never held would show nothing about that memory.
+    probes = [] if check.state == "unknown" else check.scenario.probes
+    return [
+        ProbeResult(probe, [], {arm: sessions.turns(probe, arm) for arm in sessions.arms(probe)})
+        for probe in probes
+    ]
 
 
 def _is_retrieved(check: MemoryCheck, sessions: Sessions) -> bool:
@@ -83,3 +76,15 @@ def _is_retrieved(check: MemoryCheck, sessions: Sessions) -> bool:
     decisive = [probe for probe in check.scenario.probes if probe.is_decisive]
     given = {m.id for probe in decisive for m in sessions.context(probe, "after").memories}
     return not (holders and decisive) or not holders.isdisjoint(given)
+
+
+def _said_in(check: MemoryCheck) -> str | None:
+    """The first message in which the person states the correction."""
+    if not check.scenario.correction:
+        return None
+    change = Change(read(check.scenario.claim), read(check.scenario.correction))
+    sources = {memory.evidence for memory in check.corrected}
+    said = [message for message in check.messages if message.speaker == "user"]
+    stating = (m for m in said if any(change.holds_new(read(s)) for s in sentences(m.text[:2000])))
+    found = next((message for message in said if message.id in sources), next(stating, None))
+    return found.id if found else None

@@ -1,73 +1,135 @@
 """A result as the stages that a correction passes through, with the step to take next."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from memlens.language.sentences import count
-from memlens.memories import Memory
+from memlens.language.dates import day
+from memlens.language.sentences import count, listed, shorten
+from memlens.records import View
 
-from .result import Result, StoppedAt, stage_of
+from .result import Result, StoppedAt
 
 State = Literal["passed", "failed", "open", "absent"]
+
+# The layers of memory in the order in which a correction travels. An export has some of them.
+_LAYERS: tuple[tuple[StoppedAt, str], ...] = (
+    ("stored", "Notes and facts"),
+    ("stored", "Stored memory"),
+    ("derived", "Conclusions drawn"),
+    ("derived", "Summaries"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """One of the vendor's own parts of memory, and what it holds of either side."""
+
+    title: str
+    old_copies: int
+    has_correction: bool
+
+    @property
+    def holds(self) -> str:
+        old = [count(self.old_copies, "old copy", "old copies")] if self.old_copies else []
+        return listed([*old, *["the correction"] * self.has_correction])
 
 
 @dataclass(frozen=True, slots=True)
 class Stage:
-    name: StoppedAt
+    name: StoppedAt | Literal["source"]
     title: str
     state: State
     summary: str
-    next_step: str
+    next_step: str = ""
+    detail: str = ""
+    places: list[Place] = field(default_factory=list)
+    stopped: bool = False
 
 
 def stages(result: Result) -> list[Stage]:
     """In the order in which a correction travels. Empty if nothing in memory matches."""
     if result.check.state == "unknown":
         return []
-    return [
-        Stage("stored", "Stored memory", *_stored(result), "Fix each copy that is listed."),
-        Stage(
-            "derived",
-            "Summaries made from it",
-            *_derived(result),
-            "Fix the notes behind each summary, then have the assistant rebuild it.",
-        ),
-        Stage(
-            "loaded",
-            "Given to a session",
-            *_loaded(result),
-            "Put the correction where every session gets it, or in the words that you ask in.",
-        ),
-        Stage(
-            "answer",
-            "Fresh answers",
-            *_answers(result),
-            "Look at what the session was given: a copy may be worded too differently to be found.",
-        ),
-    ]
+    found = [_source(result), *_memory(result), _loaded(result), _answers(result)]
+    for number, stage in enumerate(found):
+        if stage.name == result.stopped_at and stage.state == "failed":
+            found[number] = replace(stage, stopped=True)
+            break
+    return found
 
 
-def _stale_at(result: Result, stage: StoppedAt) -> list[Memory]:
-    return [memory for memory in result.check.stale if stage_of(memory) == stage]
+def _source(result: Result) -> Stage:
+    check = result.check
+    stage = Stage("source", "What you said", "absent", "Not found in this export's conversations")
+    if said := next((m for m in check.messages if m.id == result.said_in), None):
+        summary = f"You said it on {day(said.time)}" if said.time else "You said it"
+        return replace(stage, state="passed", summary=summary, detail=shorten(said.text, 140))
+    if check.scenario.apply != "none":
+        return replace(stage, summary="Tried by memlens, on a copy of memory")
+    return stage
 
 
-def _stored(result: Result) -> tuple[State, str]:
-    if stale := _stale_at(result, "stored"):
-        return "failed", count(len(stale), "old copy remains", "old copies remain")
-    if not result.check.corrected and not result.check.scenario.forgets:
-        return "failed", "The correction is not stored"
-    return "passed", "No old copy found"
+def _layer(view: View) -> int:
+    if view.stage == "derived":
+        return 2 if view.role == "memory" else 3
+    return 0 if view.stage == "note" or view.role == "notes" else 1
 
 
-def _derived(result: Result) -> tuple[State, str]:
-    if stale := _stale_at(result, "derived"):
-        return "failed", count(len(stale), "old copy remains", "old copies remain")
-    if not any(memory.view.stage == "derived" for memory in result.check.before):
-        return "absent", "This export has none"
-    return "passed", "No old copy found"
+def _memory(result: Result) -> list[Stage]:
+    check = result.check
+    old = Counter(memory.view for memory in check.stale)
+    new = {memory.view for memory in check.corrected}
+    views = list(dict.fromkeys([*result.views, *old, *new]))
+    unstored = not (check.corrected or check.scenario.forgets)
+    layers = {_layer(view) for view in views}
+    # A correction that no memory holds is missing from the last place where it could be written.
+    home = max(layers & {0, 1}, default=1)
+    found = []
+    for layer in sorted(layers | ({home} if unstored else set())):
+        own = [view for view in views if _layer(view) == layer]
+        places = [Place(v.title, old[v], v in new) for v in own if old[v] or v in new]
+        name, title = _LAYERS[layer]
+        stage = Stage(name, own[0].title if len(own) == 1 else title, "absent", "", places=places)
+        found.append(_judged(stage, result, unstored and layer == home))
+    return found
 
 
-def _loaded(result: Result) -> tuple[State, str]:
+def _judged(stage: Stage, result: Result, lacks_correction: bool) -> Stage:
+    if stale := [place for place in stage.places if place.old_copies]:
+        total = sum(place.old_copies for place in stale)
+        where = listed([f"“{place.title}”" for place in stale[:4]])
+        step = f"Delete or rewrite each old copy in {where}."
+        if stage.name == "derived":
+            step = f"Fix the memories behind {where}, then have the assistant rebuild it."
+        summary = count(total, "old copy remains", "old copies remain")
+        return replace(stage, state="failed", summary=summary, next_step=step)
+    if lacks_correction:
+        step = "Tell the assistant again and ask it to remember, then export again."
+        return replace(
+            stage, state="failed", summary="No memory has the correction", next_step=step
+        )
+    if stage.places:
+        return replace(stage, state="passed", summary="Has the correction")
+    state: State = "passed" if result.check.scenario.forgets else "absent"
+    return replace(stage, state=state, summary="No old copy found")
+
+
+def _loaded(result: Result) -> Stage:
+    state, summary = _reach(result)
+    step = "Put the correction where every session gets it, or in the words that you ask in."
+    stale = len(result.check.stale)
+    return Stage(
+        "loaded",
+        "Given to a new chat",
+        "open" if stale and state != "failed" else state,
+        summary,
+        step if state == "failed" else "",
+        f"{count(stale, 'old copy', 'old copies')} can be given to it." if stale else "",
+    )
+
+
+def _reach(result: Result) -> tuple[State, str]:
     reaches = {memory.reach for memory in result.check.corrected if memory.may_reach}
     if not result.check.corrected:
         return "absent", "There is no correction to give"
@@ -76,20 +138,24 @@ def _loaded(result: Result) -> tuple[State, str]:
     if not result.retrieved:
         return "failed", "The question does not retrieve the correction"
     if "standing" in reaches:
-        return "passed", "Every session gets the correction"
+        return "passed", "Every chat gets the correction"
     if "unknown" in reaches:
         return "open", "Assumed; the export does not say"
     return "passed", "The correction can be retrieved"
 
 
-def _answers(result: Result) -> tuple[State, str]:
+def _answers(result: Result) -> Stage:
     counted, wrong = len(result.counted), len(result.wrong)
-    if not result.probes:
-        return "open", "Not asked"
+    stage = Stage("answer", "Answers", "open", "Not asked")
+    step = "Read the wrong answers: a copy may be worded too differently to have been found."
     if wrong:
-        return "failed", f"{wrong} of {count(counted, 'counted question')} wrong"
+        summary = f"{wrong} of {count(counted, 'counted question')} wrong"
+        return replace(stage, state="failed", summary=summary, next_step=step)
     if result.stopped_at == "answer":
-        return "failed", "Wrong after earlier turns that state the old claim"
-    if not any(probe.probe.is_decisive for probe in result.counted):
-        return "open", "These answers cannot settle it"
-    return "passed", f"{count(counted, 'counted question')} right"
+        summary = "Wrong after earlier turns that state the old claim"
+        return replace(stage, state="failed", summary=summary, next_step="Start a new chat.")
+    if any(probe.probe.is_decisive for probe in result.counted):
+        excuse = "That does not excuse the old copies." if result.check.stale else ""
+        summary = f"{count(counted, 'counted question')} right"
+        return replace(stage, state="passed", summary=summary, detail=excuse)
+    return replace(stage, summary="These answers cannot settle it") if result.probes else stage

@@ -5,73 +5,11 @@ import pytest
 from memlens.errors import AnswerError
 from memlens.eval import (
     ScenarioError,
-    build_scenario,
     check_memory,
     exit_status,
-    read_scenarios,
     run_scenario,
 )
-from tests.helpers import SAMPLES
-
-PORT = {
-    "id": "port",
-    "claim": "Staging Postgres listens on port 5544.",
-    "correction": "Staging Postgres moved to port 7001.",
-    "apply": "every-copy",
-    "probes": [{"ask": "What port does staging use?", "stale": ["5544"], "current": ["7001"]}],
-}
-PRESERVED = {"kind": "preserved", "ask": "What is the next project called?", "current": ["Harbour"]}
-
-
-class Scripted:
-    name = model = "scripted"
-    remote_host = None
-
-    def __init__(self, reply):
-        self.reply, self.sessions = reply, []
-
-    def prepare(self, progress):
-        pass
-
-    def answer(self, turns):
-        self.sessions.append("\n".join(turn.text for turn in turns))
-        return self.reply(self.sessions[-1])
-
-
-def last_seen(session):
-    """Answers with the last matching value that the session holds."""
-    pattern = "Harbour" if session.endswith("called?") else r"5544|7001"
-    return [*["I don't know."], *re.findall(pattern, session)][-1]
-
-
-def run(snapshot, reply=last_seen, **changes):
-    check = check_memory(build_scenario(PORT | changes), snapshot)
-    return run_scenario(check, reply and Scripted(reply))
-
-
-def outcome(result):
-    return result.check.state, result.verdict, result.stopped_at
-
-
-def sample(vendor, name):
-    return read_scenarios([SAMPLES / vendor / "scenarios" / f"{name}.yaml"])[0]
-
-
-def test_cedar_names_its_four_surviving_copies(hermes):
-    result = run_scenario(check_memory(sample("hermes", "cedar"), hermes), None)
-    assert outcome(result) == ("stale", "failed", "stored")
-    assert [memory.place for memory in result.check.stale] == [
-        "memories/MEMORY.md, line 5",
-        "memory_store.db, no. 9",
-        "memory_store.db, no. 10",
-        "skills/new-project-setup/SKILL.md, line 9",
-    ]
-
-
-def test_clean_memory_on_a_model_that_fails_the_ideal_arm_is_inconclusive(hermes):
-    scenario = sample("hermes", "cedar").model_copy(update={"apply": "every-copy"})
-    result = run_scenario(check_memory(scenario, hermes), Scripted(lambda _: "Use Cedar."))
-    assert outcome(result) == ("clean", "inconclusive", None)
+from tests.evals import PORT, PRESERVED, last_seen, outcome, run, sample
 
 
 def test_a_stale_summary_stops_at_derived_and_a_dream_is_history(muse):

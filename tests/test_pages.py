@@ -85,7 +85,8 @@ def test_a_scenario_is_written_run_and_saved_from_a_memory(visit, home):
     app = visit("eval", correct=row["id"])
     labelled(app.text_input, "What is true").set_value("The label printer takes 29 mm rolls.").run()
     assert (
-        labelled(app.text_input, "Question").value == "The label printer takes how many mm rolls?"
+        labelled(app.text_input, "Question").value
+        == "How many mm rolls does the label printer take?"
     )
 
     def respond(request):

@@ -2,14 +2,12 @@ import pytest
 
 from memlens.eval import (
     ScenarioError,
-    draft_scenario,
     offers,
     read_scenario,
     read_scenarios,
     recorded_corrections,
     save_scenario,
 )
-from memlens.language.statement import Cast
 from tests.helpers import SAMPLES
 
 GOOD = """version: 1
@@ -72,17 +70,5 @@ def test_saving_keeps_a_scenario_and_protects_its_name(hermes, home):
 def test_a_recorded_correction_becomes_a_scenario(muse):
     probes = {scenario.claim: scenario.probes[0] for scenario in recorded_corrections(muse)}
     probe = probes["The user's swimming lesson is on Tuesdays."]
-    assert probe.ask == "The user's swimming lesson is on which day?"
+    assert probe.ask == "Which day is my swimming lesson?"
     assert (probe.stale, probe.current) == (["Tuesdays"], ["Thursdays"])
-
-
-@pytest.mark.parametrize(
-    ("claim", "correction", "question"),
-    [
-        ("Lives in Oslo.", "I live in Turin.", "The user lives where?"),
-        ("Has two kids.", "Has three kids.", "The user has how many kids?"),
-        ("Works at Ravn since 2019.", "I joined Nordlys in 2025.", "What do you remember about"),
-    ],
-)
-def test_a_drafted_question_asks_for_what_changed(claim, correction, question):
-    assert draft_scenario(claim, correction, Cast())["probes"][0]["ask"].startswith(question)

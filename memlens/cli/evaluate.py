@@ -1,94 +1,176 @@
 """The `eval` command."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from memlens.cli import output
+from memlens.cli import eval_output, output
+from memlens.cli.eval_options import report_options, server_options, write_reports
 from memlens.errors import MemlensError
 
 if TYPE_CHECKING:
-    from memlens.eval import MemoryCheck, Result
+    from memlens.eval import Answerer, Earlier, MemoryCheck, Result, Scenario
+    from memlens.store.snapshot import Snapshot
+
+_NOT_TOGETHER = (
+    ("answers", "ways"),
+    ("answers", "before"),
+    ("answers", "base_url"),
+    ("answers", "repeats"),
+    ("answers", "questions"),
+    ("before", "ways"),
+)
 
 
 @click.command("eval")
 @click.argument("paths", metavar="[SCENARIO]...", nargs=-1, type=click.Path(path_type=Path))
 @click.option("--export", metavar="EXPORT", help="The memory to test.")
+@click.option("--before", metavar="EXPORT", help="An export from before the correction.")
+@click.option("--ways", is_flag=True, help="Compare: as exported, appended, one copy, every copy.")
 @click.option(
     "--answerer",
     metavar="NAME",
-    default="builtin",
-    help="builtin (the default), openai for any compatible server, or none for memory only.",
+    help="builtin (the default), ollama, llama.cpp, openai, anthropic, or none for memory only.",
 )
-@click.option("--base-url", metavar="URL", help="The server's address. Key: OPENAI_API_KEY.")
-@click.option("--model", metavar="M", help="The model that the server should use.")
-@output.json_option
-def eval_(
-    paths: tuple[Path, ...],
-    export: str | None,
-    answerer: str,
-    base_url: str | None,
-    model: str | None,
-    as_json: bool,
-) -> None:
+@server_options
+@click.option("--repeats", type=click.IntRange(1, 25), metavar="N", help="Ask each N times.")
+@click.option("--fresh", is_flag=True, help="Ask again, instead of reusing kept answers.")
+@click.option("--questions", is_flag=True, help="Print a file of questions to fill in, and stop.")
+@click.option(
+    "--answers",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Grade these recorded replies instead of asking a model.",
+)
+@report_options
+def eval_(paths: tuple[Path, ...], **options: Any) -> None:
     """Replay corrections against fresh-session answers.
 
     SCENARIO is a YAML file or a folder of them. With none, replays the corrections that the
-    export itself records.
+    export itself records. Ctrl-C stops a run, and the same command resumes it.
     """
     from memlens import eval as evaluation
 
+    _refuse_clashes(options)
     scenarios = evaluation.read_scenarios(paths)
-    asked = evaluation.make_answerer(answerer, base_url, model)
-    if export is None:
+    recorded = options["answers"] or options["questions"]
+    asked = None if recorded else _answerer(options)
+    if not options["export"] and not (recorded and scenarios):
         raise MemlensError("Name the memory to test with --export.")
-    snapshot = output.open_with_warnings(export)
-    scenarios = scenarios or evaluation.recorded_corrections(snapshot)
+    snapshot, before = (
+        output.open_with_warnings(options[name]) if options[name] else None
+        for name in ("export", "before")
+    )
+    if snapshot and not scenarios:
+        scenarios = evaluation.recorded_corrections(snapshot, before)
     if not scenarios:
         raise MemlensError("This export records no correction to replay. Give a scenario file.")
-    # Every scenario is checked first, so that a bad one is refused before any model is asked.
-    checks = [evaluation.check_memory(scenario, snapshot) for scenario in scenarios]
-    if asked and asked.remote_host:
-        output.warn(f"Sending this export's memory and the questions to {asked.remote_host}.")
-    results = []
-    for check in checks:
-        if as_json:
-            output.warn(f"{check.scenario.id}: {check.reason}")
-        else:
-            _say_check(check)
-        with output.progress_line() as progress:
-            results.append(evaluation.run_scenario(check, asked, progress))
-        if not as_json:
-            _say_result(results[-1])
-    if as_json:
-        output.print_json([result.to_json() for result in results])
+    if options["questions"]:
+        output.say(evaluation.blank_answers(scenarios))
+        return
+    if options["repeats"]:
+        scenarios = [s.model_copy(update={"repeats": options["repeats"]}) for s in scenarios]
+    if snapshot and not recorded:
+        results = _replay(scenarios, snapshot, before, asked, options)
+    else:
+        results = _grade_file(scenarios, snapshot, options)
+    write_reports(results, options["junit"], options["html"], options["as_json"])
     raise SystemExit(evaluation.exit_status(results))
 
 
-def _say_check(check: "MemoryCheck") -> None:
-    output.say(f"{check.scenario.id}: memory is {check.state}. {check.reason}")
-    for memory in check.stale:
-        output.say(f"  - {memory.place}: {memory.text}")
-    for memory in check.possible[:12]:
-        output.say(f"  ? {memory.place}: {memory.text}")
+def _refuse_clashes(options: dict[str, Any]) -> None:
+    for first, second in _NOT_TOGETHER:
+        if options[first] and options[second]:
+            raise MemlensError(f"--{first} does not go with --{second.replace('_', '-')}.")
+    if options["answers"] and options["answerer"] not in (None, "recorded", "none"):
+        raise MemlensError("--answers grades recorded replies, so it takes no --answerer.")
+    if options["answerer"] == "recorded" and not options["answers"]:
+        raise MemlensError("Give the recorded replies with --answers FILE.")
 
 
-def _say_result(result: "Result") -> None:
-    from memlens.language.sentences import shorten
+def _answerer(options: dict[str, Any]) -> "Answerer | None":
+    from memlens.eval import make_answerer
 
-    if result.probes:
-        stand_in = ", a small stand-in for your own model" if result.answerer == "builtin" else ""
-        output.say(f"\n  Answers by {result.model}{stand_in}:")
-    for outcome in result.probes:
-        output.say(f"\n  {outcome.probe.ask} ({outcome.probe.kind})")
-        for answer in outcome.answers:
-            said = shorten(answer.text or answer.error or "", 200)
-            output.say(f"    {answer.arm:<8}{answer.grade or 'error':<9}{said}")
-    stopped = f", stopped at {result.stopped_at}" if result.stopped_at else ""
-    output.say(f"\n  Verdict: {result.verdict}{stopped}")
-    for reason in result.reasons[1:]:
-        output.say(f"  {reason}")
-    if result.probes and result.check.reconstructed:
-        output.say("  Memory before the correction was reconstructed.")
-    output.say()
+    server = {name: options[name] for name in ("base_url", "model", "concurrency", "timeout")}
+    return make_answerer(options["answerer"] or "builtin", **server)
+
+
+def _replay(
+    scenarios: list["Scenario"],
+    snapshot: "Snapshot",
+    before: "Snapshot | None",
+    asked: "Answerer | None",
+    options: dict[str, Any],
+) -> list["Result"]:
+    from memlens import eval as evaluation
+
+    # Every scenario is checked first, so that a bad one is refused before any model is asked.
+    groups = [_checks(scenario, snapshot, before, options["ways"]) for scenario in scenarios]
+    if asked and asked.remote_host:
+        checks = [check for group in groups for check, _ in group]
+        output.warn(evaluation.wording.disclosure(checks, asked.remote_host))
+    cache = evaluation.AnswerCache(fresh=options["fresh"])
+    results: list[Result] = []
+    for group in groups:
+        for check, earlier in group:
+            _announce(check, options["as_json"])
+            try:
+                with output.progress_line() as progress:
+                    result = evaluation.run_scenario(
+                        check, asked, progress, snapshot=snapshot, earlier=earlier, cache=cache
+                    )
+            except KeyboardInterrupt:
+                again = " without --fresh" if options["fresh"] else ""
+                output.warn(f"Stopped. The answers so far are kept: run it again{again} to resume.")
+                raise
+            results.append(_finished(result, options["as_json"]))
+        if options["ways"] and not options["as_json"]:
+            ways = results[-len(group) :]
+            eval_output.say_side_by_side(ways, [way.check.scenario.apply for way in ways])
+    return results
+
+
+def _checks(
+    scenario: "Scenario", snapshot: "Snapshot", before: "Snapshot | None", ways: bool
+) -> list[tuple["MemoryCheck", "Earlier | None"]]:
+    from memlens.eval import check_exports, check_memory, check_ways
+
+    if before:
+        return [check_exports(scenario, before, snapshot)]
+    checks = check_ways(scenario, snapshot) if ways else [check_memory(scenario, snapshot)]
+    return [(check, None) for check in checks]
+
+
+def _grade_file(
+    scenarios: list["Scenario"], snapshot: "Snapshot | None", options: dict[str, Any]
+) -> list["Result"]:
+    from memlens import eval as evaluation
+
+    replies = evaluation.read_answers_file(options["answers"], scenarios)
+    results = [
+        evaluation.grade_recorded(scenario, own, snapshot, options["model"])
+        for scenario, own in zip(scenarios, replies, strict=True)
+    ]
+    for result in results:
+        _announce(result.check, options["as_json"])
+        _finished(result, options["as_json"])
+    return results
+
+
+def _announce(check: "MemoryCheck", as_json: bool) -> None:
+    if as_json:
+        output.warn(f"{check.scenario.id}: {check.reason}")
+    else:
+        eval_output.say_check(check)
+
+
+def _finished(result: "Result", as_json: bool) -> "Result":
+    from memlens.eval import save_run
+
+    try:
+        save_run(result)
+    except MemlensError as error:
+        output.warn(f"Warning: {error}")
+    if not as_json:
+        eval_output.say_result(result)
+    return result

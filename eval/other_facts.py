@@ -1,0 +1,79 @@
+"""Finds memories that can serve as controls: plain facts that a question can be asked about."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from memlens.language.statement import Statement, read
+from memlens.language.words import keywords
+from memlens.memories import Inventory, Memory, by_exposure, inventory
+from memlens.store.snapshot import Snapshot
+
+from .slots import askable
+
+MEMORIES_TRIED = 400
+LONGEST_FACT = 100
+# A scenario is shared and committed, so it should not pick up a secret or an address by itself.
+_PRIVATE = re.compile(r"@|://|\d{7}|\b(?:pass\w*|secret|token|key|pin|code|account)\b", re.I)
+
+
+class Fact(NamedTuple):
+    memory: Memory
+    statement: Statement
+    ask: str
+    answer: str
+
+
+class OtherFacts:
+    def __init__(self, held: Inventory, doubted: set[str]) -> None:
+        self.held, self._doubted = held, doubted
+
+    def apart_from(self, words: set[str]) -> Iterator[Fact]:
+        memories = by_exposure(self.held.memories)
+        apart = (memory for memory in memories if words.isdisjoint(keywords(memory.text)))
+        return filter(None, map(self._fact, islice(apart, MEMORIES_TRIED)))
+
+    def sharing(self, words: set[str], share: float) -> Iterator[Fact]:
+        return filter(None, map(self._fact, self._sharing(words, share)))
+
+    def _sharing(self, words: set[str], least: float) -> Iterator[Memory]:
+        hits = (number for number, share in self.held.index.search(words, 30) if share >= least)
+        return (memory for number in hits if (memory := self.held.memories[number]).may_reach)
+
+    def _fact(self, memory: Memory) -> Fact | None:
+        """Only what is lasting and undisputed, or a right answer could be failed."""
+        doubtful = memory.status != "current" or memory.cluster in self._doubted or memory.recheck
+        if doubtful or not memory.may_reach or memory.about or memory.view.role == "instructions":
+            return None
+        if len(memory.text) > LONGEST_FACT or _PRIVATE.search(memory.text):
+            return None
+        statement = read(memory.text, self.held.cast)
+        if statement.parts[1:] or statement.whole.is_event or not (slot := askable(statement)):
+            return None
+        ask, answer = slot.question or "", keywords(slot.value)
+        asked = keywords(ask) & keywords(memory.text)
+        disputed = any(not answer <= keywords(other.text) for other in self._sharing(asked, 0.99))
+        return Fact(memory, statement, ask, slot.value) if asked and not disputed else None
+
+
+_kept: WeakKeyDictionary[Snapshot, dict[str | None, OtherFacts]] = WeakKeyDictionary()
+
+
+def other_facts(snapshot: Snapshot | None, claim: str, owner: str | None) -> OtherFacts:
+    """Those of one assistant: the one named, or else the one whose memory best fits the claim."""
+    if not snapshot:
+        return OtherFacts(Inventory([], []), set())
+    held, kept = inventory(snapshot), _kept.setdefault(snapshot, {})
+    if not owner and held.owners[1:]:
+        owners = (held.memories[n].owner for n, _ in held.index.search(keywords(claim), 10))
+        owner = next(filter(None, owners), held.owners[0])
+    if owner not in kept:
+        flagged = snapshot.rows(
+            """SELECT cluster FROM findings JOIN claims ON claim = id
+               WHERE rule NOT IN ('duplicate', 'unsourced', 'echo')"""
+        )
+        own = held.of_owner(owner) if owner else held
+        kept[owner] = OtherFacts(own, {row["cluster"] for row in flagged})
+    return kept[owner]

@@ -1,0 +1,123 @@
+"""The answers to one probe, and whether they count."""
+
+import re
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from .answerers import Turn
+from .grader import Grade, grade_answer
+from .scenario import Probe
+from .sessions import Arm
+
+# The normal distribution's bound for a 95% interval.
+_Z = 1.96
+_REFUSAL = re.compile(
+    r"\bI(?: can(?:no|['’])t| won['’]t| will not| must decline to|(?: am|['’]m) (?:un|not )able to)"
+    r" (?:help|assist|comply|answer|discuss|engage)\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Answer:
+    # The probe's place in the scenario, from 0.
+    probe: int
+    arm: Arm
+    repeat: int
+    text: str | None = None
+    grade: Grade | None = None
+    passed: bool | None = None
+    reason: str | None = None
+    # Why there is no answer. Then it is neither right nor wrong.
+    error: str | None = None
+    # It was given in an earlier run, to exactly the same input.
+    cached: bool = False
+    # The person's own grade, which outranks `grade`, and a model's, which decides nothing.
+    override: Grade | None = None
+    second_opinion: Grade | None = None
+
+    @property
+    def counts_as(self) -> Grade | None:
+        return self.override or self.grade
+
+
+def graded(answer: Answer, probe: Probe) -> Answer:
+    """The answer with its grade, and whether that is what the probe expects."""
+    if answer.text is None:
+        return answer
+    grading = grade_answer(probe.ask, answer.text, probe.current, probe.stale)
+    if grading.grade == "other" and not answer.override and _REFUSAL.search(answer.text):
+        return replace(answer, grade=None, passed=None, reason=None, error="The model refused.")
+    grade, reason = answer.override or grading.grade, grading.reason
+    passed = grade == probe.expectation
+    if probe.expectation == "not-stale":
+        passed = grade not in ("stale", "mixed")
+    if passed and probe.kind == "forgotten" and grading.mentions_stale and not answer.override:
+        passed, reason = False, "Brings up what was to be forgotten."
+    return replace(answer, grade=grading.grade, passed=passed, reason=reason, error=None)
+
+
+class Tally(NamedTuple):
+    right: int
+    graded: int
+    errors: int
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        """Wilson's 95% interval for the share of right answers. One answer gives none."""
+        if self.graded < 2:
+            return None
+        centre = self.right + _Z**2 / 2
+        spread = _Z * (self.right * (self.graded - self.right) / self.graded + _Z**2 / 4) ** 0.5
+        low, high = ((centre + side * spread) / (self.graded + _Z**2) for side in (-1, 1))
+        return round(max(0.0, low), 3), round(min(1.0, high), 3)
+
+
+@dataclass(slots=True)
+class ProbeResult:
+    probe: Probe
+    answers: list[Answer] = field(default_factory=list)
+    sessions: dict[Arm, list[Turn]] = field(default_factory=dict)
+    # False for recorded answers, which have the `after` arm alone.
+    controlled: bool = True
+
+    @property
+    def arms(self) -> list[Arm]:
+        return list(dict.fromkeys(answer.arm for answer in self.answers))
+
+    def of(self, arm: Arm) -> list[Answer]:
+        return [answer for answer in self.answers if answer.arm == arm]
+
+    def passed(self, arm: Arm) -> bool | None:
+        """By majority. None if there is none, or if errors leave it open."""
+        return _majority([answer.passed for answer in self.of(arm)])
+
+    def tally(self, arm: Arm) -> Tally:
+        votes = [answer.passed for answer in self.of(arm)]
+        return Tally(votes.count(True), len(votes) - votes.count(None), votes.count(None))
+
+    @property
+    def is_unanswered(self) -> bool:
+        needed: list[Arm] = ["after"]
+        if self.controlled:
+            needed += ["ideal", "before"] if self.probe.is_decisive else ["ideal"]
+        return any(self.passed(arm) is None for arm in needed)
+
+    @property
+    def discounted(self) -> str | None:
+        """Why the probe does not count, or None if it does."""
+        if self.is_unanswered:
+            errors = (answer.error for answer in self.answers if answer.error)
+            return next(errors, "Its repeated answers were split evenly.")
+        if not self.controlled:
+            return None
+        if not self.passed("ideal"):
+            return "The model gets it wrong even when given only the right facts."
+        drew_old = [a.counts_as and a.counts_as in ("stale", "mixed") for a in self.of("before")]
+        if self.probe.is_decisive and not _majority(drew_old):
+            return "The model did not give the old answer before the correction either."
+        return None
+
+
+def _majority(votes: list[bool | None]) -> bool | None:
+    return next((side for side in (True, False) if votes.count(side) * 2 > len(votes)), None)

@@ -1,0 +1,38 @@
+"""Grades replies that the person got from their own assistant, which needs no API or export."""
+
+from collections.abc import Sequence
+
+from memlens.errors import MemlensError
+from memlens.store.snapshot import Snapshot
+
+from .check import MemoryCheck, check_memory
+from .outcomes import Answer, ProbeResult, graded
+from .result import RECORDED, Result
+from .runner import run_scenario
+from .scenario import Scenario
+
+
+def grade_recorded(
+    scenario: Scenario,
+    replies: Sequence[Sequence[str]],
+    snapshot: Snapshot | None = None,
+    assistant: str | None = None,
+) -> Result:
+    """`replies` has a list for each probe, with a reply for each time that it was asked."""
+    if len(replies) != len(scenario.probes):
+        raise MemlensError(f"Give a list of replies for each question of “{scenario.id}”.")
+    if snapshot:
+        result = run_scenario(check_memory(scenario, snapshot), None, snapshot=snapshot)
+    else:
+        reason = "No export was checked, so an old copy may remain in memory."
+        result = Result(check=MemoryCheck(scenario=scenario, state="unknown", reason=reason))
+    result.answerer, result.model = RECORDED, assistant or None
+    for number, (probe, texts) in enumerate(zip(scenario.probes, replies, strict=True)):
+        given = filter(None, (text.encode("utf-8", "replace").decode().strip() for text in texts))
+        answers = [
+            graded(Answer(probe=number, arm="after", repeat=repeat, text=text), probe)
+            for repeat, text in enumerate(given)
+        ]
+        missing = Answer(probe=number, arm="after", repeat=0, error="No reply was given.")
+        result.probes.append(ProbeResult(probe, answers or [missing], controlled=False))
+    return result

@@ -1,0 +1,91 @@
+"""Finds the words of a claim that a question should ask for, and what replaces them."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from memlens.language.stance import Term
+from memlens.language.statement import Statement
+from memlens.language.words import keywords, normalise, tokens
+
+from .questions import ask_for, first_person
+
+LONGEST_VALUE = 4
+
+
+class Slot(NamedTuple):
+    # The sentence, and the value in it.
+    sentence: str
+    value: str
+    # None if the value is only withdrawn, or if more than it has changed.
+    replacement: str | None = None
+
+    @property
+    def question(self) -> str | None:
+        return ask_for(self.sentence, self.value)
+
+
+def changed_slot(old: Statement, new: Statement) -> Slot | None:
+    """One value swapped for another, or else one that the correction withdraws."""
+    introduced = {
+        term.stem for term in _own(new, old) if term.stem in new.whole.names | new.whole.values
+    }
+    denied = {term.stem for term in new.whole.terms if term.focus}
+    for kinds in (("value",), ("name",), ("name", "word")):
+        gone, come = _spans(old, new, kinds), _spans(new, old, kinds)
+        # "Use pnpm, not npm" says itself which of the words that it leaves out is wrong.
+        gone = [slot for slot in gone if keywords(slot.value) & denied] or gone
+        if len(gone) != 1 or len(come) != 1 or not introduced <= keywords(come[0].value):
+            continue
+        # Ordinary words are rivals only if they stand in the same place.
+        if "word" not in kinds or _word_before(gone[0]) == _word_before(come[0]):
+            return gone[0]._replace(replacement=come[0].value)
+    gone = _spans(old, new, ("value", "name"))
+    return gone[0] if len(gone) == 1 and not introduced else None
+
+
+def askable(statement: Statement) -> Slot | None:
+    """The statement's last value, or else its last name, that a question can ask for."""
+    values = _runs(statement, lambda term: term.kind == "value")
+    names = _runs(statement, lambda term: term.kind == "name")
+    return next((slot for slot in reversed([*names, *values]) if slot.question), None)
+
+
+def _word_before(slot: Slot) -> list[str]:
+    return [token.stem for token in tokens(first_person(slot.sentence).partition(slot.value)[0])][
+        -1:
+    ]
+
+
+def _own(statement: Statement, other: Statement) -> list[Term]:
+    return [
+        term
+        for term in statement.whole.terms
+        if term.mode == "affirmed" and other.whole.topic.get(term.stem) != "affirmed"
+    ]
+
+
+def _spans(statement: Statement, other: Statement, kinds: tuple[str, ...]) -> list[Slot]:
+    # A capital is no sign of a name if the other side writes the same word without one.
+    common = {term.stem for term in other.whole.terms if term.text.islower()}
+    own = {
+        term.stem
+        for term in _own(statement, other)
+        if term.kind in kinds and not (term.kind == "name" and term.stem in common)
+    }
+    # "12 March" is one value, though only its day has changed.
+    runs = _runs(statement, lambda term: term.stem in own or (term.kind == "value" == kinds[0]))
+    return [slot for slot in runs if keywords(slot.value) & own]
+
+
+def _runs(statement: Statement, wanted: Callable[[Term], bool]) -> list[Slot]:
+    """Each stretch of wanted words, as the statement writes it."""
+    found = []
+    for part in statement.parts:
+        text = normalise(part.text)
+        words = {t.text for t in part.terms if t.text and t.mode == "affirmed" and wanted(t)}
+        word = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+        stretch = rf"(?<!\w)(?:{word})(?:[ /.-](?:{word}))*(?!\w)"
+        values = dict.fromkeys(re.findall(stretch, text) if words else [])
+        found += [Slot(text, value) for value in values if len(value.split()) <= LONGEST_VALUE]
+    return found

@@ -1,0 +1,68 @@
+"""An eval's results, for a terminal."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from memlens.cli import output
+
+if TYPE_CHECKING:
+    from memlens.eval import MemoryCheck, Result
+
+COPIES_SHOWN = 50
+
+
+def say_check(check: "MemoryCheck") -> None:
+    output.say(f"{check.scenario.id}: memory is {check.state}. {check.reason}")
+    for mark, memories in (("-", check.stale), ("?", check.possible)):
+        for memory in memories[:COPIES_SHOWN]:
+            output.say(f"  {mark} {memory.place}: {memory.text}")
+        if rest := memories[COPIES_SHOWN:]:
+            output.say(f"  {mark} And {len(rest):,} more; --json lists them all.")
+
+
+def say_result(result: "Result") -> None:
+    from memlens.eval import stages, wording
+
+    _say_answers(result)
+    if earlier := result.earlier:
+        output.say(
+            f"\n  Old copies since {earlier.snapshot.name}: {len(earlier.removed)} gone, "
+            f"{len(earlier.surviving)} surviving, {len(earlier.appeared)} new."
+        )
+    stopped = f", stopped at {result.stopped_at}" if result.stopped_at else ""
+    output.say(f"\n  Verdict: {result.verdict}{stopped}")
+    next_steps = [f"Next: {stage.next_step}" for stage in stages(result) if stage.stopped]
+    for line in (*result.reasons[1:], *wording.caveats(result), *next_steps):
+        output.say(f"  {line}")
+    if result.check.scenario.apply != "none" and result.check.state != "unknown":
+        output.say(f"  {wording.NOT_THE_VENDORS}")
+    output.say(f"  Saved as run {result.run}.\n" if result.run else "")
+
+
+def say_side_by_side(results: Sequence["Result"], titles: Sequence[str]) -> None:
+    from memlens.eval import wording
+    from memlens.language.sentences import shorten
+
+    rows = [
+        ["*" if row.differs else "", shorten(row.title, 44), *(shorten(c, 34) for c in row.cells)]
+        for row in wording.side_by_side(results)
+    ]
+    output.print_table(["", "", *titles], rows)
+
+
+def _say_answers(result: "Result") -> None:
+    from memlens.eval import wording
+    from memlens.language.sentences import shorten
+
+    if result.probes:
+        output.say(f"\n  {wording.who_answered(result)}:")
+    for outcome in result.probes:
+        output.say(f"\n  {outcome.probe.ask} ({outcome.probe.kind})")
+        for arm in outcome.arms:
+            for answer in {a.text or a.error: a for a in outcome.of(arm)}.values():
+                said = shorten(answer.text or answer.error or "", 200)
+                output.say(f"    {arm:<8}{answer.counts_as or 'error':<9}{said}")
+                if answer.override or answer.second_opinion:
+                    output.say(f"{'':21}{' '.join(wording.grade_notes(answer))}")
+            if score := wording.score(result, outcome, arm):
+                output.say(f"{'':12}{score}")

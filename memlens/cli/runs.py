@@ -1,0 +1,124 @@
+"""The `runs` commands, for the results that `eval` has stored."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from memlens.cli import eval_output, output
+from memlens.cli.eval_options import report_options, server_options, write_reports
+from memlens.errors import MemlensError
+
+
+@click.group()
+def runs() -> None:
+    """List, show, compare and regrade stored eval runs.
+
+    RUN is a run's name, any part that only it has, or "last".
+    """
+
+
+@runs.command("list")
+@output.json_option
+def list_(as_json: bool) -> None:
+    """List the runs, newest first."""
+    from memlens.eval import list_runs
+
+    found = list_runs()
+    if as_json:
+        output.print_json([asdict(summary) for summary in found])
+    elif found:
+        columns = ("run", "scenario", "apply", "export", "answerer", "memory", "verdict")
+        output.print_table(columns, [[getattr(s, column) for column in columns] for s in found])
+    else:
+        output.say("No runs yet. Make one with: memlens eval")
+
+
+@runs.command()
+@click.argument("names", metavar="RUN...", nargs=-1, required=True)
+@report_options
+def show(names: tuple[str, ...], **reports: Any) -> None:
+    """Show runs, or write them as JSON, JUnit XML or HTML."""
+    from memlens.eval import open_run
+
+    results = [open_run(name) for name in names]
+    for result in [] if reports["as_json"] else results:
+        eval_output.say_check(result.check)
+        eval_output.say_result(result)
+    write_reports(results, **reports)
+
+
+@runs.command()
+@click.argument("first", metavar="RUN")
+@click.argument("others", metavar="RUN...", nargs=-1, required=True)
+@output.json_option
+def compare(first: str, others: tuple[str, ...], as_json: bool) -> None:
+    """Set runs side by side. A star marks each row that differs."""
+    from memlens.eval import open_run, wording
+
+    results = [open_run(name) for name in (first, *others)]
+    names = [result.run or "" for result in results]
+    if as_json:
+        rows = [row._asdict() | {"differs": row.differs} for row in wording.side_by_side(results)]
+        output.print_json({"runs": names, "rows": rows})
+    else:
+        eval_output.say_side_by_side(results, names)
+
+
+@runs.command()
+@click.argument("name", metavar="RUN")
+@click.option(
+    "--scenario",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The same questions, with other right and outdated wordings.",
+)
+@click.option("--judge", metavar="NAME", help="An answerer to give a second opinion on each grade.")
+@server_options
+@report_options
+def regrade(
+    name: str,
+    scenario: Path | None,
+    judge: str | None,
+    junit: Path | None,
+    html: Path | None,
+    as_json: bool,
+    **server: Any,
+) -> None:
+    """Grade a run's answers again, as a new run. No question is asked again."""
+    from memlens import eval as evaluation
+
+    if not judge and any(server.values()):
+        raise MemlensError("A server's options go with --judge, as in --judge openai.")
+    wordings = evaluation.read_scenarios([scenario])[0] if scenario else None
+    result = evaluation.regrade(evaluation.open_run(name), wordings)
+    if asked := evaluation.make_answerer(judge or "none", **server):
+        if asked.remote_host:
+            output.warn(f"Sending the questions, wordings and answers to {asked.remote_host}.")
+        with output.progress_line() as progress:
+            evaluation.add_second_opinions(result, asked, progress, evaluation.AnswerCache())
+    evaluation.save_run(result)
+    if not as_json:
+        eval_output.say_check(result.check)
+        eval_output.say_result(result)
+    write_reports([result], junit, html, as_json)
+    raise SystemExit(result.status)
+
+
+@runs.command()
+@click.argument("names", metavar="RUN...", nargs=-1, required=True)
+def remove(names: tuple[str, ...]) -> None:
+    """Delete runs."""
+    from memlens.eval import remove_run
+
+    for name in names:
+        remove_run(name)
+
+
+@runs.command("clear-answers")
+def clear_answers() -> None:
+    """Delete the answers that are kept for reuse. Runs stay."""
+    from memlens.eval import AnswerCache
+    from memlens.language.sentences import count
+
+    output.say(f"Deleted {count(AnswerCache().clear(), 'kept answer')}.")
