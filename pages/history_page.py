@@ -5,19 +5,21 @@ import streamlit as st
 from memlens.language.dates import day
 from memlens.language.sentences import shorten
 from memlens.memories import inventory
-from memlens.reports.history.diff import Diff, age, diff
+from memlens.reports.history.diff import diff
 from memlens.reports.history.loss import TITLES, Kind, Loss
 from memlens.reports.history.losses import losses
-from memlens.reports.history.timeline import Timeline, timeline
+from memlens.reports.history.relatives import likely_pair
+from memlens.reports.history.timeline import timeline
 from memlens.reports.labels import REACH
 from memlens.store import catalog
-from memlens.store.snapshot import Snapshot
 from memlens.ui import links, markup, session
+from memlens.ui.caching import cached
 from memlens.ui.changes import draw_diff
 from memlens.ui.listing import listing
 from memlens.ui.markup import Html, badge, box
 from memlens.ui.timeline import draw_timeline
 
+MOST_TRIED = 5
 EXPLAINED: dict[Kind, str] = {
     "unsaved": "Requests such as “remember that…”, in English, that no memory matches.",
     "rejected": "Logged writes that failed, wait for approval, or have no result.",
@@ -30,28 +32,11 @@ snapshot = session.current()
 held = inventory(snapshot)
 
 
-# In these caches a generation of analysis stands for its snapshot.
-@st.cache_resource(max_entries=4, show_spinner="Building the timeline")
-def timeline_of(_snapshot: Snapshot, generation: str, owner: str | None) -> Timeline:
-    return timeline(_snapshot, owner)
-
-
-@st.cache_resource(max_entries=4, show_spinner="Looking for what was lost")
-def losses_of(_snapshot: Snapshot, generation: str) -> list[Loss]:
-    return losses(_snapshot)
-
-
-@st.cache_resource(max_entries=4, show_spinner="Comparing the snapshots")
-def diff_of(_snapshots: list[Snapshot], generations: list[str]) -> Diff:
-    before, after, *earlier = _snapshots
-    return diff(before, after, earlier)
-
-
 def over_time() -> None:
     owner = None
     if held.owners[1:]:
         owner = st.selectbox("Whose memory", held.owners, None, placeholder="Everyone's", width=320)
-    found = timeline_of(snapshot, snapshot.manifest.analysis, owner)
+    found = cached(timeline, "Building the timeline")(snapshot, owner)
     draw_timeline(found, f"{snapshot.manifest.analysis} {owner}")
 
 
@@ -59,7 +44,11 @@ def loss_row(loss: Loss) -> Html:
     state = [
         badge("Held elsewhere" if loss.kind == "dropped" else "Saved by another write", "passed")
     ]
-    facts = [day(loss.time) if loss.time else None, loss.owner, loss.place]
+    facts = [
+        day(loss.time) if loss.time else None,
+        loss.owner if held.owners[1:] else None,
+        loss.place,
+    ]
     saved = []
     if loss.saved:
         reach = REACH[loss.saved.reach].lower()
@@ -77,7 +66,7 @@ def loss_row(loss: Loss) -> Html:
 def what_was_lost() -> None:
     if not held.memories:
         st.info("This export holds no memories, so memlens cannot tell what is missing from them.")
-    found = losses_of(snapshot, snapshot.manifest.analysis)
+    found = cached(losses, "Looking for what was lost")(snapshot)
     [logs] = snapshot.rows(
         "SELECT EXISTS (FROM messages) AS unsaved, EXISTS (FROM writes) AS rejected"
     )
@@ -102,12 +91,12 @@ def two_snapshots() -> None:
         links.link("import", "Import an export")
         return
     names = list(manifests)
-    alike = [name for name in names if set(manifests[name].layouts) & set(snapshot.layouts)]
-    other = next((name for name in alike if name != snapshot.name), None)
-    pair = [None, snapshot.name]
-    if other:
-        both = (session.opened(manifests[other]), snapshot)
-        pair = [one.name for one in sorted(both, key=age)]
+    alike = [
+        session.opened(manifest)
+        for manifest in manifests.values()
+        if manifest.name != snapshot.name and set(manifest.layouts) & set(snapshot.layouts)
+    ][:MOST_TRIED]
+    pair = [one.name if one else None for one in likely_pair(snapshot, alike)]
     left, middle, right = st.columns(3)
     first, second = (
         column.selectbox(label, names, names.index(name) if name else None)
@@ -122,8 +111,8 @@ def two_snapshots() -> None:
     if not first or not second or first == second:
         st.info("Pick two different exports of one assistant.")
         return
-    chosen = [manifests[name] for name in (first, second, *older)]
-    draw_diff(diff_of(list(map(session.opened, chosen)), [one.analysis for one in chosen]))
+    before, after, *earlier = (session.opened(manifests[name]) for name in (first, second, *older))
+    draw_diff(cached(diff, "Comparing the snapshots")(before, after, earlier))
 
 
 SECTIONS = {"Timeline": over_time, "What was lost": what_was_lost, "Two snapshots": two_snapshots}

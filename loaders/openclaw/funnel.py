@@ -79,7 +79,8 @@ class _Funnel:
                     candidate.recalls = max(candidate.recalls or 0, promotion.recalls)
         for _, event in events_in(self._passages, "promotion.applied"):
             for logged in map(as_mapping, as_list(event.get("candidates"))):
-                key = as_text(logged.get("key"))
+                if not (key := as_text(logged.get("key"))):
+                    continue
                 candidate = self._promoted(key, place_of(logged) or ("", 0, 0), "")
                 candidate.promoted_at = to_utc(event.get("timestamp")) or candidate.promoted_at
                 candidate.logged_score = number(logged.get("score")) or candidate.logged_score

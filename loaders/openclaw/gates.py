@@ -61,7 +61,7 @@ def ranking_gates(entry: Entry, score: float, rules: Rules, now: datetime | None
     eligible = bool(dated and (not dated["name"] or rules.release >= NAMED_NOTES))
     clean = not _is_machine_output(entry.snippet, rules)
     gates = [
-        Gate("Dated source", eligible, f"From {path}; needs a daily note or a transcript"),
+        Gate("Dated source", eligible, "Must come from a daily note or a transcript"),
         Gate(
             "Not machine output",
             clean,

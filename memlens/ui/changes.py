@@ -64,7 +64,7 @@ def _change(change: Change) -> Html:
     reach = REACH[memory.reach]
     if change.kind == "lost":
         reach = f"Was: {reach.lower()}"
-    where = " · ".join(filter(None, (memory.owner, memory.view.title, memory.place, change.note)))
+    where = " · ".join(filter(None, (memory.view.title, memory.place, change.note)))
     rows = [*words, box("badges", "", badge(reach), box("quiet", where))]
     if change.survivors:
         places = list(dict.fromkeys(one.place for one in change.survivors))

@@ -145,7 +145,7 @@ def _scores(one: Weighed, ours: float) -> str:
     if (logged := one.candidate.logged_score) is None:
         return f"Our score: {ours:.3f}"
     verdict = "they agree" if one.scores_agree else f"ours is off by {ours - logged:+.3f}"
-    return f"Our score: {ours:.3f}. Logged: {logged:.3f}, so {verdict}"
+    return f"Our score: {ours:.3f}. Logged: {logged:.3f}, so {verdict}."
 
 
 def _as_of(one: Weighed) -> str:
@@ -155,7 +155,9 @@ def _as_of(one: Weighed) -> str:
 
 def _gate(gate: Gate) -> Html:
     verdict = badge(*_PASSED[gate.passed])
-    return box("badges", "", verdict, box("text", gate.name), box("quiet", gate.detail))
+    return box(
+        "row", "", box("badges", "", verdict, box("text", gate.name), box("quiet", gate.detail))
+    )
 
 
 def _night(night: Night) -> dict[str, object]:

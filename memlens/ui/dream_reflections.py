@@ -78,7 +78,7 @@ def _guidance(guidance: list[Guidance]) -> None:
 
 def _statement(one: Guidance) -> Html:
     memory, other = one.memory, one.related
-    lead = "Corrected by" if one.support == "outdated" else "Compare"
+    lead = {"outdated": "Corrected by", "none": "The closest is"}.get(one.support, "Compare")
     basis = [box("quiet", f"{lead} “{shorten(other.text, 160)}” ({other.place})")] if other else []
     badges = (badge(SUPPORT[one.support], _TONES[one.support]), badge(REACH[memory.reach]))
     return box(

@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from memlens.reports.dreaming.funnel import Funnel, funnel
-from memlens.reports.dreaming.reflections import Reflections, reflections
+from memlens.reports.dreaming.funnel import funnel
+from memlens.reports.dreaming.reflections import reflections
 from memlens.store.snapshot import Snapshot
+from memlens.ui.caching import cached
 from memlens.ui.dream_funnel import draw_funnel
 from memlens.ui.dream_reflections import draw_reflections
 
@@ -13,7 +14,8 @@ def dreaming(snapshot: Snapshot) -> None:
     query = "SELECT owner FROM dreams UNION SELECT owner FROM candidates ORDER BY owner"
     owners = [row["owner"] for row in snapshot.rows(query) if row["owner"]]
     owner = st.selectbox("Whose dreams", owners, width=320) if owners[1:] else None
-    weighed, reflected = _reports(snapshot, snapshot.manifest.analysis, owner)
+    weighed = cached(funnel, "Reading the scores")(snapshot, owner)
+    reflected = cached(reflections, "Reading the dreams")(snapshot, owner)
     if not (weighed or reflected):
         st.info(
             "This export holds no trace of dreaming: the background runs in which some assistants "
@@ -24,9 +26,3 @@ def dreaming(snapshot: Snapshot) -> None:
         draw_funnel(weighed)
     if reflected:
         draw_reflections(reflected)
-
-
-@st.cache_resource(max_entries=4, show_spinner="Reading the dreams")
-def _reports(_snapshot: Snapshot, generation: str, owner: str | None) -> tuple[Funnel, Reflections]:
-    """`generation` stands for the snapshot in the cache's key."""
-    return funnel(_snapshot, owner), reflections(_snapshot, owner)

@@ -66,7 +66,7 @@ def draw_timeline(found: Timeline, key: str) -> None:
         held, unsure = (
             [m for m in ms if matches(m.statement)] for ms in (then.held, then.uncertain)
         )
-        _day(then, held, unsure)
+        _day(then, held, unsure, len({memory.owner for memory in found.memories}) > 1)
     with changes:
         past = [
             event
@@ -85,13 +85,15 @@ def _linked_day() -> date | None:
     return None
 
 
-def _day(then: Day, held: list[Memory], unsure: list[Memory]) -> None:
+def _day(then: Day, held: list[Memory], unsure: list[Memory], shared: bool) -> None:
     def row(memory: Memory) -> Html:
         since = []
         if ending := then.ended.get(memory.id):
             verb = "Replaced" if ending.memory else "Removed"
             since = [badge(f"{verb} later", "medium")]
-        place = box("quiet", " · ".join(filter(None, (memory.owner, memory.view.title))))
+        place = box(
+            "quiet", " · ".join(filter(None, (memory.owner if shared else None, memory.view.title)))
+        )
         return box(
             "row", "", box("text", shorten(memory.statement, 300)), box("badges", "", *since, place)
         )

@@ -41,7 +41,9 @@ class Weighed:
         if self.candidate.standing == "held":
             return f"Stopped at “{self.failed[0].name}”"
         if self.candidate.standing == "promoted":
-            return "Promoted" if self.memory else "Promoted, and gone since"
+            if not self.memory:
+                return "Promoted, and gone since"
+            return "Promoted" if self.memory.view.stage == "memory" else "Promoted, and moved since"
         return "Passes the gates" if self.candidate.standing == "ready" else "Not scored"
 
 

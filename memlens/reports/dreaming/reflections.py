@@ -23,13 +23,15 @@ SUPPORT: dict[Support, str] = {
 }
 # The share of a request's words that a memory must have to be what was meant.
 MEANT = 0.6
+SOME_WORDS = 0.15
+_SOURCED = ("message", "quote", "session")
 
 
 @dataclass(frozen=True, slots=True)
 class Guidance:
     memory: Memory
     support: Support
-    # The claim that it seems to rest on, or the one that corrects it.
+    # The claim that it seems to rest on, the one that corrects it, or failing those the closest.
     related: Memory | None
 
 
@@ -106,14 +108,24 @@ def _weigh(
     held = inventory(snapshot)
     rows = snapshot.rows("SELECT src, dst FROM links WHERE kind = 'source' AND rank = 1")
     sources = {row["src"]: held.by_id.get(row["dst"]) for row in rows}
+    sourced = Shortlist(
+        memory
+        for memory in (held.memories if guidance else ())
+        if memory.status == "current" and memory.view.stage != "derived"
+        if memory.trail_end in _SOURCED
+    )
     for memory in guidance:
         source = sources.get(memory.id)
         if memory.cluster in corrections:
             yield Guidance(memory, "outdated", corrections[memory.cluster])
-        elif memory.trail_end in ("message", "quote", "session"):
+        elif memory.trail_end in _SOURCED:
             yield Guidance(memory, "traced", source)
+        elif source and source.view.role != "dreams":
+            yield Guidance(memory, "repeated", source)
         else:
-            yield Guidance(memory, "repeated" if source else "none", source)
+            near = (one for one, _ in sourced.near(memory.statement, 3, floor=SOME_WORDS))
+            closest = next((one for one in near if same_owner(one.owner, memory.owner)), None)
+            yield Guidance(memory, "none", closest)
 
 
 def _remnants(

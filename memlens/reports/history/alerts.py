@@ -6,9 +6,10 @@ from collections import Counter
 from memlens.language.sentences import count, shorten
 from memlens.memories import Memory, inventory
 from memlens.reading.export import name_of
+from memlens.reports.history.relatives import shared_memories
 from memlens.store.snapshot import Snapshot
 
-MOST_ALERTS = 5
+MOST_ALERTS = 3
 # Losing this many memories, if they are also half of a file, is seldom meant.
 MANY = 5
 _WHAT = r"(?:entries|content|memories|memory|items|lines|notes|facts|sections?|file|list|document)"
@@ -29,8 +30,8 @@ def is_placeholder(text: str) -> bool:
 
 def alerts(before: Snapshot, after: Snapshot, lost: list[Memory]) -> list[str]:
     found = []
-    if set(before.layouts).isdisjoint(after.layouts):
-        found.append("These seem to be exports of different assistants, not one at two times.")
+    if len(lost) >= MANY and not shared_memories(before, after):
+        found.append("The two share no memory. Check that they are exports of one assistant.")
     sizes = Counter(m.path for m in inventory(before).memories if m.status == "current")
     files = {file["path"]: file for file in after.rows("SELECT path, outcome, text FROM files")}
     by_name = {name_of(path): file for path, file in files.items()}
@@ -44,7 +45,7 @@ def alerts(before: Snapshot, after: Snapshot, lost: list[Memory]) -> list[str]:
             found.append(f"{loss} The later file could not be read, so it may still hold them.")
         elif stand_in := next(filter(is_placeholder, lines), None):
             place = f"Line {lines.index(stand_in) + 1} says “{shorten(stand_in)}”"
-            found.append(f"{loss} {place}, but such a note keeps nothing.")
+            found.insert(0, f"{loss} {place}, but such a note keeps nothing.")
         elif number >= max(MANY, sizes[path] / 2):
             found.append(loss)
     return found[:MOST_ALERTS]

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
 from typing import Literal
 
 from memlens.language.words import keywords
@@ -81,15 +80,6 @@ def diff(before: Snapshot, after: Snapshot, earlier: Sequence[Snapshot] = ()) ->
     lost = [change.memory for change in changes if change.kind == "lost"]
     unchanged = sum(then.reach == now.reach for then, now in pairing.kept)
     return Diff(before.name, after.name, alerts(before, after, lost), changes, unchanged)
-
-
-def age(snapshot: Snapshot) -> tuple[datetime, str]:
-    """Sorts exports from the earliest: by the last thing that they date, then by import."""
-    [row] = snapshot.rows(
-        """SELECT greatest((SELECT max("time") FROM messages),
-                           (SELECT max(written_at) FROM claims)) AS latest"""
-    )
-    return row["latest"] or datetime.min, str(snapshot.manifest.imported_at)
 
 
 class _Sorter:

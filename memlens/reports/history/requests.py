@@ -23,7 +23,11 @@ _REMEMBER = re.compile(
     re.IGNORECASE,
 )
 # These mostly steer the task at hand, so they count only with a sign of something lasting.
-_IN_PASSING = re.compile(r"\b(?:note that|in mind|(?:remember|forget)(?: to\b|,))", re.IGNORECASE)
+_IN_PASSING = re.compile(
+    r"\b(?:note that|in mind|(?:remember|forget)(?: to\b|,)"
+    r"|(?<!this|that|. it) (?:in|into|to) memory)",
+    re.IGNORECASE,
+)
 _LASTING = re.compile(r"\b(?:I|my|our|always|never|from now on|in future|every)\b", re.IGNORECASE)
 _FORGET = re.compile(
     rf"(?:{_OPENING}|\basked (?:\w+ )?to )(?:forget|stop remembering|(?:delete|remove|erase) "
@@ -31,8 +35,9 @@ _FORGET = re.compile(
     re.IGNORECASE,
 )
 _POLITE = re.compile(r"\b(?:can|could|would|will) you\b|\bplease\b", re.IGNORECASE)
+_POINTS = re.compile(r"\b(?:that|this|it)\b", re.IGNORECASE)
 _FILLER = re.compile(
-    r"^\W*(?:(?:that|this|it|about|to|what i (?:said|told you)|everything)\b\W*)*"
+    r"^\W*(?:(?:that|this|it|about|to|what i (?:said|told you)|everything|all)\b\W*)*"
     r"|\W*\b(?:please|for (?:me|later|next time|the future)|from now on|thanks|ok|okay)\W*$",
     re.IGNORECASE,
 )
@@ -61,7 +66,7 @@ def _requests(message: str, cue: re.Pattern[str]) -> Iterator[tuple[str, str]]:
         inner = found.groupdict().get("inner") or ""
         own = [inner, sentence[found.end() :], sentence[: found.start()]]
         before, after = said[max(0, number - 1) : number], said[number + 1 : number + 2]
-        around = [*after, *before] if sentence.endswith(":") else [*before, *after]
+        around = after if sentence.endswith(":") else before if _POINTS.search(sentence) else []
         for text in (*own, *around):
             if keywords(subject := _FILLER.sub("", text).strip(" ?")):
                 words = f"{text} {sentence}" if text in before else f"{sentence} {text}"

@@ -8,8 +8,8 @@ from datetime import date, datetime, time
 from typing import Literal
 
 from memlens.language.dates import day, find_date, moment
-from memlens.memories import Memory, by_exposure, inventory
-from memlens.records import Write
+from memlens.memories import Memory, inventory
+from memlens.records import REACHES, Write
 from memlens.store.snapshot import Snapshot
 
 Action = Literal["added", "returned", "replaced", "removed", "failed"]
@@ -86,7 +86,7 @@ class Timeline:
         held: list[Memory] = []
         uncertain: list[Memory] = []
         ended = {}
-        for memory in self.memories:
+        for memory in sorted(self.memories, key=_reading_order):
             was = _was_held(memory, lives[memory], end)
             if was is not False:
                 (held if was else uncertain).append(memory)
@@ -94,7 +94,7 @@ class Timeline:
                     (e for e in lives[memory] if e.old is memory and e.time > end), None
                 ):
                     ended[memory.id] = ending
-        return Day(chosen, by_exposure(held), by_exposure(uncertain), ended)
+        return Day(chosen, held, uncertain, ended)
 
 
 def timeline(snapshot: Snapshot, owner: str | None = None) -> Timeline:
@@ -114,6 +114,16 @@ def timeline(snapshot: Snapshot, owner: str | None = None) -> Timeline:
     return Timeline(
         [event for event in _with_returns(events) if owner is None or event.owner in (owner, None)],
         [memory for memory in memories if owner is None or memory.owner in (owner, None)],
+    )
+
+
+def _reading_order(memory: Memory) -> tuple[str, int, int, datetime]:
+    view = memory.view
+    return (
+        view.owner or "",
+        REACHES.index(view.reach),
+        view.position,
+        memory.written_at or datetime.min,
     )
 
 
