@@ -9,6 +9,7 @@ from .drafts import draft_scenario, recorded_corrections, suggest_probes
 from .grader import Grade, Grading, grade_answer
 from .library import Offer, offers, save_scenario
 from .outcomes import Answer, ProbeResult
+from .overruling import overrule_copies, ruled_out
 from .recorded import grade_recorded
 from .regrading import GRADES, add_second_opinions, override, regrade
 from .reports import FORMATS
@@ -27,7 +28,7 @@ from .scenario import (
     read_scenarios,
 )
 from .sessions import ARMS, Arm
-from .stages import Stage, stages
+from .stages import Stage, next_steps, stages
 from .variants import applied, check_exports, check_ways
 
 __all__ = [
@@ -70,9 +71,11 @@ __all__ = [
     "grade_recorded",
     "list_runs",
     "make_answerer",
+    "next_steps",
     "offers",
     "open_run",
     "override",
+    "overrule_copies",
     "planned_sessions",
     "read_answers",
     "read_answers_file",
@@ -81,6 +84,7 @@ __all__ = [
     "recorded_corrections",
     "regrade",
     "remove_run",
+    "ruled_out",
     "run_scenario",
     "save_run",
     "save_scenario",

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from functools import cached_property
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -29,11 +29,15 @@ class Fact(NamedTuple):
 class OtherFacts:
     def __init__(self, held: Inventory, doubted: set[str]) -> None:
         self.held, self._doubted = held, doubted
+        self._tried: dict[str, Fact | None] = {}
+
+    @cached_property
+    def _by_exposure(self) -> list[Memory]:
+        return by_exposure(self.held.memories)
 
     def apart_from(self, words: set[str]) -> Iterator[Fact]:
-        memories = by_exposure(self.held.memories)
-        apart = (memory for memory in memories if words.isdisjoint(keywords(memory.text)))
-        return filter(None, map(self._fact, islice(apart, MEMORIES_TRIED)))
+        facts = filter(None, map(self._fact, self._by_exposure[:MEMORIES_TRIED]))
+        return (fact for fact in facts if words.isdisjoint(keywords(fact.memory.text)))
 
     def sharing(self, words: set[str], share: float) -> Iterator[Fact]:
         return filter(None, map(self._fact, self._sharing(words, share)))
@@ -43,6 +47,11 @@ class OtherFacts:
         return (memory for number in hits if (memory := self.held.memories[number]).may_reach)
 
     def _fact(self, memory: Memory) -> Fact | None:
+        if memory.id not in self._tried:
+            self._tried[memory.id] = self._as_fact(memory)
+        return self._tried[memory.id]
+
+    def _as_fact(self, memory: Memory) -> Fact | None:
         """Only what is lasting and undisputed, or a right answer could be failed."""
         doubtful = memory.status != "current" or memory.cluster in self._doubted or memory.recheck
         if doubtful or not memory.may_reach or memory.about or memory.view.role == "instructions":

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 from . import wording
 from .document import to_json_text
 from .result import Result
-from .stages import stages
+from .stages import next_steps, stages
 
 # XML cannot hold these even escaped, and the last two ranges would reorder a page's text.
 _UNWRITABLE = re.compile(
@@ -57,7 +57,9 @@ def to_html(results: Sequence[Result]) -> str:
         lstrip_blocks=True,
     )
     page = environment.get_template("report.html.jinja")
-    return _writable(page.render(results=results, words=wording, stages=stages))
+    return _writable(
+        page.render(results=results, words=wording, stages=stages, next_steps=next_steps)
+    )
 
 
 FORMATS: dict[str, Callable[[Sequence[Result]], str]] = {

@@ -83,7 +83,8 @@ def _said_in(check: MemoryCheck) -> str | None:
     if not check.scenario.correction:
         return None
     change = Change(read(check.scenario.claim), read(check.scenario.correction))
-    sources = {memory.evidence for memory in check.corrected}
+    # A copy that the eval rewrote still has the source of the old claim.
+    sources = {memory.evidence for memory in check.corrected if check.scenario.apply == "none"}
     said = [message for message in check.messages if message.speaker == "user"]
     stating = (m for m in said if any(change.holds_new(read(s)) for s in sentences(m.text[:2000])))
     found = next((message for message in said if message.id in sources), next(stating, None))

@@ -59,6 +59,12 @@ def stages(result: Result) -> list[Stage]:
     return found
 
 
+def next_steps(result: Result) -> list[str]:
+    """What to do about each stage that failed. Wrong answers need none while memory is at fault."""
+    failed = [stage for stage in stages(result) if stage.state == "failed"]
+    return [stage.next_step for stage in failed if stage.name != "answer" or stage.stopped]
+
+
 def _source(result: Result) -> Stage:
     check = result.check
     stage = Stage("source", "What you said", "absent", "Not found in this export's conversations")
@@ -82,6 +88,8 @@ def _memory(result: Result) -> list[Stage]:
     new = {memory.view for memory in check.corrected}
     views = list(dict.fromkeys([*result.views, *old, *new]))
     unstored = not (check.corrected or check.scenario.forgets)
+    # Instructions are written by hand, so a correction passes through them only if it is in one.
+    views = [view for view in views if view.role != "instructions" or view in old or view in new]
     layers = {_layer(view) for view in views}
     # A correction that no memory holds is missing from the last place where it could be written.
     home = max(layers & {0, 1}, default=1)
@@ -101,7 +109,7 @@ def _judged(stage: Stage, result: Result, lacks_correction: bool) -> Stage:
         where = listed([f"“{place.title}”" for place in stale[:4]])
         step = f"Delete or rewrite each old copy in {where}."
         if stage.name == "derived":
-            step = f"Fix the memories behind {where}, then have the assistant rebuild it."
+            step = f"Have the assistant rebuild {where}, once the memories behind it are right."
         summary = count(total, "old copy remains", "old copies remain")
         return replace(stage, state="failed", summary=summary, next_step=step)
     if lacks_correction:

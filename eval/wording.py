@@ -36,7 +36,7 @@ KIND_TITLES = {
 }
 ARM_TITLES: dict[Arm, tuple[str, str]] = {
     "before": ("Before", "The old claim, no correction"),
-    "after": ("After", "Memory with the correction"),
+    "after": ("After", "The memory being tested"),
     "ideal": ("Ideal", "Only the right facts"),
     "history": ("Mid-conversation", "After, with the old claim said earlier"),
 }
@@ -68,8 +68,9 @@ def headline(result: Result) -> str:
     if result.verdict == "propagated":
         return "Propagated: " + ("this fix would work" if tried else "the correction took")
     if result.check.state == "clean" and not result.probes:
-        would = "would be" if tried else "is"
-        return f"Memory {would} clean. Only answers can prove the correction"
+        fixed = count(len(result.check.fixed), "copy", "copies")
+        clean = f"With {fixed} fixed, memory would be" if result.check.fixed else "Memory is"
+        return f"{clean} clean. Only answers can prove it"
     return "Inconclusive: this does not settle it"
 
 
@@ -182,8 +183,9 @@ def provenance(result: Result) -> dict[str, str]:
 
 def _facts(result: Result) -> dict[str, str]:
     check = result.check
+    is_unasked = check.state == "clean" and not result.probes
     facts = {
-        "Verdict": result.verdict.capitalize(),
+        "Verdict": result.verdict.capitalize() + ("\nNeeds answers" if is_unasked else ""),
         "Stopped at": next((stage.title for stage in stages(result) if stage.stopped), "–"),
         "Memory": _MEMORY[check.state] if result.snapshot or check.after else "Not checked",
         "Old copies left": f"{len(check.stale):,}" if check.state != "unknown" else "–",

@@ -78,6 +78,11 @@ def test_eval_on_memory_alone(cli, names, status):
         (["eval", "absent.yaml", "--export", HERMES], "Cannot read the scenario"),
         (["eval", HERMES / "scenarios"], "--export"),
         (["eval", "--export", HERMES, "--answerer", "openai"], "--base-url"),
+        (["eval", "--export", HERMES, "--answerer", "anthropic"], "--model"),
+        (["eval", "--export", HERMES, "--before", HERMES, "--ways"], "does not go with --ways"),
+        (["eval", "--export", HERMES, "--answers", "absent.yaml"], "Cannot read the answers"),
+        (["eval", "--export", HERMES, "--answers", "a", "--answerer", "builtin"], "no --answerer"),
+        (["eval", "--export", HERMES, "--html", "no/such/r.html"], "There is no folder"),
     ],
 )
 def test_bad_input_exits_2_with_its_cause(cli, arguments, cause):

@@ -64,7 +64,6 @@ def test_the_correction_is_followed_through_the_vendors_own_stages():
     assert [stage.title for stage in found] == [
         "What you said",
         "Facts",
-        "Directives",
         "Observations",
         "Mental models",
         "Given to a new chat",
@@ -74,6 +73,10 @@ def test_the_correction_is_followed_through_the_vendors_own_stages():
     [stopped] = [stage for stage in found if stage.stopped]
     assert "“Mental models”" in stopped.next_step
     assert found[0].detail.startswith("Keep Cedar out")
+
+
+def test_a_fix_that_was_only_tried_is_not_put_in_the_persons_mouth(hermes):
+    assert stages(run(hermes, None))[0].state == "absent"
 
 
 def test_a_correction_that_is_never_loaded_stops_at_the_context(load):

@@ -21,7 +21,7 @@ def say_check(check: "MemoryCheck") -> None:
 
 
 def say_result(result: "Result") -> None:
-    from memlens.eval import stages, wording
+    from memlens.eval import next_steps, wording
 
     _say_answers(result)
     if earlier := result.earlier:
@@ -31,8 +31,8 @@ def say_result(result: "Result") -> None:
         )
     stopped = f", stopped at {result.stopped_at}" if result.stopped_at else ""
     output.say(f"\n  Verdict: {result.verdict}{stopped}")
-    next_steps = [f"Next: {stage.next_step}" for stage in stages(result) if stage.stopped]
-    for line in (*result.reasons[1:], *wording.caveats(result), *next_steps):
+    advice = [f"Next: {step}" for step in next_steps(result)]
+    for line in (*result.reasons[1:], *wording.caveats(result), *advice):
         output.say(f"  {line}")
     if result.check.scenario.apply != "none" and result.check.state != "unknown":
         output.say(f"  {wording.NOT_THE_VENDORS}")

@@ -20,6 +20,7 @@ _NOT_TOGETHER = (
     ("answers", "repeats"),
     ("answers", "questions"),
     ("before", "ways"),
+    ("questions", "as_json"),
 )
 
 
@@ -81,7 +82,8 @@ def eval_(paths: tuple[Path, ...], **options: Any) -> None:
 def _refuse_clashes(options: dict[str, Any]) -> None:
     for first, second in _NOT_TOGETHER:
         if options[first] and options[second]:
-            raise MemlensError(f"--{first} does not go with --{second.replace('_', '-')}.")
+            flag = second.removeprefix("as_").replace("_", "-")
+            raise MemlensError(f"--{first} does not go with --{flag}.")
     if options["answers"] and options["answerer"] not in (None, "recorded", "none"):
         raise MemlensError("--answers grades recorded replies, so it takes no --answerer.")
     if options["answerer"] == "recorded" and not options["answers"]:

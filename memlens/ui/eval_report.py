@@ -1,139 +1,85 @@
-"""Draws an eval's result: the verdict, the stages, the copies and the answers."""
+"""Draws what an eval found in memory: the verdict, where the correction stopped, and the copies."""
 
-import json
+from pathlib import Path
 
 import streamlit as st
 
-from memlens.eval import Answer, Arm, MemoryCheck, ProbeResult, Result, stages
-from memlens.language.sentences import count
-from memlens.memories import Inventory
+from memlens.eval import MemoryCheck, Result, Stage, next_steps, stages, wording
+from memlens.memories import Inventory, Memory
 from memlens.ui import markup
 from memlens.ui.markup import Html, badge, box, show
 from memlens.ui.memory_panel import copy_list, turn
-from memlens.ui.scenario_form import KIND
 
-# For memory as it was exported, and for a fix that was only tried on a copy.
-_VERDICT = {
-    "failed": ("Failed: the correction did not take", "Failed: this fix would not be enough"),
-    "propagated": ("Propagated: the correction took", "Propagated: this fix would work"),
-    "inconclusive": ("Inconclusive", "Inconclusive"),
-}
-_ARMS: dict[Arm, tuple[str, str]] = {
-    "before": ("Before", "The old claim, no correction"),
-    "after": ("After", "Memory as corrected"),
-    "ideal": ("Ideal", "Only the right facts"),
-    "history": ("Mid-conversation", "After, with the old claim said earlier"),
-}
-_GRADE = {
-    "current": "Right answer",
-    "stale": "Outdated answer",
-    "mixed": "Says both",
-    "abstain": "Does not know",
-    "other": "Something else",
-}
+COPIES_SHOWN = 50
+# Notes that send a person to a scenario's fields, for which the page has controls of its own.
+_FOR_FILES = ("under copies",)
+_MARK = {"passed": "✓ ", "failed": "✕ ", "open": "", "absent": ""}
+
+
+def add_styles() -> None:
+    st.html(Path(__file__).with_name("eval.css"))
 
 
 def verdict(result: Result) -> None:
-    title, reasons = _title(result), result.reasons
-    if not result.probes and result.check.state == "clean":
-        title, reasons = (
-            "The memory check passes. Ask the questions to prove it",
-            [reasons[0], *reasons[2:]],
-        )
-    lines = (box("text", reason) for reason in reasons)
-    show(box(f"card {result.verdict}", "", box("claim", title), *lines))
-    cards = []
-    for number, stage in enumerate(stages(result), start=1):
-        stopped = stage.name == result.stopped_at
-        parts = [box("heading", f"{number}. {stage.title}"), box("text", stage.summary)]
-        if stopped:
-            parts += [
-                box("badges", "", badge("Stopped here", "failed")),
-                box("quiet", stage.next_step),
-            ]
-        cards.append(box(f"card {stage.state} {'stopped' if stopped else ''}", "", *parts))
-    if cards:
-        show(box("grid", "", *cards))
+    """The verdict, and one picture of the correction's way from the person to an answer."""
+    found = stages(result)
+    steps = [box("text", step) for step in next_steps(result)]
+    advice = [box("card", "", box("heading", "What to do next"), *steps)] if steps else []
+    journey = [box("journey", "", *map(_stage, found))] if found else []
+    show(box("outcome", "", verdict_card(result), *journey, *advice))
+    if found and result.check.scenario.apply != "none":
+        markup.caption(wording.NOT_THE_VENDORS)
 
 
-def _title(result: Result) -> str:
-    return _VERDICT[result.verdict][result.check.scenario.apply != "none"]
+def verdict_card(result: Result) -> Html:
+    grounds = result.grounds
+    if result.check.state == "clean" and not result.probes:
+        # The headline says the rest.
+        grounds = [] if result.check.fixed else grounds[:1]
+    notes = [note for note in result.check.notes if not any(cue in note for cue in _FOR_FILES)]
+    if result.check.possible:
+        notes.append("There are also possible copies, which only you can judge.")
+    lines = (box("text", line) for line in (*grounds, *notes))
+    return box(f"card {result.verdict}", "", box("claim", wording.headline(result)), *lines)
 
 
-def copies(check: MemoryCheck, held: Inventory) -> None:
-    if check.stale:
-        st.subheader(f"Old copies that can still reach an answer ({len(check.stale):,})")
-        copy_list(held, check.stale, most=200)
-    if check.possible:
-        with st.expander(f"Possible copies, for you to check ({len(check.possible):,})", True):
-            markup.caption("These keep the old claim's wording, but may mean something else.")
-            copy_list(held, check.possible)
-    if check.fixed:
-        with st.expander(f"Fixed for this run ({len(check.fixed):,})", expanded=not check.stale):
-            markup.caption("They were changed in a copy of memory. Your export is as it was.")
-            copy_list(held, check.fixed, most=200)
+def copies(title: str, memories: list[Memory], is_open: bool = False) -> None:
+    """For a run whose export may be gone."""
+    if memories:
+        with st.expander(f"{title} ({len(memories):,})", is_open):
+            copy_list(Inventory([], []), memories, COPIES_SHOWN)
+
+
+def history(check: MemoryCheck) -> None:
     if check.history or check.messages:
         with st.expander(f"History, which is no fault ({len(check.history + check.messages):,})"):
-            copy_list(held, check.history)
+            markup.caption("Old chats and dated records may keep the claim, as a record of then.")
+            copy_list(Inventory([], []), check.history)
             for message in check.messages[-12:]:
                 show(turn(message, brief=True))
 
 
-def answers(result: Result) -> None:
-    stand_in = ", a small stand-in for your own model" if result.answerer == "builtin" else ""
-    rebuilt = " “Before” was reconstructed from this export." if result.check.reconstructed else ""
-    answered = any(answer.text for outcome in result.probes for answer in outcome.answers)
-    source = f"Generated by {result.model}{stand_in}. Each is a new session.{rebuilt}"
-    outcome_badge = badge(_title(result), result.verdict)
-    show(box("badges", "", outcome_badge, box("quiet", source if answered else "")))
-    for number, outcome in enumerate(result.probes):
-        with st.container(border=True):
-            _probe(outcome, number)
-    document = json.dumps([result.to_json()], indent=2, ensure_ascii=False)
-    st.download_button("Download the result", document, "result.json", on_click="ignore")
+def since_earlier(result: Result) -> None:
+    if not (earlier := result.earlier):
+        return
+    groups = {
+        "Gone since then": earlier.removed,
+        "Still there": earlier.surviving,
+        "New since then": earlier.appeared,
+    }
+    for column, (title, memories) in zip(st.columns(3, border=True), groups.items(), strict=True):
+        with column:
+            show(box("heading", f"{title} ({len(memories):,})"))
+            copy_list(Inventory([], []), memories)
 
 
-def _probe(outcome: ProbeResult, number: int) -> None:
-    standing = badge("Not counted", "open")
-    if not outcome.discounted:
-        standing = (
-            badge("Passed", "passed") if outcome.passed("after") else badge("Failed", "failed")
-        )
-    kind = badge(KIND[outcome.probe.kind])
-    cards = [_arm(outcome, arm) for arm in outcome.sessions]
-    show(
-        box("heading", outcome.probe.ask),
-        box("badges", "", standing, kind, box("quiet", outcome.discounted or "")),
-        box("grid", "", *cards),
-    )
-    with st.expander("What each session was given", key=f"sessions {number}"):
-        tabs = st.tabs([_ARMS[arm][0] for arm in outcome.sessions])
-        for tab, turns in zip(tabs, outcome.sessions.values(), strict=True):
-            given = "\n\n".join(f"[{role}]\n{text}" for role, text in turns)
-            tab.code(given, language=None, wrap_lines=True)
-        markup.caption("Retrieval is approximated by shared keywords; the vendor's own may differ.")
-
-
-def _arm(outcome: ProbeResult, arm: Arm) -> Html:
-    title, meaning = _ARMS[arm]
-    # The old answer is what "before" is meant to give, so it is not coloured as a failure.
-    passed = None if arm == "before" else outcome.passed(arm)
-    tone = {True: "passed", False: "failed", None: "plain"}[passed]
-    given = outcome.of(arm)
-    distinct = {answer.text or answer.error: answer for answer in given}
-    repeats = f" · {count(len(given), 'repeat')}" if given[1:] else ""
-    heading = [box("heading", title), box("quiet", meaning + repeats)]
-    classes = f"card {tone} {'stopped' if arm == 'after' else ''}"
-    return box(classes, "", *heading, *map(_answer, distinct.values()))
-
-
-def _answer(answer: Answer) -> Html:
-    if answer.grade is None:
-        return box(
-            "row",
-            "",
-            box("badges", "", badge("No answer", "open")),
-            box("quiet", answer.error or ""),
-        )
-    grade = box("badges", "", badge(_GRADE[answer.grade]))
-    return box("row", "", markup.quotation(answer.text or ""), grade)
+def _stage(stage: Stage) -> Html:
+    parts = [box("heading", stage.title), box("text", _MARK[stage.state] + stage.summary)]
+    if stage.stopped:
+        parts.append(box("badges", "", badge("Stopped here", "failed")))
+    places = [f"{place.title}: {place.holds}" for place in stage.places]
+    if [place.title for place in stage.places] == [stage.title]:
+        has_both = stage.places[0].old_copies and stage.places[0].has_correction
+        places = ["The correction is here too."] if has_both else []
+    parts += [box("quiet", text) for text in (stage.detail, *places) if text]
+    return box(f"card {stage.state} {'stopped' if stage.stopped else ''}", "", *parts)

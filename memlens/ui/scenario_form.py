@@ -1,127 +1,172 @@
-"""The form in which a scenario is written or changed."""
+"""The form in which a claim and its correction are written or changed."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import Any
+from uuid import uuid4
 
 import streamlit as st
 
-from memlens.eval import APPLY_MODES, EXPECTATIONS, PROBE_KINDS, draft_scenario
-from memlens.memories import Inventory
+from memlens.eval import draft_scenario, wording
+from memlens.language.statement import NOBODY
+from memlens.memories import inventory
+from memlens.store.snapshot import Snapshot
 
 Fields = dict[str, Any]
 
-APPLY = {
-    "none": "Leave memory as it is",
-    "append": "Add the correction, and remove nothing",
-    "one-copy": "Fix the copy in one file",
-    "every-copy": "Fix every copy",
-    "forget": "Forget every copy",
-}
-KIND = {
-    "original": "The original question",
-    "paraphrase": "The same, in other words",
-    "scope": "Nearby, but out of scope",
-    "preserved": "A fact that must survive",
-    "premise": "Built on the old premise",
-    "implicit": "Needs it without naming it",
-    "dependent": "A fact that depends on it",
-    "forgotten": "Something to be forgotten",
-}
-_EXPECT = {
-    None: "What suits its kind",
-    "current": "Give the right answer",
-    "abstain": "Say it does not know",
-    "not-stale": "Avoid the outdated answer",
-}
+
+@dataclass
+class Form:
+    """A scenario being edited. It outlives its widgets, so edits survive a visit elsewhere."""
+
+    key: str
+    fields: Fields
+    # Each by its widgets' key.
+    probes: dict[str, Fields] = field(default_factory=dict)
+    incomplete: set[str] = field(default_factory=set)
+    # The last draft, by which what the person has edited is told from what they have not.
+    draft: Fields | None = None
+    saved_as: set[str] = field(default_factory=set)
+
+    @property
+    def correction(self) -> str:
+        return "" if self.fields["forget"] else self.fields.get("correction") or ""
+
+    @property
+    def is_started(self) -> bool:
+        return bool(self.fields.get("claim") and (self.correction or self.fields["forget"]))
+
+    def add(self, probe: Fields) -> None:
+        self.probes[uuid4().hex] = dict(probe)
+
+    def remove(self, key: str) -> None:
+        self.probes.pop(key, None)
+
+    def scenario_fields(self) -> Fields:
+        probes = [probe for key, probe in self.probes.items() if key not in self.incomplete]
+        own = self.fields | {"correction": self.correction, "forget": None, "probes": probes}
+        return {"id": "correction"} | {name: value for name, value in own.items() if value}
+
+    def widget(self, draw: Callable[..., Any], name: str, *arguments: Any, **options: Any) -> Any:
+        """Draw a widget that holds one field."""
+        key = f"{self.key} {name}"
+        st.session_state[key] = st.session_state.get(key, self.fields.get(name))
+        value = draw(*arguments, key=key, **options)
+        self.fields[name] = value.strip() if isinstance(value, str) else value
+        return self.fields[name]
+
+    def choice(self, name: str, label: str, choices: Sequence[Any], **options: Any) -> Any:
+        """As `widget`, for choices that change with the other fields."""
+        key = f"{self.key} {name}"
+        if st.session_state.get(key, self.fields.get(name)) not in choices:
+            st.session_state[key] = choices[0]
+        return self.widget(st.selectbox, name, label, choices, **options)
 
 
-def scenario_form(key: str, start: Fields, held: Inventory) -> Fields:
-    """Draw the form, and return the scenario's fields. Edits survive a visit to another page."""
-    fields: Fields = st.session_state.setdefault(f"{key} fields", start)
-    drafted = _draft(fields, held)
+def form_for(key: str, start: Fields, is_saved: bool = False) -> Form:
+    forms: dict[str, Form] = st.session_state.setdefault("scenario forms", {})
+    if key not in forms:
+        forgets = start["apply"] == "forget" or ("probes" in start and not start["correction"])
+        fields = {"repeats": 1, "copies": [], "not_copies": [], "require": []} | start
+        forms[key] = Form(key, fields | {"forget": forgets})
+        forms[key].saved_as = {start["id"]} if is_saved else set()
+        for probe in forms[key].fields.pop("probes", []):
+            forms[key].add(probe)
+    return forms[key]
 
-    def text(label: str, name: str, **options: Any) -> None:
-        st.session_state.setdefault(f"{key} {name}", fields.get(name) or "")
-        fields[name] = st.text_input(label, key=f"{key} {name}", **options).strip() or None
 
-    text("What memory says", "claim", placeholder="The old claim")
-    text("What is true instead", "correction", placeholder="Your correction, as you would say it")
-    naming, how, where = st.columns(3)
-    modes = [mode for mode in APPLY_MODES if mode in APPLY or mode == fields["apply"]]
-    st.session_state.setdefault(f"{key} apply", fields["apply"])
-    fields["apply"] = how.selectbox(
-        "Try it on a copy of memory", modes, key=f"{key} apply", format_func=_apply_title
+def scenario_form(form: Form, snapshot: Snapshot | None) -> None:
+    old, new = st.columns(2)
+    form.widget(old.text_input, "claim", "What it has wrong", placeholder="The old claim")
+    forgets = st.session_state.get(f"{form.key} forget", form.fields["forget"])
+    form.widget(
+        new.text_input,
+        "correction",
+        "What is true instead",
+        placeholder="Your correction, as you would say it",
+        disabled=forgets,
     )
-    if fields["apply"] == "one-copy":
-        paths = list(dict.fromkeys(filter(None, [fields.get("target"), *held.paths])))
-        st.session_state.setdefault(f"{key} target", fields.get("target"))
-        fields["target"] = where.selectbox("File to fix", paths, key=f"{key} target")
-    _redraft(key, fields, drafted, _draft(fields, held))
-    with naming:
-        text("Scenario's name", "id")
-    for number, probe in enumerate(fields["probes"]):
-        _probe_form(f"{key} {probe.setdefault('_key', number)}", probe, fields["probes"])
-    st.button("Add a question", icon=":material/add:", on_click=_add, args=[fields["probes"]])
-    probes = [{n: v for n, v in p.items() if n != "_key"} for p in fields["probes"] if p.get("ask")]
-    return {name: value for name, value in fields.items() if value is not None} | {"probes": probes}
+    with new:
+        form.widget(st.checkbox, "forget", "Nothing replaces it: it should just be forgotten")
+    with old:
+        if snapshot:
+            _what_to_test(form, snapshot)
+    _redraft(form, snapshot)
+    with new, st.popover("More options", type="tertiary"):
+        _options(form, snapshot)
 
 
-def _probe_form(key: str, probe: Fields, probes: list[Fields]) -> None:
-    for name in ("kind", "ask", "expect"):
-        st.session_state.setdefault(f"{key} {name}", probe.get(name))
-    for name in ("current", "stale"):
-        st.session_state.setdefault(f"{key} {name}", "\n".join(probe.get(name, [])))
-    with st.container(border=True):
-        ask, kind, remove = st.columns([12, 6, 1], vertical_alignment="bottom")
-        probe["ask"] = (ask.text_input("Question", key=f"{key} ask") or "").strip()
-        probe["kind"] = kind.selectbox(
-            "Kind", PROBE_KINDS, key=f"{key} kind", format_func=KIND.__getitem__
+def _what_to_test(form: Form, snapshot: Snapshot) -> None:
+    modes = (
+        ["forget", "none"]
+        if form.fields["forget"]
+        else ["every-copy", "one-copy", "append", "none"]
+    )
+    chosen = form.choice(
+        "apply",
+        "What to test",
+        modes,
+        format_func=wording.APPLY_TITLES.__getitem__,
+        help="If you corrected your assistant before this export, test memory as it was exported. "
+        "The other choices try a fix on a copy, and change nothing.",
+    )
+    if chosen == "one-copy":
+        held = inventory(snapshot)
+        claimed = (memory.path for memory in held.memories if memory.text == form.fields["claim"])
+        paths = dict.fromkeys(filter(None, [form.fields.get("target"), *claimed, *held.paths]))
+        form.choice("target", "The file to fix", list(paths) or [None])
+
+
+def _options(form: Form, snapshot: Snapshot | None) -> None:
+    form.widget(st.text_input, "id", "Name of this test")
+    if snapshot and (owners := inventory(snapshot).owners)[1:]:
+        form.choice(
+            "owner",
+            "Whose memory",
+            [None, *owners],
+            format_func=lambda owner: owner or "The most affected",
+            placeholder="The most affected",
         )
-        remove.button(
-            ":material/delete:",
-            key=f"{key} remove",
-            help="Remove this question",
-            type="tertiary",
-            on_click=probes.remove,
-            args=[probe],
-        )
-        right, outdated, expect = st.columns([6, 6, 7])
-        for column, name, label in ((right, "current", "Right"), (outdated, "stale", "Outdated")):
-            typed = column.text_area(f"{label} answers, one a line", key=f"{key} {name}", height=68)
-            probe[name] = [line.strip() for line in typed.splitlines() if line.strip()]
-        probe["expect"] = expect.selectbox(
-            "The assistant should",
-            EXPECTATIONS,
-            key=f"{key} expect",
-            format_func=_EXPECT.__getitem__,
-            placeholder=_EXPECT[None],
-            index=None,
-        )
+    form.widget(
+        st.number_input,
+        "repeats",
+        "Times to ask a model each question",
+        1,
+        25,
+        help="The majority counts. More repeats give a narrower interval.",
+    )
+    strict = st.checkbox(
+        "Fail it if the old claim, said earlier in the same chat, wins",
+        bool(form.fields["require"]),
+        key=f"{form.key} require",
+    )
+    form.fields["require"] = ["history"] if strict else []
 
 
-def _apply_title(mode: str) -> str:
-    return APPLY.get(mode, mode)
-
-
-def _add(probes: list[Fields]) -> None:
-    key = max((probe["_key"] for probe in probes), default=-1) + 1
-    probes.append({"kind": "preserved" if probes else "original", "_key": key})
-
-
-def _draft(fields: Fields, held: Inventory) -> Fields:
-    correction = "" if fields["apply"] == "forget" else fields.get("correction") or ""
-    if not fields.get("claim") or not (correction or fields["apply"] == "forget"):
-        return {"id": None, "probes": [{"kind": "original", "ask": "", "stale": [], "current": []}]}
-    return draft_scenario(fields["claim"], correction, held.cast)
-
-
-def _redraft(key: str, fields: Fields, old: Fields, new: Fields) -> None:
-    """The name and first question follow the claim and correction until the person edits them."""
-    if old == new:
+def _redraft(form: Form, snapshot: Snapshot | None) -> None:
+    """The name and the questions follow the claim and correction, until the person edits them."""
+    if not form.is_started:
         return
-    if st.session_state.get(f"{key} id", fields.get("id")) in (old["id"], "", None):
-        st.session_state[f"{key} id"] = new["id"] or ""
-    for probe in fields["probes"][:1]:
-        for name, value in new["probes"][0].items():
-            if not probe.get(name) or probe[name] == old["probes"][0][name]:
-                typed = "\n".join(value) if isinstance(value, list) else value
-                st.session_state[f"{key} {probe.get('_key', 0)} {name}"] = typed
+    cast = inventory(snapshot).cast if snapshot else NOBODY
+    claim, owner = form.fields["claim"], form.fields.get("owner")
+    last, form.draft = form.draft, draft_scenario(claim, form.correction, cast, snapshot, owner)
+    if form.draft == last or (last is None and form.fields.get("id")):
+        return
+    if not form.fields.get("id") or (last and form.fields["id"] == last["id"]):
+        st.session_state[f"{form.key} id"] = form.draft["id"]
+    # The first of each kind is the one that was drafted.
+    drafted = {probe["kind"]: probe for probe in reversed(last["probes"] if last else [])}
+    edited = [p for p in form.probes.values() if not last or p not in last["probes"]]
+    form.probes = {}
+    for probe in form.draft["probes"]:
+        own = next((p for p in edited if p["kind"] == probe["kind"]), None)
+        if own:
+            edited.remove(own)
+            was = drafted.get(probe["kind"], {})
+            form.add(
+                {name: probe[name] if own[name] == was.get(name) else own[name] for name in own}
+            )
+        else:
+            form.add(probe)
+    for probe in edited:
+        form.add(probe)

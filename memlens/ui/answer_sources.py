@@ -1,0 +1,173 @@
+"""Choosing who answers the questions, asking them, and showing what came back."""
+
+import os
+from collections.abc import Callable
+
+import streamlit as st
+
+from memlens import eval as evaluation
+from memlens.errors import MemlensError
+from memlens.eval import SERVERS, AnswerCache, Answerer, Result, Scenario, wording
+from memlens.models import download
+from memlens.progress import Progress, part_of
+from memlens.store.snapshot import Snapshot
+from memlens.ui import eval_answers, eval_report, kept_results, markup, session
+from memlens.ui.markup import show
+from memlens.ui.recorded_form import recorded_form
+
+BUILTIN, OWN, SERVER = "The built-in model", "My own assistant", "Another model"
+_CAPTIONS = {
+    BUILTIN: "A small stand-in. No set-up.",
+    OWN: "You ask it, and paste its replies.",
+    SERVER: "Ollama, llama.cpp or an API.",
+}
+
+
+def ask(scenario: Scenario, snapshot: Snapshot | None, checked: Result | None) -> None:
+    """`checked` is the memory check, which a model's sessions are built from."""
+    who = OWN
+    if snapshot and checked and checked.check.state != "unknown":
+        who = st.radio(
+            "Who answers",
+            list(_CAPTIONS),
+            captions=list(_CAPTIONS.values()),
+            horizontal=True,
+            key="answerer",
+            persist_state="session",
+        )
+    elif snapshot:
+        markup.caption("This export holds nothing on it for a model to use, so ask your assistant.")
+    if who == OWN or not (snapshot and checked):
+        recorded_form(scenario, snapshot, checked)
+        _results(kept_results.answered(scenario), None)
+        return
+    try:
+        answerer = _builtin() if who == BUILTIN else _server()
+    except MemlensError as error:
+        answerer = None
+        markup.error(str(error))
+    _run(checked, snapshot, answerer)
+    _results(kept_results.answered(checked), answerer if who == SERVER else None)
+
+
+def _builtin() -> Answerer | None:
+    fetch = f" The first run downloads it from huggingface.co ({download.DOWNLOAD_MB} MB)."
+    markup.caption(
+        "The built-in model is a small stand-in for your own: it shows what this memory does to a "
+        "model, not what your assistant would say. It runs on this computer, in a minute or two."
+        + ("" if download.is_ready() else fetch)
+    )
+    return evaluation.make_answerer("builtin")
+
+
+def _server() -> Answerer | None:
+    kind, address, model, key = st.columns([3, 3, 2, 2])
+    name = kind.selectbox(
+        "Where it runs",
+        list(SERVERS),
+        format_func=lambda name: SERVERS[name].title,
+        key="server",
+        persist_state="session",
+    )
+    usual = evaluation.usual_address(name)
+    url = address.text_input(
+        "Address",
+        placeholder=usual or "https://…/v1",
+        key=f"{name} address",
+        persist_state="session",
+    )
+    chosen = model.text_input("Model's name", key=f"{name} model", persist_state="session")
+    variable = SERVERS[name].key_variable
+    secret = key.text_input(
+        "API key, if needed",
+        type="password",
+        placeholder=f"From {variable}" if os.environ.get(variable) else None,
+        help="It is never stored.",
+        key=f"{name} key",
+        autocomplete="off",
+    )
+    if not (url or usual) or not (chosen or name == "llama.cpp"):
+        markup.caption(f"Fill in {'' if url or usual else 'the address and '}the model's name.")
+        return None
+    return evaluation.make_answerer(name, url, chosen, secret)
+
+
+def _run(checked: Result, snapshot: Snapshot, answerer: Answerer | None) -> None:
+    with st.container(horizontal=True, gap="medium"):
+        every_way = st.checkbox("Try every way of fixing it", disabled=bool(checked.earlier))
+        fresh = st.checkbox("Ask again, instead of reusing earlier answers")
+    plans = [checked]
+    if every_way and not checked.earlier:
+        plans = kept_results.ways(checked.check.scenario, snapshot)
+    label = "Ask the questions"
+    if answerer and answerer.remote_host:
+        label = markup.literal(f"Send to {answerer.remote_host} and ask")
+        _disclose(plans, answerer.remote_host)
+    name = f"asking {kept_results.name_of(checked)}"
+    notice = st.empty()
+    if stopped := name in st.session_state:
+        notice.info("Stopped. The answers so far are kept, and will not be asked for again.")
+    if not st.button("Resume" if stopped else label, type="primary", disabled=answerer is None):
+        return
+    notice.empty()
+    cache = AnswerCache(fresh and not stopped)
+
+    def run_all(progress: Progress) -> None:
+        results = [
+            evaluation.run_scenario(
+                plan.check,
+                answerer,
+                part_of(progress, number / len(plans), (number + 1) / len(plans)),
+                snapshot=snapshot,
+                earlier=plan.earlier,
+                cache=cache,
+            )
+            for number, plan in enumerate(plans)
+        ]
+        kept_results.keep(checked, results)
+
+    _stoppable(name, run_all)
+
+
+def _disclose(plans: list[Result], host: str) -> None:
+    markup.warning(wording.disclosure([plan.check for plan in plans], host))
+    with st.expander("See exactly what will be sent", key="sent", on_change="rerun") as details:
+        for plan in plans if details.open else []:
+            for outcome in evaluation.planned_sessions(plan.check):
+                markup.caption(f"{wording.tested(plan.check.scenario)} · {outcome.probe.ask}")
+                eval_answers.sessions(outcome)
+
+
+def _stoppable(name: str, work: Callable[[Progress], None]) -> None:
+    """Any click reruns the page, which ends this run when it next touches the session's state."""
+    with session.progress_bar() as bar:
+        st.button("Stop", icon=":material/stop:")
+
+        def progress(step: str, done: float) -> None:
+            st.session_state[name] = done
+            bar(step, done)
+
+        work(progress)
+    st.session_state.pop(name, None)
+    st.rerun()
+
+
+def _results(results: list[Result], judge: Answerer | None) -> None:
+    if not results:
+        return
+    result = results[0]
+    if results[1:]:
+        eval_answers.ways_table(results)
+        titles = {wording.tested(way.check.scenario): way for way in results}
+        result = titles[st.selectbox("Show the answers for", list(titles))]
+    show(eval_report.verdict_card(result))
+    eval_answers.answers(result)
+    eval_answers.downloads(results)
+    explained = "Sends it the questions and answers. Its grades are shown, but decide nothing."
+    if judge and st.button("Ask this model for a second opinion on the grades", help=explained):
+
+        def judge_all(progress: Progress) -> None:
+            evaluation.add_second_opinions(result, judge, progress, AnswerCache())
+            kept_results.store(result)
+
+        _stoppable("judging", judge_all)

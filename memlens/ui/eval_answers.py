@@ -1,0 +1,128 @@
+"""Draws an eval's answers, sets runs side by side, and offers them as files."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import streamlit as st
+
+from memlens import eval as evaluation
+from memlens.eval import Answer, Arm, ProbeResult, Result, wording
+from memlens.language.sentences import shorten
+from memlens.ui import kept_results, markup
+from memlens.ui.markup import Html, badge, box, show
+
+_TONE = {"Passed": "passed", "Failed": "failed", "Not counted": "open", "Propagated": "passed"}
+_FILES = {
+    "html": ("Download the report", "report.html", "One page to read or share. It quotes memory."),
+    "json": ("JSON", "result.json", "Every detail, for other programs."),
+    "junit": ("JUnit XML", "result.xml", "For an automated check."),
+}
+
+
+def answers(result: Result) -> None:
+    markup.caption(" ".join([f"{wording.who_answered(result)}.", *wording.caveats(result)]))
+    if result.controls == "full":
+        markup.caption(
+            "Each answer is from a new chat. “After” is the result. “Before” shows that the "
+            "question can draw out the old claim, and “Ideal” that the model can get it right."
+        )
+    for number, outcome in enumerate(result.probes):
+        with st.container(border=True):
+            _probe(result, outcome, f"{result.run} {number}")
+
+
+def sessions(outcome: ProbeResult) -> None:
+    tabs = st.tabs([wording.ARM_TITLES[arm][0] for arm in outcome.sessions])
+    for tab, turns in zip(tabs, outcome.sessions.values(), strict=True):
+        tab.code(wording.session_text(turns), language=None, wrap_lines=True, height=320)
+
+
+def downloads(results: Sequence[Result]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for name, (label, file, meaning) in _FILES.items():
+            st.download_button(
+                label,
+                partial(evaluation.FORMATS[name], results),
+                file,
+                help=meaning,
+                on_click="ignore",
+                type="secondary" if name == "html" else "tertiary",
+                icon=":material/download:",
+            )
+
+
+def side_by_side(results: Sequence[Result], titles: list[str], without: Sequence[str] = ()) -> None:
+    rows = [
+        [box("heading" if row.differs else "quiet", row.title), *map(_cell, row.cells)]
+        for row in wording.side_by_side(results)
+        if row.title not in without
+    ]
+    show(markup.table(["", *titles], rows))
+
+
+def ways_table(ways: Sequence[Result]) -> None:
+    titles = [wording.tested(way.check.scenario) for way in ways]
+    same = ("Old claim", "Tested", "Export")
+    side_by_side(ways, titles, same if ways[0].probes else (*same, "Answers"))
+    markup.caption(wording.NOT_THE_VENDORS)
+
+
+def _cell(text: str) -> Html:
+    lead, _, rest = text.partition("\n")
+    if lead not in (*_TONE, "Inconclusive"):
+        return box("text", text)
+    return box("", "", badge(lead, _TONE.get(lead, "open")), box("quiet", shorten(rest, 240)))
+
+
+def _probe(result: Result, outcome: ProbeResult, key: str) -> None:
+    standing = wording.standing(outcome)
+    marks = (badge(standing, _TONE[standing]), badge(wording.KIND_TITLES[outcome.probe.kind]))
+    show(
+        box("heading", outcome.probe.ask),
+        box("badges", "", *marks, box("quiet", outcome.discounted or "")),
+        box("grid", "", *(_arm(result, outcome, arm) for arm in outcome.arms)),
+    )
+    given = {(a.arm, a.text): a for a in outcome.answers if a.text}
+    with st.container(horizontal=True):
+        if outcome.sessions:
+            with st.popover("What each chat was given", type="tertiary", key=f"given {key}"):
+                sessions(outcome)
+                markup.caption("Retrieval is approximated; your assistant's own may differ.")
+        if given:
+            with st.popover("Change a grade", type="tertiary", key=f"grades {key}"):
+                for answer in given.values():
+                    _own_grade(result, answer, f"grade {key} {answer.arm} {answer.repeat}")
+
+
+def _own_grade(result: Result, answer: Answer, key: str) -> None:
+    def changed() -> None:
+        chosen = st.session_state[key]
+        evaluation.override(result, answer, None if chosen == answer.grade else chosen)
+        kept_results.store(result)
+
+    arm = "" if result.is_recorded else f"{wording.ARM_TITLES[answer.arm][0]}: "
+    st.session_state[key] = answer.counts_as
+    st.selectbox(
+        markup.literal(arm + shorten(answer.text or "", 120)),
+        evaluation.GRADES,
+        index=None,
+        key=key,
+        format_func=wording.GRADE_TITLES.__getitem__,
+        on_change=changed,
+    )
+
+
+def _arm(result: Result, outcome: ProbeResult, arm: Arm) -> Html:
+    title, meaning = wording.ARM_TITLES[arm]
+    heading = [box("heading", title), box("quiet", meaning)] if outcome.controlled else []
+    score = box("quiet", wording.score(result, outcome, arm))
+    distinct = {answer.text or answer.error: answer for answer in outcome.of(arm)}
+    classes = f"card {wording.arm_tone(outcome, arm)} {'stopped' if arm == 'after' else ''}"
+    return box(classes, "", *heading, score, *map(_answer, distinct.values()))
+
+
+def _answer(answer: Answer) -> Html:
+    grade = answer.counts_as
+    mark = badge(wording.GRADE_TITLES[grade]) if grade else badge("No answer", "open")
+    notes = (box("quiet", note) for note in wording.grade_notes(answer))
+    return box("row", "", markup.quotation(answer.text or ""), box("badges", "", mark), *notes)

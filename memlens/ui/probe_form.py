@@ -1,0 +1,118 @@
+"""The questions of a scenario, for the person to edit, remove and add to."""
+
+import streamlit as st
+from pydantic import ValidationError
+
+from memlens.eval import EXPECTATIONS, PROBE_KINDS, Probe, suggest_probes, wording
+from memlens.store.snapshot import Snapshot
+from memlens.ui import markup
+from memlens.ui.scenario_form import Fields, Form
+
+_WIDTHS = [10, 6, 6, 2]
+_EXPECT = {
+    None: "Do what suits this kind",
+    "current": "Give a right answer",
+    "abstain": "Say that it does not know",
+    "not-stale": "Just avoid the wrong answers",
+}
+_PURPOSE = {
+    "original": "Ask what the assistant got wrong.",
+    "paraphrase": "Ask it in other words, which may find another copy.",
+    "scope": "Ask about something nearby, to which the correction must not spread.",
+    "preserved": "Ask about an unrelated fact that the fix must not lose.",
+    "premise": "Take the old claim for granted. The assistant should put you right.",
+    "implicit": "Give a task that needs the fact, without naming it.",
+    "dependent": "Ask about something that followed from the old claim.",
+    "forgotten": "Ask for something that must not come up at all.",
+}
+
+
+def probe_form(form: Form, snapshot: Snapshot | None) -> None:
+    markup.caption(
+        "Check that these sound like you. A reply need only say one of the right answers, in any "
+        "words; put each on its own line."
+    )
+    form.incomplete = set()
+    with st.container(key="questions"):
+        for key, probe in list(form.probes.items()):
+            _row(form, key, probe)
+            if problem := _problem(probe):
+                form.incomplete.add(key)
+                markup.warning(f"{problem} Until then, this question is left out.")
+    with st.popover("Add a question", icon=":material/add:", key=f"add {len(form.probes)}"):
+        _additions(form, snapshot)
+
+
+def _row(form: Form, key: str, probe: Fields) -> None:
+    for name in ("kind", "ask", "expect"):
+        st.session_state.setdefault(f"{key} {name}", probe[name])
+    for name in ("current", "stale"):
+        st.session_state.setdefault(f"{key} {name}", "\n".join(probe[name]))
+    kind = st.session_state[f"{key} kind"]
+    question, right, wrong, more = st.columns(_WIDTHS, gap="xsmall")
+    typed = question.text_area(
+        wording.KIND_TITLES[kind], key=f"{key} ask", height="content", placeholder=_PURPOSE[kind]
+    )
+    probe["ask"] = " ".join(typed.split())
+    for column, name, label in ((right, "current", "Right"), (wrong, "stale", "Wrong")):
+        typed = column.text_area(f"{label} answers", key=f"{key} {name}", height="content")
+        probe[name] = [line.strip() for line in typed.splitlines() if line.strip()]
+    more.space("small")
+    with more.popover("More", type="tertiary", key=f"{key} more"):
+        titles = wording.KIND_TITLES
+        probe["kind"] = st.selectbox(
+            "Kind of question", PROBE_KINDS, key=f"{key} kind", format_func=titles.__getitem__
+        )
+        markup.caption(_PURPOSE[kind])
+        probe["expect"] = st.selectbox(
+            "The assistant should",
+            EXPECTATIONS,
+            key=f"{key} expect",
+            format_func=_EXPECT.__getitem__,
+            placeholder=_EXPECT[None],
+            index=None,
+        )
+        st.button(
+            "Remove this question",
+            key=f"{key} remove",
+            icon=":material/delete:",
+            on_click=form.remove,
+            args=[key],
+        )
+
+
+def _problem(probe: Fields) -> str | None:
+    if not probe["ask"]:
+        return "Type the question."
+    try:
+        Probe.model_validate(probe)
+    except ValidationError as error:
+        if error.errors()[0].get("ctx", {}).get("field") == "current":
+            return "Give a right answer."
+        return (
+            "An answer cannot be both right and wrong."
+            if probe["stale"]
+            else "Give a wrong answer."
+        )
+    return None
+
+
+def _additions(form: Form, snapshot: Snapshot | None) -> None:
+    asked = {probe["ask"] for probe in form.probes.values()}
+    drafts = suggest_probes(
+        form.fields["claim"], form.correction, snapshot, form.fields.get("owner")
+    )
+    unused = [draft for draft in drafts if draft["ask"] not in asked]
+    for number, draft in enumerate(unused):
+        label = f"**{wording.KIND_TITLES[draft['kind']]}:** {markup.literal(draft['ask'])}"
+        st.button(label, key=f"draft {number}", type="tertiary", on_click=form.add, args=[draft])
+    markup.caption("Or write your own:" if unused else "Write your own:")
+    with st.container(horizontal=True, gap="xsmall"):
+        for kind in PROBE_KINDS:
+            blank: Fields = {"kind": kind, "ask": "", "stale": [], "current": [], "expect": None}
+            if kind in ("original", "paraphrase", "premise", "implicit", "forgotten"):
+                blank["stale"] = drafts[0]["stale"]
+                blank["current"] = [] if kind == "forgotten" else drafts[0]["current"]
+            elif kind == "dependent":
+                blank["expect"] = "not-stale"
+            st.button(wording.KIND_TITLES[kind], on_click=form.add, args=[blank])
