@@ -101,6 +101,21 @@ def test_a_shorter_wording_that_drops_a_fact_is_a_change(compare):
     assert (change.kind, change.note) == ("changed", "It says less than before.")
 
 
+def test_a_long_entry_with_one_word_changed_is_a_change(compare):
+    entry = "Bo chairs the allotment committee, orders the {} and opens the gate for deliveries."
+    [change] = compare([entry.format("compost")], [entry.format("seedlings")]).changes
+    assert change.kind == "changed"
+
+
+def test_a_line_that_is_now_read_as_a_log_is_not_lost(load, monkeypatch):
+    files = workspace(["Keeps bees.", "Reads Welsh."])
+    before = load(files)
+    monkeypatch.setattr("memlens.reading.collector.passage_kind", lambda *_, **__: "log")
+    after = load(files)
+    assert after.rows("FROM claims") == []
+    assert diff(before, after).changes == diff(after, before).changes == []
+
+
 def test_merging_and_splitting_lose_nothing(compare):
     parts = ["Keeps bees in the orchard.", "Reads Welsh poetry."]
     for found in (compare(parts, [" ".join(parts)]), compare([" ".join(parts)], parts)):

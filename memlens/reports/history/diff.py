@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from memlens.language.statement import read
 from memlens.language.words import keywords
 from memlens.memories import Memory, by_exposure, inventory
 from memlens.records import REACHES
@@ -71,6 +72,13 @@ def diff(before: Snapshot, after: Snapshot, earlier: Sequence[Snapshot] = ()) ->
     ]
     pairing = pair_up(old, new, removed, replaced)
     changes = list(_Sorter(pairing, set(removed), new.memories).changes())
+    # One release of memlens can take for a log what another took for a memory.
+    set_aside = {"lost": _passages(after), "added": _passages(before)}
+    changes = [
+        change
+        for change in changes
+        if (change.memory.view.name, change.memory.text) not in set_aside.get(change.kind, ())
+    ]
     changes += [
         Change("moved", now, then, f"Was “{REACH[then.reach]}”; now “{REACH[now.reach]}”.")
         for then, now in pairing.kept
@@ -80,6 +88,11 @@ def diff(before: Snapshot, after: Snapshot, earlier: Sequence[Snapshot] = ()) ->
     lost = [change.memory for change in changes if change.kind == "lost"]
     unchanged = sum(then.reach == now.reach for then, now in pairing.kept)
     return Diff(before.name, after.name, alerts(before, after, lost), changes, unchanged)
+
+
+def _passages(snapshot: Snapshot) -> set[tuple[str, str]]:
+    rows = snapshot.rows("FROM passages WHERE kind NOT IN ('code', 'comment')")
+    return {(row["view"], row["text"]) for row in rows}
 
 
 class _Sorter:
@@ -138,7 +151,10 @@ class _Sorter:
         # One memory can be split into several, each of which says a part.
         parts = [new for new in same if keywords(new.text) < words]
         if first not in parts:
-            return [Change("reworded", first, old)]
+            ours, theirs = (read(one.text).whole.values for one in (old, first))
+            return [
+                Change("changed" if ours - theirs and theirs - ours else "reworded", first, old)
+            ]
         said = set().union(*(keywords(part.text) for part in parts))
         if len(words - said) * 4 >= len(words):
             others = by_exposure([m for m in self._related[old, "same"] if m not in parts])

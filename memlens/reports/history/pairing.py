@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from memlens.language.compare import Relation
 from memlens.language.statement import read
+from memlens.language.words import keywords
 from memlens.memories import Inventory, Memory
 from memlens.reading.export import name_of
 from memlens.reports.history.matching import Shortlist, judge
@@ -13,6 +14,8 @@ from memlens.reports.history.matching import Shortlist, judge
 CANDIDATES = 4
 # Text that did not change is compared only with what shares this much of its words.
 NEARBY = 0.3
+# Two entries of one file with this share of their words in common are one entry, edited.
+NEAR_COPY = 0.7
 Pair = tuple[Memory, Memory]
 
 
@@ -22,7 +25,7 @@ class Pairing:
     kept: list[Pair]
     gone: list[Memory]
     new: list[Memory]
-    # The export itself says that the second is an edit of the first.
+    # The export says that the second is an edit of the first, or their words nearly all match.
     edits: list[Pair]
     # From an earlier memory to a later one, the closest first. Unrelated pairs are left out.
     relations: dict[Pair, Relation]
@@ -68,6 +71,7 @@ def pair_up(
     relations: dict[Pair, Relation] = {
         pair: verdict for pair, verdict in judged.items() if verdict != "unrelated"
     }
+    edits += _near_copies(pairs, set(gone), set(new), [*edits, *relations])
     return Pairing(kept, gone, new, edits, relations)
 
 
@@ -107,6 +111,24 @@ def _edits(gone: list[Memory], new: list[Memory], replaced: list[Pair]) -> Itera
         # A row number is given out again after a deletion, so it identifies nothing.
         if key in later_ids and not key[1].isdecimal():
             yield old, later_ids[key]
+
+
+def _near_copies(
+    pairs: list[Pair], gone: set[Memory], new: set[Memory], explained: list[Pair]
+) -> list[Pair]:
+    """A long entry with one word changed often contradicts nothing."""
+    taken = {memory for pair in explained if pair[0] in gone and pair[1] in new for memory in pair}
+    shares = {}
+    for old, now in pairs:
+        if old in gone and now in new and name_of(old.path) == name_of(now.path):
+            ours, theirs = keywords(old.text), keywords(now.text)
+            shares[old, now] = len(ours & theirs) / max(1, len(ours | theirs))
+    found = []
+    for pair in sorted(shares, key=shares.__getitem__, reverse=True):
+        if shares[pair] >= NEAR_COPY and taken.isdisjoint(pair):
+            taken.update(pair)
+            found.append(pair)
+    return found
 
 
 def _by_own_id(memories: list[Memory]) -> dict[tuple[str, str], Memory]:
