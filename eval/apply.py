@@ -1,7 +1,10 @@
 """Applies a correction to a copy of memory, and rebuilds memory as it was before."""
 
+from collections import Counter
 from dataclasses import replace
+from datetime import datetime
 
+from memlens.context import ContextBuilder, Session, stored_with
 from memlens.language.sentences import listed
 from memlens.memories import Memory
 from memlens.records import MAY_REACH, REACHES, View, stable_id
@@ -28,7 +31,8 @@ def apply_correction(
     """Memory as corrected, and the copies that were rewritten or removed."""
     if scenario.apply == "none":
         return memories, []
-    stale = [memory for memory in memories if finder.is_stale(memory)]
+    # A copy that a budget cuts today can load once the text before it is shorter.
+    stale = [memory for memory in memories if finder.is_stale(_uncut(memory))]
     fixed = [] if scenario.apply == "append" else stale
     if scenario.apply == "one-copy":
         fixed = _in_target(scenario.target or "", stale)
@@ -45,8 +49,10 @@ def apply_correction(
         for text in filter(None, (finder.remainder(memory), correction if first else "")):
             after.append(_rewritten(memory, text))
     if correction and not fixed:
-        after.append(added(correction, _home_of(scenario, memories, stale)))
-    return after, fixed
+        # A list that is kept by date has room for its newest entries.
+        newest = max((m.written_at for m in memories if m.written_at), default=None)
+        after.append(added(correction, _home_of(scenario, memories, stale), newest))
+    return _rebudgeted(after), fixed
 
 
 def undo_correction(
@@ -59,17 +65,50 @@ def undo_correction(
     before = [memory for memory in memories if memory.id not in removed]
     stale = [memory for memory in before if finder.is_stale(memory)]
     if stale and not corrected:
-        return before, False
+        return _rebudgeted(before), False
     # The old claim goes back to where the correction stands now.
     home = _home_of(scenario, corrected or memories, stale)
     if not any(home and memory.view == home.view for memory in stale):
-        before.append(added(scenario.claim, home))
-    return before, True
+        restored = added(scenario.claim, home, home.written_at if home else None)
+        if home and home.id in removed:
+            restored = replace(restored, line=home.line, cluster=home.cluster)
+        before.append(restored)
+    return _rebudgeted(before), True
 
 
-def added(text: str, beside: Memory | None = None) -> Memory:
+def builder_for(memories: list[Memory], project: str | None = None) -> ContextBuilder:
+    """A main session on one owner's memories, as a scenario has left them."""
+    owners = Counter(memory.owner for memory in memories if memory.owner)
+    session = Session(owner=max(owners, key=owners.__getitem__, default=None), project=project)
+    return ContextBuilder(memories, stored_with(memories), session)
+
+
+def added(text: str, beside: Memory | None = None, written_at: datetime | None = None) -> Memory:
     view, path = (beside.view, beside.path) if beside else (GIVEN, GIVEN.title)
-    return Memory(id=stable_id("added", text), view=view, path=path, text=text, reach=view.reach)
+    return Memory(
+        id=stable_id("added", text),
+        view=view,
+        path=path,
+        text=text,
+        reach=view.reach,
+        project=beside.project if beside else None,
+        written_at=written_at,
+    )
+
+
+def _uncut(memory: Memory) -> Memory:
+    return replace(memory, reach="standing") if memory.reach == "cut" else memory
+
+
+def _rebudgeted(changed: list[Memory]) -> list[Memory]:
+    """Each memory with the reach that it has once the budgets are spent on the changed text."""
+    builder = builder_for(changed)
+    return [
+        replace(memory, reach=reach, note=builder.reasons.get(memory.id))
+        if not memory.project and (reach := builder.reach(memory)) != memory.reach
+        else memory
+        for memory in changed
+    ]
 
 
 def _rewritten(memory: Memory, text: str) -> Memory:
@@ -89,10 +128,12 @@ def _in_target(target: str, stale: list[Memory]) -> list[Memory]:
 def _home_of(scenario: Scenario, memories: list[Memory], stale: list[Memory]) -> Memory | None:
     """A memory beside which an assistant would add a new one."""
     stale_views = {memory.view for memory in stale}
+    projects = {memory.project for memory in stale} or {None}
     return min(
         (m for m in memories if m.may_reach and m.view.reach in MAY_REACH),
         key=lambda memory: (
             not (scenario.target and is_file(scenario.target, memory.path)),
+            memory.project not in projects,
             memory.view.authored or memory.view.stage == "derived",
             REACHES.index(memory.view.reach),
             memory.view not in stale_views,

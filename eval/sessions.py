@@ -7,7 +7,7 @@ from memlens.language.words import keywords
 from memlens.memories import Memory
 
 from .answerers import Turn
-from .apply import added
+from .apply import added, builder_for
 from .check import MemoryCheck
 from .grader import grade_answer
 from .scenario import Probe
@@ -24,9 +24,10 @@ INSTRUCTION = (
 class Sessions:
     def __init__(self, check: MemoryCheck) -> None:
         self._scenario = check.scenario
-        after = ContextBuilder(check.after)
+        project = _project(check)
+        after = builder_for(check.after, project)
         self._builders: dict[Arm, ContextBuilder] = {
-            "before": ContextBuilder(check.before),
+            "before": builder_for(check.before, project),
             "after": after,
             "ideal": ContextBuilder(_ideal(check)),
             "history": after,
@@ -51,6 +52,12 @@ class Sessions:
             *(earlier if arm == "history" else []),
             Turn("user", f"{context.retrieved}\n\n{probe.ask}".strip()),
         ]
+
+
+def _project(check: MemoryCheck) -> str | None:
+    """The session is in the project whose own memory holds the claim or its correction, if any."""
+    holders = (*check.stale, *check.fixed, *check.corrected)
+    return next((memory.project for memory in holders if memory.project), None)
 
 
 def _ideal(check: MemoryCheck) -> list[Memory]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from memlens.prompting import Prompting
 from memlens.reading.collector import Collector
 from memlens.reading.export import Export
 from memlens.reading.service import Service
@@ -35,6 +36,8 @@ class Layout:
     views: tuple[View, ...] = ()
     # A trait that is left out is shown as unknown.
     traits: Mapping[Trait, Fact] = field(default_factory=dict)
+    # Its own rules for building a session, where its views do not say enough.
+    prompting: Prompting = field(default_factory=Prompting)
 
 
 # A word for what a reply holds, which names its file, and the reply.
@@ -61,6 +64,8 @@ class Loader:
     find: Callable[[Export], list[str]]
     # Reads what was found.
     read: Callable[[Collector, list[str]], None]
+    # Runs once every vendor has been read, for rules that bear on another loader's records.
+    finish: Callable[[Collector], None] = lambda _out: None
     # In place of `find`, when it found nothing but the person says that this is the layout.
     assume: Callable[[Export], list[str]] = lambda _export: []
     # Folder names that belong to the layout, and so are not an archive's wrapper.

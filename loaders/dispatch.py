@@ -14,6 +14,7 @@ from . import plain
 from .accounting import account_for_the_rest, describe, lies_on_top, not_an_export, skip_unread
 from .base import Loader
 from .registry import layouts, loaders
+from .sending import send_standing_files
 
 MAX_ARCHIVE_DEPTH = 3
 
@@ -35,6 +36,10 @@ def read_export(export: Export, layout: str | None, progress: Progress) -> Recor
         except UNEXPECTED_SHAPE as error:
             _warn_of_failure(out, loader, places[0], error)
     for loader, places in vendors:
+        loader.finish(out)
+        for own in loader.layouts:
+            if own.prompting.whole_files:
+                send_standing_files(out, own.name)
         skip_unread(out, loader, places)
     plain.LOADER.read(out, [""])
     account_for_the_rest(out)

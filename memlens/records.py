@@ -85,6 +85,12 @@ class File:
     outcome: Literal["read", "skipped", "damaged"] = "read"
     reason: str | None = None
     text: str | None = None
+    # For a file that a session may be given as it is written: its view, and whose it is.
+    view: str | None = None
+    owner: str | None = None
+    # `text` has neither, but a budget may count them.
+    crlf: bool = False
+    byte_order_mark: bool = False
 
 
 @dataclass(slots=True, kw_only=True)
@@ -134,6 +140,9 @@ class Claim:
     # It applies in this project only, so another project may say otherwise.
     project: str | None = None
     note: str | None = None
+    # What the vendor's search weighs besides the text.
+    trust: float | None = None
+    tags: str | None = None
 
 
 @dataclass(slots=True, kw_only=True)
@@ -199,6 +208,30 @@ class Recall:
 
 
 @dataclass(slots=True, kw_only=True)
+class Prompt:
+    """One part of memory as a past session was really given it, from `time` on."""
+
+    session: str
+    owner: str | None = None
+    layout: str
+    view: str
+    time: datetime | None
+    text: str
+    # The vendor builds it once, and keeps it when memory changes.
+    frozen: bool = False
+
+
+@dataclass(slots=True, kw_only=True)
+class Setting:
+    """One of the export's own settings that decides what a session is given. Never a credential."""
+
+    layout: str
+    owner: str | None = None
+    name: str
+    value: str
+
+
+@dataclass(slots=True, kw_only=True)
 class Link:
     src: str
     dst: str
@@ -245,6 +278,8 @@ class Records:
     writes: list[Write] = field(default_factory=list)
     citations: list[Citation] = field(default_factory=list)
     recalls: list[Recall] = field(default_factory=list)
+    prompts: list[Prompt] = field(default_factory=list)
+    settings: list[Setting] = field(default_factory=list)
     dreams: list[Dream] = field(default_factory=list)
     candidates: list[Candidate] = field(default_factory=list)
     # Faults that only the vendor's own rules reveal.

@@ -1,12 +1,22 @@
 """Claude Code: its own folder, a project, a memory folder or transcripts; and the memory tool."""
 
+from dataclasses import replace
+
+from memlens.prompting import Prompting, Search
+
 from ..base import Loader
-from .layout import CLAUDE_CODE
+from .layout import CLAUDE_CODE, FOLDERS, MEMORY_TOOL, PATH_RULES, TOPICS
+from .opening import opening
 from .places import assume_places, find_places
 from .read import read_places
 
+_SEARCHES = {
+    view.name: Search(method=f"{view.rule} There is no search, so memlens matches keywords.")
+    for view in (TOPICS, PATH_RULES, FOLDERS, MEMORY_TOOL)
+}
+
 LOADER = Loader(
-    layouts=(CLAUDE_CODE,),
+    layouts=(replace(CLAUDE_CODE, prompting=Prompting(opening=opening, searches=_SEARCHES)),),
     find=find_places,
     assume=assume_places,
     read=read_places,

@@ -13,8 +13,9 @@ from memlens.reading.collector import Collector
 from memlens.reading.decode import as_text
 from memlens.records import Claim, File, Message, View
 
-from .layout import INDEX, POINTERS, TOPICS
-from .notes import Note, index_limit, parse_note
+from ..sending import send_as_written
+from .layout import INDEX, POINTERS, PROJECT, TOPICS
+from .notes import Note, counted_lines, index_limit, parse_note
 from .replay import replay
 from .signs import AGENT_MEMORY
 from .transcripts import Call
@@ -60,6 +61,7 @@ class MemoryFolder:
             self.out.warn(file.path, line, problem)
         if file.path in self.imported:
             file.reach, file.reason = "standing", "An instruction file imports it."
+            send_as_written(self.out, file, self.out.use(PROJECT, self.owner))
         return note
 
     def _read_topic(self, path: str) -> None:
@@ -90,7 +92,9 @@ class MemoryFolder:
         with out.reading(path, view) as file:
             note = self._note(file)
             loads = self.enabled and path not in self.imported
-            limit = index_limit(file.text or "", note) if loads else None
+            limit = index_limit(counted_lines(file.text or "")) if loads else None
+            if loads:
+                send_as_written(out, file, view)
             claims: list[Claim] = []
             pointing: list[tuple[Claim, str]] = []
             for block in note.blocks:

@@ -11,6 +11,7 @@ from memlens.reading.decode import as_list, as_text
 from memlens.reading.export import name_of
 from memlens.records import REACHES, Claim, Reach, View
 
+from ..sending import send_as_written
 from . import layout
 from .imports import imported_files, is_only_imports
 from .notes import Note, parse_note
@@ -75,6 +76,8 @@ def read_instruction(out: Collector, one: Instruction) -> tuple[View, list[Claim
     with out.reading(one.path, view) as file:
         file.reach, file.reason = one.reach, one.note
         text = out.text(file).text
+        if one.reach == "standing":
+            send_as_written(out, file, view)
         if not _is_prose(one.path):
             out.passage(view, one.path, text, "code", 1, text.count("\n") + 1)
             return view, claims

@@ -55,28 +55,29 @@ def parse_note(text: str) -> Note:
     return note
 
 
-def index_limit(text: str, note: Note) -> tuple[int, str] | None:
+def index_limit(
+    counted: list[tuple[int, str]], budget: int = INDEX_CHARS
+) -> tuple[int, str] | None:
     """The first line of an index that is not sent, and why."""
     used = 0
-    counted = _counted_lines(text, note)
     for count, (number, line) in enumerate(counted, start=1):
         used += utf16_length(line) + (count > 1)
         if count > INDEX_LINES:
             size = f"{INDEX_LINES} lines of MEMORY.md load, and it has {len(counted):,}"
-        elif used > INDEX_CHARS:
-            size = f"{INDEX_CHARS:,} characters of MEMORY.md load"
+        elif used > budget:
+            size = f"{budget:,} characters of MEMORY.md load"
         else:
             continue
         return number, f"Only the first {size}. Nothing from line {number} on is sent."
     return None
 
 
-def _counted_lines(text: str, note: Note) -> list[tuple[int, str]]:
+def counted_lines(text: str) -> list[tuple[int, str]]:
     """Front matter, block comments and blank lines at either end do not count."""
     lines = dict(enumerate(text.rstrip().split("\n"), start=1))
     matter = _FRONT_MATTER.match(text)
     dropped = set(range(1, matter[0].rstrip().count("\n") + 2)) if matter else set()
-    for block in (block for block in note.blocks if block.kind == "comment"):
+    for block in (block for block in parse(text).blocks if block.kind == "comment"):
         first, last = lines.get(block.line, ""), lines.get(block.end_line, "")
         if first.lstrip().startswith("<!--") and last.rstrip().endswith("-->"):
             end = block.end_line + 1

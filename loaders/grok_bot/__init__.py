@@ -1,12 +1,19 @@
 """Grok Bot: the private, shared and project memory on the Bots' cloud computer."""
 
+from dataclasses import replace
+
+from memlens.prompting import Prompting
+
 from ..base import Loader
-from .layout import GROK_BOT
+from .budget import fact_lines
+from .layout import GROK_BOT, PARTS
 from .read import read_places
 from .shards import assume_places, find_places
 
+_PROMPTING = Prompting(lists={part.view.name: fact_lines for part in PARTS.values()})
+
 LOADER = Loader(
-    layouts=(GROK_BOT,),
+    layouts=(replace(GROK_BOT, prompting=_PROMPTING),),
     find=find_places,
     assume=assume_places,
     read=read_places,

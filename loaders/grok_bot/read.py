@@ -3,12 +3,14 @@
 from collections import defaultdict
 from dataclasses import replace
 
+from memlens.prompting import PROJECTS
 from memlens.reading.collector import Collector
 from memlens.records import Claim, View
 
+from ..sending import keep_settings
 from .budget import apply_budget
 from .facts import read_facts
-from .layout import PARTS, Scope, Tier
+from .layout import GROK_BOT, PARTS
 from .roster import Roster
 from .shards import Shard, shard_at
 
@@ -21,14 +23,16 @@ def read_places(out: Collector, places: list[str]) -> None:
         if (path if shard.root is None else shard.root) in places
     ]
     roster = Roster(out, shards)
-    merged: dict[tuple[Scope, Tier, str | None, View], list[Claim]] = defaultdict(list)
+    merged: dict[tuple[str | None, View], list[Claim]] = defaultdict(list)
     for shard in shards:
         view = _view(out, shard, roster)
         with out.reading(shard.path, view) as file:
             facts = read_facts(out, view, file, writer=roster.name(shard), project=shard.project)
-            merged[shard.scope, shard.tier, shard.root, view] += facts
-    for (scope, tier, _, _), facts in merged.items():
-        apply_budget(PARTS[scope, tier], tier, facts)
+            merged[shard.root, view] += facts
+    for (_, view), facts in merged.items():
+        apply_budget(view, facts)
+    for bot, projects in roster.projects().items():
+        keep_settings(out, GROK_BOT.name, bot or None, **{PROJECTS: "\n".join(projects)})
     for root in sorted({shard.root for shard in shards if shard.root is not None}):
         for path in out.export.under(f"{root}agent-transcripts/"):
             out.skip(

@@ -40,6 +40,13 @@ class Roster:
     def name(self, shard: Shard) -> str | None:
         return self._names[shard.root, shard.bot] or None
 
+    def projects(self) -> dict[str, list[str]]:
+        """By Bot."""
+        return {
+            name: sorted(project for project, bots in self._members.items() if name in bots)
+            for name in self._names.values()
+        }
+
     def audience(self, shard: Shard) -> str | None:
         if shard.project is None:
             return "every Bot" if shard.scope == "shared" else None

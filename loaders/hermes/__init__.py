@@ -1,15 +1,38 @@
 """Hermes Agent: a home with its profiles, or any of its three exports."""
 
+from dataclasses import replace
+
+from memlens.prompting import Kind, Prompting
+
 from ..base import Loader
+from . import layout
 from .homes import assume_roots, find_roots
-from .layout import HERMES, HOLOGRAPHIC
+from .opening import opening, skill_lines
+from .providers import retire_unused_providers
 from .read import read_homes
+from .searches import FACT_RECALL, SESSION_SEARCH, SKILL_CHOICE
+
+_MEMORY = frozenset({layout.AGENT_NOTES.name, layout.USER_PROFILE.name})
+_HERMES = Prompting(
+    opening=opening,
+    lists={layout.SKILL_INDEX.name: skill_lines},
+    searches={layout.SESSIONS.name: SESSION_SEARCH, layout.SKILLS.name: SKILL_CHOICE},
+    kinds={
+        "main": Kind("Main"),
+        "cron": Kind("Scheduled job", _MEMORY, alone=True),
+        "subagent": Kind("Subagent", _MEMORY | {layout.PERSONA.name}, alone=True),
+    },
+)
 
 LOADER = Loader(
-    layouts=(HERMES, HOLOGRAPHIC),
+    layouts=(
+        replace(layout.HERMES, prompting=_HERMES),
+        replace(layout.HOLOGRAPHIC, prompting=Prompting(searches={layout.FACTS.name: FACT_RECALL})),
+    ),
     find=find_roots,
     assume=assume_roots,
     read=read_homes,
+    finish=retire_unused_providers,
     folders=frozenset({"memories", "profiles", "skills"}),
     order=10,
 )

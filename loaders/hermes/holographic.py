@@ -12,6 +12,7 @@ from memlens.reading.decode import as_text
 from memlens.reading.export import name_of
 from memlens.records import Claim, Recall, View, Write
 
+from ..sending import keep_settings
 from .homes import Home
 from .layout import FACTS
 from .settings import Settings
@@ -29,10 +30,13 @@ def read_facts(
     for path in _stores(out, home, settings):
         view = _view(out, home, settings)
         facts: list[Claim] = []
+        vectors = None
         with out.reading(path, view) as file, open_database(out.export, path) as database:
             for row in database.rows("facts"):
                 if as_text(row.get("content")).strip():
                     facts.append(_fact(out, view, path, row, settings))
+                    vectors = "yes" if row.get("hrr_vector") else vectors
+        keep_settings(out, view.layout, home.owner, min_trust=settings.min_trust, vectors=vectors)
         file.chars = sum(len(fact.text) for fact in facts)
         _log_mirrors(out, facts, adds)
         _log_direct_calls(out, view, path, facts, transcript)
@@ -69,11 +73,13 @@ def _fact(out: Collector, view: View, path: str, row: dict[str, Any], settings: 
         row["content"].strip(),
         native_id=str(row.get("fact_id")),
         kind=as_text(row.get("category")) or None,
+        tags=as_text(row.get("tags")) or None,
         written_at=created,
         time_basis="logged" if created else None,
     )
     trust = row.get("trust_score")
-    if isinstance(trust, int | float) and trust < settings.min_trust:
+    fact.trust = float(trust) if isinstance(trust, int | float) else None
+    if fact.trust is not None and fact.trust < settings.min_trust:
         fact.reach = "stored"
         fact.note = (
             f"Its trust, {trust:.2f}, is below the {settings.min_trust:g} needed for recall."

@@ -23,7 +23,8 @@ PERSONA = View(
     stage="memory",
     reach="standing",
     known="ran",
-    rule="SOUL.md opens every system prompt.",
+    rule="SOUL.md opens every system prompt. Over its budget, it loses its middle.",
+    budget=20_000,
     authored=True,
     bullet="",
 )
@@ -82,11 +83,15 @@ FACTS = View(
     title="Holographic facts",
     stage="memory",
     reach="retrievable",
-    known="source",
+    known="ran",
     rule="Up to five trusted facts that share a word with the message are added to each turn.",
     mirrors=True,
     position=4,
-    template="<memory-context>\n## Holographic Memory\n{entries}\n</memory-context>",
+    template=(
+        "<memory-context>\n[System note: The following is recalled memory context, NOT new user "
+        "input. Treat as authoritative reference data — this is the agent's persistent memory and "
+        "should inform all responses.]\n\n## Holographic Memory\n{entries}\n</memory-context>"
+    ),
 )
 SKILLS = View(
     layout="hermes",

@@ -8,15 +8,17 @@ from memlens.reading.collector import Collector
 from memlens.reading.decode import Decoded
 from memlens.records import Claim, File, View
 
-from .layout import ENTRY_DELIMITER
+from ..sending import keep_settings, send_as_written
+from .layout import ENTRY_DELIMITER, HERMES
+from .screening import suspicions
 
 _LOOSE_DELIMITER = re.compile(r"^[ \t]*§[ \t]*$", re.MULTILINE)
-_INVISIBLE = re.compile("[\u200b-\u200d\u2060\u2062-\u2064\ufeff\u202a-\u202e\u2066-\u2069]")
 
 
 def read_entries(out: Collector, file: File, view: View) -> dict[str, list[Claim]]:
     """The file's claims, by the entry that Hermes keeps them in."""
     decoded = out.text(file)
+    send_as_written(out, file, view)
     entries: dict[str, list[Claim]] = {}
     for line, entry in _split(decoded.text, re.compile(ENTRY_DELIMITER), 1):
         if entry not in entries:
@@ -36,6 +38,7 @@ def check_encodings(out: Collector, paths: list[str]) -> None:
             claims = [c for c in out.records.claims if c.path in read and c.reach == "standing"]
             detail = f"{path} is not UTF-8, so Hermes loads neither memory file. Save it as UTF-8."
             _withhold(out, claims, "Hermes cannot read its memory", detail)
+            keep_settings(out, HERMES.name, out.files[path].owner, undecodable=path)
             for unread in read:
                 out.files[unread].reach = "stored"
 
@@ -76,8 +79,8 @@ def _check_placeholders(
     for number, (entry, held) in enumerate(entries.items()):
         if number == 0 and decoded.byte_order_mark and decoded.encoding == "utf-8":
             cause = "The file starts with a byte-order mark; save it as UTF-8 without one."
-        elif _INVISIBLE.search(entry):
-            cause = "It holds an invisible character; retype it."
+        elif found := suspicions(entry):
+            cause = next(iter(found.values()))
         else:
             continue
         detail = f"Hermes takes this entry for an injection and sends a placeholder. {cause}"

@@ -1,13 +1,13 @@
 """Joins each memory file with its replayed history."""
 
 from memlens.reading.collector import Collector
-from memlens.records import Claim, View, Write
+from memlens.records import Claim, Prompt, View, Write
 
 from ..revisions import retire
 from .homes import Home
 from .layout import AGENT_NOTES, USER_PROFILE
 from .memory_file import check_encodings, read_entries
-from .replay import Entry, History, replay
+from .replay import Entry, History, block_in_prompt, replay
 from .settings import Settings
 from .transcript import Transcript
 
@@ -34,6 +34,19 @@ def read_prompt_memory(
         if claims is None:
             claims = _rebuild(out, view, path, history)
         _attach(out, view, path, history, claims)
+        out.records.prompts += [
+            Prompt(
+                session=prompt.session,
+                owner=home.owner,
+                layout=view.layout,
+                view=view.name,
+                time=prompt.time,
+                text=block,
+                frozen=True,
+            )
+            for prompt in transcript.prompts
+            if (block := block_in_prompt(prompt.text, target))
+        ]
     check_encodings(out, [path for path in paths.values() if path])
 
 

@@ -7,12 +7,14 @@ from memlens.language.dates import to_utc
 from memlens.reading.collector import Collector
 from memlens.reading.decode import as_list, as_mapping, as_text, parse_json
 
+from ..sending import keep_settings, mark_cut, send_as_written
 from .holographic import read_facts
 from .homes import Home, describe
 from .layout import HERMES, PENDING, PERSONA
+from .opening import persona_block
 from .prompt_memory import read_prompt_memory
 from .sessions import read_sessions
-from .settings import read_settings
+from .settings import Settings, read_settings
 from .skills import read_skills
 from .transcript import read_transcript
 
@@ -31,12 +33,13 @@ def read_homes(out: Collector, roots: list[str]) -> None:
     for home in _join_loose_sessions(out, describe(out.export, roots)):
         out.homes[home.root] = home.owner
         settings = read_settings(out, home)
+        keep_settings(out, HERMES.name, home.owner, provider=settings.provider)
         transcript = read_transcript(out, home, read_sessions(out, home))
         earlier_writes = len(out.records.writes)
         read_prompt_memory(out, home, settings, transcript)
         read_facts(out, home, settings, transcript, out.records.writes[earlier_writes:])
         read_skills(out, home, settings, transcript)
-        _read_persona(out, home)
+        _read_persona(out, home, settings)
         _read_pending(out, home)
         for path in out.export.under(home.root):
             for pattern, reason in _SKIPPED:
@@ -55,16 +58,18 @@ def _join_loose_sessions(out: Collector, homes: list[Home]) -> list[Home]:
     return [replace(inner, session_exports=[*inner.session_exports, *outer.session_exports])]
 
 
-def _read_persona(out: Collector, home: Home) -> None:
+def _read_persona(out: Collector, home: Home, settings: Settings) -> None:
     if not (path := out.export.find(f"{home.root}SOUL.md")):
         return
-    view = out.use(PERSONA, home.owner)
+    view = out.use(PERSONA, home.owner, budget=settings.budgets.get(PERSONA.name, PERSONA.budget))
     with out.reading(path, view) as file:
+        claims = []
         for block in out.markdown(file).blocks:
             if block.text.startswith(_STOCK_PERSONA):
                 out.passage(view, path, block.text, "template", block.line, block.end_line)
             else:
-                out.block(view, path, block)
+                claims += out.block(view, path, block)
+        mark_cut(persona_block(send_as_written(out, file, view)), claims)
 
 
 def _read_pending(out: Collector, home: Home) -> None:

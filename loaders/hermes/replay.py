@@ -129,6 +129,14 @@ def _outcome(call: Call) -> Outcome:
 
 
 def _entries_in_prompt(prompt: str, target: str) -> list[str] | None:
+    if (block := block_in_prompt(prompt, target)) is None:
+        return None
+    entries = (entry.strip() for entry in block.split(ENTRY_DELIMITER))
+    return [entry for entry in entries if entry and not entry.startswith("[BLOCKED:")]
+
+
+def block_in_prompt(prompt: str, target: str) -> str | None:
+    """A memory file's entries, as a stored prompt holds them."""
     heading = re.search(
         rf"{RULE_LINE}\n{re.escape(HEADINGS[target])}(?:[^\n]*?([\d,]{{1,12}})/)?[^\n]*\n{RULE_LINE}\n",
         prompt,
@@ -141,5 +149,4 @@ def _entries_in_prompt(prompt: str, target: str) -> list[str] | None:
     if not length or rest[length : length + 2] not in ("", "\n\n"):
         end = rest.find("\n\n", max(0, rest.rfind(ENTRY_DELIMITER)))
         length = end if end >= 0 else len(rest)
-    entries = (entry.strip() for entry in rest[:length].split(ENTRY_DELIMITER))
-    return [entry for entry in entries if entry and not entry.startswith("[BLOCKED:")]
+    return rest[:length]

@@ -9,7 +9,7 @@ from memlens.reading.export import name_of
 
 from ..registry import layouts, loaders
 from .homes import Home
-from .layout import SETTINGS
+from .layout import PERSONA, SETTINGS
 
 DEFAULT_MIN_TRUST = 0.3
 # What Hermes has yet to send to a provider is not that provider's memory.
@@ -72,8 +72,19 @@ def _parse(config: dict[str, Any]) -> Settings:
         settings.enabled[target] = bool(memory.get(switch, True))
         if isinstance(limit := memory.get(f"{target}_char_limit"), int) and 0 < limit < 10**9:
             settings.budgets[target] = limit
+    settings.budgets[PERSONA.name] = _persona_budget(config)
     try:
         settings.min_trust = float(plugin.get("min_trust_threshold", DEFAULT_MIN_TRUST))
     except (TypeError, ValueError):
         settings.min_trust = DEFAULT_MIN_TRUST
     return settings
+
+
+def _persona_budget(config: dict[str, Any]) -> int:
+    """Unless it is set, it is 6% of the model's window at four characters to a token."""
+    own, window = config.get("context_file_max_chars"), as_mapping(config.get("model"))
+    if isinstance(own, int | float) and 1 <= own < 10**9:
+        return int(own)
+    tokens = window.get("context_length")
+    share = int(min(tokens, 10**9) * 4 * 0.06) if isinstance(tokens, int) and tokens > 0 else 0
+    return max(PERSONA.budget or 0, min(share, 500_000))

@@ -41,6 +41,7 @@ class Prompt:
     time: datetime | None
     path: str
     line: int | None
+    session: str
 
 
 @dataclass(slots=True)
@@ -65,7 +66,8 @@ def read_transcript(out: Collector, home: Home, sessions: list[Session]) -> Tran
         _read_rows(out, home, session, rows, transcript)
         if session.prompt:
             time = max(summaries, default=session.started)
-            transcript.prompts.append(Prompt(session.prompt, time, session.path, session.line))
+            prompt = Prompt(session.prompt, time, session.path, session.line, session.id)
+            transcript.prompts.append(prompt)
     transcript.calls.sort(key=lambda call: call.message.time or datetime.min)
     return transcript
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from memlens.prompting import Kind, Prompting, Search
 from memlens.records import View
 
 from ..base import Fact, Layout
@@ -68,6 +69,28 @@ DOCUMENTS = replace(
     position=24,
 )
 
+_SEARCH = Search(
+    method="Hindsight merges searches by meaning, keyword, entity and time, and returns what fits "
+    "a token budget. memlens matches keywords, and takes the best ten.",
+    automatic=True,
+)
+_PROMPTING = Prompting(
+    searches={
+        MODELS.name: Search(
+            method="Reflect finds mental models by meaning, and reads each one whole. "
+            "memlens finds them by keyword.",
+            automatic=True,
+            whole_records=True,
+        ),
+        OBSERVATIONS.name: _SEARCH,
+        FACTS.name: _SEARCH,
+    },
+    kinds={
+        "reflect": Kind("Reflect"),
+        "recall": Kind("Recall", frozenset({DIRECTIVES.name, MODELS.name})),
+    },
+)
+
 HINDSIGHT = Layout(
     name="hindsight",
     title="Hindsight",
@@ -79,6 +102,7 @@ HINDSIGHT = Layout(
     ),
     tested_on="vendor output",
     views=(DOCUMENTS, FACTS, OBSERVATIONS, MODELS, DIRECTIVES),
+    prompting=_PROMPTING,
     traits={
         "location": Fact("A PostgreSQL database behind its server.", "ran"),
         "trails": Fact("Model to observation to fact to document, but never to a speaker.", "ran"),

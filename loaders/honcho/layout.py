@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from memlens.prompting import Prompting, Search
 from memlens.records import View
 
 from ..base import Fact, Layout
@@ -62,6 +63,8 @@ MESSAGES = replace(
     position=35,
 )
 
+_SEARCH = Search(method="Honcho searches its conclusions by meaning. memlens matches keywords.")
+
 HONCHO = Layout(
     name="honcho",
     title="Honcho",
@@ -72,6 +75,7 @@ HONCHO = Layout(
     ),
     tested_on="vendor output",
     views=(MESSAGES, *LEVELS.values(), CARD),
+    prompting=Prompting(searches={view.name: _SEARCH for view in LEVELS.values()}),
     traits={
         "location": Fact("A database behind its server.", "ran"),
         "trails": Fact("To a session, not a message. A peer card has no sources.", "ran"),

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from memlens.prompting import Prompting, Search
 from memlens.records import View
 
 from ..base import Fact, Layout
@@ -46,6 +47,8 @@ HISTORY = replace(
     position=42,
 )
 
+_SEARCH = Search(method="Mem0 searches by meaning, and returns up to 20. memlens matches keywords.")
+
 MEM0 = Layout(
     name="mem0",
     title="Mem0",
@@ -57,6 +60,7 @@ MEM0 = Layout(
     ),
     tested_on="vendor output",
     views=(HISTORY, MEMORIES, PATTERNS),
+    prompting=Prompting(searches={view.name: _SEARCH for view in (MEMORIES, PATTERNS)}),
     traits={
         "location": Fact("For the library, a vector store and a local SQLite file.", "ran"),
         "trails": Fact("None in the library. The hosted history keeps the messages.", "docs"),

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from memlens.prompting import Prompting
 from memlens.reading.export import folder_of, name_of
 from memlens.records import View
 
@@ -200,6 +201,7 @@ MUSE = Layout(
         *(DAILY, PEOPLE, GROUPS, *BANKS.values(), SHOPPING, PROACTIVE, STATE, DREAMS),
         *(PROGRESSION, REPAIRS, CHATS, CLAIMS_TABLE),
     ),
+    prompting=Prompting(whole_files=True),
     traits={
         "location": Fact("Markdown files and a database on Muse's cloud computer.", "reported"),
         "trails": Fact("Summaries cite a line, and notes cite a message and quote it.", "seen"),

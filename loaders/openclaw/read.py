@@ -6,15 +6,19 @@ from collections import defaultdict
 from memlens.errors import DamagedFileError
 from memlens.reading.collector import Collector
 from memlens.reading.database import open_database
-from memlens.reading.decode import as_text
+from memlens.reading.decode import as_mapping, as_text
 from memlens.reading.export import folder_of
 
+from ..sending import keep_settings, send_as_written
 from .calls import Calls
 from .conversations import Conversations
 from .excerpts import Corpus
-from .layout import RECALL_STORE, TRANSCRIPTS
+from .funnel import record_dreaming
+from .layout import OPENCLAW, RECALL_STORE, START_FILES, TRANSCRIPTS
 from .logs import Log, rows_of, session_keys
 from .notes import Notes
+from .prompts import TRACE_FILE, Traces
+from .recent import DATED_NOTE
 from .recognise import AGENT_FILE, is_own_database, is_transcript, workspace_path
 from .sources import Sources
 from .stores import STORE_FILE, StateDatabase, read_store_file
@@ -23,6 +27,8 @@ from .workspaces import Roster, Workspace
 
 _CORPUS_FILE = re.compile(r"memory/\.dreams/session-corpus/[^/]+\.(?:txt|md)")
 _SEARCH_INDEX = re.compile(r"(?:.*/)?memory/[^/]+\.sqlite")
+_SETUP_FILES = ("openclaw-workspace-state.json", ".openclaw/workspace-state.json")
+_START_NAMES = {view.kept_in.lower() for view in START_FILES}
 
 
 def read_places(out: Collector, places: list[str]) -> None:
@@ -43,6 +49,7 @@ class _Reader:
         self._roster = Roster(out, roots, [*self._databases, *self._logs])
         self._talk = Conversations(out)
         self._transcripts = Transcripts(out, self._talk)
+        self._traces = Traces(out)
         self._states: list[StateDatabase] = []
         # By owner, the sessions behind each promotion's key.
         self._origins: dict[str | None, dict[str, list[str]]] = defaultdict(dict)
@@ -57,6 +64,8 @@ class _Reader:
         for state in self._states:
             state.read({workspace: own.promotions for workspace, own in notes.items()})
         Calls(out, self._roster).record(self._transcripts.calls)
+        for workspace, own in notes.items():
+            record_dreaming(out, workspace, own.promotions, workspace.settings.deep_phase)
         for path in filter(_SEARCH_INDEX.fullmatch, self._paths):
             out.skip(path, "A search index, made from the memory files.", "openclaw")
 
@@ -68,6 +77,7 @@ class _Reader:
                 out.use(TRANSCRIPTS, agent.owner)
                 out.files[path].role = TRANSCRIPTS.title
                 Log(out, self._transcripts, agent, path).read_tables(database)
+                self._traces.read_table(agent, database)
             elif not database.schema():
                 raise DamagedFileError("The database is empty.")
             for row in rows_of(database, "memory_entry_origins"):
@@ -82,6 +92,9 @@ class _Reader:
         for path in sorted(self._logs):
             log = Log(self._out, self._transcripts, self._roster.agent_of(path), path)
             log.read_file(keys[folder_of(path)])
+        for path in filter(TRACE_FILE.fullmatch, self._paths):
+            with self._out.reading(path, TRANSCRIPTS):
+                self._traces.read_file(self._roster.agent_of(path), path)
 
     def _share_out_files(self) -> None:
         """A file belongs to the innermost workspace around it."""
@@ -97,7 +110,10 @@ class _Reader:
     def _read_workspace(self, workspace: Workspace) -> Notes:
         out, owner = self._out, workspace.owner
         notes = Notes(out, self._talk, workspace, owner in self._transcripts.owners)
+        for path in filter(None, map(workspace.paths.get, _SETUP_FILES)):
+            workspace.set_up |= bool(as_mapping(out.export.json(path)).get("setupCompletedAt"))
         notes.read()
+        self._keep_for_sessions(workspace)
         corpus = Corpus(out, self._talk, owner)
         for inner, path in workspace.paths.items():
             if _CORPUS_FILE.fullmatch(inner):
@@ -106,3 +122,13 @@ class _Reader:
                 read_store_file(out, owner, path)
         Sources(out, self._talk, workspace, notes).cite(self._origins[owner])
         return notes
+
+    def _keep_for_sessions(self, workspace: Workspace) -> None:
+        out, owner = self._out, workspace.owner
+        keep_settings(out, OPENCLAW.name, owner, **workspace.session_settings())
+        views = {view.title: view for view in out.records.views if view.layout == OPENCLAW.name}
+        for inner, path in workspace.paths.items():
+            file = out.files.get(path)
+            is_sent = inner in _START_NAMES or DATED_NOTE.fullmatch(inner)
+            if is_sent and file and file.text is not None and file.role in views:
+                send_as_written(out, file, out.use(views[file.role], owner))

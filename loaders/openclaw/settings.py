@@ -1,7 +1,6 @@
 """The few values that memlens needs from openclaw.json. The file holds keys, so none is kept."""
 
 import json
-import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,6 +10,8 @@ from memlens.errors import DamagedFileError
 from memlens.reading.collector import Collector
 from memlens.reading.decode import as_list, as_mapping, as_text
 
+from ..sending import release_of
+from .counters import deep_options
 from .layout import AGENTS
 
 # The project had two earlier names.
@@ -21,8 +22,8 @@ Release = tuple[int, ...]
 @dataclass(frozen=True, slots=True)
 class AgentSettings:
     workspace: str = ""
-    file_budget: int | None = None
-    total_budget: int | None = None
+    # What decides a session's start, under the names that a snapshot keeps them by.
+    session: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,13 +32,13 @@ class Settings:
     defaults: AgentSettings = field(default_factory=AgentSettings)
     agents: dict[str, AgentSettings] = field(default_factory=dict)
     default_agent: str = "main"
+    deep_phase: dict[str, Any] = field(default_factory=dict)
 
     def of(self, agent: str | None) -> AgentSettings:
         own = self.agents.get(agent or "", AgentSettings())
         return AgentSettings(
             own.workspace or (self.defaults.workspace if agent == self.default_agent else ""),
-            own.file_budget or self.defaults.file_budget,
-            own.total_budget or self.defaults.total_budget,
+            self.defaults.session | own.session,
         )
 
 
@@ -56,12 +57,12 @@ def read_settings(out: Collector, path: str) -> Settings:
         }
         chosen = [name for name, one in agents.items() if one.get("default") is True]
         version = as_text(as_mapping(document.get("meta")).get("lastTouchedVersion"))
-        numbers = re.match(r"(\d{4})\.(\d\d?)\.(\d\d?)", version)
         return Settings(
-            tuple(map(int, numbers.groups())) if numbers else None,
+            release_of(version),
             _agent(as_mapping(section.get("defaults"))),
             {name: _agent(one) for name, one in agents.items()},
             next(iter(chosen or ([] if "main" in agents else agents)), "main"),
+            deep_options(document),
         )
     return Settings()
 
@@ -78,14 +79,27 @@ def _parse(text: str) -> dict[str, Any]:
 
 
 def _agent(values: dict[str, Any]) -> AgentSettings:
+    recent, heartbeat = (as_mapping(values.get(key)) for key in ("startupContext", "heartbeat"))
+    never = as_text(heartbeat.get("every")).rstrip("smhd") == "0"
+    silent = never or heartbeat.get("includeSystemPromptSection") is False
+    injection = values.get("contextInjection")
+    session = {
+        "file_budget": _budget(values.get("bootstrapMaxChars")),
+        "total_budget": _budget(values.get("bootstrapTotalMaxChars")),
+        "injection": injection in ("always", "continuation-skip", "never") and injection,
+        "heartbeat": heartbeat and ("off" if silent else "on"),
+        "recent_notes": recent.get("enabled") is False and "off",
+        "note_days": _budget(recent.get("dailyMemoryDays")),
+        "note_budget": _budget(recent.get("maxFileChars")),
+        "notes_budget": _budget(recent.get("maxTotalChars")),
+    }
     return AgentSettings(
         as_text(values.get("workspace")),
-        _budget(values.get("bootstrapMaxChars")),
-        _budget(values.get("bootstrapTotalMaxChars")),
+        {name: str(value) for name, value in session.items() if value},
     )
 
 
 def _budget(value: object) -> int | None:
     if isinstance(value, bool) or not isinstance(value, int | float):
         return None
-    return int(value) if 1 <= value < float("inf") else None
+    return int(min(value, 10**9)) if value >= 1 else None

@@ -64,6 +64,9 @@ class StateDatabase:
         self._roster = roster
         self._path = path
         self._rows: list[tuple[str, str, dict[str, Any]]] = []
+        for row in rows_of(database, "workspace_setup_state"):
+            if workspace := roster.at(folder := as_text(row.get("workspace_path"))):
+                workspace.folder, workspace.set_up = folder, bool(row.get("setup_completed_at"))
         damaged = 0
         for row in rows_of(database, "plugin_state_entries"):
             if row.get("plugin_id") == "memory-core" and row.get("namespace") in (

@@ -12,6 +12,8 @@ from memlens.records import Claim
 from .recognise import AGENT_FILE, is_workspace
 from .settings import SETTINGS_NAMES, Settings, read_settings
 
+_ABSOLUTE = re.compile(r"/|[A-Za-z]:\\")
+
 
 @dataclass(slots=True, eq=False)
 class Workspace:
@@ -19,10 +21,23 @@ class Workspace:
     settings: Settings = field(default_factory=Settings)
     agent: str | None = None
     owner: str | None = None
+    # Where it lay on its own machine, if a database says, and whether its first run is over.
+    folder: str = ""
+    set_up: bool = False
     # By each file's path within the workspace, in lower case.
     paths: dict[str, str] = field(default_factory=dict)
     # By the file's path in the export.
     claims: dict[str, list[Claim]] = field(default_factory=dict)
+
+    def session_settings(self) -> dict[str, str]:
+        own, release = self.settings.of(self.agent), self.settings.release
+        folder = own.workspace if _ABSOLUTE.match(own.workspace) else self.folder
+        known = {
+            "release": ".".join(map(str, release or ())),
+            "folder": folder.rstrip("\\/"),
+            "set_up": "yes" if self.set_up else "",
+        }
+        return own.session | {name: value for name, value in known.items() if value}
 
     def locate(self, cited: str) -> str | None:
         """A file by its path, or by its name if a note has since been moved to an archive."""

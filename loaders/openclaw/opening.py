@@ -1,0 +1,60 @@
+"""The workspace files that open each kind of session."""
+
+from collections.abc import Sequence
+
+from memlens.prompting import Kind, Opening, Prompting, Search, Session, Settings, Source
+
+from . import layout
+from .budget import Purse
+from .recent import recent_notes
+from .releases import SMALL_BUDGETS, VERSIONS, rules_for
+
+# Files are shown in another order than the one in which they spend the budget.
+_SHOWN = ("AGENTS", "SOUL", "IDENTITY", "USER", "TOOLS", "BOOTSTRAP", "MEMORY", "HEARTBEAT")
+
+
+def opening(sources: Sequence[Source], settings: Settings, session: Session) -> Opening:
+    starting = {view.name: view for view in layout.START_FILES}
+    files = {source.view.kept_in: source for source in sources if source.view.name in starting}
+    rules = rules_for(settings, files, session)
+    purse = Purse(rules)
+    taken = [
+        purse.take(files[view.kept_in]) if view.kept_in in files else purse.miss(view)
+        for view in layout.START_FILES
+    ]
+    blocks = list(filter(None, taken))
+    if rules.release >= SMALL_BUDGETS:
+        blocks.sort(key=lambda block: _SHOWN.index(block.source.view.kept_in.removesuffix(".md")))
+    release = ".".join(map(str, rules.release))
+    named = session.version or settings.get("release")
+    notes = [f"By the rules of release {release}" + ("." if named else ", which is assumed.")]
+    if "folder" not in settings:
+        notes.append(
+            "The export does not say where the workspace lies, so headings lack that path, and "
+            "the short notices for missing files are left out."
+        )
+    if rules.kind == "reset":
+        daily = [source for source in sources if source.view.name not in starting]
+        recent = recent_notes(daily, rules, session.day)
+        blocks, notes = blocks + recent.blocks, notes + recent.notes
+    return Opening(blocks, notes, rules.total, separator="\n")
+
+
+_MEMORY_SEARCH = Search(
+    method="OpenClaw mixes embeddings and keywords over chunks of the notes, and returns six. "
+    "memlens matches keywords, statement by statement."
+)
+_SEARCHED = (layout.DAILY, layout.TOPICS, layout.CONTACTS, layout.SESSION_NOTES, layout.REPORTS)
+
+PROMPTING = Prompting(
+    opening=opening,
+    searches={view.name: _MEMORY_SEARCH for view in _SEARCHED},
+    kinds={
+        "main": Kind("Main"),
+        "reset": Kind("After /new or /reset"),
+        "group": Kind("Group chat"),
+        "cron": Kind("Scheduled job"),
+        "subagent": Kind("Subagent"),
+    },
+    versions=VERSIONS,
+)

@@ -1,0 +1,88 @@
+"""What each release of OpenClaw sends when a session starts, and within which budgets."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from memlens.errors import MemlensError
+from memlens.prompting import Session, Settings
+
+from ..sending import release_of
+from .settings import Release
+
+# The first release seen to have each change.
+SMALL_BUDGETS: Release = (2026, 4, 15)
+NOTICE_COUNTED: Release = (2026, 4, 20)
+NAMED_NOTES: Release = (2026, 4, 22)
+RULES_KEPT: Release = (2026, 5, 28)
+LARGER_FILES: Release = (2026, 6, 1)
+FILES_RETIRED: Release = (2026, 8, 1)
+LATEST: Release = (2026, 9, 6)
+
+VERSIONS = {
+    "2026.9.6": "USER.md held to 4,000; groups lose MEMORY.md",
+    "2026.6.1": "20,000 a file; TOOLS.md and HEARTBEAT.md are sent",
+    "2026.4.20": "12,000 a file; subagents get the profile",
+    "2026.3.13": "150,000 in all; a cut keeps 70% and 20%",
+}
+USER_BUDGET = 4_000
+RETIRED_FILES = ("TOOLS.md", "HEARTBEAT.md")
+_CORE_FILES = ("AGENTS.md", "SOUL.md", "TOOLS.md", "IDENTITY.md", "USER.md")
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    release: Release
+    each: int
+    total: int
+    # The export names neither its release nor its budgets.
+    assumed: bool
+    settings: Settings
+    kind: str = "main"
+
+    def limit(self, name: str) -> int:
+        capped = name == "USER.md" and self.release >= FILES_RETIRED
+        return min(self.each, USER_BUDGET) if capped else self.each
+
+    def withholds(self, name: str) -> str | None:
+        """Why this session is not sent a file, whatever its size."""
+        if self.settings.get("injection") == "never":
+            return "The setting contextInjection stops every workspace file from being sent."
+        if name in RETIRED_FILES and self.release >= FILES_RETIRED:
+            return f"OpenClaw stopped sending {name} in release 2026.8.1."
+        if name == "HEARTBEAT.md" and self.settings.get("heartbeat") == "off":
+            return "Heartbeats are switched off."
+        if name == "BOOTSTRAP.md" and self.release >= RULES_KEPT and "set_up" in self.settings:
+            return "The first run is over."
+        if not self._suits_the_session(name):
+            return f"A {self.kind} session is not sent {name}."
+        return None
+
+    def notes_absence(self, name: str) -> bool:
+        optional = name == "MEMORY.md" or (name == "USER.md" and self.release >= FILES_RETIRED)
+        return not optional and not self.withholds(name)
+
+    def _suits_the_session(self, name: str) -> bool:
+        if self.kind == "subagent" and self.release >= RULES_KEPT:
+            return name in ("AGENTS.md", "TOOLS.md")
+        if self.kind in ("subagent", "cron"):
+            return name in _CORE_FILES
+        return (self.kind, name) != ("group", "MEMORY.md") or self.release < FILES_RETIRED
+
+
+def rules_for(settings: Settings, files: Collection[str], session: Session) -> Rules:
+    """`files` are the names of the start files that the workspace has."""
+    if session.version and not release_of(session.version):
+        raise MemlensError(f"“{session.version}” is not a release. Write one as 2026.9.6.")
+    named = release_of(session.version or settings.get("release", ""))
+    # Upgrading removes the retired files, so a workspace that has them predates it.
+    release = named or (LARGER_FILES if any(name in files for name in RETIRED_FILES) else LATEST)
+    each = session.budget or int(settings.get("file_budget", 0))
+    total = session.total_budget or int(settings.get("total_budget", 0))
+    return Rules(
+        release=release,
+        each=each or (12_000 if SMALL_BUDGETS <= release < LARGER_FILES else 20_000),
+        total=total or (60_000 if release >= SMALL_BUDGETS else 150_000),
+        assumed=not (named or (each and total)),
+        settings=settings,
+        kind=session.kind or "main",
+    )

@@ -1,0 +1,17 @@
+"""What a fresh session is given, rebuilt from a snapshot by each vendor's own rules."""
+
+from memlens.context.builder import ContextBuilder, context_builder
+from memlens.context.parts import Context, Part
+from memlens.context.stored import Stored, stored, stored_with
+from memlens.prompting import Session
+
+__all__ = [
+    "Context",
+    "ContextBuilder",
+    "Part",
+    "Session",
+    "Stored",
+    "context_builder",
+    "stored",
+    "stored_with",
+]

@@ -1,0 +1,186 @@
+"""Puts one assistant's session together: what opens it, and what a question adds."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+
+from memlens.context.choices import checked
+from memlens.context.parts import Context, Part
+from memlens.context.retrieval import Shelf
+from memlens.context.revising import revised
+from memlens.context.standing import (
+    file_part,
+    list_part,
+    standing_list,
+    whole_file,
+    withheld,
+    within,
+)
+from memlens.context.stored import Stored, prompting_of, stored
+from memlens.memories import Memory, inventory
+from memlens.prompting import PROJECTS, Opening, Session
+from memlens.records import Reach, View
+from memlens.store.snapshot import Snapshot
+
+# Memory whose reach is unknown is given whole up to this size, and searched above it.
+ASSUMED_BUDGET = 6_000
+SUPPOSED = "The real budget and the way it cuts are not known. memlens cuts lines from the end."
+
+
+def context_builder(snapshot: Snapshot, session: Session | None = None) -> "ContextBuilder":
+    session = checked(snapshot, session or Session())
+    memories = (m for m in inventory(snapshot).memories if m.owner in (session.owner, None))
+    return ContextBuilder(memories, stored(snapshot), session)
+
+
+class ContextBuilder:
+    """Give it all of one owner's memories, changed or not.
+
+    With what their snapshot has `stored`, files are sent as written and budgets are spent anew.
+    """
+
+    def __init__(
+        self,
+        memories: Iterable[Memory],
+        stored: Stored | None = None,
+        session: Session | None = None,
+    ) -> None:
+        self.memories = list(memories)
+        self.session = session or Session()
+        self.stored = stored or Stored()
+        # For each memory that this session cannot get, why.
+        self.reasons: dict[str, str] = {}
+        self._reach: dict[str, Reach] = {}
+        self._notes: list[str] = []
+        self._total: int | None = None
+        self._always: list[Part] = []
+        self.shelves: list[Shelf] = []
+        views = {m.view for m in self.memories} | {
+            view for view in self.stored.views if view.owner in (self.session.owner, None)
+        }
+        self.views = sorted(views, key=lambda view: (view.position, view.layout, view.name))
+        self._layouts = list(dict.fromkeys(view.layout for view in self.views))
+        for memory in self.memories:
+            if memory.project and not self._is_in_project(memory):
+                self._reach[memory.id] = "stored"
+                self.reasons[memory.id] = f"Only sessions in “{memory.project}” get it."
+        for layout in self._layouts:
+            self._open(layout)
+        self._shelve()
+
+    def build(self, question: str | None = None) -> Context:
+        found = (shelf.part(question) for shelf in self.shelves) if question else ()
+        return Context([*self._always, *filter(None, found)], self._notes, self._total)
+
+    def reach(self, memory: Memory) -> Reach:
+        """In this session, rather than in a main one on the memory as it was exported."""
+        return self._reach.get(memory.id, memory.reach)
+
+    def barred(self, view: View) -> str | None:
+        """Why this kind of session never gets a view."""
+        for layout in self._layouts:
+            kind = prompting_of(layout).kinds.get(self.session.kind or "")
+            if kind and (view.name in kind.without if view.layout == layout else kind.alone):
+                return f"This kind of session ({kind.title.lower()}) does not get it."
+        return None
+
+    def _is_in_project(self, memory: Memory) -> bool:
+        joined = self.stored.settings_of(memory.view.layout, self.session.owner).get(PROJECTS)
+        if memory.project == self.session.project:
+            return True
+        # With no list of members, a view that is sent to its audience is taken at its word.
+        return memory.project in joined.split("\n") if joined is not None else _stands(memory.view)
+
+    def _open(self, layout: str) -> None:
+        rules = prompting_of(layout)
+        session = (
+            self.session if self.session.kind in rules.kinds else replace(self.session, kind=None)
+        )
+        opening, parts = self._files(layout, session)
+        self._notes += opening.notes if parts else []
+        self._total = self._total or (opening.total_budget if parts else None)
+        in_files = {name for part in parts for name in part.spans} | self._reach.keys()
+        lists: dict[View, list[Memory]] = defaultdict(list)
+        for memory in self.memories:
+            if memory.view.layout == layout and memory.id not in in_files and _is_listed(memory):
+                lists[memory.view].append(memory)
+        for view, held in lists.items():
+            earlier = sum(part.view.position <= view.position for part in parts)
+            parts.insert(earlier, standing_list(view, held, self.stored, session))
+        if not (rules.opening or rules.lists):
+            parts = self._supposed(parts)
+        for part in parts:
+            self._add(withheld(part, why) if (why := self.barred(part.view)) else part)
+
+    def _files(self, layout: str, session: Session) -> tuple[Opening, list[Part]]:
+        by_path: dict[str, list[Memory]] = defaultdict(list)
+        for memory in self.memories:
+            # A memory without a line is either new, or known only from a log.
+            if memory.line or (memory.may_reach and not memory.cluster):
+                by_path[memory.path].append(memory)
+        located = {
+            source.path: revised(source, self.stored.held[source.path], by_path[source.path])
+            for source in self.stored.sources
+            if source.view.layout == layout and source.view.owner in (session.owner, None)
+        }
+        sources, lay_out = [one.source for one in located.values()], prompting_of(layout).opening
+        if lay_out and sources:
+            opening = lay_out(sources, self.stored.settings_of(layout, session.owner), session)
+        else:
+            opening = Opening(list(map(whole_file, sorted(sources, key=lambda s: s.view.position))))
+        parts = [
+            file_part(block, located.get(block.source.path), by_path[block.source.path])
+            for block in opening.blocks
+        ]
+        return opening, parts[:1] + [replace(p, separator=opening.separator) for p in parts[1:]]
+
+    def _supposed(self, parts: list[Part]) -> list[Part]:
+        """Spend a budget that the person chose, for a vendor whose own is not known."""
+        each, total = self.session.budget, self.session.total_budget
+        if not (parts and (each or total)):
+            return parts
+        self._total, left, fitted = self._total or total, total, []
+        self._notes += [] if SUPPOSED in self._notes else [SUPPOSED]
+        for part in parts:
+            room = min(size for size in (each, left) if size is not None)
+            reason = f"It has {part.block.size:,} characters, and this budget leaves it {room:,}."
+            fitted.append(within(part, room, reason))
+            left = None if left is None else left - fitted[-1].block.used
+        return fitted
+
+    def _add(self, part: Part) -> None:
+        self._always.append(part)
+        self._reach |= dict.fromkeys((memory.id for memory in part.memories), "standing")
+        for memory in part.left_out:
+            self._reach[memory.id] = part.block.otherwise
+            self.reasons[memory.id] = part.block.reason or part.view.rule
+
+    def _shelve(self) -> None:
+        grouped: dict[tuple[View, Reach], list[Memory]] = defaultdict(list)
+        for memory in self.memories:
+            if self.reach(memory) != "standing" and (why := self.barred(memory.view)):
+                self._reach[memory.id], self.reasons[memory.id] = "stored", why
+            if memory.status != "historical" and memory.is_held:
+                grouped[memory.view, self.reach(memory)].append(memory)
+        room = ASSUMED_BUDGET
+        for view in self.views:
+            searched, unknown = grouped[view, "retrievable"], grouped[view, "unknown"]
+            if unknown and (size := sum(len(memory.text) for memory in unknown)) <= room:
+                room -= size
+                self._always.append(list_part(view, "assumed", unknown))
+            else:
+                searched = searched + unknown
+            if searched:
+                self.shelves.append(Shelf(view, searched, grouped[view, "stored"], self.stored))
+
+
+def _stands(view: View) -> bool:
+    return view.reach == "standing"
+
+
+def _is_listed(memory: Memory) -> bool:
+    """It belongs in its view's list, whether or not the list has room for it."""
+    faded = memory.reach == "retrievable" and _stands(memory.view) and memory.line is not None
+    is_laid_out = memory.view.name.partition("/")[0] in prompting_of(memory.view.layout).lists
+    wanted = memory.reach in ("standing", "cut") or (faded and is_laid_out)
+    return wanted and memory.status != "historical"

@@ -1,0 +1,58 @@
+"""The sessions that an export can have, and the check of the one that is asked for."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from memlens.context.stored import prompting_of
+from memlens.errors import MemlensError
+from memlens.language.sentences import listed
+from memlens.memories import inventory
+from memlens.prompting import Session
+from memlens.store.snapshot import Snapshot
+
+
+@dataclass(frozen=True, slots=True)
+class Choices:
+    owners: list[str]
+    owner: str | None
+    # Each with its title, or for a version a few words on its rules.
+    kinds: dict[str, str]
+    versions: dict[str, str]
+    projects: list[str]
+
+
+def choices(snapshot: Snapshot, owner: str | None = None) -> Choices:
+    """Without an owner, the one with the most memories is taken."""
+    held = inventory(snapshot)
+    _check("owner", owner, held.owners)
+    sizes = Counter(memory.owner for memory in held.memories if memory.is_held)
+    owner = owner or max(held.owners, key=lambda one: sizes[one], default=None)
+    views = sorted((v for v in held.views if v.owner in (owner, None)), key=lambda v: v.position)
+    rules = list(map(prompting_of, dict.fromkeys(view.layout for view in views)))
+    projects = {m.project for m in held.memories if m.project and m.owner in (owner, None)}
+    return Choices(
+        owners=held.owners,
+        owner=owner,
+        kinds={name: kind.title for one in rules for name, kind in one.kinds.items()},
+        versions={name: words for one in rules for name, words in one.versions.items()},
+        projects=sorted(projects),
+    )
+
+
+def checked(snapshot: Snapshot, session: Session) -> Session:
+    """The session with its owner filled in."""
+    possible = choices(snapshot, session.owner)
+    kind = None if session.kind == "main" and "main" not in possible.kinds else session.kind
+    _check("kind of session", kind, list(possible.kinds) or ["main"])
+    _check("project", session.project, possible.projects)
+    if session.version and not possible.versions:
+        raise MemlensError("memlens knows only one set of rules for this export, so no version.")
+    if any(size is not None and size < 1 for size in (session.budget, session.total_budget)):
+        raise MemlensError("A budget must be at least 1 character.")
+    return replace(session, owner=possible.owner, kind=kind)
+
+
+def _check(what: str, value: str | None, known: list[str]) -> None:
+    if value is not None and value not in known:
+        has = listed(known[:20]) or "none"
+        raise MemlensError(f"There is no {what} “{value}”. This export has {has}.")

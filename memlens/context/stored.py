@@ -1,0 +1,91 @@
+"""What a snapshot holds, besides its memories, that a session is built from."""
+
+from collections import defaultdict, deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from weakref import WeakKeyDictionary
+
+from memlens.loaders import layouts
+from memlens.memories import Memory, _inventories, inventory
+from memlens.prompting import Entry, Prompting, Settings, Source
+from memlens.records import View
+from memlens.store.snapshot import Snapshot
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Stored:
+    views: list[View] = field(default_factory=list)
+    # The files that are sent as they are written, and the memories that each held, by path.
+    sources: list[Source] = field(default_factory=list)
+    held: dict[str, list[Memory]] = field(default_factory=dict)
+    settings: dict[tuple[str, str | None], dict[str, str]] = field(default_factory=dict)
+    # Trust and tags, by claim.
+    weights: dict[str, tuple[float | None, str | None]] = field(default_factory=dict)
+
+    def settings_of(self, layout: str, owner: str | None) -> Settings:
+        return self.settings.get((layout, None), {}) | self.settings.get((layout, owner), {})
+
+    def entry(self, memory: Memory) -> Entry:
+        trust, tags = self.weights.get(memory.id, (None, None))
+        return Entry(
+            text=memory.text,
+            context=memory.context,
+            kind=memory.kind,
+            writer=memory.writer,
+            written_at=memory.written_at,
+            trust=trust,
+            tags=tags,
+        )
+
+
+_read: WeakKeyDictionary[Snapshot, Stored] = WeakKeyDictionary()
+# A memory check can outlive its snapshot, and its sessions are built later.
+_recent: deque[Stored] = deque(maxlen=4)
+
+
+def stored(snapshot: Snapshot) -> Stored:
+    if snapshot not in _read:
+        _read[snapshot] = _load(snapshot)
+    return _read[snapshot]
+
+
+def stored_with(memories: Sequence[Memory]) -> Stored | None:
+    """For a caller that has a snapshot's memories, changed or not, but not the snapshot."""
+    wanted = {id(memory.view) for memory in memories}
+
+    def holds(views: list[View]) -> bool:
+        return not wanted.isdisjoint(map(id, views))
+
+    for snapshot, held in list(_inventories.items()):
+        if holds(held.views) and stored(snapshot) not in _recent:
+            _recent.append(stored(snapshot))
+    return next((one for one in list(_recent) if holds(one.views)), None)
+
+
+@cache
+def prompting_of(layout: str) -> Prompting:
+    """A snapshot can outlive the package that held its loader."""
+    return found.prompting if (found := layouts().get(layout)) else Prompting()
+
+
+def _load(snapshot: Snapshot) -> Stored:
+    held = inventory(snapshot)
+    views = {(view.layout, view.name, view.owner): view for view in held.views}
+    sources = [
+        Source(view, row["path"], row["text"], row["crlf"], row["byte_order_mark"])
+        for row in snapshot.rows("FROM files WHERE view NOTNULL AND text NOTNULL ORDER BY path")
+        if (view := views.get((row["layout"], row["view"], row["owner"])))
+    ]
+    by_path: dict[str, list[Memory]] = {source.path: [] for source in sources}
+    for memory in held.memories:
+        if memory.line and memory.path in by_path:
+            by_path[memory.path].append(memory)
+    settings: dict[tuple[str, str | None], dict[str, str]] = defaultdict(dict)
+    for row in snapshot.rows("FROM settings"):
+        settings[row["layout"], row["owner"]][row["name"]] = row["value"]
+    weighed = snapshot.rows(
+        "SELECT id, trust, tags FROM claims WHERE trust NOTNULL OR tags NOTNULL"
+    )
+    weights = {row["id"]: (row["trust"], row["tags"]) for row in weighed}
+    return Stored(held.views, sources, by_path, dict(settings), weights)
