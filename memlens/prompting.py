@@ -120,12 +120,16 @@ class Kind(NamedTuple):
     without: frozenset[str] = frozenset()
     # It gets nothing from the owner's other layouts either, such as a memory provider.
     alone: bool = False
+    # What it gets depends on the day that it starts.
+    dated: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Prompting:
     # Lays out the files that `send_as_written` marked. A file with no block is left to search.
     opening: Callable[[Sequence[Source], Settings, Session], Opening] | None = None
+    # `opening` spends a budget for all files together, as well as one for each.
+    has_total_budget: bool = False
     # The files of its standing views are sent as written, with no known budget.
     whole_files: bool = False
     # By view, or the part of its name before a "/": lays out entries that are not sent as a file.

@@ -12,7 +12,7 @@ from memlens.spans import Lines
 
 from ..sending import as_on_disk, first_units, mark_cut, plain_length
 from .layout import START_FILES
-from .releases import SMALL_BUDGETS, Rules, rules_for
+from .releases import FIRST_RUN_APART, SMALL_BUDGETS, Rules, rules_for
 from .shortening import LONGEST_RULE_LINE, Shortened, shorten_file
 from .workspaces import Workspace
 
@@ -49,8 +49,10 @@ class Purse:
         name = view.kept_in
         if self._stopped or not (self.rules.notes_absence(name) and self._path(name) != name):
             return None
-        block = Block(source=Source(view, name, ""))
-        return self._pay(block, f"[MISSING] Expected at: {self._path(name)}")
+        notice = f"[MISSING] Expected at: {self._path(name)}"
+        block = self._pay(Block(source=Source(view, name, "")), notice)
+        is_dropped = name == "BOOTSTRAP.md" and self.rules.release >= FIRST_RUN_APART
+        return None if is_dropped else block
 
     @property
     def _left(self) -> int:

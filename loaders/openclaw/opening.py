@@ -48,10 +48,11 @@ _SEARCHED = (layout.DAILY, layout.TOPICS, layout.CONTACTS, layout.SESSION_NOTES,
 
 PROMPTING = Prompting(
     opening=opening,
+    has_total_budget=True,
     searches={view.name: _MEMORY_SEARCH for view in _SEARCHED},
     kinds={
         "main": Kind("Main"),
-        "reset": Kind("After /new or /reset"),
+        "reset": Kind("After /new or /reset", dated=True),
         "group": Kind("Group chat"),
         "cron": Kind("Scheduled job"),
         "subagent": Kind("Subagent"),

@@ -13,6 +13,7 @@ from .settings import Release
 SMALL_BUDGETS: Release = (2026, 4, 15)
 NOTICE_COUNTED: Release = (2026, 4, 20)
 NAMED_NOTES: Release = (2026, 4, 22)
+FIRST_RUN_APART: Release = (2026, 5, 12)
 RULES_KEPT: Release = (2026, 5, 28)
 LARGER_FILES: Release = (2026, 6, 1)
 FILES_RETIRED: Release = (2026, 8, 1)
@@ -21,8 +22,8 @@ LATEST: Release = (2026, 9, 6)
 VERSIONS = {
     "2026.9.6": "USER.md held to 4,000; groups lose MEMORY.md",
     "2026.6.1": "20,000 a file; TOOLS.md and HEARTBEAT.md are sent",
-    "2026.4.20": "12,000 a file; subagents get the profile",
-    "2026.3.13": "150,000 in all; a cut keeps 70% and 20%",
+    "2026.5.12": "12,000 a file; subagents get the profile",
+    "2026.3.28": "150,000 in all; a cut keeps 70% and 20%",
 }
 USER_BUDGET = 4_000
 RETIRED_FILES = ("TOOLS.md", "HEARTBEAT.md")

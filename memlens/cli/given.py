@@ -1,20 +1,172 @@
 """The command that shows what a fresh session is given."""
 
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
 import click
 
 from memlens.cli import output
 
+if TYPE_CHECKING:
+    from memlens.context import Part
+    from memlens.context.past import Exchange, PastSession
+    from memlens.context.report import Report
+
+_SIZE = click.IntRange(1, 10**9)
+
 
 @click.command()
 @click.argument("export")
+@click.option("--question", help="Add what this question would retrieve, and list near misses.")
+@click.option("--session", "kind", help="The kind of session, such as main, group or subagent.")
+@click.option("--owner", help="The profile or agent, if the export has several.")
+@click.option("--project", help="The project that the session is in.")
+@click.option("--version", help="Use the rules of this release of the assistant.")
+@click.option("--budget", type=_SIZE, help="Characters for each file, in place of the export's.")
+@click.option("--total-budget", type=_SIZE, help="Characters for all files together.")
+@click.option("--day", type=click.DateTime(["%Y-%m-%d"]), help="The day that the session starts.")
+@click.option("--past", is_flag=True, help="Show what past answers were really given instead.")
 @output.json_option
-def context(export: str, as_json: bool) -> None:
-    """Show what a fresh session is given."""
-    from memlens.context import ContextBuilder
-    from memlens.memories import inventory
+def context(
+    export: str,
+    question: str | None,
+    day: datetime | None,
+    past: bool,
+    as_json: bool,
+    **chosen: Any,
+) -> None:
+    """Show what a fresh session is given.
 
-    text = ContextBuilder(inventory(output.open_with_warnings(export)).memories).build().standing
-    if as_json:
-        output.print_json({"text": text})
+    The text goes to standard output, and what was cut or assumed to standard error.
+    """
+    from memlens.context import Session, context_builder
+    from memlens.context.past import past_sessions
+    from memlens.context.report import report
+
+    snapshot = output.open_with_warnings(export)
+    builder = context_builder(snapshot, Session(day=day.date() if day else None, **chosen))
+    if past:
+        sessions = past_sessions(snapshot, builder.session.owner)
+        if as_json:
+            output.print_json(list(map(_session_json, sessions)))
+        else:
+            _print_past(sessions)
+    elif as_json:
+        output.print_json(_json(report(snapshot, builder, question)))
     else:
-        output.say(text)
+        _print(report(snapshot, builder, question))
+
+
+def _print(found: "Report") -> None:
+    from memlens.language.sentences import count, shorten
+
+    if found.context.text:
+        output.say(found.context.text)
+    else:
+        output.warn("This session is given no memory. Try --question, to see what a search adds.")
+    for note in found.context.notes:
+        output.warn(f"Note: {note}")
+    for part in found.context.parts:
+        if part.block.reason:
+            lost = count(len(part.left_out), "memory", "memories")
+            output.warn(f"{part.path}: {part.block.reason} Left out: {lost}.")
+        if part.approximate:
+            output.warn(f"{part.view.title} is approximate. {part.method}")
+        if part.given == "assumed":
+            output.warn(f"{part.view.title} is assumed to load; the export does not say.")
+    for cut, given in found.rivals:
+        output.warn(f"“{shorten(cut.text)}” is cut, while “{shorten(given.text)}” is given.")
+    for archive in found.archives:
+        for message in archive.hits:
+            output.warn(f"A search of {archive.view.title.lower()} finds: {shorten(message.text)}")
+    for miss in found.misses.found:
+        output.warn(f"Near miss: “{shorten(miss.text)}” {miss.reason}")
+
+
+def _json(found: "Report") -> dict[str, Any]:
+    parts = zip(found.context.parts, found.spent, strict=True)
+    return {
+        "text": found.context.text,
+        "parts": [_part_json(part) | {"spent": spent} for part, spent in parts],
+        "owner": found.owner,
+        "total_budget": found.context.total_budget,
+        "notes": found.context.notes,
+        "reach": {key: {"memories": n, "chars": size} for key, (n, size) in found.reach.items()},
+        "cut_conflicts": [{"cut": cut.id, "given": given.id} for cut, given in found.rivals],
+        "archive": [
+            {"message": one.id, "session": one.session, "text": one.text, "method": archive.method}
+            for archive in found.archives
+            for one in archive.hits
+        ],
+        "near_misses": [
+            {"id": one.record.id, "path": one.record.path, "text": one.text, "reason": one.reason}
+            for one in found.misses.found
+        ],
+        "near_misses_note": found.misses.note,
+    }
+
+
+def _part_json(part: "Part") -> dict[str, Any]:
+    block = part.block
+    return {
+        "layout": part.view.layout,
+        "view": part.view.name,
+        "path": part.path,
+        "given": part.given,
+        "text": part.text,
+        "chars": block.size,
+        "used": block.used,
+        "budget": block.budget,
+        "reason": block.reason,
+        "cut": [{"line": line if part.is_file else None, "text": text} for line, text in part.cuts],
+        "claims": [memory.id for memory in part.memories],
+        "left_out": [memory.id for memory in part.left_out],
+        "known": part.view.known,
+        "method": part.method,
+        "approximate": part.approximate,
+    }
+
+
+def _print_past(sessions: "list[PastSession]") -> None:
+    from memlens.language.sentences import shorten
+
+    if not sessions:
+        output.say("This export does not record what past answers were given.")
+    for session in sessions:
+        output.say(f"Session {session.name}{' (ran on a frozen snapshot)' * bool(session.frozen)}")
+        for exchange in session.exchanges:
+            for label, message in (("Asked", exchange.question), ("Answer", exchange.answer)):
+                if message:
+                    output.say(f"  {label}: {shorten(message.text)}")
+            for prompt in exchange.prompts:
+                output.say(f"    Prompt, {prompt.view}: {shorten(prompt.text)}")
+            for memory, how in exchange.recalled:
+                output.say(f"    {how.capitalize()}: {shorten(memory.text)}")
+            for change in exchange.outdated:
+                output.say(f"    Already corrected: {shorten(change.old.text)}")
+
+
+def _session_json(session: "PastSession") -> dict[str, Any]:
+    return {
+        "session": session.name,
+        "started": session.started,
+        "frozen": bool(session.frozen),
+        "exchanges": list(map(_exchange_json, session.exchanges)),
+    }
+
+
+def _exchange_json(exchange: "Exchange") -> dict[str, Any]:
+    return {
+        "question": exchange.question and exchange.question.text,
+        "answer": exchange.answer and exchange.answer.text,
+        "prompt": {prompt.view: prompt.text for prompt in exchange.prompts},
+        "injected": [message.text for message in exchange.injected],
+        "recalled": [
+            {"claim": memory.id, "text": memory.text, "how": how}
+            for memory, how in exchange.recalled
+        ],
+        "outdated": [
+            {"old": one.old.text, "new": one.new and one.new.text, "corrected": one.time}
+            for one in exchange.outdated
+        ],
+    }

@@ -17,6 +17,7 @@ from memlens.context.standing import (
     within,
 )
 from memlens.context.stored import Stored, prompting_of, stored
+from memlens.errors import MemlensError
 from memlens.memories import Memory, inventory
 from memlens.prompting import PROJECTS, Opening, Session
 from memlens.records import Reach, View
@@ -30,7 +31,10 @@ SUPPOSED = "The real budget and the way it cuts are not known. memlens cuts line
 def context_builder(snapshot: Snapshot, session: Session | None = None) -> "ContextBuilder":
     session = checked(snapshot, session or Session())
     memories = (m for m in inventory(snapshot).memories if m.owner in (session.owner, None))
-    return ContextBuilder(memories, stored(snapshot), session)
+    builder = ContextBuilder(memories, stored(snapshot), session)
+    if session.total_budget and not builder.takes_total_budget:
+        raise MemlensError("This export's memory has no budget for all files together.")
+    return builder
 
 
 class ContextBuilder:
@@ -50,6 +54,8 @@ class ContextBuilder:
         self.stored = stored or Stored()
         # For each memory that this session cannot get, why.
         self.reasons: dict[str, str] = {}
+        # Whether a budget for each file, and one for all, would change anything.
+        self.takes_budget = self.takes_total_budget = False
         self._reach: dict[str, Reach] = {}
         self._notes: list[str] = []
         self._total: int | None = None
@@ -107,7 +113,10 @@ class ContextBuilder:
         for view, held in lists.items():
             earlier = sum(part.view.position <= view.position for part in parts)
             parts.insert(earlier, standing_list(view, held, self.stored, session))
-        if not (rules.opening or rules.lists):
+        is_unknown = not (rules.opening or rules.lists)
+        self.takes_budget |= bool(parts)
+        self.takes_total_budget |= bool(parts) and (is_unknown or rules.has_total_budget)
+        if is_unknown:
             parts = self._supposed(parts)
         for part in parts:
             self._add(withheld(part, why) if (why := self.barred(part.view)) else part)

@@ -19,6 +19,8 @@ class Choices:
     kinds: dict[str, str]
     versions: dict[str, str]
     projects: list[str]
+    # The kinds of session that depend on their day.
+    dated_kinds: list[str]
 
 
 def choices(snapshot: Snapshot, owner: str | None = None) -> Choices:
@@ -36,6 +38,7 @@ def choices(snapshot: Snapshot, owner: str | None = None) -> Choices:
         kinds={name: kind.title for one in rules for name, kind in one.kinds.items()},
         versions={name: words for one in rules for name, words in one.versions.items()},
         projects=sorted(projects),
+        dated_kinds=[name for one in rules for name, kind in one.kinds.items() if kind.dated],
     )
 
 

@@ -43,6 +43,10 @@ class Part:
         return self.block.text
 
     @property
+    def unsent(self) -> int:
+        return sum(len(text) for _, text in self.cuts)
+
+    @property
     def cuts(self) -> list[tuple[int, str]]:
         """Each stretch of the source that is not sent, with its first line."""
         text, found = self.block.source.text, []

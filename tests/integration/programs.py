@@ -2,7 +2,12 @@
 
 import json
 import os
+import secrets
+import socket
 import subprocess
+import time
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
 from pathlib import Path
 
 import yaml
@@ -10,6 +15,7 @@ import yaml
 from tests.integration.model_server import MODEL
 
 OLD_OPENCLAW, MIDDLE_OPENCLAW, NEW_OPENCLAW = "2026.3.28", "2026.5.12", "2026.9.6"
+PATIENCE = 600
 _QUIET_OPENCLAW = dict.fromkeys(
     (
         "CI",
@@ -80,6 +86,7 @@ def configure_openclaw(state, version, address, settings=None):
     else:
         own = {
             "telemetry": {"enabled": False},
+            "tools": {"toolSearch": False},
             "models": {"catalogRefresh": {"enabled": False}},
             "memory": {"search": {"provider": "none"}},
         }
@@ -88,28 +95,77 @@ def configure_openclaw(state, version, address, settings=None):
 
 
 def openclaw(state, version, *arguments):
+    return _run(*_openclaw_call(state, version, arguments))
+
+
+@contextmanager
+def gateway(state, address, settings):
+    """Only the gateway takes chat commands such as /new. Yields a function that sends a message."""
+    with socket.socket() as listener:
+        listener.bind(("127.0.0.1", 0))
+        port = listener.getsockname()[1]
+    own = {
+        "gateway": {
+            "mode": "local",
+            "bind": "loopback",
+            "port": port,
+            "auth": {"mode": "token", "token": secrets.token_hex()},
+            "controlUi": {"enabled": False},
+        },
+        "discovery": {"mdns": {"mode": "off"}},
+        "cron": {"enabled": False},
+        "agents": {"defaults": {"heartbeat": {"every": "0m"}}},
+    }
+    configure_openclaw(state, NEW_OPENCLAW, address, merged(own, settings))
+
+    def send(message, key="agent:main:main"):
+        turn = {"sessionKey": key, "message": message, "idempotencyKey": secrets.token_hex()}
+        call = ("gateway", "call", "chat.send", "--timeout", "300000", "--params", json.dumps(turn))
+        openclaw(state, NEW_OPENCLAW, *call)
+
+    command, folder, variables = _openclaw_call(state, NEW_OPENCLAW, ("gateway", "run"))
+    server = subprocess.Popen(command, **_confined(folder, variables))
+    try:
+        wait_for(lambda: server.poll() is not None or _is_ready(port))
+        assert server.poll() is None, "The gateway did not start."
+        yield send
+    finally:
+        server.terminate()
+        server.wait(120)
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline, "The program did not respond."
+        time.sleep(0.5)
+
+
+def _is_ready(port):
+    try:
+        with closing(HTTPConnection("127.0.0.1", port, timeout=10)) as connection:
+            connection.request("GET", "/readyz")
+            return connection.getresponse().status == 200
+    except OSError:
+        return False
+
+
+def _openclaw_call(state, version, arguments):
     script = installed(f"openclaw-{version}") / "node_modules/openclaw/openclaw.mjs"
     command = [installed("node-24") / "bin/node", script, *arguments]
     own = {"OPENCLAW_STATE_DIR": str(state), "NODE_COMPILE_CACHE": str(installed("compiled"))}
-    return _run(command, state.parent, _QUIET_OPENCLAW | own)
+    return command, state.parent, _QUIET_OPENCLAW | own
+
+
+def _confined(user_folder, variables):
+    user_folder.mkdir(exist_ok=True)
+    own = {"HOME": str(user_folder), "TMPDIR": str(user_folder), "PATH": "/usr/bin:/bin"}
+    environment = own | {"LANG": "C.UTF-8", "TZ": "UTC"} | variables
+    return {"cwd": user_folder, "env": environment, "stdin": subprocess.DEVNULL}
 
 
 def _run(command, user_folder, variables):
-    user_folder.mkdir(exist_ok=True)
-    environment = {
-        "HOME": str(user_folder),
-        "PATH": "/usr/bin:/bin",
-        "LANG": "C.UTF-8",
-        "TZ": "UTC",
-    }
-    done = subprocess.run(
-        command,
-        cwd=user_folder,
-        env=environment | variables | {"TMPDIR": str(user_folder)},
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        timeout=600,
-    )
+    options = _confined(user_folder, variables)
+    done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, **options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout

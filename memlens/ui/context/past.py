@@ -1,0 +1,90 @@
+"""Each past answer beside what the export shows that it was given."""
+
+import streamlit as st
+
+from memlens.context.past import Exchange, PastSession, past_sessions
+from memlens.language.dates import moment
+from memlens.language.sentences import count, shorten
+from memlens.memories import inventory
+from memlens.records import Message, Use
+from memlens.reports import labels
+from memlens.store.snapshot import Snapshot
+from memlens.ui import markup
+from memlens.ui.context.start import exact
+from memlens.ui.markup import Html, badge, box
+from memlens.ui.paging import paged
+
+USE: dict[Use, str] = {"sent": "Recalled", "cited": "Cited", "read": "Looked up"}
+
+
+def past_answers(snapshot: Snapshot, owner: str | None) -> None:
+    sessions = _sessions(snapshot, snapshot.manifest.analysis, owner)
+    if not sessions:
+        st.info(
+            "This export does not record what past answers were given. Some assistants keep that "
+            "with their conversations, so import the whole folder, not only the memory files."
+        )
+        return
+    frozen = [session for session in sessions if session.frozen]
+    st.write(f"The export records what {count(len(sessions), 'conversation')} really got.")
+    if frozen:
+        markup.warning(
+            f"{count(len(frozen), 'conversation')} kept running on a snapshot of memory from "
+            "before a correction. After you correct something, start a new conversation."
+        )
+    ordered = [*frozen, *(session for session in sessions if not session.frozen)]
+    number = st.selectbox(
+        "Conversation", range(len(ordered)), format_func=lambda n: _title(ordered[n])
+    )
+    session, shown = ordered[number], st.container()
+    titles = {(view.layout, view.name): view.title for view in inventory(snapshot).views}
+    for exchange in paged(session.exchanges, 10, session.name):
+        with shown.container(border=True):
+            _exchange(session, exchange, titles)
+
+
+def _title(session: PastSession) -> str:
+    first = next((one.question.text for one in session.exchanges if one.question), session.name)
+    when = f"{moment(session.started)} · " if session.started else ""
+    return f"{'Frozen · ' * bool(session.frozen)}{when}{shorten(session.title or first, 70)}"
+
+
+def _exchange(session: PastSession, exchange: Exchange, titles: dict[tuple[str, str], str]) -> None:
+    said, given = st.columns(2, gap="medium")
+    with said:
+        markup.show(*(_turn(one) for one in (exchange.question, exchange.answer) if one))
+    with given:
+        for change in exchange.outdated:
+            what = f"corrected to “{shorten(change.new.text, 140)}”" if change.new else "removed"
+            where = " earlier in this conversation" if change.session == session.name else ""
+            markup.warning(
+                f"The prompt still said “{shorten(change.old.text, 140)}” It had been "
+                f"{what}{where} on {moment(change.time)}."
+            )
+        if exchange.recalled:
+            markup.show(
+                *(
+                    box("badges", "", badge(USE[how]), box("text", shorten(memory.text, 240)))
+                    for memory, how in exchange.recalled[:30]
+                )
+            )
+        for prompt in exchange.prompts:
+            title = markup.literal(titles.get((prompt.layout, prompt.view), prompt.view))
+            with st.expander(f"{title}, as sent · {count(len(prompt.text), 'character')}"):
+                exact(prompt.text)
+        if exchange.injected:
+            with st.expander("Text added to this turn"):
+                exact("\n\n".join(message.text for message in exchange.injected))
+        if not (exchange.recalled or exchange.prompts):
+            markup.caption("No memory is recorded for this answer.")
+
+
+def _turn(message: Message) -> Html:
+    who = labels.speaker(message) + (f", {moment(message.time)}" if message.time else "")
+    return box(f"turn {message.speaker}", "", box("quiet", who), markup.quotation(message.text))
+
+
+@st.cache_resource(max_entries=4, show_spinner="Reading the conversations")
+def _sessions(_snapshot: Snapshot, generation: str, owner: str | None) -> list[PastSession]:
+    """`generation` stands for the snapshot in the cache's key."""
+    return past_sessions(_snapshot, owner)

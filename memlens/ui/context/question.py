@@ -1,0 +1,81 @@
+"""What a typed question would retrieve, and what it would narrowly miss."""
+
+import streamlit as st
+
+from memlens.context import ContextBuilder
+from memlens.context.near_misses import NearMiss
+from memlens.context.report import Report, report
+from memlens.language.dates import moment
+from memlens.memories import Memory
+from memlens.records import Message
+from memlens.reports import labels
+from memlens.store.snapshot import Snapshot
+from memlens.ui import markup
+from memlens.ui.context.start import exact
+from memlens.ui.markup import Html, badge, box
+
+
+def question_panel(snapshot: Snapshot, builder: ContextBuilder) -> None:
+    question = st.text_input(
+        "Ask a question, to see what retrieval would add",
+        key="question",
+        placeholder="Which port does the billing server use?",
+        bind="query-params",
+        max_chars=2_000,
+    )
+    if not question.strip():
+        return
+    with st.spinner("Searching"):
+        found = report(snapshot, builder, question)
+    added, missed = st.columns(2, gap="large")
+    with added:
+        st.subheader("What the question adds", anchor=False)
+        _added(found, builder)
+    with missed:
+        st.subheader("Near misses", anchor=False)
+        if found.misses.found:
+            markup.show(*map(_miss, found.misses.found))
+        else:
+            st.write("Nothing else that is stored comes close to this question.")
+        if found.misses.note:
+            markup.caption(found.misses.note)
+    st.divider()
+
+
+def _added(found: Report, builder: ContextBuilder) -> None:
+    parts = {part.view: part for part in found.context.parts if part.given == "retrieved"}
+    if not (builder.shelves or found.archives):
+        st.write("Nothing. This export has no memory that is searched.")
+    for shelf in (shelf for shelf in builder.shelves if shelf.view in parts):
+        search = shelf.search
+        markup.show(_heading(shelf.view.title, search.method, shelf.approximate, search.automatic))
+        exact(parts[shelf.view].text)
+    for archive in found.archives:
+        markup.show(_heading(archive.view.title, archive.method, True, False))
+        turns = [
+            box(f"turn {one.speaker}", "", box("quiet", _said(one)), markup.quotation(one.text))
+            for one in archive.hits
+        ]
+        markup.show(*turns or [box("text", "No message has every word of the question.")])
+    if empty := [shelf.view.title for shelf in builder.shelves if shelf.view not in parts]:
+        markup.show(box("heading", "Nothing is found in"), box("text", ", ".join(empty)))
+        if any(shelf.approximate and shelf.view not in parts for shelf in builder.shelves):
+            markup.caption("memlens matches keywords here. The assistant's search may find more.")
+
+
+def _heading(title: str, method: str, approximate: bool, automatic: bool) -> Html:
+    how = badge("Approximation", "medium") if approximate else badge("Its own method", "passed")
+    when = badge("Added to every message" if automatic else "Only if it is looked up")
+    return box(
+        "entry", "", box("badges", "", box("heading", title), how, when), box("quiet", method)
+    )
+
+
+def _said(message: Message) -> str:
+    return labels.speaker(message) + (f", {moment(message.time)}" if message.time else "")
+
+
+def _miss(miss: NearMiss) -> Html:
+    record = miss.record
+    place = f"{record.view.title}: {record.place}" if isinstance(record, Memory) else _said(record)
+    return box("row", "", markup.quotation(miss.text), box("quiet", f"{place}. {miss.reason}"))

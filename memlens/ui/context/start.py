@@ -1,0 +1,134 @@
+"""What opens a session: the budgets, what they cut, and the text itself."""
+
+from collections import Counter
+
+import streamlit as st
+
+from memlens.context import ContextBuilder, Part
+from memlens.context.report import Report, report
+from memlens.context.usage import SPENT, Spent
+from memlens.language.sentences import count, shorten
+from memlens.records import Reach
+from memlens.reports import labels
+from memlens.store.snapshot import Snapshot
+from memlens.ui import charts, links, markup
+from memlens.ui.context.budget_chart import SPENT_COLOURS, budget_bars
+from memlens.ui.paging import paged
+
+REACH: dict[Reach, str] = labels.REACH | {
+    "standing": "Given at the start",
+    "retrievable": "Only if retrieved",
+    "stored": "Merely stored",
+}
+MOST_LINKS = 5
+LONGEST_SHOWN = 100_000
+
+
+def start_panel(snapshot: Snapshot, builder: ContextBuilder) -> None:
+    found = report(snapshot, builder)
+    context = found.context
+    st.subheader("What the session starts with", anchor=False)
+    if not (context.parts or found.reach):
+        st.info("This export holds no memories, so a session would be given none.")
+        links.link("import", "Import or paste memories")
+        return
+    st.write(_summary(found))
+    for rivals in found.rivals[:MOST_LINKS]:
+        cut, loaded = (shorten(memory.text, 140) for memory in rivals)
+        markup.error(f"“{cut}” is cut, while “{loaded}” is given.")
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        if context.parts:
+            st.markdown("**Budget used by each file**")
+            titles = [_title(part) for part in context.parts]
+            charts.draw(budget_bars(titles, context.parts, found.spent), "budgets")
+        for note in context.notes:
+            markup.caption(note)
+    with right:
+        st.markdown("**How far the memories reach**")
+        counts = {reach: number for reach, (number, _) in found.reach.items()}
+        charts.draw(charts.bars(counts, REACH), "reach")
+        _shares(sum(found.spent, Counter[Spent]()))
+    if context.parts:
+        st.subheader("The text, in order", anchor=False)
+        shown = st.container(gap="xsmall")
+        for part in paged(context.parts, 15, "parts"):
+            with shown:
+                _part(part)
+        st.download_button("Download the text", context.standing, "context.txt", "text/plain")
+
+
+def _summary(found: Report) -> str:
+    context = found.context
+    if not context.standing:
+        return "No memory opens this session. Type a question above to see what a search would add."
+    given = count(len(context.memories), "memory", "memories")
+    summary = f"It is given {given} in {count(len(context.standing), 'character')}."
+    if context.total_budget:
+        used = sum(p.block.used for p in context.parts if p.block.otherwise != "retrievable")
+        summary += f" The files use {used:,} of a total budget of {context.total_budget:,}."
+    if cut := found.reach.get("cut"):
+        summary += f" **A budget cuts {count(cut[0], 'memory', 'memories')}.**"
+    return summary
+
+
+def _shares(spent: Counter[Spent]) -> None:
+    if total := spent.total():
+        st.markdown("**What the text is spent on**")
+        shares = {kind: round(100 * size / total) for kind, size in spent.items()}
+        figure = charts.bars(spent, SPENT)
+        kinds = [kind for kind in SPENT if spent[kind]]
+        figure.update_traces(
+            marker_color=[SPENT_COLOURS[kind] for kind in kinds],
+            text=[f"{shares[kind]}%" if shares[kind] else "under 1%" for kind in kinds],
+            texttemplate="%{text}",
+        )
+        charts.draw(figure, "shares")
+
+
+def _title(part: Part) -> str:
+    return part.path if part.is_file else part.view.title
+
+
+def _part(part: Part) -> None:
+    block = part.block
+    size = f"{block.used:,} of {block.budget:,}" if block.budget else f"{block.used:,}"
+    label = f"**{markup.literal(_title(part))}** · {size} characters"
+    is_cut = bool(part.cuts) and block.otherwise == "cut"
+    if not part.text:
+        label = f"**{markup.literal(_title(part))}** · :{'red' if is_cut else 'gray'}[not sent]"
+    elif part.cuts:
+        label += f" · :red[{part.unsent:,} not sent]"
+    elif block.reason:
+        label += " · :orange[over its budget]"
+    elif part.given == "assumed":
+        label += " · :gray[assumed to load]"
+    with st.expander(label, expanded=is_cut):
+        markup.caption(f"{part.view.rule} How this is known: {labels.KNOWN[part.view.known]}.")
+        if block.reason and block.reason != part.view.rule:
+            markup.warning(block.reason)
+        sent, lost = st.columns(2) if part.text and part.cuts else (st.container(),) * 2
+        if part.text:
+            sent.markdown("**Sent**")
+            with sent:
+                exact(part.text)
+        if part.cuts:
+            with lost:
+                _cuts(part)
+
+
+def _cuts(part: Part) -> None:
+    cuts = part.cuts
+    st.markdown(f"**Not sent**{f', from line {cuts[0][0]:,}' if part.is_file else ''}")
+    exact("\n⋮\n".join(text for _, text in cuts))
+    for memory in part.left_out[:MOST_LINKS]:
+        links.link("memories", shorten(memory.text), memory=memory.id)
+    if more := len(part.left_out[MOST_LINKS:]):
+        markup.caption(f"And {count(more, 'more memory', 'more memories')}.")
+
+
+def exact(text: str) -> None:
+    is_long = len(text) > 1_200 or text.count("\n") > 14
+    st.code(text[:LONGEST_SHOWN], None, wrap_lines=True, height=340 if is_long else "content")
+    if len(text) > LONGEST_SHOWN:
+        markup.caption(f"These are the first {LONGEST_SHOWN:,} of {len(text):,} characters.")
