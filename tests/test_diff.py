@@ -107,13 +107,18 @@ def test_a_long_entry_with_one_word_changed_is_a_change(compare):
     assert change.kind == "changed"
 
 
-def test_a_line_that_is_now_read_as_a_log_is_not_lost(load, monkeypatch):
-    files = workspace(["Keeps bees.", "Reads Welsh."])
-    before = load(files)
-    monkeypatch.setattr("memlens.reading.collector.passage_kind", lambda *_, **__: "log")
-    after = load(files)
-    assert after.rows("FROM claims") == []
+def test_a_line_that_is_now_read_as_a_log_is_not_lost(load):
+    note = {"memory/2026-03-02.md": "## Heartbeat 09:00\n- The inbox is empty."}
+    before, after = load(workspace([], ["The inbox is empty."])), load(workspace([]) | note)
+    assert (len(before.rows("FROM claims")), after.rows("FROM claims")) == (1, [])
     assert diff(before, after).changes == diff(after, before).changes == []
+
+
+def test_removing_one_side_of_a_conflict_names_the_other(compare):
+    [change] = compare(
+        ["Indent with tabs.", "Indent with spaces."], ["Indent with spaces."]
+    ).changes
+    assert (change.kind, change.note) == ("lost", "Memory says otherwise: “Indent with spaces.”")
 
 
 def test_merging_and_splitting_lose_nothing(compare):

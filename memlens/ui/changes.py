@@ -6,7 +6,7 @@ from html import escape
 
 import streamlit as st
 
-from memlens.language.sentences import count, listed, shorten
+from memlens.language.sentences import count, shorten
 from memlens.reports.history.diff import TITLES, Change, Diff, Kind
 from memlens.reports.labels import REACH
 from memlens.ui import markup
@@ -14,6 +14,7 @@ from memlens.ui.listing import listing
 from memlens.ui.markup import Html, badge, box, show
 
 LONGEST = 700
+SURVIVORS_SHOWN = 4
 _TONES: dict[Kind, str] = {"lost": "high", "changed": "medium", "returned": "medium"}
 
 
@@ -66,9 +67,9 @@ def _change(change: Change) -> Html:
         reach = f"Was: {reach.lower()}"
     where = " · ".join(filter(None, (memory.view.title, memory.place, change.note)))
     rows = [*words, box("badges", "", badge(reach), box("quiet", where))]
-    if change.survivors:
-        places = list(dict.fromkeys(one.place for one in change.survivors))
-        more = [count(len(places) - 4, "other place")] if places[4:] else []
-        said = f"“{shorten(change.survivors[0].text)}” is still in {listed([*places[:4], *more])}."
-        rows.append(box("badges", "", badge("Survives", "medium"), box("quiet", said)))
+    for one in change.survivors[:SURVIVORS_SHOWN]:
+        said = box("quiet", f"“{shorten(one.text)}” · {one.place}")
+        rows.append(box("badges", "", badge("Still held", "medium"), said))
+    if more := len(change.survivors[SURVIVORS_SHOWN:]):
+        rows.append(box("quiet", f"And {more:,} more."))
     return box("row", "", *rows)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from memlens.language.sentences import shorten
 from memlens.language.statement import read
 from memlens.language.words import keywords
 from memlens.memories import Memory, by_exposure, inventory
@@ -138,7 +139,10 @@ class _Sorter:
             )
             return [Change("changed", rivals[0], old, note, survivors)]
         retired = self._retired.get((old.view.name, wording(old)))
-        return [Change("lost", old, None, retired.note if retired else None, survivors)]
+        note = retired.note if retired else None
+        if against := self._related[old, "conflict"]:
+            note = f"Memory says otherwise: “{shorten(against[0].text)}”"
+        return [Change("lost", old, None, note, survivors)]
 
     def _successors(self, old: Memory, verdict: str) -> list[Memory]:
         found = (new for new in self._related[old, verdict] if new in self._arrived)

@@ -15,7 +15,7 @@ CANDIDATES = 4
 # Text that did not change is compared only with what shares this much of its words.
 NEARBY = 0.3
 # Two entries of one file with this share of their words in common are one entry, edited.
-NEAR_COPY = 0.7
+NEAR_COPY = 0.65
 Pair = tuple[Memory, Memory]
 
 
