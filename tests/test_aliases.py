@@ -77,6 +77,8 @@ def test_pets_things_and_nicknames(text, name, alias):
         "My wife is Canadian.",
         "I invited my sister, Noor and Tom.",
         "The billing server (deprecated) is slow.",
+        "RABBIT HOLE 1 is a long guide.",
+        "Title: Boss",
         "My friend Sam is vegan.",
     ],
 )

@@ -86,6 +86,8 @@ def test_a_promotion_of_dream_output_is_junk_once_and_not_the_persons(load):
         "-----BEGIN OPENSSH " + "PRIVATE KEY-----",
         "The wifi password is hunter22",
         'The passphrase is "correct horse battery"',
+        "Log in as ada, password `hunter22`",
+        f"Speech密钥：{RANDOM}",
         "Bank PIN is 4821",
         "密码：Tr0ub4dor!",
         "비밀번호는 hunter22",
@@ -104,6 +106,7 @@ def test_the_usual_secrets(text):
         "token: GITHUB_TOKEN_2",
         "api_key = os.environ['KEY_2']",
         "Secret: ~/.config/app/key2.json",
+        "Changed the password 2026-04-02.",
         "Token: 128k-context",
         f"The key starts sk-{RANDOM[:22]}...",
         "OPENAI_API_KEY=sk-your-key-goes-here-123456",
@@ -142,3 +145,18 @@ def test_an_undated_memory_expires_only_on_a_day_just_gone(load):
 def test_a_field_under_two_headings_is_no_duplicate(load):
     notes = "## Shop\n- Owner: Ada\n- Quote in euros.\n## Farm\n- Owner: Ada\n- Quote in euros.\n"
     assert flagged(load({"notes.md": notes}), "duplicate") == ["Quote in euros."] * 2
+
+
+def test_two_statements_about_one_path_are_no_duplicates(load):
+    path = "/srv/ada/sites/shop/public"
+    assert (
+        flagged(
+            load({"a.md": f"- Site: {path}\n- Publish the site with rsync {path}"}), "duplicate"
+        )
+        == []
+    )
+
+
+def test_a_finished_deadline_has_not_expired(load):
+    notes = "## Open\n- Essay due 2026-04-02\n## Completed\n- Tax return due 2026-04-01\n"
+    assert flagged(load(WORKSPACE | {"MEMORY.md": notes}), "expired") == ["Essay due 2026-04-02"]

@@ -23,6 +23,8 @@ class _Said(NamedTuple):
     owner: str | None
     text: str
     spoken: bool
+    # Only a profile can leave out whose sister she is; chats and working notes speak of anyone.
+    explicit: bool
 
 
 def find_aliases(corpus: Corpus, trails: dict[str, Trail]) -> list[Alias]:
@@ -47,21 +49,23 @@ def _own_words(corpus: Corpus, trails: dict[str, Trail]) -> Iterator[_Said]:
     for message in corpus.records.messages:
         is_own = message.speaker == "user" and not (message.undone or message.private)
         if is_own and len(message.text) <= LONGEST_MESSAGE:
-            yield _Said(message.id, message.owner, message.text, True)
+            yield _Said(message.id, message.owner, message.text, spoken=True, explicit=True)
     for claim in corpus.records.claims:
         is_held = claim.status == "current" and not claim.about
         if is_held and trails[claim.id].origin != "assistant":
             source = corpus.messages.get(trails[claim.id].evidence or "")
             was_pasted = source and source.speaker == "user" and trails[claim.id].origin != "user"
             if not was_pasted:
-                yield _Said(claim.id, claim.owner, claim.text, False)
+                view = corpus.view(claim)
+                is_working_note = view.stage == "note" and not view.about_person
+                yield _Said(claim.id, claim.owner, claim.text, False, is_working_note)
 
 
 def _stated(said: _Said, corpus: Corpus) -> Iterator[Alias]:
     for sentence in sentences(said.text):
         if len(sentence) > LONGEST_SENTENCE:
             continue
-        for name, alias, kind in namings(normalise(sentence), corpus.cast.person, said.spoken):
+        for name, alias, kind in namings(normalise(sentence), corpus.cast.person, said.explicit):
             if not (said.spoken and is_pasted(said.text, sentence)):
                 yield Alias(
                     name=name,

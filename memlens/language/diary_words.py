@@ -18,7 +18,7 @@ STANCE = _any(
     learn(?:ed|t) remember deadline due switch(?:ed|ing)_(?:from|to) instead_of
     correct(?:ion|ed_me) said says mentioned only_when picked went_with settled_on opted
     (?:selected|adopted)_\S+_(?:as|for|over) (?:moved|migrated)_(?:\w+_){0,3}to intentionally
-    deliberately (?:valid|active)_until expires""",
+    deliberately (?:valid|active)_until expires recommend\w* every_(?:\d+_)?(?:hour|day|week)s?""",
     """决定 决策 選定 选定 偏好 喜欢 喜歡 讨厌 希望 要求 必须 必須 禁止 不要 不得 不准 不再 永远
     一律 以后 今后 教训 原则 铁律 新规 规则[:：] 记住 同意 批准 拍板 截止 纠正 认为 不满 改用
     指令[:：] 确认[:：] 決め 決定 好き 好む 嫌い 苦手 必ず べき 今後 方針 教訓 覚えて 締め?切
@@ -113,7 +113,9 @@ WORK_HEADING = _any(
 KEPT_HEADING = _any(
     r"""decisions? preferences? lessons? learn\w+ rules? principles? remember facts? insights?
     takeaways? about personal people family durable lasting feedback commitments? reminders?
-    findings? profile mandate strategy""",
+    findings? profile mandate strategy
+    to-?dos? outstanding open_items remaining patterns""",
     """决策 决定 偏好 教训 经验 原则 规则 铁律 洞察 指令 反馈 需求 要求 关键发现 用户\\w{0,2}信息
-    身份 画像 決定 好み 教訓 学び ルール 결정 선호 교훈 규칙""",
+    身份 画像
+    待办 策略 決定 好み 教訓 学び ルール 결정 선호 교훈 규칙""",
 )

@@ -38,7 +38,7 @@ _ROLES = _patterns(
     r"{name}(?:\ is\ |,\ who\ is\ |\ \(|\ ?[—–]\ ?|\ -\ ){mine}{role}(?!'s){end}",
     r"(?:^|(?<=\b(?:with|to|for|from|is)\ )){name},\ {mine}{role}(?=[,.;]|$)",
     r"^{name}(?:\ is\ the\ name\ of|\ is)\ {mine}{role}(?=\ (?:in|at|from|now|since)\b)",
-    r"{name}\ \({role}[,;)] | ^{name}(?::|\ [—–-])\ {role}(?:[,.;]|$)",
+    r"{name}\ \({role}[,;)] | ^{name}(?::|\ [—–-])\ (?!boss){role}(?:[,.;]|$)",
     r"""(?:^|(?:\b(?P<whose>I|we)|^(?:the\ )?(?P<whose>\w+))(?:\ |(?='ve)))
         (?:(?:ha(?:s|ve)|'ve)(?:\ got)?|owns?|adopted)\ (?:an?|one)\ (?:\w+\ )??{role}
         (?:\ {called}\ {name}|(?:,\ |:\ |\ \(){name}{end})""",
@@ -99,13 +99,15 @@ class Naming(NamedTuple):
     kind: AliasKind
 
 
-def namings(sentence: str, person: Collection[str] = (), spoken: bool = False) -> Iterator[Naming]:
-    """`person` holds the person's own names. In `spoken` words, "her sister" is someone else's."""
+def namings(
+    sentence: str, person: Collection[str] = (), explicit: bool = False
+) -> Iterator[Naming]:
+    """`person` holds the person's own names. If `explicit`, a sister must be "my" or "user's"."""
     if not _CUE.search(sentence) or _UNSURE.search(sentence):
         return
     for found in _matches(_ROLES, sentence):
         said = regex.sub(r"^(ex|step|half) ", r"\1-", found["alias"].lower())
-        if _is_own(found, person, spoken) and not _TWO_OBJECTS.search(sentence[: found.start()]):
+        if _is_own(found, person, explicit) and not _TWO_OBJECTS.search(sentence[: found.start()]):
             yield Naming(found["name"], f"my {said}", "pet" if role_of(said) in PETS else "person")
     for found in _matches(_THINGS, sentence):
         words = found["alias"].lower().split()
@@ -131,15 +133,17 @@ def _matches(patterns: list[regex.Pattern[str]], sentence: str) -> Iterator[rege
 
 def _is_name(text: str) -> bool:
     words = text.lower().split()
+    if text.isupper() and len(text) > 3:
+        return False
     return text in ("Will", "May") or (_NO_NAME.isdisjoint(words) and role_of(text) not in PETS)
 
 
-def _is_own(found: regex.Match[str], person: Collection[str], spoken: bool) -> bool:
+def _is_own(found: regex.Match[str], person: Collection[str], explicit: bool) -> bool:
     """Whether it is the person's own sister, and not a friend's."""
     whose = (found.groupdict().get("whose") or "").lower()
     if whose in _OWN or not keywords(whose).isdisjoint(person):
         return True
-    if spoken or whose not in ("", "your", "their", "his", "her"):
+    if explicit or whose not in ("", "your", "their", "his", "her"):
         return False
     # Memory leaves out its subject ("Lives with her partner Sam"), unless it has another one.
     before = found.string[: found.start()].split() if whose else []

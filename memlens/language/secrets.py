@@ -20,12 +20,14 @@ _KEY = re.compile(
 _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY")
 _IN_ADDRESS = re.compile(r"://[^\s/:@]{0,64}:([^\s/@]{4,128})@")
 _LABELLED = re.compile(
-    r"""(?: (?<![a-z])(?P<password>pass(?:word|wd|phrase|code)|pwd|密码|密碼|パスワード|비밀번호)
-          | (?<![a-z])(?:(?:api|access|secret|private|license|consumer)[\ _-]?key|secret|token
-                        |密钥|令牌|トークン|토큰|API\ ?(?:キー|키)) )
-        (?:\ (?:for|to|of|on)(?:\ [\w.'-]+){1,4}?)? ["'`*]*
-        (?:\ (?:is|was)(?:\ now)?:?\ |\ ?[:=：]\ ?|[是为は]\ ?|[는은]\ ) ["'`*“]*
-        (?P<value>[!#-&(-+\--_a-~]{6,})""",
+    r"""(?: (?P<password>(?<![a-z])(?:pass(?:word|wd|phrase|code)|pwd)
+                        |密码|密碼|授权码|パスワード|비밀번호)
+          | (?<![a-z])(?:(?:api|access|secret|private|license|consumer)[\ _-]?key|secret|token)
+          | 密钥 | 令牌 | トークン | 토큰 | API\ ?(?:キー|키) )
+        (?: (?:\ (?:for|to|of|on)(?:\ [\w.'-]+){1,4}?)? ["'`*]*
+            (?:\ (?:is|was)(?:\ now)?:?\ |\ ?[:=：]\ ?|[是为は]\ ?|[는은]\ )
+          | \ (?=\S*\d) )
+        ["'`*“\ ]{0,4} (?P<value>[!#-&(-+\--_a-~]{6,})""",
     re.IGNORECASE | re.VERBOSE,
 )
 _QUOTED_PASSWORD = re.compile(r"""pass(?:word|phrase)(?: is|:) ["“]([^"”]{6,64})["”]""", re.I)

@@ -62,12 +62,12 @@ def is_chore(text: str) -> bool:
 def is_activity(text: str, titles: tuple[str, ...]) -> bool:
     """For a line in a day's notes. `titles` are those that it stands under, the nearest first."""
     line, section = _LEAD.sub("", text), _section(titles)
-    if _COMMAND.match(line):
-        return not is_lasting(text)
     field = _FIELD.match(line)
     label = field[1].strip() if field else ""
     if section == "kept" or words.FACT_FIELD.fullmatch(label) or is_lasting(text):
         return False
+    if _COMMAND.match(line):
+        return True
     work, is_marked = words.WORK_DONE.search(line), bool(_MARKED.search(text))
     if words.REPORT_FIELD.fullmatch(label) and (
         section or work or is_marked or _is_technical(line)

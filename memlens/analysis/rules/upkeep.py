@@ -1,5 +1,6 @@
 """Memory that should be cleared out: secrets, past deadlines and repeats."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime, timedelta
@@ -9,12 +10,15 @@ from memlens.language.dates import day, find_date
 from memlens.language.secrets import has_secret
 from memlens.language.sentences import count
 from memlens.language.timing import last_day
+from memlens.language.words import keywords
 from memlens.records import Claim, Finding
 
 # In an undated memory, a day with no year is taken as past only if it went by this recently.
 RECENTLY = timedelta(days=90)
 # A statement that is a small part of a longer one is not a repeat of it.
 SHARE_OF_REPEAT = 0.6
+_PATH = re.compile(r"(?<![\w.~/-])[\w.~-]*/[\w./~-]+", re.ASCII)
+_OVER = re.compile(r"\b(?:completed|done|archived?|history|past)\b|已完成|归档|完了|완료", re.I)
 
 
 def secrets(evidence: Evidence) -> Iterator[Finding]:
@@ -54,7 +58,7 @@ def expired(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _deadline(claim: Claim, now: datetime) -> datetime | None:
-    if claim.kind == "event":
+    if claim.kind == "event" or _OVER.search(claim.context or ""):
         return None
     if (known := last_day(claim.text, claim.written_at)) or claim.written_at:
         return known
@@ -72,7 +76,7 @@ def duplicates(evidence: Evidence) -> Iterator[Finding]:
         by_owner: dict[tuple[str | None, ...], list[Claim]] = defaultdict(list)
         for claim in copies:
             by_owner[claim.layout, claim.owner, claim.project].append(claim)
-        for claims in (found for own in by_owner.values() for found in _repeats(evidence, own)):
+        for claims in (found for own in by_owner.values() for found in _repeats(own)):
             lengths = sorted(len(claim.text) for claim in claims)
             headline = f"{quoted(claims[0].text)} is stored {len(claims)} times"
             detail = (
@@ -82,21 +86,24 @@ def duplicates(evidence: Evidence) -> Iterator[Finding]:
             yield from card("duplicate", "low", claims, headline, detail)
 
 
-def _repeats(evidence: Evidence, copies: list[Claim]) -> list[list[Claim]]:
+def _repeats(copies: list[Claim]) -> list[list[Claim]]:
     groups: list[list[Claim]] = []
     for claim in copies:
-        if group := next((one for one in groups if _is_repeat(evidence, one[0], claim)), None):
+        if group := next((one for one in groups if _is_repeat(one[0], claim)), None):
             group.append(claim)
         else:
             groups.append([claim])
     return [group for group in groups if len(group) > 1]
 
 
-def _is_repeat(evidence: Evidence, first: Claim, second: Claim) -> bool:
-    shorter, longer = sorted(len(evidence.corpus.words(claim)) for claim in (first, second))
+def _is_repeat(first: Claim, second: Claim) -> bool:
+    # Two statements about one file or address share all its words, and may say different things.
+    ours, theirs = (keywords(_PATH.sub(" ", claim.text)) for claim in (first, second))
+    longer = max(len(ours), len(theirs))
     # "Status: active" under two headings says two things.
     is_fragment = longer <= 3 and not first.text.endswith((".", "。"))
     apart = first.context and second.context and first.context != second.context
-    if is_fragment and apart and first.path == second.path:
+    differ = ours - theirs and theirs - ours
+    if is_fragment and (differ or (apart and first.path == second.path)):
         return False
-    return shorter >= SHARE_OF_REPEAT * longer
+    return len(ours & theirs) >= SHARE_OF_REPEAT * longer
