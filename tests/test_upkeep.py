@@ -160,3 +160,10 @@ def test_two_statements_about_one_path_are_no_duplicates(load):
 def test_a_finished_deadline_has_not_expired(load):
     notes = "## Open\n- Essay due 2026-04-02\n## Completed\n- Tax return due 2026-04-01\n"
     assert flagged(load(WORKSPACE | {"MEMORY.md": notes}), "expired") == ["Essay due 2026-04-02"]
+
+
+def test_a_heading_can_say_that_a_value_is_a_password(load):
+    notes = (
+        "## Passwords\n- Router: hunter22\n- Manager: Bitwarden\n## Names\n- Forum: beekeeper22\n"
+    )
+    assert flagged(load({"notes.md": notes}), "secret") == ["Router: hunter22"]

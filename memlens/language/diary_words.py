@@ -114,8 +114,8 @@ KEPT_HEADING = _any(
     r"""decisions? preferences? lessons? learn\w+ rules? principles? remember facts? insights?
     takeaways? about personal people family durable lasting feedback commitments? reminders?
     findings? profile mandate strategy
-    to-?dos? outstanding open_items remaining patterns""",
+    to-?dos? outstanding open_items remaining patterns operating_notes architecture""",
     """决策 决定 偏好 教训 经验 原则 规则 铁律 洞察 指令 反馈 需求 要求 关键发现 用户\\w{0,2}信息
     身份 画像
-    待办 策略 決定 好み 教訓 学び ルール 결정 선호 교훈 규칙""",
+    待办 策略 架构 決定 好み 教訓 学び ルール 결정 선호 교훈 규칙""",
 )

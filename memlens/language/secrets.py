@@ -41,12 +41,19 @@ _PLACEHOLDER = re.compile(
       | ^(?:1password|oauth2?|sha-?\d+|base64|\d+-\w+|\d[\d.,]*[km]\b.*)$""",
     re.IGNORECASE | re.VERBOSE,
 )
+_SECRET_HEADING = re.compile(
+    r"password|api keys?|密码|授权码|密钥|パスワード|비밀번호", re.IGNORECASE
+)
+_BARE_VALUE = re.compile(r"[^:：]{1,30}[:：] ?([a-z]{16}|(?=\S*\d)(?=\S*[a-z])[A-Za-z\d!#%&*]{8,})")
 _VARIABLE = re.compile(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+")
 # A key is long and random; a shorter word after "token:" is a count, a name or a model.
 SHORTEST_KEY = 16
 
 
-def has_secret(text: str) -> bool:
+def has_secret(text: str, heading: str | None = None) -> bool:
+    bare = _BARE_VALUE.fullmatch(text) if heading and _SECRET_HEADING.search(heading) else None
+    if bare and _is_real(bare[1]):
+        return True
     if _PRIVATE_KEY.search(text) or _PIN.search(text):
         return True
     if any(_is_whole_key(found) for found in _KEY.finditer(text)):

@@ -35,10 +35,13 @@ _TECHNICAL = re.compile(
     re.ASCII | re.IGNORECASE | re.VERBOSE,
 )
 _PERSON = re.compile(r"(?:[Tt]he user|[Uu]ser|[A-Z][a-z]+|用户|ユーザー[はが]|사용자[가는]) ?")
+# Where something runs stays worth knowing after the work that put it there.
+_SETTING = re.compile(r"\b(?:on port \d|\d{1,3}(?:\.\d{1,3}){3}\b|permanently\b|by default\b)")
 _FIELD = re.compile(r"([^:：]{1,24})[:：]")
 _STATES = re.compile(
-    r"\b(?:is|are|has|uses|runs|needs|requires|lives|works|owns|listens|keeps|costs|means|will)\b"
-    r"|[是叫]|です|である|입니다|이다"
+    r"\b(?:is|are|has|uses|runs|needs|requires|lives|works|owns|listens|keeps|costs|means|will"
+    r"|does|cannot|can't)\b|[是叫]|です|である|입니다|이다",
+    re.IGNORECASE,
 )
 
 
@@ -66,6 +69,8 @@ def is_activity(text: str, titles: tuple[str, ...]) -> bool:
     label = field[1].strip() if field else ""
     if section == "kept" or words.FACT_FIELD.fullmatch(label) or is_lasting(text):
         return False
+    if _SETTING.search(line) and section != "routine":
+        return False
     if _COMMAND.match(line):
         return True
     work, is_marked = words.WORK_DONE.search(line), bool(_MARKED.search(text))
@@ -80,7 +85,7 @@ def is_activity(text: str, titles: tuple[str, ...]) -> bool:
     if section == "routine":
         return True
     if section == "report":
-        return bool(work or _is_technical(line) or _CLOCK.search(text))
+        return bool(work or _CLOCK.search(text) or _TECHNICAL.search(line))
     if section == "work":
         return bool(work or _CLOCK.match(text) or (not field and _TECHNICAL.search(line)))
     return bool(work and _is_technical(line) and not _is_someone(line[: work.start()]))

@@ -24,7 +24,7 @@ _OVER = re.compile(r"\b(?:completed|done|archived?|history|past)\b|已完成|归
 def secrets(evidence: Evidence) -> Iterator[Finding]:
     by_file: dict[str, list[Claim]] = defaultdict(list)
     for claim in evidence.corpus.records.claims:
-        if has_secret(claim.text):
+        if has_secret(claim.text, claim.context):
             by_file[claim.path].append(claim)
     for claims in by_file.values():
         # The finding does not quote the memory, so that reports do not spread the secret.
@@ -101,7 +101,7 @@ def _is_repeat(first: Claim, second: Claim) -> bool:
     ours, theirs = (keywords(_PATH.sub(" ", claim.text)) for claim in (first, second))
     longer = max(len(ours), len(theirs))
     # "Status: active" under two headings says two things.
-    is_fragment = longer <= 3 and not first.text.endswith((".", "。"))
+    is_fragment = longer <= 3 and not re.search(r"\w[.。]$", first.text)
     apart = first.context and second.context and first.context != second.context
     differ = ours - theirs and theirs - ours
     if is_fragment and (differ or (apart and first.path == second.path)):
