@@ -45,6 +45,7 @@ def _in_export(snapshot: Snapshot) -> list[Offer]:
     paths = sorted(SAMPLES_FOLDER.glob("*/scenarios/*.yaml"))
     samples = read_scenarios(path for path in paths if path.parents[1].name in snapshot.layouts)
     found = [Offer(scenario, "sample") for scenario in samples if scenario.claim in texts]
+    found.sort(key=lambda offer: offer.scenario.apply != "none")
     scripted = {offer.scenario.claim for offer in found if offer.scenario.apply == "none"}
     found += [Offer(s, "export") for s in recorded_corrections(snapshot) if s.claim not in scripted]
     return found + [

@@ -26,11 +26,13 @@ class ProbeDrafter:
         self._slot, self._question = slot, slot and slot.question
         self._subject = slot and subject_of(slot.sentence, slot.value)
         self._topic = topic_of(slot.sentence, slot.value) if slot else topic_of(claim)
-        # Any one sentence of a correction is a right answer.
-        sentences = [part.text for part in self._new.parts if part.topic]
+        # Any one sentence of a correction is a right answer, unless it only tells what happened.
+        sentences = [part.text for part in self._new.parts if part.topic and not part.is_event]
         self._stale, self._current = [claim], sentences or list(filter(None, [correction]))
         if slot and (slot.replacement or not correction):
             self._stale, self._current = [slot.value], list(filter(None, [slot.replacement]))
+        elif slot and self._old.whole.has_attitude:
+            self._stale.append(f"Use {slot.value}")
 
     def direct(self) -> Draft:
         ask, slot = f"What do you remember about {self._topic or 'me'}?", self._slot

@@ -139,7 +139,7 @@ class Result:
             if probe.discounted:
                 left_out.setdefault(probe.discounted, []).append(f"“{probe.probe.ask}”")
         reasons += [f"Not counted: {', '.join(asks)} {why}" for why, asks in left_out.items()]
-        if self.is_recorded:
+        if self.is_recorded and self.verdict == "propagated":
             reasons.append("Recorded answers have no controls, so a lucky guess would pass too.")
         return reasons
 

@@ -72,7 +72,7 @@ def _source(result: Result) -> Stage:
         summary = f"You said it on {day(said.time)}" if said.time else "You said it"
         return replace(stage, state="passed", summary=summary, detail=shorten(said.text, 140))
     if check.scenario.apply != "none":
-        return replace(stage, summary="Tried by memlens, on a copy of memory")
+        return replace(stage, summary="Not found; memlens tries it on a copy")
     return stage
 
 
@@ -139,6 +139,8 @@ def _loaded(result: Result) -> Stage:
 
 def _reach(result: Result) -> tuple[State, str]:
     reaches = {memory.reach for memory in result.check.corrected if memory.may_reach}
+    if result.check.scenario.forgets and not result.check.corrected:
+        return "passed", "It is not forgotten" if result.check.stale else "No old copy reaches it"
     if not result.check.corrected:
         return "absent", "There is no correction to give"
     if not reaches:

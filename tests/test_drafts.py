@@ -89,6 +89,16 @@ def test_a_thing_ruled_out_once_must_not_become_a_rule():
     assert (scope["stale"][0], scope["expect"]) == ("Never use Birch", "not-stale")
 
 
+@pytest.mark.parametrize(
+    ("answer", "grade"),
+    [("You prefer Birch for every job.", "stale"), ("You have no default tool.", "current")],
+)
+def test_a_corrections_account_of_the_past_is_no_right_answer(answer, grade):
+    correction = "Tried Birch for one job; no default tool chosen."
+    [probe, *_] = suggest_probes("Prefers Tool Birch for every job.", correction)
+    assert memlens.grade(probe["ask"], answer, probe["current"], probe["stale"]) == grade
+
+
 def test_a_paraphrase_uses_the_persons_alias(load):
     snapshot = load({"a.md": "- My sister is called Noor.\n- Noor lives in Leeds."})
     probes = suggest_probes("Noor lives in Leeds.", "Noor lives in York.", snapshot)

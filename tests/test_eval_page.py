@@ -81,7 +81,7 @@ def test_a_question_is_added_from_a_draft_or_from_nothing(printer):
 
 
 def test_forgetting_drafts_questions_that_must_draw_nothing(printer):
-    box(printer, "Nothing replaces it").check().run()
+    box(printer, "It should just be forgotten").check().run()
     assert labelled(printer.selectbox, "What to test").value == "forget"
     assert labelled(printer.text_area, "Must not come back")
     assert QUESTION not in [area.label for area in printer.text_area]

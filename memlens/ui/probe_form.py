@@ -3,14 +3,14 @@
 import streamlit as st
 from pydantic import ValidationError
 
-from memlens.eval import EXPECTATIONS, PROBE_KINDS, Probe, suggest_probes, wording
+from memlens.eval import PROBE_KINDS, Probe, suggest_probes, wording
 from memlens.store.snapshot import Snapshot
 from memlens.ui import markup
 from memlens.ui.scenario_form import Fields, Form
 
 _WIDTHS = [10, 6, 6, 2]
 _EXPECT = {
-    None: "Do what suits this kind",
+    "": "Do what suits this kind",
     "current": "Give a right answer",
     "abstain": "Say that it does not know",
     "not-stale": "Just avoid the wrong answers",
@@ -44,34 +44,35 @@ def probe_form(form: Form, snapshot: Snapshot | None) -> None:
 
 
 def _row(form: Form, key: str, probe: Fields) -> None:
-    for name in ("kind", "ask", "expect"):
-        st.session_state.setdefault(f"{key} {name}", probe[name])
-    for name in ("current", "stale"):
-        st.session_state.setdefault(f"{key} {name}", "\n".join(probe[name]))
-    kind = st.session_state[f"{key} kind"]
+    kind = st.session_state.get(f"{key} kind", probe["kind"])
     question, right, wrong, more = st.columns(_WIDTHS, gap="xsmall")
-    typed = question.text_area(
-        wording.KIND_TITLES[kind], key=f"{key} ask", height="content", placeholder=_PURPOSE[kind]
-    )
+    title, hint = wording.KIND_TITLES[kind], _PURPOSE[kind]
+    typed = question.text_area(title, probe["ask"], "content", key=f"{key} ask", placeholder=hint)
     probe["ask"] = " ".join(typed.split())
     for column, name, label in ((right, "current", "Right"), (wrong, "stale", "Wrong")):
-        typed = column.text_area(f"{label} answers", key=f"{key} {name}", height="content")
+        typed = column.text_area(
+            f"{label} answers", "\n".join(probe[name]), "content", key=f"{key} {name}"
+        )
         probe[name] = [line.strip() for line in typed.splitlines() if line.strip()]
     more.space("small")
     with more.popover("More", type="tertiary", key=f"{key} more"):
         titles = wording.KIND_TITLES
         probe["kind"] = st.selectbox(
-            "Kind of question", PROBE_KINDS, key=f"{key} kind", format_func=titles.__getitem__
+            "Kind of question",
+            PROBE_KINDS,
+            PROBE_KINDS.index(kind),
+            key=f"{key} kind",
+            format_func=titles.__getitem__,
         )
         markup.caption(_PURPOSE[kind])
-        probe["expect"] = st.selectbox(
+        expected = st.selectbox(
             "The assistant should",
-            EXPECTATIONS,
+            list(_EXPECT),
+            list(_EXPECT).index(probe["expect"] or ""),
             key=f"{key} expect",
             format_func=_EXPECT.__getitem__,
-            placeholder=_EXPECT[None],
-            index=None,
         )
+        probe["expect"] = expected or None
         st.button(
             "Remove this question",
             key=f"{key} remove",

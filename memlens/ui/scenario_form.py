@@ -13,6 +13,11 @@ from memlens.memories import inventory
 from memlens.store.snapshot import Snapshot
 
 Fields = dict[str, Any]
+_BLANK: Fields = {
+    **dict.fromkeys(("id", "claim", "correction"), ""),
+    **dict.fromkeys(("target", "owner", "require")),
+    "repeats": 1,
+}
 
 
 @dataclass
@@ -26,15 +31,17 @@ class Form:
     incomplete: set[str] = field(default_factory=set)
     # The last draft, by which what the person has edited is told from what they have not.
     draft: Fields | None = None
+    # A new key makes the name's widget take a drafted name.
+    renames: int = 0
     saved_as: set[str] = field(default_factory=set)
 
     @property
     def correction(self) -> str:
-        return "" if self.fields["forget"] else self.fields.get("correction") or ""
+        return "" if self.fields["forget"] else str(self.fields["correction"])
 
     @property
     def is_started(self) -> bool:
-        return bool(self.fields.get("claim") and (self.correction or self.fields["forget"]))
+        return bool(self.fields["claim"] and (self.correction or self.fields["forget"]))
 
     def add(self, probe: Fields) -> None:
         self.probes[uuid4().hex] = dict(probe)
@@ -47,27 +54,27 @@ class Form:
         own = self.fields | {"correction": self.correction, "forget": None, "probes": probes}
         return {"id": "correction"} | {name: value for name, value in own.items() if value}
 
-    def widget(self, draw: Callable[..., Any], name: str, *arguments: Any, **options: Any) -> Any:
+    def widget(self, draw: Callable[..., Any], name: str, label: str, **options: Any) -> Any:
         """Draw a widget that holds one field."""
-        key = f"{self.key} {name}"
-        st.session_state[key] = st.session_state.get(key, self.fields.get(name))
-        value = draw(*arguments, key=key, **options)
+        # A value put in the session's state is sent once, and is lost if the browser misses it.
+        options.setdefault("key", f"{self.key} {name}")
+        value = draw(label, value=self.fields[name], **options)
         self.fields[name] = value.strip() if isinstance(value, str) else value
         return self.fields[name]
 
     def choice(self, name: str, label: str, choices: Sequence[Any], **options: Any) -> Any:
-        """As `widget`, for choices that change with the other fields."""
-        key = f"{self.key} {name}"
-        if st.session_state.get(key, self.fields.get(name)) not in choices:
-            st.session_state[key] = choices[0]
-        return self.widget(st.selectbox, name, label, choices, **options)
+        """As `widget`, for a list that changes with the other fields."""
+        index = choices.index(self.fields[name]) if self.fields[name] in choices else 0
+        key = f"{self.key} {name} {choices[0]}"
+        self.fields[name] = st.selectbox(label, choices, index, key=key, **options)
+        return self.fields[name]
 
 
 def form_for(key: str, start: Fields, is_saved: bool = False) -> Form:
     forms: dict[str, Form] = st.session_state.setdefault("scenario forms", {})
     if key not in forms:
         forgets = start["apply"] == "forget" or ("probes" in start and not start["correction"])
-        fields = {"repeats": 1, "copies": [], "not_copies": [], "require": []} | start
+        fields = _BLANK | {name: value for name, value in start.items() if value is not None}
         forms[key] = Form(key, fields | {"forget": forgets})
         forms[key].saved_as = {start["id"]} if is_saved else set()
         for probe in forms[key].fields.pop("probes", []):
@@ -87,7 +94,7 @@ def scenario_form(form: Form, snapshot: Snapshot | None) -> None:
         disabled=forgets,
     )
     with new:
-        form.widget(st.checkbox, "forget", "Nothing replaces it: it should just be forgotten")
+        form.widget(st.checkbox, "forget", "It should just be forgotten")
     with old:
         if snapshot:
             _what_to_test(form, snapshot)
@@ -113,12 +120,12 @@ def _what_to_test(form: Form, snapshot: Snapshot) -> None:
     if chosen == "one-copy":
         held = inventory(snapshot)
         claimed = (memory.path for memory in held.memories if memory.text == form.fields["claim"])
-        paths = dict.fromkeys(filter(None, [form.fields.get("target"), *claimed, *held.paths]))
+        paths = dict.fromkeys(filter(None, [form.fields["target"], *claimed, *held.paths]))
         form.choice("target", "The file to fix", list(paths) or [None])
 
 
 def _options(form: Form, snapshot: Snapshot | None) -> None:
-    form.widget(st.text_input, "id", "Name of this test")
+    form.widget(st.text_input, "id", "Name of this test", key=f"{form.key} id {form.renames}")
     if snapshot and (owners := inventory(snapshot).owners)[1:]:
         form.choice(
             "owner",
@@ -131,8 +138,8 @@ def _options(form: Form, snapshot: Snapshot | None) -> None:
         st.number_input,
         "repeats",
         "Times to ask a model each question",
-        1,
-        25,
+        min_value=1,
+        max_value=25,
         help="The majority counts. More repeats give a narrower interval.",
     )
     strict = st.checkbox(
@@ -148,12 +155,12 @@ def _redraft(form: Form, snapshot: Snapshot | None) -> None:
     if not form.is_started:
         return
     cast = inventory(snapshot).cast if snapshot else NOBODY
-    claim, owner = form.fields["claim"], form.fields.get("owner")
+    claim, owner = form.fields["claim"], form.fields["owner"]
     last, form.draft = form.draft, draft_scenario(claim, form.correction, cast, snapshot, owner)
-    if form.draft == last or (last is None and form.fields.get("id")):
+    if form.draft == last or (last is None and form.fields["id"]):
         return
-    if not form.fields.get("id") or (last and form.fields["id"] == last["id"]):
-        st.session_state[f"{form.key} id"] = form.draft["id"]
+    if not form.fields["id"] or (last and form.fields["id"] == last["id"]):
+        form.fields["id"], form.renames = form.draft["id"], form.renames + 1
     # The first of each kind is the one that was drafted.
     drafted = {probe["kind"]: probe for probe in reversed(last["probes"] if last else [])}
     edited = [p for p in form.probes.values() if not last or p not in last["probes"]]
