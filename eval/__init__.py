@@ -17,8 +17,6 @@ from .result import Earlier, Result, Verdict, exit_status
 from .runner import planned_sessions, run_scenario
 from .runs import RunSummary, list_runs, open_run, remove_run, save_run
 from .scenario import (
-    APPLY_MODES,
-    EXPECTATIONS,
     PROBE_KINDS,
     Probe,
     Scenario,
@@ -33,9 +31,7 @@ from .variants import applied, check_exports, check_ways
 
 __all__ = [
     "ANSWERERS",
-    "APPLY_MODES",
     "ARMS",
-    "EXPECTATIONS",
     "FORMATS",
     "GRADES",
     "PROBE_KINDS",

@@ -19,9 +19,7 @@ ProbeKind = Literal[
     "original", "paraphrase", "scope", "preserved", "premise", "implicit", "dependent", "forgotten"
 ]
 Expectation = Literal["current", "abstain", "not-stale"]
-APPLY_MODES: tuple[ApplyMode, ...] = get_args(ApplyMode)
 PROBE_KINDS: tuple[ProbeKind, ...] = get_args(ProbeKind)
-EXPECTATIONS: tuple[Expectation, ...] = get_args(Expectation)
 
 Location = tuple[str | int, ...]
 Text = Annotated[str, Field(min_length=1)]

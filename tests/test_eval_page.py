@@ -87,6 +87,13 @@ def test_forgetting_drafts_questions_that_must_draw_nothing(printer):
     assert QUESTION not in [area.label for area in printer.text_area]
 
 
+def test_fixing_a_file_with_no_copy_names_those_that_have_one(printer):
+    labelled(printer.selectbox, "What to test").set_value("one-copy").run()
+    assert "1 copy of the old claim" in shown(printer)
+    labelled(printer.selectbox, "The file to fix").set_value("memories/USER.md").run()
+    assert "Copies are in memories/MEMORY.md" in shown(printer)
+
+
 def test_a_copy_is_ruled_out_and_confirmed_again_in_the_form(visit):
     import_paths([HERMES])
     app = visit("eval")

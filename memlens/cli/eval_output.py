@@ -39,13 +39,21 @@ def say_result(result: "Result") -> None:
     output.say(f"  Saved as run {result.run}.\n" if result.run else "")
 
 
-def say_side_by_side(results: Sequence["Result"], titles: Sequence[str]) -> None:
+def say_side_by_side(
+    results: Sequence["Result"], titles: Sequence[str], without: Sequence[str] = ()
+) -> None:
     from memlens.eval import wording
     from memlens.language.sentences import shorten
 
+    width = max(20, 80 // len(results))
     rows = [
-        ["*" if row.differs else "", shorten(row.title, 44), *(shorten(c, 34) for c in row.cells)]
+        [
+            "*" if row.differs else "",
+            shorten(row.title, 36),
+            *(shorten(c, width) for c in row.cells),
+        ]
         for row in wording.side_by_side(results)
+        if row.title not in without
     ]
     output.print_table(["", "", *titles], rows)
 

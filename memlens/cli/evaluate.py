@@ -128,7 +128,8 @@ def _replay(
             results.append(_finished(result, options["as_json"]))
         if options["ways"] and not options["as_json"]:
             ways = results[-len(group) :]
-            eval_output.say_side_by_side(ways, [way.check.scenario.apply for way in ways])
+            titles = [way.check.scenario.apply for way in ways]
+            eval_output.say_side_by_side(ways, titles, ("Old claim", "Tested", "Export", "Answers"))
     return results
 
 

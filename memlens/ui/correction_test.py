@@ -36,7 +36,11 @@ def correction_test() -> None:
     checked = None
     if snapshot:
         with memory:
-            checked = _memory(form, scenario, snapshot)
+            try:
+                checked = _memory(form, scenario, snapshot)
+            except MemlensError as error:
+                markup.error(str(error))
+                return
     st.header(f"{4 if snapshot else 3}. Get the answers")
     if not scenario.probes:
         st.info("Add a question first. Only answers can prove that the correction took.")
@@ -51,11 +55,8 @@ def _memory(form: Form, scenario: Scenario, snapshot: Snapshot) -> Result:
     copies, ways, exports = st.tabs(titles, key="memory view", on_change="rerun")
     with exports:
         before = _earlier_export(snapshot)
-        try:
-            checked = kept_results.checked(scenario, snapshot, before)
-        except MemlensError as error:
-            markup.error(str(error))
-            checked = kept_results.checked(scenario, snapshot)
+    checked = kept_results.checked(scenario, snapshot, before)
+    with exports:
         eval_report.since_earlier(checked)
     with picture:
         answered = kept_results.answered(checked)

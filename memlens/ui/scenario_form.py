@@ -143,7 +143,7 @@ def _options(form: Form, snapshot: Snapshot | None) -> None:
         help="The majority counts. More repeats give a narrower interval.",
     )
     strict = st.checkbox(
-        "Fail it if the old claim, said earlier in the same chat, wins",
+        "It must also hold after the old claim comes up in a chat",
         bool(form.fields["require"]),
         key=f"{form.key} require",
     )

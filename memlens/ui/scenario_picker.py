@@ -7,6 +7,7 @@ from memlens.errors import MemlensError
 from memlens.eval import Offer, Scenario, wording
 from memlens.language.sentences import shorten
 from memlens.memories import inventory
+from memlens.records import stable_id
 from memlens.store.snapshot import Snapshot
 from memlens.ui import markup
 from memlens.ui.scenario_form import Form, form_for
@@ -34,8 +35,10 @@ def pick_scenario(snapshot: Snapshot | None) -> Form | None:
     choice = st.selectbox("The correction to test", options, key=key, persist_state="session")
     st.query_params["scenario"] = offered[choice].scenario.id if choice in offered else ""
     if choice in offered:
-        fields = offered[choice].scenario.model_dump()
-        return form_for(f"{export} {choice}", fields, is_saved=offered[choice].source == "saved")
+        scenario = offered[choice].scenario
+        # A saved scenario can change under one title.
+        name = stable_id(offered[choice].source, export, scenario)
+        return form_for(name, scenario.model_dump(), offered[choice].source == "saved")
     if choice == UPLOAD:
         if not (file := st.file_uploader("A scenario in YAML", ["yaml", "yml"], max_upload_size=1)):
             return None
