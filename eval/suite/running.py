@@ -10,6 +10,7 @@ from memlens.meaning.choice import available
 from memlens.progress import Progress, part_of, silent
 
 from ..answerers import Answerer
+from ..cache import AnswerCache
 from ..check import check_memory
 from ..result import Result
 from ..runner import run_scenario
@@ -22,17 +23,20 @@ def run_case(
     case: Case,
     answerer: Answerer | None = None,
     progress: Progress = silent,
+    cache: AnswerCache | None = None,
 ) -> Result:
     with tempfile.TemporaryDirectory(dir=home.folder("scratch")) as scratch:
         snapshot = open_export(write_export(case.layout, case.memory, Path(scratch)))
-    return run_scenario(check_memory(case.scenario, snapshot), answerer, progress)
+    return run_scenario(check_memory(case.scenario, snapshot), answerer, progress, cache=cache)
 
 
 def run_suite(
     cases: Sequence[Case],
     answerer: Answerer | None = None,
     progress: Progress = silent,
+    cache: AnswerCache | None = None,
 ) -> Report:
+    """With a `cache`, a run that was stopped asks only what it had not yet asked."""
     judged_with = "models" if available(progress) else "words"
     if answerer:
         # A model that cannot be had is one error, not a suite of inconclusive results.
@@ -42,7 +46,7 @@ def run_suite(
         step = f"Scenario {done + 1} of {len(cases)}: {case.scenario.id}"
         own = _named(step, part_of(progress, done / len(cases), (done + 1) / len(cases)))
         own(step, 0.0)
-        outcomes.append(Outcome.of(case, run_case(case, answerer, own)))
+        outcomes.append(Outcome.of(case, run_case(case, answerer, own, cache)))
     model = answerer.model if answerer else None
     return Report(model=model, judged_with=judged_with, outcomes=outcomes)
 

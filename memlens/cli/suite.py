@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from memlens.cli import output
+from memlens.cli.eval_options import server_options
 
 if TYPE_CHECKING:
     from memlens.eval import suite as standard  # type: ignore[attr-defined, unused-ignore]
@@ -21,8 +22,8 @@ if TYPE_CHECKING:
     default="builtin",
     help="As for eval: builtin (the default), a server's kind, or none for memory only.",
 )
-@click.option("--base-url", metavar="URL", help="The server's address.")
-@click.option("--model", metavar="M", help="The model that the server should use.")
+@server_options
+@click.option("--fresh", is_flag=True, help="Ask again, instead of reusing kept answers.")
 @output.json_option
 def suite(
     names: tuple[str, ...],
@@ -32,6 +33,9 @@ def suite(
     answerer: str,
     base_url: str | None,
     model: str | None,
+    concurrency: int | None,
+    timeout: float | None,
+    fresh: bool,
     as_json: bool,
 ) -> None:
     """Replay the standard corrections, on invented memory in several vendors' layouts.
@@ -39,18 +43,18 @@ def suite(
     NAME is a scenario, or one of clean, copy, cut, echo, return and summary. Exits 1 if a planted
     fault is missed, or clean memory is not judged clean.
     """
-    from memlens.eval import make_answerer
+    from memlens.eval import AnswerCache, make_answerer
     from memlens.eval import suite as standard  # type: ignore[attr-defined, unused-ignore]
 
     cases = standard.chosen_cases(names, layouts, every_layout)
     if list_only:
         _list(cases, as_json)
         return
-    asked = make_answerer(answerer, base_url, model)
+    asked = make_answerer(answerer, base_url, model, concurrency=concurrency, timeout=timeout)
     if asked and asked.remote_host:
         output.warn(f"Sending the suite's invented memory and questions to {asked.remote_host}.")
     with output.progress_line() as progress:
-        report = standard.run_suite(cases, asked, progress)
+        report = standard.run_suite(cases, asked, progress, AnswerCache(fresh))
     if as_json:
         output.print_json(report.to_json())
     else:

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from memlens.errors import MemlensError
-from memlens.eval import make_answerer
+from memlens.eval import AnswerCache, make_answerer
 from memlens.eval import suite as standard  # type: ignore[attr-defined, unused-ignore]
 from memlens.language.dates import moment
 from memlens.loaders import layout_title
@@ -70,12 +70,16 @@ def _run_buttons() -> None:
         memory_only = st.button("Check the suite's memory", type="primary")
         with_answers = st.button("Check it, and ask the built-in model")
     fetch = "" if download.is_ready() else f" It is first downloaded ({download.DOWNLOAD_MB} MB)."
-    markup.caption(f"Checking takes about a minute, and asking the model ten or more.{fetch}")
+    markup.caption(
+        f"Checking takes about a minute, and asking the model ten or more.{fetch} "
+        "Answers are kept, so a run that you stop goes on from where it was."
+    )
     if memory_only or with_answers:
         answerer = make_answerer("builtin" if with_answers else "none")
         try:
             with session.progress_bar() as progress:
-                standard.save_report(standard.run_suite(standard.cases(), answerer, progress))
+                report = standard.run_suite(standard.cases(), answerer, progress, AnswerCache())
+            standard.save_report(report)
         except MemlensError as error:
             markup.error(str(error))
 
