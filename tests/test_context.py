@@ -9,6 +9,7 @@ from memlens.context.past import past_sessions
 from memlens.context.report import report
 from memlens.memories import inventory
 from tests.helpers import SAMPLES, claim, column, flagged, hermes_session, texts
+from tests.screens import shown
 
 INDEX = "projects/-home-ada-hives/memory/MEMORY.md"
 RULE = "═" * 46
@@ -44,7 +45,7 @@ def sent(context):
 def evaluate(cli, folder, tmp_path):
     def run(files, **scenario):
         path = tmp_path / "scenario.yaml"
-        probe = {"kind": "original", "ask": "Which package manager?", "current": ["pnpm"]}
+        probe = {"kind": "original", "ask": "Which manager?", "stale": ["npm"], "current": ["pnpm"]}
         fields = {"claim": "use npm", "correction": "use pnpm, not npm"} | scenario
         path.write_text(json.dumps({"version": 1, "id": "one", "probes": [probe]} | fields))
         result = cli("eval", path, "--export", folder(files), "--answerer", "none", "--json")
@@ -238,10 +239,7 @@ def test_keyword_search_needs_every_word_and_the_miss_is_shown(load):
 
 
 @pytest.mark.model
-def test_a_near_miss_in_other_words(load):
-    from memlens.meaning.choice import available
-
-    assert available()
+def test_a_near_miss_in_other_words(load, models):
     snapshot = load(ARCHIVE)
     builder = context_builder(snapshot)
     found = report(snapshot, builder, "How do I reach the billing server?")
@@ -312,7 +310,7 @@ def test_past_answers_show_what_was_recalled(cli):
 def test_the_page_follows_its_controls(cli, visit):
     cli("import", SAMPLES / "openclaw", "--name", "stall")
     page = visit("context", export="stall", question="When does the flour come?")
-    assert "is cut, while" in page.error[0].value
+    assert "is cut, while" in shown(page)
     assert "What the question adds" in [one.value for one in page.subheader]
     page.number_input[0].set_value(50_000).run()
     assert not page.exception and not page.error

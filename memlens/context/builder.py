@@ -159,8 +159,8 @@ class ContextBuilder:
 
     def _add(self, part: Part) -> None:
         self._always.append(part)
-        self._reach |= dict.fromkeys((memory.id for memory in part.memories), "standing")
-        for memory in part.left_out:
+        self._reach |= {m.id: "standing" for m in part.memories if not _is_retired(m)}
+        for memory in (memory for memory in part.left_out if not _is_retired(memory)):
             self._reach[memory.id] = part.block.otherwise
             self.reasons[memory.id] = part.block.reason or part.view.rule
 
@@ -185,6 +185,11 @@ class ContextBuilder:
 
 def _stands(view: View) -> bool:
     return view.reach == "standing"
+
+
+def _is_retired(memory: Memory) -> bool:
+    """Its file marks it as replaced, so it counts as stored even where that file is sent."""
+    return memory.reach == "stored" and memory.status != "current"
 
 
 def _is_listed(memory: Memory) -> bool:

@@ -5,6 +5,9 @@ import streamlit as st
 from memlens.context import ContextBuilder, Session, context_builder
 from memlens.context.choices import Choices, choices
 from memlens.store.snapshot import Snapshot
+from memlens.ui.caching import cached
+
+_builder = cached(context_builder, "Rebuilding the session")
 
 
 def whose(snapshot: Snapshot) -> Choices:
@@ -17,7 +20,7 @@ def whose(snapshot: Snapshot) -> Choices:
 
 def chosen_session(snapshot: Snapshot, possible: Choices) -> ContextBuilder:
     generation = snapshot.manifest.analysis
-    usual = _builder(snapshot, generation, Session(owner=possible.owner))
+    usual = _builder(snapshot, Session(owner=possible.owner))
     kind = version = project = day = budget = total = None
     with st.container(horizontal=True):
         if possible.kinds:
@@ -55,7 +58,7 @@ def chosen_session(snapshot: Snapshot, possible: Choices) -> ContextBuilder:
         total_budget=total,
         day=day,
     )
-    return _builder(snapshot, generation, session)
+    return _builder(snapshot, session)
 
 
 def _budget(label: str, key: str) -> int | None:
@@ -63,9 +66,3 @@ def _budget(label: str, key: str) -> int | None:
         label, 1, 10**9, None, 500, key=f"budget {key}", placeholder="Try a size", width=190,
         help="In characters. Left empty, it is the export's own, or none if that is not known.",
     )  # fmt: skip
-
-
-@st.cache_resource(max_entries=8, show_spinner="Rebuilding the session")
-def _builder(_snapshot: Snapshot, generation: str, session: Session) -> ContextBuilder:
-    """`generation` stands for the snapshot in the cache's key."""
-    return context_builder(_snapshot, session)

@@ -10,6 +10,7 @@ from memlens.records import Message, Use
 from memlens.reports import labels
 from memlens.store.snapshot import Snapshot
 from memlens.ui import markup
+from memlens.ui.caching import cached
 from memlens.ui.context.start import exact
 from memlens.ui.markup import Html, badge, box
 from memlens.ui.paging import paged
@@ -18,7 +19,7 @@ USE: dict[Use, str] = {"sent": "Recalled", "cited": "Cited", "read": "Looked up"
 
 
 def past_answers(snapshot: Snapshot, owner: str | None) -> None:
-    sessions = _sessions(snapshot, snapshot.manifest.analysis, owner)
+    sessions = cached(past_sessions, "Reading the conversations")(snapshot, owner)
     if not sessions:
         st.info(
             "This export does not record what past answers were given. Some assistants keep that "
@@ -82,9 +83,3 @@ def _exchange(session: PastSession, exchange: Exchange, titles: dict[tuple[str, 
 def _turn(message: Message) -> Html:
     who = labels.speaker(message) + (f", {moment(message.time)}" if message.time else "")
     return box(f"turn {message.speaker}", "", box("quiet", who), markup.quotation(message.text))
-
-
-@st.cache_resource(max_entries=4, show_spinner="Reading the conversations")
-def _sessions(_snapshot: Snapshot, generation: str, owner: str | None) -> list[PastSession]:
-    """`generation` stands for the snapshot in the cache's key."""
-    return past_sessions(_snapshot, owner)
