@@ -99,12 +99,22 @@ def test_a_copy_is_ruled_out_and_confirmed_again_in_the_form(visit):
     app = visit("eval")
     box(app, "Use Tool Cedar by default").uncheck().run()
     assert "2 copies of the old claim" in shown(app)
-    assert "under copies" not in shown(app)
     box(app, "Use Tool Cedar by default").check().run()
     assert "4 copies of the old claim" in shown(app)
     labelled(app.text_input, "Search memory").set_value("label printer").run()
     box(app, "The label printer").check().run()
     assert "6 copies of the old claim" in shown(app)
+
+
+def test_a_possible_copy_is_confirmed_in_the_form(visit, folder):
+    import_paths([folder({"a.md": "- Works at Ravn.\n- The Ravn canteen shuts early."})])
+    app = visit("eval")
+    labelled(app.text_input, "What it has wrong").set_value("Works at Ravn.")
+    labelled(app.text_input, CORRECTION).set_value("Works at Nordlys.").run()
+    assert "Possible copies (1)" in shown(app)
+    assert "under copies" not in shown(app)
+    box(app, "The Ravn canteen").check().run()
+    assert "With 2 copies fixed" in shown(app)
 
 
 def test_pasted_replies_are_graded_with_no_export_and_a_grade_can_be_changed(visit):

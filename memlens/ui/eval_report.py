@@ -11,8 +11,6 @@ from memlens.ui.markup import Html, badge, box, show
 from memlens.ui.memory_panel import copy_list, turn
 
 COPIES_SHOWN = 50
-# Notes that send a person to a scenario's fields, for which the page has controls of its own.
-_FOR_FILES = ("under copies",)
 _MARK = {"passed": "✓ ", "failed": "✕ ", "open": "", "absent": ""}
 
 
@@ -36,7 +34,12 @@ def verdict_card(result: Result) -> Html:
     if result.check.state == "clean" and not result.probes:
         # The headline says the rest.
         grounds = [] if result.check.fixed else grounds[:1]
-    notes = [note for note in result.check.notes if not any(cue in note for cue in _FOR_FILES)]
+    # The check's notes speak of a scenario's fields, for which the page has controls.
+    notes = [
+        note.replace("set owner in the scenario", "choose it under “More options”")
+        for note in result.check.notes
+        if "could not judge" not in note
+    ]
     if result.check.possible:
         notes.append("There are also possible copies, which only you can judge.")
     lines = (box("text", line) for line in (*grounds, *notes))
