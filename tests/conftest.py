@@ -6,7 +6,8 @@ from streamlit.testing.v1 import AppTest
 
 import memlens
 from memlens.cli import main
-from memlens.meaning.choice import ENGLISH, obstacle
+from memlens.meaning.choice import ENGLISH
+from memlens.meaning.models import obstacle
 from tests.helpers import ROOT, SAMPLES, write_files
 
 

@@ -8,7 +8,8 @@ from typing import Literal
 from memlens.language import lexicon
 from memlens.language.markers import differ
 from memlens.language.statement import Part, Statement
-from memlens.language.words import stem, tokens
+from memlens.language.tongues import fill_one_slot, give_rival_values
+from memlens.language.words import keywords, stem, tokens
 
 Relation = Literal["same", "conflict", "unrelated"]
 
@@ -17,6 +18,18 @@ MAX_PARTS = 24
 _CONTRASTS = [frozenset(map(stem, group)) for group in lexicon.CONTRASTS]
 _NUMBERED = re.compile(
     r"(?:#|\b(?!UTC|GMT)[A-Z]{2,}-|(?i:\b(?:ticket|issue|pr|bug|step|phase|chapter|task) ))(\d+)"
+)
+_SUBJECT = re.compile(
+    r"((?:[\w.'/-]+ ){1,4}?)(?:is|are|has|have|can(?:not|'t)?|must|should|do(?:es)?(?:n't)?"
+    r"|(?:use|run|work|take|need|listen|require|live|go|goe|deploy|release|start)s?)\b"
+)
+_NO_SUBJECT = (
+    lexicon.PERSONAL_VERBS
+    | lexicon.PRONOUNS - {"my", "our", "their", "his", "her"}
+    | lexicon.NEGATORS
+    | lexicon.REJECTIONS
+    | lexicon.ATTITUDES
+    | {"always", "don't", "do", "when", "if", "yes", "well", "oh"}
 )
 _FRAMES = [frozenset(map(stem, frame)) for frame in lexicon.FRAMES]
 _SINGLE_VALUED = frozenset(map(stem, lexicon.SINGLE_VALUED))
@@ -57,6 +70,27 @@ def same_subject(first: Part, second: Part) -> bool:
     return True
 
 
+def of_different_things(first: Part, second: Part) -> bool:
+    """True for "Unit tests use mocks" and "Integration tests use mocks"."""
+    ours, theirs = _own_subject(first, second), _own_subject(second, first)
+    if ours and theirs:
+        return not any(one[:4] == other[:4] for one in ours for other in theirs)
+    one, other = (first, second) if ours else (second, first)
+    # "The contractor works…" is not about the person, though "The car is red" may be.
+    verbs = [token.lower for token in tokens(other.text)[:3] if token.kind == "word"][:1]
+    shared_verb = bool(verbs) and verbs[0] in lexicon.PERSONAL_VERBS & one.words
+    return bool(ours or theirs) and shared_verb and one.text.startswith("The ")
+
+
+def _own_subject(part: Part, other: Part) -> list[str]:
+    """The words before a sentence's verb that the other sentence lacks."""
+    subject = _SUBJECT.match(part.text)
+    if not subject or subject[1].split()[0].lower() in _NO_SUBJECT:
+        return []
+    known = {term.stem for term in other.terms}
+    return [word for word in keywords(subject[1]) if word in part.topic and word not in known]
+
+
 def covers(larger: Part, smaller: Part) -> bool:
     wanted = [word for word in smaller.topic if word not in smaller.subject & larger.subject]
     shared = [word for word in wanted if word in larger.topic]
@@ -70,17 +104,19 @@ def covers(larger: Part, smaller: Part) -> bool:
         return False
     if differ(larger.markers, smaller.markers):
         return False
+    if missing and not smaller.text.isascii() and fill_one_slot(larger.text, smaller.text):
+        return False
     extra = len(set(larger.topic) - larger.subject - set(shared))
     if len(wanted) == 1:
         return not extra and larger.has_attitude == smaller.has_attitude
     if len(wanted) == 2 and extra:
         return extra <= 3 and (wanted[0], wanted[1]) in pairwise(larger.topic)
-    return extra <= 2 * len(wanted) and not _swapped(list(larger.topic), list(smaller.topic))
+    return extra <= 2 * len(wanted) and not swapped(list(larger.topic), list(smaller.topic))
 
 
-def _swapped(first: list[str], second: list[str]) -> bool:
+def swapped(first: list[str], second: list[str]) -> bool:
     """ "Ana manages Bo" has the same words as "Bo manages Ana"."""
-    return len(first) >= 3 and first == [second[-1], *second[1:-1], second[0]]
+    return len(first) == len(second) >= 3 and first == [second[-1], *second[1:-1], second[0]]
 
 
 def _substituted(first: Part, second: Part) -> bool:
@@ -104,8 +140,13 @@ def _opposed(first: Part, second: Part) -> bool:
         return True
     if first.topic.keys().isdisjoint(second.topic):
         return False
+    return _clash(first, second) and not of_different_things(first, second)
+
+
+def _clash(first: Part, second: Part) -> bool:
     return (
         _rival_markers(first, second)
+        or give_rival_values(first.text, second.text)
         or _denies(first, second)
         or _denies(second, first)
         or (
@@ -133,7 +174,7 @@ def framed(words: Set[str]) -> set[str]:
 def _rival_markers(first: Part, second: Part) -> bool:
     """A journey out and the journey back can both be true."""
     routes = any(kind == "route" for kind, _ in first.markers)
-    alike = all(len(word) == 1 for word in first.topic.keys() ^ second.topic.keys())
+    alike = all(len(word) == 1 and word.isascii() for word in first.topic.keys() ^ second.topic)
     return (
         alike
         and not routes
@@ -167,6 +208,8 @@ def _denies(denial: Part, other: Part) -> bool:
 
 def _both_assert(first: Part, second: Part) -> bool:
     """Two events can both have happened, so only present assertions are rivals."""
+    if first.is_event and second.is_event:
+        return False
     for part in (first, second):
         opening = part.terms[0].text.lower() if part.terms else ""
         event = opening.endswith("ed") or opening in lexicon.IRREGULAR
@@ -185,10 +228,10 @@ def _rival_values(first: Part, second: Part) -> bool:
     # Five on Mondays and ten on Saturdays are two occasions.
     if not (ours.isdisjoint(lexicon.WEEKDAYS) or ours <= lexicon.WEEKDAYS):
         return False
-    return not (_identifies(first, ours) or _identifies(second, theirs))
+    return not (identifies(first, ours) or identifies(second, theirs))
 
 
-def _identifies(part: Part, values: frozenset[str]) -> bool:
+def identifies(part: Part, values: frozenset[str]) -> bool:
     """In "Ticket 12 is closed" the number says which thing is meant, not what is true of it."""
     sentence = tokens(part.text)
     numbered = _NUMBERED.findall(part.text)

@@ -15,6 +15,10 @@ _CLAUSE_OPENERS = frozenset(
 _AFTER_AND = lexicon.PRONOUNS | lexicon.AUXILIARIES | lexicon.ATTITUDES | {"now", "the"}
 _SET_ASIDE = frozenset({"keep", "keeps", "kept", "keeping", "leave", "left", "rule", "ruled"})
 _PARTICLES = frozenset({"out", "away", "off"})
+_AFTER_LEFT_SIDE = _PARTICLES | frozenset(
+    {"handed", "hand", "side", "knee", "eye", "ear", "arm", "leg", "foot", "shoulder", "hip"}
+    | {"wrist", "ankle", "wing", "leaning", "align", "aligned", "is", "a", "an"}
+)
 _EVERYTHING = frozenset({"anything", "everything", "nothing", "anywhere", "anyone"})
 # After a negator these make praise or reassurance: "nothing beats", "can't go wrong".
 _NOT_A_DENIAL = frozenset(
@@ -172,7 +176,9 @@ def _shift(words: list[str], index: int, mode: Mode) -> Mode:
     changed = not lexicon.CHANGES.isdisjoint(earlier)
     age = word == "old" and not {"year", "years", "months", "an"}.isdisjoint(earlier)
     replaced = word in lexicon.FORMER_AHEAD and lexicon.TELLING.isdisjoint(words[index : index + 2])
-    departed = word == "left" and "for" in words[index:]
+    opens = earlier[-1:] in ([], ["i"], ["user"], ["has"], ["have"])
+    a_side = not _AFTER_LEFT_SIDE.isdisjoint(words[index + 1 :][:2])
+    departed = word == "left" and ("for" in words[index:] or (opens and not a_side))
     if (replaced and not age) or departed or (word == "from" and changed):
         return "former"
     arrived = (word == "to" and changed) or (word == "for" and "left" in earlier)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
 
-from memlens.language import lexicon
+from memlens.language import lexicon, tongues
 from memlens.language.markers import Markers, markers
 from memlens.language.sentences import sentences
 from memlens.language.stance import Mode, Term, terms
@@ -55,9 +55,10 @@ class Part:
         """It tells of something that happened, and so stays true whatever happens next."""
         opening = [token.lower for token in tokens(self.text) if token.kind != "value"][:5]
         for word in opening:
-            if word in ("is", "are", "am", "has", "have", "will", "based", "preferred", ":"):
+            if word in ("is", "are", "am", "m", "has", "have", "will", "based", "preferred", ":"):
                 return False
-            if word.endswith("ed") or word in lexicon.IRREGULAR_PAST:
+            is_past = word.endswith("ed") and not word.endswith("eed") and len(word) > 3
+            if (is_past and f"-{word}" not in self.text) or word in lexicon.IRREGULAR_PAST:
                 return True
         return False
 
@@ -108,6 +109,9 @@ def find_cast(about_person: Iterable[str], everything: Iterable[str], known: Ite
 
 def _sides(sentence: str) -> list[str]:
     """Split at semicolons, unless they only separate a list: "Dislikes tea; coffee; cola"."""
+    if "，" in sentence and tongues.is_negated(sentence):
+        # A negation covers its own clause only.
+        return [clause for clause in sentence.split("，") if clause.strip()]
     first, *rest = [side.strip() for side in sentence.split("; ") if side.strip()] or [sentence]
     is_list = rest and all(len(side.split()) <= 3 for side in rest)
     if is_list and [term.mode for term in terms(first)[-1:]] == ["denied"]:
@@ -116,7 +120,7 @@ def _sides(sentence: str) -> list[str]:
 
 
 def _part(text: str, cast: Cast, about: frozenset[str]) -> Part:
-    found = terms(text)
+    found = terms(tongues.plain(text))
     if not _OWN_NAME.match(normalise(text)):
         found = [term for term in found if term.stem not in cast.person]
     topic: dict[str, Mode] = {}
@@ -126,8 +130,13 @@ def _part(text: str, cast: Cast, about: frozenset[str]) -> Part:
     sentence = tokens(text)
     # In "Lives with her partner", the partner is company and not the subject.
     opening = list(takewhile(lambda word: word != "with", (token.stem for token in sentence[:4])))
+    # "Has two sons" is about the person; "Has a son who swims" is about the son.
+    counts_them = "have" in opening or "has" in opening
+    counts_them &= {"who", "whose", "named", "called"}.isdisjoint(t.lower for t in sentence)
+    if counts_them:
+        opening = list(takewhile(lambda word: word not in ("have", "has"), opening))
     subject = {word for word in opening if word in _OTHER_PEOPLE}
-    subject |= cast.others.intersection(opening[:1])
+    subject |= cast.others.intersection(opening[:1]) | set(tongues.relatives(text))
     return Part(
         text=text,
         terms=tuple(found),
@@ -138,7 +147,8 @@ def _part(text: str, cast: Cast, about: frozenset[str]) -> Part:
         ),
         subject=about or frozenset(subject),
         words=frozenset(token.lower for token in sentence),
-        markers=markers(normalise(text)),
+        markers=markers(normalise(text))
+        | ({tongues.NEGATED} if tongues.is_negated(text) else set()),
     )
 
 

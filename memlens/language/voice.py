@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Collection
-from functools import lru_cache
 
 from memlens.language import lexicon
+from memlens.language.words import stem
 
 _ADVERBS = r"(?:(?:now|also|still|always|never|often|usually|no longer|[a-z]+ly) )*"
 _OPENING = re.compile(rf"({_ADVERBS})([a-z]+(?:n't)?)\b", re.IGNORECASE)
@@ -13,28 +13,37 @@ _IRREGULAR |= {"doesn't": "don't", "hasn't": "haven't", "was": "was"}
 _OWN = {"their": "my", "his": "my", "her": "my", "he": "I", "she": "I", "him": "me"}
 _OWN |= {"herself": "myself", "himself": "myself", "themselves": "myself"}
 _PRONOUN = re.compile(rf"\b(?:{'|'.join(_OWN)})\b", re.IGNORECASE)
+_NAME = re.compile(r"([Tt]he )?(\w+)('s)? ")
 _SENTENCE_END = re.compile(r"(?<=[.!?]);? +|; +")
 
 
 def first_person(text: str, names: Collection[str] = ()) -> str:
-    """ "User likes her tea" and "Likes her tea" become "I like my tea". `names` are theirs too."""
-    subject = _subject(tuple(sorted(names)))
+    """ "User likes her tea" and "Likes her tea" become "I like my tea".
+
+    `names` holds the stems of the person's own names.
+    """
     sentences = _SENTENCE_END.split(text.replace("’", "'"))
-    return " ".join(_sentence(sentence, subject) for sentence in sentences if sentence)
+    return " ".join(_sentence(sentence, names) for sentence in sentences if sentence)
 
 
-@lru_cache(maxsize=16)
-def _subject(names: tuple[str, ...]) -> re.Pattern[str]:
-    own = "|".join(["user", *map(re.escape, names)])
-    return re.compile(rf"(?:the )?(?:(?:{own})(?: (?:{own}))*|he|she)('s)? ", re.IGNORECASE)
+def _subject(text: str, names: Collection[str]) -> re.Match[str] | None:
+    """The last word of the person's name, if the text opens with it."""
+    found = None
+    while (word := _NAME.match(text, found.end() if found else 0)) and (
+        word[2].lower() in ("user", "he", "she") or stem(word[2].lower()) in names
+    ):
+        found = word
+        if word[1] or word[3]:
+            break
+    return found
 
 
-def _sentence(text: str, subject: re.Pattern[str]) -> str:
-    named = subject.match(text)
+def _sentence(text: str, names: Collection[str]) -> str:
+    named = _subject(text, names)
     rest = text[named.end() :] if named else text
     opening = _OPENING.match(rest)
     verb = opening[2].lower() if opening else ""
-    if named and named[1]:
+    if named and named[3]:
         rest = f"My {rest}"
     elif opening and (named or (verb in lexicon.PERSONAL_VERBS and not text.endswith("?"))):
         rest = f"I {opening[1].lower()}{_plain(verb)}{rest[opening.end() :]}"

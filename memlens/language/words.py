@@ -8,11 +8,11 @@ from typing import Literal, NamedTuple
 import regex
 import snowballstemmer
 
-from memlens.language import lexicon
+from memlens.language import lexicon, unspaced
 
 Kind = Literal["word", "name", "value", "attitude", "function", "mark"]
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}ー"
+_UNSPACED = unspaced.SCRIPTS
 _TOKEN = regex.compile(
     rf"""(?V1)
       https?://[\w.:/?=&%~+-]*[\w/] | \b[\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+
@@ -77,9 +77,7 @@ def _expand(raw: str) -> tuple[Token, ...]:
     if raw[0].isdecimal():
         return tuple(Token(raw, value, value, "value") for value in _values(raw.lower()))
     if _IS_UNSPACED.match(raw):
-        # These scripts have no spaces, or join particles to words; pairs of characters stand in.
-        pairs = [raw[start : start + 2] for start in range(max(1, len(raw) - 1))]
-        return tuple(Token(pair, pair, pair, "word") for pair in pairs)
+        return tuple(Token(piece, piece, piece, "word") for piece in unspaced.pieces(raw))
     if not raw[0].isalpha():
         return (Token(raw, raw, raw, "mark"),)
     lower = raw.casefold()

@@ -1,5 +1,6 @@
 """The models that analysis asks, each asked any one thing only once."""
 
+import time
 from collections.abc import Callable, Hashable, Sequence
 from functools import cache
 from pathlib import Path
@@ -20,6 +21,10 @@ RANKING = Model("cross-encoder/ms-marco-MiniLM-L6-v2", "the source-ranking model
 MULTILINGUAL = Model(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "the multilingual model", 480
 )
+# A computer that is offline should not wait for the network at every judgement.
+RETRY_SECONDS = 60
+
+_failures: dict[Model, tuple[float, str]] = {}
 
 Question = TypeVar("Question", bound=Hashable)
 
@@ -38,6 +43,13 @@ class Models:
         self._progress = progress
         self._answers: dict[Model, dict[Hashable, Vectors]] = {}
 
+    @property
+    def used(self) -> list[str]:
+        return [model.name for model, known in self._answers.items() if known]
+
+    def can_have(self, model: Model) -> bool:
+        return obstacle((model,), self._progress) is None
+
     def vectors(self, texts: Sequence[str], model: Model = EMBEDDING) -> "Vectors":
         return np.array(self._ask(model, texts, lambda encoder: encoder.embed))
 
@@ -48,6 +60,10 @@ class Models:
     def entailment(self, pairs: Sequence[tuple[str, str]]) -> list[Entailment]:
         odds = map(np.exp, self._ask(ENTAILMENT, pairs, lambda encoder: encoder.classify))
         return [Entailment(*(row[:2] / row.sum()).tolist()) for row in odds]
+
+    def both_ways(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[Entailment, Entailment]]:
+        found = self.entailment([turn for pair in pairs for turn in (pair, (pair[1], pair[0]))])
+        return list(zip(found[::2], found[1::2], strict=True))
 
     def relevance(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """For (claim, passage), about -11 if they are unrelated and 10 if one repeats the other."""
@@ -64,6 +80,20 @@ class Models:
             answers = method(encoder(prepare(self._progress, model)))(new)
             known.update(zip(new, answers, strict=True))
         return [known[one] for one in questions]
+
+
+def obstacle(needed: tuple[Model, ...], progress: Progress = silent) -> str | None:
+    """Fetches and loads the models. If one cannot be had, says why."""
+    for model in needed:
+        failed_at, reason = _failures.get(model, (None, ""))
+        if failed_at and time.monotonic() - failed_at < RETRY_SECONDS:
+            return reason
+        try:
+            encoder(prepare(progress, model))
+        except AnswererUnavailableError as error:
+            _failures[model] = time.monotonic(), str(error)
+            return str(error)
+    return None
 
 
 @cache
