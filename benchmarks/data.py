@@ -6,6 +6,8 @@ from typing import Any
 
 import click
 
+from memlens.meaning.choice import available
+
 data_option = click.option(
     "--data",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
@@ -19,6 +21,15 @@ tuning_option = click.option(
 
 def read_lines(path: Path) -> list[dict[str, Any]]:
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+def labelled(name: str, tuning: bool) -> list[dict[str, Any]]:
+    half = "tuning" if tuning else "frozen"
+    return read_lines(Path(__file__).with_name("labelled") / f"{name}-{half}.jsonl")
+
+
+def method() -> str:
+    return "With the models" if available() else "On words alone"
 
 
 def share(part: int, whole: int) -> str:

@@ -1,60 +1,98 @@
-"""Fits the weights in memlens/analysis/likelihood.py, on the tuning conversations only."""
+"""Fits the weights of memlens/analysis/likelihood.py and ranking.py, on the tuning data only."""
 
+import tempfile
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 import numpy as np
 
 from benchmarks.attribution import TUNED_ON
-from benchmarks.data import data_option, read_lines
+from benchmarks.data import data_option, labelled, read_lines
+from benchmarks.grounding import write_export
+from memlens.analysis import likelihood, ranking
 from memlens.analysis.archive import Archive
 from memlens.analysis.corpus import Corpus
-from memlens.analysis.likelihood import WEIGHTS, features
 from memlens.analysis.message_sources import MessageSources
 from memlens.loaders import read_export
+from memlens.meaning.choice import available
+from memlens.meaning.models import Models
 from memlens.progress import silent
 from memlens.reading.export import open_paths
+from memlens.records import Claim
 
 RIDGE = 1.0
 NEWTON_STEPS = 25
+# The short cases are few beside the long conversations, so each counts for more.
+CASE_WEIGHT = 2.0
+
+
+class Example(NamedTuple):
+    features: dict[str, float]
+    is_right: bool
+    weight: float
 
 
 @click.command()
 @data_option
 def main(data: Path) -> None:
-    examples = [
-        example
-        for name in TUNED_ON
-        for variant in ("undated", "dated")
-        for example in _examples(data / "attribution" / name, variant)
-    ]
-    inputs = np.array([[1.0, *row] for row, _ in examples])
-    right = np.array([is_right for _, is_right in examples], dtype=float)
+    """Fits the models' weights, or with MEMLENS_ANALYSIS=words those for words alone."""
+    models = available()
+    examples = [one for name in TUNED_ON for one in _conversation(data, name, models)]
+    if models:
+        examples += _cases(models)
+    names = list(ranking.WEIGHTS if models else likelihood.WEIGHTS)
+    inputs = np.array([[1.0, *(one.features[name] for name in names)] for one in examples])
+    right, counts = np.array([one[1:] for one in examples], dtype=float).T
+    ridge = RIDGE / 3 if models else RIDGE
     weights = np.zeros(inputs.shape[1])
     for _ in range(NEWTON_STEPS):
         predicted = 1 / (1 + np.exp(-inputs @ weights))
-        slope = inputs.T @ (predicted - right) + RIDGE * weights
-        curvature = (inputs.T * (predicted * (1 - predicted))) @ inputs
-        weights -= np.linalg.solve(curvature + RIDGE * np.eye(len(weights)), slope)
-    click.echo(f"BIAS = {weights[0]:.2f}")
-    for name, weight in zip(WEIGHTS, weights[1:], strict=True):
+        slope = inputs.T @ (counts * (predicted - right)) + ridge * weights
+        curvature = (inputs.T * (counts * predicted * (1 - predicted))) @ inputs
+        weights -= np.linalg.solve(curvature + ridge * np.eye(len(weights)), slope)
+    click.echo(f"BIAS = {weights[0]:.2f}\nWEIGHTS = {{")
+    for name, weight in zip(names, weights[1:], strict=True):
         click.echo(f'    "{name}": {weight:.2f},')
+    click.echo("}")
 
 
-def _examples(folder: Path, variant: str) -> list[tuple[list[float], bool]]:
-    with open_paths([folder / variant], frozenset()) as export:
-        records = read_export(export, None, silent)
-    archive = Archive(records.messages)
-    sources = MessageSources(Corpus(records), archive)
+def _conversation(data: Path, name: str, models: Models | None) -> Iterator[Example]:
+    folder = data / "attribution" / name
     truth = {row["line"]: row["sources"] for row in read_lines(folder / "truth.jsonl")}
-    return [
-        (
-            list(features(archive, sources.sought(claim), match).values()),
-            match.message.native_id in truth[claim.line],
-        )
-        for claim in records.claims
-        for match in sources.candidates(claim)
-    ]
+    for variant in ("undated", "dated"):
+        yield from _examples(folder / variant, models, lambda c, said: said in truth[c.line], 1.0)
+
+
+def _cases(models: Models) -> Iterator[Example]:
+    cases = labelled("grounding", tuning=True)
+    chats = {case["memory"]: case["id"] for case in cases if case["origin"] != "unknown"}
+
+    def is_right(claim: Claim, said: str) -> bool:
+        return said.partition(":")[0] == chats.get(claim.text)
+
+    with tempfile.TemporaryDirectory() as folder:
+        write_export(Path(folder), cases, logged=False)
+        yield from _examples(Path(folder), models, is_right, CASE_WEIGHT)
+
+
+def _examples(
+    export: Path, models: Models | None, is_right: Callable[[Claim, str], bool], weight: float
+) -> Iterator[Example]:
+    with open_paths([export], frozenset()) as opened:
+        records = read_export(opened, None, silent)
+    archive = Archive(records.messages)
+    sources = MessageSources(Corpus(records, models), archive)
+    for claim in records.claims:
+        sought, matches = sources.sought(claim), sources.candidates(claim)
+        if sources.ranker and sought.spoken:
+            matches = sources.ranker.shortlist(sought, matches, lambda _: True)
+            rows = sources.ranker.features(sought, matches)
+        else:
+            rows = [] if models else [likelihood.features(archive, sought, m) for m in matches]
+        for match, row in zip(matches, rows, strict=False):
+            yield Example(row, is_right(claim, match.message.native_id or ""), weight)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,13 @@
 """What analysis concludes from an export's records. Each class is a table of docs/tables.md."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Literal
 
 from memlens.records import Basis, Finding, Link, Origin, Status, TrailEnd
+
+LinkKind = Literal["source", "copy", "supersedes", "conflicts"]
+Verdict = Literal["confirmed", "rejected"]
 
 
 @dataclass(slots=True, kw_only=True)
@@ -21,6 +25,8 @@ class Assessment:
     basis: Basis | None = None
     # The kind of fact that it states, if a live system is the authority on it: a port, a price.
     recheck: str | None = None
+    # The person has confirmed every inferred link of its trail.
+    confirmed: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -36,6 +42,25 @@ class Alias:
     passage: str
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Decision:
+    """The person's word on a link that memlens inferred."""
+
+    kind: LinkKind
+    src: str
+    dst: str
+    verdict: Verdict
+    time: datetime
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Method:
+    """A model that the analysis used, or something that it could not examine."""
+
+    kind: Literal["model", "limit"]
+    text: str
+
+
 @dataclass(slots=True)
 class Analysis:
     """Everything concluded from one export's records."""
@@ -44,3 +69,5 @@ class Analysis:
     links: list[Link] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     aliases: list[Alias] = field(default_factory=list)
+    decisions: list[Decision] = field(default_factory=list)
+    methods: list[Method] = field(default_factory=list)

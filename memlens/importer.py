@@ -29,33 +29,52 @@ def import_paths(
     layout: str | None = None,
     progress: Progress = silent,
     sources: list[str] | None = None,
+    with_models: bool | None = None,
 ) -> Snapshot:
-    """Store several paths as one snapshot. A given name replaces the snapshot that has it."""
+    """Store several paths as one snapshot. A given name replaces the snapshot that has it.
+
+    Unless `with_models` says, MEMLENS_ANALYSIS decides whether the local models are used.
+    """
     chosen = _default_name(paths[0]) if name is None else catalog.check_name(name)
     records = _read(paths, layout, progress)
     sources = sources or [str(path.absolute()) for path in paths]
-    return _store(records, chosen, sources, name is not None, progress)
+    return _store(records, chosen, sources, name is not None, progress, with_models)
 
 
 def import_uploads(
-    uploads: Sequence[tuple[str, IO[bytes]]], name: str | None = None, progress: Progress = silent
+    uploads: Sequence[tuple[str, IO[bytes]]],
+    name: str | None = None,
+    progress: Progress = silent,
+    with_models: bool | None = None,
 ) -> Snapshot:
     """Store files from a browser. Those of an uploaded folder have the folder in their names."""
     with tempfile.TemporaryDirectory(dir=home.folder("scratch")) as scratch:
         paths = _save_uploads(uploads, Path(scratch))
         chosen = _default_name(paths[0]) if name is None else catalog.check_name(name)
         records = _read(paths, None, progress)
-    return _store(records, chosen, [], name is not None, progress)
+    return _store(records, chosen, [], name is not None, progress, with_models)
 
 
-def add_list(snapshot: Snapshot, text: str, progress: Progress = silent) -> Snapshot:
+def add_list(
+    snapshot: Snapshot, text: str, progress: Progress = silent, with_models: bool | None = None
+) -> Snapshot:
     """Replace a stored snapshot by one that also holds a pasted list, traced against its chats."""
     if not text.strip():
         raise MemlensError("Paste at least one memory first.")
     progress("Reading the list", 0.0)
     records = snapshot.records()
     _paste(records, text)
-    return _store(records, snapshot.name, snapshot.manifest.sources, True, progress)
+    return _store(records, snapshot.name, snapshot.manifest.sources, True, progress, with_models)
+
+
+def reanalyse(
+    snapshot: Snapshot, progress: Progress = silent, with_models: bool | None = None
+) -> Snapshot:
+    """Analyse a stored snapshot afresh, with the person's latest decisions on links."""
+    if not snapshot.is_stored:
+        raise MemlensError("Import this export first, so that there is a snapshot to change.")
+    records = snapshot.records()
+    return catalog.switch_analysis(snapshot.manifest, _analyse(records, progress, with_models))
 
 
 def open_export(export: str | os.PathLike[str], progress: Progress = silent) -> Snapshot:
@@ -69,7 +88,7 @@ def open_export(export: str | os.PathLike[str], progress: Progress = silent) -> 
             f"“{export}” is neither a path nor a snapshot. Stored snapshots: {names}."
         )
     records = _read([path], None, progress)
-    analysis = _analyse(records, progress)
+    analysis = _analyse(records, progress, None)
     return catalog.temporary(records, analysis, _default_name(path), [str(path.absolute())])
 
 
@@ -83,7 +102,12 @@ def expand(typed: str) -> Path:
 
 
 def _store(
-    records: "Records", name: str, sources: list[str], replace: bool, progress: Progress
+    records: "Records",
+    name: str,
+    sources: list[str],
+    replace: bool,
+    progress: Progress,
+    with_models: bool | None,
 ) -> Snapshot:
     if replace and records.messages and all(file.path != PASTED_FILE for file in records.files):
         # A pasted list exists nowhere else, so it outlives a new import of the chats.
@@ -91,7 +115,7 @@ def _store(
             earlier = catalog.open_snapshot(name).rows("FROM files WHERE path = ?", [PASTED_FILE])
             for file in earlier:
                 _paste(records, file["text"])
-    return catalog.store(records, _analyse(records, progress), name, sources, replace)
+    return catalog.store(records, _analyse(records, progress, with_models), name, sources, replace)
 
 
 def _paste(records: "Records", text: str) -> None:
@@ -113,11 +137,17 @@ def _paste(records: "Records", text: str) -> None:
         rows += getattr(pasted, table.name)
 
 
-def _analyse(records: "Records", progress: Progress) -> "Analysis":
+def _analyse(records: "Records", progress: Progress, with_models: bool | None) -> "Analysis":
     # Imported here, so that opening a stored snapshot does not pay for it.
+    from memlens import decisions
     from memlens.analysis import analyse
+    from memlens.conclusions import Method
+    from memlens.meaning.choice import choose
 
-    analysis = analyse(records, part_of(progress, 0.4, 0.9))
+    models, why_not = choose(progress, with_models) if records.claims else (None, None)
+    analysis = analyse(records, part_of(progress, 0.4, 0.9), models, decisions.stored())
+    if why_not:
+        analysis.methods.append(Method(kind="limit", text=why_not))
     progress("Saving the snapshot", 0.9)
     return analysis
 

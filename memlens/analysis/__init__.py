@@ -1,5 +1,7 @@
 """Works out each claim's source, copies and faults. It reads records, and knows no vendor."""
 
+from collections.abc import Iterable
+
 from memlens.analysis.aliases import find_aliases
 from memlens.analysis.archive import Archive
 from memlens.analysis.citations import check_citations
@@ -8,21 +10,29 @@ from memlens.analysis.conflicts import find_conflicts
 from memlens.analysis.corpus import Corpus
 from memlens.analysis.corrections import find_corrections
 from memlens.analysis.freshness import date_events, recheck
+from memlens.analysis.neighbours import Neighbours
 from memlens.analysis.references import follow_references
 from memlens.analysis.rules import Evidence, apply_rules
 from memlens.analysis.sources import find_sources
 from memlens.analysis.trails import follow_trails
-from memlens.conclusions import Analysis, Assessment
+from memlens.conclusions import Analysis, Assessment, Decision, Method
+from memlens.meaning.models import Models
 from memlens.progress import Progress, part_of
 from memlens.records import Records
 
 
-def analyse(records: Records, progress: Progress) -> Analysis:
+def analyse(
+    records: Records,
+    progress: Progress,
+    models: Models | None = None,
+    decisions: Iterable[Decision] = (),
+) -> Analysis:
     progress("Reading the statements", 0.0)
     date_events(records.claims)
-    corpus = Corpus(records)
+    corpus = Corpus(records, models, decisions)
     progress("Finding copies", 0.2)
-    clusters = find_clusters(corpus)
+    neighbours = Neighbours(corpus)
+    clusters = find_clusters(corpus, neighbours)
     progress("Checking citations", 0.4)
     cited = check_citations(corpus)
     archive = Archive(records.messages)
@@ -30,8 +40,8 @@ def analyse(records: Records, progress: Progress) -> Analysis:
     sources = find_sources(corpus, archive, clusters, cited, part_of(progress, 0.45, 0.8))
     trails = follow_trails(corpus, sources, cited)
     progress("Looking for corrections and conflicts", 0.8)
-    corrections = find_corrections(corpus, clusters, trails)
-    conflicts = find_conflicts(corpus, clusters, corrections.superseded)
+    corrections = find_corrections(corpus, clusters, neighbours, trails)
+    conflicts = find_conflicts(corpus, clusters, neighbours, corrections.superseded)
     assessments = [
         Assessment(
             id=claim.id,
@@ -42,6 +52,7 @@ def analyse(records: Records, progress: Progress) -> Analysis:
             evidence=trails[claim.id].evidence,
             basis=trails[claim.id].basis,
             recheck=recheck(corpus, claim),
+            confirmed=trails[claim.id].confirmed,
         )
         for claim in records.claims
     ]
@@ -55,4 +66,9 @@ def analyse(records: Records, progress: Progress) -> Analysis:
         Evidence(corpus, archive, clusters, cited, trails, corrections, conflicts)
     )
     aliases = find_aliases(corpus, trails)
-    return Analysis(assessments, links, [*records.vendor_findings, *findings], aliases)
+    methods = [
+        *(Method(kind="model", text=name) for name in (models.used if models else ())),
+        *(Method(kind="limit", text=limit) for limit in corpus.limits),
+    ]
+    findings = [*records.vendor_findings, *findings]
+    return Analysis(assessments, links, findings, aliases, corpus.rulings.applied, methods)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import takewhile
 
 from memlens.language.index import WordIndex
 from memlens.language.sentences import spans
@@ -28,6 +29,8 @@ class Match:
     coverage: float
     # Set when nothing but their words links the passage to the claim.
     likelihood: float | None = None
+    # Set when a model has compared them.
+    likeness: float | None = None
 
 
 class Archive:
@@ -98,6 +101,21 @@ class Archive:
         while start > 0 and session[start].speaker != "user":
             start -= 1
         return [earlier for earlier in session[start:end] if _is_testimony(earlier)]
+
+    def said_before(self, message: Message, most: int) -> list[Message]:
+        session = self._sessions[message.owner, message.session]
+        end = self._place[message.id]
+        return list(filter(_is_testimony, session[max(0, end - 4 * most) : end]))[-most:]
+
+    def answers_to(self, message: Message) -> list[Message]:
+        """What was said from this message up to the person's next."""
+        session = self._sessions[message.owner, message.session]
+        start = self._place[message.id] + 1
+        turn = takewhile(lambda later: later.speaker != "user", session[start : start + 8])
+        return list(filter(_is_testimony, turn))
+
+    def words_of(self, message: Message) -> set[str]:
+        return {word for *_, words in _sentences(message.text[:SEARCHED_CHARS]) for word in words}
 
     def reply_to(self, message: Message) -> Message | None:
         """The person's next words, if they came straight after this message."""

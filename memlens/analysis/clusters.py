@@ -1,65 +1,134 @@
 """Groups the copies of each statement: exact, contained and reworded."""
 
-from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from memlens.analysis.corpus import Corpus
+from memlens.analysis.neighbours import Neighbours
 from memlens.language.compare import asserts, conflicts
 from memlens.language.index import WordIndex
-from memlens.language.statement import Statement
+from memlens.language.tongues import is_english
+from memlens.meaning.likeness import may_be_copies
 from memlens.records import Claim, Link, stable_id
 
 CANDIDATES = 8
 # A newcomer is checked for conflict against this many of a cluster's wordings.
 WORDINGS_CHECKED = 12
+WORTH_JUDGING = 0.5
+# A member says all that its cluster's core does, so mere likeness is not enough.
+SURE = 0.6
+MOST_JUDGED = 800
+
+# The wordings of one statement, shortest first, each with its word-for-word copies.
+Group = list[list[Claim]]
 
 
 @dataclass(slots=True)
 class Clusters:
     of: dict[str, str] = field(default_factory=dict)
     # The first member of each cluster has its shortest wording.
-    members: dict[str, list[Claim]] = field(default_factory=lambda: defaultdict(list))
+    members: dict[str, list[Claim]] = field(default_factory=dict)
     links: list[Link] = field(default_factory=list)
 
 
-def find_clusters(corpus: Corpus) -> Clusters:
+def find_clusters(corpus: Corpus, neighbours: Neighbours) -> Clusters:
     """Every member asserts its cluster's shortest wording, so likeness never spreads in a chain."""
-    clusters = Clusters()
+    groups = _by_words(corpus)
+    group_of = {corpus.statements[twins[0].id].key: group for group in groups for twins in group}
+
+    def group(claim: Claim) -> Group:
+        return group_of[corpus.statements[claim.id].key]
+
+    def join(longer: Group, shorter: Group) -> None:
+        group_of.update({corpus.statements[twins[0].id].key: shorter for twins in longer})
+        shorter += longer
+        longer.clear()
+
+    joined: set[int] = set()
+    for one, other in _reworded(corpus, neighbours, group):
+        longer, shorter = group(one), group(other)
+        are_cores = longer[0][0] is one and shorter[0][0] is other
+        if are_cores and id(longer) not in joined and not _kept_apart(corpus, longer, shorter):
+            joined.add(id(shorter))
+            join(longer, shorter)
+    for src, dst in corpus.rulings.confirmed("copy"):
+        longer, shorter = group(corpus.claims[src]), group(corpus.claims[dst])
+        if longer is not shorter:
+            join(longer, shorter)
+    return _named(corpus, filter(None, groups))
+
+
+def _brevity(corpus: Corpus, claim: Claim) -> tuple[int, int, str]:
+    return len(corpus.words(claim)), len(claim.text), claim.text
+
+
+def _by_words(corpus: Corpus) -> list[Group]:
+    groups: list[Group] = []
     cores = WordIndex()
-    wordings: list[list[Statement]] = []
-    names: list[str] = []
-
-    def brevity(twins: list[Claim]) -> tuple[int, int, str]:
-        return len(corpus.words(twins[0])), len(twins[0].text), twins[0].text
-
-    for twins in sorted(corpus.twins, key=brevity):
+    for twins in sorted(corpus.twins, key=lambda twins: _brevity(corpus, twins[0])):
         statement, words = corpus.statements[twins[0].id], corpus.words(twins[0])
-        candidates = (number for number, _ in cores.search(words, CANDIDATES, effort=600))
-        number = next((n for n in candidates if _belongs(statement, wordings[n])), len(names))
-        if number == len(names):
+        for number, _ in cores.search(words, CANDIDATES, effort=600):
+            group = groups[number]
+            says_it = asserts(statement, corpus.statements[group[0][0].id].whole)
+            if says_it and not _kept_apart(corpus, [twins], group):
+                group.append(twins)
+                break
+        else:
             cores.add(words)
-            wordings.append([])
-            names.append(stable_id("cluster", statement.key))
-        wordings[number].append(statement)
-        members = clusters.members[names[number]]
-        for claim in twins:
-            if members:
-                overlap = len(corpus.words(members[0]) & words) / len(words) if words else 1.0
-                clusters.links.append(
-                    Link(
-                        src=claim.id,
-                        dst=members[0].id,
-                        kind="copy",
-                        basis="inferred",
-                        score=overlap,
-                    )
-                )
-            members.append(claim)
-            clusters.of[claim.id] = names[number]
-    return clusters
+            groups.append([twins])
+    return groups
 
 
-def _belongs(statement: Statement, wordings: list[Statement]) -> bool:
-    return asserts(statement, wordings[0].whole) and not any(
-        conflicts(statement, other) for other in wordings[:WORDINGS_CHECKED]
+def _reworded(
+    corpus: Corpus, neighbours: Neighbours, group: Callable[[Claim], Group]
+) -> list[tuple[Claim, Claim]]:
+    """Cores of which the first says all that the second does, the surest first."""
+    pairs: dict[tuple[str, str], None] = {}
+    for first, second, likeness in neighbours.pairs:
+        cores = (group(first[0])[0][0], group(second[0])[0][0])
+        shorter, longer = sorted(cores, key=lambda claim: _brevity(corpus, claim))
+        if (
+            likeness >= WORTH_JUDGING
+            and shorter is not longer
+            and _may_join(corpus, longer, shorter)
+        ):
+            pairs[longer.id, shorter.id] = None
+    asked = corpus.within(MOST_JUDGED, list(pairs), "Possible copies that the models did not judge")
+    sure = corpus.judge.restatements(
+        [(corpus.statements[one], corpus.statements[other]) for one, other in asked]
     )
+    ranked = sorted(zip(sure, asked, strict=True), key=lambda row: -row[0])
+    return [(corpus.claims[one], corpus.claims[other]) for sure, (one, other) in ranked if sure >= SURE]
+
+
+def _may_join(corpus: Corpus, longer: Claim, shorter: Claim) -> bool:
+    ours, theirs = (corpus.statements[claim.id].whole for claim in (longer, shorter))
+    # Any of a hundred entries implies "Uses Python", without being a copy of it.
+    swamps = len(ours.topic) > 3 * len(theirs.topic) + 2
+    keeps_specifics = (theirs.names | theirs.values) & theirs.topic.keys() <= ours.topic.keys()
+    foreign = not is_english(longer.text + shorter.text)
+    return foreign or (not swamps and keeps_specifics and may_be_copies(ours, theirs))
+
+
+def _kept_apart(corpus: Corpus, newcomers: Group, group: Group) -> bool:
+    return any(
+        conflicts(corpus.statements[ours[0].id], corpus.statements[theirs[0].id])
+        or corpus.rulings.rejects("copy", ours[0].id, theirs[0].id)
+        for ours in newcomers[:WORDINGS_CHECKED]
+        for theirs in group[:WORDINGS_CHECKED]
+    )
+
+
+def _named(corpus: Corpus, groups: Iterable[Group]) -> Clusters:
+    clusters = Clusters()
+    for group in groups:
+        core, *copies = members = [claim for twins in group for claim in twins]
+        name = stable_id("cluster", corpus.statements[core.id].key)
+        clusters.members[name] = members
+        clusters.of.update({claim.id: name for claim in members})
+        for claim in copies:
+            words = corpus.words(claim)
+            overlap = len(corpus.words(core) & words) / len(words) if words else 1.0
+            link = Link(src=claim.id, dst=core.id, kind="copy", basis="inferred", score=overlap)
+            clusters.links.append(link)
+    return clusters

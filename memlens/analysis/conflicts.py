@@ -2,13 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import combinations, compress, product
 
 from memlens.analysis.clusters import Clusters
 from memlens.analysis.corpus import Corpus, may_reach, share_owner
+from memlens.analysis.neighbours import Neighbours, exposure
+from memlens.language.attributes import attributes
 from memlens.language.compare import conflicts
+from memlens.meaning.reading import spoken
 from memlens.records import Claim, Link
 
 CANDIDATES = 8
@@ -17,6 +21,8 @@ LEANS_ON_HEADING = 3
 # In words. A longer entry has so many that some other always seems to deny a few.
 LONGEST_BELIEF = 20
 SERIES = 4
+MOST_JUDGED = 600
+HOLDERS_COMPARED = 12
 _LABELLED = re.compile(r"[^:：.]{1,30}(?:: |：)")
 _STAMPED = re.compile(r"[✅❌⚠✓✔→|]|\d{4}-\d\d-\d\d")
 _DONTS = re.compile(
@@ -39,27 +45,83 @@ class Conflict:
             yield Link(src=claim.id, dst=self.older[0].id, kind="conflicts", basis="inferred")
 
 
-def find_conflicts(corpus: Corpus, clusters: Clusters, superseded: set[str]) -> list[Conflict]:
+def find_conflicts(
+    corpus: Corpus, clusters: Clusters, neighbours: Neighbours, superseded: set[str]
+) -> list[Conflict]:
     def live(claims: list[Claim]) -> list[Claim]:
         return [c for c in claims if may_reach(c) and c.id not in superseded and c.kind != "event"]
 
+    def rivals(groups: Iterable[tuple[list[Claim], list[Claim]]]) -> Iterator[tuple[Claim, Claim]]:
+        for ours, theirs in groups:
+            for one, other in product(live(ours[:20])[:1], live(theirs[:20])[:1]):
+                if len(sides(one, other)) == 2 and sides(one, other) not in pairs:
+                    yield one, other
+
+    def sides(one: Claim, other: Claim) -> frozenset[str]:
+        return frozenset((clusters.of[one.id], clusters.of[other.id]))
+
     pairs: dict[frozenset[str], tuple[Claim, Claim]] = {}
-    for twins in corpus.twins:
-        for claim in live(twins)[:1]:
-            for others, _ in corpus.similar(_every_word(corpus, claim), CANDIDATES):
-                for other in live(others[:20])[:1]:
-                    sides = frozenset((clusters.of[claim.id], clusters.of[other.id]))
-                    if len(sides) == 2 and sides not in pairs and _clash(corpus, claim, other):
-                        pairs[sides] = claim, other
+    by_words = (
+        (twins, others)
+        for twins in corpus.twins
+        if live(twins[:20])
+        for others, _ in corpus.similar(_every_word(corpus, twins[0]), CANDIDATES)
+    )
+    for pair in rivals(by_words):
+        if _clash(corpus, *pair):
+            pairs[sides(*pair)] = pair
+    alike = [*_sharing_an_attribute(corpus), *(pair[:2] for pair in neighbours.pairs)]
+    for pair in _by_meaning(corpus, list(rivals(alike))):
+        pairs.setdefault(sides(*pair), pair)
+    found = _without_series(corpus, pairs)
+    for src, dst in corpus.rulings.confirmed("conflicts"):
+        confirmed = rivals([([corpus.claims[src]], [corpus.claims[dst]])])
+        found += confirmed
 
     def side(claim: Claim, rival: Claim) -> list[Claim]:
         copies = live(clusters.members[clusters.of[claim.id]])
-        return [claim, *(c for c in copies if c is not claim and _clash(corpus, c, rival))]
+        key = corpus.statements[claim.id].key
+        return [
+            claim,
+            *(
+                copy
+                for copy in copies
+                if copy is not claim and _comparable(corpus, copy, rival)
+                if corpus.statements[copy.id].key == key or _clash(corpus, copy, rival)
+            ),
+        ]
 
-    return [
-        _ordered(side(one, other), side(other, one))
-        for one, other in _without_series(corpus, pairs)
-    ]
+    return [_ordered(side(one, other), side(other, one)) for one, other in found]
+
+
+def _by_meaning(corpus: Corpus, pairs: list[tuple[Claim, Claim]]) -> list[tuple[Claim, Claim]]:
+    def is_open(one: Claim, other: Claim) -> bool:
+        # Between two days' notes, a difference is nearly always a difference of occasion.
+        in_diary = all(corpus.view(c).stage == "note" and not c.native_id for c in (one, other))
+        ours, theirs = corpus.statements[one.id], corpus.statements[other.id]
+        return (
+            not in_diary
+            and _comparable(corpus, one, other)
+            and corpus.judge.may_clash(ours, theirs)
+        )
+
+    open_ = [pair for pair in pairs if is_open(*pair)]
+    asked = corpus.within(MOST_JUDGED, open_, "Possible conflicts that the models did not judge")
+    clashes = corpus.judge.conflicts(
+        [(corpus.statements[one.id], corpus.statements[other.id]) for one, other in asked]
+    )
+    return list(compress(asked, clashes))
+
+
+def _sharing_an_attribute(corpus: Corpus) -> Iterator[tuple[list[Claim], list[Claim]]]:
+    """Two jobs, or two homes, may have nothing else in common."""
+    holders: dict[str, list[list[Claim]]] = defaultdict(list)
+    for twins in sorted(corpus.twins, key=exposure) if corpus.judge.models else ():
+        if corpus.view(twins[0]).stage != "note" or twins[0].native_id:
+            for name in attributes(spoken(corpus.statements[twins[0].id].whole, corpus.cast).text):
+                holders[name].append(twins)
+    for groups in holders.values():
+        yield from combinations(groups[:HOLDERS_COMPARED], 2)
 
 
 def _every_word(corpus: Corpus, claim: Claim) -> set[str]:
@@ -96,6 +158,19 @@ def _without_series(
 
 
 def _clash(corpus: Corpus, first: Claim, second: Claim) -> bool:
+    ours, theirs = corpus.words(first), corpus.words(second)
+    longer = max(len(ours), len(theirs))
+    barely_related = longer > LONGEST_BELIEF // 2 and len(ours & theirs) * 2 < longer
+    return (
+        not barely_related
+        and _comparable(corpus, first, second)
+        and conflicts(corpus.statements[first.id], corpus.statements[second.id])
+    )
+
+
+def _comparable(corpus: Corpus, first: Claim, second: Claim) -> bool:
+    if corpus.rulings.rejects("conflicts", first.id, second.id):
+        return False
     if not (share_owner(first.owner, second.owner) and share_owner(first.project, second.project)):
         return False
     # Procedures contradict each other all the time, each being for its own task.
@@ -107,12 +182,7 @@ def _clash(corpus: Corpus, first: Claim, second: Claim) -> bool:
     leans = any(_leans_on_heading(corpus, claim) for claim in (first, second))
     if apart and leans and (first.path == second.path or _LABELLED.match(first.text)):
         return False
-    ours, theirs = corpus.words(first), corpus.words(second)
-    longer = max(len(ours), len(theirs))
-    barely_related = longer > LONGEST_BELIEF // 2 and len(ours & theirs) * 2 < longer
-    if barely_related or (_STAMPED.search(first.text) and _STAMPED.search(second.text)):
-        return False
-    return conflicts(corpus.statements[first.id], corpus.statements[second.id])
+    return not (_STAMPED.search(first.text) and _STAMPED.search(second.text))
 
 
 def _leans_on_heading(corpus: Corpus, claim: Claim) -> bool:

@@ -1,12 +1,20 @@
 """An export's records, indexed for analysis."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from datetime import datetime, timedelta
+from typing import TypeVar
 
+from memlens.analysis.rulings import Rulings
+from memlens.conclusions import Decision
 from memlens.language.index import WordIndex
 from memlens.language.statement import Statement, find_cast, read
 from memlens.language.words import stem
+from memlens.meaning.judge import Judge
+from memlens.meaning.models import Models
 from memlens.records import MAY_REACH, Claim, Records, View, Write
+
+Work = TypeVar("Work")
 
 ASSISTANT = stem("assistant")
 # A note dated only by day may have been written late that day, in any time zone.
@@ -16,7 +24,9 @@ _CLOCK_SLACK = timedelta(seconds=5)
 
 
 class Corpus:
-    def __init__(self, records: Records) -> None:
+    def __init__(
+        self, records: Records, models: Models | None = None, decisions: Iterable[Decision] = ()
+    ) -> None:
         self.records = records
         self.claims = {claim.id: claim for claim in records.claims}
         self.messages = {message.id: message for message in records.messages}
@@ -29,6 +39,10 @@ class Corpus:
         self.statements: dict[str, Statement] = {
             claim.id: read(claim.text, self.cast, claim.about) for claim in records.claims
         }
+        self.judge = Judge(models, self.cast)
+        self.rulings = Rulings(decisions, self.statements, self.messages)
+        # What was left unexamined, in sentences for the person.
+        self.limits: list[str] = []
         self.layout_of = {file.path: file.layout for file in records.files}
         self._with_conversations = {self.layout_of.get(m.path) for m in records.messages}
         self.write_of: dict[str, Write] = {
@@ -42,6 +56,15 @@ class Corpus:
             twins[self.statements[claim.id].key].append(claim)
         self.twins = list(twins.values())
         self.index = WordIndex(self.words(group[0]) for group in self.twins)
+
+    def within(self, most: int, work: list[Work], left_undone: str) -> list[Work]:
+        """As much of some work as the models are given. The person is told of the rest."""
+        self.note_limit(len(work) - most, left_undone)
+        return work[:most]
+
+    def note_limit(self, number: int, left_undone: str) -> None:
+        if number > 0:
+            self.limits.append(f"{left_undone}: {number:,}.")
 
     def view(self, claim: Claim) -> View:
         return self._views[claim.layout, claim.view, claim.owner]

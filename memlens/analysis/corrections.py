@@ -3,16 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import compress
 
 from memlens.analysis.clusters import Clusters
 from memlens.analysis.corpus import Corpus, could_precede, may_reach, share_owner
+from memlens.analysis.neighbours import Neighbours
 from memlens.analysis.trails import Trail
 from memlens.language.change import Change
 from memlens.language.compare import conflicts, relation
 from memlens.language.words import keywords
+from memlens.meaning.changes import reworded_copies
 from memlens.records import Basis, Citation, Claim, Link
 
 COPIES_SEARCHED = 100
+MOST_JUDGED, COPIES_JUDGED = 100, 30
 DESCRIPTION_OVERLAP = 0.5
 # Words with which a vendor refers to an old memory, rather than saying what it held.
 _REFERRING = keywords(
@@ -40,10 +44,15 @@ class Corrections:
     links: list[Link] = field(default_factory=list)
 
 
-def find_corrections(corpus: Corpus, clusters: Clusters, trails: dict[str, Trail]) -> Corrections:
+def find_corrections(
+    corpus: Corpus, clusters: Clusters, neighbours: Neighbours, trails: dict[str, Trail]
+) -> Corrections:
     result = Corrections()
+    judged = 0
     for correction in (*_logged(corpus), *_cited(corpus), *_vanished(corpus)):
         old, new = correction.old, correction.new
+        if new and corpus.rulings.rejects("supersedes", new.id, old.id):
+            continue
         if new:
             link = Link(src=new.id, dst=old.id, kind="supersedes", basis=correction.basis)
             result.links.append(link)
@@ -53,18 +62,38 @@ def find_corrections(corpus: Corpus, clusters: Clusters, trails: dict[str, Trail
         if not change.retracted:
             continue
         correction.definite |= change.contradicted
-        holders = [
-            claim
-            for claim in _candidates(corpus, clusters, old)
-            if may_reach(claim) and claim is not new
-            if not corpus.is_event(claim) and share_owner(claim.owner, old.owner)
-            if share_owner(claim.project, old.project)
-            if change.holds_old(corpus.statements[claim.id])
-        ]
+        near = neighbours.of(corpus.statements[old.id].key)
+        found = [*_candidates(corpus, clusters, old), *near]
+        candidates = {c.id: c for c in found if _may_survive(corpus, correction, c)}
+        holders = [c for c in candidates.values() if change.holds_old(corpus.statements[c.id])]
+        judged += 1
+        if judged <= MOST_JUDGED:
+            copies = [*clusters.members[clusters.of[old.id]], *near][:COPIES_JUDGED]
+            rest = list(
+                {c.id: c for c in copies if c.id in candidates and c not in holders}.values()
+            )
+            parts = reworded_copies(corpus.judge, change, [corpus.statements[c.id] for c in rest])
+            holders += compress(rest, parts)
         if not _still_meant(corpus, trails, correction, holders):
             correction.survivors = holders
         result.found.append(correction)
+    if corpus.judge.models:
+        corpus.note_limit(
+            judged - MOST_JUDGED, "Corrections whose copies were sought by words alone"
+        )
     return result
+
+
+def _may_survive(corpus: Corpus, correction: Correction, claim: Claim) -> bool:
+    old = correction.old
+    return (
+        may_reach(claim)
+        and claim is not correction.new
+        and not corpus.is_event(claim)
+        and share_owner(claim.owner, old.owner)
+        and share_owner(claim.project, old.project)
+        and not corpus.rulings.rejects("copy", claim.id, old.id)
+    )
 
 
 def _logged(corpus: Corpus) -> Iterator[Correction]:
@@ -124,8 +153,7 @@ def _described(corpus: Corpus, new: Claim, citation: Citation) -> Claim | None:
 
 def _candidates(corpus: Corpus, clusters: Clusters, old: Claim) -> list[Claim]:
     similar = corpus.similar(corpus.words(old), COPIES_SEARCHED)
-    found = [*clusters.members[clusters.of[old.id]], *(c for twins, _ in similar for c in twins)]
-    return list({claim.id: claim for claim in found}.values())
+    return [*clusters.members[clusters.of[old.id]], *(c for twins, _ in similar for c in twins)]
 
 
 def _still_meant(

@@ -11,7 +11,8 @@ def _any_of(phrases: str) -> re.Pattern[str]:
 
 HEDGE = _any_of(
     r"guess\w*|probably|maybe|perhaps|possibly|likely|might|suspect\w*|presumably|not sure"
-    r"|i think|i assume|seems?|could be"
+    r"|i think|i (?:assume|imagine|expect|gather|bet|reckon)|my (?:bet|hunch)|assuming|seems?"
+    r"|could be|must be|sounds like|looks like|suggests?|strike me"
 )
 ACKNOWLEDGEMENT = _any_of(r"noted|got it|understood|will do|i.ll remember|saved|made a note")
 ONE_OFF = _any_of(
@@ -33,10 +34,16 @@ _YES_OR_NO = re.compile(
     re.IGNORECASE,
 )
 _FIND_OUT = _any_of(r"(?:check|know|tell me|find out|see|wonder\w*|confirm) (?:whether|if)")
-CONFIRMATION = re.compile(
-    r"\W*(?:yes|yep|yeah|correct|exactly|that.s right|confirmed|agreed|please do)\b(?!.*\bbut\b)",
-    re.IGNORECASE,
+_AGREEMENT = re.compile(
+    r"""\W*(?:(?:oh+|ah+|god|ha|haha|lol|um|well|ok|okay)\W+)*
+        (?:yes|yep|yeah|yup|correct|exactly|that.?s\ (?:right|it|me|true)|confirmed|agreed|deal
+          |please\ do|do\ (?:that|it)|go\ (?:ahead|for\ it|with\ that)|let.?s\ (?:do|go\ with)\ that
+          |(?:good|great)\ (?:idea|call|plan)|sounds\ (?:good|right|great)|spot\ on|you.?re\ right
+          |perfect|absolutely(?!\ not)|definitely(?!\ not)|indeed|lock\ it\ in|works\ for\ me)\b""",
+    re.IGNORECASE | re.VERBOSE,
 )
+_RESERVATION = _any_of(r"but|however|except|maybe|later|no|not really")
+_ANSWER_YES = re.compile(r"\W*(?:sure|ok|okay|right|guilty|i (?:am|do|have|did)\W*$)", re.I)
 _REQUEST = re.compile(
     r"\b(?:(?:can|could|would|will) you|did (?:i|you) (?:know|mention|tell))\b", re.I
 )
@@ -55,3 +62,9 @@ def asks_whether(passage: str) -> bool:
     # People leave out the question mark, but "Is ..." with no full stop can be nothing else.
     unmarked = bool(opening and opening[1]) and not passage.rstrip().endswith((".", "!"))
     return bool(opening) and (is_question(passage) or unmarked)
+
+
+def agrees(reply: str, was_asked: bool) -> bool:
+    """A bare "ok" is agreement only in answer to a question."""
+    opens_so = _AGREEMENT.match(reply) or (was_asked and _ANSWER_YES.match(reply))
+    return bool(opens_so) and not _RESERVATION.search(reply[:120])

@@ -36,11 +36,17 @@ class Sought:
     statement: Statement
     words: set[str]
     about_assistant: bool
+    # Its text as the models are given it. Empty if they are not asked about it.
+    spoken: str = ""
 
 
 def likelihood(archive: Archive, sought: Sought, match: Match) -> float:
+    return 1 / (1 + math.exp(-log_odds(archive, sought, match)))
+
+
+def log_odds(archive: Archive, sought: Sought, match: Match) -> float:
     found = features(archive, sought, match)
-    return 1 / (1 + math.exp(-BIAS - sum(WEIGHTS[name] * found[name] for name in WEIGHTS)))
+    return BIAS + sum(WEIGHTS[name] * found[name] for name in WEIGHTS)
 
 
 def features(archive: Archive, sought: Sought, match: Match) -> dict[str, float]:

@@ -3,13 +3,19 @@
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import timedelta
+from typing import NamedTuple
 
 from memlens.analysis import cues
 from memlens.analysis.archive import Archive, Match
 from memlens.analysis.corpus import ASSISTANT, Corpus, latest_time
 from memlens.analysis.likelihood import Sought, is_dated_by_day, is_on_its_day, likelihood
+from memlens.analysis.neighbours import exposure
+from memlens.analysis.ranking import Ranker
+from memlens.analysis.witness import Witnesses, support
 from memlens.language.compare import conflicts
 from memlens.language.statement import read
+from memlens.language.tongues import is_english
+from memlens.language.voice import first_person
 from memlens.language.words import keywords
 from memlens.records import Basis, Claim, Link, Message
 
@@ -18,8 +24,10 @@ ANYWHERE = 0.45
 IN_A_SHORT_WINDOW = 0.22
 CLEAR_IN_TURN = 0.35
 RESTATED = 0.7
-# The least likelihood for a link; on a memory's own day there are far fewer chance matches.
-LIKELY, LIKELY_ON_ITS_DAY, LIKELY_DESPITE_ITS_DAY = 0.13, 0.06, 0.5
+# Likeness in meaning: for the few messages before a write, and for a chat that the vendor names.
+ALIKE, CLEARLY_ALIKE = 0.25, 0.45
+RECENT = 10
+MOST_RANKED = 800
 SAME_CALL = timedelta(minutes=1)
 # A window of at most this many messages leaves little room for a chance match.
 SHORT_WINDOW = 60
@@ -32,57 +40,98 @@ _FRAMING = {ASSISTANT} | keywords(
 )
 
 
+class Least(NamedTuple):
+    """The least likelihood for a link. On a memory's own day there are fewer chance matches."""
+
+    undated: float
+    on_its_day: float
+    despite_its_day: float
+
+
+ON_WORDS, WITH_MODELS = Least(0.13, 0.06, 0.5), Least(0.25, 0.1, 0.7)
+
+
 class MessageSources:
     def __init__(self, corpus: Corpus, archive: Archive) -> None:
         self._corpus = corpus
         self.archive = archive
+        self.ranker = Ranker(archive, corpus.judge.models) if corpus.judge.models else None
+        self._witnesses = Witnesses(archive, self.ranker.passages if self.ranker else None)
+        readable = [c for c in corpus.claims.values() if self.ranker and is_english(c.text)]
+        ranked = sorted(readable, key=lambda claim: exposure([claim])) if archive.testimony else []
+        left = "Memories whose source was sought by words alone"
+        self._for_models = {claim.id for claim in corpus.within(MOST_RANKED, ranked, left)}
 
     def in_writing_turn(self, claim: Claim) -> Match | None:
         """Support from the turn that a logged write answered."""
         write = self._corpus.write_of.get(claim.id)
         if not write:
             return None
-        words = self._words(claim)
         turn = self.archive.turn_before(self._corpus.messages[write.message])
-        matches = [self.archive.match(words, message) for message in turn]
+        matches = self._witnesses.matches(
+            self.sought(claim), list(filter(self.possible(claim), turn))
+        )
         telling = [match for match in matches if self._is_telling(claim, match)]
         return _guess_among(matches) or self._best(claim, telling, or_contrary=True)
+
+    def earlier_in_chat(self, claim: Claim) -> Match | None:
+        """A write can come some turns after the words that it records."""
+        write = self._corpus.write_of.get(claim.id)
+        if not write:
+            return None
+        said = self.archive.said_before(self._corpus.messages[write.message], RECENT)
+        matches = self._witnesses.matches(
+            self.sought(claim), list(filter(self.possible(claim), said))
+        )
+        near = [m for m in matches if (m.likeness or 0) >= ALIKE or m.coverage >= CLEAR_IN_TURN]
+        return self._best(claim, near, or_contrary=True)
 
     def in_sessions(self, claim: Claim, sessions: list[str]) -> Match | None:
         words = self._words(claim)
         said = [message for name in sessions for message in self.archive.said_in(name)]
         # A service stamps a call's messages after its memories, so the limit is generous.
         dated = replace(claim, written_at=claim.written_at and claim.written_at + SAME_CALL)
-        said = list(filter(self._possible(dated), said))
+        said = list(filter(self.possible(dated), said))
         matches = [self.archive.match(words, message) for message in said[-SHORT_WINDOW * 10 :]]
         enough = IN_A_SHORT_WINDOW if len(said) <= SHORT_WINDOW else ANYWHERE
-        matches = [match for match in matches if match.coverage >= enough]
-        return self._best(
-            claim, [m for m in matches if not _is_chance(m, len(words))], or_contrary=True
-        )
+        matches = [m for m in matches if m.coverage >= enough and not _is_chance(m, len(words))]
+        if not matches and claim.id in self._for_models and len(said) <= SHORT_WINDOW:
+            compared = self._witnesses.matches(self.sought(claim), said)
+            matches = [match for match in compared if (match.likeness or 0) >= CLEARLY_ALIKE]
+        return self._best(claim, matches, or_contrary=True)
 
     def anywhere(self, claim: Claim) -> Match | None:
-        matches = [match for match in self.candidates(claim) if self._may_be(claim, match)]
+        matches = self.candidates(claim)
+        least = WITH_MODELS if self._is_ranked(claim) else ON_WORDS
         if not is_dated_by_day(claim):
-            return self._likeliest(claim, matches, LIKELY) or self._in_window(claim)
+            return self._likeliest(claim, claim, matches, least.undated) or self._in_window(claim)
         undated = replace(claim, written_at=None)
-        return self._likeliest(claim, matches, LIKELY_ON_ITS_DAY) or self._likeliest(
-            undated, matches, LIKELY_DESPITE_ITS_DAY
+        return self._likeliest(claim, claim, matches, least.on_its_day) or self._likeliest(
+            claim, undated, matches, least.despite_its_day
         )
 
-    def _likeliest(self, claim: Claim, matches: list[Match], least: float) -> Match | None:
-        sought = self.sought(claim)
-        scored = (replace(m, likelihood=likelihood(self.archive, sought, m)) for m in matches)
+    def _is_ranked(self, claim: Claim) -> bool:
+        return claim.id in self._for_models and not self._corpus.view(claim).authored
+
+    def _likeliest(
+        self, claim: Claim, dated: Claim, matches: list[Match], least: float
+    ) -> Match | None:
+        sought = self.sought(dated)
+        if self.ranker and self._is_ranked(claim):
+            scored = self.ranker.rank(sought, matches, self.possible(_trusted_date(claim)))
+        else:
+            matches = [match for match in matches if self._may_be(claim, match)]
+            scored = [replace(m, likelihood=likelihood(self.archive, sought, m)) for m in matches]
         return self._best(claim, [match for match in scored if (match.likelihood or 0) >= least])
 
     def sought(self, claim: Claim) -> Sought:
         statement, own = self._corpus.statements[claim.id], self._corpus.is_about_assistant(claim)
-        return Sought(claim, statement, self._words(claim), own)
+        names = {ASSISTANT} if own else self._corpus.cast.person
+        spoken = first_person(claim.text, names) if claim.id in self._for_models else ""
+        return Sought(claim, statement, self._words(claim), own, spoken)
 
     def candidates(self, claim: Claim) -> list[Match]:
-        # A model can misdate a memory, so its date only says where to look first.
-        misdatable = claim.time_basis == "claimed"
-        possible = self._possible(replace(claim, written_at=None) if misdatable else claim)
+        possible = self.possible(_trusted_date(claim))
         words = self._words(claim)
         matches = self.archive.search(words, possible)
         if is_dated_by_day(claim):
@@ -93,7 +142,7 @@ class MessageSources:
 
     def _in_window(self, claim: Claim) -> Match | None:
         """A weaker match will do among the few messages in which a memory first appeared."""
-        start, possible = claim.written_after, self._possible(claim)
+        start, possible = claim.written_after, self.possible(claim)
 
         def in_window(message: Message) -> bool:
             return bool(start and message.time and message.time >= start) and possible(message)
@@ -115,7 +164,7 @@ class MessageSources:
         words = self._words(claim)
         adding = [
             match
-            for match in self.archive.search(words, self._possible(claim))
+            for match in self.archive.search(words, self.possible(claim))
             if match.message.speaker == "user" and match.words - best.words
             if len(match.words) >= 2 and match.coverage >= IN_A_SHORT_WINDOW
         ]
@@ -123,17 +172,29 @@ class MessageSources:
         others = [second] if second and second.message is not best.message else []
         return [_link(claim, best, basis, 1), *(_link(claim, m, "inferred", 2) for m in others)]
 
+    def _confirmation(self, claim: Claim, match: Match) -> Message | None:
+        """Agreeing with what the assistant says of itself does not make it the person's word."""
+        if self._corpus.is_about_assistant(claim):
+            return None
+        return self._witnesses.confirmation(match, self.possible(claim))
+
+    def link_to(self, claim: Claim, message: Message) -> Link:
+        [match] = self._witnesses.matches(self.sought(claim), [message])
+        return _link(claim, match, "inferred", 1)
+
     def _words(self, claim: Claim) -> set[str]:
         statement = self._corpus.statements[claim.id]
         return set(statement.whole.topic) - _FRAMING or keywords(claim.text)
 
-    def _possible(self, claim: Claim) -> Callable[[Message], bool]:
+    def possible(self, claim: Claim) -> Callable[[Message], bool]:
         """A source cannot come after its claim, nor from another profile."""
         write = self._corpus.write_of.get(claim.id)
         call = self._corpus.messages[write.message] if write else None
         limit = latest_time(claim)
 
         def possible(message: Message) -> bool:
+            if self._corpus.rulings.rejects("source", claim.id, message.id):
+                return False
             if call and (message.owner, message.session) == (call.owner, call.session):
                 return message.position < call.position
             late = bool(limit and message.time and message.time > limit)
@@ -153,8 +214,9 @@ class MessageSources:
 
     def _is_telling(self, claim: Claim, match: Match) -> bool:
         """In the writing turn, one name, value or rare word of the person's is support enough."""
-        if match.coverage >= CLEAR_IN_TURN or match.message.speaker != "user":
-            return match.coverage >= CLEAR_IN_TURN
+        clear = match.coverage >= CLEAR_IN_TURN or (match.likeness or 0) >= ALIKE
+        if clear or match.message.speaker != "user":
+            return clear
         whole = self._corpus.statements[claim.id].whole
         rare = max(3, len(self.archive.testimony) // 20)
         return any(
@@ -170,34 +232,16 @@ class MessageSources:
         ranked = sorted(matches, key=lambda m: (-_strength(m, own_doing), m.message.position))
         for match in ranked:
             asked = match.message.speaker == "assistant" and cues.is_question(match.passage)
-            if asked and not self._confirmation(claim, match):
+            if asked and not (own_doing or self._confirmation(claim, match)):
                 continue
             if not conflicts(statement, read(match.passage[:1000], self._corpus.cast)):
-                return match if own_doing else self._behind(claim, match)
+                return self._witnesses.first(self.sought(claim), match, self.possible(claim))
         return next((m for m in ranked if or_contrary and m.message.speaker == "user"), None)
 
-    def _behind(self, claim: Claim, match: Match) -> Match:
-        """If the assistant was restating the person or a tool, the message that it restated."""
-        if match.message.speaker != "assistant" or cues.HEDGE.search(match.passage):
-            return match
-        share = 0.15 if cues.ACKNOWLEDGEMENT.search(match.message.text) else 0.5
-        turn = self.archive.turn_before(match.message)
-        earlier = (
-            self.archive.match(self._words(claim), m) for m in turn if m.speaker != "assistant"
-        )
-        stated = [
-            found
-            for found in earlier
-            if found.coverage >= match.coverage * share and not cues.is_question(found.passage)
-        ]
-        return max(stated, key=_strength, default=match)
 
-    def _confirmation(self, claim: Claim, match: Match) -> Message | None:
-        reply = (
-            self.archive.reply_to(match.message) if match.message.speaker == "assistant" else None
-        )
-        agreed = reply and cues.CONFIRMATION.match(reply.text) and self._possible(claim)(reply)
-        return reply if agreed else None
+def _trusted_date(claim: Claim) -> Claim:
+    """A model can misdate a memory, so its date only says where to look first."""
+    return replace(claim, written_at=None) if claim.time_basis == "claimed" else claim
 
 
 def _guess_among(matches: list[Match]) -> Match | None:
@@ -216,12 +260,12 @@ def _strength(match: Match, own_doing: bool = False) -> float:
     if match.likelihood is not None:
         return match.likelihood
     if own_doing:
-        return match.coverage * (
+        return support(match) * (
             1.0 if match.message.speaker == "assistant" else ASSISTANT_DISCOUNT
         )
     if match.message.speaker == "user":
-        return match.coverage * (0.6 if cues.is_question(match.passage) else 1.0)
-    return match.coverage * (ASSISTANT_DISCOUNT if match.message.speaker == "assistant" else 0.9)
+        return support(match) * (0.6 if cues.is_question(match.passage) else 1.0)
+    return support(match) * (ASSISTANT_DISCOUNT if match.message.speaker == "assistant" else 0.9)
 
 
 def _link(claim: Claim, match: Match, basis: Basis, rank: int) -> Link:
@@ -230,7 +274,7 @@ def _link(claim: Claim, match: Match, basis: Basis, rank: int) -> Link:
         dst=match.message.id,
         kind="source",
         basis=basis,
-        score=round(match.coverage, 3),
+        score=round(match.coverage if match.likelihood is None else match.likelihood, 3),
         rank=rank,
         passage=match.passage,
     )

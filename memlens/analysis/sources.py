@@ -1,5 +1,6 @@
 """Each claim's direct source: cited first, then logged, then inferred."""
 
+from dataclasses import replace
 from datetime import datetime
 
 from memlens.analysis.archive import Archive, Match
@@ -8,7 +9,8 @@ from memlens.analysis.clusters import Clusters
 from memlens.analysis.corpus import Corpus, could_precede
 from memlens.analysis.likelihood import is_dated_by_day, is_on_its_day
 from memlens.analysis.message_sources import CLEAR_IN_TURN, MessageSources
-from memlens.language.compare import conflicts, same_subject
+from memlens.analysis.witness import support
+from memlens.language.compare import conflicts, relation, same_subject
 from memlens.progress import Progress
 from memlens.records import Claim, Link
 
@@ -24,12 +26,15 @@ def find_sources(
     progress: Progress,
 ) -> dict[str, list[Link]]:
     finder = _Finder(corpus, archive, clusters)
+    confirmed = dict(corpus.rulings.confirmed("source"))
     sources = {}
     for number, claim in enumerate(corpus.records.claims):
-        if number % 200 == 0:
+        if number % 20 == 0:
             progress("Tracing sources", number / len(corpus.claims))
         own = cited.get(claim.id)
-        if own and (own.links or own.absent or own.dead_end == "line"):
+        if claim.id in confirmed:
+            sources[claim.id] = finder.confirmed(claim, confirmed[claim.id])
+        elif own and (own.links or own.absent or own.dead_end == "line"):
             sources[claim.id] = own.links
         elif own and own.sessions:
             sources[claim.id] = finder.source_in(claim, own.sessions)
@@ -55,13 +60,22 @@ class _Finder:
         if not in_turn or (in_turn.coverage < CLEAR_IN_TURN and not guessed):
             if original and not in_turn:
                 return self._said_again(claim) or [_from_claim(claim, original, 1.0)]
-            best = self._messages.anywhere(claim) or in_turn
+            in_chat = self._messages.earlier_in_chat(claim)
+            is_clear = in_chat and support(in_chat) >= CLEAR_IN_TURN
+            best = (in_chat if is_clear else self._messages.anywhere(claim)) or in_chat or in_turn
         if best is None:
             return self._reworded(claim)
         if original and _repeats(best, original):
             return [_from_claim(claim, original, 1.0)]
         logged = in_turn is not None and best.message is in_turn.message
         return self._messages.links(claim, best, "logged" if logged else "inferred")
+
+    def confirmed(self, claim: Claim, source: str) -> list[Link]:
+        if source in self._corpus.claims:
+            return [_from_claim(claim, self._corpus.claims[source], 1.0)]
+        found = self.source(claim)
+        agreeing = [replace(link, rank=1) for link in found if link.dst == source]
+        return agreeing or [self._messages.link_to(claim, self._corpus.messages[source])]
 
     def source_in(self, claim: Claim, sessions: list[str]) -> list[Link]:
         """The vendor names the conversation, so no other is searched."""
@@ -94,7 +108,13 @@ class _Finder:
         for member in self._by_age[self._clusters.of[claim.id]]:
             if self._age(member) >= self._age(claim):
                 break
-            if self._written_together(member, claim):
+            rejected = self._corpus.rulings.rejects("source", claim.id, member.id)
+            if rejected or self._written_together(member, claim):
+                continue
+            # Within one list, the same thing in other words was more likely said twice than copied.
+            is_peer = self._corpus.view(member) == self._corpus.view(claim)
+            ours, theirs = (self._corpus.statements[one.id] for one in (claim, member))
+            if is_peer and relation(ours, theirs) != "same":
                 continue
             if could_precede(member, claim) and self._corpus.can_feed(
                 member.layout, member.owner, claim
@@ -122,6 +142,7 @@ class _Finder:
                 and self._corpus.can_feed(note.layout, note.owner, claim)
                 and same_subject(statement.whole, other.whole)
                 and not conflicts(statement, other)
+                and not self._corpus.rulings.rejects("source", claim.id, note.id)
             ):
                 return [_from_claim(claim, note, overlap)]
         return []

@@ -23,6 +23,8 @@ class Trail:
     # The words at the end of the trail, where the export has them.
     passage: str | None = None
     basis: Basis | None = None
+    # It has inferred links, and the person has confirmed each.
+    confirmed: bool = False
 
 
 def follow_trails(
@@ -60,6 +62,14 @@ def _follow(
     corpus: Corpus, sources: dict[str, list[Link]], cited: dict[str, Cited]
 ) -> dict[str, Trail]:
     trails: dict[str, Trail] = {}
+    confirmed = set(corpus.rulings.confirmed("source"))
+
+    def is_confirmed(claim: str, onward: Trail) -> bool:
+        links = [link for link in sources[claim][:1] if link.basis == "inferred"]
+        doubts = [(claim, link.dst) in confirmed for link in links]
+        doubts += [onward.confirmed] * (onward.basis == "inferred")
+        return bool(doubts) and all(doubts)
+
     for start in corpus.claims:
         chain = {start: None}
         last = start
@@ -72,14 +82,16 @@ def _follow(
             last = links[0].dst
             chain[last] = None
         if last not in trails:
-            trails[last] = _own_trail(corpus, last, sources[last], cited.get(last, Cited()))
+            own = _own_trail(corpus, last, sources[last], cited.get(last, Cited()))
+            trails[last] = replace(own, confirmed=is_confirmed(last, Trail()))
         inherited = trails[last]
         if inherited.end in ("none", "file"):
             inherited = replace(inherited, end="line", evidence=last)
         for claim in reversed(chain):
             if claim not in trails:
                 basis = sources[claim][0].basis if inherited.basis != "inferred" else "inferred"
-                inherited = trails[claim] = replace(inherited, basis=basis)
+                sure = is_confirmed(claim, inherited)
+                inherited = trails[claim] = replace(inherited, basis=basis, confirmed=sure)
     return trails
 
 

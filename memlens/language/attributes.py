@@ -36,7 +36,8 @@ _WORDINGS = {
         |\bi (?:own|run) (?:a|my own) (?:\w+ ){{0,2}}(?:company|business|shop|store)
         |\bi {_NOW}(?:work|teach)\b(?! out| on| from| remotely| (?:\w+ )?(?:hours|days)| hard)
         |\bmy (?:new |current |day )?(?:job|career|occupation|profession)\b|\bfor a living\b
-        |\bi (?:\w+ )?(?:have|got|took|start|started) (?:an?|my) (?:\w+ )?job\b|\bi (?:do not|don't) work\b
+        |\bi (?:\w+ )?(?:have|got|took|start|started) (?:an?|my) (?:\w+ )?job\b
+        |\bi (?:do not|don't) work\b
         |^(?:occupation|job|profession|role|employer|job title):""",
     "home": rf"""\bi {_NOW}(?:live|reside) in|{_I_AM}(?:based|living|located) in
         |\bi (?:\w+ )?(?:moved|relocated) to|\bmy home is|^(?:location|city|home|address):""",
@@ -90,7 +91,7 @@ _ROLE = re.compile(rf"(?:{_I_AM}| as ){_AN_OCCUPATION}|^(?:occupation|role|job t
 
 
 def share_an_attribute(first: str, second: str) -> bool:
-    return not _attributes(first).isdisjoint(_attributes(second)) or any(
+    return not attributes(first).isdisjoint(attributes(second)) or any(
         none.search(one) and some.search(other) and not none.search(other)
         for one, other in ((first, second), (second, first))
         for none, some in _NONE_OR_SOME_PATTERNS
@@ -98,7 +99,7 @@ def share_an_attribute(first: str, second: str) -> bool:
 
 
 @lru_cache(maxsize=20_000)
-def _attributes(sentence: str) -> set[str]:
+def attributes(sentence: str) -> set[str]:
     found = {name for name, pattern in _PATTERNS.items() if pattern.search(sentence)}
     if "job" in found and _EMPLOYER.search(sentence):
         # A named employer says nothing of the job, so only another employer is its rival.

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from memlens.language.compare import asserts, conflicts, covers, framed, same_subject
 from memlens.language.markers import differ
-from memlens.language.statement import Part, Statement
+from memlens.language.statement import Part, Statement, alone
 from memlens.language.words import tokens
 
 
@@ -21,9 +21,7 @@ class Change:
         self.new = new
         # A part that the new text repeats is not being corrected.
         dropped = [part for part in old.parts if part.topic and not (new and asserts(new, part))]
-        opposed = [
-            part for part in dropped if new and conflicts(Statement(part.text, part, (part,)), new)
-        ]
+        opposed = [part for part in dropped if new and conflicts(alone(part), new)]
         self.contradicted = bool(opposed)
         self.retracted = opposed or dropped
         self._retracted_texts = {part.text for part in self.retracted}
@@ -71,6 +69,15 @@ class Change:
                 if agrees and on_topic and same_subject(part, self.old.whole):
                     return True
         return False
+
+    def may_repeat(self, part: Part, old: Part) -> bool:
+        """False if a part cannot be a copy of the old one, however it is worded."""
+        if (part.is_event and not old.is_event) or (self.new and covers(part, self.new.whole)):
+            return False
+        # A name or a number has no other wording.
+        fixed = self._keys[old] & (old.names | old.values)
+        keeps_them = all(part.topic.get(word) == old.topic[word] for word in fixed)
+        return keeps_them and same_subject(part, old) and not _renamed(part, old, fixed, self.new)
 
     @property
     def telling_words(self) -> list[set[str]]:

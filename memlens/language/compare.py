@@ -248,6 +248,8 @@ def identifies(part: Part, values: frozenset[str]) -> bool:
 
 def _rival_words(first: Part, second: Part) -> bool:
     """True if the two fill one slot differently, and that slot takes a single value."""
+    if one_names_a_country(first, second):
+        return False
     ours = [word for word in first.topic if word not in second.topic]
     theirs = [word for word in second.topic if word not in first.topic]
     # A name of several words still fills one slot.
@@ -264,6 +266,15 @@ def _rival_words(first: Part, second: Part) -> bool:
         return False
     employer = named and "work" in before and _word_before(first, ours[0]) == "at"
     return employer or not _SINGLE_VALUED.isdisjoint(before[-2:])
+
+
+def one_names_a_country(first: Part, second: Part) -> bool:
+    """ "Lives in Lisbon" and "lives in Portugal" may well agree."""
+    for wide, narrow in ((first, second), (second, first)):
+        countries = {stem(word) for word in wide.words & lexicon.COUNTRIES}
+        if countries and wide.names <= countries and narrow.words.isdisjoint(lexicon.COUNTRIES):
+            return True
+    return False
 
 
 def _stems_before(part: Part, word: str) -> list[str]:

@@ -118,6 +118,15 @@ IRREGULAR = {
     "color": "colour",
     "postgresql": "postgres",
 }
+# A city and a country are not rival homes.
+COUNTRIES = _words(
+    """argentina australia austria bangladesh belgium brazil britain bulgaria canada chile china
+    colombia croatia czechia denmark egypt england estonia ethiopia finland france germany ghana
+    greece hungary iceland india indonesia iran ireland israel italy japan kenya korea latvia
+    lithuania malaysia mexico morocco netherlands nigeria norway pakistan peru philippines poland
+    portugal romania russia scotland serbia slovakia slovenia spain sweden switzerland taiwan
+    thailand turkey uk ukraine usa vietnam wales zealand africa america asia europe"""
+)
 # A line that ends in one of these is not finished.
 JOINING_WORDS = _words("a an the and or but of to with for from by at as that is are my their")
 # Verbs with which a memory opens when it leaves out its subject, the person.

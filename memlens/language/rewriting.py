@@ -24,18 +24,19 @@ _UNDONE = [
 _UNDOING = [(re.compile(pattern, re.IGNORECASE), undone) for pattern, undone in _UNDONE]
 _CLAUSE = re.compile(r" ?[,;] (?:but |and |so )?| (?:but|though|although|because|so|and(?= i\b)) ")
 _REJECTED = re.compile(
-    r"""\b(?:rather\ than|instead\ of|as\ opposed\ to|over(?=\ [a-z])|without(?:\ any)?|not(?=\ (?:the|an?)\ )
-          |(?:with\ )?(?:minimal|no|little|less)(?!\ longer)|avoid(?:s|ing)?|rejects?|free\ of|away\ from)
+    r"""\b(?:rather\ than|instead\ of|as\ opposed\ to|over(?=\ [a-z])|without(?:\ any)?
+          |not(?=\ (?:the|an?)\ )|(?:with\ )?(?:minimal|no|little|less)(?!\ longer)
+          |avoid(?:s|ing)?|rejects?|free\ of|away\ from)
         \ ([^,;.()]{3,})""",
     re.IGNORECASE | re.VERBOSE,
 )
 _ENDED = re.compile(
-    r"""\b(?:left(?!-)|quit|resigned\ from|replaced|dropped|cancell?ed|sold|abandoned|ditched|retired
-          |gave\ up|given\ up|stopped(?:\ using)?|broke\ up\ with|divorced|uninstalled|removed
+    r"""\b(?:left(?!-)|quit|resigned\ from|replaced|dropped|cancell?ed|sold|abandoned|ditched
+          |retired|gave\ up|given\ up|stopped(?:\ using)?|broke\ up\ with|divorced|uninstalled|removed
           |(?:moved|switched|migrated|changed)\ (?:away\ )?(?:from|off))
         \ (.+?)(?=\ (?:with|and|to|for|in|on|last|because)\b|[,;(]|\.?$)
       | ([^,;]+?)\ (?:is|was|has\ been)\ (?:now\ )?
-        (?:renamed|replaced|shut\ down|retired|deprecated|removed|sold|cancell?ed|decommissioned)""",
+        (?:renamed|replaced|shut\ down|retired|deprecated|removed|sold|cancell?ed)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _DESCRIBED = re.compile(r"(?!I )([^,;:]{3,50}?)(?:: | (?:is|are|should be|must be) )")

@@ -86,6 +86,10 @@ def read(text: str, cast: Cast = NOBODY, about: str | None = None) -> Statement:
     return Statement(f"{about}: {key}" if about else key, whole, parts)
 
 
+def alone(part: Part) -> Statement:
+    return Statement(part.text, part, (part,))
+
+
 def find_cast(about_person: Iterable[str], everything: Iterable[str], known: Iterable[str]) -> Cast:
     """`known` holds the vendor's own names for the person, which may be ids such as "default"."""
     person: set[str] = set()

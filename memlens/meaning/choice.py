@@ -1,6 +1,7 @@
 """Whether a piece of work gets the models, or words alone."""
 
 import os
+import warnings
 
 from memlens.errors import MemlensError
 from memlens.meaning.models import EMBEDDING, ENTAILMENT, RANKING, Models, obstacle
@@ -22,9 +23,20 @@ def are_ready() -> bool:
     return all(map(is_ready, ENGLISH))
 
 
+def choose(progress: Progress, wanted: bool | None = None) -> tuple[Models | None, str | None]:
+    """The models, fetched if need be; or None, with the reason if they were wanted."""
+    if not (are_wanted() if wanted is None else wanted):
+        return None, None
+    reason = obstacle(ENGLISH, progress)
+    return (None if reason else Models(progress)), reason
+
+
 def available(progress: Progress = silent) -> Models | None:
-    """The models, fetched if need be. None if they are turned off or cannot be had."""
-    return Models(progress) if are_wanted() and not obstacle(ENGLISH, progress) else None
+    """For a caller that has no other way to say that it fell back on words."""
+    models, reason = choose(progress)
+    if reason:
+        warnings.warn(f"Judging on words alone. {reason}", stacklevel=3)
+    return models
 
 
 def at_hand() -> Models | None:

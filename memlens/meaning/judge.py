@@ -9,7 +9,7 @@ from memlens.language.tongues import is_english
 from memlens.meaning.foreign import relate_foreign
 from memlens.meaning.likeness import restated
 from memlens.meaning.models import MULTILINGUAL, Models
-from memlens.meaning.opposites import opposed
+from memlens.meaning.opposites import opposed, reasons_to_clash
 from memlens.meaning.reading import Sentence, assertions, spoken
 
 Pair = tuple[Statement, Statement]
@@ -48,6 +48,11 @@ class Judge:
         for n, verdict in self._in_other_languages(open_):
             found[n] = verdict == "conflict"
         return found
+
+    def may_clash(self, one: Statement, other: Statement) -> bool:
+        """False if the models need not be asked."""
+        sentences = self._each_with_each(one, other)
+        return not _english((one, other)) or any(any(reasons_to_clash(*pair)) for pair in sentences)
 
     def restatements(self, pairs: Sequence[Pair]) -> list[float]:
         """0 if the two differ, or else how surely the first says all that the second says."""

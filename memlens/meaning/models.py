@@ -42,13 +42,17 @@ class Models:
     def __init__(self, progress: Progress = silent) -> None:
         self._progress = progress
         self._answers: dict[Model, dict[Hashable, Vectors]] = {}
+        self._forgone: set[Model] = set()
 
     @property
     def used(self) -> list[str]:
         return [model.name for model, known in self._answers.items() if known]
 
     def can_have(self, model: Model) -> bool:
-        return obstacle((model,), self._progress) is None
+        return model not in self._forgone and obstacle((model,), self._progress) is None
+
+    def forgo(self, model: Model) -> None:
+        self._forgone.add(model)
 
     def vectors(self, texts: Sequence[str], model: Model = EMBEDDING) -> "Vectors":
         return np.array(self._ask(model, texts, lambda encoder: encoder.embed))

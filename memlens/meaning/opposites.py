@@ -10,7 +10,12 @@ from typing import NamedTuple
 
 from memlens.language import lexicon
 from memlens.language.attributes import share_an_attribute
-from memlens.language.compare import identifies, of_different_things, same_subject
+from memlens.language.compare import (
+    identifies,
+    of_different_things,
+    one_names_a_country,
+    same_subject,
+)
 from memlens.language.rewriting import affirmed, described, ended, passed_over, with_values_of
 from memlens.language.words import keywords, stem
 from memlens.meaning.models import Models
@@ -34,7 +39,7 @@ class Reason(NamedTuple):
 
 def opposed(models: Models, pairs: Sequence[tuple[Sentence, Sentence]]) -> list[str | None]:
     """For each pair, why they conflict, or None."""
-    reasons = [list(_reasons(*pair)) for pair in pairs]
+    reasons = [list(reasons_to_clash(*pair)) for pair in pairs]
     open_ = {n: (pairs[n][0].text, pairs[n][1].text) for n, own in enumerate(reasons) if own}
     for n, likeness in zip(open_, models.likeness(list(open_.values())), strict=True):
         reasons[n] = [reason for reason in reasons[n] if likeness >= reason.likeness]
@@ -50,10 +55,12 @@ def opposed(models: Models, pairs: Sequence[tuple[Sentence, Sentence]]) -> list[
     ]
 
 
-def _reasons(first: Sentence, second: Sentence) -> Iterator[Reason]:
+def reasons_to_clash(first: Sentence, second: Sentence) -> Iterator[Reason]:
     if not same_subject(first.part, second.part) or of_different_things(first.part, second.part):
         return
-    if share_an_attribute(first.text, second.text):
+    if share_an_attribute(first.text, second.text) and not one_names_a_country(
+        first.part, second.part
+    ):
         yield Reason("attribute", 0.05, 0.8, 0.25)
     for one, other in ((first, second), (second, first)):
         yield from _denials(one, other)

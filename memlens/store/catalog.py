@@ -1,5 +1,6 @@
 """Stores, lists, opens and removes snapshots."""
 
+import dataclasses
 import hashlib
 import shutil
 import tempfile
@@ -78,6 +79,35 @@ def store(
     return Snapshot(manifest, root)
 
 
+def switch_analysis(manifest: Manifest, analysis: Analysis) -> Snapshot:
+    """Give a snapshot a new generation of analysis. Whoever has the last one open keeps it."""
+    from memlens.store import tables
+
+    root = home.folder("snapshots")
+    file = (root / manifest.analysis).with_name(f"analysis-{uuid.uuid4().hex[:12]}.duckdb")
+    try:
+        tables.write(file, analysis)
+        with _lock():
+            path = _existing(manifest.name)
+            current = read_manifest(path)
+            if current.records != manifest.records:
+                raise MemlensError(f"“{manifest.name}” was imported again meanwhile. Try again.")
+            changed = dataclasses.replace(
+                current,
+                analysis=file.relative_to(root).as_posix(),
+                analysed_with=_analysed_with(analysis),
+            )
+            changed.save(path)
+    except BaseException as error:
+        file.unlink(missing_ok=True)
+        if isinstance(error, OSError | duckdb.IOException):
+            raise MemlensError(f"The analysis could not be saved in {root}: {error}") from error
+        raise
+    with suppress(OSError):
+        (root / current.analysis).unlink()
+    return Snapshot(changed, root)
+
+
 def temporary(records: Records, analysis: Analysis, name: str, sources: list[str]) -> Snapshot:
     """A snapshot that is not listed, and is deleted when the program has finished with it."""
     root = Path(tempfile.mkdtemp(dir=home.folder("scratch")))
@@ -114,8 +144,12 @@ def _build(
         fingerprint=hashlib.sha256(repr((content, records.files)).encode()).hexdigest(),
         records=f"{data.name}/records.duckdb",
         analysis=f"{data.name}/analysis-1.duckdb",
-        analysed_with="words",
+        analysed_with=_analysed_with(analysis),
     )
+
+
+def _analysed_with(analysis: Analysis) -> str:
+    return "models" if any(method.kind == "model" for method in analysis.methods) else "words"
 
 
 def _free_name(manifest: Manifest) -> str:

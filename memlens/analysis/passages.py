@@ -1,0 +1,75 @@
+"""Finds a claim's passage by meaning, for the memories that share few words with their source."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from memlens.analysis.archive import Archive, Match
+from memlens.language.sentences import spans
+from memlens.language.words import keywords
+from memlens.meaning.models import Models
+from memlens.models.encoder import Vectors
+from memlens.records import Message
+
+# A larger archive would take minutes to embed, so it is shortlisted by words alone.
+MOST_SENTENCES = 6_000
+READ_CHARS = 1_500
+# A message this short is one passage.
+SHORT = 160
+
+
+class Passages:
+    def __init__(self, archive: Archive, models: Models) -> None:
+        self._archive = archive
+        self._models = models
+
+    @property
+    def covers_the_person(self) -> bool:
+        return self._embedded is not None
+
+    def search(
+        self, claim: str, words: set[str], allowed: Callable[[Message], bool], limit: int
+    ) -> list[Match]:
+        if not self._embedded:
+            return []
+        messages, vectors = self._embedded
+        found: dict[str, Message] = {}
+        for row in np.argsort(-(vectors @ self._models.vectors([claim])[0])):
+            if len(found) < limit and allowed(messages[row]):
+                found[messages[row].id] = messages[row]
+            elif len(found) == limit:
+                break
+        return [self._archive.match(words, message) for message in found.values()]
+
+    def closest(self, claim: str, words: set[str], matches: list[Match]) -> list[Match]:
+        """Each match with its likeness, and with a passage if words gave it none or a poor one."""
+        options = [[one.passage[:READ_CHARS], *_pieces(one.message)] for one in matches]
+        pairs = [(claim, text) for own in options for text in own if text]
+        likeness = dict(zip(pairs, self._models.likeness(pairs), strict=True))
+        found = []
+        for match, own in zip(matches, options, strict=True):
+            alike, text = max(((likeness[claim, t], t) for t in own if t), default=(0.0, ""))
+            if len(match.words) < 2:
+                match = replace(match, passage=text, words=frozenset(words & keywords(text)))
+            found.append(replace(match, likeness=alike))
+        return found
+
+    @cached_property
+    def _embedded(self) -> tuple[list[Message], Vectors] | None:
+        """Everyone's words if there is room, or else the person's."""
+        everyone = self._archive.testimony
+        for messages in (everyone, [one for one in everyone if one.speaker == "user"]):
+            if 0 < len(messages) <= MOST_SENTENCES:
+                pieces = [(one, text) for one in messages for text in _pieces(one)]
+                if 0 < len(pieces) <= MOST_SENTENCES:
+                    texts = [text for _, text in pieces]
+                    return [one for one, _ in pieces], self._models.vectors(texts)
+        return None
+
+
+def _pieces(message: Message) -> list[str]:
+    text = message.text[:READ_CHARS]
+    found = [text[start:end].strip() for start, end in spans(text)]
+    return [text.strip(), *found] if len(text) <= SHORT and found[1:] else found

@@ -1,0 +1,107 @@
+"""How likely a passage is to be a claim's source, with the models' help."""
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from memlens.analysis.archive import Archive, Match
+from memlens.analysis.likelihood import Sought, features, is_on_its_day, log_odds
+from memlens.analysis.passages import Passages
+from memlens.language.words import keywords
+from memlens.meaning.models import Models
+from memlens.records import Message
+
+# A logistic regression, fitted by `python -m benchmarks.fit_sources`.
+BIAS = -3.03
+WEIGHTS = {
+    "coverage with the turn before": 3.49,
+    "rare words shared": 0.25,
+    "share of the passage": 1.21,
+    "on its day": -0.76,
+    "on another day": -4.85,
+    "opening words": 0.77,
+    "relevance": 0.07,
+    "relevance over other chats": 0.20,
+    "likeness": -1.45,
+    "likeness over other chats": 3.21,
+    "a first-hand rival": -1.44,
+    "speaks of someone else": -1.95,
+}
+BY_WORDS, BY_MEANING, RANKED = 6, 3, 4
+# What unrelated texts score.
+_NO_RELEVANCE, _NO_LIKENESS = -11.0, 0.2
+_SPEAKS_OF_SELF = re.compile(r"\b(?:I|[Mm]y|me|[Ww]e|[Oo]ur)\b")
+
+
+class Ranker:
+    def __init__(self, archive: Archive, models: Models) -> None:
+        self._archive = archive
+        self._models = models
+        self.passages = Passages(archive, models)
+
+    def rank(
+        self, sought: Sought, by_words: list[Match], allowed: Callable[[Message], bool]
+    ) -> list[Match]:
+        matches = self.shortlist(sought, by_words, allowed)
+        odds = (
+            BIAS + sum(WEIGHTS[name] * found[name] for name in WEIGHTS)
+            for found in self.features(sought, matches)
+        )
+        return [
+            replace(match, likelihood=1 / (1 + math.exp(-own)))
+            for match, own in zip(matches, odds, strict=True)
+        ]
+
+    def shortlist(
+        self, sought: Sought, by_words: list[Match], allowed: Callable[[Message], bool]
+    ) -> list[Match]:
+        def in_time(message: Message) -> bool:
+            return is_on_its_day(sought.claim, message) is not False and allowed(message)
+
+        known: dict[str, float] = {}
+
+        def odds(match: Match) -> float:
+            if match.message.id not in known:
+                known[match.message.id] = log_odds(self._archive, sought, match)
+            return known[match.message.id]
+
+        found = sorted(by_words, key=odds, reverse=True)[:BY_WORDS]
+        found += self.passages.search(sought.spoken, sought.words, in_time, BY_MEANING)
+        distinct = list({match.message.id: match for match in found}.values())
+        compared = self.passages.closest(sought.spoken, sought.words, distinct)
+        return sorted(compared, key=lambda m: -odds(m) - 18 * (m.likeness or 0))[:RANKED]
+
+    def features(self, sought: Sought, matches: list[Match]) -> list[dict[str, float]]:
+        relevance = self._models.relevance([(sought.spoken, _context(m)) for m in matches])
+        opening = [word for word in sought.statement.whole.topic if word in sought.words][:3]
+        rows = [
+            features(self._archive, sought, match)
+            | {"relevance": relevant, "likeness": match.likeness or 0.0}
+            | {"opening words": len(keywords(_context(match)) & set(opening)) / 3}
+            for match, relevant in zip(matches, relevance, strict=True)
+        ]
+        for match, row in zip(matches, rows, strict=True):
+            chats = (other.message.session for other in matches)
+            others = [
+                r for r, chat in zip(rows, chats, strict=True) if chat != match.message.session
+            ]
+            lead = row["relevance"] - max([_NO_RELEVANCE, *(r["relevance"] for r in others)])
+            margin = row["likeness"] - max([_NO_LIKENESS, *(r["likeness"] for r in others)])
+            second_hand = not row["first-hand"]
+            of_self = match.message.speaker == "user" or _SPEAKS_OF_SELF.search(_context(match))
+            row["relevance over other chats"] = min(8.0, max(-5.0, lead))
+            # On its own day, every rival is from the same chat.
+            row["likeness over other chats"] = 0.0 if row["on its day"] else margin
+            row["speaks of someone else"] = second_hand and bool(of_self)
+            row["a first-hand rival"] = second_hand and any(
+                r["first-hand"] == 1 and r["likeness"] > row["likeness"] - 0.2 for r in rows
+            )
+        return rows
+
+
+def _context(match: Match, width: int = 600) -> str:
+    """The message, or as much of it around the passage as the model reads."""
+    text = match.message.text
+    start = 0 if len(text) <= width else max(0, text.find(match.passage) - width // 4)
+    return text[start : start + width]

@@ -1,0 +1,82 @@
+"""Who, in one exchange, first gave what a memory says: the person, a tool or the assistant."""
+
+from collections.abc import Callable
+
+from memlens.analysis import cues
+from memlens.analysis.archive import Archive, Match
+from memlens.analysis.likelihood import Sought
+from memlens.analysis.passages import Passages
+from memlens.records import Message
+
+# The weighted share of a claim's words that a speaker must add, to be its source.
+ADDS_ENOUGH = 0.2
+# How much closer in meaning the assistant must be than what it was answering.
+CLOSER = 0.15
+
+
+class Witnesses:
+    def __init__(self, archive: Archive, passages: Passages | None) -> None:
+        self._archive = archive
+        self._passages = passages
+
+    def matches(self, sought: Sought, messages: list[Message]) -> list[Match]:
+        found = [self._archive.match(sought.words, message) for message in messages]
+        if self._passages and sought.spoken:
+            return self._passages.closest(sought.spoken, sought.words, found)
+        return found
+
+    def first(self, sought: Sought, match: Match, allowed: Callable[[Message], bool]) -> Match:
+        """The message that an assistant's restated, or the answer to a request of the person's."""
+        if sought.about_assistant:
+            return match
+        if match.message.speaker == "user":
+            answers = filter(allowed, self._archive.answers_to(match.message))
+            match = self._answer(sought, match, self.matches(sought, list(answers)))
+        if match.message.speaker != "assistant":
+            return match
+        turn = self._archive.turn_before(match.message)
+        earlier = self.matches(sought, [m for m in turn if m.speaker != "assistant" and allowed(m)])
+        return max(self._restated(sought, match, earlier), key=support, default=match)
+
+    def confirmation(self, match: Match, allowed: Callable[[Message], bool]) -> Message | None:
+        if match.message.speaker != "assistant":
+            return None
+        reply = self._archive.reply_to(match.message)
+        asked = match.message.text.rstrip().endswith("?")
+        return reply if reply and cues.agrees(reply.text, asked) and allowed(reply) else None
+
+    def _answer(self, sought: Sought, asked: Match, answers: list[Match]) -> Match:
+        """ "Why is it slow?" is not the source of the cause that came in reply."""
+        adding = [
+            answer
+            for answer in answers
+            if self._adds(sought, answer, [asked]) >= ADDS_ENOUGH
+            if answer.message.speaker == "tool" or cues.HEDGE.search(answer.passage)
+        ]
+        return max(adding, key=support, default=asked)
+
+    def _restated(self, sought: Sought, said: Match, earlier: list[Match]) -> list[Match]:
+        adds = self._adds(sought, said, earlier)
+        if cues.HEDGE.search(said.passage) and adds:
+            return []
+        noted = cues.ACKNOWLEDGEMENT.search(said.message.text)
+
+        def is_restated(found: Match) -> bool:
+            if found.message.speaker == "tool":
+                return support(found) >= support(said) * 0.45
+            if noted:
+                return support(found) >= support(said) * 0.15
+            if cues.is_question(found.passage):
+                return not adds and bool(found.words)
+            close = (found.likeness or 0) >= (said.likeness or 1) - CLOSER
+            return found.coverage > 0 and found.coverage >= adds * 1.5 or (close and not adds)
+
+        return list(filter(is_restated, earlier))
+
+    def _adds(self, sought: Sought, match: Match, earlier: list[Match]) -> float:
+        known = {word for one in earlier for word in self._archive.words_of(one.message)}
+        return self._archive.index.coverage(sought.words, match.words - known)
+
+
+def support(match: Match) -> float:
+    return match.coverage if match.likeness is None else match.coverage / 2 + match.likeness

@@ -1,0 +1,56 @@
+"""The person's word on links that memlens inferred. It holds ids only, and outlives an import."""
+
+import json
+from dataclasses import asdict
+from datetime import UTC, datetime
+from pathlib import Path
+
+from filelock import FileLock
+
+from memlens import home
+from memlens.conclusions import Decision, LinkKind, Verdict
+from memlens.errors import MemlensError
+
+FORMAT = 1
+
+
+def stored() -> list[Decision]:
+    path = _path()
+    if not path.exists():
+        return []
+    try:
+        document = json.loads(path.read_bytes())
+        if document["format"] > FORMAT:
+            raise MemlensError(f"{path} was stored by a newer memlens. Upgrade to use it.")
+        return [
+            Decision(**row | {"time": datetime.fromisoformat(row["time"])})
+            for row in document["decisions"]
+        ]
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise MemlensError(
+            f"{path}, which holds the links that you confirmed or rejected, is damaged. "
+            "Mend it, or move it away to go on without them."
+        ) from error
+
+
+def record(kind: LinkKind, src: str, dst: str, verdict: Verdict | None) -> None:
+    """Keep a decision in place of any earlier one on that link. None takes it back."""
+
+    def is_replaced(earlier: Decision) -> bool:
+        # A claim has one best source.
+        rival = (
+            kind == "source" and earlier.src == src and earlier.verdict == verdict == "confirmed"
+        )
+        return earlier.kind == kind and ({earlier.src, earlier.dst} == {src, dst} or rival)
+
+    with FileLock(f"{_path()}.lock"):
+        kept = [earlier for earlier in stored() if not is_replaced(earlier)]
+        if verdict:
+            now = datetime.now(UTC).replace(tzinfo=None, microsecond=0)
+            kept.append(Decision(kind=kind, src=src, dst=dst, verdict=verdict, time=now))
+        document = {"format": FORMAT, "decisions": list(map(asdict, kept))}
+        home.write_atomically(_path(), json.dumps(document, indent=2, default=datetime.isoformat))
+
+
+def _path() -> Path:
+    return home.folder("decisions") / "links.json"
