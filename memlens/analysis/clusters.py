@@ -98,7 +98,9 @@ def _reworded(
         [(corpus.statements[one], corpus.statements[other]) for one, other in asked]
     )
     ranked = sorted(zip(sure, asked, strict=True), key=lambda row: -row[0])
-    return [(corpus.claims[one], corpus.claims[other]) for sure, (one, other) in ranked if sure >= SURE]
+    return [
+        (corpus.claims[one], corpus.claims[other]) for sure, (one, other) in ranked if sure >= SURE
+    ]
 
 
 def _may_join(corpus: Corpus, longer: Claim, shorter: Claim) -> bool:

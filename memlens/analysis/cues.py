@@ -15,25 +15,14 @@ HEDGE = _any_of(
     r"|could be|must be|sounds like|looks like|suggests?|strike me"
 )
 ACKNOWLEDGEMENT = _any_of(r"noted|got it|understood|will do|i.ll remember|saved|made a note")
-ONE_OFF = _any_of(
-    r"just (?:this )?once|this (?:one )?time|for now|for today|(?:just|only) today|today only"
-    r"|tonight|for this(?: one)?|one-off|disposable|throwaway|temporar(?:y|ily)|as an experiment"
-    r"|(?:^|(?<=[.!,] )|(?<=let.s )|(?<=ll )|(?<=please ))try(?! to\b| not\b| hard)"
-)
-ONLY_ONCE = _any_of(r"just (?:this )?once|this (?:one )?time only|(?:just|only) (?:for )?today")
-LASTING = _any_of(
-    r"always|never|from now on|every|in future|going forward|by default|prefer\w*|usually|whenever"
-    r"|love|hate|favou?rite|remember"
-)
-UNSURE = _any_of(r"maybe|perhaps|might|not sure|considering|thinking (?:of|about)|undecided")
-SUPPOSED = _any_of(r"^suppose|supposing|what if|imagine|hypothetically|pretend|let.s say")
-REPORTS_ASKING = _any_of(r"ask\w*|wonder\w*|whether|interested|curious|question")
 _YES_OR_NO = re.compile(
-    r"(?:(?:hey|hi|also|so|and|ok|okay|btw|by the way|quick question|wait)\b[ ,:]*)*"
-    r"(?:(is|are|was|were|did|does)|do|has|have)\b(?! you\b| not\b)",
+    r"(?:(?:hey|hi|also|so|and|ok|okay|btw|by the way|quick question|wait|remind me)\b[ ,:]*)*"
+    r"(?:(is|are|was|were|did|does|could|would|should)|do|has|have|am|will|can)\b(?! you\b| not\b)",
     re.IGNORECASE,
 )
-_FIND_OUT = _any_of(r"(?:check|know|tell me|find out|see|wonder\w*|confirm) (?:whether|if)")
+_FIND_OUT = _any_of(
+    r"(?:check|know|tell me|find out|see|wonder\w*|confirm|any idea) (?:whether|if)"
+)
 _AGREEMENT = re.compile(
     r"""\W*(?:(?:oh+|ah+|god|ha|haha|lol|um|well|ok|okay)\W+)*
         (?:yes|yep|yeah|yup|correct|exactly|that.?s\ (?:right|it|me|true)|confirmed|agreed|deal
@@ -45,7 +34,16 @@ _AGREEMENT = re.compile(
 _RESERVATION = _any_of(r"but|however|except|maybe|later|no|not really")
 _ANSWER_YES = re.compile(r"\W*(?:sure|ok|okay|right|guilty|i (?:am|do|have|did)\W*$)", re.I)
 _REQUEST = re.compile(
-    r"\b(?:(?:can|could|would|will) you|did (?:i|you) (?:know|mention|tell))\b", re.I
+    r"\b(?:(?:can|could|would|will) (?:you|u)|you could|did (?:i|you) (?:know|mention|tell))\b",
+    re.I,
+)
+_COMMAND = re.compile(
+    r"""(?:^|,\ |\ so\ |;\ )(?:(?:please|kindly|just|now|ok|okay|and|also),?\ )*
+        (?:add|answer|book|can\ i\ (?:get|have)|change|convert|copy|cut|do\ it|don.t|draft|drop|explain
+          |export|find|format|get|give|go|help|hold|keep|leave|let.s|list|look|make|move|order|pick|plan
+          |play|put|recommend|remove|reply|reserve|rewrite|run|schedule|send|set|show|skip|sort|spare
+          |stick|suggest|summari[sz]e|swap|switch|target|tell|translate|turn|use|write)\b""",
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
@@ -68,3 +66,8 @@ def agrees(reply: str, was_asked: bool) -> bool:
     """A bare "ok" is agreement only in answer to a question."""
     opens_so = _AGREEMENT.match(reply) or (was_asked and _ANSWER_YES.match(reply))
     return bool(opens_so) and not _RESERVATION.search(reply[:120])
+
+
+def is_request(sentence: str) -> bool:
+    """True if it tells or asks the assistant to do something."""
+    return bool(_REQUEST.search(sentence) or _COMMAND.search(sentence))

@@ -104,7 +104,10 @@ class MessageSources:
         matches = self.candidates(claim)
         least = WITH_MODELS if self._is_ranked(claim) else ON_WORDS
         if not is_dated_by_day(claim):
-            return self._likeliest(claim, claim, matches, least.undated) or self._in_window(claim)
+            # A handful of messages leaves as little room for chance as one day's do.
+            few = least is WITH_MODELS and len(self.archive.testimony) <= SHORT_WINDOW
+            enough = least.on_its_day if few else least.undated
+            return self._likeliest(claim, claim, matches, enough) or self._in_window(claim)
         undated = replace(claim, written_at=None)
         return self._likeliest(claim, claim, matches, least.on_its_day) or self._likeliest(
             claim, undated, matches, least.despite_its_day

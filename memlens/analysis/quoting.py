@@ -15,7 +15,7 @@ _LEAD_IN = re.compile(
        | ^(?:error|fatal|warning|traceback|exception)\b[^\n]{{0,30}}:
        | (?<!\bI\ )(?<!\bwe\ )\b(?:{_SAYS})(?:\ (?:me|us|back|this|with))*:
        | \b(?:{_OTHERS_TEXT})\ (?:from|by)\ (?!me\b)[^\n:]{{1,40}}:
-       | \b(?:{_OTHERS_TEXT})\ (?:says|states|reads)\b
+       | \b(?:{_OTHERS_TEXT})\ (?:(?:on|at|in)\ the\ \w+\ )?(?:says|states|reads)\b
        | \b(?:their|his|her|the\ \w+'s|this|these|the\ following)\ (?:\w+\ )?(?:{_OTHERS_TEXT})s?
          (?:\ [^\n:.?]{{0,30}})?(?::|[.?]\s)
        | \b(?:summari[sz]e|translate|explain|pasted?|pasting|copied)\ (?!my\b)[^\n:]{{0,40}}:""",

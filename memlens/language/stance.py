@@ -57,7 +57,10 @@ def terms(sentence: str) -> list[Term]:
 def _question_start(clauses: list[list[Token]]) -> int:
     """ "You live in Oslo, shall I look there?" asserts its first clause and asks the second."""
     asking = lexicon.AUXILIARIES | {"what", "which", "where", "when", "who", "how", "why", "want"}
-    return next((n for n, clause in enumerate(clauses) if clause[0].lower in asking), 0)
+    openings = (
+        clause[1:2] if clause[0].lower in ("so", "but") else clause[:1] for clause in clauses
+    )
+    return next((n for n, first in enumerate(openings) if first and first[0].lower in asking), 0)
 
 
 def _clauses(sentence: list[Token]) -> Iterator[list[Token]]:

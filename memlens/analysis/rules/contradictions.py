@@ -9,6 +9,8 @@ from memlens.language.dates import day
 from memlens.language.sentences import count, listed
 from memlens.records import Claim, Finding, Severity
 
+_AUTHORITY = ("assistant", "unknown", "evidence", "user")
+
 
 def stale_copies(evidence: Evidence) -> Iterator[Finding]:
     reported: set[str] = set()
@@ -59,9 +61,32 @@ def conflicts(evidence: Evidence) -> Iterator[Finding]:
         headline = (
             f"Two memories disagree: {quoted(older[0].text, 70)} and {quoted(newer[0].text, 70)}"
         )
-        detail = "The export does not show which is newer."
-        if conflict.dated:
-            detail = f"{quoted(newer[0].text)} was written later, so it is likely the current one."
+        likelier, detail = _likelier(evidence, newer, older, conflict.dated)
         if older[0].writer and newer[0].writer and older[0].writer != newer[0].writer:
             detail += f" The first is by {older[0].writer}, and the second by {newer[0].writer}."
-        yield from card("conflict", severity, claims, headline, detail, newer[0])
+        yield from card("conflict", severity, claims, headline, detail, likelier)
+
+
+def _likelier(
+    evidence: Evidence, newer: list[Claim], older: list[Claim], dated: bool
+) -> tuple[Claim, str]:
+    """The side to believe, and why. A later guess does not outrank what the person said."""
+    ours, theirs = (_authority(evidence, side) for side in (newer, older))
+    guessed = min(ours, theirs) == _AUTHORITY.index("assistant")
+    if (
+        ours != theirs
+        and max(ours, theirs) > _AUTHORITY.index("unknown")
+        and (guessed or not dated)
+    ):
+        best = newer[0] if ours > theirs else older[0]
+        source = "you" if _AUTHORITY[max(ours, theirs)] == "user" else "outside evidence"
+        other = "rests on the assistant's word" if guessed else "does not"
+        return best, f"{quoted(best.text)} traces back to {source} and the other {other}."
+    if dated:
+        text = quoted(newer[0].text)
+        return newer[0], f"{text} was written later, so it is likely the current one."
+    return newer[0], "The export does not show which is newer."
+
+
+def _authority(evidence: Evidence, claims: list[Claim]) -> int:
+    return max(_AUTHORITY.index(evidence.trails[claim.id].origin) for claim in claims)

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from memlens.analysis import cues
+from memlens.analysis.corpus import Corpus
 from memlens.analysis.quoting import is_pasted
 from memlens.analysis.rules.base import Evidence, by_exposure, card, quoted
-from memlens.language.compare import asserts, conflicts
+from memlens.language.compare import asserts, conflicts, framed
 from memlens.language.dates import day
+from memlens.language.scope import limit_of
 from memlens.language.sentences import count, sentences
-from memlens.language.statement import read
+from memlens.language.statement import Statement, read
 from memlens.records import Claim, Finding, Message
 
 # In words. Only a short statement can be said to be plainly contradicted.
@@ -59,19 +61,28 @@ def _last_word_against(evidence: Evidence, claims: list[Claim]) -> tuple[Message
         return counts and heard and bool(message.time and message.time > since)
 
     statement = corpus.statements[claim.id]
-    hits = archive.index.search(corpus.words(claim), MESSAGES_READ, is_later)
+    hits = archive.index.search(framed(corpus.words(claim)), MESSAGES_READ, is_later)
     later = sorted((archive.testimony[n] for n, _ in hits), key=lambda m: m.time or datetime.min)
     for message in reversed(later):
         for sentence in reversed(sentences(message.text[:2000])):
             said = read(sentence, corpus.cast)
-            passing = cues.ONE_OFF.search(sentence) or cues.SUPPOSED.search(sentence)
+            passing = limit_of(sentence, claim.text)
             if passing or len(said.whole.topic) > LONGEST or is_pasted(message.text, sentence):
                 continue
             if asserts(said, statement.whole):
                 return None
-            if conflicts(statement, said):
+            if conflicts(statement, said) or _speaks_against(corpus, claim, said):
                 return message, sentence
     return None
+
+
+def _speaks_against(corpus: Corpus, claim: Claim, said: Statement) -> bool:
+    """By the models, for a plain statement of the person's about what memory loads."""
+    text = said.whole.text
+    about_self = not {"i", "my", "we", "our"}.isdisjoint(said.whole.words)
+    if not about_self or cues.is_question(text) or cues.is_request(text):
+        return False
+    return corpus.judge.conflicts([(corpus.statements[claim.id], said)])[0]
 
 
 def echoes(evidence: Evidence) -> Iterator[Finding]:
