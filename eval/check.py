@@ -105,8 +105,7 @@ def _note_possible(check: MemoryCheck) -> None:
         places = listed([memory.place for memory in check.possible[:3]])
         check.notes.append(
             f"The old claim's wording also appears in {count(len(check.possible), 'place')} that "
-            f"memlens could not judge, such as {places}. Check them, and list any that is a copy "
-            "under copies."
+            f"memlens could not judge, such as {places}. Check whether any is a copy."
         )
 
 

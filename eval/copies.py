@@ -8,6 +8,7 @@ from memlens.language.statement import Part, Statement, read
 from memlens.language.words import keywords
 from memlens.memories import Inventory, Memory
 
+from .rewordings import Rewordings
 from .scenario import Scenario
 
 _JOINT = re.compile(r",? (?:and|but) |, ")
@@ -30,12 +31,21 @@ class CopyFinder:
         about = subjects[0] if subjects and all(subjects) else None
         correction = read(scenario.correction, self._cast, about) if scenario.correction else None
         self._change = Change(read(scenario.claim, self._cast, about), correction)
+        sharing = [memory for memory in inventory.memories if memory.id not in self._unrelated]
+        self._reworded = Rewordings(self._change, inventory, sharing)
+        self._unrelated -= {
+            memory.id
+            for memory in inventory.memories
+            if memory.text in self._reworded.old or memory.text in self._reworded.new
+        }
 
     def holds_old(self, memory: Memory) -> bool:
         return bool(self._stale_parts(memory))
 
     def holds_new(self, memory: Memory) -> bool:
-        return memory.id not in self._unrelated and self._change.holds_new(self._read(memory))
+        if memory.id in self._unrelated:
+            return False
+        return memory.text in self._reworded.new or self._change.holds_new(self._read(memory))
 
     def is_stale(self, memory: Memory) -> bool:
         """A record of what happened stays true, unless it is what is being corrected."""
@@ -100,7 +110,8 @@ class CopyFinder:
         if memory.id in self._unrelated and not listed:
             return []
         statement = self._read(memory)
-        return self._change.stale_parts(statement) or list(statement.parts if listed else ())
+        found = self._change.stale_parts(statement) or self._reworded.old.get(memory.text)
+        return found or list(statement.parts if listed else ())
 
     def _read(self, memory: Memory) -> Statement:
         return read(memory.text, self._cast, memory.about)

@@ -46,6 +46,7 @@ class Memory:
     cluster: str = ""
     evidence: str | None = None
     basis: Basis | None = None
+    confirmed: bool = False
     event_time: datetime | None = None
     written_at: datetime | None = None
     written_after: datetime | None = None

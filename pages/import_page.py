@@ -17,6 +17,7 @@ from memlens.store import catalog
 from memlens.store.manifest import Manifest
 from memlens.store.snapshot import Snapshot
 from memlens.ui import links, markup, session
+from memlens.ui.judgement import with_models
 from memlens.ui.markup import box, show
 
 Import = Callable[..., Snapshot]
@@ -25,7 +26,7 @@ Import = Callable[..., Snapshot]
 def run(job: Import) -> None:
     try:
         with session.progress_bar() as progress:
-            snapshot = job(progress=progress)
+            snapshot = job(progress=progress, with_models=with_models())
     except MemlensError as error:
         markup.error(str(error))
     else:
@@ -49,7 +50,7 @@ def own_export() -> None:
     with path, st.form("path", border=False):
         typed = st.text_input("A folder, archive or file on this computer", placeholder="~/.hermes")
         if st.form_submit_button("Import path", type="primary"):
-            run(lambda progress: import_paths([expand(typed)], progress=progress))
+            run(lambda **options: import_paths([expand(typed)], **options))
     with paste, st.form("paste", border=False):
         example = "[2026-03-02] Prefers aisle seats.\nIs allergic to hazelnuts."
         text = st.text_area("One memory a line, dated or not", placeholder=example, height=160)

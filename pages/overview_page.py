@@ -12,6 +12,7 @@ from memlens.reports.overlap import statement_of
 from memlens.reports.search import Match, behind
 from memlens.reports.trail import trail
 from memlens.ui import charts, links, markup, session
+from memlens.ui.judgement import method_note
 from memlens.ui.markup import badge, box, show
 from memlens.ui.memory_panel import source_summary
 from memlens.ui.paste_box import optional_paste, paste_box
@@ -83,9 +84,7 @@ def things_to_fix() -> None:
                 problem_link(problem)
             if rest[PROBLEMS_LISTED:]:
                 st.caption("`memlens check` lists them all.")
-    markup.caption(
-        "These checks compare words, so they can miss a copy that is worded differently."
-    )
+    method_note(snapshot)
 
 
 def beliefs() -> None:

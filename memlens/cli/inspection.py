@@ -26,6 +26,7 @@ PLACES_SHOWN = 8
 def check(export: str, fail_on: Severity | None, as_json: bool) -> None:
     """List what is wrong with an export's memory."""
     from memlens.reports.findings import problems
+    from memlens.reports.method import how_checked
     from memlens.reports.overview import reading
 
     snapshot = output.open_with_warnings(export)
@@ -47,6 +48,8 @@ def check(export: str, fail_on: Severity | None, as_json: bool) -> None:
             output.say()
         checked = "No findings." if snapshot.manifest.claims else "There was no memory to check."
         output.say(f"{reading(snapshot).sentence()} {'' if found else checked}".strip())
+        if snapshot.manifest.claims:
+            output.say(how_checked(snapshot))
     failing = SEVERITIES[: SEVERITIES.index(fail_on) + 1] if fail_on else ()
     if any(problem.severity in failing for problem in found):
         raise SystemExit(1)
@@ -58,6 +61,7 @@ def check(export: str, fail_on: Severity | None, as_json: bool) -> None:
 @output.json_option
 def why(export: str, text: str, as_json: bool) -> None:
     """Trace the memories that match a sentence back to their sources."""
+    from memlens.aliases import explain
     from memlens.memories import inventory
     from memlens.reports.overlap import statement_of
     from memlens.reports.search import behind
@@ -73,6 +77,7 @@ def why(export: str, text: str, as_json: bool) -> None:
                 | {
                     "score": match.score,
                     "disagrees": match.disagrees,
+                    "aliases": [asdict(alias) for alias in match.aliases],
                     "trail": [step_json(step) for step in followed.steps],
                     "quotes": [asdict(citation) for citation in followed.quotes],
                     "copies": [output.memory_json(copy) for copy in match.copies],
@@ -83,6 +88,8 @@ def why(export: str, text: str, as_json: bool) -> None:
         return
     for match, followed in found:
         output.say(f"{'Says otherwise: ' if match.disagrees else ''}“{match.memory.statement}”")
+        for alias in match.aliases:
+            output.say(f"  {explain(alias)}")
         _say_trail(followed)
         output.say(f"  {statement_of(held, match.copies).tally}:")
         _say_places(match.copies)

@@ -22,6 +22,9 @@ WIDEST_CELL = 100
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+words_option = click.option(
+    "--words", is_flag=True, help="Compare words only: no model is downloaded or run."
+)
 
 
 def say(text: str = "") -> None:
@@ -87,6 +90,14 @@ def print_warnings(snapshot: "Snapshot", most: int = 20) -> None:
         warn(f"Warning: {ReadWarning(**row)}")
     if rows[most:]:
         warn(f"{len(rows) - most:,} more warnings are in the warnings table.")
+    print_limits(snapshot)
+
+
+def print_limits(snapshot: "Snapshot") -> None:
+    from memlens.reports.method import limits
+
+    for limit in limits(snapshot):
+        warn(f"Note: {limit}")
 
 
 def _harmless(text: str) -> str:

@@ -16,13 +16,17 @@ if TYPE_CHECKING:
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @click.option("--name", help="The snapshot's name. One that has it already is replaced.")
 @click.option("--as", "layout", metavar="LAYOUT", help="Read it as this layout.")
+@output.words_option
 @output.json_option
-def import_(paths: tuple[str, ...], name: str | None, layout: str | None, as_json: bool) -> None:
+def import_(
+    paths: tuple[str, ...], name: str | None, layout: str | None, words: bool, as_json: bool
+) -> None:
     """Store folders, archives or files as one snapshot."""
     from memlens.importer import expand, import_paths
 
     with output.progress_line() as progress:
-        snapshot = import_paths([expand(path) for path in paths], name, layout, progress)
+        found = [expand(path) for path in paths]
+        snapshot = import_paths(found, name, layout, progress, with_models=False if words else None)
     _report(snapshot, as_json)
 
 
@@ -109,5 +113,5 @@ def remove(name: str, as_json: bool) -> None:
 
 
 def _describe(manifest: "Manifest") -> dict[str, Any]:
-    fields = ("name", "layouts", "claims", "messages", "imported_at", "sources")
+    fields = ("name", "layouts", "claims", "messages", "imported_at", "sources", "analysed_with")
     return {field: getattr(manifest, field) for field in fields}

@@ -42,7 +42,7 @@ SPEAKER: dict[Speaker, str] = {
 BASIS: dict[Basis, str] = {
     "cited": "Cited by the assistant's own software",
     "logged": "Logged: the memory was written in reply to this turn",
-    "inferred": "Inferred by memlens from shared wording",
+    "inferred": "Inferred by memlens from its wording",
 }
 KNOWN = {
     "ran": "seen by running it",
@@ -82,7 +82,7 @@ def quoted_from(citation: Citation) -> str:
 
 
 def origin(memory: Memory) -> str:
-    guessed = memory.basis == "inferred" and memory.origin != "unknown"
+    guessed = memory.basis == "inferred" and memory.origin != "unknown" and not memory.confirmed
     return f"Likely {ORIGIN[memory.origin].lower()}" if guessed else ORIGIN[memory.origin]
 
 

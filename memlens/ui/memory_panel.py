@@ -11,11 +11,13 @@ from memlens.memories import Inventory, Memory, inventory
 from memlens.records import Citation, Message
 from memlens.reports import labels
 from memlens.reports.findings import problems
+from memlens.reports.guesses import guesses
 from memlens.reports.overlap import statement_of
 from memlens.reports.recheck import advice
 from memlens.reports.trail import Step, Trail, lines_around, trail, turns_around
 from memlens.store.snapshot import Snapshot
 from memlens.ui import links, markup
+from memlens.ui.judgement import guess_list
 from memlens.ui.markup import Html, badge, box, quotation, show
 
 COPIES_SHOWN = 12
@@ -44,9 +46,8 @@ def memory_panel(snapshot: Snapshot, memory: Memory, link_to_graph: bool = True)
             )
         )
     copies = [copy for copy in held.clusters[memory.cluster] if copy.is_held]
-    source, stored, copied = st.tabs(
-        ["Where it came from", "Where it is stored", f"Copies ({len(copies):,})"]
-    )
+    titles = ["Where it came from", "Where it is stored", f"Copies ({len(copies):,})"]
+    source, stored, copied, guessed = st.tabs([*titles, "Check its links"])
     with source:
         _source(snapshot, followed)
     with stored:
@@ -54,6 +55,8 @@ def memory_panel(snapshot: Snapshot, memory: Memory, link_to_graph: bool = True)
     with copied:
         markup.caption(statement_of(held, copies).tally if copies else "No file holds it now.")
         copy_list(held, copies)
+    with guessed:
+        guess_list(snapshot, guesses(snapshot, memory))
 
 
 def copy_list(held: Inventory, copies: list[Memory], most: int = COPIES_SHOWN) -> None:
@@ -98,7 +101,7 @@ def source_summary(followed: Trail) -> Html:
     if followed.quotes:
         return _quote(followed.quotes[0])
     if last and isinstance(last.source, Message):
-        inferred = followed.memory.basis == "inferred"
+        inferred = followed.memory.basis == "inferred" and not followed.memory.confirmed
         lead = box("quiet", "Its likely source:" if inferred else "Its source:")
         return box("source", "", lead, turn(last.source, last.link.passage))
     return box("quiet", followed.end)

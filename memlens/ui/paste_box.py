@@ -9,6 +9,7 @@ from memlens.loaders import Layout
 from memlens.reports.overview import LIST_PROMPT
 from memlens.store.snapshot import Snapshot
 from memlens.ui import markup, session
+from memlens.ui.judgement import with_models
 
 
 def paste_box(snapshot: Snapshot, layouts: list[Layout]) -> None:
@@ -44,7 +45,7 @@ def _steps_and_form(snapshot: Snapshot, layouts: list[Layout]) -> None:
 def _add(snapshot: Snapshot, text: str) -> None:
     try:
         with session.progress_bar() as progress:
-            add_list(snapshot, text, progress)
+            add_list(snapshot, text, progress, with_models())
     except MemlensError as error:
         markup.error(str(error))
     else:

@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass, field
 
-from memlens.language.compare import relation
+from memlens.language.compare import framed, relation
 from memlens.language.index import WordIndex
 from memlens.language.statement import Cast, read
+from memlens.meaning.choice import at_hand
+from memlens.meaning.judge import Judge
 from memlens.memories import Inventory, Memory
 
 CANDIDATES = 8
+# A page waits for this, so further pairs are compared by their words.
+MOST_JUDGED = 200
 # A statement is compared in this many of its wordings.
 WORDINGS = 4
 
@@ -28,12 +32,18 @@ def agreement(first: Inventory, second: Inventory) -> Agreement:
     their_statements = [read(memory.text, cast, memory.about) for memory in theirs]
     index = WordIndex(statement.whole.topic.keys() for statement in their_statements)
     pairs: dict[str, dict[tuple[str, str], tuple[Memory, Memory]]] = {"same": {}, "conflict": {}}
-    for memory in ours:
-        statement = read(memory.text, cast, memory.about)
-        for number, _ in index.search(statement.whole.topic.keys(), CANDIDATES, effort=600):
-            if (verdict := relation(statement, their_statements[number])) != "unrelated":
-                other = theirs[number]
-                pairs[verdict].setdefault((memory.cluster, other.cluster), (memory, other))
+    shortlist = [
+        (memory, theirs[number], (statement, their_statements[number]))
+        for memory in ours
+        if (statement := read(memory.text, cast, memory.about))
+        for number, _ in index.search(framed(statement.whole.topic.keys()), CANDIDATES, effort=600)
+    ]
+    asked = [statements for *_, statements in shortlist]
+    verdicts = Judge(at_hand(), cast).relations(asked[:MOST_JUDGED])
+    verdicts += [relation(*statements) for statements in asked[MOST_JUDGED:]]
+    for (memory, other, _), verdict in zip(shortlist, verdicts, strict=True):
+        if verdict != "unrelated":
+            pairs[verdict].setdefault((memory.cluster, other.cluster), (memory, other))
     matched = [*pairs["same"], *pairs["conflict"]]
     return Agreement(
         agree=[pair for key, pair in pairs["same"].items() if key not in pairs["conflict"]],

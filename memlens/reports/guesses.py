@@ -1,0 +1,75 @@
+"""The links that memlens inferred for a memory, and the person's word on each."""
+
+from dataclasses import dataclass
+
+from memlens import decisions
+from memlens.conclusions import LinkKind, Verdict
+from memlens.importer import reanalyse
+from memlens.memories import Memory, inventory
+from memlens.progress import Progress, silent
+from memlens.store.snapshot import Snapshot
+
+MOST_COPIES = 12
+QUESTIONS: dict[LinkKind, str] = {
+    "source": "Did it come from this?",
+    "copy": "Does this say the same?",
+    "conflicts": "Does this conflict with it?",
+    "supersedes": "Did one of the two replace the other?",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Guess:
+    kind: LinkKind
+    src: str
+    dst: str
+    # The end that is not the memory, and its words.
+    other: str
+    text: str
+    verdict: Verdict | None
+
+
+def guesses(snapshot: Snapshot, memory: Memory) -> list[Guess]:
+    """Rejected links are among them, so that a decision can be taken back."""
+    rows = snapshot.rows(
+        """SELECT kind, src, dst, verdict, passage, if(src = $1, dst, src) AS other
+           FROM (FROM links WHERE basis = 'inferred' AND kind != 'copy') FULL JOIN decisions
+           USING (kind, src, dst)
+           WHERE src = $1 OR (dst = $1 AND kind != 'source') ORDER BY rank, other""",
+        [memory.id],
+    )
+    held = inventory(snapshot)
+    decided = {row["other"] for row in rows if row["kind"] == "copy"}
+    wordings = {copy.text: copy for copy in held.clusters[memory.cluster][::-1]}
+    rows += [
+        {"kind": "copy", "src": memory.id, "dst": copy.id, "other": copy.id}
+        for copy in list(wordings.values())[::-1][:MOST_COPIES]
+        if copy.text != memory.text and copy.id not in decided
+    ]
+    return [
+        Guess(
+            kind=row["kind"],
+            src=row["src"],
+            dst=row["dst"],
+            other=row["other"],
+            text=row.get("passage") or _text(snapshot, row["other"]),
+            verdict=row.get("verdict"),
+        )
+        for row in rows
+    ]
+
+
+def decide(
+    snapshot: Snapshot, guess: Guess, verdict: Verdict | None, progress: Progress = silent
+) -> Snapshot:
+    """Keep the person's word, or with None take it back, and work out what follows from it."""
+    decisions.record(guess.kind, guess.src, guess.dst, verdict)
+    return reanalyse(snapshot, progress, snapshot.manifest.analysed_with == "models")
+
+
+def _text(snapshot: Snapshot, name: str) -> str:
+    rows = snapshot.rows(
+        "SELECT text FROM claims WHERE id = $1 UNION ALL SELECT text FROM messages WHERE id = $1",
+        [name],
+    )
+    return str(rows[0]["text"]) if rows else ""

@@ -1,0 +1,67 @@
+"""Where the person overrules the analysis, or has it done again with the models."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from memlens.conclusions import Verdict
+from memlens.errors import MemlensError
+from memlens.importer import reanalyse
+from memlens.language.sentences import shorten
+from memlens.meaning import choice
+from memlens.progress import Progress
+from memlens.reports import method
+from memlens.reports.guesses import QUESTIONS, Guess, decide
+from memlens.store.snapshot import Snapshot
+from memlens.ui import markup, session
+from memlens.ui.markup import badge, box, quotation, show
+
+_DECIDED = {"confirmed": "You confirmed this link", "rejected": "You rejected this link"}
+
+
+def with_models() -> bool:
+    """A first import should not wait for a download, so the Overview offers that instead."""
+    return choice.are_wanted() and choice.are_ready()
+
+
+def method_note(snapshot: Snapshot) -> None:
+    markup.caption(" ".join([method.how_checked(snapshot), *method.limits(snapshot)]))
+    if not method.used_models(snapshot) and choice.are_wanted():
+        download = "" if choice.are_ready() else f" ({choice.DOWNLOAD_MB} MB download, once)"
+        help_text = "They come from huggingface.co and run here. None of your export is sent."
+        if st.button(f"Check again with local models{download}", help=help_text):
+            _run(partial(reanalyse, snapshot, with_models=True))
+
+
+def guess_list(snapshot: Snapshot, found: list[Guess]) -> None:
+    if not found:
+        markup.caption("memlens guessed none of this memory's links.")
+        return
+    markup.caption("memlens guessed these. Your answer is kept, and holds for later imports too.")
+    for guess in found:
+        with st.container(border=True, gap="xsmall"):
+            show(box("quiet", QUESTIONS[guess.kind]), quotation(shorten(guess.text, 600)))
+            _answers(snapshot, guess)
+
+
+def _answers(snapshot: Snapshot, guess: Guess) -> None:
+    options: dict[str, Verdict | None] = {"Yes": "confirmed", "No": "rejected"}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if guess.verdict:
+            show(box("badges", "", badge(_DECIDED[guess.verdict])))
+            options = {"Undo": None}
+        key = f"{guess.kind} {guess.src} {guess.dst}"
+        chosen = [label for label in options if st.button(label, key=f"{label} {key}")]
+    for label in chosen:
+        _run(partial(decide, snapshot, guess, options[label]))
+
+
+def _run(job: Callable[[Progress], Snapshot]) -> None:
+    try:
+        with session.progress_bar() as progress:
+            job(progress)
+    except MemlensError as error:
+        markup.error(str(error))
+    else:
+        st.rerun()
