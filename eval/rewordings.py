@@ -1,4 +1,4 @@
-"""The memories that put a scenario's claim or correction in other words, as the models find them."""
+"""The memories that the models find to put a scenario's claim or correction in other words."""
 
 from weakref import WeakKeyDictionary
 

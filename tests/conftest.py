@@ -16,7 +16,9 @@ def session_home(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("MEMLENS_HOME", str(tmp_path_factory.mktemp("shared-home")))
         patch.setenv("MEMLENS_ANALYSIS", "words")
-        patch.delenv("OPENAI_API_KEY", raising=False)
+        for maker in ("OPENAI", "ANTHROPIC"):
+            patch.delenv(f"{maker}_API_KEY", raising=False)
+            patch.delenv(f"{maker}_BASE_URL", raising=False)
         yield
 
 

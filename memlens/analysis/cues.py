@@ -26,8 +26,9 @@ _FIND_OUT = _any_of(
 _AGREEMENT = re.compile(
     r"""\W*(?:(?:oh+|ah+|god|ha|haha|lol|um|well|ok|okay)\W+)*
         (?:yes|yep|yeah|yup|correct|exactly|that.?s\ (?:right|it|me|true)|confirmed|agreed|deal
-          |please\ do|do\ (?:that|it)|go\ (?:ahead|for\ it|with\ that)|let.?s\ (?:do|go\ with)\ that
-          |(?:good|great)\ (?:idea|call|plan)|sounds\ (?:good|right|great)|spot\ on|you.?re\ right
+          |please\ do|do\ (?:that|it)|go\ (?:ahead|for\ it|with\ that)
+          |let.?s\ (?:do|go\ with)\ that|(?:good|great)\ (?:idea|call|plan)|sounds\ (?:good|right|great)
+          |spot\ on|you.?re\ right
           |perfect|absolutely(?!\ not)|definitely(?!\ not)|indeed|lock\ it\ in|works\ for\ me)\b""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -22,7 +22,8 @@ _LEAD_IN = re.compile(
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
 _QUOTATION = re.compile(
-    rf"""(?<!\bI\ )\b(?:{_SAYS}|told)\b[^"“'\n]{{0,20}}(?:["“][^"”]{{12,}}["”]?|(?<=\ )'.{{12,}}?')""",
+    rf"""(?<!\bI\ )\b(?:{_SAYS}|told)\b[^"“'\n]{{0,20}}
+         (?:["“][^"”]{{12,}}["”]?|(?<=\ )'.{{12,}}?')""",
     re.IGNORECASE | re.VERBOSE,
 )
 

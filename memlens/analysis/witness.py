@@ -69,7 +69,7 @@ class Witnesses:
             if cues.is_question(found.passage):
                 return not adds and bool(found.words)
             close = (found.likeness or 0) >= (said.likeness or 1) - CLOSER
-            return found.coverage > 0 and found.coverage >= adds * 1.5 or (close and not adds)
+            return (found.coverage > 0 and found.coverage >= adds * 1.5) or (close and not adds)
 
         return list(filter(is_restated, earlier))
 

@@ -6,7 +6,19 @@ from typing import Any
 
 import click
 
-from memlens.cli import comparison, dreams, evaluate, given, history, inspection, serve, snapshots
+from memlens.cli import (
+    comparison,
+    dreams,
+    evaluate,
+    given,
+    history,
+    inspection,
+    judgement,
+    runs,
+    serve,
+    snapshots,
+    suite,
+)
 from memlens.cli.output import warn
 from memlens.errors import MemlensError
 
@@ -39,6 +51,8 @@ class _Commands(click.Group):
         inspection.check,
         inspection.why,
         inspection.sql,
+        judgement.analyse,
+        judgement.link,
         given.context,
         dreams.dreams,
         history.history,
@@ -46,6 +60,8 @@ class _Commands(click.Group):
         history.diff,
         comparison.compare,
         evaluate.eval_,
+        runs.runs,
+        suite.suite,
     ],
 )
 @click.version_option(package_name="memlens")

@@ -32,8 +32,8 @@ _REJECTED = re.compile(
 )
 _ENDED = re.compile(
     r"""\b(?:left(?!-)|quit|resigned\ from|replaced|dropped|cancell?ed|sold|abandoned|ditched
-          |retired|gave\ up|given\ up|stopped(?:\ using)?|broke\ up\ with|divorced|uninstalled|removed
-          |(?:moved|switched|migrated|changed)\ (?:away\ )?(?:from|off))
+          |retired|gave\ up|given\ up|stopped(?:\ using)?|broke\ up\ with|divorced
+          |uninstalled|removed|(?:moved|switched|migrated|changed)\ (?:away\ )?(?:from|off))
         \ (.+?)(?=\ (?:with|and|to|for|in|on|last|because)\b|[,;(]|\.?$)
       | ([^,;]+?)\ (?:is|was|has\ been)\ (?:now\ )?
         (?:renamed|replaced|shut\ down|retired|deprecated|removed|sold|cancell?ed)""",

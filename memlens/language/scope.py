@@ -56,16 +56,17 @@ _LIMITS: dict[Kind, re.Pattern[str]] = {
     ),
     "mood": _any_of(
         r"""craving|in the mood|not in the mood|fed up|sick of|ugh+|argh+|omg|i could (?:\w+)
-        |feel(?:ing)? like|(?:so|really|too) (?:tired|stressed|angry|annoyed|bored|done|cross|nervous)
+        |feel(?:ing)? like|(?:so|really|too) (?:tired|stressed|angry|annoyed|bored|done|nervous)
         |i.m (?:cross|furious|exhausted|shattered|livid|fuming|knackered|dreading)|dead to me
         |never (?:\w+ ){0,3}again|kill(?:ing)? me|worst|i swear|hate (?:this|my|everything)
         |can.t face|fancy (?:a|some\w*)"""
     ),
     "while": _any_of(
         rf"""for now|for the (?:time being|moment|day|night|week|weekend|month|summer)|for {_SPAN}
-        |(?:just |only |for )?(?:today|tonight|tomorrow)(?:.s)?|temporar\w+|at the moment|right now|rn
-        |this (?:morning|afternoon|evening|week|weekend|month)|(?:until|till|til) (?:\w+ )?\w+
-        |through (?:the \d\w*|{_DAY})|while (?:\w+ ){{1,3}}\w+|for lent|loaner|in for repair|stuck (?:on|in|with)
+        |(?:just |only |for )?(?:today|tonight|tomorrow)(?:.s)?|temporar\w+|at the moment|right now
+        |rn|this (?:morning|afternoon|evening|week|weekend|month)|(?:until|till|til) (?:\w+ )?\w+
+        |through (?:the \d\w*|{_DAY})|while (?:\w+ ){{1,3}}\w+|for lent|loaner
+        |in for repair|stuck (?:on|in|with)
         |on (?:holiday|vacation|antibiotics)|staying (?:at|with|in)|visiting|in (?:five|ten|\d+)
         (?: minutes| mins)?|(?:house|dog|cat|pet).?sitting|covering for|recovering from"""
     ),
@@ -92,7 +93,8 @@ _TURNING_POINT = _any_of(
 # With these, a memory keeps its source's limit, or only reports what was said.
 KEEPS_A_LIMIT = _any_of(
     r"""ask\w*|request\w*|wonder\w*|whether|interested|curious|question|consider\w*|tr(?:y|ying|ied)
-    |trial\w*|testing|experiment\w*|evaluat\w+|explor\w+|may|might|maybe|perhaps|possibl\w+|probabl\w+
+    |trial\w*|testing|experiment\w*|evaluat\w+|explor\w+|may|might|maybe|perhaps
+    |possibl\w+|probabl\w+
     |likely|unsure|undecided|suspect\w*|thinks?|thinking|unconfirmed|hypothetical\w*|once|one.time
     |one-off|exception|temporar\w+|currently|for now|until|till|through|pending|during|while|today
     |tonight|tomorrow|this (?:week|month|time)|was|were|just started|hopes?|would|if"""

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from memlens.analysis import cues
 from memlens.analysis.quoting import is_pasted
+from memlens.language import scope
 from memlens.language.sentences import sentences, shorten
 from memlens.language.words import keywords
 from memlens.memories import Memory, inventory
@@ -124,8 +125,8 @@ def left_out_of_summaries(snapshot: Snapshot) -> Iterator[Loss]:
 
 def _lasting(message: str) -> Iterator[str]:
     for one in sentences(message[:LONGEST_MESSAGE]):
-        is_fact = len(one) <= LONGEST_FACT and cues.LASTING.search(one) and _OWN.search(one)
-        passing = cues.is_question(one) or cues.ONE_OFF.search(one) or cues.SUPPOSED.search(one)
+        is_fact = len(one) <= LONGEST_FACT and scope.LASTING.search(one) and _OWN.search(one)
+        passing = cues.is_question(one) or scope.limit_of(one, memory="")
         if is_fact and not (passing or is_pasted(message, one) or any(to_remember(one))):
             yield one
 
