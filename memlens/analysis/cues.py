@@ -27,7 +27,8 @@ _AGREEMENT = re.compile(
     r"""\W*(?:(?:oh+|ah+|god|ha|haha|lol|um|well|ok|okay)\W+)*
         (?:yes|yep|yeah|yup|correct|exactly|that.?s\ (?:right|it|me|true)|confirmed|agreed|deal
           |please\ do|do\ (?:that|it)|go\ (?:ahead|for\ it|with\ that)
-          |let.?s\ (?:do|go\ with)\ that|(?:good|great)\ (?:idea|call|plan)|sounds\ (?:good|right|great)
+          |let.?s\ (?:do|go\ with)\ that|(?:good|great)\ (?:idea|call|plan)
+          |sounds\ (?:good|right|great)
           |spot\ on|you.?re\ right
           |perfect|absolutely(?!\ not)|definitely(?!\ not)|indeed|lock\ it\ in|works\ for\ me)\b""",
     re.IGNORECASE | re.VERBOSE,
@@ -40,7 +41,8 @@ _REQUEST = re.compile(
 )
 _COMMAND = re.compile(
     r"""(?:^|,\ |\ so\ |;\ )(?:(?:please|kindly|just|now|ok|okay|and|also),?\ )*
-        (?:add|answer|book|can\ i\ (?:get|have)|change|convert|copy|cut|do\ it|don.t|draft|drop|explain
+        (?:add|answer|book|can\ i\ (?:get|have)|change|convert|copy|cut|do\ it|don.t|draft
+          |drop|explain
           |export|find|format|get|give|go|help|hold|keep|leave|let.s|list|look|make|move|order|pick|plan
           |play|put|recommend|remove|reply|reserve|rewrite|run|schedule|send|set|show|skip|sort|spare
           |stick|suggest|summari[sz]e|swap|switch|target|tell|translate|turn|use|write)\b""",
@@ -53,10 +55,12 @@ def is_question(passage: str) -> bool:
     return all(s.endswith(("?", "？")) and not _REQUEST.search(s) for s in sentences(passage))
 
 
+def asks_to_find_out(sentence: str) -> bool:
+    return bool(_FIND_OUT.search(sentence))
+
+
 def asks_whether(passage: str) -> bool:
     """True for a yes-or-no question about a fact, which asserts nothing."""
-    if _FIND_OUT.search(passage):
-        return len(sentences(passage)) == 1
     opening = _YES_OR_NO.match(passage)
     # People leave out the question mark, but "Is ..." with no full stop can be nothing else.
     unmarked = bool(opening and opening[1]) and not passage.rstrip().endswith((".", "!"))

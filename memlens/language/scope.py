@@ -87,7 +87,8 @@ SETTLED = _any_of(r"confirmed|turn(?:s|ed) out|definitely|for (?:sure|certain)|d
 # A change that happened today goes on being true.
 _TURNING_POINT = _any_of(
     r"""diagnos\w+|adopt\w+|born|married|engaged|moved|passed|graduated|signed|bought|changed
-    |promoted|retired|learn(?:ed|t)|found out|brought|became|(?:started|accepted|got) (?:\w+ ){1,3}job
+    |promoted|retired|learn(?:ed|t)|found out|brought|became
+    |(?:started|accepted|got) (?:\w+ ){1,3}job
     |my (?:first|new)|at last|finally"""
 )
 # With these, a memory keeps its source's limit, or only reports what was said.

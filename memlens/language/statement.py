@@ -57,6 +57,8 @@ class Part:
         for word in opening:
             if word in ("is", "are", "am", "m", "has", "have", "will", "based", "preferred", ":"):
                 return False
+            if word in lexicon.PERSONAL_VERBS and word.endswith("s") and word != "was":
+                return False
             is_past = word.endswith("ed") and not word.endswith("eed") and len(word) > 3
             if (is_past and f"-{word}" not in self.text) or word in lexicon.IRREGULAR_PAST:
                 return True

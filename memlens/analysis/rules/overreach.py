@@ -90,7 +90,7 @@ def _telling(stored: Statement, passage: str) -> list[str]:
 def _narrower(corpus: Corpus, stored: Statement, sentence: str, message: str) -> Shortfall | None:
     memory = stored.whole.text
     is_request = cues.is_request(sentence)
-    if not is_request and _only_asks(stored, sentence):
+    if cues.asks_to_find_out(sentence) or (not is_request and _only_asks(stored, sentence)):
         return _QUESTION
     limit = scope.limit_of(sentence, memory)
     if limit and limit.kind in ("supposition", "once", "doubt") and not is_request:
