@@ -216,7 +216,10 @@ class Prompt:
     layout: str
     view: str
     time: datetime | None
+    # Empty if the export kept only its size: the characters that were sent, of how many.
     text: str
+    sent_chars: int | None = None
+    file_chars: int | None = None
     # The vendor builds it once, and keeps it when memory changes.
     frozen: bool = False
 

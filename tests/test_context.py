@@ -143,7 +143,8 @@ def test_a_stored_snapshot_needs_no_export(cli, folder):
     rmtree(export)
     assert json.loads(cli("context", "kept", "--json").stdout) == direct
     assert direct["text"] == "\n".join(one["text"] for one in direct["parts"])
-    assert "\r\n" in direct["text"] and direct["parts"][-1]["cut"]
+    assert direct["parts"][-1]["chars"] == len(shelves(90).strip()) + 89
+    assert direct["parts"][-1]["cut"]
     assert "truncated" not in cli("context", "kept", "--budget", 9000).stdout
 
 

@@ -12,7 +12,7 @@ from memlens.spans import Lines
 
 from ..sending import as_on_disk, first_units, mark_cut, plain_length
 from .layout import START_FILES
-from .releases import FIRST_RUN_APART, SMALL_BUDGETS, Rules, rules_for
+from .releases import FIRST_RUN_APART, LATEST, SMALL_BUDGETS, UNTRUSTED, Rules, rules_for
 from .shortening import LONGEST_RULE_LINE, Shortened, shorten_file
 from .workspaces import Workspace
 
@@ -35,6 +35,8 @@ class Purse:
         block = Block(source=source, size=utf16_length(text))
         if reason := rules.withholds(name):
             return replace(block, reason=reason, otherwise="stored")
+        if rules.distrusts(name):
+            return replace(block, reason=UNTRUSTED, otherwise="retrievable")
         self._stopped |= self._left < SMALLEST_SHARE
         room = 0 if self._stopped else min(rules.limit(name), self._left)
         kept = [(0, len(source.text))]
@@ -65,6 +67,8 @@ class Purse:
         used = self._spent[name] = utf16_length(text)
         if release >= SMALL_BUDGETS:
             text = re.sub(r"\n{3,}", "\n\n", _OWN_PROMPT.sub("", text))
+        if release >= LATEST:
+            text = "\n".join(line.rstrip(" \t") for line in re.split(r"\r\n?|\n", text))
         return replace(block, text=text and f"## {self._path(name)}\n{text}", used=used)
 
     def _path(self, name: str) -> str:

@@ -33,10 +33,12 @@ def opening(sources: Sequence[Source], settings: Settings, session: Session) -> 
             "The export does not say where the workspace lies, so headings lack that path, and "
             "the short notices for missing files are left out."
         )
+    daily = [source for source in sources if source.view.name not in starting]
     if rules.kind == "reset":
-        daily = [source for source in sources if source.view.name not in starting]
         recent = recent_notes(daily, rules, session.day)
         blocks, notes = blocks + recent.blocks, notes + recent.notes
+    elif daily:
+        notes.append("Daily notes are sent unasked only after /new or /reset.")
     return Opening(blocks, notes, rules.total, separator="\n")
 
 

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from memlens.errors import DamagedFileError
 from memlens.reading.collector import Collector
 from memlens.reading.database import Database
-from memlens.reading.decode import as_mapping, as_text, parse_json
+from memlens.reading.decode import as_list, as_mapping, as_text, parse_json
 from memlens.reading.streams import json_lines
 from memlens.records import Prompt
 
@@ -18,9 +19,12 @@ from .workspaces import Agent
 
 TRACE_FILE = re.compile(r".*\.trajectory\.jsonl")
 _EVENT = "context.compiled"
+_REPORT = "systemPromptReport"
 _VIEWS = {view.kept_in: view for view in START_FILES}
+# A file has no end marker, so these are the sections that can follow the last one.
 _END = re.compile(
     r"\n<!-- (?:/openclaw:|OPENCLAW_CACHE_BOUNDARY)|\n## (?:Silent Replies|Runtime)\n"
+    r"|\n## Messaging\n- Reply in current session"
 )
 
 
@@ -32,12 +36,15 @@ class Traces:
         self._latest: dict[tuple[str | None, str], dict[str, str]] = {}
 
     def read_table(self, agent: Agent, database: Database) -> None:
-        for row in rows_of(database, "trajectory_runtime_events"):
-            if _EVENT in (text := as_text(row.get("event_json"))):
-                try:
-                    self._add(agent, as_mapping(parse_json(text)))
-                except DamagedFileError:
-                    continue
+        for event in _documents(database, "trajectory_runtime_events", "event_json", _EVENT):
+            self._add(agent, event)
+        for entry in _documents(database, "session_nodes", "entry_json", _REPORT):
+            self._add_sizes(agent, as_mapping(entry.get(_REPORT)))
+
+    def read_list(self, agent: Agent, path: str) -> None:
+        found = self._out.export.find(path)
+        for entry in as_mapping(self._out.export.json(found) if found else None).values():
+            self._add_sizes(agent, as_mapping(as_mapping(entry).get(_REPORT)))
 
     def read_file(self, agent: Agent, path: str) -> None:
         for _, event in json_lines(self._out.export, path, lambda _line, _error: None):
@@ -50,7 +57,7 @@ class Traces:
         if agent.workspace:
             agent.workspace.folder = folder
         files = dict(_files_in(as_text(as_mapping(event.get("data")).get("systemPrompt")), folder))
-        if files == self._latest.get((agent.owner, session)):
+        if not files or files == self._latest.get((agent.owner, session)):
             return
         self._latest[agent.owner, session] = files
         self._out.records.prompts += [
@@ -64,6 +71,40 @@ class Traces:
             )
             for name, text in files.items()
         ]
+
+    def _add_sizes(self, agent: Agent, report: dict[str, Any]) -> None:
+        """A trace drops a long prompt, but each session keeps the sizes of its latest one."""
+        session = as_text(report.get("sessionId"))
+        if not session or (agent.owner, session) in self._latest:
+            return
+        for file in map(as_mapping, as_list(report.get("injectedWorkspaceFiles"))):
+            sizes = file.get("injectedChars"), file.get("rawChars")
+            view = _VIEWS.get(as_text(file.get("name")))
+            if (
+                view
+                and all(isinstance(size, int) and 0 <= size < 10**9 for size in sizes)
+                and sizes[1]
+            ):
+                self._out.records.prompts.append(
+                    Prompt(
+                        session=session,
+                        owner=agent.owner,
+                        layout=OPENCLAW.name,
+                        view=view.name,
+                        time=time_of(report.get("generatedAt")),
+                        text="",
+                        sent_chars=sizes[0],
+                        file_chars=sizes[1],
+                    )
+                )
+
+
+def _documents(database: Database, table: str, column: str, word: str) -> Iterator[dict[str, Any]]:
+    """The JSON in a column, where it has this word. A damaged record is only a lost detail."""
+    for row in rows_of(database, table):
+        if word in (text := as_text(row.get(column))):
+            with suppress(DamagedFileError):
+                yield as_mapping(parse_json(text))
 
 
 def _files_in(prompt: str, folder: str) -> Iterator[tuple[str, str]]:

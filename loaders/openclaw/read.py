@@ -5,13 +5,13 @@ from collections import defaultdict
 
 from memlens.errors import DamagedFileError
 from memlens.reading.collector import Collector
-from memlens.reading.database import open_database
 from memlens.reading.decode import as_mapping, as_text
 from memlens.reading.export import folder_of
 
 from ..sending import keep_settings, send_as_written
 from .calls import Calls
 from .conversations import Conversations
+from .databases import open_read_only
 from .excerpts import Corpus
 from .funnel import record_dreaming
 from .layout import OPENCLAW, RECALL_STORE, START_FILES, TRANSCRIPTS
@@ -20,6 +20,7 @@ from .notes import Notes
 from .prompts import TRACE_FILE, Traces
 from .recent import DATED_NOTE
 from .recognise import AGENT_FILE, is_own_database, is_transcript, workspace_path
+from .releases import UNTRUSTED
 from .sources import Sources
 from .stores import STORE_FILE, StateDatabase, read_store_file
 from .transcripts import Transcripts
@@ -72,7 +73,7 @@ class _Reader:
     def _read_database(self, path: str) -> None:
         out, agent = self._out, self._roster.agent_of(path)
         view = TRANSCRIPTS if AGENT_FILE.fullmatch(path) else RECALL_STORE
-        with out.reading(path, view), open_database(out.export, path) as database:
+        with out.reading(path, view), open_read_only(out.export, path) as database:
             if database.has("transcript_events"):
                 out.use(TRANSCRIPTS, agent.owner)
                 out.files[path].role = TRANSCRIPTS.title
@@ -95,6 +96,8 @@ class _Reader:
         for path in filter(TRACE_FILE.fullmatch, self._paths):
             with self._out.reading(path, TRANSCRIPTS):
                 self._traces.read_file(self._roster.agent_of(path), path)
+        for folder, path in beside.items():
+            self._traces.read_list(self._roster.agent_of(path), f"{folder}sessions.json")
 
     def _share_out_files(self) -> None:
         """A file belongs to the innermost workspace around it."""
@@ -114,6 +117,7 @@ class _Reader:
             workspace.set_up |= bool(as_mapping(out.export.json(path)).get("setupCompletedAt"))
         notes.read()
         self._keep_for_sessions(workspace)
+        self._report_held_back(workspace)
         corpus = Corpus(out, self._talk, owner)
         for inner, path in workspace.paths.items():
             if _CORPUS_FILE.fullmatch(inner):
@@ -132,3 +136,11 @@ class _Reader:
             is_sent = inner in _START_NAMES or DATED_NOTE.fullmatch(inner)
             if is_sent and file and file.text is not None and file.role in views:
                 send_as_written(out, file, out.use(views[file.role], owner))
+
+    def _report_held_back(self, workspace: Workspace) -> None:
+        for name in sorted(workspace.untrusted):
+            path = workspace.paths.get(name.lower(), "")
+            if claims := [c for c in workspace.claims.get(path, []) if c.status == "current"]:
+                self._out.files[path].reach = "retrievable"
+                headline = f"OpenClaw keeps {path} out of every session's start"
+                self._out.report(claims, "withheld", "high", headline, UNTRUSTED)

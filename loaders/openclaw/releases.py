@@ -27,6 +27,10 @@ VERSIONS = {
 }
 USER_BUDGET = 4_000
 RETIRED_FILES = ("TOOLS.md", "HEARTBEAT.md")
+UNTRUSTED = (
+    "OpenClaw marks this file as untrusted, so only a search can find it. That happens when it is "
+    "written in a turn that is not known to be the owner's, or written again after an outside edit."
+)
 _CORE_FILES = ("AGENTS.md", "SOUL.md", "TOOLS.md", "IDENTITY.md", "USER.md")
 
 
@@ -57,6 +61,9 @@ class Rules:
         if not self._suits_the_session(name):
             return f"A {self.kind} session is not sent {name}."
         return None
+
+    def distrusts(self, name: str) -> bool:
+        return self.release >= FILES_RETIRED and name in self.settings.get("untrusted", "").split()
 
     def notes_absence(self, name: str) -> bool:
         optional = name == "MEMORY.md" or (name == "USER.md" and self.release >= FILES_RETIRED)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from contextlib import suppress
 from typing import Any
 
 from memlens.errors import DamagedFileError
@@ -14,7 +15,7 @@ from memlens.reading.export import name_of
 from memlens.reading.streams import json_lines
 from memlens.records import Claim
 
-from .layout import EARLIER_MEMORY, MEMORY, RECALL_STORE
+from .layout import EARLIER_MEMORY, MEMORY, RECALL_STORE, USER
 from .logs import rows_of
 from .promotions import Promotion, take_promotions
 from .statements import statements_in
@@ -25,6 +26,7 @@ STORE_FILE = re.compile(
     r"memory/\.dreams/(short-term-recall\.json|phase-signals\.json|events\.jsonl)(\.migrated.*)?"
 )
 _EVENTS = "memory-host.events"
+_ORIGINS = "core:memory-artifact-provenance"
 _BACKUPS = "dreaming-memory-backups"
 # The kind of passage, by file name or by namespace.
 _KINDS = {
@@ -64,9 +66,7 @@ class StateDatabase:
         self._roster = roster
         self._path = path
         self._rows: list[tuple[str, str, dict[str, Any]]] = []
-        for row in rows_of(database, "workspace_setup_state"):
-            if workspace := roster.at(folder := as_text(row.get("workspace_path"))):
-                workspace.folder, workspace.set_up = folder, bool(row.get("setup_completed_at"))
+        _read_setup(roster, database)
         damaged = 0
         for row in rows_of(database, "plugin_state_entries"):
             if row.get("plugin_id") == "memory-core" and row.get("namespace") in (
@@ -128,6 +128,22 @@ class StateDatabase:
                 old = self._out.claim(view, self._path, text, status="superseded", note=note)
                 if lineage in heirs:
                     self._out.cite(heirs[lineage], "supersedes", old.id)
+
+
+def _read_setup(roster: Roster, database: Database) -> None:
+    """Where each workspace lay, whether its first run is over, and which files are distrusted."""
+    for row in rows_of(database, "workspace_setup_state"):
+        if workspace := roster.at(folder := as_text(row.get("workspace_path"))):
+            workspace.folder, workspace.set_up = folder, bool(row.get("setup_completed_at"))
+    by_key = {_hash(w.session_settings().get("folder", "")): w for w in roster.workspaces}
+    for row in rows_of(database, "plugin_state_entries"):
+        if row.get("plugin_id") == _ORIGINS:
+            with suppress(DamagedFileError):
+                origin = as_mapping(parse_json(as_text(row.get("value_json"))))
+                workspace = by_key.get(as_text(origin.get("workspaceKey")))
+                is_start_file = origin.get("relativePath") in (MEMORY.kept_in, USER.kept_in)
+                if workspace and is_start_file and origin.get("originClass") == "untrusted":
+                    workspace.untrusted.add(origin["relativePath"])
 
 
 def _hash(folder: str) -> str:

@@ -24,6 +24,8 @@ class Workspace:
     # Where it lay on its own machine, if a database says, and whether its first run is over.
     folder: str = ""
     set_up: bool = False
+    # The start files that its state marks as written by someone other than the owner.
+    untrusted: set[str] = field(default_factory=set)
     # By each file's path within the workspace, in lower case.
     paths: dict[str, str] = field(default_factory=dict)
     # By the file's path in the export.
@@ -35,6 +37,7 @@ class Workspace:
         known = {
             "release": ".".join(map(str, release or ())),
             "folder": folder.rstrip("\\/"),
+            "untrusted": " ".join(sorted(self.untrusted)),
             "set_up": "yes" if self.set_up else "",
         }
         return own.session | {name: value for name, value in known.items() if value}

@@ -139,7 +139,8 @@ def _print_past(sessions: "list[PastSession]") -> None:
                 if message:
                     output.say(f"  {label}: {shorten(message.text)}")
             for prompt in exchange.prompts:
-                output.say(f"    Prompt, {prompt.view}: {shorten(prompt.text)}")
+                sent = shorten(prompt.text) or f"{prompt.sent_chars} of {prompt.file_chars} sent"
+                output.say(f"    Prompt, {prompt.view}: {sent}")
             for memory, how in exchange.recalled:
                 output.say(f"    {how.capitalize()}: {shorten(memory.text)}")
             for change in exchange.outdated:
@@ -159,7 +160,10 @@ def _exchange_json(exchange: "Exchange") -> dict[str, Any]:
     return {
         "question": exchange.question and exchange.question.text,
         "answer": exchange.answer and exchange.answer.text,
-        "prompt": {prompt.view: prompt.text for prompt in exchange.prompts},
+        "prompt": [
+            {key: getattr(prompt, key) for key in ("view", "text", "sent_chars", "file_chars")}
+            for prompt in exchange.prompts
+        ],
         "injected": [message.text for message in exchange.injected],
         "recalled": [
             {"claim": memory.id, "text": memory.text, "how": how}

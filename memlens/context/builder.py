@@ -5,26 +5,27 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from memlens.context.choices import checked
+from memlens.context.files import file_parts
 from memlens.context.parts import Context, Part
 from memlens.context.retrieval import Shelf
-from memlens.context.revising import revised
 from memlens.context.standing import (
-    file_part,
     list_part,
     standing_list,
-    whole_file,
     withheld,
     within,
 )
 from memlens.context.stored import Stored, prompting_of, stored
 from memlens.errors import MemlensError
 from memlens.memories import Memory, inventory
-from memlens.prompting import PROJECTS, Opening, Session
+from memlens.prompting import PROJECTS, Session
 from memlens.records import Reach, View
 from memlens.store.snapshot import Snapshot
 
 # Memory whose reach is unknown is given whole up to this size, and searched above it.
 ASSUMED_BUDGET = 6_000
+ONLY_CLAIMS = (
+    "This snapshot keeps only the claims of its files. Import it again for the exact text."
+)
 SUPPOSED = "The real budget and the way it cuts are not known. memlens cuts lines from the end."
 
 
@@ -102,7 +103,7 @@ class ContextBuilder:
         session = (
             self.session if self.session.kind in rules.kinds else replace(self.session, kind=None)
         )
-        opening, parts = self._files(layout, session)
+        opening, parts = file_parts(layout, self.memories, self.stored, session)
         self._notes += opening.notes if parts else []
         self._total = self._total or (opening.total_budget if parts else None)
         in_files = {name for part in parts for name in part.spans} | self._reach.keys()
@@ -110,6 +111,11 @@ class ContextBuilder:
         for memory in self.memories:
             if memory.view.layout == layout and memory.id not in in_files and _is_listed(memory):
                 lists[memory.view].append(memory)
+        had_files = any(
+            held[0].line for view, held in lists.items() if view.name not in rules.lists
+        )
+        if rules.opening and had_files and not parts:
+            self._notes.append(ONLY_CLAIMS)
         for view, held in lists.items():
             earlier = sum(part.view.position <= view.position for part in parts)
             parts.insert(earlier, standing_list(view, held, self.stored, session))
@@ -120,28 +126,6 @@ class ContextBuilder:
             parts = self._supposed(parts)
         for part in parts:
             self._add(withheld(part, why) if (why := self.barred(part.view)) else part)
-
-    def _files(self, layout: str, session: Session) -> tuple[Opening, list[Part]]:
-        by_path: dict[str, list[Memory]] = defaultdict(list)
-        for memory in self.memories:
-            # A memory without a line is either new, or known only from a log.
-            if memory.line or (memory.may_reach and not memory.cluster):
-                by_path[memory.path].append(memory)
-        located = {
-            source.path: revised(source, self.stored.held[source.path], by_path[source.path])
-            for source in self.stored.sources
-            if source.view.layout == layout and source.view.owner in (session.owner, None)
-        }
-        sources, lay_out = [one.source for one in located.values()], prompting_of(layout).opening
-        if lay_out and sources:
-            opening = lay_out(sources, self.stored.settings_of(layout, session.owner), session)
-        else:
-            opening = Opening(list(map(whole_file, sorted(sources, key=lambda s: s.view.position))))
-        parts = [
-            file_part(block, located.get(block.source.path), by_path[block.source.path])
-            for block in opening.blocks
-        ]
-        return opening, parts[:1] + [replace(p, separator=opening.separator) for p in parts[1:]]
 
     def _supposed(self, parts: list[Part]) -> list[Part]:
         """Spend a budget that the person chose, for a vendor whose own is not known."""

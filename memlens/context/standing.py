@@ -5,18 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from memlens.context.parts import Given, Part
-from memlens.context.revising import Located
 from memlens.context.stored import Stored, prompting_of
 from memlens.memories import Memory
 from memlens.prompting import Block, Line, Session, Source, Span
 from memlens.records import Reach, View
 from memlens.spans import is_given, merged
-
-
-def file_part(block: Block, located: Located | None, memories: list[Memory]) -> Part:
-    spans = located.spans if located else {}
-    held = [memory for memory in memories if memory.id in spans]
-    return _part(block, spans, held, "standing", is_file=True)
 
 
 def list_part(
@@ -40,7 +33,7 @@ def list_part(
     whole = view.separator.join(written)
     sent = view.separator.join(whole[start:end] for start, end in kept)
     overflow: list[Reach] = [line.reach for line in lines if line.reach != "standing"]
-    paths = {memory.path for memory in memories}
+    paths = {memories[line.number].path for line in lines}
     block = Block(
         source=Source(view, paths.pop() if len(paths) == 1 else view.kept_in or view.title, whole),
         text=sent and _framed(view, sent),
@@ -51,7 +44,7 @@ def list_part(
         reason=view.rule if overflow else None,
         otherwise=overflow[0] if overflow else "cut",
     )
-    return _part(block, spans, [memories[line.number] for line in lines], given)
+    return part_of(block, spans, [memories[line.number] for line in lines], given)
 
 
 def standing_list(view: View, memories: list[Memory], stored: Stored, session: Session) -> Part:
@@ -88,15 +81,15 @@ def within(part: Part, room: int, reason: str) -> Part:
         sent = "".join(text[start:stop] for start, stop in kept).strip()
         framed = sent and _framed(part.view, sent)
         block = replace(block, text=framed, kept=kept, used=len(sent), reason=reason)
-    return _part(block, dict(part.spans), part.memories + part.left_out, part.given, part.is_file)
+    return part_of(block, dict(part.spans), part.memories + part.left_out, part.given, part.is_file)
 
 
 def withheld(part: Part, reason: str) -> Part:
     block = Block(source=part.block.source, size=part.block.size, reason=reason, otherwise="stored")
-    return _part(block, dict(part.spans), part.memories + part.left_out, part.given, part.is_file)
+    return part_of(block, dict(part.spans), part.memories + part.left_out, part.given, part.is_file)
 
 
-def _part(
+def part_of(
     block: Block, spans: dict[str, Span], held: list[Memory], given: Given, is_file: bool = False
 ) -> Part:
     kept = merged(block.kept)

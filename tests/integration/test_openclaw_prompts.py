@@ -26,9 +26,8 @@ KEYS = {
     "cron": "agent:main:cron:nightly",
     "subagent": "agent:main:subagent:helper",
 }
-AFTER_THE_FILES = (
-    r"\n(?:<!-- /?(?i:openclaw)|## Silent Replies\n|## Heartbeats\n|## Runtime\n|# Dynamic Project)"
-)
+# No file below has such a heading or comment, so one starts OpenClaw's own text.
+AFTER_THE_FILES = r"\n(?:<!-- /?(?i:openclaw)|## [A-Z]|# Dynamic Project)"
 
 
 def hives(number, mark=""):
@@ -67,7 +66,8 @@ WORKSPACES = {
         {"bootstrapMaxChars": 100, "bootstrapTotalMaxChars": 480},
     ),
     "saved on Windows": (
-        SMALL | {"MEMORY.md": "\ufeff" + hives(90, "🐝" * 9).replace("\n", "\r\n")},
+        SMALL
+        | {"MEMORY.md": ("\ufeff# Hives\n\n\n\n" + hives(90, "🐝" * 9)).replace("\n", " \r\n")},
         {"bootstrapMaxChars": 1000},
     ),
 }
@@ -103,7 +103,7 @@ def test_the_files_that_open_a_session(tmp_path, version, name, kind):
         openclaw(state, version, "agent", "--local", *options, "--message", "Good morning")
     prompt = said(requests[0], "system", "developer")
     _, *sections = re.split(rf"\n(?=## {re.escape(str(workspace))}/)", prompt)
-    sent = [re.split(AFTER_THE_FILES, section)[0] for section in sections]
+    sent = [re.split(AFTER_THE_FILES, section)[0].rstrip("\n") for section in sections]
     assert sent
     assert [part.text for part in context.parts if part.text] == sent
 

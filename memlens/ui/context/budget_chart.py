@@ -38,8 +38,9 @@ def budget_bars(titles: list[str], parts: list[Part], spent: list[Counter[Spent]
     figure.update_traces(hovertemplate="%{x:,} characters<extra>%{fullData.name}</extra>")
     longest = max([1, *(part.block.used + part.unsent for part in parts)])
     # A budget far beyond every file would shrink the bars to slivers.
+    furthest = max(4 * longest, 4_000)
     marks = {
-        n: p.block.budget for n, p in enumerate(parts) if 0 < (p.block.budget or 0) <= 4 * longest
+        n: p.block.budget for n, p in enumerate(parts) if 0 < (p.block.budget or 0) <= furthest
     }
     if marks:
         figure.add_scatter(

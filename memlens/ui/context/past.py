@@ -6,13 +6,12 @@ from memlens.context.past import Exchange, PastSession, past_sessions
 from memlens.language.dates import moment
 from memlens.language.sentences import count, shorten
 from memlens.memories import inventory
-from memlens.records import Message, Use
-from memlens.reports import labels
+from memlens.records import Prompt, Use
 from memlens.store.snapshot import Snapshot
 from memlens.ui import markup
 from memlens.ui.caching import cached
-from memlens.ui.context.start import exact
-from memlens.ui.markup import Html, badge, box
+from memlens.ui.context.texts import exact, turn
+from memlens.ui.markup import badge, box
 from memlens.ui.paging import paged
 
 USE: dict[Use, str] = {"sent": "Recalled", "cited": "Cited", "read": "Looked up"}
@@ -53,7 +52,7 @@ def _title(session: PastSession) -> str:
 def _exchange(session: PastSession, exchange: Exchange, titles: dict[tuple[str, str], str]) -> None:
     said, given = st.columns(2, gap="medium")
     with said:
-        markup.show(*(_turn(one) for one in (exchange.question, exchange.answer) if one))
+        markup.show(*(turn(one) for one in (exchange.question, exchange.answer) if one))
     with given:
         for change in exchange.outdated:
             what = f"corrected to “{shorten(change.new.text, 140)}”" if change.new else "removed"
@@ -69,10 +68,7 @@ def _exchange(session: PastSession, exchange: Exchange, titles: dict[tuple[str, 
                     for memory, how in exchange.recalled[:30]
                 )
             )
-        for prompt in exchange.prompts:
-            title = markup.literal(titles.get((prompt.layout, prompt.view), prompt.view))
-            with st.expander(f"{title}, as sent · {count(len(prompt.text), 'character')}"):
-                exact(prompt.text)
+        _prompts(exchange.prompts, titles)
         if exchange.injected:
             with st.expander("Text added to this turn"):
                 exact("\n\n".join(message.text for message in exchange.injected))
@@ -80,6 +76,15 @@ def _exchange(session: PastSession, exchange: Exchange, titles: dict[tuple[str, 
             markup.caption("No memory is recorded for this answer.")
 
 
-def _turn(message: Message) -> Html:
-    who = labels.speaker(message) + (f", {moment(message.time)}" if message.time else "")
-    return box(f"turn {message.speaker}", "", box("quiet", who), markup.quotation(message.text))
+def _prompts(prompts: list[Prompt], titles: dict[tuple[str, str], str]) -> None:
+    sizes = []
+    for prompt in prompts:
+        title = titles.get((prompt.layout, prompt.view), prompt.view)
+        if not prompt.text:
+            sizes.append(f"{title}, {prompt.sent_chars or 0:,} of {prompt.file_chars or 0:,}")
+            continue
+        size = count(len(prompt.text), "character")
+        with st.expander(f"{markup.literal(title)}, as sent · {size}"):
+            exact(prompt.text)
+    if sizes:
+        markup.caption(f"Characters sent, as the text was not kept: {'; '.join(sizes)}.")

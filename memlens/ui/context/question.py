@@ -5,13 +5,11 @@ import streamlit as st
 from memlens.context import ContextBuilder
 from memlens.context.near_misses import NearMiss
 from memlens.context.report import Report, report
-from memlens.language.dates import moment
+from memlens.language.sentences import listed
 from memlens.memories import Memory
-from memlens.records import Message
-from memlens.reports import labels
 from memlens.store.snapshot import Snapshot
 from memlens.ui import markup
-from memlens.ui.context.start import exact
+from memlens.ui.context.texts import exact, said_by, turn
 from memlens.ui.markup import Html, badge, box
 
 
@@ -52,13 +50,10 @@ def _added(found: Report, builder: ContextBuilder) -> None:
         exact(parts[shelf.view].text)
     for archive in found.archives:
         markup.show(_heading(archive.view.title, archive.method, True, False))
-        turns = [
-            box(f"turn {one.speaker}", "", box("quiet", _said(one)), markup.quotation(one.text))
-            for one in archive.hits
-        ]
+        turns = list(map(turn, archive.hits))
         markup.show(*turns or [box("text", "No message has every word of the question.")])
     if empty := [shelf.view.title for shelf in builder.shelves if shelf.view not in parts]:
-        markup.show(box("heading", "Nothing is found in"), box("text", ", ".join(empty)))
+        markup.show(box("text", f"Nothing is found in {listed(empty)}."))
         if any(shelf.approximate and shelf.view not in parts for shelf in builder.shelves):
             markup.caption("memlens matches keywords here. The assistant's search may find more.")
 
@@ -71,11 +66,9 @@ def _heading(title: str, method: str, approximate: bool, automatic: bool) -> Htm
     )
 
 
-def _said(message: Message) -> str:
-    return labels.speaker(message) + (f", {moment(message.time)}" if message.time else "")
-
-
 def _miss(miss: NearMiss) -> Html:
     record = miss.record
-    place = f"{record.view.title}: {record.place}" if isinstance(record, Memory) else _said(record)
+    place = (
+        f"{record.view.title}: {record.place}" if isinstance(record, Memory) else said_by(record)
+    )
     return box("row", "", markup.quotation(miss.text), box("quiet", f"{place}. {miss.reason}"))

@@ -12,7 +12,8 @@ from memlens.records import Reach
 from memlens.reports import labels
 from memlens.store.snapshot import Snapshot
 from memlens.ui import charts, links, markup
-from memlens.ui.context.budget_chart import SPENT_COLOURS, budget_bars
+from memlens.ui.context.budget_chart import MOST_BARS, SPENT_COLOURS, budget_bars
+from memlens.ui.context.texts import exact
 from memlens.ui.paging import paged
 
 REACH: dict[Reach, str] = labels.REACH | {
@@ -21,7 +22,6 @@ REACH: dict[Reach, str] = labels.REACH | {
     "stored": "Merely stored",
 }
 MOST_LINKS = 5
-LONGEST_SHOWN = 100_000
 
 
 def start_panel(snapshot: Snapshot, builder: ContextBuilder) -> None:
@@ -42,8 +42,9 @@ def start_panel(snapshot: Snapshot, builder: ContextBuilder) -> None:
             st.markdown("**Budget used by each file**")
             titles = [_title(part) for part in context.parts]
             charts.draw(budget_bars(titles, context.parts, found.spent), "budgets")
-        for note in context.notes:
-            markup.caption(note)
+        if context.parts[MOST_BARS:]:
+            markup.caption(f"These are the first {MOST_BARS} of {len(context.parts):,}.")
+        markup.caption(" ".join(context.notes))
     with right:
         st.markdown("**How far the memories reach**")
         counts = {reach: number for reach, (number, _) in found.reach.items()}
@@ -62,7 +63,9 @@ def _summary(found: Report) -> str:
     context = found.context
     if not context.standing:
         return "No memory opens this session. Type a question above to see what a search would add."
-    given = count(len(context.memories), "memory", "memories")
+    given = count(found.reach.get("standing", (0, 0))[0], "memory", "memories")
+    if assumed := sum(len(part.memories) for part in context.parts if part.given == "assumed"):
+        given += f", and perhaps {assumed:,} more,"
     summary = f"It is given {given} in {count(len(context.standing), 'character')}."
     if context.total_budget:
         used = sum(p.block.used for p in context.parts if p.block.otherwise != "retrievable")
@@ -87,6 +90,8 @@ def _shares(spent: Counter[Spent]) -> None:
 
 
 def _title(part: Part) -> str:
+    if part.text and not part.block.source.text:
+        return f"{part.path} (missing)"
     return part.path if part.is_file else part.view.title
 
 
@@ -99,7 +104,7 @@ def _part(part: Part) -> None:
         label = f"**{markup.literal(_title(part))}** · :{'red' if is_cut else 'gray'}[not sent]"
     elif part.cuts:
         label += f" · :red[{part.unsent:,} not sent]"
-    elif block.reason:
+    elif block.used > (block.budget or block.used):
         label += " · :orange[over its budget]"
     elif part.given == "assumed":
         label += " · :gray[assumed to load]"
@@ -125,10 +130,3 @@ def _cuts(part: Part) -> None:
         links.link("memories", shorten(memory.text), memory=memory.id)
     if more := len(part.left_out[MOST_LINKS:]):
         markup.caption(f"And {count(more, 'more memory', 'more memories')}.")
-
-
-def exact(text: str) -> None:
-    is_long = len(text) > 1_200 or text.count("\n") > 14
-    st.code(text[:LONGEST_SHOWN], None, wrap_lines=True, height=340 if is_long else "content")
-    if len(text) > LONGEST_SHOWN:
-        markup.caption(f"These are the first {LONGEST_SHOWN:,} of {len(text):,} characters.")

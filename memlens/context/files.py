@@ -1,0 +1,44 @@
+"""The files that a vendor sends as they are written, holding the memories that are given."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from memlens.context.parts import Part
+from memlens.context.revising import revised
+from memlens.context.standing import part_of, whole_file
+from memlens.context.stored import Stored, prompting_of
+from memlens.memories import Memory
+from memlens.prompting import Opening, Session
+
+
+def file_parts(
+    layout: str, memories: list[Memory], stored: Stored, session: Session
+) -> tuple[Opening, list[Part]]:
+    held: dict[str, list[Memory]] = defaultdict(list)
+    for memory in memories:
+        # One without a line is known only from a log, unless it is new and so in no cluster.
+        if memory.line or not memory.cluster:
+            held[memory.path].append(memory)
+    sources = {
+        source.path: source
+        for source in stored.sources
+        if source.view.layout == layout and source.view.owner in (session.owner, None)
+    }
+    changed = {
+        path: revised(source, stored.held[path], held[path])
+        for path, source in sources.items()
+        if [memory.id for memory in held[path]] != [memory.id for memory in stored.held[path]]
+    }
+    texts = [changed[path].source if path in changed else one for path, one in sources.items()]
+    if texts and (lay_out := prompting_of(layout).opening):
+        opening = lay_out(texts, stored.settings_of(layout, session.owner), session)
+    else:
+        opening = Opening(list(map(whole_file, sorted(texts, key=lambda one: one.view.position))))
+    parts: list[Part] = []
+    for block in opening.blocks:
+        path = block.source.path
+        own = held[path] if path in sources else []
+        spans = (changed.get(path) or revised(block.source, own, own)).spans
+        part = part_of(block, spans, own, "standing", is_file=True)
+        parts.append(replace(part, separator=opening.separator) if parts else part)
+    return opening, parts

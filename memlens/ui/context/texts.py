@@ -1,0 +1,27 @@
+"""Prompts and messages, shown as they were."""
+
+import streamlit as st
+
+from memlens.language.dates import moment
+from memlens.records import Message
+from memlens.reports import labels
+from memlens.ui import markup
+from memlens.ui.markup import Html, box
+
+LONGEST_SHOWN = 100_000
+
+
+def exact(text: str) -> None:
+    is_long = len(text) > 1_200 or text.count("\n") > 14
+    st.code(text[:LONGEST_SHOWN], None, wrap_lines=True, height=340 if is_long else "content")
+    if len(text) > LONGEST_SHOWN:
+        markup.caption(f"These are the first {LONGEST_SHOWN:,} of {len(text):,} characters.")
+
+
+def said_by(message: Message) -> str:
+    return labels.speaker(message) + (f", {moment(message.time)}" if message.time else "")
+
+
+def turn(message: Message) -> Html:
+    who = box("quiet", said_by(message))
+    return box(f"turn {message.speaker}", "", who, markup.quotation(message.text))
