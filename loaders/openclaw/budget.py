@@ -68,7 +68,7 @@ class Purse:
         if release >= SMALL_BUDGETS:
             text = re.sub(r"\n{3,}", "\n\n", _OWN_PROMPT.sub("", text))
         if release >= LATEST:
-            text = "\n".join(line.rstrip(" \t") for line in re.split(r"\r\n?|\n", text))
+            text = text.replace("\r\n", "\n")
         return replace(block, text=text and f"## {self._path(name)}\n{text}", used=used)
 
     def _path(self, name: str) -> str:

@@ -11,6 +11,10 @@ from .releases import SMALL_BUDGETS, VERSIONS, rules_for
 
 # Files are shown in another order than the one in which they spend the budget.
 _SHOWN = ("AGENTS", "SOUL", "IDENTITY", "USER", "TOOLS", "BOOTSTRAP", "MEMORY", "HEARTBEAT")
+_ON_RESET = (
+    "Daily notes are added when a reset starts a turn by itself. In release 2026.9.6, /reset soft "
+    "does, and a bare /new does not."
+)
 
 
 def opening(sources: Sequence[Source], settings: Settings, session: Session) -> Opening:
@@ -36,9 +40,9 @@ def opening(sources: Sequence[Source], settings: Settings, session: Session) -> 
     daily = [source for source in sources if source.view.name not in starting]
     if rules.kind == "reset":
         recent = recent_notes(daily, rules, session.day)
-        blocks, notes = blocks + recent.blocks, notes + recent.notes
+        blocks, notes = blocks + recent.blocks, [*notes, _ON_RESET, *recent.notes]
     elif daily:
-        notes.append("Daily notes are sent unasked only after /new or /reset.")
+        notes.append("Daily notes are sent unasked only after a reset.")
     return Opening(blocks, notes, rules.total, separator="\n")
 
 
@@ -54,7 +58,7 @@ PROMPTING = Prompting(
     searches={view.name: _MEMORY_SEARCH for view in _SEARCHED},
     kinds={
         "main": Kind("Main"),
-        "reset": Kind("After /new or /reset", dated=True),
+        "reset": Kind("After a reset", dated=True),
         "group": Kind("Group chat"),
         "cron": Kind("Scheduled job"),
         "subagent": Kind("Subagent"),

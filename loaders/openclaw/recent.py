@@ -1,4 +1,4 @@
-"""The start of the last days' notes, which OpenClaw adds after a bare /new or /reset."""
+"""The start of the last days' notes, which OpenClaw adds when a reset starts a turn."""
 
 import re
 from bisect import bisect_right

@@ -100,7 +100,7 @@ def openclaw(state, version, *arguments):
 
 @contextmanager
 def gateway(state, address, settings):
-    """Only the gateway takes chat commands such as /new. Yields a function that sends a message."""
+    """Runs OpenClaw as its users do, as a server. Yields a function that sends it a message."""
     with socket.socket() as listener:
         listener.bind(("127.0.0.1", 0))
         port = listener.getsockname()[1]

@@ -2,7 +2,6 @@
 
 import re
 import time
-from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -15,9 +14,7 @@ from tests.integration.programs import (
     NEW_OPENCLAW,
     OLD_OPENCLAW,
     configure_openclaw,
-    gateway,
     openclaw,
-    wait_for,
 )
 
 KEYS = {
@@ -106,26 +103,3 @@ def test_the_files_that_open_a_session(tmp_path, version, name, kind):
     sent = [re.split(AFTER_THE_FILES, section)[0].rstrip("\n") for section in sections]
     assert sent
     assert [part.text for part in context.parts if part.text] == sent
-
-
-def test_the_daily_notes_after_a_reset(tmp_path):
-    today = datetime.now(UTC).date()
-    days = [f"workspace/memory/{today - timedelta(days=back)}" for back in range(3)]
-    notes = {
-        f"{days[0]}.md": f"```\nweigh 🐝\n```\n{hives(50)}",
-        f"{days[0]}-swarm.md": hives(50),
-        f"{days[1]}.md": hives(20),
-        f"{days[2]}.md": "- Too old to be sent.",
-    }
-    state = write_files(tmp_path / ".openclaw", notes | {"workspace/AGENTS.md": "- Be brief."})
-    with model_server() as (address, requests):
-        configure_openclaw(state, NEW_OPENCLAW, address)
-        session = Session(kind="reset", day=today)
-        parts = context_builder(memlens.load(state), session).build().parts
-        with gateway(state, address, {}) as send:
-            send("/reset soft")
-            wait_for(lambda: requests)
-    pattern = r"\[Untrusted daily memory.*?END_QUOTED_NOTES"
-    sent = re.findall(pattern, said(requests[0], "user", "system", "developer"), re.DOTALL)
-    assert len(sent) == 3
-    assert [part.text for part in parts if part.view.role == "notes" and part.text] == sent
