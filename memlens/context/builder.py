@@ -26,6 +26,9 @@ ASSUMED_BUDGET = 6_000
 ONLY_CLAIMS = (
     "This snapshot keeps only the claims of its files. Import it again for the exact text."
 )
+NO_KNOWN_BUDGET = (
+    "The real budget is not known, so nothing is cut. Give one to see what it would cut."
+)
 SUPPOSED = "The real budget and the way it cuts are not known. memlens cuts lines from the end."
 
 
@@ -122,6 +125,8 @@ class ContextBuilder:
         is_unknown = not (rules.opening or rules.lists)
         self.takes_budget |= bool(parts)
         self.takes_total_budget |= bool(parts) and (is_unknown or rules.has_total_budget)
+        if rules.whole_files and not (session.budget or session.total_budget):
+            self._notes.append(NO_KNOWN_BUDGET)
         if is_unknown:
             parts = self._supposed(parts)
         for part in parts:

@@ -22,7 +22,7 @@ NEAR_IN_MEANING = 0.4
 # About five seconds of the likeness model, the first time that a snapshot is asked.
 MOST_COMPARED = 1_500
 WORDS_ONLY = (
-    "These were found by their words alone. With the analysis models, memlens also finds texts "
+    "Only words were compared. With the analysis models, memlens also finds texts "
     "that mean the same in other words."
 )
 

@@ -34,7 +34,7 @@ def question_panel(snapshot: Snapshot, builder: ContextBuilder) -> None:
         if found.misses.found:
             markup.show(*map(_miss, found.misses.found))
         else:
-            st.write("Nothing else that is stored comes close to this question.")
+            st.write("None were found.")
         if found.misses.note:
             markup.caption(found.misses.note)
     st.divider()
@@ -60,7 +60,7 @@ def _added(found: Report, builder: ContextBuilder) -> None:
 
 def _heading(title: str, method: str, approximate: bool, automatic: bool) -> Html:
     how = badge("Approximation", "medium") if approximate else badge("Its own method", "passed")
-    when = badge("Added to every message" if automatic else "Only if it is looked up")
+    when = badge("Runs on every question" if automatic else "Only if it is looked up")
     return box(
         "entry", "", box("badges", "", box("heading", title), how, when), box("quiet", method)
     )

@@ -40,7 +40,7 @@ def start_panel(snapshot: Snapshot, builder: ContextBuilder) -> None:
     with left:
         if context.parts:
             st.markdown("**Budget used by each file**")
-            titles = [_title(part) for part in context.parts]
+            titles = [_title(p) + " (assumed)" * (p.given == "assumed") for p in context.parts]
             charts.draw(budget_bars(titles, context.parts, found.spent), "budgets")
         if context.parts[MOST_BARS:]:
             markup.caption(f"These are the first {MOST_BARS} of {len(context.parts):,}.")
