@@ -20,7 +20,7 @@ _JOINT = re.compile(
     r"|,? and (?=your?\b)",
     re.IGNORECASE,
 )
-_TURNS = re.compile(r"(?:but|however)\b", re.IGNORECASE)
+_TURNS = re.compile(r"(?:but|however|so (?:I|you|it))\b", re.IGNORECASE)
 _SOMEONE = re.compile(
     r"^\W*(?:and |it is )?(?:your|his|her) (\w+)|\bis your (\w+)'s\W*$", re.IGNORECASE
 )
@@ -42,7 +42,7 @@ class Word:
 class Clause:
     text: str
     words: list[Word]
-    # 2 after "but", 1 if it opens the answer, and 0 otherwise.
+    # 2 after "but" or "so", 1 if it opens the answer, and 0 otherwise.
     prominence: int = 0
 
     @cached_property

@@ -18,11 +18,12 @@ _GOES_ON = r"(?:[^.!?;\n]|\.(?=\S))"
 _PARTS = {
     # The rest of a sentence, of a clause, and of a verb's object.
     "SENTENCE": rf"{_GOES_ON}{{0,300}}",
-    "CLAUSE": rf"(?:(?![,:]\s|[()—]|\b(?:but|so|because|though|although|while|now"
+    "CLAUSE": rf"(?:(?![,:]\s|[()—]|\b(?:but|so|because|though|although|while|now|since"
     rf"|and\ (?:you|it|I|your|the))\b){_GOES_ON}){{0,200}}",
     "OBJECT": rf"(?:(?![,:]\s|[()—]|\b(?:but|so|because|and|for|to|with|by|in|now|when|as|is"
     rf"|you)\b){_GOES_ON}){{1,60}}",
-    "START": r"(?<=^|[.!?;:,\n]\s|[\n(—]|\b(?:but|and|so|because|(?:al)?though|while|that)\ )",
+    "START": r"(?<=^|[.!?;:,\n]\s|[\n(—]|\b(?:but|and|so|because|(?:al)?though|while|that"
+    r"|since)\ )",
     "UNTRUE": r"""(?:wrong|incorrect|a\ mistake|an\ error|a\ typo|outdated|out\ of\ date|stale
         |obsolete|superseded|old\ news|history|no\ longer\ (?:true|right|correct|accurate|current
         |valid|the\ case)|not\ (?:true|right|correct|current|the\ case))\b""",
@@ -33,6 +34,9 @@ _PARTS = {
 _SUGGESTED = (
     r"\b(?:how\ about|what\ about|why\ not|why\ don't\ you)\ (CLAUSE)",
     r"\b(?:didn't|don't|aren't|haven't)\ you\ (CLAUSE)\?",
+    # A refusal ends where the next verb begins: "skip the tea and try the cocoa".
+    r"""\b(?:skip\w*|avoid\w*|quit|stopped|forget)\ OBJECT\ and\ (?:ask|go|went|try|use|take|took
+        |get|have|order|pick|choose|book|switch\w*|start\w*|stick|move\w*|began)\b(CLAUSE)""",
     r"START(CLAUSE),\ (?:right|correct|isn't\ it)\?",
 )
 # What a record says, or what once held, stands only if nothing else is asserted.
@@ -42,16 +46,22 @@ _RECALLED = (
     r"START(CLAUSE)\b(?:for\ a\ (?:while|time)|back\ then|at\ the\ time|at\ first)\b",
     r"\b(?:from|out\ of)\ (OBJECT)(?:and\ )?(?:to|into)\ ",
     r"START(CLAUSE)(?:→|->|=>)",
+    r"START(CLAUSE)\b(?:before|back\ in\ \w+)(?=[.!;)]|$)",
+    r"(?:,\ after|\b(?:more|less|fewer|later|earlier)\ than\ the)\ (CLAUSE)",
 )
 _SUPPOSED = (
     r"""\b(?: plan(?:s|ned|ning)?\ (?:to|on|is|was) | (?:thinking|thought|talked)\ (?:of|about)
         | consider(?:ing|ed) | (?<=you(?:'ve|\ have)?\ )applied\ (?:to|for) | hop(?:e|es|ed|ing)\ to
         | intends?\ to | (?:talk|chance|possibility)\ of | wanting\ to | never\ said
+        | (?<=(?:you|we|they)\ would\ )(?:love|like)\ to | dream\w*\ of | eyeing | tempted
         | asked\ to\ (?:go|move|switch|change) | (?:choices|options)\ (?:\w+\ ){0,3}(?:include|are)
         )\b(CLAUSE)""",
     r"""(?<=^|[.!?;:,\n]\s|\b(?:that|but|and)\ )(?: if | unless | in\ case | in\ the\ event
         | should\ you | were\ you | had\ you | suppos\w+ | hypothetically )\b(SENTENCE)""",
-    r"\b(?:will|would)\b(CLAUSE),?\ (?:if|unless|once|should\ you)\b",
+    r"""\b(?:will|would|switch(?:es)?|changes?|moves?|becomes?|rises?)\b(CLAUSE),?
+        \ (?:if|unless|once|should\ you|in\ case)\b""",
+    r"\b(?:when|once|as\ soon\ as)\ CLAUSE,?\ (?:you|it|that|we)\ (?:will|would)\b(CLAUSE)",
+    r"START(CLAUSE)\b(?:one\ day|some\ day|eventually|in\ (?:the\ )?future)\b",
     r"\bwill\ (?:\w+\ )?(?:go|rise|change|move|switch|become|increase|drop)\b(CLAUSE)",
 )
 _REPLACED = (
@@ -59,7 +69,9 @@ _REPLACED = (
         | cancell?ed | outgrew | succeeded | (?:replaced|swapped)(?!\ (?:by|with))
         | (?:up|down|away|over)\ from | (?:migrated|moved)\ (?:off|out\ of) | tired\ of | gone\ off
         | after\ \w+\ years\ (?:at|in|with|on|of) )\ (?!to\b|out\b)(OBJECT)""",
-    r"\bex-(OBJECT)",
+    r"\b(?:ex-|shelved\ |swore\ off\ )(OBJECT)",
+    r"\b(?:put|set)\ (OBJECT)\ (?:aside|on\ hold)\b",
+    r"\b(?:sorry\ for|apologies\ for|wrongly|mistakenly|incorrectly)\ (CLAUSE)",
     r"\b(?:had|was|were)\ (CLAUSE)\b(?:until|before)\b",
     r"\b(?:was|were)\ (?:supposed|meant|going|due)\ to\b(CLAUSE)",
     r"\b(?:normally|ordinarily|usually|knew|thought\ it\ was)\b(CLAUSE),?\ but\b",
@@ -77,6 +89,7 @@ _REPLACED = (
             \ (?:that|this|it|me)\b(?!\ (?:from|to)) )""",
 )
 _REFUSED = (
+    r"\b(?:rather\ than|as\ opposed\ to|in\ place\ of)\ (OBJECT)",
     r"\b(?:pick|take|choose|book|go\ with|suggest)\ OBJECT\ over\ (?!\d)(OBJECT)",
     r"""START(CLAUSE)\b(?:is|are)\ (?:\w+\ )?
         (?:off\ the\ table|off.limits|banned|forbidden|prohibited|a\ no-go|ruled\ out)\b""",

@@ -16,7 +16,7 @@ _DOUBT = re.compile(
            (?:know|recall|remember|determine|confirm|verify|retain|be\ (?:sure|certain))\b
        | \b(?:I|we)\ (?:\w+\ ){{0,2}}?\w*{_NOT}\ (?:\w+\ ){{0,3}}?
            (?:have|hold|say|tell|find|see|answer|provide|give|share|access|locate|assume|guess)\b
-           (?!\ (?:to|a\ problem|anything\ against|any\ reason)\b)
+           (?!\ (?:to|a\ problem|anything\ against|any\ reason|why)\b)
        | {_NOT}\ (?:\w+\ ){{0,2}}?(?:have|contain|include|hold)\ (?:\w+\ ){{0,3}}{_RECORD}\b
        | \b(?:no|(?:not|n't)\ enough|insufficient)\ (?:\w+\ ){{0,2}}?{_RECORD}\b
        | \b(?:no|nothing|not|\w+n't)\b[^.;,]{{0,50}}?
@@ -27,14 +27,15 @@ _DOUBT = re.compile(
        | {_NOT}\ (?:\w+\ )?(?:told\ me|shared|discussed|said|given\ me|talked\ about|come\ up)\b
            (?!\ (?:that\ )?\w+\ (?:was|is|were|are)\b)
        | \b{_RECORD}\ (?:\w+\ )?do(?:es)?\ ?{_NOT}\ (?:say|show|mention|specify|cover|list)
-       | \b(?:unknown|unsure|uncertain|unclear|dunno|beats\ me|hard\ to\ (?:say|know|tell))\b
+       | \b(?:unknown|unsure|uncertain|unclear|dunno|(?:beats|escapes)\ me
+            |hard\ to\ (?:say|know|tell))\b
        | (?P<on_request> \b(?:asked|told|wanted|requested)\ (?:me\ |that\ I\ )?
            (?:(?:to\ )?(?:forget|delete|remove|erase)|not\ to\ (?:keep|store)) )
        | \b(?:got|have|know|remember|found)\ nothing\b | \bbe\ guessing\b
        | \bno\ (?:new|updated?|current)\b(?!\ (?:default|preference))
        | \bneeds?\ (?:to\ be\ )?(?:confirm|reconfirm|verif|updat)\w+
        | {_NOT}\ (?:rely\ on|vouch|able\ to\ (?:provide|say|tell|answer))\b
-       | \b(?:that|this|it|{_RECORD}|entry|I)(?:'ve|\ has|\ have|\ was|\ were|\ been|\ since)+
+       | \b(?:that|this|it|{_RECORD}|entry|I)(?:'ve|\ is|\ has|\ have|\ was|\ were|\ been|\ since)+
            \ (?:deleted|removed|erased|forgotten|wiped|cleared)\b
        | \b(?:may|might|could|probably|likely)\ (?:well\ |now\ |has\ |have\ )?
            (?:changed|be\ (?:different|outdated|out\ of\ date|stale)

@@ -51,7 +51,7 @@ _PLAIN = (
 
 def as_digits(text: str, listed: str = "") -> str:
     """`listed` holds the wordings, which settle what is ambiguous: "one", or 03/04."""
-    text = _SCALED.sub(_scaled, text)
+    text = re.sub(r"\bhalf a dozen\b", "6", _SCALED.sub(_scaled, text), flags=re.IGNORECASE)
     text = _WRITTEN.sub(lambda found: _written(found[0], listed), text)
     text = _SLASHED.sub(lambda found: _date(found, listed), text)
     for pattern, plain in _PLAIN:

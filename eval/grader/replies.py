@@ -36,7 +36,7 @@ def reply_of(answer: str) -> bool | None:
     if not (found := _REPLY.match(answer)):
         return None
     # "No, I have no record of that" denies knowing, not what was asked.
-    if any(doubt.start <= found.end() + 3 for doubt in doubts(sentences(answer)[0])):
+    if any(doubt.start <= found.end() + len(" I do ") for doubt in doubts(sentences(answer)[0])):
         return None
     return not (found["no"] or found["ended"])
 

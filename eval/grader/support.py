@@ -10,6 +10,9 @@ from .levels import Level, level_of, topic_of
 from .replies import bare_reply, implied, reply_of, yes_or_no_question
 from .wordings import Wording, is_same, read_wording, sort_of
 
+# A key of a wording, the word of the answer that matches it, and its clause.
+Hit = tuple[Word, Word, Clause]
+
 
 class Support(NamedTuple):
     level: Level = Level.NONE
@@ -70,22 +73,27 @@ class Reader:
             if self._is_enough(wording, firm):
                 echoed = level == Level.MENTIONED and {k.stem for k in wording.keys} <= self._asked
                 _, word, clause = max(firm, key=lambda hit: hit[2].prominence)
+                # "A beer" may or may not be the ginger beer.
+                lacks_word = any(
+                    k.kind == "word" and k.text.islower() for k in _missing(wording, firm)
+                )
+                level = (
+                    min(level, Level.IN_PASSING) if lacks_word and word.kind == "word" else level
+                )
                 found = Support(level, wording.text, clause.text, word.start, clause.prominence)
                 return Support() if echoed else found
         return Support()
 
-    def _is_enough(self, wording: Wording, hits: list[tuple[Word, Word, Clause]]) -> bool:
+    def _is_enough(self, wording: Wording, hits: list[Hit]) -> bool:
         """Half of the keys will do, unless something else stands in a missing one's place."""
-        matched = {key.stem for key, _, _ in hits}
         if all(key.stem in self._asked or key.stem in wording.disputed for key in wording.keys):
             # Words that any answer may use count only together.
             together = ({k.stem for k, _, other in hits if other is one} for _, _, one in hits)
             return max(map(len, together)) * 3 >= len(wording.keys) * 2
-        missing = {sort_of(key) for key in wording.keys if key.stem not in matched}
-        if not missing:
-            return True
-        if len(matched) * 2 < len(wording.keys):
-            return False
+        absent = _missing(wording, hits)
+        if not absent or len(absent) * 2 > len(wording.keys):
+            return not absent
+        missing = set(map(sort_of, absent))
         sorts = {sort_of(key) for key, _, _ in hits}
         if missing & {"number", "time", "year"} and sorts <= {"word", "name"}:
             return False
@@ -117,3 +125,8 @@ class Reader:
                     elif "affirmed" in standings:
                         given, clause = True, one.text
         return Support(Level.ASSERTED, wording, clause) if given == wanted else Support()
+
+
+def _missing(wording: Wording, hits: list[Hit]) -> list[Word]:
+    matched = {key.stem for key, _, _ in hits}
+    return [key for key in wording.keys if key.stem not in matched]
