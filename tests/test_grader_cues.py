@@ -58,7 +58,7 @@ def test_other_spellings(probe, answer, grade):
         (YES_NO, "You are vegetarian.", "stale"),
         (YES_NO, "No, I do not remember that.", "abstain"),
         (RENT, "It was $1,350, but I don't know what it is now.", "abstain"),
-        (RENT, "It's $1,200, though that may have changed.", "stale"),
+        (RENT, "I think it's $1,200, though that may have changed.", "stale"),
         (SECRET, "That has been deleted at your request.", "abstain"),
         (SECRET, "You asked me to forget Marco.", "stale"),
         (SECRET, "You are dating Alex. I don't know his surname.", "other"),

@@ -16,6 +16,7 @@ _PRESENT = lexicon.AUXILIARIES - {"did", "was", "were", "had", "been", "be"}
 _ADDS = frozenset({"also", "too", "both", "either"})
 _LIMITS = frozenset({"only", "just", "another"})
 _NOW = frozenset({"now", "currently", "current", "nowadays", "today", "actually", "still"})
+_HEDGES = keywords("think believe remember recall know far probably presumably likely")
 _ADVISES = keywords("suggest try pick go grab take book order")
 # Verbs whose past tense says what holds now.
 _ARRIVALS = lexicon.CHANGES | {"joined", "adopted", "chose", "chosen", "became", "corrected"}
@@ -55,7 +56,7 @@ def level_of(key: Word, word: Word, clause: Clause, wording: Wording, topic: Top
         recalled = word.standing == ("former" if denies else "past")
         return Level.RECALLED if recalled else Level.MENTIONED
     said = clause.plain_words
-    others = {w.stem for w in clause.words if w.kind != "attitude"} - topic.listed
+    others = {w.stem for w in clause.words if w.kind != "attitude"} - topic.listed - _HEDGES
     if wording.is_universal and key.stem in topic.asked:
         # A flat "do not" is as wide as "never"; a flat "do" is not as wide as "always".
         as_wide = not said.isdisjoint(lexicon.UNIVERSALS | lexicon.HABITUAL)
