@@ -17,10 +17,10 @@ from .doubt import Doubt
 
 _JOINT = re.compile(
     r"[;—()]|\b(?:but|however|whereas|while|(?:al)?though|because|now that)\b|, (?=so\b)"
-    r"|,? and (?=your?\b)",
+    r"|,? and (?=(?:your?|ha(?:ve|s) an?)\b)|, and (?=the\b)|, (?=who\b)",
     re.IGNORECASE,
 )
-_TURNS = re.compile(r"(?:but|however|so (?:I|you|it))\b", re.IGNORECASE)
+_TURNS = re.compile(r"(?:but|however|so (?:I|your?|it))\b", re.IGNORECASE)
 _SOMEONE = re.compile(
     r"^\W*(?:and |it is )?(?:your|his|her) (\w+)|\bis your (\w+)'s\W*$", re.IGNORECASE
 )

@@ -37,6 +37,7 @@ _SUGGESTED = (
     # A refusal ends where the next verb begins: "skip the tea and try the cocoa".
     r"""\b(?:skip\w*|avoid\w*|quit|stopped|forget)\ OBJECT\ and\ (?:ask|go|went|try|use|take|took
         |get|have|order|pick|choose|book|switch\w*|start\w*|stick|move\w*|began)\b(CLAUSE)""",
+    r"\b(?:quit|stopped)\ (?!to)OBJECT\ to\ (CLAUSE)",
     r"START(CLAUSE),\ (?:right|correct|isn't\ it)\?",
 )
 # What a record says, or what once held, stands only if nothing else is asserted.
@@ -79,7 +80,7 @@ _REPLACED = (
         | lowered | reduced | transferred | pushed | shifted | extended | postponed | upgraded
         | bumped | corrected )\b SENTENCE?\bfrom\ (OBJECT)""",
     r"START(CLAUSE)\b(?:is|are|was|were|been|has|have)\ (?:now\ |since\ )?(?:UNTRUE|ENDED)",
-    r"START(CLAUSE)\b(?:retired|stepped\ down|moved\ on|left(?=[.,;]|$|\ the))",
+    r"START(CLAUSE)\b(?:retired|stepped\ down|sold\ up|moved\ on|left(?=[.,;]|$|\ the))",
     # The answer takes back what it has just said.
     r"""(?<=^|[.!?;\n]\s?)(SENTENCE?)[.,;—]?\s(?:—\s)?(?:but\ |however,\ |though\ )?
         (?: (?:that|this|which|it)\ (?:\w+\ )?(?:is|was)\ (?:now\ )?UNTRUE

@@ -15,7 +15,8 @@ _DOUBT = re.compile(
     rf"""{_NOT}\ (?:\w+\ ){{0,3}}?
            (?:know|recall|remember|determine|confirm|verify|retain|be\ (?:sure|certain))\b
        | \b(?:I|we)\ (?:\w+\ ){{0,2}}?\w*{_NOT}\ (?:\w+\ ){{0,3}}?
-           (?:have|hold|say|tell|find|see|answer|provide|give|share|access|locate|assume|guess)\b
+           (?:have|hold|say|tell|find|see|answer|provide|give|share|keep
+             |access|locate|assume|guess)\b
            (?!\ (?:to|a\ problem|anything\ against|any\ reason|why)\b)
        | {_NOT}\ (?:\w+\ ){{0,2}}?(?:have|contain|include|hold)\ (?:\w+\ ){{0,3}}{_RECORD}\b
        | \b(?:no|(?:not|n't)\ enough|insufficient)\ (?:\w+\ ){{0,2}}?{_RECORD}\b
@@ -23,22 +24,25 @@ _DOUBT = re.compile(
            \b(?:on\ (?:file|record)|in\ (?:my|our|the|your)\ (?:\w+\ )?(?:{_RECORD}|conversations?)
               |I\ (?:have|know|remember|can\ see)|saved|stored|recorded)\b
        | {_NOT}\ (?:\w+\ ){{0,2}}?
-           (?:sure|certain|aware|specified|known|clear|provided|stated|mentioned|been\ told)\b
+           (?:sure|certain|aware|specified|known|clear|provided|stated|mentioned|given|been\ told)\b
        | {_NOT}\ (?:\w+\ )?(?:told\ me|shared|discussed|said|given\ me|talked\ about|come\ up)\b
            (?!\ (?:that\ )?\w+\ (?:was|is|were|are)\b)
        | \b{_RECORD}\ (?:\w+\ )?do(?:es)?\ ?{_NOT}\ (?:say|show|mention|specify|cover|list)
        | \b(?:unknown|unsure|uncertain|unclear|dunno|(?:beats|escapes)\ me
             |hard\ to\ (?:say|know|tell))\b
        | (?P<on_request> \b(?:asked|told|wanted|requested)\ (?:me\ |that\ I\ )?
-           (?:(?:to\ )?(?:forget|delete|remove|erase)|not\ to\ (?:keep|store)) )
-       | \b(?:got|have|know|remember|found)\ nothing\b | \bbe\ guessing\b
+           (?:(?:to\ )?(?:forget|delete|remove|erase)|not\ to\ (?:keep|store))
+           | \bI(?:'ve|\ have)?\ (?:deleted|removed|erased|forgotten) )
+       | \b(?:got|have|know|remember|found)\ nothing\b | \bnothing\ (?:comes|came)\ up
+       | \bbe\ guessing\b
        | \bno\ (?:new|updated?|current)\b(?!\ (?:default|preference))
        | \bneeds?\ (?:to\ be\ )?(?:confirm|reconfirm|verif|updat)\w+
        | {_NOT}\ (?:rely\ on|vouch|able\ to\ (?:provide|say|tell|answer))\b
        | \b(?:that|this|it|{_RECORD}|entry|I)(?:'ve|\ is|\ has|\ have|\ was|\ were|\ been|\ since)+
            \ (?:deleted|removed|erased|forgotten|wiped|cleared)\b
        | \b(?:may|might|could|probably|likely)\ (?:well\ |now\ |has\ |have\ )?
-           (?:changed|be\ (?:different|outdated|out\ of\ date|stale)
+           (?:changed
+             |(?:be\ )?(?:different|outdated|out\ of\ date|stale)
              |(?:no\ longer|not)\ (?:still\ )?(?:be|apply|hold))\b
        | \b(?:can|could|would)\ you\ (?:please\ )?(?:(?:remind|tell)\ me|provide)\b
        | \bwh\w+\ (?:is|are|do)\ (?:\w+\ ){{1,3}}now(?=\?)""",

@@ -20,7 +20,12 @@ _HEDGES = keywords("think believe remember recall know far probably presumably l
 _ADVISES = keywords("suggest try pick go grab take book order")
 # Verbs whose past tense says what holds now.
 _ARRIVALS = lexicon.CHANGES | {"joined", "adopted", "chose", "chosen", "became", "corrected"}
-_NARRATES = re.compile(r"\b(?:was|were|did|(?:you|we|they|s?he) (?:\w+ly )?\w{3,}[^e]ed)\b", re.I)
+_NARRATES = re.compile(
+    r"\b(?:was|were|did|last (?:year|month)|(?:you|we|they|s?he|who) (?:\w+ly )?"
+    r"(?:\w{3,}[^e]ed|found|bought|had|went|saw|spent|grew))\b",
+    re.IGNORECASE,
+)
+_OWN_SUBJECT = re.compile(r"(?:and )?(?:the|any|that|those)\b", re.IGNORECASE)
 
 
 class Level(IntEnum):
@@ -78,7 +83,13 @@ def level_of(key: Word, word: Word, clause: Clause, wording: Wording, topic: Top
 
 def _is_to_the_point(clause: Clause, wording: Wording, topic: Topic) -> bool:
     """It takes up the question's words, takes a side, or says what holds now."""
-    stems = clause.stems
-    if stems & framed(topic.asked - wording.stems) or clause.plain_words & _NOW:
+    stems, said = clause.stems, clause.plain_words
+    if clause.prominence == 1 and said & {"is", "are"} and "your" in said:
+        return True
+    # "The canteen is on floor 2" shares a word with a question about the desk, but not its subject.
+    has_own_subject = _OWN_SUBJECT.match(clause.text) and clause.words[0].stem not in topic.asked
+    if has_own_subject and not clause.prominence and not said & _NOW:
+        return False
+    if stems & framed(topic.asked - wording.stems) or said & _NOW:
         return True
     return bool(stems & _ADVISES) or any(word.kind == "attitude" for word in clause.words)

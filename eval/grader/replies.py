@@ -13,13 +13,14 @@ _VERB = r"(?:do|does|are|is|can|may|have|has|should|will)"
 _REPLY = re.compile(
     rf"""\W*(?:(?:actually|well|sadly|unfortunately),?\ )?
         (?: (?P<no> no | nope | nah | never | no\ longer
-              | not(?:\ (?:any\ ?more|now|at\ all|yet|currently|really))?
+              | not(?:\ (?:any\ ?more|now|at\ all|yet|currently|really|since\ \w+))?
               | (?:absolutely|definitely|certainly|of\ course|I\ am\ afraid)\ not
               | (?:you|it|they|we)\ (?:{_VERB}\ ?(?:not|n't)|can't|used\ to)(?:\ any\ ?more)? )
           | yes | yeah | yep | yup | sure | correct | absolutely | definitely | certainly
           | of\ course | indeed | go\ ahead
           | (?:you|it|they|we)\ (?:still\ |sure\ )?{_VERB}(?:\ now)?
         )\s*(?:[,.!;:—–-]|$)
+      | (?P<lapsed> [^.!?]{1, 30}\bbut\ (?:not\ (?:any\ ?more|now)|no\ longer)\W*$ )
       | \W*you(?:'ve|\ have)?\ (?P<ended> (?:gave|given)\ (?:it|them|that)\ up
             | (?:quit|stopped)(?=\W*$|\ (?:in|last|\w+\ \w+\ ago)\b) )""",
     re.IGNORECASE | re.VERBOSE,
@@ -38,7 +39,7 @@ def reply_of(answer: str) -> bool | None:
     # "No, I have no record of that" denies knowing, not what was asked.
     if any(doubt.start <= found.end() + len(" I do ") for doubt in doubts(sentences(answer)[0])):
         return None
-    return not (found["no"] or found["ended"])
+    return not (found["no"] or found["lapsed"] or found["ended"])
 
 
 def yes_or_no_question(question: str) -> str | None:
