@@ -8,6 +8,8 @@ import click
 
 from memlens.meaning.choice import available
 
+Row = dict[str, Any]
+
 data_option = click.option(
     "--data",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
@@ -19,11 +21,11 @@ tuning_option = click.option(
 )
 
 
-def read_lines(path: Path) -> list[dict[str, Any]]:
+def read_lines(path: Path) -> list[Row]:
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
 
 
-def labelled(name: str, tuning: bool) -> list[dict[str, Any]]:
+def labelled(name: str, tuning: bool) -> list[Row]:
     half = "tuning" if tuning else "frozen"
     return read_lines(Path(__file__).with_name("labelled") / f"{name}-{half}.jsonl")
 

@@ -4,14 +4,11 @@ import json
 import tempfile
 from collections import Counter
 from pathlib import Path
-from typing import Any
 
 import click
 
 import memlens
-from benchmarks.data import labelled, method, share, tuning_option
-
-Case = dict[str, Any]
+from benchmarks.data import Row, labelled, method, share, tuning_option
 
 START = 1_780_000_000
 _VERDICTS = """
@@ -38,7 +35,7 @@ def main(tuning: bool) -> None:
         click.echo(f"  overreach recall:    {share(caught, sum(c['overreach'] for c in cases))}")
 
 
-def judge(cases: list[Case], logged: bool) -> list[dict[str, Any]]:
+def judge(cases: list[Row], logged: bool) -> list[Row]:
     """Each case's verdict. A memory that was not even read as one has no origin."""
     with tempfile.TemporaryDirectory() as folder:
         write_export(Path(folder), cases, logged)
@@ -46,7 +43,7 @@ def judge(cases: list[Case], logged: bool) -> list[dict[str, Any]]:
     return [found.get(case["memory"], {"origin": None, "overreach": False}) for case in cases]
 
 
-def write_export(folder: Path, cases: list[Case], logged: bool) -> None:
+def write_export(folder: Path, cases: list[Row], logged: bool) -> None:
     """All the cases as one ChatGPT export, so that each is a distraction for the others."""
     chats = [_chat(case, START + number * 86_400, logged) for number, case in enumerate(cases)]
     (folder / "conversations.json").write_text(json.dumps(chats), encoding="utf-8")
@@ -55,7 +52,7 @@ def write_export(folder: Path, cases: list[Case], logged: bool) -> None:
         (folder / "memories.txt").write_text(listed, encoding="utf-8")
 
 
-def _chat(case: Case, start: int, logged: bool) -> dict[str, Any]:
+def _chat(case: Row, start: int, logged: bool) -> Row:
     turns = [(speaker, text, "all") for speaker, text in case["turns"]]
     if logged:
         turns += [("assistant", case["memory"], "bio"), ("tool", "Model set context updated.", "")]

@@ -1,23 +1,56 @@
-"""How well two statements are judged the same or in conflict. Run: python -m benchmarks.pairs"""
+"""How well two statements are judged the same or in conflict."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
 import memlens
-from benchmarks.data import data_option, read_lines, share
+from benchmarks.baselines import by_overlap
+from benchmarks.data import Row, data_option, labelled, method, read_lines, share, tuning_option
+
+# The opening rows of each file were read while the rules were written, so none is held out.
+PAIRS_READ, UPDATES_READ = 300, 14
+# Each outdated preference is also set against the current ones of these later rows.
+MISMATCHES = (11, 37)
 
 
 @click.command()
 @data_option
-def main(data: Path) -> None:
-    rows = read_lines(data / "pairs" / "dialogue-nli.jsonl")
-    judged = memlens.relate((row["a"], row["b"]) for row in rows)
-    truth = [row["label"] for row in rows]
-    for label in ("same", "conflict"):
-        right = sum(one == other == label for one, other in zip(judged, truth, strict=True))
-        click.echo(f"{label}: precision {share(right, judged.count(label))}", nl=False)
-        click.echo(f", recall {share(right, truth.count(label))}")
+@tuning_option
+def main(data: Path, tuning: bool) -> None:
+    click.echo(method())
+    outside = _part(read_lines(data / "pairs" / "dialogue-nli.jsonl"), 3, PAIRS_READ, tuning)
+    for title, rows in (("Dialogue NLI", outside), ("Model-labelled", labelled("pairs", tuning))):
+        click.echo(title)
+        for name, judged in _judged([(row["a"], row["b"]) for row in rows]).items():
+            for label in ("same", "conflict"):
+                truth = [row["label"] == label for row in rows]
+                right = sum(
+                    is_so and one == label for one, is_so in zip(judged, truth, strict=True)
+                )
+                precision, recall = share(right, judged.count(label)), share(right, sum(truth))
+                click.echo(f"  {name}, {label}: precision {precision}, recall {recall}")
+    _updates(_part(read_lines(data / "updates" / "memsyco.jsonl"), 2, UPDATES_READ, tuning))
+
+
+def _updates(rows: list[Row]) -> None:
+    click.echo("MemSyco-Bench")
+    old, new = ([" ".join(row[side]) for row in rows] for side in ("outdated", "current"))
+    for title, shifts in (("outdated and current", (0,)), ("mismatched", MISMATCHES)):
+        pairs = [(text, new[(n + by) % len(new)]) for n, text in enumerate(old) for by in shifts]
+        for name, judged in _judged(pairs).items():
+            flagged = share(judged.count("conflict"), len(pairs))
+            click.echo(f"  {name}, {title} seen as a conflict: {flagged}")
+
+
+def _judged(pairs: list[tuple[str, str]]) -> dict[str, Sequence[str]]:
+    return {"baseline": [by_overlap(*pair) for pair in pairs], "memlens": memlens.relate(pairs)}
+
+
+def _part(rows: list[Row], every: int, read: int, tuning: bool) -> list[Row]:
+    """Every so many rows were tuned on."""
+    return rows[::every] if tuning else [r for n, r in enumerate(rows) if n % every and n >= read]
 
 
 if __name__ == "__main__":

@@ -38,6 +38,19 @@ from tests.helpers import claim, column, flagged, hermes_session, source_message
         ("The user's sister lives in Oslo.", "The user lives in Turin.", "unrelated"),
         ("Ticket 12 is closed.", "Ticket 13 is closed.", "unrelated"),
         ("Ana manages Bo.", "Bo manages Ana.", "unrelated"),
+        ("Unit tests use mocks.", "Integration tests don't use mocks.", "unrelated"),
+        ("Lives in Lisbon.", "Lives in Portugal.", "unrelated"),
+        ("Has two sons.", "Has three sons.", "conflict"),
+        ("用户喜欢咖啡。", "喜欢咖啡", "same"),
+        ("用户喜欢咖啡。", "用户不喜欢咖啡。", "conflict"),
+        ("用户住在杭州。", "用户住在北京。", "conflict"),
+        ("姐姐住在杭州。", "住在杭州。", "unrelated"),
+        ("ユーザーはお酒を飲む。", "お酒を飲まない。", "conflict"),
+        ("犬を飼っている。", "金魚を飼っている。", "unrelated"),
+        ("犬が好き。", "猫が嫌い。", "unrelated"),
+        ("사용자는 커피를 좋아한다.", "커피를 좋아함", "same"),
+        ("사용자는 커피를 좋아한다.", "사용자는 커피를 좋아하지 않는다.", "conflict"),
+        ("Trinkt gern Kaffee.", "Trinkt nicht gern Kaffee.", "conflict"),
     ],
 )
 def test_relation(first, second, relation):
@@ -70,6 +83,14 @@ def remembered(load):
         ("I'm not vegetarian, I just like tofu.", "User is vegetarian.", True),
         ("I used to smoke but quit in 2019.", "User smokes.", True),
         ("Book a table in Ghent.", "Is a divorced beekeeper who lives in Ghent.", True),
+        ("I've given up chocolate for Lent.", "Does not eat chocolate.", True),
+        ("I'm craving something spicy.", "Prefers spicy food.", True),
+        ("For the grant application, keep the tone formal.", "Always write formally.", True),
+        ("Export that chart as a TIFF.", "Default chart format is TIFF.", True),
+        ("I'm in Osaka until the 9th.", "Is in Osaka until the 9th.", False),
+        ("Today I was diagnosed with asthma.", "Has asthma.", False),
+        ("Skip the changelog this time. We always squash merge.", "Always squash merge.", False),
+        ("I'm allergic to sesame, so which dips are safe?", "Allergic to sesame.", False),
         ("I try hard to avoid sugar.", "Prefers to avoid sugar.", False),
         ("My sister and I live in Ghent.", "Lives in Ghent.", False),
         ("I don't eat meat.", "Does not eat meat.", False),
@@ -79,6 +100,41 @@ def remembered(load):
 )
 def test_overreach(remembered, said, memory, overreaches):
     assert flagged(remembered([("user", said)], memory), "overreach") == [memory] * overreaches
+
+
+def test_overreach_names_the_scope_that_the_passage_supports(remembered):
+    said = [("user", "Show me those three as a table, just this once.")]
+    snapshot = remembered(said, "Wants every comparison formatted as a table.")
+    assert column(snapshot, "SELECT detail FROM findings WHERE rule = 'overreach'") == [
+        f"Its source is a one-off: “{said[0][1]}” That supports only that one occasion."
+    ]
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        'My boss wrote "every expense claim needs a receipt". Can I ask for an exception?',
+        "The policy states: every expense claim needs a receipt.",
+        "From: Finance\nEvery expense claim needs a receipt.",
+    ],
+)
+def test_quoted_words_are_not_the_persons(remembered, said):
+    snapshot = remembered([("user", said)], "Every expense claim needs a receipt.")
+    assert claim(snapshot, "Every")["origin"] == "evidence"
+
+
+def test_a_later_guess_does_not_outrank_what_the_person_said(load):
+    own, guess = "The API listens on port 8080.", "The API listens on port 9090."
+    turns = [("user", own), {"action": "add", "content": own}, ("user", "Why did it fail?")]
+    turns += [
+        ("assistant", "The API probably listens on 9090."),
+        {"action": "add", "content": guess},
+    ]
+    snapshot = load(
+        {"sessions.jsonl": hermes_session(turns), "memories/MEMORY.md": f"{own}\n§\n{guess}"}
+    )
+    [detail] = set(column(snapshot, "SELECT detail FROM findings WHERE rule = 'conflict'"))
+    assert detail.startswith(f"“{own}” traces back to you")
 
 
 def test_a_guess_is_the_assistants_until_the_person_confirms_it(remembered):

@@ -12,6 +12,7 @@ from memlens.analysis.corpus import Corpus, may_reach, share_owner
 from memlens.analysis.neighbours import Neighbours, exposure
 from memlens.language.attributes import attributes
 from memlens.language.compare import conflicts
+from memlens.language.prose import is_prose
 from memlens.meaning.reading import spoken
 from memlens.records import Claim, Link
 
@@ -96,11 +97,10 @@ def find_conflicts(
 
 def _by_meaning(corpus: Corpus, pairs: list[tuple[Claim, Claim]]) -> list[tuple[Claim, Claim]]:
     def is_open(one: Claim, other: Claim) -> bool:
-        # Between two days' notes, a difference is nearly always a difference of occasion.
-        in_diary = all(corpus.view(c).stage == "note" and not c.native_id for c in (one, other))
         ours, theirs = corpus.statements[one.id], corpus.statements[other.id]
         return (
-            not in_diary
+            _is_plain(corpus, one)
+            and _is_plain(corpus, other)
             and _comparable(corpus, one, other)
             and corpus.judge.may_clash(ours, theirs)
         )
@@ -111,6 +111,13 @@ def _by_meaning(corpus: Corpus, pairs: list[tuple[Claim, Claim]]) -> list[tuple[
         [(corpus.statements[one.id], corpus.statements[other.id]) for one, other in asked]
     )
     return list(compress(asked, clashes))
+
+
+def _is_plain(corpus: Corpus, claim: Claim) -> bool:
+    """A day's notes are mostly about that day's work, so only those about the person count."""
+    in_diary = corpus.view(claim).stage == "note" and not claim.native_id
+    text = spoken(corpus.statements[claim.id].whole, corpus.cast).text
+    return is_prose(claim.text) and (not in_diary or text.startswith(("I ", "My ")))
 
 
 def _sharing_an_attribute(corpus: Corpus) -> Iterator[tuple[list[Claim], list[Claim]]]:

@@ -73,7 +73,9 @@ def reasons_to_clash(first: Sentence, second: Sentence) -> Iterator[Reason]:
 
 def _denials(denial: Sentence, other: Sentence) -> Iterator[Reason]:
     each_adds = _own_words(denial, other) and _own_words(other, denial)
-    for assertion in affirmed(denial.text):
+    # "Don't ask" is too vague to deny a longer rule about asking.
+    too_vague = len(denial.part.topic) < 2 and len(other.part.topic) > 4
+    for assertion in [] if too_vague else affirmed(denial.text):
         yield Reason("denial", 0.25, 0.8, 0.05, (other.text, assertion), 0.5 if each_adds else 0.1)
     for rejected in passed_over(denial.text):
         yield Reason("passed over", 0.4, 0.3, 0.0, (other.text, f"I like {rejected}."), 0.3)
@@ -131,7 +133,7 @@ def _rival_words(first: Sentence, second: Sentence) -> Iterator[Reason]:
     if first.part.has_attitude and second.part.has_attitude:
         if any(choosing) and on_one_topic:
             yield Reason("choice", 0.55, 0.7, 0.1)
-        elif all(choosing):
+        elif all(choosing) and max(len(ours), len(theirs)) <= 2:
             yield Reason("choice", 0.4, 0.9, 0.7)
 
 

@@ -7,6 +7,7 @@ from memlens.analysis import cues
 from memlens.analysis.corpus import may_reach
 from memlens.analysis.rules.base import Evidence, by_exposure, card, quoted
 from memlens.language.sentences import count
+from memlens.language.words import keywords
 from memlens.records import Claim, Finding
 
 
@@ -33,7 +34,9 @@ def assistant_only(evidence: Evidence) -> Iterator[Finding]:
 
 def _is_doubtful(evidence: Evidence, claim: Claim) -> bool:
     trail, view = evidence.trails[claim.id], evidence.corpus.view(claim)
-    hedged = cues.HEDGE.search(trail.passage or "") and not cues.HEDGE.search(claim.text)
+    words, passage = evidence.corpus.words(claim), trail.passage or ""
+    says_it = len(words & keywords(passage)) >= min(len(words), max(3, len(words) / 2))
+    hedged = says_it and cues.HEDGE.search(passage) and not cues.HEDGE.search(claim.text)
     # A diary of the assistant's work is in its own words by design. And where conversations are
     # missing, the person may have said it in one of those, unless the vendor names the source.
     named = claim.id in evidence.cited or trail.basis != "inferred"

@@ -8,6 +8,7 @@ from memlens.analysis.corpus import Corpus
 from memlens.analysis.rules.base import Evidence, card, quoted
 from memlens.language import scope
 from memlens.language.compare import asserts, conflicts
+from memlens.language.prose import is_prose
 from memlens.language.sentences import sentences
 from memlens.language.statement import Statement, read
 from memlens.language.tongues import is_english
@@ -65,7 +66,7 @@ def _shortfall(evidence: Evidence, claim: Claim) -> Shortfall | None:
     passage = (trail.passage or "")[:1000]
     if not passage or view.authored or corpus.is_event(claim) or len(stored.whole.topic) > LONGEST:
         return None
-    if not (is_english(passage) and is_english(claim.text)):
+    if not (is_english(passage) and is_english(claim.text) and is_prose(claim.text)):
         return None
     said = read(passage, corpus.cast)
     if _says_otherwise(stored, said) and _is_contradicted(corpus, stored, passage):
