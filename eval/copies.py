@@ -3,8 +3,8 @@
 import re
 
 from memlens.language.change import Change
-from memlens.language.compare import same_subject
 from memlens.language.statement import Part, Statement, read
+from memlens.language.subjects import same_subject
 from memlens.language.words import keywords
 from memlens.memories import Inventory, Memory
 

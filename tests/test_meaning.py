@@ -3,8 +3,7 @@
 import pytest
 
 import memlens
-from memlens.eval import check_memory
-from memlens.eval.scenario import read_scenario
+from memlens.eval import check_memory, read_scenario
 from memlens.importer import import_paths, reanalyse
 from memlens.reports.findings import problems
 from memlens.reports.method import limits

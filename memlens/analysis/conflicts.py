@@ -1,34 +1,24 @@
 """Statements in memory that cannot both be true."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import combinations, compress, product
 
+from memlens.analysis.beliefs import LONGEST_BELIEF, comparable, is_plain
 from memlens.analysis.clusters import Clusters
-from memlens.analysis.corpus import Corpus, may_reach, share_owner
+from memlens.analysis.corpus import Corpus, may_reach
 from memlens.analysis.neighbours import Neighbours, exposure
 from memlens.language.attributes import attributes
 from memlens.language.compare import conflicts
-from memlens.language.prose import is_prose
 from memlens.meaning.reading import spoken
 from memlens.records import Claim, Link
 
 CANDIDATES = 8
-# Statements this short lean on their heading: "Port: 80" under two headings is two facts.
-LEANS_ON_HEADING = 3
-# In words. A longer entry has so many that some other always seems to deny a few.
-LONGEST_BELIEF = 20
 SERIES = 4
 MOST_JUDGED = 600
 HOLDERS_COMPARED = 12
-_LABELLED = re.compile(r"[^:：.]{1,30}(?:: |：)")
-_STAMPED = re.compile(r"[✅❌⚠✓✔→|]|\d{4}-\d\d-\d\d")
-_DONTS = re.compile(
-    r"\b(?:avoid|dislikes?|don.?ts?|do not|never|anti-patterns?|peeves|annoy\w*)\b", re.I
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +77,7 @@ def find_conflicts(
             *(
                 copy
                 for copy in copies
-                if copy is not claim and _comparable(corpus, copy, rival)
+                if copy is not claim and comparable(corpus, copy, rival)
                 if corpus.statements[copy.id].key == key or _clash(corpus, copy, rival)
             ),
         ]
@@ -99,9 +89,9 @@ def _by_meaning(corpus: Corpus, pairs: list[tuple[Claim, Claim]]) -> list[tuple[
     def is_open(one: Claim, other: Claim) -> bool:
         ours, theirs = corpus.statements[one.id], corpus.statements[other.id]
         return (
-            _is_plain(corpus, one)
-            and _is_plain(corpus, other)
-            and _comparable(corpus, one, other)
+            is_plain(corpus, one)
+            and is_plain(corpus, other)
+            and comparable(corpus, one, other)
             and corpus.judge.may_clash(ours, theirs)
         )
 
@@ -111,13 +101,6 @@ def _by_meaning(corpus: Corpus, pairs: list[tuple[Claim, Claim]]) -> list[tuple[
         [(corpus.statements[one.id], corpus.statements[other.id]) for one, other in asked]
     )
     return list(compress(asked, clashes))
-
-
-def _is_plain(corpus: Corpus, claim: Claim) -> bool:
-    """A day's notes are mostly about that day's work, so only those about the person count."""
-    in_diary = corpus.view(claim).stage == "note" and not claim.native_id
-    text = spoken(corpus.statements[claim.id].whole, corpus.cast).text
-    return is_prose(claim.text) and (not in_diary or text.startswith(("I ", "My ")))
 
 
 def _sharing_an_attribute(corpus: Corpus) -> Iterator[tuple[list[Claim], list[Claim]]]:
@@ -170,48 +153,8 @@ def _clash(corpus: Corpus, first: Claim, second: Claim) -> bool:
     barely_related = longer > LONGEST_BELIEF // 2 and len(ours & theirs) * 2 < longer
     return (
         not barely_related
-        and _comparable(corpus, first, second)
+        and comparable(corpus, first, second)
         and conflicts(corpus.statements[first.id], corpus.statements[second.id])
-    )
-
-
-def _comparable(corpus: Corpus, first: Claim, second: Claim) -> bool:
-    if corpus.rulings.rejects("conflicts", first.id, second.id):
-        return False
-    if not (share_owner(first.owner, second.owner) and share_owner(first.project, second.project)):
-        return False
-    # Procedures contradict each other all the time, each being for its own task.
-    if corpus.view(first).authored and corpus.view(second).authored:
-        return False
-    if not (_is_belief(corpus, first) and _is_belief(corpus, second)):
-        return False
-    apart = first.context and second.context and first.context != second.context
-    leans = any(_leans_on_heading(corpus, claim) for claim in (first, second))
-    if apart and leans and (first.path == second.path or _LABELLED.match(first.text)):
-        return False
-    return not (_STAMPED.search(first.text) and _STAMPED.search(second.text))
-
-
-def _leans_on_heading(corpus: Corpus, claim: Claim) -> bool:
-    return len(corpus.words(claim)) <= LEANS_ON_HEADING
-
-
-def _is_belief(corpus: Corpus, claim: Claim) -> bool:
-    """False for what words alone would misjudge: a day's record, or an item in a list of don'ts."""
-    statement = corpus.statements[claim.id]
-    if _DONTS.search(claim.context or "") and "denied" not in statement.whole.topic.values():
-        return False
-    if any(term.mode == "former" for term in statement.whole.terms):
-        return len(statement.whole.topic) <= LONGEST_BELIEF // 2
-    if corpus.view(claim).stage != "note" or claim.native_id:
-        return len(statement.whole.topic) <= LONGEST_BELIEF and not statement.whole.is_event
-    is_record = (
-        statement.whole.is_event or _LABELLED.match(claim.text) or _STAMPED.search(claim.text)
-    )
-    return (
-        len(statement.parts) == 1
-        and len(statement.whole.topic) <= LONGEST_BELIEF // 2
-        and not is_record
     )
 
 

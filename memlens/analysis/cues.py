@@ -11,8 +11,8 @@ def _any_of(phrases: str) -> re.Pattern[str]:
 
 HEDGE = _any_of(
     r"guess\w*|probably|maybe|perhaps|possibly|likely|might|suspect\w*|presumably|not sure"
-    r"|i think|i (?:assume|imagine|expect|gather|bet|reckon)|my (?:bet|hunch)|assuming|seems?|appears?"
-    r"|could be|must be|sounds like|looks like|suggests?|strike me"
+    r"|i think|i (?:assume|imagine|expect|gather|bet|reckon)|my (?:bet|hunch)|assuming|seems?"
+    r"|appears?|could be|must be|sounds like|looks like|suggests?|strike me"
 )
 ACKNOWLEDGEMENT = _any_of(r"noted|got it|understood|will do|i.ll remember|saved|made a note")
 _YES_OR_NO = re.compile(

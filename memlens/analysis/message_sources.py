@@ -11,7 +11,7 @@ from memlens.analysis.corpus import ASSISTANT, Corpus, latest_time
 from memlens.analysis.likelihood import Sought, is_dated_by_day, is_on_its_day, likelihood
 from memlens.analysis.neighbours import exposure
 from memlens.analysis.ranking import Ranker
-from memlens.analysis.witness import Witnesses, support
+from memlens.analysis.witness import Witnesses, guess_among, strength
 from memlens.language.compare import conflicts
 from memlens.language.statement import read
 from memlens.language.tongues import is_english
@@ -27,12 +27,10 @@ RESTATED = 0.7
 # Likeness in meaning: for the few messages before a write, and for a chat that the vendor names.
 ALIKE, CLEARLY_ALIKE = 0.25, 0.45
 RECENT = 10
-MOST_RANKED = 800
+MOST_RANKED = 500
 SAME_CALL = timedelta(minutes=1)
 # A window of at most this many messages leaves little room for a chance match.
 SHORT_WINDOW = 60
-# The assistant restates people in the claim's own words, so theirs count for more.
-ASSISTANT_DISCOUNT = 0.8
 # Words with which a memory reports what was said, and which the speaker had no need of.
 _FRAMING = {ASSISTANT} | keywords(
     "expresses mentions believes feels finds shares values considers views recently indicates "
@@ -72,7 +70,7 @@ class MessageSources:
             self.sought(claim), list(filter(self.possible(claim), turn))
         )
         telling = [match for match in matches if self._is_telling(claim, match)]
-        return _guess_among(matches) or self._best(claim, telling, or_contrary=True)
+        return guess_among(matches) or self._best(claim, telling, or_contrary=True)
 
     def earlier_in_chat(self, claim: Claim) -> Match | None:
         """A write can come some turns after the words that it records."""
@@ -232,7 +230,7 @@ class MessageSources:
         statement = self._corpus.statements[claim.id]
         # On what it did itself, the assistant is the first witness.
         own_doing = self._corpus.is_about_assistant(claim)
-        ranked = sorted(matches, key=lambda m: (-_strength(m, own_doing), m.message.position))
+        ranked = sorted(matches, key=lambda m: (-strength(m, own_doing), m.message.position))
         for match in ranked:
             asked = match.message.speaker == "assistant" and cues.is_question(match.passage)
             if asked and not (own_doing or self._confirmation(claim, match)):
@@ -247,28 +245,9 @@ def _trusted_date(claim: Claim) -> Claim:
     return replace(claim, written_at=None) if claim.time_basis == "claimed" else claim
 
 
-def _guess_among(matches: list[Match]) -> Match | None:
-    """The assistant's hedged words, if they add what nobody else in the turn said."""
-    stated = frozenset().union(*(m.words for m in matches if m.message.speaker != "assistant"))
-    guesses = (m for m in matches if m.message.speaker == "assistant" and m.words - stated)
-    return next((match for match in guesses if cues.HEDGE.search(match.passage)), None)
-
-
 def _is_chance(match: Match, words: int) -> bool:
     """The assistant says so much that one shared word means nothing."""
     return match.message.speaker != "user" and len(match.words) == 1 < words
-
-
-def _strength(match: Match, own_doing: bool = False) -> float:
-    if match.likelihood is not None:
-        return match.likelihood
-    if own_doing:
-        return support(match) * (
-            1.0 if match.message.speaker == "assistant" else ASSISTANT_DISCOUNT
-        )
-    if match.message.speaker == "user":
-        return support(match) * (0.6 if cues.is_question(match.passage) else 1.0)
-    return support(match) * (ASSISTANT_DISCOUNT if match.message.speaker == "assistant" else 0.9)
 
 
 def _link(claim: Claim, match: Match, basis: Basis, rank: int) -> Link:

@@ -45,7 +45,7 @@ class Passages:
 
     def closest(self, claim: str, words: set[str], matches: list[Match]) -> list[Match]:
         """Each match with its likeness, and with a passage if words gave it none or a poor one."""
-        options = [[one.passage[:READ_CHARS], *_pieces(one.message)] for one in matches]
+        options = list(map(_options, matches))
         pairs = [(claim, text) for own in options for text in own if text]
         likeness = dict(zip(pairs, self._models.likeness(pairs), strict=True))
         found = []
@@ -67,6 +67,12 @@ class Passages:
                     texts = [text for _, text in pieces]
                     return [one for one, _ in pieces], self._models.vectors(texts)
         return None
+
+
+def _options(match: Match) -> list[str]:
+    """In a long message, words that single out a passage save reading the rest."""
+    singled_out = len(match.words) >= 2 and len(match.message.text) > 4 * SHORT
+    return [match.passage[:READ_CHARS], *([] if singled_out else _pieces(match.message))]
 
 
 def _pieces(message: Message) -> list[str]:

@@ -10,7 +10,8 @@ from memlens.analysis.corpus import Corpus, could_precede
 from memlens.analysis.likelihood import is_dated_by_day, is_on_its_day
 from memlens.analysis.message_sources import CLEAR_IN_TURN, MessageSources
 from memlens.analysis.witness import support
-from memlens.language.compare import conflicts, relation, same_subject
+from memlens.language.compare import conflicts, relation
+from memlens.language.subjects import same_subject
 from memlens.progress import Progress
 from memlens.records import Claim, Link
 

@@ -12,6 +12,8 @@ from memlens.records import Message
 ADDS_ENOUGH = 0.2
 # How much closer in meaning the assistant must be than what it was answering.
 CLOSER = 0.15
+# The assistant restates people in the claim's own words, so theirs count for more.
+ASSISTANT_DISCOUNT = 0.8
 
 
 class Witnesses:
@@ -80,3 +82,22 @@ class Witnesses:
 
 def support(match: Match) -> float:
     return match.coverage if match.likeness is None else match.coverage / 2 + match.likeness
+
+
+def guess_among(matches: list[Match]) -> Match | None:
+    """The assistant's hedged words, if they add what nobody else in the turn said."""
+    stated = frozenset().union(*(m.words for m in matches if m.message.speaker != "assistant"))
+    guesses = (m for m in matches if m.message.speaker == "assistant" and m.words - stated)
+    return next((match for match in guesses if cues.HEDGE.search(match.passage)), None)
+
+
+def strength(match: Match, own_doing: bool = False) -> float:
+    if match.likelihood is not None:
+        return match.likelihood
+    if own_doing:
+        return support(match) * (
+            1.0 if match.message.speaker == "assistant" else ASSISTANT_DISCOUNT
+        )
+    if match.message.speaker == "user":
+        return support(match) * (0.6 if cues.is_question(match.passage) else 1.0)
+    return support(match) * (ASSISTANT_DISCOUNT if match.message.speaker == "assistant" else 0.9)

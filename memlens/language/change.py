@@ -3,9 +3,10 @@
 from collections.abc import Set
 from itertools import takewhile
 
-from memlens.language.compare import asserts, conflicts, covers, framed, same_subject
+from memlens.language.compare import asserts, conflicts, covers, framed
 from memlens.language.markers import differ
 from memlens.language.statement import Part, Statement, alone
+from memlens.language.subjects import same_subject
 from memlens.language.words import tokens
 
 

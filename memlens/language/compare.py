@@ -8,28 +8,16 @@ from typing import Literal
 from memlens.language import lexicon
 from memlens.language.markers import differ
 from memlens.language.statement import Part, Statement
+from memlens.language.subjects import of_different_things, one_names_a_country, same_subject
 from memlens.language.tongues import fill_one_slot, give_rival_values
-from memlens.language.words import keywords, stem, tokens
+from memlens.language.words import stem, tokens
 
 Relation = Literal["same", "conflict", "unrelated"]
 
 # Parts are compared pairwise, so a very long entry is judged on its opening ones.
 MAX_PARTS = 24
-_CONTRASTS = [frozenset(map(stem, group)) for group in lexicon.CONTRASTS]
 _NUMBERED = re.compile(
     r"(?:#|\b(?!UTC|GMT)[A-Z]{2,}-|(?i:\b(?:ticket|issue|pr|bug|step|phase|chapter|task) ))(\d+)"
-)
-_SUBJECT = re.compile(
-    r"((?:[\w.'/-]+ ){1,4}?)(?:is|are|has|have|can(?:not|'t)?|must|should|do(?:es)?(?:n't)?"
-    r"|(?:use|run|work|take|need|listen|require|live|go|goe|deploy|release|start)s?)\b"
-)
-_NO_SUBJECT = (
-    lexicon.PERSONAL_VERBS
-    | lexicon.PRONOUNS - {"my", "our", "their", "his", "her"}
-    | lexicon.NEGATORS
-    | lexicon.REJECTIONS
-    | lexicon.ATTITUDES
-    | {"always", "don't", "do", "when", "if", "yes", "well", "oh"}
 )
 _FRAMES = [frozenset(map(stem, frame)) for frame in lexicon.FRAMES]
 _SINGLE_VALUED = frozenset(map(stem, lexicon.SINGLE_VALUED))
@@ -56,39 +44,6 @@ def conflicts(first: Statement, second: Statement) -> bool:
         for one in first.parts[:MAX_PARTS]
         for other in second.parts[:MAX_PARTS]
     )
-
-
-def same_subject(first: Part, second: Part) -> bool:
-    """False for the sister's city and the person's, or the staging port and the production one."""
-    for one, other in ((first, second), (second, first)):
-        if one.subject and one.subject.isdisjoint(other.subject.union(other.topic)):
-            return False
-    for group in _CONTRASTS:
-        ours, theirs = group.intersection(first.topic), group.intersection(second.topic)
-        if ours and theirs and ours.isdisjoint(theirs):
-            return False
-    return True
-
-
-def of_different_things(first: Part, second: Part) -> bool:
-    """True for "Unit tests use mocks" and "Integration tests use mocks"."""
-    ours, theirs = _own_subject(first, second), _own_subject(second, first)
-    if ours and theirs:
-        return not any(one[:4] == other[:4] for one in ours for other in theirs)
-    one, other = (first, second) if ours else (second, first)
-    # "The contractor works…" is not about the person, though "The car is red" may be.
-    verbs = [token.lower for token in tokens(other.text)[:3] if token.kind == "word"][:1]
-    shared_verb = bool(verbs) and verbs[0] in lexicon.PERSONAL_VERBS & one.words
-    return bool(ours or theirs) and shared_verb and one.text.startswith("The ")
-
-
-def _own_subject(part: Part, other: Part) -> list[str]:
-    """The words before a sentence's verb that the other sentence lacks."""
-    subject = _SUBJECT.match(part.text)
-    if not subject or subject[1].split()[0].lower() in _NO_SUBJECT:
-        return []
-    known = {term.stem for term in other.terms}
-    return [word for word in keywords(subject[1]) if word in part.topic and word not in known]
 
 
 def covers(larger: Part, smaller: Part) -> bool:
@@ -266,15 +221,6 @@ def _rival_words(first: Part, second: Part) -> bool:
         return False
     employer = named and "work" in before and _word_before(first, ours[0]) == "at"
     return employer or not _SINGLE_VALUED.isdisjoint(before[-2:])
-
-
-def one_names_a_country(first: Part, second: Part) -> bool:
-    """ "Lives in Lisbon" and "lives in Portugal" may well agree."""
-    for wide, narrow in ((first, second), (second, first)):
-        countries = {stem(word) for word in wide.words & lexicon.COUNTRIES}
-        if countries and wide.names <= countries and narrow.words.isdisjoint(lexicon.COUNTRIES):
-            return True
-    return False
 
 
 def _stems_before(part: Part, word: str) -> list[str]:

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from memlens.language.compare import Relation, same_subject
+from memlens.language.compare import Relation
 from memlens.language.markers import differ
 from memlens.language.statement import Part
+from memlens.language.subjects import same_subject
 from memlens.language.tongues import NEGATED, fill_one_slot, plain
 from memlens.meaning.models import MULTILINGUAL, Models
 

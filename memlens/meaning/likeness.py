@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from memlens.language.compare import of_different_things, same_subject, swapped
+from memlens.language.compare import swapped
 from memlens.language.markers import differ
 from memlens.language.rewriting import ended
 from memlens.language.statement import Part
+from memlens.language.subjects import of_different_things, same_subject
 from memlens.meaning.models import Models
 from memlens.meaning.reading import Sentence
 

@@ -10,13 +10,9 @@ from typing import NamedTuple
 
 from memlens.language import lexicon
 from memlens.language.attributes import share_an_attribute
-from memlens.language.compare import (
-    identifies,
-    of_different_things,
-    one_names_a_country,
-    same_subject,
-)
+from memlens.language.compare import identifies
 from memlens.language.rewriting import affirmed, described, ended, passed_over, with_values_of
+from memlens.language.subjects import of_different_things, one_names_a_country, same_subject
 from memlens.language.words import keywords, stem
 from memlens.meaning.models import Models
 from memlens.meaning.reading import Sentence
