@@ -13,7 +13,8 @@ LONGEST_SHOWN = 100_000
 
 def exact(text: str) -> None:
     is_long = len(text) > 1_200 or text.count("\n") > 14
-    st.code(text[:LONGEST_SHOWN], None, wrap_lines=True, height=340 if is_long else "content")
+    with st.container(border=True, height=340 if is_long else "content"):
+        markup.show(box("line", "", box("text", text[:LONGEST_SHOWN])))
     if len(text) > LONGEST_SHOWN:
         markup.caption(f"These are the first {LONGEST_SHOWN:,} of {len(text):,} characters.")
 
