@@ -1,0 +1,13 @@
+"""What to say to Grok, and which settings to visit."""
+
+from memlens.fixing.rules import Fixing, in_settings
+
+from . import layout
+
+_PLACES = {
+    layout.MEMORY.name: "Open Data Controls in the settings, and remove the memory if it is listed.",
+    layout.CUSTOM_INSTRUCTIONS.name: "Open Customize, and edit your instructions.",
+    layout.PROJECTS.name: "Open the project, and edit its instructions.",
+}
+
+FIXING = {layout.GROK.name: Fixing(syntax=None, steps=in_settings(_PLACES))}

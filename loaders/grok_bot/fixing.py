@@ -1,0 +1,16 @@
+"""A Bot reads only the lines that open with a date."""
+
+from datetime import UTC, datetime
+
+from memlens.fixing.rules import Fixing, Syntax
+
+from .layout import GROK_BOT
+
+_FACTS = Syntax(entry=lambda text: f"- ({datetime.now(UTC):%Y-%m-%d}) {text}")
+
+FIXING = {
+    GROK_BOT.name: Fixing(
+        syntax=lambda _view: _FACTS,
+        caution="If this folder is a download, put the corrected files back where the Bots run.",
+    )
+}

@@ -1,0 +1,107 @@
+"""A SQLite store is changed in a transaction, never replaced: the assistant may have it open."""
+
+import hashlib
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from memlens.fixing import locks
+from memlens.fixing.source import write_new
+
+HEADER_BYTES = 100
+
+
+@contextmanager
+def transaction(path: Path) -> Iterator[sqlite3.Connection]:
+    """Holds the store's write lock. What is not committed is rolled back."""
+    with closing(_connect(path, locks.WAIT_SECONDS)) as connection:
+        try:
+            connection.execute("PRAGMA secure_delete = ON")
+            connection.execute("BEGIN IMMEDIATE")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY:
+                raise locks.busy(path.name) from error
+            raise
+        yield connection
+
+
+def back_up(path: Path, copy: Path) -> str:
+    """Returns the copy's digest. Call it before `transaction`: closing a file drops its locks."""
+    write_new(copy, path.read_bytes())
+    with suppress(FileNotFoundError):
+        write_new(_log_of(copy), _log_of(path).read_bytes())
+    with closing(_connect(copy)) as connection:
+        return digest(connection)
+
+
+def digest(connection: sqlite3.Connection) -> str:
+    """Of the rows, since the bytes change whenever SQLite tidies up."""
+    total = hashlib.sha256()
+    for table in _tables(connection):
+        rows = sorted(map(ascii, connection.execute(f"SELECT * FROM {table}")))
+        total.update(ascii((table, rows)).encode())
+    return total.hexdigest()
+
+
+def restore_rows(connection: sqlite3.Connection, copy: Path) -> None:
+    """The store's own triggers keep its search index in step."""
+    with closing(_connect(copy)) as earlier:
+        for table in _tables(earlier):
+            everything = f"SELECT * FROM {table}"
+            if set(earlier.execute(everything)) == set(connection.execute(everything)):
+                continue
+            names = [_quoted(column[0]) for column in earlier.execute(everything).description]
+            then, now = _rows(earlier, table), _rows(connection, table)
+            gone = [row[:1] for row in now - then]
+            connection.executemany(f"DELETE FROM {table} WHERE rowid = ?", gone)
+            insert = f"INSERT INTO {table} (rowid, {', '.join(names)})"
+            connection.executemany(f"{insert} VALUES (?{', ?' * len(names)})", then - now)
+
+
+def restore_bytes(path: Path, copy: Path) -> None:
+    """Once its rows are back, make an idle store the very file that it was. Others are left."""
+    with (
+        suppress(sqlite3.Error, OSError),
+        closing(_connect(copy)) as earlier,
+        closing(_connect(path, 0)) as connection,
+    ):
+        connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+        connection.executescript("BEGIN EXCLUSIVE; COMMIT")
+        if digest(connection) != digest(earlier):
+            return
+        earlier.backup(connection)
+        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        original = copy.read_bytes()
+        with path.open("r+b", buffering=0) as stream:
+            # Only the header's change counters differ now.
+            if stream.readall()[HEADER_BYTES:] == original[HEADER_BYTES:]:
+                stream.seek(0)
+                stream.write(original[:HEADER_BYTES])
+            connection.close()
+
+
+def _connect(path: Path, wait: float = 0) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.as_uri()}?mode=rw", wait, isolation_level=None, uri=True)
+
+
+def _tables(connection: sqlite3.Connection) -> list[str]:
+    """Without search indexes. The table of counters is last, since an insert changes it."""
+    rows = connection.execute("SELECT name, rootpage FROM sqlite_master WHERE type = 'table'")
+    pages = dict(rows.fetchall())
+    indexes = tuple(f"{name}_" for name, page in pages.items() if not page)
+    names = [name for name, page in pages.items() if page and not name.startswith(indexes)]
+    return [_quoted(name) for name in sorted(names, key=lambda n: (n == "sqlite_sequence", n))]
+
+
+def _rows(connection: sqlite3.Connection, table: str) -> set[tuple[Any, ...]]:
+    return set(connection.execute(f"SELECT rowid, * FROM {table}"))
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def _log_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}-wal")

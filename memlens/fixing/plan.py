@@ -1,0 +1,193 @@
+"""A plan that covers every copy: edits where memlens can make them, and steps where it cannot."""
+
+import hashlib
+from collections import defaultdict
+from dataclasses import dataclass, field
+from difflib import unified_diff
+from typing import Any
+
+from memlens.errors import MemlensError
+from memlens.eval import MemoryCheck, Scenario
+from memlens.fixing import cautions
+from memlens.fixing.editing import edit
+from memlens.fixing.rules import Copy, Fixing, Lock, Request, Step, Store, rules_for
+from memlens.fixing.source import Source
+from memlens.fixing.wording import reword
+from memlens.importer import PASTED_FILE
+from memlens.language.sentences import count
+from memlens.loaders import layout_title
+from memlens.memories import inventory
+from memlens.store.snapshot import Snapshot
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Edit:
+    """The change to one file. For a store, `before` and `after` list the rows that change."""
+
+    path: str
+    copies: list[Copy]
+    before: str
+    after: str
+    locks: list[Lock]
+    store: Store | None = None
+
+    @property
+    def diff(self) -> str:
+        old, new = (
+            text.removesuffix("\n").split("\n") if text else []
+            for text in (self.before, self.after)
+        )
+        lines = unified_diff(old, new, f"a/{self.path}", f"b/{self.path}", n=2, lineterm="")
+        return "\n".join(lines)
+
+
+@dataclass(slots=True, kw_only=True)
+class Plan:
+    scenario: Scenario
+    snapshot: Snapshot
+    check: MemoryCheck
+    copies: list[Copy]
+    edits: list[Edit] = field(default_factory=list)
+    # By the title of the product that they are for.
+    steps: dict[str, list[Step]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    # Why the edits cannot be written, if they cannot.
+    obstacles: list[str] = field(default_factory=list)
+    source: Source | None = None
+
+    @property
+    def name(self) -> str:
+        """The same whenever this change is planned for these files."""
+        sides = [(edit.path, edit.before, edit.after) for edit in self.edits]
+        return hashlib.sha256(ascii(sides).encode()).hexdigest()[:16]
+
+    @property
+    def summary(self) -> str:
+        old = [copy for copy in self.copies if not copy.is_new]
+        if old:
+            files = count(len({copy.memory.path for copy in old}), "file")
+            return f"{count(len(old), 'copy', 'copies')} of the old claim to fix, in {files}."
+        if self.copies:
+            return "No copy of the old claim is left, but the correction has to be added."
+        return f"Nothing to change. {self.check.reason}"
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "id": self.scenario.id,
+            "summary": self.summary,
+            "copies": [_copy_json(copy) for copy in self.copies],
+            "edits": [{"path": edit.path, "diff": edit.diff} for edit in self.edits],
+            "steps": [
+                {"for": title, "text": s.text, "call": s.call, "say": s.say, "known": s.known}
+                for title, steps in self.steps.items()
+                for s in steps
+            ],
+            "notes": self.notes,
+            "warnings": self.warnings,
+            "obstacles": self.obstacles,
+        }
+
+
+def plan_fix(scenario: Scenario, snapshot: Snapshot) -> Plan:
+    """Every copy is fixed, whatever the scenario's `apply` says. Nothing is written."""
+    wording = reword(scenario, snapshot)
+    plan = Plan(scenario=scenario, snapshot=snapshot, check=wording.check, copies=wording.copies)
+    by_file: dict[tuple[str, str], list[Copy]] = defaultdict(list)
+    for copy in plan.copies:
+        by_file[copy.memory.view.layout, copy.memory.path].append(copy)
+    left: dict[str, list[Copy]] = defaultdict(list)
+    for (layout, path), copies in by_file.items():
+        left[layout] += _edit_file(plan, rules_for(layout), path, copies)
+    _find_source(plan)
+    for change in plan.edits:
+        # A store that cannot be reached from here is changed through the assistant.
+        if change.store and not plan.source:
+            left[change.copies[0].memory.view.layout] += change.copies
+    for layout, copies in left.items():
+        if copies:
+            _add_steps(plan, layout, copies)
+    plan.notes = cautions.notes(wording)
+    plan.warnings += cautions.warnings(wording, snapshot)
+    return plan
+
+
+def _edit_file(plan: Plan, rules: Fixing, path: str, copies: list[Copy]) -> list[Copy]:
+    """Add a file's edit to the plan, and return the copies that it leaves."""
+    view, locks = copies[0].memory.view, rules.locks(path)
+    if rules.store:
+        before = "\n".join(_row(c, c.memory.text) for c in copies if not c.is_new)
+        after = "\n".join(_row(c, c.text) for c in copies if c.text)
+        plan.edits.append(
+            Edit(path=path, copies=copies, before=before, after=after, locks=[], store=rules.store)
+        )
+        return []
+    files = plan.snapshot.rows("SELECT text FROM files WHERE path = ? AND text NOT NULL", [path])
+    held = [m for m in inventory(plan.snapshot).memories if m.path == path and m.line]
+    if not (rules.syntax and files and held) or path == PASTED_FILE or _is_data(path):
+        return copies
+    fixed, before = {copy.memory.id for copy in copies}, files[0]["text"]
+    after, left = edit(before, copies, [m for m in held if m.id not in fixed], rules.syntax(view))
+    if after != before:
+        made = [copy for copy in copies if copy not in left]
+        plan.edits.append(Edit(path=path, copies=made, before=before, after=after, locks=locks))
+        objections = [f"{path}: {reason}" for reason in rules.objections(view, before, after)]
+        plan.obstacles += objections
+        if not objections and view.budget and len(after) > max(view.budget, len(before)):
+            plan.warnings.append(
+                f"{path} grows to {len(after):,} characters, and its budget is {view.budget:,}. "
+                "Part of it may not reach a session."
+            )
+    return left
+
+
+def _find_source(plan: Plan) -> None:
+    try:
+        plan.source = source = Source.of(plan.snapshot)
+    except MemlensError as error:
+        plan.obstacles += [str(error)] if plan.edits else []
+        return
+    edited = {edit.path for edit in plan.edits}
+    for path in dict.fromkeys(copy.memory.path for copy in plan.copies):
+        try:
+            source.target(path) if path in edited else source.inside(path)
+        except MemlensError as error:
+            plan.obstacles.append(str(error))
+
+
+def _add_steps(plan: Plan, layout: str, copies: list[Copy]) -> None:
+    if all(copy.memory.path == PASTED_FILE for copy in copies):
+        # A pasted list was copied out of the product whose chats it came with.
+        closed = (name for name in plan.snapshot.layouts if not rules_for(name).syntax)
+        layout = next(closed, "")
+    owners = {copy.memory.owner for copy in copies}
+    memories = inventory(plan.snapshot).memories
+    held = [m for m in memories if m.view.layout == layout and m.owner in owners and m.may_reach]
+    correction = None if plan.scenario.forgets else plan.scenario.correction
+    request = Request(plan.scenario.claim, correction, copies, held)
+    steps = rules_for(layout).steps(request)
+    if not layout:
+        steps.insert(0, Step("Say this in a new chat.", "unknown", say=request.words))
+    plan.steps.setdefault(layout_title(layout) or "Your assistant", []).extend(steps)
+
+
+def _is_data(path: str) -> bool:
+    """A line of these is a record, whose quoting a change of words would break."""
+    endings = (".json", ".jsonl", ".ndjson", ".yaml", ".yml", ".csv", ".tsv", ".html", ".htm")
+    return path.lower().endswith(endings)
+
+
+def _row(copy: Copy, text: str) -> str:
+    return f"{'New' if copy.is_new else f'No. {copy.memory.native_id}'}: {text}"
+
+
+def _copy_json(copy: Copy) -> dict[str, Any]:
+    memory = copy.memory
+    return {
+        "claim": None if copy.is_new else memory.id,
+        "path": memory.path,
+        "line": memory.line,
+        "action": "add" if copy.is_new else "replace" if copy.text else "remove",
+        "old": None if copy.is_new else memory.text,
+        "new": copy.text or None,
+    }

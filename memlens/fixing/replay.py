@@ -1,0 +1,125 @@
+"""The corrected files, and the scenario run on them: on a copy first, and after writing."""
+
+import io
+import tempfile
+import zipfile
+from contextlib import ExitStack, suppress
+from functools import partial
+from pathlib import Path
+
+from memlens import eval as evaluation
+from memlens import home
+from memlens.errors import MemlensError
+from memlens.eval import Probe, Result, Scenario
+from memlens.fixing import database
+from memlens.fixing.plan import Edit, Plan
+from memlens.fixing.undoing import explained
+from memlens.fixing.writing import correct_store, corrected_text
+from memlens.importer import import_paths, open_export
+from memlens.loaders import meaningful_folders, read_export
+from memlens.memories import inventory
+from memlens.progress import Progress, silent
+from memlens.reading.export import Export, open_paths
+from memlens.store import catalog
+from memlens.store.snapshot import Snapshot
+
+
+def corrected_files(plan: Plan) -> dict[str, bytes]:
+    """By path. An upload's text files are rebuilt from the snapshot; its stores cannot be."""
+    if paths := _paths(plan):
+        with open_paths(paths, meaningful_folders()) as export:
+            return {edit.path: _corrected(plan, edit, export) for edit in plan.edits}
+    return {edit.path: _rebuilt(plan, edit) for edit in plan.edits if not edit.store}
+
+
+def corrected_zip(plan: Plan) -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for path, data in corrected_files(plan).items():
+            archive.writestr(path, data)
+    return packed.getvalue()
+
+
+def try_fix(plan: Plan, progress: Progress = silent) -> tuple[Snapshot, Result]:
+    """Check memory as the fix would leave it, without touching the source.
+
+    The corrected files are read as an import would read them. Where the plan has steps, or the
+    files are not at hand, the eval fixes every copy in its own way instead.
+    """
+    from memlens.analysis import analyse
+
+    paths = _paths(plan)
+    if plan.steps or not paths:
+        return plan.snapshot, evaluation.run_scenario(plan.check, None, snapshot=plan.snapshot)
+    with open_paths(paths, meaningful_folders()) as export:
+        for edit in plan.edits:
+            data, member = _corrected(plan, edit, export), export.members[edit.path]
+            member.open, member.size = partial(io.BytesIO, data), len(data)
+            if edit.store:
+                export.members.pop(f"{edit.path}-wal", None)
+        fixed = Export(export.scratch, ExitStack(), meaningful_folders())
+        fixed.add("", list(export.members.values()))
+        fixed.loose, fixed.wrappers = export.loose, export.wrappers
+        records = read_export(fixed, None, silent)
+    name = f"{plan.snapshot.name}, with the fix tried"
+    snapshot = catalog.temporary(records, analyse(records, progress), name, [])
+    return snapshot, rerun(plan, snapshot)
+
+
+def import_again(plan: Plan, progress: Progress = silent) -> Snapshot:
+    """A new snapshot, stored if the old one is. The old one is kept, to compare with."""
+    if plan.snapshot.is_stored:
+        return import_paths(_paths(plan), progress=progress)
+    return open_export(_paths(plan)[0], progress)
+
+
+def rerun(plan: Plan, after: Snapshot) -> Result:
+    """The memory check on the fixed export, with the one from before as its control."""
+    scenario = tested = _pinned(plan)
+    if scenario.forgets and all(probe.kind != "forgotten" for probe in scenario.probes):
+        # Only a scenario with such a probe can be checked without applying it.
+        probe = Probe(kind="forgotten", ask=scenario.claim, stale=[scenario.claim])
+        tested = scenario.model_copy(update={"probes": [probe]})
+    check, earlier = evaluation.check_exports(tested, plan.snapshot, after)
+    if tested is not scenario:
+        check.scenario = scenario
+    return evaluation.run_scenario(check, None, snapshot=after, earlier=earlier)
+
+
+def _pinned(plan: Plan) -> Scenario:
+    """A scenario may name copies by line, and a fix moves lines. Their wording does not move."""
+    scenario = plan.scenario
+    if scenario.forgets:
+        scenario = evaluation.applied(scenario, "forget")
+    ruled_out = [memory.id for memory in evaluation.ruled_out(scenario, inventory(plan.snapshot))]
+    return scenario.model_copy(update={"copies": [], "not_copies": ruled_out})
+
+
+def _paths(plan: Plan) -> list[Path]:
+    paths = [Path(source) for source in plan.snapshot.manifest.sources]
+    with suppress(OSError):
+        return paths if all(path.exists() for path in paths) else []
+    return []
+
+
+def _corrected(plan: Plan, edit: Edit, export: Export) -> bytes:
+    if not export.find(edit.path):
+        raise MemlensError(f"{edit.path} cannot be read from the export now. Import it again.")
+    if not edit.store:
+        with export.stream(edit.path) as stream:
+            return corrected_text(edit, stream.read())
+    with explained(), tempfile.TemporaryDirectory(dir=home.folder("scratch")) as scratch:
+        copy = Path(scratch, "store")
+        export.copy(edit.path, copy)
+        if log := export.find(f"{edit.path}-wal"):
+            export.copy(log, Path(scratch, "store-wal"))
+        with database.transaction(copy) as connection:
+            correct_store(plan, edit, connection)
+            connection.execute("COMMIT")
+        return copy.read_bytes()
+
+
+def _rebuilt(plan: Plan, edit: Edit) -> bytes:
+    [file] = plan.snapshot.rows("FROM files WHERE path = ?", [edit.path])
+    text = edit.after.replace("\n", "\r\n") if file["crlf"] else edit.after
+    return text.encode("utf-8-sig" if file["byte_order_mark"] else "utf-8")

@@ -1,0 +1,112 @@
+"""The folder that a fix may write to, and nothing outside it."""
+
+import os
+import shutil
+import stat
+import uuid
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from memlens.errors import MemlensError
+from memlens.reading.members import is_archive
+from memlens.samples import SAMPLES_FOLDER
+from memlens.store.snapshot import Snapshot
+
+_PARTIAL = ".memlens-partial"
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A folder, or a single file, with every link in its path resolved."""
+
+    path: Path
+
+    @classmethod
+    def at(cls, path: Path) -> "Source":
+        return cls(Path(os.path.realpath(path)))
+
+    @classmethod
+    def of(cls, snapshot: Snapshot) -> "Source":
+        """Raises MemlensError, with the reason, for an export that cannot be written to."""
+        sources = snapshot.manifest.sources
+        if not sources:
+            raise MemlensError("This export was uploaded or pasted, so it has no folder here.")
+        if len(sources) > 1:
+            raise MemlensError("This export was read from several paths. Import one folder alone.")
+        if "://" in sources[0]:
+            raise MemlensError("This export was read from a service, which memlens never changes.")
+        source = cls.at(Path(sources[0]))
+        if not os.access(source.path, os.R_OK):
+            raise MemlensError(f"{source.path} is gone, or can no longer be read.")
+        if source.path.is_relative_to(SAMPLES_FOLDER.resolve()):
+            raise MemlensError("This sample is part of memlens. Copy its folder, and fix the copy.")
+        if not source.path.is_dir() and is_archive(source.path):
+            raise MemlensError("This export is an archive. Import the assistant's own folder.")
+        return source
+
+    @property
+    def root(self) -> Path:
+        return self.path if self.path.is_dir() else self.path.parent
+
+    def inside(self, name: str) -> Path:
+        """Where a path of the export really leads, which need not exist."""
+        real = Path(os.path.realpath(self.root / name))
+        if not real.is_relative_to(self.root):
+            raise MemlensError(
+                f"{name} is a link that leads outside {self.root}, so memlens will not write it."
+            )
+        return real
+
+    def target(self, name: str) -> Path:
+        """An existing file that may be changed."""
+        real = self.inside(name) if self.path.is_dir() else self.path
+        if not real.is_file():
+            raise MemlensError(f"{name} is not a file in {self.root}. Import the folder again.")
+        if real.stat().st_nlink > 1:
+            raise MemlensError(
+                f"{name} has another name elsewhere (a hard link), so memlens will not write it."
+            )
+        if not (os.access(real, os.R_OK | os.W_OK) and os.access(real.parent, os.W_OK)):
+            raise MemlensError(f"You have no permission to change {name}.")
+        return real
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    """A reader, or a crash, sees the old bytes or the new. Owner and permissions are kept."""
+    partial = path.with_name(f".{uuid.uuid4().hex}{_PARTIAL}")
+    try:
+        write_new(partial, data)
+        old, new = path.stat(), partial.stat()
+        if (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid):
+            os.chown(partial, old.st_uid, old.st_gid)
+        shutil.copystat(path, partial)
+        # The assistant's indexes go by the time to see that a file has changed.
+        os.utime(partial)
+        partial.replace(path)
+        sync_folder(path.parent)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def remove_partials(folder: Path) -> None:
+    for partial in folder.glob(f".*{_PARTIAL}"):
+        partial.unlink()
+
+
+def write_new(path: Path, data: bytes) -> None:
+    private = stat.S_IRUSR | stat.S_IWUSR
+    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, private)) as stream:
+        stream.write(data)
+        stream.flush()
+        os.fsync(stream.fileno())
+
+
+def sync_folder(folder: Path) -> None:
+    # Windows, and some network drives, cannot do this.
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

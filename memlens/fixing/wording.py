@@ -1,0 +1,103 @@
+"""Decides what each copy will say instead, changing as few words as will do."""
+
+import re
+from dataclasses import dataclass, replace
+
+from memlens.eval import MemoryCheck, Scenario, applied, check_memory
+from memlens.eval.copies import CopyFinder  # type: ignore[import-not-found,unused-ignore]
+from memlens.fixing.rules import Copy
+from memlens.language.dates import find_date
+from memlens.language.words import keywords
+from memlens.memories import Memory, inventory
+from memlens.store.snapshot import Snapshot
+
+_TOKEN = re.compile(r"\w+(?:[.:'’-]\w+)*|\s+|.", re.DOTALL)
+LONGEST_SWAP = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Rewording:
+    # The eval's check with every copy fixed, which also lists history and possible copies.
+    check: MemoryCheck
+    copies: list[Copy]
+    # A memory that every session is given, and that already says what the correction does.
+    held_in: Memory | None
+
+
+def reword(scenario: Scenario, snapshot: Snapshot) -> Rewording:
+    check = check_memory(
+        applied(scenario, "forget" if scenario.forgets else "every-copy"), snapshot
+    )
+    held = inventory(snapshot)
+    correction = "" if scenario.forgets else " ".join((scenario.correction or "").split())
+    finder = CopyFinder(check.scenario, held)
+    # A scenario's list of copies names places, so it would call any new wording there a copy.
+    judge = CopyFinder(check.scenario.model_copy(update={"copies": [], "not_copies": []}), held)
+    holders = [
+        memory
+        for memory in check.corrected
+        if memory.id in held.by_id and memory.may_reach and _says(memory.text, correction)
+    ]
+    held_in = next((memory for memory in holders if memory.reach == "standing"), None)
+    corrected = {(memory.view, memory.path) for memory in holders}
+    copies = []
+    for memory in check.fixed:
+        place, rest = (memory.view, memory.path), finder.remainder(memory)
+        options = []
+        if correction and _is_dated(memory):
+            options.append(f"Outdated: {_closed(memory.text)} Corrected later: {correction}")
+        if correction and (rest or place not in corrected):
+            options.append(_swapped(memory.text, scenario.claim, correction))
+        text = next((t for t in options if t and not judge.holds_old(replace(memory, text=t))), "")
+        # A file needs the correction once, and not at all if every session is given it anyway.
+        if not text:
+            text = rest if held_in or place in corrected else f"{rest} {correction}".strip()
+        corrected.add(place)
+        copies.append(Copy(memory, text))
+    lasting = any(copy.text and _lasts(copy.memory) for copy in copies)
+    if correction and check.state != "unknown" and not (holders or lasting):
+        appended = check_memory(applied(scenario, "append"), snapshot).after
+        copies += [Copy(m, correction, is_new=True) for m in appended if m.id not in held.by_id]
+    return Rewording(check, copies, held_in)
+
+
+def difference(old: str, new: str) -> tuple[str, str]:
+    """What each text has between the words that they open and close with alike."""
+    ours, theirs = _TOKEN.findall(old), _TOKEN.findall(new)
+    for end in (0, -1):
+        while ours and theirs and ours[end] == theirs[end]:
+            del ours[end], theirs[end]
+    return "".join(ours), "".join(theirs)
+
+
+def swap_once(text: str, old: str, new: str) -> str:
+    """The text with these words exchanged; or nothing, unless it has them exactly once."""
+    if not re.fullmatch(r"\w(?:.*\w)?", old, re.DOTALL):
+        return ""
+    pattern = rf"(?<!\w)(?<!\w[.:'’-]){re.escape(old)}(?![.:'’-]?\w)"
+    swapped, times = re.subn(pattern, lambda _: new, text)
+    return swapped if times == 1 else ""
+
+
+def _swapped(text: str, claim: str, correction: str) -> str:
+    """Where the correction changes one value, a copy keeps its own wording around that value."""
+    old, new = difference(claim.rstrip(".!"), correction.rstrip(".!"))
+    is_value = all(0 < len(side.split()) <= LONGEST_SWAP for side in (old, new))
+    return swap_once(text, old, new) if is_value and old != claim.rstrip(".!") else ""
+
+
+def _says(text: str, correction: str) -> bool:
+    return bool(correction) and keywords(correction) <= keywords(text)
+
+
+def _is_dated(memory: Memory) -> bool:
+    """A day's note records what was believed then, so it is marked rather than rewritten."""
+    return memory.view.stage == "note" and find_date(memory.path.rpartition("/")[2]) is not None
+
+
+def _lasts(memory: Memory) -> bool:
+    return memory.view.stage != "derived" and not _is_dated(memory)
+
+
+def _closed(text: str) -> str:
+    return text if text[-1] in ".!?。！？" else f"{text}."

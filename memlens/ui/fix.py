@@ -1,0 +1,171 @@
+"""The fix for one scenario: the plan, a trial, writing it, and taking it back."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import streamlit as st
+
+from memlens.errors import MemlensError
+from memlens.eval import Result, Scenario
+from memlens.fixing import replay
+from memlens.fixing.cautions import NEW_SESSION
+from memlens.fixing.plan import Plan, plan_fix
+from memlens.fixing.undoing import recover, undo_fix
+from memlens.fixing.writing import is_written, write_fix
+from memlens.language.sentences import count, listed
+from memlens.store.snapshot import Snapshot
+from memlens.ui import eval_report, fix_plan, kept_results, links, markup, session
+from memlens.ui.answer_sources import ask
+
+
+@dataclass(slots=True)
+class _Progress:
+    """How far this browser tab has got with one fix."""
+
+    plan: Plan
+    key: str
+    tried: tuple[Snapshot, Result] | None = None
+    written: tuple[Snapshot, Result] | None = None
+    problem: str = ""
+    is_undone: bool = False
+
+
+def fix_panel(snapshot: Snapshot, scenario: Scenario) -> Result | None:
+    """Once the fix is written, returns its replay, which is saved as an eval run."""
+    eval_report.add_styles()
+    try:
+        state = _state(snapshot, scenario)
+        if is_written(state.plan):
+            return _written(state)
+    except MemlensError as error:
+        markup.error(str(error))
+        return None
+    plan, state.written = state.plan, None
+    if state.is_undone:
+        st.success("Undone. Every file is as it was before the fix.", icon=":material/undo:")
+    if not plan.copies:
+        st.info(markup.literal(plan.summary))
+    else:
+        markup.show(markup.box("heading", plan.summary))
+    fix_plan.draw(plan)
+    if plan.copies:
+        _actions(state)
+    return None
+
+
+def _state(snapshot: Snapshot, scenario: Scenario) -> _Progress:
+    kept: dict[str, _Progress] = st.session_state.setdefault("fixes", {})
+    key = repr((snapshot.manifest.analysis, scenario))
+    if key not in kept:
+        with st.spinner("Finding every copy"):
+            plan = plan_fix(scenario, snapshot)
+        if plan.source and recover(plan.source):
+            st.toast("An interrupted fix was rolled back.", duration="long")
+        for old in list(kept)[: -kept_results.CHECKS_KEPT]:
+            del kept[old]
+        kept[key] = _Progress(plan, f"fix {plan.name} {scenario.id}")
+    return kept[key]
+
+
+def _actions(state: _Progress) -> None:
+    plan = state.plan
+    for obstacle in plan.obstacles:
+        st.info(markup.literal(f"memlens cannot write this fix. {obstacle}"))
+    with st.container(horizontal=True):
+        if plan.edits and plan.source and not plan.obstacles:
+            _confirm(state)
+        is_asked = st.button("Try it first", key=f"{state.key} try", icon=":material/science:")
+        if any(plan.snapshot.manifest.sources or not edit.store for edit in plan.edits):
+            st.download_button(
+                "Download the corrected files",
+                partial(replay.corrected_zip, plan),
+                "corrected-files.zip",
+                "application/zip",
+                key=f"{state.key} download",
+                icon=":material/download:",
+                on_click="ignore",
+            )
+    if is_asked:
+        try:
+            with session.progress_bar() as progress:
+                state.tried, state.problem = replay.try_fix(plan, progress), ""
+        except MemlensError as error:
+            state.problem = str(error)
+    if state.problem:
+        markup.error(state.problem)
+    if state.tried:
+        markup.caption("Tried on a copy. Nothing of yours has changed.")
+        _replay(state, *state.tried)
+    if plan.steps or plan.obstacles:
+        markup.caption(f"Afterwards, export and import again to check it. {NEW_SESSION}")
+
+
+def _confirm(state: _Progress) -> None:
+    plan = state.plan
+    with st.popover("Write the fix", type="primary", icon=":material/edit:"):
+        folder = plan.source and plan.source.root
+        paths = listed([edit.path for edit in plan.edits])
+        markup.show(markup.box("text", f"This changes {paths} in {folder}."))
+        markup.caption("They are backed up first, and you can undo it.")
+        label = f"Yes, change {count(len(plan.edits), 'file')}"
+        st.button(label, key=f"{state.key} write", type="primary", on_click=_write, args=[state])
+
+
+def _write(state: _Progress) -> None:
+    state.problem, state.is_undone = "", False
+    try:
+        write_fix(state.plan)
+    except MemlensError as error:
+        state.problem = str(error)
+
+
+def _undo(state: _Progress) -> None:
+    state.problem = ""
+    try:
+        # Another tab may have written a later fix, which this button must not take back.
+        if state.plan.source and is_written(state.plan):
+            undo_fix(state.plan.source)
+            state.is_undone = True
+    except MemlensError as error:
+        state.problem = str(error)
+
+
+def _written(state: _Progress) -> Result:
+    plan = state.plan
+    files = count(len(plan.edits), "file")
+    st.success(f"The fix is written to {files}. {NEW_SESSION}", icon=":material/check_circle:")
+    buttons = st.container(horizontal=True, vertical_alignment="center")
+    buttons.button(
+        "Undo the fix",
+        key=f"{state.key} undo",
+        icon=":material/undo:",
+        on_click=_undo,
+        args=[state],
+    )
+    if state.problem:
+        markup.error(state.problem)
+    if not state.written:
+        with session.progress_bar() as progress:
+            after = replay.import_again(plan, progress)
+        state.written = after, replay.rerun(plan, after)
+        kept_results.store(state.written[1])
+    after, result = state.written
+    if after.is_stored:
+        with buttons:
+            links.link("overview", f"Open the new import, {after.name}", export=after.name)
+    result = _replay(state, after, result)
+    with st.expander("What was changed, and what is left to do", expanded=bool(plan.steps)):
+        fix_plan.draw(plan)
+    return result
+
+
+def _replay(state: _Progress, snapshot: Snapshot, checked: Result) -> Result:
+    picture = st.container()
+    if checked.check.scenario.probes and st.toggle("Test it with answers", key=f"{state.key} ask"):
+        ask(checked.check.scenario, snapshot, checked)
+    result = next(iter(kept_results.answered(checked)), checked)
+    with picture:
+        markup.show(markup.box("heading", f"Replay: memory is {checked.check.state}"))
+        markup.show(eval_report.verdict_card(result))
+        eval_report.copies("Copies that are left", checked.check.stale, is_open=True)
+    return result
