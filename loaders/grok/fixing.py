@@ -5,7 +5,7 @@ from memlens.fixing.rules import Fixing, in_settings
 from . import layout
 
 _PLACES = {
-    layout.MEMORY.name: "Open Data Controls in the settings, and remove the memory if it is listed.",
+    layout.MEMORY.name: "Open Data Controls in the settings, and remove it if it is listed.",
     layout.CUSTOM_INSTRUCTIONS.name: "Open Customize, and edit your instructions.",
     layout.PROJECTS.name: "Open the project, and edit its instructions.",
 }

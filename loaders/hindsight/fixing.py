@@ -66,7 +66,7 @@ FIXING = {
         steps=_steps,
         generated={
             layout.OBSERVATIONS.name: "They are rebuilt from facts, so an echo can restore one.",
-            layout.MODELS.name: "A model is rewritten from the bank, and only when it is refreshed.",
+            layout.MODELS.name: "Each is rewritten from the bank, and only when it is refreshed.",
         },
         caution="Reprocessing a document undoes edits, and brings its invalidated facts back.",
     )

@@ -22,7 +22,7 @@ FIXING = {
         syntax=lambda _view: _ENTRIES,
         locks=_locks,
         generated={
-            layout.MEMORY.name: "Dreaming promotes notes into it, so a copy left in one can return.",
+            layout.MEMORY.name: "Dreaming promotes notes into it, so a copy in one can return.",
             layout.RECALL_STORE.name: "OpenClaw fills it from the notes that a search returns.",
         },
     )

@@ -57,7 +57,7 @@ def fix(
     if as_json:
         output.print_json(document | {"memory": check and check.state})
     else:
-        _say_outcome(plan, result, document["written"])
+        _say_outcome(plan, result, write and bool(plan.copies))
     click.get_current_context().exit(_STATUS[check.state] if check else 0)
 
 

@@ -35,7 +35,7 @@ def warnings(wording: Rewording, snapshot: Snapshot) -> list[str]:
         if why or view.stage == "derived":
             found.append(f"{view.title}: {why or _GENERATED}")
     derived = _derived(wording, snapshot)
-    found += _each(derived, "was drawn from a copy that is being fixed, and stays as it is.")
+    found += _each(derived, "was drawn from a copy that is being fixed. Check that it still holds.")
     possible = [memory for memory in wording.check.possible if memory not in derived]
     found += _each(possible, "may be a copy. memlens cannot tell, and leaves it as it is.")
     if wording.copies:

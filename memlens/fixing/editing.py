@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from memlens.errors import DamagedFileError
 from memlens.fixing.rules import Copy, Syntax
-from memlens.fixing.wording import difference, swap_once
+from memlens.fixing.wording import FRONT_MATTER, difference, swap_once
 from memlens.memories import Memory
 from memlens.reading.decode import parse_yaml
 from memlens.spans import Lines
@@ -15,7 +15,6 @@ _ITEM = re.compile(r"(\s*(?:>\s*)*)(?:[-*+•◦▪‣●·]|(\d+)[.)])\s+")
 # What stands around a statement and says nothing without it: tags, dates, citations.
 _TRIMMINGS = re.compile(r"\[[^\]]*\]|\([^)]*\)|<!--.*?-->|^\W*\d+[.)]", re.DOTALL)
 _OPENS_WITH_LINK = re.compile(r"\W*\[[^\]]+\]\([^)]+\)")
-_FRONT_MATTER = re.compile(r"---\n.*?\n---(?=\n|\Z)", re.DOTALL)
 _FIELD = re.compile(r"(\s*[\w-]+:)\s")
 _EMPHASIS = "*_`"
 
@@ -50,7 +49,7 @@ def _changed(text: str, copy: Copy, kept: set[int], syntax: Syntax) -> str | Non
     start, end = _with_markup(text, *lines.locate(memory.text, memory.line, memory.end_line))
     before, written, after = text[first:start], text[start:end], text[end:last]
     is_alone = kept.isdisjoint(_numbers(memory))
-    if (front := _FRONT_MATTER.match(text)) and start < front.end():
+    if (front := FRONT_MATTER.match(text)) and start < front.end():
         field = _field(text[first:last], memory.text, copy.text)
         return None if field is None else text[:first] + field + text[last:]
     old, new = difference(memory.text, copy.text)
@@ -65,10 +64,13 @@ def _changed(text: str, copy: Copy, kept: set[int], syntax: Syntax) -> str | Non
         return None
     if copy.text:
         return text[:start] + copy.text + text[end:]
-    says_more = _letters(_TRIMMINGS.sub("", f"{before} {after}")) or _OPENS_WITH_LINK.match(before)
-    if is_alone and not says_more:
+    beside = (line for line in after.split("\n") if not re.match(syntax.below or "$^", line))
+    says_more = _letters(_TRIMMINGS.sub("", " ".join([before, *beside])))
+    if is_alone and not (says_more or _OPENS_WITH_LINK.match(before)):
         return _without_lines(text, memory, syntax)
-    after = after.lstrip(" ;\n")
+    after = after.lstrip(" ;")
+    if after.startswith("\n") and not _ITEM.match(after[1:]):
+        after = after.lstrip()
     return text[:first] + (before + after if after else before.rstrip(" ;—–-\n")) + text[last:]
 
 

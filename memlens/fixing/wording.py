@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from memlens.eval import MemoryCheck, Scenario, applied, check_memory
-from memlens.eval.copies import CopyFinder  # type: ignore[import-not-found,unused-ignore]
+from memlens.eval.copies import CopyFinder  # type: ignore[import-untyped]
 from memlens.fixing.rules import Copy
 from memlens.language.dates import find_date
 from memlens.language.words import keywords
@@ -12,6 +12,7 @@ from memlens.memories import Memory, inventory
 from memlens.store.snapshot import Snapshot
 
 _TOKEN = re.compile(r"\w+(?:[.:'’-]\w+)*|\s+|.", re.DOTALL)
+FRONT_MATTER = re.compile(r"---\n[\w-]+:.*?\n---(?=\n|\Z)", re.DOTALL)
 LONGEST_SWAP = 3
 
 
@@ -52,6 +53,8 @@ def reword(scenario: Scenario, snapshot: Snapshot) -> Rewording:
         # A file needs the correction once, and not at all if every session is given it anyway.
         if not text:
             text = rest if held_in or place in corrected else f"{rest} {correction}".strip()
+        if not text and _is_field(memory, snapshot):
+            text = correction
         corrected.add(place)
         copies.append(Copy(memory, text))
     lasting = any(copy.text and _lasts(copy.memory) for copy in copies)
@@ -93,6 +96,13 @@ def _says(text: str, correction: str) -> bool:
 def _is_dated(memory: Memory) -> bool:
     """A day's note records what was believed then, so it is marked rather than rewritten."""
     return memory.view.stage == "note" and find_date(memory.path.rpartition("/")[2]) is not None
+
+
+def _is_field(memory: Memory, snapshot: Snapshot) -> bool:
+    """A field of front matter cannot go, and an empty one would hide its file."""
+    files = snapshot.rows("SELECT text FROM files WHERE path = ?", [memory.path])
+    front = FRONT_MATTER.match(files[0]["text"] or "") if files and memory.line else None
+    return front is not None and (memory.line or 0) <= front[0].count("\n")
 
 
 def _lasts(memory: Memory) -> bool:
