@@ -17,6 +17,7 @@ PageName = Literal[
     "history",
     "compare",
     "eval",
+    "review",
 ]
 
 GROUPS: dict[str, dict[PageName, str]] = {
@@ -29,7 +30,7 @@ GROUPS: dict[str, dict[PageName, str]] = {
         "history": "history",
         "compare": "compare_arrows",
     },
-    "Correct": {"eval": "fact_check"},
+    "Correct": {"eval": "fact_check", "review": "rule"},
 }
 _ICONS = {name: icon for group in GROUPS.values() for name, icon in group.items()}
 

@@ -1,0 +1,168 @@
+"""The `guide` commands: rules for the assistant, which are exported only once approved."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from memlens.cli import output
+from memlens.errors import MemlensError
+
+if TYPE_CHECKING:
+    from memlens.review.rules import Rule
+
+scope_option = click.option("--scope", help="Where it applies. Empty means everywhere.")
+revisit_option = click.option("--revisit", help="A reason to look at it again.")
+rule_argument = click.argument("name", metavar="RULE")
+
+
+@click.group()
+def guide() -> None:
+    """Draft, approve and export a guide to working with you.
+
+    RULE is a rule's id, or any part that only it has.
+    """
+
+
+@guide.command("list")
+@output.json_option
+def list_(as_json: bool) -> None:
+    """List the rules."""
+    from memlens.review.rule_checks import current_rules
+
+    _list(current_rules(), as_json, "No rules yet. Start with: memlens guide draft EXPORT")
+
+
+@guide.command()
+@click.argument("export")
+@output.json_option
+def draft(export: str, as_json: bool) -> None:
+    """Draft a few rules from preferences, boundaries, corrections and reviews."""
+    from memlens.review.drafting import draft_rules
+
+    drafted = draft_rules(output.open_with_warnings(export))
+    _list(drafted, as_json, "No further preference, boundary or correction was found.")
+
+
+@guide.command()
+@click.argument("text")
+@scope_option
+@revisit_option
+def add(text: str, scope: str | None, revisit: str | None) -> None:
+    """Write a rule, as a draft."""
+    from memlens.review.rules import write_rule
+
+    _describe(write_rule(text, scope or "", revisit or ""))
+
+
+@guide.command()
+@rule_argument
+def show(name: str) -> None:
+    """Show a rule with its evidence and history."""
+    _describe(_current(name))
+
+
+@guide.command()
+@rule_argument
+@click.option("--text", help="Its new wording.")
+@scope_option
+@revisit_option
+def edit(name: str, text: str | None, scope: str | None, revisit: str | None) -> None:
+    """Change a rule. A new wording or scope needs a new approval."""
+    from memlens.review.rules import edit_rule
+
+    _describe(edit_rule(name, text, scope, revisit))
+
+
+@guide.command()
+@rule_argument
+@click.option("--yes", is_flag=True, help="You have read it already.")
+def approve(name: str, yes: bool) -> None:
+    """Read a rule, and approve it."""
+    from memlens.review import rules
+
+    _describe(rule := _current(name))
+    if yes or click.confirm("Approve it?"):
+        rules.approve(rule.id, rule.line)
+        output.say("Approved.")
+
+
+@guide.command()
+@rule_argument
+@click.option("--delete", is_flag=True, help="Delete it and its history too.")
+def retire(name: str, delete: bool) -> None:
+    """Take a rule out of the guide."""
+    from memlens.review import rules
+
+    (rules.remove_rule if delete else rules.retire)(name)
+    output.say("Export the guide again, so that your assistant loses the rule too.")
+
+
+@guide.command("export")
+@click.option("--for", "target", default="text", metavar="LAYOUT", help="A layout, or text.")
+@click.option("--export", metavar="EXPORT", help="Fit this assistant's own budget and file.")
+@click.option("--owner", help="The profile or agent, if the export has several.")
+@click.option("--whole-file", is_flag=True, help="Print its file, with the guide in it.")
+@output.json_option
+def export_(
+    target: str, export: str | None, owner: str | None, whole_file: bool, as_json: bool
+) -> None:
+    """Print the approved rules for an assistant."""
+    from memlens.review.guide_export import export_guide
+
+    made = export_guide(target, output.open_with_warnings(export) if export else None, owner)
+    if whole_file and made.file_text is None:
+        raise MemlensError("--whole-file needs an --export that has the file for the guide.")
+    for rule, reason in made.left_out:
+        output.warn(f"Warning: left out “{rule.text}” {reason}")
+    if as_json:
+        plain = ("text", "path", "file_text", "used", "budget")
+        left_out = [{"rule": rule.id, "reason": reason} for rule, reason in made.left_out]
+        lists = {"included": [rule.id for rule in made.included], "left_out": left_out}
+        output.print_json({name: getattr(made, name) for name in plain} | lists)
+    elif whole_file:
+        output.say((made.file_text or "").replace("\r\n", "\n").rstrip())
+    elif made.included:
+        output.say(made.text.rstrip())
+        output.warn(made.format.steps)
+    elif not made.left_out:
+        raise MemlensError("No rule is approved yet. See them with: memlens guide list")
+
+
+def _current(name: str) -> "Rule":
+    from memlens.review.rule_checks import current_rules
+    from memlens.review.rules import GUIDE
+
+    return GUIDE.pick(current_rules(), name)
+
+
+def _list(rules: list["Rule"], as_json: bool, if_empty: str) -> None:
+    if as_json:
+        output.print_json([_json(rule) for rule in rules])
+    elif rules:
+        columns = ("id", "state", "origin", "origins", "text")
+        output.print_table(columns, [[getattr(r, name) for name in columns] for r in rules])
+    else:
+        output.say(if_empty)
+
+
+def _json(rule: "Rule") -> dict[str, Any]:
+    plain = ("id", "text", "state", "origin", "likely", "origins", "scope", "revisit", "caution")
+    lists = {name: list(map(asdict, getattr(rule, name))) for name in ("evidence", "history")}
+    return {name: getattr(rule, name) for name in (*plain, "line")} | lists
+
+
+def _describe(rule: "Rule") -> None:
+    from memlens.language.dates import moment
+    from memlens.language.sentences import count
+
+    output.say(f"{rule.id} ({rule.state})\n{rule.line}")
+    if rule.caution:
+        output.say(f"Caution: {rule.caution}")
+    output.say(f"Revisit: {rule.revisit or 'not recorded'}")
+    output.say(f"Evidence, with {count(rule.origins, 'independent origin')}:")
+    for one in rule.evidence:
+        source = f" Its source: “{one.passage}”" if one.passage else ""
+        output.say(f"  {one.place}: {one.text}{source}")
+    for event in rule.history:
+        output.say(f"{moment(event.time)}: {event.what}")

@@ -1,0 +1,122 @@
+"""Saves the person's decisions, and their changes to a worksheet."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+
+from memlens import eval as evaluation
+from memlens.errors import MemlensError
+from memlens.language.dates import day
+from memlens.reading.decode import storable
+from memlens.records import stable_id
+from memlens.review.following import in_force
+from memlens.review.imports import digest, sighting
+from memlens.review.queue import Entry
+from memlens.review.reviews import DECISIONS, FIXING, REVIEWS, REWORDING, Decision, Review
+from memlens.review.storage import now, one_line
+from memlens.review.verification import scenario_for
+from memlens.review.worksheet import FIELDS, NOT_RECORDED, TYPED, fill
+from memlens.store.snapshot import Snapshot
+
+
+def decide(
+    snapshot: Snapshot,
+    entries: Sequence[Entry],
+    decision: Decision,
+    wording: str = "",
+    due: date | None = None,
+) -> list[Review]:
+    """One decision for every entry, saved all together or not at all."""
+    wording = one_line(wording)
+    _check(entries, decision, wording, due)
+    decided = []
+    with REVIEWS.changing() as reviews:
+        for entry in entries:
+            review = _review_of(snapshot, entry, reviews)
+            review.decision, review.wording, review.decided_at = decision, wording, now()
+            review.reopened = review.run = None
+            review.due = due or (None if decision in FIXING else entry.suggested_due)
+            if entry.case:
+                review.findings = sorted({*review.findings, *entry.case.findings})
+            if decision in FIXING:
+                # A decision that cannot be tested is refused now, not at the next import.
+                scenario_for(snapshot, review)
+            review.record(f"{DECISIONS[decision]}{f': “{wording}”' if wording else '.'}")
+            decided.append(review)
+    return decided
+
+
+def edit(snapshot: Snapshot, entry: Entry, fields: Mapping[str, str]) -> Review:
+    """Write over fields. An empty one goes back to what the export shows."""
+    if unknown := [name for name in fields if name not in TYPED]:
+        raise MemlensError(f"“{unknown[0]}” cannot be set. The fields are: {', '.join(TYPED)}.")
+    with REVIEWS.changing() as reviews:
+        review = _review_of(snapshot, entry, reviews)
+        before = dict(review.edits)
+        for name, typed in fields.items():
+            text = storable(typed).strip()
+            review.edits[name] = text
+            if text in ("", review.filled.get(name, NOT_RECORDED)):
+                del review.edits[name]
+        if changed := [FIELDS[n].lower() for n in fields if before.get(n) != review.edits.get(n)]:
+            review.record(f"Edited: {', '.join(changed)}.")
+    return review
+
+
+def mark_verified(snapshot: Snapshot, entry: Entry) -> Review:
+    return edit(snapshot, entry, {"last_verified": f"{day(now())}, by you"})
+
+
+def link_run(snapshot: Snapshot, entry: Entry, run: str) -> Review:
+    name = evaluation.open_run(run).run
+    with REVIEWS.changing() as reviews:
+        review = _review_of(snapshot, entry, reviews)
+        review.run = name
+        review.record(f"Linked to run {name}.")
+    return review
+
+
+def fix_undone(snapshot: Snapshot, name: str) -> None:
+    """The files are as this snapshot has them again, whatever a later import showed."""
+    with REVIEWS.changing() as reviews:
+        review = REVIEWS.pick(reviews, name)
+        review.held, review.seen, review.run, review.undone_at = (
+            True,
+            sighting(snapshot),
+            None,
+            now(),
+        )
+        review.record("The fix was undone.")
+
+
+def _check(entries: Sequence[Entry], decision: Decision, wording: str, due: date | None) -> None:
+    if decision not in DECISIONS:
+        raise MemlensError(f"“{decision}” is no decision. Choose from: {', '.join(DECISIONS)}.")
+    if decision in REWORDING and not wording:
+        raise MemlensError("Say what memory should hold instead.")
+    if wording and decision not in REWORDING:
+        raise MemlensError("Only narrowing or correcting a claim takes a new wording.")
+    if wording and any(digest(wording) == digest(entry.claim) for entry in entries):
+        raise MemlensError(
+            "The new wording is the same as the claim. Change it, or keep the claim."
+        )
+    if due and due <= now().date():
+        raise MemlensError("Choose a recheck date after today.")
+
+
+def _review_of(snapshot: Snapshot, entry: Entry, reviews: list[Review]) -> Review:
+    """The stored review, which another tab may have made since the entry was read, or a new one."""
+    case, seen = entry.case, sighting(snapshot)
+    name = entry.review.id if entry.review else stable_id("review", entry.id, seen.export)
+    review = next((review for review in reviews if review.id == name), None)
+    if not case:
+        return REVIEWS.pick(reviews, name)
+    if not review:
+        owner = case.memory.owner
+        review = Review(id=name, claim=entry.claim, owner=owner, wordings=[], filled={}, seen=seen)
+        review.held = bool(in_force(snapshot, case.wordings, owner))
+        reviews.append(review)
+    if review.held or not review.filled:
+        review.filled = fill(snapshot, case)
+    review.wordings = sorted({*review.wordings, *case.wordings, digest(entry.claim)})
+    review.exports = sorted({*review.exports, seen.export})
+    return review

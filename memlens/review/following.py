@@ -1,0 +1,103 @@
+"""Follows each review into later imports, and reopens it when its decision may no longer hold."""
+
+from memlens import eval as evaluation
+from memlens.language.dates import day
+from memlens.language.sentences import shorten
+from memlens.memories import Memory, inventory
+from memlens.reports.history.matching import holders
+from memlens.reports.trail import replacements
+from memlens.review.cases import Case, cases
+from memlens.review.imports import Imports, digest, sighting
+from memlens.review.reviews import FIXING, REVIEWS, Review
+from memlens.review.storage import now
+from memlens.review.verification import scenario_for
+from memlens.review.worksheet import places
+from memlens.store.snapshot import Snapshot
+
+
+def current_reviews(at_hand: Snapshot | None = None) -> list[Review]:
+    """Every review, brought up to date with today's date and with every import."""
+    imports = Imports(at_hand)
+    with REVIEWS.changing() as reviews:
+        for review in reviews:
+            for snapshot in imports.after(review.seen, review.checked):
+                _follow(review, snapshot)
+            review.checked = max(review.checked, imports.newest)
+            if review.due and review.due <= now().date() and not review.reopened:
+                review.reopen(f"Its recheck was due on {day(review.due)}.")
+    return reviews
+
+
+def in_force(snapshot: Snapshot, wordings: list[str], owner: str | None) -> list[Memory]:
+    """The copies in these wordings that memory holds as true."""
+    found = cases(snapshot).worded(wordings, owner)
+    return [memory for memory in found if memory.status == "current" or memory.may_reach]
+
+
+def what_became_of(snapshot: Snapshot, text: str, wordings: list[str], owner: str | None) -> str:
+    """Completes "It ...", for a claim that is no longer in force."""
+    old = cases(snapshot).worded(wordings, owner)
+    new = [new for m in old for was, new in replacements(snapshot, m.id) if was is m]
+    if not new:
+        current = (m for m in inventory(snapshot).memories if m.status == "current")
+        found = holders([(text, owner)], current)[text, owner]
+        new = found.against or found.same
+    return f"now reads “{shorten(new[0].statement, 160)}”" if new else "is no longer stored."
+
+
+def new_doubt(case: Case, known: list[str]) -> str | None:
+    """What contradicts a claim, beyond the findings that are known."""
+    new = (p for name, p in case.findings.items() if name not in known and p in case.against)
+    return next((p.detail if p.rule == "stale-copy" else p.headline for p in new), None)
+
+
+def _follow(review: Review, snapshot: Snapshot) -> None:
+    copies = in_force(snapshot, review.wordings, review.owner)
+    if review.decision in FIXING:
+        check = evaluation.check_memory(scenario_for(snapshot, review), snapshot)
+        found = (m for m in (*check.fixed, *check.stale) if m.may_reach)
+        # What never loads is history, but a copy that a budget cuts can come back.
+        cut = (memory for memory in copies if memory.reach == "cut")
+        copies = list({memory.id: memory for memory in (*found, *cut)}.values())
+        reason = _after_fixing(review, snapshot, copies)
+    else:
+        reason = _after_keeping(review, snapshot, copies)
+    if reason and review.decision and not review.reopened:
+        review.reopen(f"In the import “{snapshot.name}”, {reason}")
+    elif review.held and not copies:
+        review.record(f"The import “{snapshot.name}” no longer holds it.")
+    review.held, review.seen = bool(copies), sighting(snapshot)
+    review.filled["stored_in"] = places(snapshot, copies)
+    review.wordings = sorted({*review.wordings, *(digest(copy.text) for copy in copies)})
+    review.exports = sorted({*review.exports, snapshot.name})
+
+
+def _after_fixing(review: Review, snapshot: Snapshot, copies: list[Memory]) -> str | None:
+    if copies and not review.held:
+        return f"it has returned, in {copies[0].place}."
+    if copies or not review.wording:
+        return None
+    wordings = [digest(review.wording)]
+    corrections = in_force(snapshot, wordings, review.owner)
+    if not corrections and cases(snapshot).worded(wordings, review.owner):
+        return f"your wording {what_became_of(snapshot, review.wording, wordings, review.owner)}"
+    for case in map(cases(snapshot).of, corrections):
+        if doubt := new_doubt(case, review.findings):
+            review.findings += case.findings
+            return f"your wording is contradicted. {doubt}"
+    return None
+
+
+def _after_keeping(review: Review, snapshot: Snapshot, copies: list[Memory]) -> str | None:
+    if not copies:
+        fate = what_became_of(snapshot, review.claim, review.wordings, review.owner)
+        return f"it {fate}" if review.held else None
+    if not review.held:
+        return f"it has returned, in {copies[0].place}."
+    case = cases(snapshot).of(copies[0])
+    if doubt := new_doubt(case, review.findings):
+        return f"it is contradicted. {doubt}"
+    new = [p for name, p in case.findings.items() if name not in review.findings]
+    # Dismissing one finding says nothing about the next.
+    pressing = [p for p in new if review.decision == "dismiss" or p.severity == "high"]
+    return f"there is a new finding: {pressing[0].headline}" if pressing else None

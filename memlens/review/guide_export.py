@@ -1,0 +1,118 @@
+"""The approved rules, in the form and within the budget of the assistant that gets them."""
+
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+
+from memlens.errors import MemlensError
+from memlens.loaders import layouts
+from memlens.memories import inventory
+from memlens.prompting import Source
+from memlens.review.guide_format import Destination, GuideFormat, with_section
+from memlens.review.rule_checks import current_rules
+from memlens.review.rules import Rule
+from memlens.store.snapshot import Snapshot
+
+TEXT = GuideFormat(
+    title="Text to paste",
+    file_name="guide.md",
+    steps="Paste it into your assistant's custom instructions, in place of any earlier guide.",
+    compose=with_section,
+)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ExportedGuide:
+    format: GuideFormat
+    # The rules alone.
+    text: str
+    # The export's file that takes them, and its whole text with them in it.
+    path: str | None
+    file_text: str | None
+    included: list[Rule]
+    left_out: list[tuple[Rule, str]]
+    used: int
+    budget: int | None
+
+
+@cache
+def guide_formats() -> dict[str, GuideFormat]:
+    """By layout name, and "text"."""
+    found = {}
+    for name in layouts():
+        module = f"memlens.loaders.{name.replace('-', '_')}.guide"
+        try:
+            found[name] = import_module(module).GUIDE
+        except ModuleNotFoundError as error:
+            if not module.startswith(error.name or module):
+                raise
+    return found | {"text": TEXT}
+
+
+def owners_of(snapshot: Snapshot, target: str) -> list[str]:
+    """The profiles or agents that could be given the guide."""
+    home = (target, guide_formats()[target].view)
+    return sorted(
+        {v.owner for v in inventory(snapshot).views if (v.layout, v.name) == home and v.owner}
+    )
+
+
+def export_guide(
+    target: str, snapshot: Snapshot | None = None, owner: str | None = None
+) -> ExportedGuide:
+    """With a snapshot, the budget is that assistant's own, less what its file already holds."""
+    if not (form := guide_formats().get(target)):
+        names = ", ".join(guide_formats())
+        raise MemlensError(f"A guide cannot be exported for “{target}”. Choose from: {names}.")
+    has_file = snapshot and form.view
+    destination = _destination(snapshot, target, owner) if snapshot and has_file else Destination()
+    source, budget = destination.sources.get(form.view or ""), form.budget(destination)
+
+    def whole(rules: list[Rule]) -> str:
+        text = form.compose([rule.line for rule in rules], source.text if source else "")
+        return text.replace("\n", "\r\n") if source and source.crlf else text
+
+    included: list[Rule] = []
+    left_out = []
+    # The person's own words are the last to lose their place.
+    for rule in sorted(current_rules(snapshot), key=lambda rule: rule.origin != "user"):
+        if rule.state != "approved":
+            continue
+        over = form.size(whole([*included, rule])) - budget if budget is not None else 0
+        too_long = f"It is {over:,} characters over the budget." if over > 0 else None
+        if reason := form.objection(rule.line) or too_long:
+            left_out.append((rule, reason))
+        else:
+            included.append(rule)
+    return ExportedGuide(
+        format=form,
+        text=form.compose([rule.line for rule in included], ""),
+        path=source.path if source else None,
+        file_text=whole(included) if source else None,
+        included=included,
+        left_out=left_out,
+        used=form.size(whole(included)),
+        budget=budget,
+    )
+
+
+def _destination(snapshot: Snapshot, layout: str, owner: str | None) -> Destination:
+    owners = owners_of(snapshot, layout)
+    if owner not in owners if owner else owners[1:]:
+        choices = f"Name one of: {', '.join(owners)}." if owners else "This export has no owners."
+        raise MemlensError(f"Whose guide is it? {choices}")
+    whose = (owner or next(iter(owners), None), None)
+    views = {
+        v.name: v for v in inventory(snapshot).views if v.layout == layout and v.owner in whose
+    }
+    files = snapshot.rows("FROM files WHERE layout = ? AND text IS NOT NULL", [layout])
+    settings = snapshot.rows("FROM settings WHERE layout = ?", [layout])
+    return Destination(
+        views,
+        {
+            row["view"]: Source(views[row["view"]], row["path"], row["text"], row["crlf"])
+            for row in reversed(files)
+            if row["view"] in views and row["owner"] in whose
+        },
+        {row["name"]: row["value"] for row in settings if row["owner"] in whose},
+    )

@@ -1,0 +1,99 @@
+"""Which imports show the same assistant again, so that a judgement can follow it there."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import PurePath
+from weakref import WeakKeyDictionary
+
+from memlens.errors import MemlensError
+from memlens.records import stable_id
+from memlens.store import catalog
+from memlens.store.snapshot import Snapshot
+
+SAMPLE_SIZE = 24
+# Two assistants of one person share a few memories; one assistant keeps most of its own.
+SHARED = 1 / 3
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    """An import, with just enough to know its assistant after the snapshot is removed."""
+
+    export: str
+    imported_at: str
+    layouts: list[str]
+    paths: list[str]
+    last_message: datetime | None
+    # Digests of some of its memories.
+    sample: list[str]
+
+
+_known: WeakKeyDictionary[Snapshot, tuple[Sighting, set[str]]] = WeakKeyDictionary()
+
+
+def digest(text: str) -> str:
+    """The same for texts that differ only in case, spacing or a full stop."""
+    return stable_id("w", " ".join(text.casefold().split()).rstrip("."))
+
+
+def sighting(snapshot: Snapshot) -> Sighting:
+    return _described(snapshot)[0]
+
+
+def same_assistant(seen: Sighting, snapshot: Snapshot) -> bool:
+    here, digests = _described(snapshot)
+    if set(seen.layouts).isdisjoint(here.layouts):
+        return False
+    shared = len(digests.intersection(seen.sample))
+    return _same_place(seen, here) or shared >= max(1, SHARED * len(seen.sample))
+
+
+class Imports:
+    """The stored imports, and the one at hand, each opened only if it is needed."""
+
+    def __init__(self, at_hand: Snapshot | None) -> None:
+        self._open = {at_hand.manifest.imported_at: at_hand} if at_hand else {}
+        manifests = [*catalog.list_snapshots(), *([at_hand.manifest] if at_hand else [])]
+        self._manifests = dict(sorted({m.imported_at: m for m in manifests}.items()))
+        self.newest = max(self._manifests, default="")
+
+    def after(self, seen: Sighting, checked: str) -> Iterator[Snapshot]:
+        """The same assistant's imports since `checked`, oldest first."""
+        for time, manifest in self._manifests.items():
+            if time <= max(checked, seen.imported_at) or not {*manifest.layouts} & {*seen.layouts}:
+                continue
+            with suppress(MemlensError):
+                self._open[time] = self._open.get(time) or catalog.open_snapshot(manifest.name)
+            snapshot = self._open.get(time)
+            if snapshot and same_assistant(seen, snapshot) and not _is_older(snapshot, seen):
+                seen = sighting(snapshot)
+                yield snapshot
+
+
+def _same_place(first: Sighting, second: Sighting) -> bool:
+    return first.export == second.export or not set(first.paths).isdisjoint(second.paths)
+
+
+def _is_older(snapshot: Snapshot, seen: Sighting) -> bool:
+    """An old backup says nothing about today, whenever it is imported."""
+    here = sighting(snapshot)
+    if _same_place(seen, here) or not (here.last_message and seen.last_message):
+        return False
+    return here.last_message < seen.last_message
+
+
+def _described(snapshot: Snapshot) -> tuple[Sighting, set[str]]:
+    if snapshot not in _known:
+        manifest = snapshot.manifest
+        digests = {digest(row["text"]) for row in snapshot.rows("SELECT text FROM claims")}
+        [row] = snapshot.rows('SELECT max("time") AS last FROM messages')
+        # An upload's source is only a file name, which unrelated exports share.
+        paths = [source for source in manifest.sources if PurePath(source).is_absolute()]
+        sample = sorted(digests)[:SAMPLE_SIZE]
+        seen = Sighting(
+            manifest.name, manifest.imported_at, manifest.layouts, paths, row["last"], sample
+        )
+        _known[snapshot] = seen, digests
+    return _known[snapshot]

@@ -1,0 +1,134 @@
+"""The review queue: each claim that needs a decision, or has one, the most pressing first."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from memlens.errors import MemlensError
+from memlens.eval import offers
+from memlens.memories import Memory, inventory
+from memlens.records import Severity
+from memlens.review.cases import Case, cases
+from memlens.review.following import current_reviews
+from memlens.review.imports import digest, same_assistant
+from memlens.review.reviews import Decision, Review, State
+from memlens.review.storage import now
+from memlens.store.snapshot import Snapshot
+
+LIVE_STATE_DAYS = 30
+LIVE_STATE = "live-state"
+GROUPS = {
+    "stale-copy": "Corrected, but still stored",
+    "conflict": "Memories disagree",
+    "overreach": "Says more than you did",
+    "assistant-only": "Only the assistant's word",
+    "unsourced": "No source found",
+    "echo": "Repeated from one source",
+    "duplicate": "Stored more than once",
+    "broken-reference": "Source gone or changed",
+    "cut": "Cut by a budget",
+    "expired": "Past its date",
+    "junk": "Not a real memory",
+    "secret": "Looks like a secret",
+    LIVE_STATE: "Can change at any time",
+}
+_STATES: tuple[State, ...] = ("reopened", "to fix", "open", "done")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Entry:
+    """It has a case if this export knows the claim, and a review if the person saved one."""
+
+    id: str
+    claim: str
+    case: Case | None
+    review: Review | None
+
+    @property
+    def state(self) -> State:
+        return self.review.state if self.review else "open"
+
+    @property
+    def severity(self) -> Severity | None:
+        return self.case.problems[0].severity if self.case and self.case.problems else None
+
+    @property
+    def groups(self) -> list[str]:
+        if not self.case:
+            return []
+        live = [LIVE_STATE] if self.case.memory.recheck else []
+        return list(dict.fromkeys([*(problem.rule for problem in self.case.problems), *live]))
+
+    @property
+    def suggested_due(self) -> date | None:
+        is_live = self.case and self.case.memory.recheck
+        return now().date() + timedelta(LIVE_STATE_DAYS) if is_live else None
+
+
+def suggestion(snapshot: Snapshot, entry: Entry) -> tuple[Decision | None, str]:
+    """A decision and its wording, only where the export shows what the person wants."""
+    if not (entry.case and entry.case.against):
+        return None, ""
+    if correction := entry.case.correction:
+        return "correct", correction.text
+    for offer in offers(snapshot)[0]:
+        if offer.source == "export" and digest(offer.scenario.claim) in entry.case.wordings:
+            wording = offer.scenario.correction or ""
+            return "correct" if wording else "forget", wording
+    return None, ""
+
+
+def group_title(group: str) -> str:
+    return GROUPS.get(group) or group.replace("-", " ").capitalize()
+
+
+def queue(snapshot: Snapshot) -> list[Entry]:
+    found = cases(snapshot)
+    live = (m for m in inventory(snapshot).memories if m.recheck and m.may_reach)
+    waiting = dict.fromkeys([*found.flagged, *map(found.of, live)])
+    ranks = {case: rank for rank, case in enumerate(waiting)}
+    entries = []
+    for review in current_reviews(snapshot):
+        if same_assistant(review.seen, snapshot):
+            copies = found.worded(review.wordings, review.owner)
+            copies.sort(key=lambda memory: memory.statement != review.claim)
+            case = found.of(copies[0]) if copies else None
+            entries.append(Entry(review.id, review.claim, case, review))
+    reviewed = {entry.case for entry in entries}
+    entries += [_unreviewed(case) for case in waiting if case not in reviewed]
+
+    def urgency(entry: Entry) -> tuple[int, int]:
+        rank = ranks.get(entry.case, len(ranks)) if entry.case else len(ranks)
+        return _STATES.index(entry.state), rank
+
+    return sorted(entries, key=urgency)
+
+
+def entry_for(snapshot: Snapshot, entries: list[Entry], memory: Memory) -> Entry:
+    """Any memory has a worksheet, whether or not it is in the queue."""
+    case = cases(snapshot).of(memory)
+    return next((entry for entry in entries if entry.case is case), None) or _unreviewed(case)
+
+
+def find_entry(snapshot: Snapshot, entries: list[Entry], name: str) -> Entry:
+    """`name` is a review's id, a claim's id, or words that only one statement has."""
+    held = inventory(snapshot)
+    for entry in entries:
+        if name == entry.id or digest(name) == digest(entry.claim):
+            return entry
+    words = name.casefold().strip()
+    exact = (
+        [held.by_id[name]] if name in held.by_id else cases(snapshot).worded([digest(name)], None)
+    )
+    memories = exact or [m for m in held.memories if words in m.statement.casefold() and m.is_held]
+    found = {e.id: e for e in (entry_for(snapshot, entries, memory) for memory in memories[:200])}
+    found |= {} if exact else {e.id: e for e in entries if words in e.claim.casefold()}
+    if not (words and found):
+        raise MemlensError(f"No memory or review matches “{name}”.")
+    if len(found) > 1:
+        choices = "".join(f"\n  {e.id}  {e.claim[:80]}" for e in list(found.values())[:8])
+        raise MemlensError(f"Several memories match “{name}”. Give one's id:{choices}")
+    return next(iter(found.values()))
+
+
+def _unreviewed(case: Case) -> Entry:
+    return Entry(case.memory.id, case.memory.statement, case, None)

@@ -1,0 +1,98 @@
+"""A worksheet as it reads now: the export's answers, the person's, and the eval's."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from memlens.eval import RunSummary, list_runs
+from memlens.language.dates import day, moment
+from memlens.language.secrets import has_secret
+from memlens.review.queue import Entry
+from memlens.review.reviews import DECISIONS, FIXING, Review
+from memlens.review.storage import Event
+from memlens.review.verification import describe_run, linked_run
+from memlens.review.worksheet import FIELDS, NOT_RECORDED, fill
+from memlens.store.snapshot import Snapshot
+
+Standing = Literal["unchallenged", "challenged", "confirmed"]
+STANDINGS: dict[Standing, str] = {
+    "unchallenged": "Unchallenged, but not confirmed",
+    "challenged": "Challenged",
+    "confirmed": "Confirmed by you",
+}
+_MARKUP = re.compile(r"[\\`*_\[\]<>|&!#~$]")
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    entry: Entry
+    standing: Standing
+    # Every one of FIELDS, and the names of those that the person wrote.
+    fields: dict[str, str]
+    edited: list[str]
+    run: RunSummary | None
+    history: list[Event]
+
+
+def sheet(snapshot: Snapshot, entry: Entry, runs: list[RunSummary] | None = None) -> Sheet:
+    review, case = entry.review, entry.case
+    known = dict(review.filled) if review else {}
+    # Once a claim is gone, the export knows less about it than its review does.
+    if case and (not review or review.held):
+        known = fill(snapshot, case)
+    run = review and linked_run(review, list_runs() if runs is None else runs)
+    if review:
+        known |= _decided(review, known) | review.edits
+        if review.due:
+            known["recheck"] = f"On {day(review.due)}. {known.get('recheck', '')}".strip()
+        removed = f"Run {review.run}, which has been deleted." if review.run else ""
+        known["verification"] = describe_run(run) if run else removed
+    fields = {name: known.get(name) or NOT_RECORDED for name in FIELDS}
+    edited, history = (list(review.edits), review.history) if review else ([], [])
+    return Sheet(entry, _standing(entry), fields, edited, run, history)
+
+
+def to_markdown(snapshot: Snapshot, entries: Iterable[Entry]) -> str:
+    lines, runs = [f"# Memory review: {_plain(snapshot.name)}"], list_runs()
+    for one in (sheet(snapshot, entry, runs) for entry in entries):
+        lines += ["", f"## {_plain(' '.join(one.fields['claim'].split()))}", ""]
+        lines += [f"{STANDINGS[one.standing]}. Review: {one.entry.state}.", ""]
+        lines += ["| Field | Entry |", "|---|---|"]
+        for name, text in one.fields.items():
+            title = f"{FIELDS[name]} (edited)" if name in one.edited else FIELDS[name]
+            lines.append(f"| {title} | {_plain(text)} |")
+        history = [f"- {moment(event.time)}: {_plain(event.what)}" for event in one.history]
+        lines += ["", *history] if history else []
+    return "\n".join(lines) + "\n"
+
+
+def _decided(review: Review, known: dict[str, str]) -> dict[str, str]:
+    if not (review.decision and review.decided_at):
+        return {}
+    when, wording = day(review.decided_at), f": “{review.wording}”" if review.wording else ""
+    found = {
+        "decision": f"{DECISIONS[review.decision]}, on {when}{wording}",
+        "recheck": known.get("recheck") or "When it changes, returns or is contradicted.",
+    }
+    is_live = known.get("kind") == "Live state"
+    if review.decision in ("keep", *FIXING) and not (review.reopened or is_live):
+        found["authority"] = f"Your decision of {when}."
+    return found
+
+
+def _standing(entry: Entry) -> Standing:
+    review = entry.review
+    if review and review.decision and not review.reopened:
+        by_decision: dict[str, Standing] = {"keep": "confirmed", "dismiss": "unchallenged"}
+        return by_decision.get(review.decision, "challenged")
+    case = entry.case
+    doubted = case and (case.against or case.has("overreach") or case.memory.status != "current")
+    return "challenged" if doubted or (review and review.decision in FIXING) else "unchallenged"
+
+
+def _plain(text: str) -> str:
+    """The file is made to be shared, and to be opened by viewers that fetch images."""
+    if has_secret(text):
+        return "(left out: it looks like a secret)"
+    return "<br>".join(_MARKUP.sub(r"\\\g<0>", line) for line in text.splitlines())

@@ -1,0 +1,146 @@
+"""The review queue beside the chosen claim's worksheet."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from memlens.language.sentences import count, shorten
+from memlens.memories import inventory
+from memlens.reports.search import behind
+from memlens.review.deciding import decide
+from memlens.review.queue import Entry, entry_for, group_title, queue
+from memlens.review.reviews import DECISIONS, REWORDING, State
+from memlens.review.sheets import to_markdown
+from memlens.store.snapshot import Snapshot
+from memlens.ui import markup, session
+from memlens.ui.paging import paged
+from memlens.ui.review.worksheet import STATES, choose, worksheet
+
+PAGE = 8
+TO_DO, DECIDED = "To do", "Done"
+
+
+def add_styles() -> None:
+    st.html(Path(__file__).with_name("review.css"))
+
+
+def audit() -> None:
+    snapshot = session.current()
+    entries = queue(snapshot)
+    if not (entries or inventory(snapshot).memories):
+        st.info("This export holds no memories to review. The Overview says how to add them.")
+        return
+    chosen = _chosen(snapshot, entries)
+    left, right = st.columns([1, 2], gap="medium")
+    with left:
+        _queue(snapshot, entries, chosen)
+    with right:
+        if chosen:
+            worksheet(snapshot, chosen)
+        else:
+            st.info("No finding needs a decision. Search for any memory to open its worksheet.")
+
+
+def _chosen(snapshot: Snapshot, entries: list[Entry]) -> Entry | None:
+    """A link outranks the memory last opened on another page, which outranks the last choice."""
+    held, state = inventory(snapshot), st.session_state
+    elsewhere = (
+        state.get("memory") if state.get("memory") != state.get("memory at review") else None
+    )
+    state["memory at review"] = state.get("memory")
+    linked = (st.query_params.pop("memory", None), st.query_params.get("review"))
+    by_id = {entry.id: entry for entry in entries}
+    for name in filter(None, (*linked, elsewhere, state.get("review"), *list(by_id)[:1])):
+        memory = held.by_id.get(name)
+        if entry := entry_for(snapshot, entries, memory) if memory else by_id.get(name):
+            choose(entry.id)
+            return entry
+    return None
+
+
+def _queue(snapshot: Snapshot, entries: list[Entry], chosen: Entry | None) -> None:
+    words = st.text_input("Find any memory", placeholder="Words that it holds", type="search")
+    if words.strip():
+        matches = behind(inventory(snapshot), words, limit=PAGE)
+        found = {e.id: e for e in (entry_for(snapshot, entries, m.memory) for m in matches)}
+        _list(list(found.values()), chosen, "No memory has those words.")
+        return
+    done = [entry for entry in entries if entry.state == "done"]
+    waiting = [entry for entry in entries if entry.state != "done"]
+    sizes = {TO_DO: len(waiting), DECIDED: len(done)}
+    shown = st.segmented_control(
+        "Show", list(sizes), default=TO_DO, required=True, label_visibility="collapsed"
+    )
+    markup.caption(f"{sizes[TO_DO]:,} to do, {sizes[DECIDED]:,} done. The most pressing are first.")
+    if shown == DECIDED:
+        _list(done, chosen, "Nothing is done yet. Your decisions will be kept here.")
+    else:
+        _waiting(snapshot, waiting, chosen)
+    if reviewed := [entry for entry in entries if entry.review]:
+        st.download_button(
+            f"Download {count(len(reviewed), 'review')} as Markdown",
+            lambda: to_markdown(snapshot, reviewed),
+            "memory-review.md",
+            icon=":material/download:",
+            on_click="ignore",
+            type="tertiary",
+        )
+
+
+def _waiting(snapshot: Snapshot, waiting: list[Entry], chosen: Entry | None) -> None:
+    groups = list(dict.fromkeys(group for entry in waiting for group in entry.groups))
+    group = groups and st.selectbox(
+        "Finding",
+        groups,
+        index=None,
+        format_func=group_title,
+        placeholder="Every kind of finding",
+        label_visibility="collapsed",
+    )
+    listed = [entry for entry in waiting if not group or group in entry.groups]
+    _list(listed, chosen, "Nothing is waiting for you.")
+    if (undecided := [entry for entry in listed if entry.state != "to fix"])[1:]:
+        _together(snapshot, undecided, str(group or ""))
+
+
+def _list(entries: list[Entry], chosen: Entry | None, if_empty: str) -> None:
+    if not entries:
+        markup.caption(if_empty)
+    place = st.container(gap="xsmall", key="review-queue")
+    for entry in paged(entries, PAGE, "reviews"):
+        place.button(
+            f"{markup.literal(shorten(entry.claim, 110))}  \n*{markup.literal(_why(entry))}*",
+            key=f"entry {entry.id}",
+            type="primary" if chosen and entry.id == chosen.id else "secondary",
+            on_click=choose,
+            args=[entry.id],
+            width="stretch",
+        )
+
+
+def _why(entry: Entry) -> str:
+    state: State = entry.state
+    if entry.review and entry.review.decision:
+        return f"{STATES[state][0]} · {DECISIONS[entry.review.decision]}"
+    priority = [f"{entry.severity.title()} priority"] if entry.severity else []
+    return " · ".join([*priority, *map(group_title, entry.groups[:1])]) or "No finding"
+
+
+def _together(snapshot: Snapshot, entries: list[Entry], group: str) -> None:
+    by_id = {entry.id: entry for entry in entries}
+    with st.expander("Decide several at once"), st.form(f"together {group}", border=False):
+        whole = st.checkbox(f"All {len(entries):,} in this list")
+        names = st.multiselect(
+            "Or choose them", list(by_id), format_func=lambda name: shorten(by_id[name].claim, 80)
+        )
+        options = [decision for decision in DECISIONS if decision not in REWORDING]
+        decision = st.selectbox("Decision for all", options, None, DECISIONS.__getitem__)
+        if not st.form_submit_button("Save for all"):
+            return
+        picked = entries if whole else [by_id[name] for name in names]
+        if not (picked and decision):
+            markup.error("Choose the memories, and a decision.")
+            return
+        decide(snapshot, picked, decision)
+    st.toast(f"Saved {count(len(picked), 'decision')}.")
+    st.rerun()

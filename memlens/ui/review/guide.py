@@ -1,0 +1,141 @@
+"""The guide: drafting rules, reading each with its evidence, and approving it."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from memlens.errors import MemlensError
+from memlens.language.sentences import count
+from memlens.review import rules
+from memlens.review.drafting import draft_rules
+from memlens.review.rule_checks import current_rules
+from memlens.review.rules import Rule
+from memlens.store.snapshot import Snapshot
+from memlens.ui import markup, session
+from memlens.ui.markup import badge, box, quotation, show
+from memlens.ui.review.guide_export import export_panel
+from memlens.ui.review.worksheet import history
+
+_ORIGINS = {
+    "user": "You said it",
+    "evidence": "Outside evidence shows it",
+    "assistant": "The assistant inferred it",
+    "unknown": "Source not recorded",
+}
+
+
+def guide() -> None:
+    snapshot = session.current() if st.session_state.get("export") else None
+    st.write("A short set of rules for your assistant. Only those that you approve are exported.")
+    every = current_rules(snapshot)
+    drafts, approved, retired = (
+        [rule for rule in every if rule.state == state]
+        for state in ("draft", "approved", "retired")
+    )
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        _add(snapshot, is_first=not every)
+        drafts.sort(key=lambda rule: not rule.approved_at)
+        for title, listed in (("Drafts to read", drafts), ("Approved", approved)):
+            if listed:
+                st.subheader(f"{title} ({len(listed)})")
+            for rule in listed:
+                _card(rule)
+        if retired and st.toggle(f"Show {count(len(retired), 'retired rule')}", key="show retired"):
+            for rule in retired:
+                _card(rule)
+    with right:
+        export_panel(snapshot, bool(approved))
+
+
+def _add(snapshot: Snapshot | None, is_first: bool) -> None:
+    with st.container(horizontal=True):
+        wanted = st.button(
+            "Draft rules from this export",
+            type="primary" if is_first else "secondary",
+            help="From your preferences, boundaries, corrections and reviews. A few at a time.",
+            disabled=not snapshot,
+        )
+        number = st.session_state.get("rules written", 0)
+        with (
+            st.popover("Write a rule", key=f"writing {number}"),
+            st.form(f"rule {number}", border=False),
+        ):
+            typed = _rule_fields(None)
+            if st.form_submit_button("Add as a draft", type="primary"):
+
+                def write() -> None:
+                    rules.write_rule(*typed)
+                    st.session_state["rules written"] = number + 1
+
+                _save(write)
+    if snapshot and wanted:
+        if draft_rules(snapshot):
+            st.rerun()
+        st.info("No further preference, boundary or correction was found. You can write a rule.")
+
+
+def _rule_fields(rule: Rule | None) -> tuple[str, str, str]:
+    text, scope, revisit = (rule.text, rule.scope, rule.revisit) if rule else ("", "", "")
+    return (
+        st.text_area("The rule", text, max_chars=rules.LONGEST_RULE, width=480) or "",
+        st.text_input("Where it applies", scope, placeholder="Everywhere") or "",
+        st.text_input("A reason to revisit it", revisit, placeholder="When I change jobs") or "",
+    )
+
+
+def _card(rule: Rule) -> None:
+    origin = _ORIGINS[rule.origin]
+    origin = f"Probably {origin.lower()}" if rule.likely and rule.origin != "unknown" else origin
+    origins = count(rule.origins, "independent origin") if rule.origins else "No origin found"
+    back = [badge("Back for review", "high")] if rule.state == "draft" and rule.approved_at else []
+    with st.container(border=True, gap="xsmall", key=rule.id):
+        show(
+            box("heading", rule.text),
+            box("badges", "", *back, badge(origin, rule.origin), badge(origins)),
+            box("quiet", f"Applies: {rule.scope or 'everywhere'}"),
+            box("quiet", f"Revisit: {rule.revisit or 'not recorded'}"),
+        )
+        if rule.caution and rule.state == "draft":
+            show(box("card medium", "", box("text", rule.caution)))
+        with st.container(horizontal=True):
+            _actions(rule)
+
+
+def _actions(rule: Rule) -> None:
+    # The key holds the wording, so a click on a rule that has since changed approves nothing.
+    key = f"{rule.id} {rule.line}"
+    if rule.state == "draft" and st.button("Approve", key=f"approve {key}", type="primary"):
+        _save(lambda: rules.approve(rule.id, rule.line))
+    with st.popover("Evidence and history"):
+        _evidence(rule)
+    if rule.state == "retired":
+        if st.button("Make it a draft again", key=f"restore {key}"):
+            _save(lambda: rules.restore(rule.id))
+        if st.button("Delete for good", key=f"delete {key}", type="tertiary"):
+            _save(lambda: rules.remove_rule(rule.id))
+        return
+    version = f"{rule.id} {len(rule.history)}"
+    with st.popover("Edit", key=f"editing {version}"), st.form(f"edit {version}", border=False):
+        typed = _rule_fields(rule)
+        if st.form_submit_button("Save", help="A new wording needs your approval again."):
+            _save(lambda: rules.edit_rule(rule.id, *typed))
+    if st.button("Retire", key=f"retire {key}", type="tertiary"):
+        _save(lambda: rules.retire(rule.id))
+
+
+def _evidence(rule: Rule) -> None:
+    show(box("quiet", "The assistant would read:"), box("text", rule.line))
+    for one in rule.evidence:
+        words = [box("quiet", "Its source:"), quotation(one.passage)] if one.passage else []
+        show(box("turn", "", box("quiet", one.place), box("text", one.text), *words))
+    history(rule.history)
+
+
+def _save(change: Callable[[], object]) -> None:
+    try:
+        change()
+    except MemlensError as error:
+        markup.error(str(error))
+    else:
+        st.rerun()

@@ -1,0 +1,192 @@
+"""One claim's worksheet, the decision about it, and its verification."""
+
+from collections.abc import Callable
+from datetime import timedelta
+
+import streamlit as st
+
+from memlens.errors import MemlensError
+from memlens.eval import RunSummary, list_runs
+from memlens.language.dates import moment
+from memlens.language.sentences import shorten
+from memlens.review import deciding
+from memlens.review.queue import Entry, suggestion
+from memlens.review.reviews import DECISIONS, FIXING, REWORDING, Review, State, remove_review
+from memlens.review.sheets import STANDINGS, Sheet, sheet, to_markdown
+from memlens.review.storage import Event, now
+from memlens.review.verification import describe_run, runs_of, scenario_for
+from memlens.review.worksheet import FIELDS, KINDS, NOT_RECORDED, TYPED
+from memlens.store.snapshot import Snapshot
+from memlens.ui import links, markup
+from memlens.ui.markup import Html, badge, box, show
+
+STATES: dict[State, tuple[str, str]] = {
+    "open": ("Not decided", "plain"),
+    "reopened": ("Reopened", "high"),
+    "to fix": ("Still to fix", "medium"),
+    "done": ("Done", "passed"),
+}
+_TONES = {"unchallenged": "plain", "challenged": "medium", "confirmed": "passed"}
+_MEANING = {
+    "keep": "You confirm that it is true, as it is worded.",
+    "narrow": "It is true, but of less than it says.",
+    "correct": "It is wrong, or no longer true.",
+    "forget": "It should not be remembered at all.",
+    "ask": "It may be true. Your guide can tell the assistant to ask before relying on it.",
+    "dismiss": "The finding is mistaken or does not matter. This does not confirm the claim.",
+}
+
+
+def choose(name: str) -> None:
+    st.session_state["review"] = st.query_params["review"] = name
+
+
+def worksheet(snapshot: Snapshot, entry: Entry) -> None:
+    runs, review = list_runs(), entry.review
+    filled = sheet(snapshot, entry, runs)
+    standing = badge(STANDINGS[filled.standing], _TONES[filled.standing])
+    show(
+        box("claim", shorten(entry.claim, 600)),
+        box("badges", "", badge(*STATES[entry.state]), standing),
+    )
+    if review and review.reopened:
+        markup.warning(review.reopened)
+    elif review and not review.held:
+        markup.caption(f"The latest import, “{review.seen.export}”, no longer holds this claim.")
+    is_decided = bool(review and review.decision and not review.reopened)
+    is_fixing = bool(is_decided and review and review.decision in FIXING)
+    for problem in entry.case.problems[:3] if entry.case and not is_decided else ():
+        show(box(f"card {problem.severity}", "", box("text", problem.headline)))
+    with st.expander("Worksheet", expanded=not is_fixing):
+        _fields(snapshot, filled)
+    title = f"Your decision: {filled.fields['decision']}" if is_decided else "Your decision"
+    with st.expander(markup.literal(title), expanded=not is_decided):
+        _decision(snapshot, entry)
+    if review and is_fixing:
+        _fix(snapshot, review)
+    if review:
+        _verification(snapshot, filled, runs_of(review, runs))
+        with st.expander("History of this review"):
+            history(review.history)
+            with st.popover("Delete"):
+                st.button("Delete this review for good", on_click=remove_review, args=[review.id])
+
+
+def history(events: list[Event]) -> None:
+    rows = [
+        box("row field", "", box("quiet", moment(event.time)), box("text", event.what))
+        for event in reversed(events)
+    ]
+    show(*rows or [box("quiet", "Nothing has happened yet.")])
+
+
+def _fix(snapshot: Snapshot, review: Review) -> None:
+    scenario = scenario_for(snapshot, review)
+    st.download_button("Download as a scenario", scenario.to_yaml(), "scenario.yaml")
+
+
+def _fields(snapshot: Snapshot, filled: Sheet) -> None:
+    entry = filled.entry
+    # A save starts the controls afresh.
+    key = f"{entry.id} {len(filled.history)}"
+    place = st.container()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        is_editing = st.toggle("Edit", key=f"editing {key}")
+        if st.button("I checked it against its source today", type="tertiary"):
+            _save(lambda: deciding.mark_verified(snapshot, entry))
+        markdown = to_markdown(snapshot, [entry])
+        st.download_button("Download", markdown, "worksheet.md", on_click="ignore", type="tertiary")
+        if entry.case:
+            links.link("provenance", "See its lineage", memory=entry.case.memory.id)
+    with place:
+        if is_editing:
+            _editor(snapshot, filled, key)
+        else:
+            show(*(_row(filled, name) for name in FIELDS))
+
+
+def _row(filled: Sheet, name: str) -> Html:
+    text = filled.fields[name]
+    title = f"{FIELDS[name]} (edited)" if name in filled.edited else FIELDS[name]
+    value = box("text unknown" if text == NOT_RECORDED else "text", text)
+    return box("row field", "", box("quiet", title), value)
+
+
+def _editor(snapshot: Snapshot, filled: Sheet, key: str) -> None:
+    known = {name: text for name, text in filled.fields.items() if text != NOT_RECORDED}
+    typed: dict[str, str | None] = {}
+    with st.form(f"fields {key}", border=False):
+        markup.caption("These are your notes, and change no memory. Empty a field to reset it.")
+        for name in TYPED:
+            title, text = FIELDS[name], known.get(name, "")
+            if name == "kind":
+                kinds = list(dict.fromkeys([*KINDS, *filter(None, [text])]))
+                at = kinds.index(text) if text else None
+                typed[name] = st.selectbox(title, kinds, at, placeholder=NOT_RECORDED)
+            else:
+                typed[name] = st.text_area(title, text, "content", placeholder=NOT_RECORDED)
+        if st.form_submit_button("Save the worksheet", type="primary"):
+            changed = {n: t or "" for n, t in typed.items() if (t or "") != known.get(n, "")}
+            _save(lambda: deciding.edit(snapshot, filled.entry, changed))
+
+
+def _decision(snapshot: Snapshot, entry: Entry) -> None:
+    review, today = entry.review, now().date()
+    start, wording = suggestion(snapshot, entry)
+    if review and review.decision:
+        start, wording = review.decision, review.wording or wording
+    key = f"{entry.id} {review and review.decided_at}"
+    options = [one for one in DECISIONS if one != "dismiss" or entry.groups or one == start]
+    decision = st.segmented_control(
+        "What should happen to it?",
+        options,
+        default=start,
+        format_func=DECISIONS.__getitem__,
+        key=f"decision {key}",
+    )
+    if not decision:
+        markup.caption("A decision changes no memory. You see and approve any fix afterwards.")
+        return
+    markup.caption(_MEANING[decision])
+    with st.form(f"deciding {key} {decision}", border=False):
+        typed, due = "", None
+        if decision in REWORDING:
+            typed = st.text_area("What should memory hold instead?", wording, "content") or ""
+        if decision not in FIXING:
+            later = review.due if review and review.due and review.due > today else None
+            due = st.date_input(
+                "Look at it again on (optional)",
+                later or entry.suggested_due,
+                min_value=today + timedelta(1),
+                width=260,
+            )
+        label = "Save, and show the fix" if decision in FIXING else "Save the decision"
+        if st.form_submit_button(label, type="primary"):
+            _save(lambda: deciding.decide(snapshot, [entry], decision, typed, due)[0])
+
+
+def _verification(snapshot: Snapshot, filled: Sheet, runs: list[RunSummary]) -> None:
+    if not runs:
+        return
+    with st.expander("Verification", expanded=bool(filled.run)):
+        if filled.run:
+            show(box("text", describe_run(filled.run)))
+            if st.button("Open this run", icon=":material/fact_check:"):
+                st.session_state.update(
+                    {"eval section": "Past runs", "chosen runs": [filled.run.run]}
+                )
+                links.go("eval")
+        others = {run.run: describe_run(run) for run in runs if run != filled.run}
+        if others and (
+            name := st.selectbox("Link another run of this claim", others, None, others.__getitem__)
+        ):
+            _save(lambda: deciding.link_run(snapshot, filled.entry, name))
+
+
+def _save(change: Callable[[], Review]) -> None:
+    try:
+        choose(change().id)
+    except MemlensError as error:
+        markup.error(str(error))
+    else:
+        st.rerun()
