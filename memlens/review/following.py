@@ -1,7 +1,6 @@
 """Follows each review into later imports, and reopens it when its decision may no longer hold."""
 
 from memlens import eval as evaluation
-from memlens.language.dates import day
 from memlens.language.sentences import shorten
 from memlens.memories import Memory, inventory
 from memlens.reports.history.matching import holders
@@ -24,7 +23,7 @@ def current_reviews(at_hand: Snapshot | None = None) -> list[Review]:
                 _follow(review, snapshot)
             review.checked = max(review.checked, imports.newest)
             if review.due and review.due <= now().date() and not review.reopened:
-                review.reopen(f"Its recheck was due on {day(review.due)}.")
+                review.reopen(f"Its recheck was due on {review.due_day}.")
     return reviews
 
 

@@ -72,6 +72,14 @@ class Imports:
                 yield snapshot
 
 
+def latest_import(snapshot: Snapshot) -> str | None:
+    """The name of the newest import from the same files, if it is not this one."""
+    paths = sighting(snapshot).paths
+    again = (m for m in catalog.list_snapshots() if paths and m.sources == paths)
+    newest = next(again, snapshot.manifest)
+    return newest.name if newest.imported_at > snapshot.manifest.imported_at else None
+
+
 def _same_place(first: Sighting, second: Sighting) -> bool:
     return first.export == second.export or not set(first.paths).isdisjoint(second.paths)
 

@@ -1,11 +1,12 @@
 """A review: what the person decided about a claim, and what has become of it since."""
 
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import date, datetime, time
 from typing import Literal
 
 from pydantic import TypeAdapter
 
+from memlens.language.dates import day
 from memlens.review.imports import Sighting
 from memlens.review.storage import Event, Shelf, now
 
@@ -60,6 +61,10 @@ class Review:
         if not self.decision:
             return "open" if self.held else "done"
         return "to fix" if self.decision in FIXING and self.held else "done"
+
+    @property
+    def due_day(self) -> str:
+        return day(datetime.combine(self.due, time.min)) if self.due else ""
 
     def record(self, what: str) -> None:
         self.history.append(Event(now(), what))

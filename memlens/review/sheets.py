@@ -41,11 +41,11 @@ def sheet(snapshot: Snapshot, entry: Entry, runs: list[RunSummary] | None = None
     # Once a claim is gone, the export knows less about it than its review does.
     if case and (not review or review.held):
         known = fill(snapshot, case)
-    run = review and linked_run(review, list_runs() if runs is None else runs)
+    run = linked_run(review, list_runs() if runs is None else runs) if review else None
     if review:
         known |= _decided(review, known) | review.edits
         if review.due:
-            known["recheck"] = f"On {day(review.due)}. {known.get('recheck', '')}".strip()
+            known["recheck"] = f"On {review.due_day}. {known.get('recheck', '')}".strip()
         removed = f"Run {review.run}, which has been deleted." if review.run else ""
         known["verification"] = describe_run(run) if run else removed
     fields = {name: known.get(name) or NOT_RECORDED for name in FIELDS}

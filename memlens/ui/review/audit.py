@@ -8,11 +8,12 @@ from memlens.language.sentences import count, shorten
 from memlens.memories import inventory
 from memlens.reports.search import behind
 from memlens.review.deciding import decide
+from memlens.review.imports import latest_import
 from memlens.review.queue import Entry, entry_for, group_title, queue
 from memlens.review.reviews import DECISIONS, REWORDING, State
 from memlens.review.sheets import to_markdown
 from memlens.store.snapshot import Snapshot
-from memlens.ui import markup, session
+from memlens.ui import links, markup, session
 from memlens.ui.paging import paged
 from memlens.ui.review.worksheet import STATES, choose, worksheet
 
@@ -31,6 +32,9 @@ def audit() -> None:
         st.info("This export holds no memories to review. The Overview says how to add them.")
         return
     chosen = _chosen(snapshot, entries)
+    if later := latest_import(snapshot):
+        label = f"There is a later import of this assistant. Go on with “{later}”"
+        links.link("review", label, icon="update", export=later)
     left, right = st.columns([1, 2], gap="medium")
     with left:
         _queue(snapshot, entries, chosen)
@@ -89,18 +93,19 @@ def _queue(snapshot: Snapshot, entries: list[Entry], chosen: Entry | None) -> No
 
 def _waiting(snapshot: Snapshot, waiting: list[Entry], chosen: Entry | None) -> None:
     groups = list(dict.fromkeys(group for entry in waiting for group in entry.groups))
-    group = groups and st.selectbox(
+    group = st.selectbox(
         "Finding",
         groups,
         index=None,
         format_func=group_title,
         placeholder="Every kind of finding",
         label_visibility="collapsed",
+        disabled=not groups,
     )
     listed = [entry for entry in waiting if not group or group in entry.groups]
     _list(listed, chosen, "Nothing is waiting for you.")
     if (undecided := [entry for entry in listed if entry.state != "to fix"])[1:]:
-        _together(snapshot, undecided, str(group or ""))
+        _together(snapshot, undecided, group or "")
 
 
 def _list(entries: list[Entry], chosen: Entry | None, if_empty: str) -> None:

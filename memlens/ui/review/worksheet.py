@@ -18,6 +18,7 @@ from memlens.review.verification import describe_run, runs_of, scenario_for
 from memlens.review.worksheet import FIELDS, KINDS, NOT_RECORDED, TYPED
 from memlens.store.snapshot import Snapshot
 from memlens.ui import links, markup
+from memlens.ui.fix import fix_panel
 from memlens.ui.markup import Html, badge, box, show
 
 STATES: dict[State, tuple[str, str]] = {
@@ -81,8 +82,18 @@ def history(events: list[Event]) -> None:
 
 
 def _fix(snapshot: Snapshot, review: Review) -> None:
-    scenario = scenario_for(snapshot, review)
-    st.download_button("Download as a scenario", scenario.to_yaml(), "scenario.yaml")
+    st.subheader("The fix")
+    replayed = fix_panel(snapshot, scenario_for(snapshot, review))
+    key, run = (
+        f"replay of {review.id} {review.decided_at} {snapshot.name}",
+        replayed and replayed.run,
+    )
+    if st.session_state.get(key) != run:
+        st.session_state[key] = run
+        if not replayed:
+            deciding.fix_undone(snapshot, review.id)
+        # The queue and the worksheet were drawn before the fix was written or undone.
+        st.rerun()
 
 
 def _fields(snapshot: Snapshot, filled: Sheet) -> None:
