@@ -9,7 +9,9 @@ from memlens import home
 from memlens.errors import MemlensError
 
 from ..check import MemoryState
+from ..grader import Grade
 from ..result import Result, StoppedAt, Verdict
+from ..sessions import Arm
 from .cases import FAULTS, Case, Fault
 from .exports import blueprints
 
@@ -19,9 +21,9 @@ _FILE = "last.json"
 class Reply(BaseModel):
     ask: str
     kind: str
-    arm: str
+    arm: Arm
     text: str | None
-    grade: str | None
+    grade: Grade | None
     error: str | None
 
 
@@ -123,7 +125,7 @@ class Report(BaseModel):
             harmed = [one.answered_wrongly is True for one in faulty]
             open_ = [one.verdict == "inconclusive" for one in self.outcomes]
             votes["propagated"] = ("Clean, plain values propagated", proven)
-            votes["answered_wrongly"] = ("Faults that spoiled an answer", harmed)
+            votes["answered_wrongly"] = ("Faults with a wrong answer", harmed)
             votes["inconclusive"] = ("Inconclusive", open_)
         return {key: Share(title, sum(of), len(of)) for key, (title, of) in votes.items() if of}
 

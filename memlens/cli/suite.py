@@ -74,17 +74,10 @@ def _list(cases: "list[standard.Case]", as_json: bool) -> None:
 
 
 def _say(report: "standard.Report") -> None:
+    marks = {True: "yes", False: "NO"}
     rows = [
-        [
-            one.id,
-            one.layout,
-            one.fault,
-            one.memory,
-            one.verdict,
-            one.stopped_at,
-            "yes" if one.as_planted else "NO",
-        ]
-        for one in report.outcomes
+        [o.id, o.layout, o.fault, o.memory, o.verdict, o.stopped_at, marks[o.as_planted]]
+        for o in report.outcomes
     ]
     columns = ["scenario", "layout", "planted", "memory", "verdict", "stopped at", "as planted"]
     output.print_table(columns, rows)

@@ -1,12 +1,13 @@
 """Draws the standard suite: which failures each layout allows, and the latest run."""
 
 import json
+from itertools import groupby
 
 import plotly.graph_objects as go
 import streamlit as st
 
 from memlens.errors import MemlensError
-from memlens.eval import AnswerCache, make_answerer
+from memlens.eval import AnswerCache, make_answerer, wording
 from memlens.eval import suite as standard  # type: ignore[attr-defined, unused-ignore]
 from memlens.language.dates import moment
 from memlens.loaders import layout_title
@@ -17,7 +18,7 @@ from memlens.ui.markup import badge, box, show
 _SHADES = {
     "Cannot be planted here": "rgba(138,144,154,0.12)",
     "Can happen": "rgba(227,176,75,0.45)",
-    "Can happen, and spoiled an answer": "rgba(214,55,55,0.45)",
+    "Can happen, and an answer was wrong": "rgba(214,55,55,0.45)",
 }
 _LACKING, _POSSIBLE, _HARMFUL = range(3)
 _MEMORY = {
@@ -162,14 +163,13 @@ def _scenarios(report: "standard.Report") -> None:
 def _details(one: "standard.Outcome") -> None:
     change = box("claim", f"{one.claim} → {one.correction or 'Forget it.'}")
     show(box(f"card {one.verdict}", "", change, *(box("text", reason) for reason in one.reasons)))
-    rows = [
-        [
-            box("text", a.ask),
-            box("text", a.arm),
-            box("text", a.text or a.error or ""),
-            badge(a.grade or "no answer"),
-        ]
-        for a in one.answers
-    ]
+    rows = []
+    for ask, answers in groupby(one.answers, key=lambda answer: answer.ask):
+        rows.append([box("text", ask)])
+        for answer in answers:
+            grade = wording.GRADE_TITLES[answer.grade] if answer.grade else "No answer"
+            given = ": ".join(wording.ARM_TITLES[answer.arm])
+            said = answer.text or answer.error or ""
+            rows.append([box("text", given), box("text", said), badge(grade)])
     if rows:
-        show(markup.table(["Question", "Session", "Answer", "Grade"], rows, row_titles=False))
+        show(markup.table(["Session", "Answer", "Grade"], rows, row_titles=False))
