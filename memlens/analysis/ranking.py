@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
+from memlens.analysis import cues
 from memlens.analysis.archive import Archive, Match
 from memlens.analysis.likelihood import Sought, features, is_on_its_day, log_odds
 from memlens.analysis.passages import Passages
@@ -51,6 +52,7 @@ class Ranker:
         return [
             replace(match, likelihood=1 / (1 + math.exp(-own)))
             for match, own in zip(matches, odds, strict=True)
+            if not _is_chance(sought, match)
         ]
 
     def shortlist(
@@ -98,6 +100,15 @@ class Ranker:
                 r["first-hand"] == 1 and r["likeness"] > row["likeness"] - 0.2 for r in rows
             )
         return rows
+
+
+def _is_chance(sought: Sought, match: Match) -> bool:
+    """A terse remark or question can match a word of anything, and then lead by default."""
+    likeness = match.likeness or 0.0
+    if cues.is_question(match.passage) and not sought.about_assistant:
+        return match.coverage < 0.5 and likeness < 0.55
+    terse = min(len(sought.words), len(keywords(match.message.text))) <= 2
+    return len(match.words) < 2 and likeness < (0.55 if terse else 0.3)
 
 
 def _context(match: Match, width: int = 600) -> str:

@@ -36,12 +36,17 @@ def _is_doubtful(evidence: Evidence, claim: Claim) -> bool:
     trail, view = evidence.trails[claim.id], evidence.corpus.view(claim)
     words, passage = evidence.corpus.words(claim), trail.passage or ""
     says_it = len(words & keywords(passage)) >= min(len(words), max(3, len(words) / 2))
-    hedged = says_it and cues.HEDGE.search(passage) and not cues.HEDGE.search(claim.text)
+    hedged = says_it and bool(cues.HEDGE.search(passage)) and not cues.HEDGE.search(claim.text)
+    said = evidence.corpus.messages.get(trail.evidence or "")
+    turn = evidence.archive.turn_before(said) if said else []
+    # "It appears to be…" after a look at a tool's output is a reading of that output.
+    looked = any(message.speaker == "tool" for message in turn)
+    hedged = hedged and not (looked and view.stage == "note")
     # A diary of the assistant's work is in its own words by design. And where conversations are
     # missing, the person may have said it in one of those, unless the vendor names the source.
     named = claim.id in evidence.cited or trail.basis != "inferred"
     plainly_its_own = view.stage != "note" and (named or not view.partial_history)
-    return bool(hedged) or trail.end == "quote" or plainly_its_own
+    return hedged or trail.end == "quote" or plainly_its_own
 
 
 def unsourced(evidence: Evidence) -> Iterator[Finding]:

@@ -69,6 +69,8 @@ def _shortfall(evidence: Evidence, claim: Claim) -> Shortfall | None:
     if not (is_english(passage) and is_english(claim.text) and is_prose(claim.text)):
         return None
     said = read(passage, corpus.cast)
+    if trail.basis == "inferred" and claim.id not in corpus.write_of and not _fits(stored, passage):
+        return None
     if _says_otherwise(stored, said) and _is_contradicted(corpus, stored, passage):
         return _OTHERWISE
     if scope.KEEPS_A_LIMIT.search(claim.text) or stored.whole.is_event:
@@ -79,6 +81,13 @@ def _shortfall(evidence: Evidence, claim: Claim) -> Shortfall | None:
         return _SOMEONE_ELSE
     found = [_narrower(corpus, stored, one, whole) for one in _telling(stored, passage)]
     return found[0] if found and all(found) else None
+
+
+def _fits(stored: Statement, passage: str) -> bool:
+    """A loose match for a technical note is more likely a wrong source than an overreach."""
+    words = stored.whole.topic.keys()
+    is_close = len(words) >= 2 and len(words & keywords(passage)) * 3 >= len(words) * 2
+    return is_close or stored.whole.is_general or _is_trait(stored)
 
 
 def _telling(stored: Statement, passage: str) -> list[str]:
