@@ -15,7 +15,9 @@ pytestmark = [pytest.mark.model, pytest.mark.usefixtures("models")]
 @pytest.mark.parametrize(
     ("first", "second", "relation"),
     [
-        ("Has trouble falling asleep.", "Struggles to drop off at night.", "same"),
+        ("Doesn't like mushrooms.", "User dislikes mushrooms.", "same"),
+        ("Use an informal tone.", "Address the user casually.", "same"),
+        ("Prefers short answers.", "Prefers short meetings.", "unrelated"),
         ("User is a physician.", "Works as a medical doctor.", "same"),
         ("Works as a nurse.", "The user is a carpenter.", "conflict"),
         ("Has a pet rabbit.", "Has no pets.", "conflict"),

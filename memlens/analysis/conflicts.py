@@ -70,19 +70,19 @@ def find_conflicts(
         found += confirmed
 
     def side(claim: Claim, rival: Claim) -> list[Claim]:
-        copies = live(clusters.members[clusters.of[claim.id]])
-        key = corpus.statements[claim.id].key
-        return [
-            claim,
-            *(
-                copy
-                for copy in copies
-                if copy is not claim and comparable(corpus, copy, rival)
-                if corpus.statements[copy.id].key == key or _clash(corpus, copy, rival)
-            ),
-        ]
+        members = live(clusters.members[clusters.of[claim.id]])
+        return [claim, *_also_opposed(corpus, claim, members, rival)]
 
     return [_ordered(side(one, other), side(other, one)) for one, other in found]
+
+
+def _also_opposed(corpus: Corpus, claim: Claim, members: list[Claim], rival: Claim) -> list[Claim]:
+    """A longer copy can say more than the claim, so only some copies need share its conflict."""
+    copies = [copy for copy in members if copy is not claim and comparable(corpus, copy, rival)]
+    wordings = list(dict.fromkeys(corpus.statements[copy.id] for copy in copies))[:CANDIDATES]
+    clashes = corpus.judge.conflicts([(one, corpus.statements[rival.id]) for one in wordings])
+    keys = {one.key for one in (corpus.statements[claim.id], *compress(wordings, clashes))}
+    return [c for c in copies if corpus.statements[c.id].key in keys or _clash(corpus, c, rival)]
 
 
 def _by_meaning(corpus: Corpus, pairs: list[tuple[Claim, Claim]]) -> list[tuple[Claim, Claim]]:

@@ -68,6 +68,8 @@ def find_corrections(
         holders = [c for c in candidates.values() if change.holds_old(corpus.statements[c.id])]
         judged += 1
         if judged <= MOST_JUDGED:
+            if change.new and not correction.definite:
+                [correction.definite] = corpus.judge.conflicts([(change.old, change.new)])
             copies = [*clusters.members[clusters.of[old.id]], *near][:COPIES_JUDGED]
             rest = list(
                 {c.id: c for c in copies if c.id in candidates and c not in holders}.values()

@@ -77,8 +77,9 @@ class Change:
             return False
         # A name or a number has no other wording.
         fixed = self._keys[old] & (old.names | old.values)
-        keeps_them = all(part.topic.get(word) == old.topic[word] for word in fixed)
-        return keeps_them and same_subject(part, old) and not _renamed(part, old, fixed, self.new)
+        keeps_one = not fixed or any(part.topic.get(word) == old.topic[word] for word in fixed)
+        another_service = bool(fixed & old.values) and _renamed(part, old, fixed, self.new)
+        return keeps_one and same_subject(part, old) and not another_service
 
     @property
     def telling_words(self) -> list[set[str]]:

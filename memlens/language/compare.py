@@ -55,7 +55,7 @@ def covers(larger: Part, smaller: Part) -> bool:
         return False
     if any(larger.topic[word] != smaller.topic[word] for word in shared):
         return False
-    if not same_subject(larger, smaller) or _substituted(larger, smaller):
+    if not same_subject(larger, smaller) or substituted(larger, smaller):
         return False
     if differ(larger.markers, smaller.markers):
         return False
@@ -74,7 +74,7 @@ def swapped(first: list[str], second: list[str]) -> bool:
     return len(first) == len(second) >= 3 and first == [second[-1], *second[1:-1], second[0]]
 
 
-def _substituted(first: Part, second: Part) -> bool:
+def substituted(first: Part, second: Part) -> bool:
     """A sentence repeated but for one word differs in that word on purpose."""
     return _slot(first, second) is not None
 

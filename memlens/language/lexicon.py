@@ -98,7 +98,10 @@ NUMBER_WORDS = {
         start=2,
     )
 } | {"thirty": "30", "forty": "40", "fifty": "50", "sixty": "60", "ninety": "90"}
-IRREGULAR_PAST = _words("was were had went chose ran wrote built bought taught took drove met")
+IRREGULAR_PAST = _words(
+    """was were had went chose ran wrote built bought taught took drove met grew spent came saw won
+    flew began"""
+)
 IRREGULAR = {
     "chose": "choose",
     "chosen": "choose",

@@ -53,7 +53,7 @@ def affirmed(sentence: str) -> list[str]:
                 plain = re.sub(r"\b(?:any ?more|at all|any|yet|though)\b ?", "", plain)
                 found.append(f"{plain.strip(' .!')}.")
                 break
-    return found
+    return [assertion for assertion in found if " " in assertion]
 
 
 def passed_over(sentence: str) -> list[str]:

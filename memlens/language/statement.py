@@ -13,6 +13,7 @@ from memlens.language.stance import Mode, Term, terms
 from memlens.language.words import keywords, normalise, stem, tokens
 
 _OTHER_PEOPLE = frozenset(map(stem, lexicon.OTHER_PEOPLE))
+_A_TOOL = re.compile(r"(?:package|password|window|version|task|file|secrets?) manager", re.I)
 _OWN_NAME = re.compile(
     r"^(?:(?:the )?(?:user|person)(?:'s)? |my |their |his |her )?(?:full |first |preferred )?"
     r"(?:name(?: is|:)|is (?:called|named)|goes by|what to call (?:them|you|me):)\s+"
@@ -142,6 +143,8 @@ def _part(text: str, cast: Cast, about: frozenset[str]) -> Part:
     if counts_them:
         opening = list(takewhile(lambda word: word not in ("have", "has"), opening))
     subject = {word for word in opening if word in _OTHER_PEOPLE}
+    if _A_TOOL.search(text):
+        subject.discard(stem("manager"))
     subject |= cast.others.intersection(opening[:1]) | set(tongues.relatives(text))
     return Part(
         text=text,

@@ -4,34 +4,55 @@ from collections.abc import Sequence
 
 from memlens.language.change import Change
 from memlens.language.statement import Part, Statement, alone
+from memlens.language.tongues import is_english
 from memlens.meaning.judge import Judge
+from memlens.meaning.likeness import MOST_CONTRADICTION, may_be_copies
+from memlens.meaning.models import Models
+from memlens.meaning.reading import assertions, spoken
 
 # A stale copy fails a scenario, so the model must be surer than for a mere likeness.
 SURE = 0.7
+# A copy that says less, or says it loosely, counts if the correction plainly contradicts it.
+LOOSELY, CONTRADICTED = 0.4, 0.85
+# The least likeness; a name or a number that it keeps makes up for some.
+ALIKE, ALIKE_WITH_ITS_VALUE = 0.55, 0.4
 
 
 def reworded_copies(judge: Judge, change: Change, others: Sequence[Statement]) -> list[list[Part]]:
     """For each statement, its parts that assert the old claim in other words."""
-    found: list[list[Part]] = [[] for _ in others]
-    if not judge.models:
-        return found
-    asked = [
-        (number, part, alone(old))
-        for number, statement in enumerate(others)
-        if not change.holds_new(statement)
-        for part in statement.parts
-        for old in change.retracted
-        if change.may_repeat(part, old)
+    return [
+        [
+            sentence.part
+            for sentence in assertions(statement, judge.cast)
+            if any(_repeats(judge, change, sentence.part, old) for old in change.retracted)
+        ]
+        if judge.models and not change.holds_new(statement)
+        else []
+        for statement in others
     ]
-    there = judge.restatements([(alone(part), old) for _, part, old in asked])
-    back = judge.restatements([(old, alone(part)) for _, part, old in asked])
-    # A copy may say less than the old claim, or put it loosely, if the correction still denies it.
-    loose = [n for n, sure in enumerate(there) if sure < SURE and (sure or back[n])]
-    denied: set[int] = set()
-    if change.new:
-        clashes = judge.conflicts([(alone(asked[n][1]), change.new) for n in loose])
-        denied = {n for n, clash in zip(loose, clashes, strict=True) if clash}
-    for n, (number, part, _) in enumerate(asked):
-        if (there[n] >= SURE or n in denied) and part not in found[number]:
-            found[number].append(part)
-    return found
+
+
+def _repeats(judge: Judge, change: Change, part: Part, old: Part) -> bool:
+    if not (judge.models and change.may_repeat(part, old) and may_be_copies(part, old)):
+        return False
+    if not (is_english(part.text) and is_english(old.text)):
+        return judge.restatements([(alone(part), alone(old))])[0] >= SURE
+    pair = spoken(part, judge.cast).text, spoken(old, judge.cast).text
+    keeps_a_value = (old.names | old.values) & part.topic.keys()
+    if judge.models.likeness([pair])[0] < (ALIKE_WITH_ITS_VALUE if keeps_a_value else ALIKE):
+        return False
+    [(there, back)] = judge.models.both_ways([pair])
+    if max(there.contradicts, back.contradicts) >= MOST_CONTRADICTION:
+        return False
+    if change.new is None:
+        return there.entails >= SURE
+    new = spoken(change.new.whole, judge.cast).text
+    # A liking for a place, or a visit, does not say where someone lives.
+    same_kind = part.has_attitude == old.has_attitude or old.has_attitude
+    is_sure = there.entails >= SURE and (same_kind or back.entails >= LOOSELY)
+    is_loose = same_kind and max(there.entails, back.entails) >= LOOSELY
+    return is_sure or (is_loose and _is_contradicted(judge.models, pair[0], new))
+
+
+def _is_contradicted(models: Models, copy: str, correction: str) -> bool:
+    return any(one.contradicts >= CONTRADICTED for one in models.both_ways([(copy, correction)])[0])

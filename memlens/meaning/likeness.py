@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from memlens.language.compare import swapped
+from memlens.language.compare import substituted, swapped
 from memlens.language.markers import differ
 from memlens.language.rewriting import ended
 from memlens.language.statement import Part
@@ -12,6 +12,8 @@ from memlens.meaning.reading import Sentence
 
 # The less alike two sentences are, the surer the entailment model must be: (likeness, entails).
 LIKE_ENOUGH = ((0.3, 0.6), (0.45, 0.15), (0.5, 0.02))
+# "Prefers short answers" and "prefers short meetings" fool the entailment model.
+LIKE_BUT_FOR_A_WORD = 0.6
 MOST_CONTRADICTION = 0.15
 # Terse sentences with different verbs must each entail the other.
 TERSE, MUTUAL = 3, 0.5
@@ -29,6 +31,8 @@ def restated(models: Models, pairs: Sequence[tuple[Sentence, Sentence]]) -> list
     found = [0.0] * len(pairs)
     for n, (there, back) in zip(texts, models.both_ways(list(texts.values())), strict=True):
         enough = any(likeness[n] >= like and there.entails >= sure for like, sure in LIKE_ENOUGH)
+        if substituted(*(sentence.part for sentence in pairs[n])):
+            enough &= likeness[n] >= LIKE_BUT_FOR_A_WORD
         if _differ_in_verb(*(sentence.part for sentence in pairs[n])):
             enough = min(there.entails, back.entails) >= MUTUAL
         if enough and max(there.contradicts, back.contradicts) < MOST_CONTRADICTION:
