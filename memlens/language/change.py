@@ -1,5 +1,6 @@
 """The copy finder for a correction: which texts hold the old claim, and which the new."""
 
+import re
 from collections.abc import Set
 from itertools import takewhile
 
@@ -8,6 +9,12 @@ from memlens.language.markers import differ
 from memlens.language.statement import Part, Statement, alone
 from memlens.language.subjects import same_subject
 from memlens.language.words import tokens
+
+_SWEEPING = re.compile(
+    r"\b(?:always|by default|(?:the|a|her|his|their|my) default|default (?:to|is|\w+:)|go-to"
+    r"|of choice|as standard|the standard|(?:for|in|on) (?:all|every|any|each)|everywhere)\b",
+    re.IGNORECASE,
+)
 
 
 class Change:
@@ -89,6 +96,9 @@ class Change:
             for part in self.retracted
         ]
 
+    def _sets_aside(self, names: set[str]) -> bool:
+        return self.new is not None and all(self.new.whole.topic.get(n) == "denied" for n in names)
+
     def _repeats(self, part: Part, whole: Part, old: Part) -> bool:
         if covers(part, old) or _contains(part, old):
             return True
@@ -99,6 +109,8 @@ class Change:
             return False
         if not same_subject(part, old) or _renamed(part, old, key, self.new):
             return False
+        if key <= old.names and _is_sweeping(old) and _is_sweeping(part) and self._sets_aside(key):
+            return True
         rest = old.topic.keys() - key
         shared = {word for word in rest if not framed({word}).isdisjoint(whole.topic)}
         if old.is_general and old.has_attitude:
@@ -115,6 +127,11 @@ class Change:
         # A long number is rarely shared by chance; a small one needs more of the topic.
         distinctive = any(len(word) >= 4 for word in key & old.values)
         return len(shared) >= 1 and len(shared) * (4 if distinctive else 2) >= len(rest)
+
+
+def _is_sweeping(part: Part) -> bool:
+    """It makes something the usual choice, in whatever words."""
+    return bool(_SWEEPING.search(part.text))
 
 
 def _contains(part: Part, old: Part) -> bool:
