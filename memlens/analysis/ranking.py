@@ -14,20 +14,20 @@ from memlens.meaning.models import Models
 from memlens.records import Message
 
 # A logistic regression, fitted by `python -m benchmarks.fit_sources`.
-BIAS = -3.03
+BIAS = -3.08
 WEIGHTS = {
-    "coverage with the turn before": 3.49,
-    "rare words shared": 0.25,
-    "share of the passage": 1.21,
-    "on its day": -0.76,
-    "on another day": -4.85,
+    "coverage with the turn before": 3.47,
+    "rare words shared": 0.27,
+    "share of the passage": 1.23,
+    "on its day": -0.77,
+    "on another day": -4.84,
     "opening words": 0.77,
     "relevance": 0.07,
-    "relevance over other chats": 0.20,
-    "likeness": -1.45,
-    "likeness over other chats": 3.21,
-    "a first-hand rival": -1.44,
-    "speaks of someone else": -1.95,
+    "relevance over other chats": 0.21,
+    "likeness": -1.42,
+    "likeness over other chats": 3.18,
+    "a first-hand rival": -1.45,
+    "speaks of someone else": -1.96,
 }
 BY_WORDS, BY_MEANING, RANKED = 6, 3, 4
 # What unrelated texts score.

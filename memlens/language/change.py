@@ -34,6 +34,10 @@ class Change:
         self.retracted = opposed or dropped
         self._retracted_texts = {part.text for part in self.retracted}
         self._keys = {part: _carrying_words(part, new) for part in self.retracted}
+        self.contradicted |= any(
+            key and key <= part.names and _is_sweeping(part) and self._sets_aside(key)
+            for part, key in self._keys.items()
+        )
 
     def stale_parts(self, statement: Statement) -> list[Part]:
         """The parts of a statement that assert the old claim as true now."""

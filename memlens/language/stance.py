@@ -1,5 +1,6 @@
 """Whether a sentence asserts each of its words, denies it, or only recalls or supposes it."""
 
+import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -19,6 +20,7 @@ _AFTER_LEFT_SIDE = _PARTICLES | frozenset(
     {"handed", "hand", "side", "knee", "eye", "ear", "arm", "leg", "foot", "shoulder", "hip"}
     | {"wrist", "ankle", "wing", "leaning", "align", "aligned", "is", "a", "an"}
 )
+_OPPOSING = re.compile(r"is|am|are|was|be|i|you|(?:advis|decid|vot|recommend|warn|argu|caution)\w*")
 _EVERYTHING = frozenset({"anything", "everything", "nothing", "anywhere", "anyone"})
 # After a negator these make praise or reassurance: "nothing beats", "can't go wrong".
 _NOT_A_DENIAL = frozenset(
@@ -142,6 +144,9 @@ def _denies(words: list[str], index: int) -> bool:
         return not idiom and words[index - 1 : index + 1] != ["reason", "not"]
     if word in _SET_ASIDE:
         return not _PARTICLES.isdisjoint(later[:4])
+    if word == "against":
+        # One can also run tests against a database.
+        return index == 0 or any(map(_OPPOSING.fullmatch, words[:index][-2:]))
     if word in ("over", "than"):
         compared = not lexicon.ATTITUDES.isdisjoint(words[:index]) or "rather" in words[:index]
         return (

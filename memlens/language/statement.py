@@ -12,7 +12,7 @@ from memlens.language.sentences import sentences
 from memlens.language.stance import Mode, Term, terms
 from memlens.language.words import keywords, normalise, stem, tokens
 
-_OTHER_PEOPLE = frozenset(map(stem, lexicon.OTHER_PEOPLE))
+_OTHER_PEOPLE = {"children"} | {one + end for one in lexicon.OTHER_PEOPLE for end in ("", "s")}
 _A_TOOL = re.compile(r"(?:package|password|window|version|task|file|secrets?) manager", re.I)
 _OWN_NAME = re.compile(
     r"^(?:(?:the )?(?:user|person)(?:'s)? |my |their |his |her )?(?:full |first |preferred )?"
@@ -142,7 +142,9 @@ def _part(text: str, cast: Cast, about: frozenset[str]) -> Part:
     counts_them &= {"who", "whose", "named", "called"}.isdisjoint(t.lower for t in sentence)
     if counts_them:
         opening = list(takewhile(lambda word: word not in ("have", "has"), opening))
-    subject = {word for word in opening if word in _OTHER_PEOPLE}
+    # By spelling, since "manages" has the stem of "manager".
+    people = {token.stem for token in sentence[:4] if token.lower in _OTHER_PEOPLE}
+    subject = people.intersection(opening)
     if _A_TOOL.search(text):
         subject.discard(stem("manager"))
     subject |= cast.others.intersection(opening[:1]) | set(tongues.relatives(text))

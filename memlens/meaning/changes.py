@@ -38,7 +38,8 @@ def _repeats(judge: Judge, change: Change, part: Part, old: Part) -> bool:
     if not (is_english(part.text) and is_english(old.text)):
         return judge.restatements([(alone(part), alone(old))])[0] >= SURE
     pair = spoken(part, judge.cast).text, spoken(old, judge.cast).text
-    keeps_a_value = (old.names | old.values) & part.topic.keys()
+    files_it = ":" in part.words and next(reversed(part.topic), "") in old.topic
+    keeps_a_value = files_it or (old.names | old.values) & part.topic.keys()
     if judge.models.likeness([pair])[0] < (ALIKE_WITH_ITS_VALUE if keeps_a_value else ALIKE):
         return False
     [(there, back)] = judge.models.both_ways([pair])

@@ -69,7 +69,8 @@ def _shortfall(evidence: Evidence, claim: Claim) -> Shortfall | None:
     if not (is_english(passage) and is_english(claim.text) and is_prose(claim.text)):
         return None
     said = read(passage, corpus.cast)
-    if trail.basis == "inferred" and claim.id not in corpus.write_of and not _fits(stored, passage):
+    guessed = trail.basis == "inferred" and claim.id not in corpus.write_of
+    if guessed and not _fits(stored, passage):
         return None
     if _says_otherwise(stored, said) and _is_contradicted(corpus, stored, passage):
         return _OTHERWISE
@@ -87,7 +88,8 @@ def _fits(stored: Statement, passage: str) -> bool:
     """A loose match for a technical note is more likely a wrong source than an overreach."""
     words = stored.whole.topic.keys()
     is_close = len(words) >= 2 and len(words & keywords(passage)) * 3 >= len(words) * 2
-    return is_close or stored.whole.is_general or _is_trait(stored)
+    is_limited = len(words) >= 2 and scope.limit_of(passage, stored.whole.text) is not None
+    return is_close or is_limited or stored.whole.is_general or _is_trait(stored)
 
 
 def _telling(stored: Statement, passage: str) -> list[str]:
