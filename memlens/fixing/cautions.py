@@ -17,9 +17,10 @@ def notes(wording: Rewording) -> list[str]:
         found.append(
             f"The correction is already in {wording.held_in.place}, which every session is given."
         )
+    old = set(check.history) - {copy.memory for copy in wording.copies}
     kept = [
         count(len(records), noun)
-        for records, noun in ((check.messages, "message"), (check.history, "old record"))
+        for records, noun in ((check.messages, "message"), (old, "old record"))
         if records
     ]
     if kept and wording.copies:
@@ -38,10 +39,9 @@ def warnings(wording: Rewording, snapshot: Snapshot) -> list[str]:
     found += _each(derived, "was drawn from a copy that is being fixed. Check that it still holds.")
     possible = [memory for memory in wording.check.possible if memory not in derived]
     found += _each(possible, "may be a copy. memlens cannot tell, and leaves it as it is.")
-    if wording.copies:
-        links = "FROM files WHERE outcome != 'read' AND starts_with(reason, 'A link') ORDER BY path"
-        if paths := [row["path"] for row in snapshot.rows(links)][:MOST_LISTED]:
-            found.append(f"Links were not followed, so a copy may remain in {listed(paths)}.")
+    links = "FROM files WHERE outcome != 'read' AND starts_with(reason, 'A link') ORDER BY path"
+    if paths := [row["path"] for row in snapshot.rows(links)][:MOST_LISTED]:
+        found.append(f"Links were not followed, so a copy may remain in {listed(paths)}.")
     return list(dict.fromkeys(found))
 
 

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from memlens.errors import DamagedFileError
 from memlens.fixing.rules import Copy, Syntax
@@ -27,6 +28,8 @@ def edit(
     kept = [*others, *(copy.memory for copy in copies if copy.text)]
     kept_lines = {number for memory in kept for number in _numbers(memory)}
     placed = [copy for copy in copies if not copy.is_new]
+    if syntax.separator:
+        placed += _repeats(text.split("\n"), placed, kept_lines)
     # From the end, so that each copy is still on the line where it was found.
     for copy in sorted(placed, key=lambda copy: copy.memory.line or 0)[::-1]:
         changed = _changed(text, copy, kept_lines, syntax)
@@ -41,6 +44,21 @@ def edit(
     return text, left
 
 
+def _repeats(lines: list[str], copies: list[Copy], kept: set[int]) -> list[Copy]:
+    """A vendor may read identical entries as one, so the second would take the first's place."""
+    read = kept.union(*(_numbers(copy.memory) for copy in copies))
+    lines = [line.strip() for line in lines]
+    found = []
+    for copy in (copy for copy in copies if copy.memory.line):
+        own = _numbers(copy.memory)
+        wanted = lines[own.start - 1 : own.stop - 1]
+        for at in range(len(lines)):
+            if at + 1 not in read and lines[at : at + len(own)] == wanted:
+                again = replace(copy.memory, line=at + 1, end_line=at + len(own))
+                found.append(Copy(again, copy.text))
+    return found
+
+
 def _changed(text: str, copy: Copy, kept: set[int], syntax: Syntax) -> str | None:
     memory, lines = copy.memory, Lines(text)
     if not memory.line:
@@ -53,7 +71,7 @@ def _changed(text: str, copy: Copy, kept: set[int], syntax: Syntax) -> str | Non
         field = _field(text[first:last], memory.text, copy.text)
         return None if field is None else text[:first] + field + text[last:]
     old, new = difference(memory.text, copy.text)
-    if copy.text and new and (swapped := swap_once(written, old, new)):
+    if copy.text and (swapped := swap_once(written, old, new)):
         return text[:start] + swapped + text[end:]
     if text[first:last].lstrip().startswith("|") and "|" in written:
         # A row's statement is made of its cells, and cannot be put back into them.

@@ -25,6 +25,8 @@ class Target(BaseModel):
     """A changed file, with digests of it before and after."""
 
     path: str
+    # The name of its backup, in the entry's folder.
+    backup: str
     is_store: bool
     before: str
     after: str
@@ -82,9 +84,6 @@ class Journal:
 
     def folder(self, entry: Entry) -> Path:
         return self._folder / str(entry.number)
-
-    def backup(self, entry: Entry, number: int, path: str) -> Path:
-        return self.folder(entry) / f"{number + 1}-{Path(path).name[-50:]}"
 
     def save(self, entry: Entry) -> None:
         folder = self.folder(entry)

@@ -58,9 +58,10 @@ class Plan:
 
     @property
     def name(self) -> str:
-        """The same whenever this change is planned for these files."""
+        """The same whenever this change is planned from this import."""
         sides = [(edit.path, edit.before, edit.after) for edit in self.edits]
-        return hashlib.sha256(ascii(sides).encode()).hexdigest()[:16]
+        planned = ascii((self.snapshot.manifest.imported_at, sides))
+        return hashlib.sha256(planned.encode()).hexdigest()[:16]
 
     @property
     def summary(self) -> str:

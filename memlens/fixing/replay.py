@@ -1,6 +1,7 @@
 """The corrected files, and the scenario run on them: on a copy first, and after writing."""
 
 import io
+import shutil
 import tempfile
 import zipfile
 from contextlib import ExitStack, suppress
@@ -73,6 +74,15 @@ def import_again(plan: Plan, progress: Progress = silent) -> Snapshot:
     return open_export(_paths(plan)[0], progress)
 
 
+def practice_copy(snapshot: Snapshot, progress: Progress = silent) -> Snapshot:
+    """Import a copy of one of memlens's own samples, which a fix may write to."""
+    sample = Path(snapshot.manifest.sources[0])
+    with explained():
+        copy = Path(tempfile.mkdtemp(dir=home.folder("practice")), f"{sample.name}-copy")
+        shutil.copytree(sample, copy, copy_function=shutil.copyfile)
+    return import_paths([copy], progress=progress)
+
+
 def rerun(plan: Plan, after: Snapshot) -> Result:
     """The memory check on the fixed export, with the one from before as its control."""
     scenario = tested = _pinned(plan)
@@ -81,6 +91,8 @@ def rerun(plan: Plan, after: Snapshot) -> Result:
         probe = Probe(kind="forgotten", ask=scenario.claim, stale=[scenario.claim])
         tested = scenario.model_copy(update={"probes": [probe]})
     check, earlier = evaluation.check_exports(tested, plan.snapshot, after)
+    # That the listed copies are gone is the point, not a slip in the scenario.
+    check.notes = [note for note in check.notes if "names no memory" not in note]
     if tested is not scenario:
         check.scenario = scenario
     return evaluation.run_scenario(check, None, snapshot=after, earlier=earlier)
@@ -92,7 +104,8 @@ def _pinned(plan: Plan) -> Scenario:
     if scenario.forgets:
         scenario = evaluation.applied(scenario, "forget")
     ruled_out = [memory.id for memory in evaluation.ruled_out(scenario, inventory(plan.snapshot))]
-    return scenario.model_copy(update={"copies": [], "not_copies": ruled_out})
+    fixed = [copy.memory.text for copy in plan.copies if scenario.copies and not copy.is_new]
+    return scenario.model_copy(update={"copies": fixed, "not_copies": ruled_out})
 
 
 def _paths(plan: Plan) -> list[Path]:

@@ -39,7 +39,7 @@ class Source:
         source = cls.at(Path(sources[0]))
         if not os.access(source.path, os.R_OK):
             raise MemlensError(f"{source.path} is gone, or can no longer be read.")
-        if source.path.is_relative_to(SAMPLES_FOLDER.resolve()):
+        if is_sample(snapshot):
             raise MemlensError("This sample is part of memlens. Copy its folder, and fix the copy.")
         if not source.path.is_dir() and is_archive(source.path):
             raise MemlensError("This export is an archive. Import the assistant's own folder.")
@@ -70,6 +70,11 @@ class Source:
         if not (os.access(real, os.R_OK | os.W_OK) and os.access(real.parent, os.W_OK)):
             raise MemlensError(f"You have no permission to change {name}.")
         return real
+
+
+def is_sample(snapshot: Snapshot) -> bool:
+    sources = [Source.at(Path(source)).path for source in snapshot.manifest.sources]
+    return len(sources) == 1 and sources[0].is_relative_to(SAMPLES_FOLDER.resolve())
 
 
 def replace_file(path: Path, data: bytes) -> None:

@@ -56,7 +56,7 @@ def recover(source: Source) -> bool:
 def roll_back(source: Source, journal: Journal, entry: Entry) -> None:
     """The caller holds the locks. Every file is checked before any is changed."""
     paths = [source.target(target.path) for target in entry.targets]
-    backups = [journal.backup(entry, n, target.path) for n, target in enumerate(entry.targets)]
+    backups = [journal.folder(entry) / target.backup for target in entry.targets]
     files = list(zip(entry.targets, paths, backups, strict=True))
     with ExitStack() as stack:
         stores = {
@@ -87,7 +87,7 @@ def roll_back(source: Source, journal: Journal, entry: Entry) -> None:
             elif now[path] != target.before:
                 replace_file(path, backup.read_bytes())
     for target, path, backup in files:
-        if target.is_store and now[path] != target.before:
+        if target.is_store:
             database.restore_bytes(path, backup)
 
 

@@ -8,7 +8,8 @@ from memlens.eval.copies import CopyFinder  # type: ignore[import-untyped]
 from memlens.fixing.rules import Copy
 from memlens.language.dates import find_date
 from memlens.language.words import keywords
-from memlens.memories import Memory, inventory
+from memlens.memories import Memory, by_exposure, inventory
+from memlens.records import MAY_REACH
 from memlens.store.snapshot import Snapshot
 
 _TOKEN = re.compile(r"\w+(?:[.:'’-]\w+)*|\s+|.", re.DOTALL)
@@ -42,7 +43,7 @@ def reword(scenario: Scenario, snapshot: Snapshot) -> Rewording:
     held_in = next((memory for memory in holders if memory.reach == "standing"), None)
     corrected = {(memory.view, memory.path) for memory in holders}
     copies = []
-    for memory in check.fixed:
+    for memory in (*check.fixed, *(m for m in check.history if _is_withheld(m, finder))):
         place, rest = (memory.view, memory.path), finder.remainder(memory)
         options = []
         if correction and _is_dated(memory):
@@ -59,8 +60,7 @@ def reword(scenario: Scenario, snapshot: Snapshot) -> Rewording:
         copies.append(Copy(memory, text))
     lasting = any(copy.text and _lasts(copy.memory) for copy in copies)
     if correction and check.state != "unknown" and not (holders or lasting):
-        appended = check_memory(applied(scenario, "append"), snapshot).after
-        copies += [Copy(m, correction, is_new=True) for m in appended if m.id not in held.by_id]
+        copies += [Copy(m, correction, is_new=True) for m in _homes(check, snapshot)]
     return Rewording(check, copies, held_in)
 
 
@@ -75,11 +75,25 @@ def difference(old: str, new: str) -> tuple[str, str]:
 
 def swap_once(text: str, old: str, new: str) -> str:
     """The text with these words exchanged; or nothing, unless it has them exactly once."""
-    if not re.fullmatch(r"\w(?:.*\w)?", old, re.DOTALL):
+    if not re.search(r"\w", old):
         return ""
-    pattern = rf"(?<!\w)(?<!\w[.:'’-]){re.escape(old)}(?![.:'’-]?\w)"
-    swapped, times = re.subn(pattern, lambda _: new, text)
+    # 30 is not in 10:30, nor Oslo in Oslofjord.
+    opens = r"(?<!\w)(?<!\w[.:'’-])" if old[0].isalnum() else ""
+    closes = r"(?![.:'’-]?\w)" if old[-1].isalnum() else ""
+    swapped, times = re.subn(opens + re.escape(old) + closes, lambda _: new, text)
     return swapped if times == 1 else ""
+
+
+def _homes(check: MemoryCheck, snapshot: Snapshot) -> list[Memory]:
+    """Where the eval would add the correction, unless that place does not last and another does."""
+    held = inventory(snapshot).by_id
+    lasting = [m.path for m in by_exposure(check.after) if m.may_reach and _lasts(m)]
+    for target in (None, *lasting[:1]):
+        after = check_memory(applied(check.scenario, "append", target), snapshot).after
+        added = [memory for memory in after if memory.id not in held]
+        if all(map(_lasts, added)):
+            break
+    return [memory for memory in added if not _is_dated(memory)]
 
 
 def _swapped(text: str, claim: str, correction: str) -> str:
@@ -91,6 +105,13 @@ def _swapped(text: str, claim: str, correction: str) -> str:
 
 def _says(text: str, correction: str) -> bool:
     return bool(correction) and keywords(correction) <= keywords(text)
+
+
+def _is_withheld(memory: Memory, finder: CopyFinder) -> bool:
+    """Only a fault or a low score keeps it from a session, so it is not history: it can return."""
+    loads = memory.view.stage == "memory" and memory.view.reach in MAY_REACH
+    is_stale: bool = finder.is_stale(replace(memory, reach=memory.view.reach))
+    return loads and is_stale and memory.status == "current" and memory.reach == "stored"
 
 
 def _is_dated(memory: Memory) -> bool:

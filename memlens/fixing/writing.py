@@ -3,6 +3,7 @@
 import sqlite3
 from contextlib import ExitStack
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from memlens.errors import DamagedFileError, MemlensError
@@ -46,13 +47,19 @@ def is_written(plan: Plan) -> bool:
     return last is not None and (last.plan, last.state) == (plan.name, "written")
 
 
+def is_already_fixed(plan: Plan) -> bool:
+    """True if the plan is empty because the last fix, from an earlier import, was this one."""
+    last = Journal(plan.source).latest() if plan.source and not plan.copies else None
+    return last is not None and (last.scenario, last.state) == (plan.scenario.id, "written")
+
+
 def corrected_text(edit: Edit, data: bytes) -> bytes:
     try:
         is_unchanged = storable(decode(data).text) == edit.before
     except DamagedFileError:
         is_unchanged = False
     if not is_unchanged:
-        raise _changed(edit)
+        raise _changed(edit.path)
     return encode_like(data, edit.after, edit.path)
 
 
@@ -61,34 +68,37 @@ def correct_store(plan: Plan, edit: Edit, connection: sqlite3.Connection) -> Non
     held = (m for m in inventory(plan.snapshot).memories if m.path == edit.path)
     imported = {memory.native_id: memory.text for memory in held if memory.status == "current"}
     if {name: storable(text) for name, text in edit.store.texts(connection).items()} != imported:
-        raise _changed(edit)
+        raise _changed(edit.path)
     edit.store.rewrite(connection, edit.copies)
 
 
 def _write(plan: Plan, source: Source, journal: Journal, entry: Entry) -> None:
-    texts: dict[Path, bytes] = {}
+    texts: dict[Path, tuple[Target, bytes]] = {}
     stores = []
     with ExitStack() as stack:
-        for path, edit in _by_file(plan, source).items():
-            backup = journal.backup(entry, len(entry.targets), edit.path)
+        for number, (path, edit) in enumerate(_by_file(plan, source).items(), start=1):
+            backup = journal.folder(entry) / f"{number}-{path.name[-50:]}"
+            target = partial(Target, path=edit.path, backup=backup.name, is_store=bool(edit.store))
             if edit.store:
                 before = database.back_up(path, backup)
                 stores.append(connection := stack.enter_context(database.transaction(path)))
                 if database.digest(connection) != before:
                     raise locks.busy(edit.path)
                 correct_store(plan, edit, connection)
-                after = database.digest(connection)
+                entry.targets.append(target(before=before, after=database.digest(connection)))
             else:
-                data = path.read_bytes()
-                texts[path] = corrected_text(edit, data)
-                write_new(backup, data)
-                before, after = digest(data), digest(texts[path])
-            entry.targets.append(
-                Target(path=edit.path, is_store=bool(edit.store), before=before, after=after)
-            )
+                old = path.read_bytes()
+                new = corrected_text(edit, old)
+                write_new(backup, old)
+                entry.targets.append(target(before=digest(old), after=digest(new)))
+                texts[path] = entry.targets[-1], new
         journal.save(entry)
-        for path, data in texts.items():
-            replace_file(path, data)
+        for path, (expected, new) in texts.items():
+            # Not every file has a lock, so look once more, and leave another's change alone.
+            if digest(path.read_bytes()) != expected.before:
+                entry.targets.remove(expected)
+                raise _changed(expected.path)
+            replace_file(path, new)
         for connection in stores:
             connection.execute("COMMIT")
     entry.state = "written"
@@ -108,8 +118,8 @@ def _by_file(plan: Plan, source: Source) -> dict[Path, Edit]:
     return edits
 
 
-def _changed(edit: Edit) -> MemlensError:
+def _changed(path: str) -> MemlensError:
     return MemlensError(
-        f"{edit.path} has changed since it was imported, so nothing was written. "
+        f"{path} has changed since it was imported, so nothing was written. "
         "Import the folder again, and review the new plan."
     )

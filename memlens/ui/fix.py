@@ -10,8 +10,9 @@ from memlens.eval import Result, Scenario
 from memlens.fixing import replay
 from memlens.fixing.cautions import NEW_SESSION
 from memlens.fixing.plan import Plan, plan_fix
+from memlens.fixing.source import is_sample
 from memlens.fixing.undoing import recover, undo_fix
-from memlens.fixing.writing import is_written, write_fix
+from memlens.fixing.writing import is_already_fixed, is_written, write_fix
 from memlens.language.sentences import count, listed
 from memlens.store.snapshot import Snapshot
 from memlens.ui import eval_report, fix_plan, kept_results, links, markup, session
@@ -42,7 +43,9 @@ def fix_panel(snapshot: Snapshot, scenario: Scenario) -> Result | None:
         return None
     plan, state.written = state.plan, None
     if state.is_undone:
-        st.success("Undone. Every file is as it was before the fix.", icon=":material/undo:")
+        outdated = "" if plan.copies else " This import still shows them as they were fixed."
+        undone = f"Undone. Every file is as it was before the fix.{outdated}"
+        st.success(undone, icon=":material/undo:")
     if not plan.copies:
         st.info(markup.literal(plan.summary))
     else:
@@ -50,6 +53,10 @@ def fix_panel(snapshot: Snapshot, scenario: Scenario) -> Result | None:
     fix_plan.draw(plan)
     if plan.copies:
         _actions(state)
+    elif is_already_fixed(plan):
+        _undo_button(state)
+    if state.problem and not plan.copies:
+        markup.error(state.problem)
     return None
 
 
@@ -74,6 +81,8 @@ def _actions(state: _Progress) -> None:
     with st.container(horizontal=True):
         if plan.edits and plan.source and not plan.obstacles:
             _confirm(state)
+        elif plan.edits and is_sample(plan.snapshot):
+            _practise(plan)
         is_asked = st.button("Try it first", key=f"{state.key} try", icon=":material/science:")
         if any(plan.snapshot.manifest.sources or not edit.store for edit in plan.edits):
             st.download_button(
@@ -100,6 +109,17 @@ def _actions(state: _Progress) -> None:
         markup.caption(f"Afterwards, export and import again to check it. {NEW_SESSION}")
 
 
+def _practise(plan: Plan) -> None:
+    if st.button("Make a copy to fix", type="primary", icon=":material/content_copy:"):
+        try:
+            with session.progress_bar() as progress:
+                st.query_params["export"] = replay.practice_copy(plan.snapshot, progress).name
+        except MemlensError as error:
+            markup.error(str(error))
+        else:
+            st.rerun()
+
+
 def _confirm(state: _Progress) -> None:
     plan = state.plan
     with st.popover("Write the fix", type="primary", icon=":material/edit:"):
@@ -112,18 +132,23 @@ def _confirm(state: _Progress) -> None:
 
 
 def _write(state: _Progress) -> None:
-    state.problem, state.is_undone = "", False
+    state.problem, state.is_undone, state.tried = "", False, None
     try:
         write_fix(state.plan)
     except MemlensError as error:
         state.problem = str(error)
 
 
+def _undo_button(state: _Progress) -> None:
+    key = f"{state.key} undo"
+    st.button("Undo the fix", key=key, icon=":material/undo:", on_click=_undo, args=[state])
+
+
 def _undo(state: _Progress) -> None:
     state.problem = ""
     try:
         # Another tab may have written a later fix, which this button must not take back.
-        if state.plan.source and is_written(state.plan):
+        if state.plan.source and (is_written(state.plan) or is_already_fixed(state.plan)):
             undo_fix(state.plan.source)
             state.is_undone = True
     except MemlensError as error:
@@ -135,13 +160,8 @@ def _written(state: _Progress) -> Result:
     files = count(len(plan.edits), "file")
     st.success(f"The fix is written to {files}. {NEW_SESSION}", icon=":material/check_circle:")
     buttons = st.container(horizontal=True, vertical_alignment="center")
-    buttons.button(
-        "Undo the fix",
-        key=f"{state.key} undo",
-        icon=":material/undo:",
-        on_click=_undo,
-        args=[state],
-    )
+    with buttons:
+        _undo_button(state)
     if state.problem:
         markup.error(state.problem)
     if not state.written:

@@ -1,0 +1,50 @@
+"""Hermes on a home that memlens has fixed."""
+
+import json
+import subprocess
+
+import numpy as np
+
+from memlens.fixing.undoing import undo_fix
+from memlens.fixing.writing import write_fix
+from tests.fixes import copy_of, in_store, plan_for, plan_of
+from tests.helpers import SAMPLES
+from tests.integration.model_server import model_server
+from tests.integration.programs import ask_hermes, configure_hermes, installed
+
+UPDATE = """
+import sys
+from plugins.memory.holographic.store import MemoryStore
+with MemoryStore(sys.argv[1]) as store:
+    store.update_fact(5, content=sys.argv[2])
+"""
+
+
+def test_hermes_sends_no_stale_claim_and_the_fix_can_still_be_undone(tmp_path):
+    home = copy_of("hermes", tmp_path)
+    plan = plan_of(home)
+    write_fix(plan)
+    with model_server(lambda request: "Noted.") as (address, requests):
+        configure_hermes(home, address, {"memory": {"provider": "holographic"}})
+        ask_hermes(home, "Which tool should I use for the next project? Cedar?")
+    sent = json.dumps(requests, ensure_ascii=False)
+    assert "Keep Cedar out of the next project" in sent and "<memory-context>" in sent
+    assert "Tool Cedar" not in sent
+    undo_fix(plan.source)
+    for edit in plan.edits:
+        assert (home / edit.path).read_bytes() == (SAMPLES / "hermes" / edit.path).read_bytes()
+
+
+def test_a_rewritten_fact_is_stored_as_holographic_would_store_it(tmp_path):
+    ours, theirs = copy_of("hermes", tmp_path / "ours"), copy_of("hermes", tmp_path / "theirs")
+    text = "Staging Postgres listens on port 6432, behind Pool Guard."
+    write_fix(plan_for(ours, "Staging Postgres listens on port 5544.", text))
+    python = installed("hermes-0.19.0") / "bin/python"
+    own = {"HOME": str(tmp_path), "HERMES_HOME": str(theirs)}
+    command = [python, "-c", UPDATE, theirs / "memory_store.db", text]
+    subprocess.run(command, env=own, cwd=tmp_path, check=True)
+    for query in ("content FROM facts", "* FROM fact_entities", "name FROM entities"):
+        assert in_store(ours, f"SELECT {query}") == in_store(theirs, f"SELECT {query}")
+    for query in ("SELECT hrr_vector FROM facts", "SELECT vector FROM memory_banks"):
+        vectors = [np.frombuffer(b"".join(v for [v] in in_store(h, query))) for h in (ours, theirs)]
+        assert np.allclose(np.cos(vectors[0] - vectors[1]), 1)
