@@ -59,17 +59,19 @@ class Journal:
         except Timeout as error:
             raise MemlensError("Another fix of this folder is under way. Try again.") from error
 
+    def entries(self) -> Iterator[Entry]:
+        """Newest first."""
+        paths = (path for path in self._folder.glob(f"*/{_FILE}") if path.parent.name.isdecimal())
+        for path in sorted(paths, key=lambda path: -int(path.parent.name)):
+            try:
+                yield Entry.model_validate_json(path.read_bytes())
+            except (OSError, ValidationError) as error:
+                raise MemlensError(
+                    f"{path} is damaged, or from a newer memlens. The backups are beside it."
+                ) from error
+
     def latest(self) -> Entry | None:
-        numbers = [int(path.parent.name) for path in self._folder.glob(f"[0-9]*/{_FILE}")]
-        if not numbers:
-            return None
-        path = self._folder / str(max(numbers)) / _FILE
-        try:
-            return Entry.model_validate_json(path.read_bytes())
-        except (OSError, ValidationError) as error:
-            raise MemlensError(
-                f"{path} is damaged, or from a newer memlens. The backups are beside it."
-            ) from error
+        return next(self.entries(), None)
 
     def begin(self, plan: str, scenario: str, time: datetime) -> Entry:
         """An empty folder for the backups. The entry exists only once it is saved."""

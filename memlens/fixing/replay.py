@@ -91,8 +91,9 @@ def rerun(plan: Plan, after: Snapshot) -> Result:
         probe = Probe(kind="forgotten", ask=scenario.claim, stale=[scenario.claim])
         tested = scenario.model_copy(update={"probes": [probe]})
     check, earlier = evaluation.check_exports(tested, plan.snapshot, after)
-    # That the listed copies are gone is the point, not a slip in the scenario.
-    check.notes = [note for note in check.notes if "names no memory" not in note]
+    # These two are slips when a person compares exports, and only to be expected after a fix.
+    expected = ("names no memory", "already holds the correction")
+    check.notes = [note for note in check.notes if not any(words in note for words in expected)]
     if tested is not scenario:
         check.scenario = scenario
     return evaluation.run_scenario(check, None, snapshot=after, earlier=earlier)

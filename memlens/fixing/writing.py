@@ -17,6 +17,10 @@ from memlens.memories import inventory
 from memlens.reading.decode import decode, storable
 
 
+class ChangedError(MemlensError):
+    """The plan is out of date, and a new import would give a new one."""
+
+
 def write_fix(plan: Plan) -> Path:
     """Returns the folder of the backups."""
     if plan.obstacles:
@@ -45,6 +49,12 @@ def is_written(plan: Plan) -> bool:
     """True if this is the fix that an undo would take back."""
     last = Journal(plan.source).latest() if plan.source else None
     return last is not None and (last.plan, last.state) == (plan.name, "written")
+
+
+def still_stands(plan: Plan) -> bool:
+    """True if this fix was written and not undone, whatever has been written since."""
+    entries = Journal(plan.source).entries() if plan.source else ()
+    return any((entry.plan, entry.state) == (plan.name, "written") for entry in entries)
 
 
 def is_already_fixed(plan: Plan) -> bool:
@@ -118,8 +128,8 @@ def _by_file(plan: Plan, source: Source) -> dict[Path, Edit]:
     return edits
 
 
-def _changed(path: str) -> MemlensError:
-    return MemlensError(
+def _changed(path: str) -> ChangedError:
+    return ChangedError(
         f"{path} has changed since it was imported, so nothing was written. "
         "Import the folder again, and review the new plan."
     )

@@ -1,5 +1,6 @@
 """The fix for one scenario: the plan, a trial, writing it, and taking it back."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -12,22 +13,29 @@ from memlens.fixing.cautions import NEW_SESSION
 from memlens.fixing.plan import Plan, plan_fix
 from memlens.fixing.source import is_sample
 from memlens.fixing.undoing import recover, undo_fix
-from memlens.fixing.writing import is_already_fixed, is_written, write_fix
+from memlens.fixing.writing import (
+    ChangedError,
+    is_already_fixed,
+    is_written,
+    still_stands,
+    write_fix,
+)
 from memlens.language.sentences import count, listed
+from memlens.progress import Progress
 from memlens.store.snapshot import Snapshot
 from memlens.ui import eval_report, fix_plan, kept_results, links, markup, session
 from memlens.ui.answer_sources import ask
 
 
 @dataclass(slots=True)
-class _Progress:
+class _Fix:
     """How far this browser tab has got with one fix."""
 
     plan: Plan
     key: str
     tried: tuple[Snapshot, Result] | None = None
     written: tuple[Snapshot, Result] | None = None
-    problem: str = ""
+    problem: MemlensError | None = None
     is_undone: bool = False
 
 
@@ -36,7 +44,7 @@ def fix_panel(snapshot: Snapshot, scenario: Scenario) -> Result | None:
     eval_report.add_styles()
     try:
         state = _state(snapshot, scenario)
-        if is_written(state.plan):
+        if still_stands(state.plan):
             return _written(state)
     except MemlensError as error:
         markup.error(str(error))
@@ -55,13 +63,12 @@ def fix_panel(snapshot: Snapshot, scenario: Scenario) -> Result | None:
         _actions(state)
     elif is_already_fixed(plan):
         _undo_button(state)
-    if state.problem and not plan.copies:
-        markup.error(state.problem)
+        _problem(state)
     return None
 
 
-def _state(snapshot: Snapshot, scenario: Scenario) -> _Progress:
-    kept: dict[str, _Progress] = st.session_state.setdefault("fixes", {})
+def _state(snapshot: Snapshot, scenario: Scenario) -> _Fix:
+    kept: dict[str, _Fix] = st.session_state.setdefault("fixes", {})
     key = repr((snapshot.manifest.analysis, scenario))
     if key not in kept:
         with st.spinner("Finding every copy"):
@@ -70,11 +77,11 @@ def _state(snapshot: Snapshot, scenario: Scenario) -> _Progress:
             st.toast("An interrupted fix was rolled back.", duration="long")
         for old in list(kept)[: -kept_results.CHECKS_KEPT]:
             del kept[old]
-        kept[key] = _Progress(plan, f"fix {plan.name} {scenario.id}")
+        kept[key] = _Fix(plan, f"fix {plan.name} {scenario.id}")
     return kept[key]
 
 
-def _actions(state: _Progress) -> None:
+def _actions(state: _Fix) -> None:
     plan = state.plan
     for obstacle in plan.obstacles:
         st.info(markup.literal(f"memlens cannot write this fix. {obstacle}"))
@@ -82,7 +89,7 @@ def _actions(state: _Progress) -> None:
         if plan.edits and plan.source and not plan.obstacles:
             _confirm(state)
         elif plan.edits and is_sample(plan.snapshot):
-            _practise(plan)
+            _go_on_with("Make a copy to fix", partial(replay.practice_copy, plan.snapshot))
         is_asked = st.button("Try it first", key=f"{state.key} try", icon=":material/science:")
         if any(plan.snapshot.manifest.sources or not edit.store for edit in plan.edits):
             st.download_button(
@@ -97,11 +104,10 @@ def _actions(state: _Progress) -> None:
     if is_asked:
         try:
             with session.progress_bar() as progress:
-                state.tried, state.problem = replay.try_fix(plan, progress), ""
+                state.tried, state.problem = replay.try_fix(plan, progress), None
         except MemlensError as error:
-            state.problem = str(error)
-    if state.problem:
-        markup.error(state.problem)
+            state.problem = error
+    _problem(state)
     if state.tried:
         markup.caption("Tried on a copy. Nothing of yours has changed.")
         _replay(state, *state.tried)
@@ -109,18 +115,25 @@ def _actions(state: _Progress) -> None:
         markup.caption(f"Afterwards, export and import again to check it. {NEW_SESSION}")
 
 
-def _practise(plan: Plan) -> None:
-    if st.button("Make a copy to fix", type="primary", icon=":material/content_copy:"):
+def _problem(state: _Fix) -> None:
+    if state.problem:
+        markup.error(str(state.problem))
+    if isinstance(state.problem, ChangedError):
+        _go_on_with("Import it again", partial(replay.import_again, state.plan))
+
+
+def _go_on_with(label: str, new_import: Callable[[Progress], Snapshot]) -> None:
+    if st.button(label, type="primary"):
         try:
             with session.progress_bar() as progress:
-                st.query_params["export"] = replay.practice_copy(plan.snapshot, progress).name
+                st.query_params["export"] = new_import(progress).name
         except MemlensError as error:
             markup.error(str(error))
         else:
             st.rerun()
 
 
-def _confirm(state: _Progress) -> None:
+def _confirm(state: _Fix) -> None:
     plan = state.plan
     with st.popover("Write the fix", type="primary", icon=":material/edit:"):
         folder = plan.source and plan.source.root
@@ -131,39 +144,41 @@ def _confirm(state: _Progress) -> None:
         st.button(label, key=f"{state.key} write", type="primary", on_click=_write, args=[state])
 
 
-def _write(state: _Progress) -> None:
-    state.problem, state.is_undone, state.tried = "", False, None
+def _write(state: _Fix) -> None:
+    state.problem, state.is_undone, state.tried = None, False, None
     try:
         write_fix(state.plan)
     except MemlensError as error:
-        state.problem = str(error)
+        state.problem = error
 
 
-def _undo_button(state: _Progress) -> None:
+def _undo_button(state: _Fix) -> None:
     key = f"{state.key} undo"
     st.button("Undo the fix", key=key, icon=":material/undo:", on_click=_undo, args=[state])
 
 
-def _undo(state: _Progress) -> None:
-    state.problem = ""
+def _undo(state: _Fix) -> None:
+    state.problem = None
     try:
         # Another tab may have written a later fix, which this button must not take back.
         if state.plan.source and (is_written(state.plan) or is_already_fixed(state.plan)):
             undo_fix(state.plan.source)
             state.is_undone = True
     except MemlensError as error:
-        state.problem = str(error)
+        state.problem = error
 
 
-def _written(state: _Progress) -> Result:
+def _written(state: _Fix) -> Result:
     plan = state.plan
     files = count(len(plan.edits), "file")
     st.success(f"The fix is written to {files}. {NEW_SESSION}", icon=":material/check_circle:")
     buttons = st.container(horizontal=True, vertical_alignment="center")
     with buttons:
-        _undo_button(state)
-    if state.problem:
-        markup.error(state.problem)
+        if is_written(plan):
+            _undo_button(state)
+        else:
+            markup.caption("To undo it, first undo what was written to this folder later.")
+    _problem(state)
     if not state.written:
         with session.progress_bar() as progress:
             after = replay.import_again(plan, progress)
@@ -174,12 +189,13 @@ def _written(state: _Progress) -> Result:
         with buttons:
             links.link("overview", f"Open the new import, {after.name}", export=after.name)
     result = _replay(state, after, result)
-    with st.expander("What was changed, and what is left to do", expanded=bool(plan.steps)):
+    is_unfinished = bool(plan.steps or plan.warnings)
+    with st.expander("What was changed, and what is left to do", expanded=is_unfinished):
         fix_plan.draw(plan)
     return result
 
 
-def _replay(state: _Progress, snapshot: Snapshot, checked: Result) -> Result:
+def _replay(state: _Fix, snapshot: Snapshot, checked: Result) -> Result:
     picture = st.container()
     if checked.check.scenario.probes and st.toggle("Test it with answers", key=f"{state.key} ask"):
         ask(checked.check.scenario, snapshot, checked)

@@ -1,5 +1,7 @@
 """Draws a fix's plan: a diff for each file, the steps for the person, and the warnings."""
 
+from pathlib import Path
+
 import streamlit as st
 
 from memlens.fixing.plan import Edit, Plan
@@ -7,8 +9,11 @@ from memlens.reports import labels
 from memlens.ui import markup
 from memlens.ui.markup import badge, box, show
 
+_KINDS = {" ": "kept", "-": "removed", "+": "added"}
+
 
 def draw(plan: Plan) -> None:
+    st.html(Path(__file__).with_name("fix.css"))
     for edit in plan.edits:
         _diff(edit)
     for title, steps in plan.steps.items():
@@ -27,7 +32,12 @@ def draw(plan: Plan) -> None:
 
 def _diff(edit: Edit) -> None:
     title = edit.copies[0].memory.view.title
-    show(box("badges", "", box("heading", title), box("quiet", edit.path)))
     # The file's name is above, and a hunk's numbers mean nothing to most people.
-    lines = ["…" if line.startswith("@@") else line for line in edit.diff.split("\n")[3:]]
-    st.code("\n".join(lines), "diff", wrap_lines=True)
+    lines = [" …" if line.startswith("@@") else line for line in edit.diff.split("\n")[3:]]
+    rows = (
+        box(f"line {_KINDS[line[0]]}", "", box("sign", line[0]), box("text", line[1:] or " "))
+        for line in lines
+        if line
+    )
+    heading = box("badges", "", box("heading", title), box("quiet", edit.path))
+    show(heading, box("diff", "", *rows))
