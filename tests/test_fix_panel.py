@@ -71,7 +71,7 @@ def test_a_service_has_calls_and_a_trial_but_nothing_to_write():
     assert [button.label for button in app.button] == ["Try it first"]
     assert app.code[0].value.startswith("curl -X PATCH")
     press(app, "Try it first")
-    assert "memory is clean" in shown(app)
+    assert "memory would be clean" in shown(app) and "own way" in shown(app)
 
 
 @pytest.mark.browser
@@ -88,19 +88,16 @@ def test_a_sample_is_copied_and_its_fix_is_tried_downloaded_and_written(home):
         open_page(page, "Review")
         click("Save, and show the fix")
         click("Try it first")
-        expect(page.get_by_text("Replay: memory is clean")).to_be_visible()
+        expect(page.get_by_text("Trial: memory would be clean")).to_be_visible()
         with page.expect_download() as download:
             click("Download the corrected files")
         assert len(zipfile.ZipFile(download.value.path()).namelist()) == 3
-        page.screenshot(path="/tmp/fx-1.png")
         click("Make a copy to fix")
         click("Write the fix")
-        page.screenshot(path="/tmp/fx-2.png")
         click("Yes, change 3 files")
         page.get_by_text("Test it with answers").click()
         expect(page.get_by_text("Who answers")).to_be_visible()
         settle(page)
-        page.screenshot(path="/tmp/fx-3.png")
     [notes] = home.glob("practice/*/*/memories/MEMORY.md")
     assert "Cedar" not in notes.read_text(encoding="utf-8")
     assert outside == []

@@ -58,6 +58,10 @@ def test_each_local_sample_is_clean_after_its_fix_and_whole_after_undo(scenario,
         ("- Lives in Oslo.\n- Lives in Oslo.\n", "- Lives in Bergen.\n"),
         ("- Lives in Oslo.\n- Lives in Bergen.\n", "- Lives in Bergen.\n"),
         (
+            "- Lives in Bergen.\n- Lives in Oslo, so ship there.\n",
+            "- Lives in Bergen.\n- Lives in Bergen, so ship there.\n",
+        ),
+        (
             "- Lives in Oslo.\n\n```\ncity = Oslo\n```\n",
             "- Lives in Bergen.\n\n```\ncity = Oslo\n```\n",
         ),
@@ -230,6 +234,13 @@ def test_an_archive_cannot_be_written_but_its_corrected_files_can_be_had(tmp_pat
         write_fix(plan)
     zipfile.ZipFile(io.BytesIO(replay.corrected_zip(plan))).extractall(home)
     assert replay.rerun(plan, memlens.load(home)).check.state == "clean"
+
+
+def test_a_file_in_an_inner_archive_can_be_had_but_not_written(tmp_path):
+    plan = plan_of(copy_of("openviking", tmp_path))
+    [(path, data)] = replay.corrected_files(plan).items()
+    assert b"Keep Cedar out" in data and plan.obstacles == [f"{path} is inside an archive."]
+    assert replay.try_fix(plan)[1].check.state == "clean"
 
 
 def test_an_uploaded_store_is_changed_through_the_assistant():

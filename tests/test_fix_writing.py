@@ -9,6 +9,7 @@ import sys
 import time
 from contextlib import closing
 
+import numpy as np
 import pytest
 
 from memlens.errors import MemlensError
@@ -220,6 +221,19 @@ def test_a_removed_fact_leaves_no_link_and_no_share_of_its_bank(hermes_home):
     counts = in_store(hermes_home, "SELECT 'cat:' || category, count(*) FROM facts GROUP BY 1")
     banks = in_store(hermes_home, "SELECT bank_name, fact_count FROM memory_banks")
     assert dict(banks) == dict(counts)
+
+
+def test_a_rewritten_fact_gets_the_vector_that_hermes_gave_those_words(hermes_home):
+    def vectors():
+        query = "SELECT hrr_vector FROM facts UNION ALL SELECT vector FROM memory_banks"
+        return np.frombuffer(b"".join(vector for [vector] in in_store(hermes_home, query)))
+
+    original, said = vectors(), "Name is Ines Varga; data engineer at Fernhill Seed Library."
+    other = said.replace("Fernhill", "Oakridge")
+    write_fix(plan_for(hermes_home, said, other))
+    assert not np.allclose(np.cos(vectors() - original), 1)
+    write_fix(plan_for(hermes_home, other, said))
+    assert np.allclose(np.cos(vectors() - original), 1)
 
 
 def test_an_error_half_way_changes_nothing(hermes_home, monkeypatch):

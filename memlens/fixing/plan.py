@@ -11,7 +11,7 @@ from memlens.eval import MemoryCheck, Scenario
 from memlens.fixing import cautions
 from memlens.fixing.editing import edit
 from memlens.fixing.rules import Copy, Fixing, Lock, Request, Step, Store, rules_for
-from memlens.fixing.source import Source
+from memlens.fixing.source import Source, is_sample
 from memlens.fixing.wording import reword
 from memlens.importer import PASTED_FILE
 from memlens.language.sentences import count
@@ -103,7 +103,7 @@ def plan_fix(scenario: Scenario, snapshot: Snapshot) -> Plan:
     _find_source(plan)
     for change in plan.edits:
         # A store that cannot be reached from here is changed through the assistant.
-        if change.store and not plan.source:
+        if change.store and not (plan.source or is_sample(snapshot)):
             left[change.copies[0].memory.view.layout] += change.copies
     for layout, copies in left.items():
         if copies:

@@ -26,11 +26,15 @@ from memlens.store.snapshot import Snapshot
 
 
 def corrected_files(plan: Plan) -> dict[str, bytes]:
-    """By path. An upload's text files are rebuilt from the snapshot; its stores cannot be."""
-    if paths := _paths(plan):
-        with open_paths(paths, meaningful_folders()) as export:
-            return {edit.path: _corrected(plan, edit, export) for edit in plan.edits}
-    return {edit.path: _rebuilt(plan, edit) for edit in plan.edits if not edit.store}
+    """By path. A text file that is not at hand is rebuilt from the snapshot; a store cannot be."""
+    files = {}
+    with open_paths(_paths(plan), meaningful_folders()) as export:
+        for edit in plan.edits:
+            if export.find(edit.path):
+                files[edit.path] = _corrected(plan, edit, export)
+            elif not edit.store:
+                files[edit.path] = _rebuilt(plan, edit)
+    return files
 
 
 def corrected_zip(plan: Plan) -> bytes:
@@ -44,15 +48,15 @@ def corrected_zip(plan: Plan) -> bytes:
 def try_fix(plan: Plan, progress: Progress = silent) -> tuple[Snapshot, Result]:
     """Check memory as the fix would leave it, without touching the source.
 
-    The corrected files are read as an import would read them. Where the plan has steps, or the
+    The corrected files are read as an import would read them. Where a copy has no edit, or the
     files are not at hand, the eval fixes every copy in its own way instead.
     """
     from memlens.analysis import analyse
 
-    paths = _paths(plan)
-    if plan.steps or not paths:
-        return plan.snapshot, evaluation.run_scenario(plan.check, None, snapshot=plan.snapshot)
-    with open_paths(paths, meaningful_folders()) as export:
+    with open_paths(_paths(plan), meaningful_folders()) as export:
+        at_hand = sum(len(edit.copies) for edit in plan.edits if export.find(edit.path))
+        if not at_hand or at_hand < len(plan.copies):
+            return plan.snapshot, evaluation.run_scenario(plan.check, None, snapshot=plan.snapshot)
         for edit in plan.edits:
             data, member = _corrected(plan, edit, export), export.members[edit.path]
             member.open, member.size = partial(io.BytesIO, data), len(data)
@@ -69,9 +73,11 @@ def try_fix(plan: Plan, progress: Progress = silent) -> tuple[Snapshot, Result]:
 
 def import_again(plan: Plan, progress: Progress = silent) -> Snapshot:
     """A new snapshot, stored if the old one is. The old one is kept, to compare with."""
+    if not (paths := _paths(plan)):
+        raise MemlensError("The export is no longer where it was imported from.")
     if plan.snapshot.is_stored:
-        return import_paths(_paths(plan), progress=progress)
-    return open_export(_paths(plan)[0], progress)
+        return import_paths(paths, progress=progress)
+    return open_export(paths[0], progress)
 
 
 def practice_copy(snapshot: Snapshot, progress: Progress = silent) -> Snapshot:
@@ -117,8 +123,6 @@ def _paths(plan: Plan) -> list[Path]:
 
 
 def _corrected(plan: Plan, edit: Edit, export: Export) -> bytes:
-    if not export.find(edit.path):
-        raise MemlensError(f"{edit.path} cannot be read from the export now. Import it again.")
     if not edit.store:
         with export.stream(edit.path) as stream:
             return corrected_text(edit, stream.read())

@@ -61,6 +61,8 @@ class Source:
     def target(self, name: str) -> Path:
         """An existing file that may be changed."""
         real = self.inside(name) if self.path.is_dir() else self.path
+        if any(folder.is_file() for folder in real.parents):
+            raise MemlensError(f"{name} is inside an archive.")
         if not real.is_file():
             raise MemlensError(f"{name} is not a file in {self.root}. Import the folder again.")
         if real.stat().st_nlink > 1:

@@ -48,7 +48,8 @@ def reword(scenario: Scenario, snapshot: Snapshot) -> Rewording:
         options = []
         if correction and _is_dated(memory):
             options.append(f"Outdated: {_closed(memory.text)} Corrected later: {correction}")
-        if correction and (rest or place not in corrected):
+        says_more = not keywords(memory.text) <= keywords(scenario.claim)
+        if correction and (says_more or place not in corrected):
             options.append(_swapped(memory.text, scenario.claim, correction))
         text = next((t for t in options if t and not judge.holds_old(replace(memory, text=t))), "")
         # A file needs the correction once, and not at all if every session is given it anyway.

@@ -109,9 +109,10 @@ def _actions(state: _Fix) -> None:
             state.problem = error
     _problem(state)
     if state.tried:
-        markup.caption("Tried on a copy. Nothing of yours has changed.")
+        how = "in the eval's own way" if state.tried[0] is plan.snapshot else "as shown"
+        markup.caption(f"Every copy was fixed {how}, in a trial. Nothing of yours has changed.")
         _replay(state, *state.tried)
-    if plan.steps or plan.obstacles:
+    if (plan.steps or not plan.source) and not is_sample(plan.snapshot):
         markup.caption(f"Afterwards, export and import again to check it. {NEW_SESSION}")
 
 
@@ -200,8 +201,9 @@ def _replay(state: _Fix, snapshot: Snapshot, checked: Result) -> Result:
     if checked.check.scenario.probes and st.toggle("Test it with answers", key=f"{state.key} ask"):
         ask(checked.check.scenario, snapshot, checked)
     result = next(iter(kept_results.answered(checked)), checked)
+    lead = "Replay: memory is" if state.written else "Trial: memory would be"
     with picture:
-        markup.show(markup.box("heading", f"Replay: memory is {checked.check.state}"))
+        markup.show(markup.box("heading", f"{lead} {checked.check.state}"))
         markup.show(eval_report.verdict_card(result))
         eval_report.copies("Copies that are left", checked.check.stale, is_open=True)
     return result

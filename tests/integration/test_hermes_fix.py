@@ -3,8 +3,6 @@
 import json
 import subprocess
 
-import numpy as np
-
 from memlens.fixing.undoing import undo_fix
 from memlens.fixing.writing import write_fix
 from tests.fixes import copy_of, in_store, plan_for, plan_of
@@ -35,7 +33,7 @@ def test_hermes_sends_no_stale_claim_and_the_fix_can_still_be_undone(tmp_path):
         assert (home / edit.path).read_bytes() == (SAMPLES / "hermes" / edit.path).read_bytes()
 
 
-def test_a_rewritten_fact_is_stored_as_holographic_would_store_it(tmp_path):
+def test_a_rewritten_fact_gets_the_entities_that_holographic_would_give_it(tmp_path):
     ours, theirs = copy_of("hermes", tmp_path / "ours"), copy_of("hermes", tmp_path / "theirs")
     text = "Staging Postgres listens on port 6432, behind Pool Guard."
     write_fix(plan_for(ours, "Staging Postgres listens on port 5544.", text))
@@ -45,6 +43,3 @@ def test_a_rewritten_fact_is_stored_as_holographic_would_store_it(tmp_path):
     subprocess.run(command, env=own, cwd=tmp_path, check=True)
     for query in ("content FROM facts", "* FROM fact_entities", "name FROM entities"):
         assert in_store(ours, f"SELECT {query}") == in_store(theirs, f"SELECT {query}")
-    for query in ("SELECT hrr_vector FROM facts", "SELECT vector FROM memory_banks"):
-        vectors = [np.frombuffer(b"".join(v for [v] in in_store(h, query))) for h in (ours, theirs)]
-        assert np.allclose(np.cos(vectors[0] - vectors[1]), 1)
