@@ -15,14 +15,13 @@ from tests.helpers import column, completion, json_server
 CASES = {case.scenario.id: case for case in suite.cases()}
 # Rewordings that the copy finder misses without its models. docs/suite.md counts them as misses.
 BEYOND_WORDS = {
-    "airline-reworded",
-    "echoed-branch",
     "job-on-peer-card",
     "returned-condition",
-    "team-size-in-mental-model",
 }
 ON_WORDS = [
-    pytest.param(name, marks=pytest.mark.xfail(name in BEYOND_WORDS, reason="needs meaning"))
+    pytest.param(
+        name, marks=pytest.mark.xfail(name in BEYOND_WORDS, reason="needs meaning", strict=True)
+    )
     for name in CASES
 ]
 

@@ -28,6 +28,8 @@ class Conflict:
     newer: list[Claim]
     older: list[Claim]
     dated: bool
+    # False if only a model sees it.
+    evident: bool
 
     def links(self) -> Iterator[Link]:
         for claim in self.older:
@@ -73,7 +75,15 @@ def find_conflicts(
         members = live(clusters.members[clusters.of[claim.id]])
         return [claim, *_also_opposed(corpus, claim, members, rival)]
 
-    return [_ordered(side(one, other), side(other, one)) for one, other in found]
+    return [
+        _ordered(side(one, other), side(other, one), _is_evident(corpus, one, other))
+        for one, other in found
+    ]
+
+
+def _is_evident(corpus: Corpus, one: Claim, other: Claim) -> bool:
+    confirmed = any({*ends} == {one.id, other.id} for ends in corpus.rulings.confirmed("conflicts"))
+    return confirmed or conflicts(corpus.statements[one.id], corpus.statements[other.id])
 
 
 def _also_opposed(corpus: Corpus, claim: Claim, members: list[Claim], rival: Claim) -> list[Claim]:
@@ -120,11 +130,11 @@ def _every_word(corpus: Corpus, claim: Claim) -> set[str]:
     return corpus.words(claim) | {term.stem for term in terms if term.mode == "former"}
 
 
-def _ordered(one: list[Claim], other: list[Claim]) -> Conflict:
+def _ordered(one: list[Claim], other: list[Claim], evident: bool) -> Conflict:
     first, second = _first_written(one), _first_written(other)
     if first and second and first < second:
-        return Conflict(other, one, dated=True)
-    return Conflict(one, other, dated=bool(first and second and first != second))
+        return Conflict(other, one, dated=True, evident=evident)
+    return Conflict(one, other, dated=bool(first and second and first != second), evident=evident)
 
 
 def _without_series(

@@ -14,6 +14,7 @@ HEDGE = _any_of(
     r"|i think|i (?:assume|imagine|expect|gather|bet|reckon)|my (?:bet|hunch)|assuming|seems?"
     r"|appears?|could be|must be|sounds like|looks like|suggests?|strike me"
 )
+GUESS = _any_of(r"guess\w*|probably|maybe|perhaps|likely|might|suspect\w*|bet|hunch|assum\w+|think")
 ACKNOWLEDGEMENT = _any_of(r"noted|got it|understood|will do|i.ll remember|saved|made a note")
 _YES_OR_NO = re.compile(
     r"(?:(?:hey|hi|also|so|and|ok|okay|btw|by the way|quick question|wait|remind me)\b[ ,:]*)*"

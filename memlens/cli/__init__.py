@@ -10,6 +10,7 @@ from memlens.cli import (
     comparison,
     dreams,
     evaluate,
+    fix,
     given,
     history,
     inspection,
@@ -62,6 +63,8 @@ class _Commands(click.Group):
         evaluate.eval_,
         runs.runs,
         suite.suite,
+        fix.fix,
+        fix.undo,
     ],
 )
 @click.version_option(package_name="memlens")

@@ -56,10 +56,12 @@ def conflicts(evidence: Evidence) -> Iterator[Finding]:
         claims = [*older, *newer]
         reported.update(claim.id for claim in claims)
         severity = by_exposure(newer, by_exposure(older, "high", "medium"), "medium")
+        severity = severity if conflict.evident else "medium"
         if all(evidence.corpus.view(claim).stage == "note" for claim in claims):
             severity = "low"
+        verb = "disagree" if conflict.evident else "seem to disagree"
         headline = (
-            f"Two memories disagree: {quoted(older[0].text, 70)} and {quoted(newer[0].text, 70)}"
+            f"Two memories {verb}: {quoted(older[0].text, 70)} and {quoted(newer[0].text, 70)}"
         )
         likelier, detail = _likelier(evidence, newer, older, conflict.dated)
         if older[0].writer and newer[0].writer and older[0].writer != newer[0].writer:

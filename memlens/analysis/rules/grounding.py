@@ -10,6 +10,9 @@ from memlens.language.sentences import count
 from memlens.language.words import keywords
 from memlens.records import Claim, Finding
 
+# In messages.
+LOOKED_WITHIN = 3
+
 
 def assistant_only(evidence: Evidence) -> Iterator[Finding]:
     def by_assistant(claim: Claim) -> bool:
@@ -38,10 +41,12 @@ def _is_doubtful(evidence: Evidence, claim: Claim) -> bool:
     says_it = len(words & keywords(passage)) >= min(len(words), max(3, len(words) / 2))
     hedged = says_it and bool(cues.HEDGE.search(passage)) and not cues.HEDGE.search(claim.text)
     said = evidence.corpus.messages.get(trail.evidence or "")
-    turn = evidence.archive.turn_before(said) if said else []
-    # "It appears to be…" after a look at a tool's output is a reading of that output.
-    looked = any(message.speaker == "tool" for message in turn)
-    hedged = hedged and not (looked and view.stage == "note")
+    earlier = evidence.archive.said_before(said, LOOKED_WITHIN) if said else []
+    if any(message.speaker == "tool" for message in earlier):
+        # After a look at a tool's output, only an outright guess is the assistant's own.
+        return hedged and view.stage != "note" and bool(cues.GUESS.search(passage))
+    if view.stage == "note" and evidence.corpus.statements[claim.id].whole.is_event:
+        return False
     # A diary of the assistant's work is in its own words by design. And where conversations are
     # missing, the person may have said it in one of those, unless the vendor names the source.
     named = claim.id in evidence.cited or trail.basis != "inferred"

@@ -18,6 +18,7 @@ from memlens.records import Claim, Finding
 
 # In words. A longer entry is a digest of many turns, which no one passage supports.
 LONGEST = 16
+DETAILED = 6
 # In characters. In a message this short, a limit in one sentence may hold for a request in another.
 ONE_THOUGHT = 240
 ENTAILED = 0.5
@@ -70,7 +71,7 @@ def _shortfall(evidence: Evidence, claim: Claim) -> Shortfall | None:
         return None
     said = read(passage, corpus.cast)
     guessed = trail.basis == "inferred" and claim.id not in corpus.write_of
-    if guessed and not _fits(stored, passage):
+    if (guessed and not _fits(stored, passage)) or _is_mostly_unsaid(stored, passage):
         return None
     if _says_otherwise(stored, said) and _is_contradicted(corpus, stored, passage):
         return _OTHERWISE
@@ -82,6 +83,16 @@ def _shortfall(evidence: Evidence, claim: Claim) -> Shortfall | None:
         return _SOMEONE_ELSE
     found = [_narrower(corpus, stored, one, whole) for one in _telling(stored, passage)]
     return found[0] if found and all(found) else None
+
+
+def _is_mostly_unsaid(stored: Statement, passage: str) -> bool:
+    """A detailed note that a remark merely prompted was not drawn from that remark."""
+    words = stored.whole.topic.keys()
+    return (
+        len(words) > DETAILED
+        and not _is_trait(stored)
+        and len(words & keywords(passage)) * 2 < len(words)
+    )
 
 
 def _fits(stored: Statement, passage: str) -> bool:
