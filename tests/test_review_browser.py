@@ -1,0 +1,52 @@
+import sys
+from shutil import copytree
+
+import pytest
+from playwright.sync_api import expect
+
+from memlens.importer import import_paths
+from tests.dashboard import browser_tab, dashboard, open_page, settle
+from tests.helpers import ROOT, SAMPLES
+
+pytestmark = pytest.mark.browser
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).first.click()
+    settle(page)
+
+
+def test_from_the_overview_to_a_clean_replay_and_back(tmp_path):
+    home = copytree(SAMPLES / "hermes", tmp_path / "hermes")
+    notes = home / "memories" / "MEMORY.md"
+    before = notes.read_bytes()
+    import_paths([home])
+    serve = [sys.executable, "-m", "memlens", "serve", "--port"]
+    with dashboard(serve, ROOT) as port, browser_tab(port) as (page, outside):
+        page.goto("/")
+        page.get_by_role("link", name="4 copies survive").click()
+        expect(page.get_by_role("heading", level=1)).not_to_contain_text("Overview")
+        settle(page)
+        open_page(page, "Review")
+        expect(page.get_by_text("Try Cedar for this disposable prototype.").first).to_be_visible()
+        page.screenshot(path="/tmp/rv-1.png")
+        press(page, "Save, and show the fix")
+        expect(page.get_by_text("4 copies of the old claim to fix")).to_be_visible()
+        settle(page); page.screenshot(path="/tmp/rv-2.png")
+        press(page, "Write the fix")
+        press(page, "Yes, change 3 files")
+        expect(page.get_by_text("Replay: memory is clean")).to_be_visible()
+        expect(page.get_by_role("button", name="Open this run")).to_be_visible()
+        settle(page); page.screenshot(path="/tmp/rv-3.png")
+        assert b"by default" not in notes.read_bytes()
+
+        press(page, "Undo the fix")
+        expect(page.get_by_text("Still to fix", exact=True)).to_be_visible()
+        assert notes.read_bytes() == before
+
+        page.get_by_role("tab", name="A guide to working with me").click()
+        press(page, "Draft rules from this export")
+        page.get_by_role("button", name="Approve", exact=True).first.click()
+        expect(page.get_by_test_id("stCode")).to_contain_text("the user said this): Keep Cedar out")
+        settle(page); page.screenshot(path="/tmp/rv-4.png")
+    assert outside == []
