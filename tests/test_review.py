@@ -104,7 +104,7 @@ def test_a_decision_becomes_a_scenario_whose_run_verifies_it(hermes):
     run = evaluation.save_run(evaluation.run_scenario(check, None, snapshot=hermes))
     verification = fields(hermes, CEDAR)["verification"]
     assert run in verification and "on a copy" in verification and "no model" in verification
-    deciding.fix_undone(hermes, review.id)
+    assert deciding.check_undone(hermes, review)
     assert fields(hermes, CEDAR)["verification"] == "not recorded"
 
 

@@ -4,6 +4,9 @@ import pytest
 
 from memlens.cli import guide, main, review
 from memlens.eval import read_scenario
+from memlens.fixing.source import Source
+from memlens.fixing.undoing import undo_fix
+from memlens.review import rules
 from tests.reviewing import imported
 
 
@@ -64,3 +67,19 @@ def test_a_rule_is_shown_and_approved_before_it_is_exported(cli, export):
     whole = cli("guide", "export", "--for", "hermes", "--export", export, "--whole-file").stdout
     assert whole.startswith("Lives in Oslo.") and whole.endswith(f"\n§\n{rule['line']}\n")
     assert "Choose from" in cli("guide", "export", "--for", "nobody").stderr
+
+
+def test_a_guide_is_written_only_when_confirmed_and_can_be_undone(cli, export, tmp_path):
+    home = tmp_path / "home"
+    profile = home / "memories" / "USER.md"
+    before = profile.read_bytes()
+    rule = rules.write_rule("Be brief.")
+    assert "Nothing to change" in cli("guide", "write", export, "--yes").stdout
+    rules.approve(rule.id, rule.line)
+    assert f"+{rule.line}" in cli("guide", "write", export).stdout
+    assert profile.read_bytes() == before
+    cli("guide", "write", export, "--yes")
+    assert profile.read_bytes() == before + f"\n§\n{rule.line}".encode()
+    assert "changed since" in cli("guide", "write", export, "--yes").stderr
+    undo_fix(Source.at(home))
+    assert profile.read_bytes() == before

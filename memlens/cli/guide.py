@@ -9,6 +9,7 @@ from memlens.cli import output
 from memlens.errors import MemlensError
 
 if TYPE_CHECKING:
+    from memlens.review.guide_export import ExportedGuide
     from memlens.review.rules import Rule
 
 scope_option = click.option("--scope", help="Where it applies. Empty means everywhere.")
@@ -113,8 +114,7 @@ def export_(
     made = export_guide(target, output.open_with_warnings(export) if export else None, owner)
     if whole_file and made.file_text is None:
         raise MemlensError("--whole-file needs an --export that has the file for the guide.")
-    for rule, reason in made.left_out:
-        output.warn(f"Warning: left out “{rule.text}” {reason}")
+    _warn_of_left_out(made)
     if as_json:
         plain = ("text", "path", "file_text", "used", "budget")
         left_out = [{"rule": rule.id, "reason": reason} for rule, reason in made.left_out]
@@ -127,6 +127,38 @@ def export_(
         output.warn(made.format.steps)
     elif not made.left_out:
         raise MemlensError("No rule is approved yet. See them with: memlens guide list")
+
+
+@guide.command()
+@click.argument("export")
+@click.option("--owner", help="The profile or agent, if the export has several.")
+@click.option("--yes", is_flag=True, help="Write without asking.")
+def write(export: str, owner: str | None, yes: bool) -> None:
+    """Put the approved rules into a local folder. `memlens undo` takes them back."""
+    from memlens.fixing.cautions import NEW_SESSION
+    from memlens.fixing.writing import write_fix
+    from memlens.review.guide_export import export_guide, guide_formats
+    from memlens.review.guide_writing import plan_guide
+
+    snapshot = output.open_with_warnings(export)
+    target = next((name for name in guide_formats() if name in snapshot.layouts), "text")
+    made = export_guide(target, snapshot, owner)
+    plan = plan_guide(snapshot, made)
+    if plan.obstacles:
+        raise MemlensError(f"{plan.obstacles[0]} Use: memlens guide export --for {target}")
+    _warn_of_left_out(made)
+    if not plan.edits:
+        output.say(f"Nothing to change in {made.path}.")
+        return
+    output.say(plan.edits[0].diff)
+    if yes or click.confirm("Write it?"):
+        write_fix(plan)
+        output.say(f"Written to {made.path}. {NEW_SESSION}")
+
+
+def _warn_of_left_out(made: "ExportedGuide") -> None:
+    for rule, reason in made.left_out:
+        output.warn(f"Warning: left out “{rule.text}” {reason}")
 
 
 def _current(name: str) -> "Rule":

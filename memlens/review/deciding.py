@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import date
+from pathlib import Path
 
 from memlens import eval as evaluation
 from memlens.errors import MemlensError
+from memlens.importer import import_paths
 from memlens.language.dates import day
+from memlens.progress import Progress, silent
 from memlens.reading.decode import storable
 from memlens.records import stable_id
 from memlens.review.following import in_force
@@ -75,17 +78,17 @@ def link_run(snapshot: Snapshot, entry: Entry, run: str) -> Review:
     return review
 
 
-def fix_undone(snapshot: Snapshot, name: str) -> None:
-    """The files are as this snapshot has them again, whatever a later import showed."""
+def check_undone(snapshot: Snapshot, review: Review, progress: Progress = silent) -> bool:
+    """Import the folder again. A claim that an undo put back is to fix, and has not returned."""
+    again = import_paths([Path(path) for path in snapshot.manifest.sources], progress=progress)
+    copies = in_force(again, review.wordings, review.owner)
+    if not any(copy.may_reach for copy in copies):
+        return False
     with REVIEWS.changing() as reviews:
-        review = REVIEWS.pick(reviews, name)
-        review.held, review.seen, review.run, review.undone_at = (
-            True,
-            sighting(snapshot),
-            None,
-            now(),
-        )
-        review.record("The fix was undone.")
+        stored = REVIEWS.pick(reviews, review.id)
+        stored.held, stored.seen, stored.run, stored.undone_at = True, sighting(again), None, now()
+        stored.record("The fix was undone.")
+    return True
 
 
 def _check(entries: Sequence[Entry], decision: Decision, wording: str, due: date | None) -> None:

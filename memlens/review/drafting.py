@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from memlens.language.dates import day
 from memlens.language.secrets import has_secret
-from memlens.language.sentences import count
 from memlens.memories import Memory, inventory
 from memlens.records import Origin
 from memlens.reports.trail import replacements, trail
@@ -169,6 +168,7 @@ def _scope(snapshot: Snapshot, project: str | None, owner: str | None) -> str:
 
 def _reason_to_revisit(rule: Rule) -> str:
     if rule.origin in ("assistant", "unknown"):
-        return "No words of yours were found for it, so check that it still suits you."
-    rests = f"It rests on {count(rule.origins, 'origin')}. " if rule.origins else ""
-    return f"{rests}Revisit it when your work or your wishes change."
+        return "If it does not suit you. You were not found to have asked for it."
+    if rule.origin == "evidence":
+        return "When its outside source changes."
+    return "When your work or your wishes change."

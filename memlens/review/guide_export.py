@@ -27,12 +27,16 @@ class ExportedGuide:
     # The rules alone.
     text: str
     # The export's file that takes them, and its whole text with them in it.
-    path: str | None
+    source: Source | None
     file_text: str | None
     included: list[Rule]
     left_out: list[tuple[Rule, str]]
     used: int
     budget: int | None
+
+    @property
+    def path(self) -> str | None:
+        return self.source.path if self.source else None
 
 
 @cache
@@ -87,7 +91,7 @@ def export_guide(
     return ExportedGuide(
         format=form,
         text=form.compose([rule.line for rule in included], ""),
-        path=source.path if source else None,
+        source=source,
         file_text=whole(included) if source else None,
         included=included,
         left_out=left_out,

@@ -39,6 +39,8 @@ class GuideFormat:
 
 def with_section(lines: Sequence[str], text: str) -> str:
     """A Markdown file with the guide as its last section, in place of any earlier guide."""
+    if not (lines or HEADING in text or MARK in text):
+        return text
     kept = (line for line in text.split("\n") if line != HEADING and not is_rule(line))
     section = "\n".join([HEADING, "", *(f"- {line}" for line in lines)]) if lines else ""
     whole = "\n\n".join(filter(None, ["\n".join(kept).rstrip(), section]))

@@ -15,7 +15,8 @@ from memlens.review.sheets import to_markdown
 from memlens.store.snapshot import Snapshot
 from memlens.ui import links, markup, session
 from memlens.ui.paging import paged
-from memlens.ui.review.worksheet import STATES, choose, worksheet
+from memlens.ui.review.decision import choose
+from memlens.ui.review.worksheet import STATES, worksheet
 
 PAGE = 8
 TO_DO, DECIDED = "To do", "Done"
@@ -41,6 +42,11 @@ def audit() -> None:
     with right:
         if chosen:
             worksheet(snapshot, chosen)
+            if chosen.state == "done" and entries[0].state != "done":
+                label = markup.literal(f"Next: {shorten(entries[0].claim, 70)}")
+                st.button(
+                    label, icon=":material/arrow_forward:", on_click=choose, args=[entries[0].id]
+                )
         else:
             st.info("No finding needs a decision. Search for any memory to open its worksheet.")
 

@@ -28,24 +28,25 @@ def guide() -> None:
     snapshot = session.current() if st.session_state.get("export") else None
     st.write("A short set of rules for your assistant. Only those that you approve are exported.")
     every = current_rules(snapshot)
-    drafts, approved, retired = (
-        [rule for rule in every if rule.state == state]
-        for state in ("draft", "approved", "retired")
-    )
+    retired = [rule for rule in every if rule.state == "retired"]
+    drafts = [rule for rule in every if rule.state == "draft"]
     left, right = st.columns([3, 2], gap="large")
     with left:
         _add(snapshot, is_first=not every)
-        drafts.sort(key=lambda rule: not rule.approved_at)
-        for title, listed in (("Drafts to read", drafts), ("Approved", approved)):
-            if listed:
-                st.subheader(f"{title} ({len(listed)})")
-            for rule in listed:
+        if back := sum(bool(rule.approved_at) for rule in drafts):
+            st.warning(f"{count(back, 'rule')} that you approved must be read again.")
+        if every:
+            approved = len(every) - len(drafts) - len(retired)
+            markup.caption(f"{approved:,} approved, {count(len(drafts), 'draft')} to read.")
+        # A rule keeps its place once approved, so that a second click cannot approve the next.
+        for rule in every:
+            if rule.state != "retired":
                 _card(rule)
         if retired and st.toggle(f"Show {count(len(retired), 'retired rule')}", key="show retired"):
             for rule in retired:
                 _card(rule)
     with right:
-        export_panel(snapshot, bool(approved))
+        export_panel(snapshot)
 
 
 def _add(snapshot: Snapshot | None, is_first: bool) -> None:
@@ -88,11 +89,13 @@ def _card(rule: Rule) -> None:
     origin = _ORIGINS[rule.origin]
     origin = f"Probably {origin.lower()}" if rule.likely and rule.origin != "unknown" else origin
     origins = count(rule.origins, "independent origin") if rule.origins else "No origin found"
-    back = [badge("Back for review", "high")] if rule.state == "draft" and rule.approved_at else []
+    state = badge(rule.state.title(), "passed" if rule.state == "approved" else "plain")
+    if rule.state == "draft" and rule.approved_at:
+        state = badge("Back for review", "high")
     with st.container(border=True, gap="xsmall", key=rule.id):
         show(
             box("heading", rule.text),
-            box("badges", "", *back, badge(origin, rule.origin), badge(origins)),
+            box("badges", "", state, badge(origin, rule.origin), badge(origins)),
             box("quiet", f"Applies: {rule.scope or 'everywhere'}"),
             box("quiet", f"Revisit: {rule.revisit or 'not recorded'}"),
         )

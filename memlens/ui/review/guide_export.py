@@ -1,18 +1,26 @@
 """The approved guide, ready for the assistant that the person picks."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
+from memlens.errors import MemlensError
+from memlens.fixing.cautions import NEW_SESSION
+from memlens.fixing.plan import Plan
+from memlens.fixing.replay import import_again
+from memlens.fixing.undoing import undo_fix
+from memlens.fixing.writing import is_written, write_fix
 from memlens.language.sentences import count, shorten
-from memlens.review.guide_export import export_guide, guide_formats, owners_of
+from memlens.review.guide_export import ExportedGuide, export_guide, guide_formats, owners_of
+from memlens.review.guide_writing import plan_guide
 from memlens.store.snapshot import Snapshot
-from memlens.ui import markup
+from memlens.ui import markup, session
+
+_WRITTEN = "guide written"
 
 
-def export_panel(snapshot: Snapshot | None, has_approved: bool) -> None:
+def export_panel(snapshot: Snapshot | None) -> None:
     st.subheader("Give it to your assistant")
-    if not has_approved:
-        st.info("Approve a rule, and the text for your assistant appears here.")
-        return
     formats = guide_formats()
     own = next((name for name in formats if snapshot and name in snapshot.layouts), "text")
     target = st.selectbox(
@@ -21,24 +29,63 @@ def export_panel(snapshot: Snapshot | None, has_approved: bool) -> None:
     owners = owners_of(snapshot, target) if snapshot else []
     owner = st.selectbox("Whose", owners) if owners[1:] else None
     made = export_guide(target, snapshot, owner)
+    for rule, reason in made.left_out:
+        markup.warning(f"Left out: “{shorten(rule.text, 80)}” {reason}")
+    if made.included:
+        _text(made)
+    elif not made.left_out:
+        st.info("Approve a rule, and the text for your assistant appears here.")
+    if snapshot and made.source:
+        _file(made, plan_guide(snapshot, made))
+    elif made.included:
+        name = f"guide.{made.format.file_name.rpartition('.')[2]}"
+        label = f"Download {count(len(made.included), 'rule')}"
+        st.download_button(label, made.text, name, icon=":material/download:", on_click="ignore")
+
+
+def _text(made: ExportedGuide) -> None:
     if made.budget:
         whole = f"{made.path} with the guide" if made.path else "The guide alone"
         used = f"{whole}: {made.used:,} of {made.budget:,} characters"
         st.progress(min(1.0, made.used / made.budget), markup.literal(used))
-    for rule, reason in made.left_out:
-        markup.warning(f"Left out: “{shorten(rule.text, 80)}” {reason}")
-    if not made.included:
-        return
     st.code(made.text, language=None, wrap_lines=True)
-    markup.caption(made.format.steps)
-    name = made.format.file_name
-    if made.file_text is None:
-        label = f"Download {count(len(made.included), 'rule')}"
-        st.download_button(label, made.text, f"guide.{name.rpartition('.')[2]}", on_click="ignore")
+    markup.caption(f"By hand: {made.format.steps}")
+
+
+def _file(made: ExportedGuide, plan: Plan) -> None:
+    name = markup.literal(made.format.file_name)
+    last: Plan | None = st.session_state.get(_WRITTEN)
+    if not plan.edits and made.included:
+        st.success(f"{name} holds this guide. {NEW_SESSION}", icon=":material/check_circle:")
+    source = last.source if last and last.source == plan.source and is_written(last) else None
+    if last and source and st.button("Undo the last change", icon=":material/undo:"):
+        _change(last, lambda: undo_fix(source))
+    if not plan.edits:
         return
-    label = markup.literal(f"Download {name} with the guide in it")
-    st.download_button(label, made.file_text, name, icon=":material/download:", on_click="ignore")
+    if not made.included:
+        markup.warning(f"{made.path} still holds rules that are no longer approved.")
+    if plan.source and not plan.obstacles:
+        with st.popover(f"Write it to {name}", type="primary", key=f"guide {plan.name}"):
+            markup.caption(f"This changes {made.path} in {plan.source.root}. You can undo it.")
+            st.code(plan.edits[0].diff, language="diff", wrap_lines=True)
+            if st.button("Yes, write the guide", type="primary", key=f"write {plan.name}"):
+                _change(plan, lambda: write_fix(plan))
+        return
+    label = f"Download {name} with the guide in it"
+    st.download_button(label, made.file_text or "", made.format.file_name, on_click="ignore")
     markup.caption(
-        "The rest of that file is as it was at this import. If your assistant has run since, "
-        "import again first, or you would lose what it has added."
+        f"memlens cannot write it for you. {plan.obstacles[0]} The rest of the download is as it "
+        "was at this import, so import again first if your assistant has run since."
     )
+
+
+def _change(plan: Plan, change: Callable[[], object]) -> None:
+    try:
+        change()
+        st.session_state[_WRITTEN] = plan
+        with session.progress_bar() as progress:
+            st.query_params["export"] = import_again(plan, progress).name
+    except MemlensError as error:
+        markup.error(str(error))
+    else:
+        st.rerun()

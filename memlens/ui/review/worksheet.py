@@ -1,25 +1,21 @@
 """One claim's worksheet, the decision about it, and its verification."""
 
-from collections.abc import Callable
-from datetime import timedelta
-
 import streamlit as st
 
-from memlens.errors import MemlensError
 from memlens.eval import RunSummary, list_runs
 from memlens.language.dates import moment
 from memlens.language.sentences import shorten
 from memlens.review import deciding
-from memlens.review.queue import Entry, suggestion
-from memlens.review.reviews import DECISIONS, FIXING, REWORDING, Review, State, remove_review
+from memlens.review.queue import Entry
+from memlens.review.reviews import FIXING, State, remove_review
 from memlens.review.sheets import STANDINGS, Sheet, sheet, to_markdown
-from memlens.review.storage import Event, now
-from memlens.review.verification import describe_run, runs_of, scenario_for
+from memlens.review.storage import Event
+from memlens.review.verification import describe_run, runs_of
 from memlens.review.worksheet import FIELDS, KINDS, NOT_RECORDED, TYPED
 from memlens.store.snapshot import Snapshot
 from memlens.ui import links, markup
-from memlens.ui.fix import fix_panel
 from memlens.ui.markup import Html, badge, box, show
+from memlens.ui.review.decision import decision_form, fix_section, save
 
 STATES: dict[State, tuple[str, str]] = {
     "open": ("Not decided", "plain"),
@@ -28,18 +24,6 @@ STATES: dict[State, tuple[str, str]] = {
     "done": ("Done", "passed"),
 }
 _TONES = {"unchallenged": "plain", "challenged": "medium", "confirmed": "passed"}
-_MEANING = {
-    "keep": "You confirm that it is true, as it is worded.",
-    "narrow": "It is true, but of less than it says.",
-    "correct": "It is wrong, or no longer true.",
-    "forget": "It should not be remembered at all.",
-    "ask": "It may be true. Your guide can tell the assistant to ask before relying on it.",
-    "dismiss": "The finding is mistaken or does not matter. This does not confirm the claim.",
-}
-
-
-def choose(name: str) -> None:
-    st.session_state["review"] = st.query_params["review"] = name
 
 
 def worksheet(snapshot: Snapshot, entry: Entry) -> None:
@@ -62,9 +46,9 @@ def worksheet(snapshot: Snapshot, entry: Entry) -> None:
         _fields(snapshot, filled)
     title = f"Your decision: {filled.fields['decision']}" if is_decided else "Your decision"
     with st.expander(markup.literal(title), expanded=not is_decided):
-        _decision(snapshot, entry)
+        decision_form(snapshot, entry)
     if review and is_fixing:
-        _fix(snapshot, review)
+        fix_section(snapshot, review)
     if review:
         _verification(snapshot, filled, runs_of(review, runs))
         with st.expander("History of this review"):
@@ -81,21 +65,6 @@ def history(events: list[Event]) -> None:
     show(*rows or [box("quiet", "Nothing has happened yet.")])
 
 
-def _fix(snapshot: Snapshot, review: Review) -> None:
-    st.subheader("The fix")
-    replayed = fix_panel(snapshot, scenario_for(snapshot, review))
-    key, run = (
-        f"replay of {review.id} {review.decided_at} {snapshot.name}",
-        replayed and replayed.run,
-    )
-    if st.session_state.get(key) != run:
-        st.session_state[key] = run
-        if not replayed:
-            deciding.fix_undone(snapshot, review.id)
-        # The queue and the worksheet were drawn before the fix was written or undone.
-        st.rerun()
-
-
 def _fields(snapshot: Snapshot, filled: Sheet) -> None:
     entry = filled.entry
     # A save starts the controls afresh.
@@ -104,7 +73,7 @@ def _fields(snapshot: Snapshot, filled: Sheet) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         is_editing = st.toggle("Edit", key=f"editing {key}")
         if st.button("I checked it against its source today", type="tertiary"):
-            _save(lambda: deciding.mark_verified(snapshot, entry))
+            save(lambda: deciding.mark_verified(snapshot, entry))
         markdown = to_markdown(snapshot, [entry])
         st.download_button("Download", markdown, "worksheet.md", on_click="ignore", type="tertiary")
         if entry.case:
@@ -119,7 +88,7 @@ def _fields(snapshot: Snapshot, filled: Sheet) -> None:
 def _row(filled: Sheet, name: str) -> Html:
     text = filled.fields[name]
     title = f"{FIELDS[name]} (edited)" if name in filled.edited else FIELDS[name]
-    value = box("text unknown" if text == NOT_RECORDED else "text", text)
+    value = box("text absent" if text == NOT_RECORDED else "text", text)
     return box("row field", "", box("quiet", title), value)
 
 
@@ -138,42 +107,7 @@ def _editor(snapshot: Snapshot, filled: Sheet, key: str) -> None:
                 typed[name] = st.text_area(title, text, "content", placeholder=NOT_RECORDED)
         if st.form_submit_button("Save the worksheet", type="primary"):
             changed = {n: t or "" for n, t in typed.items() if (t or "") != known.get(n, "")}
-            _save(lambda: deciding.edit(snapshot, filled.entry, changed))
-
-
-def _decision(snapshot: Snapshot, entry: Entry) -> None:
-    review, today = entry.review, now().date()
-    start, wording = suggestion(snapshot, entry)
-    if review and review.decision:
-        start, wording = review.decision, review.wording or wording
-    key = f"{entry.id} {review and review.decided_at}"
-    options = [one for one in DECISIONS if one != "dismiss" or entry.groups or one == start]
-    decision = st.segmented_control(
-        "What should happen to it?",
-        options,
-        default=start,
-        format_func=DECISIONS.__getitem__,
-        key=f"decision {key}",
-    )
-    if not decision:
-        markup.caption("A decision changes no memory. You see and approve any fix afterwards.")
-        return
-    markup.caption(_MEANING[decision])
-    with st.form(f"deciding {key} {decision}", border=False):
-        typed, due = "", None
-        if decision in REWORDING:
-            typed = st.text_area("What should memory hold instead?", wording, "content") or ""
-        if decision not in FIXING:
-            later = review.due if review and review.due and review.due > today else None
-            due = st.date_input(
-                "Look at it again on (optional)",
-                later or entry.suggested_due,
-                min_value=today + timedelta(1),
-                width=260,
-            )
-        label = "Save, and show the fix" if decision in FIXING else "Save the decision"
-        if st.form_submit_button(label, type="primary"):
-            _save(lambda: deciding.decide(snapshot, [entry], decision, typed, due)[0])
+            save(lambda: deciding.edit(snapshot, filled.entry, changed))
 
 
 def _verification(snapshot: Snapshot, filled: Sheet, runs: list[RunSummary]) -> None:
@@ -191,13 +125,4 @@ def _verification(snapshot: Snapshot, filled: Sheet, runs: list[RunSummary]) -> 
         if others and (
             name := st.selectbox("Link another run of this claim", others, None, others.__getitem__)
         ):
-            _save(lambda: deciding.link_run(snapshot, filled.entry, name))
-
-
-def _save(change: Callable[[], Review]) -> None:
-    try:
-        choose(change().id)
-    except MemlensError as error:
-        markup.error(str(error))
-    else:
-        st.rerun()
+            save(lambda: deciding.link_run(snapshot, filled.entry, name))

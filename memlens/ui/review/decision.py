@@ -1,0 +1,91 @@
+"""Deciding about a claim, and the fix that follows from the decision."""
+
+from collections.abc import Callable
+from datetime import timedelta
+
+import streamlit as st
+
+from memlens.errors import MemlensError
+from memlens.review import deciding
+from memlens.review.queue import Entry, suggestion
+from memlens.review.reviews import DECISIONS, FIXING, REWORDING, Review
+from memlens.review.storage import now
+from memlens.review.verification import scenario_for
+from memlens.store.snapshot import Snapshot
+from memlens.ui import markup, session
+from memlens.ui.fix import fix_panel
+
+_MEANING = {
+    "keep": "You confirm that it is true, as it is worded.",
+    "narrow": "It is true, but of less than it says.",
+    "correct": "It is wrong, or no longer true.",
+    "forget": "It should not be remembered at all.",
+    "ask": "It may be true. Your guide can tell the assistant to ask before relying on it.",
+    "dismiss": "The finding is mistaken or does not matter. This does not confirm the claim.",
+}
+
+
+def choose(name: str) -> None:
+    st.session_state["review"] = st.query_params["review"] = name
+
+
+def save(change: Callable[[], Review]) -> None:
+    try:
+        choose(change().id)
+    except MemlensError as error:
+        markup.error(str(error))
+    else:
+        st.rerun()
+
+
+def decision_form(snapshot: Snapshot, entry: Entry) -> None:
+    review, today = entry.review, now().date()
+    start, wording = suggestion(snapshot, entry)
+    if review and review.decision:
+        start, wording = review.decision, review.wording or wording
+    key = f"{entry.id} {review and review.decided_at}"
+    options = [one for one in DECISIONS if one != "dismiss" or entry.groups or one == start]
+    decision = st.segmented_control(
+        "What should happen to it?",
+        options,
+        default=start,
+        format_func=DECISIONS.__getitem__,
+        key=f"decision {key}",
+    )
+    if not decision:
+        markup.caption("A decision changes no memory. You see and approve any fix afterwards.")
+        return
+    markup.caption(_MEANING[decision])
+    with st.form(f"deciding {key} {decision}", border=False):
+        typed, due = "", None
+        if decision in REWORDING:
+            typed = st.text_area("What should memory hold instead?", wording, "content") or ""
+        if decision not in FIXING:
+            later = review.due if review and review.due and review.due > today else None
+            due = st.date_input(
+                "Look at it again on (optional)",
+                later or entry.suggested_due,
+                min_value=today + timedelta(1),
+                width=260,
+            )
+        label = "Save, and show the fix" if decision in FIXING else "Save the decision"
+        if st.form_submit_button(label, type="primary"):
+            save(lambda: deciding.decide(snapshot, [entry], decision, typed, due)[0])
+
+
+def fix_section(snapshot: Snapshot, review: Review) -> None:
+    key = f"replay of {review.id} {review.decided_at} {snapshot.name}"
+    was_written = st.session_state.get(key, False)
+    if not (review.held or was_written) and review.seen.imported_at > snapshot.manifest.imported_at:
+        return
+    st.subheader("The fix")
+    is_written = fix_panel(snapshot, scenario_for(snapshot, review)) is not None
+    if is_written == was_written:
+        return
+    st.session_state[key] = is_written
+    if was_written:
+        with session.progress_bar() as progress:
+            if deciding.check_undone(snapshot, review, progress):
+                st.toast("The fix is undone.", icon=":material/undo:", duration="long")
+    # The queue and the worksheet were drawn before the files changed.
+    st.rerun()
