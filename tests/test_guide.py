@@ -8,8 +8,9 @@ from memlens.errors import MemlensError
 from memlens.review import rules
 from memlens.review.drafting import draft_rules
 from memlens.review.guide_export import export_guide, guide_formats
+from memlens.review.queue import queue
 from memlens.review.rule_checks import current_rules
-from tests.helpers import DATA, SAMPLES, hermes_session, texts, write_files
+from tests.helpers import SAMPLES, hermes_session, texts, write_files
 from tests.reviewing import decided, imported
 
 TABS = "Prefers tabs for indenting."
@@ -41,13 +42,13 @@ def test_a_synthesis_is_the_assistants_inference(muse):
     assert drafted(muse)["Never suggest food that contains hazelnuts."].origin == "assistant"
 
 
-def test_a_mental_model_is_drafted_unless_it_is_stale():
+def test_a_mental_model_is_drafted_unless_it_is_stale(load):
     stale = drafted(memlens.load(SAMPLES / "hindsight"))
     assert "Use Cedar for every project." not in stale
-    fresh = drafted(memlens.load(DATA / "hindsight" / "bank.zip"))
-    models = texts(memlens.load(DATA / "hindsight" / "bank.zip"), "view = 'mental models'")
-    behind = {one.text for rule in [*stale.values(), *fresh.values()] for one in rule.evidence}
-    assert behind.intersection(models)
+    model = {"id": "m1", "bank_id": "b", "name": "Working guide", "source_query": "How?"}
+    fresh = load({"models.json": {"items": [model | {"content": "Lead with the numbers."}]}})
+    assert fresh.layouts == ["hindsight"]
+    assert drafted(fresh)["Lead with the numbers."].origin == "assistant"
 
 
 def test_one_projects_rule_applies_only_there():
@@ -153,6 +154,7 @@ def test_a_guide_replaces_the_last_and_is_not_its_own_evidence(tmp_path, layout)
     snapshot = memlens.load(home)
     assert texts(snapshot, "reach = 'standing' AND text LIKE '%Captain%'") == [old.line]
     assert not [text for text in drafted(snapshot) if "Captain" in text]
+    assert not [entry for entry in queue(snapshot) if "Captain" in entry.claim]
     rules.retire(old.id)
     assert export_guide(layout, snapshot).file_text.strip() == before.strip()
 

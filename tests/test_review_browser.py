@@ -16,7 +16,7 @@ def press(page, name):
     settle(page)
 
 
-def test_from_the_overview_to_a_clean_replay_and_back(tmp_path):
+def test_from_a_finding_to_a_clean_replay_and_a_written_guide(tmp_path):
     home = copytree(SAMPLES / "hermes", tmp_path / "hermes")
     notes = home / "memories" / "MEMORY.md"
     before = notes.read_bytes()
@@ -29,17 +29,14 @@ def test_from_the_overview_to_a_clean_replay_and_back(tmp_path):
         settle(page)
         open_page(page, "Review")
         expect(page.get_by_text("Try Cedar for this disposable prototype.").first).to_be_visible()
-        page.screenshot(path="/tmp/rv-1.png")
         press(page, "Save, and show the fix")
         expect(page.get_by_text("4 copies of the old claim to fix")).to_be_visible()
         settle(page)
-        page.screenshot(path="/tmp/rv-2.png")
         press(page, "Write the fix")
         press(page, "Yes, change 3 files")
         expect(page.get_by_text("Replay: memory is clean")).to_be_visible()
         expect(page.get_by_role("button", name="Open this run")).to_be_visible()
         settle(page)
-        page.screenshot(path="/tmp/rv-3.png")
         assert b"by default" not in notes.read_bytes()
 
         press(page, "Undo the fix")
@@ -53,13 +50,10 @@ def test_from_the_overview_to_a_clean_replay_and_back(tmp_path):
             "the user said this): Keep Cedar out"
         )
         settle(page)
-        page.screenshot(path="/tmp/rv-4.png")
         press(page, "Write it to USER.md")
-        page.screenshot(path="/tmp/rv-5.png")
         press(page, "Yes, write the guide")
         expect(page.get_by_text("USER.md holds this guide")).to_be_visible()
         assert "Approved rule" in (home / "memories" / "USER.md").read_text(encoding="utf-8")
-        page.screenshot(path="/tmp/rv-6.png")
 
         page.get_by_role("tab", name="Review memories").click()
         press(page, "Write the fix")
@@ -68,10 +62,8 @@ def test_from_the_overview_to_a_clean_replay_and_back(tmp_path):
         page.get_by_text("Worksheet", exact=True).click()
         page.get_by_text("Edit", exact=True).click()
         page.get_by_label("Scope supported").fill("One prototype")
-        page.screenshot(path="/tmp/rv-7.png")
         press(page, "Save the worksheet")
         expect(page.get_by_text("Scope supported (edited)")).to_be_attached()
         page.get_by_role("button", name="Open this run").click()
         expect(page.get_by_text("It had wrong", exact=True)).to_be_visible()
-        page.screenshot(path="/tmp/rv-8.png")
     assert outside == []

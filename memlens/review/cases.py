@@ -9,6 +9,7 @@ from memlens.memories import Memory, by_exposure, inventory
 from memlens.records import stable_id
 from memlens.reports.findings import Problem, problems
 from memlens.reports.trail import replacements
+from memlens.review.guide_format import MARK
 from memlens.review.imports import digest
 from memlens.store.snapshot import Snapshot
 
@@ -60,7 +61,7 @@ class Cases:
         self._by_wording: dict[str, list[Memory]] = defaultdict(list)
         for memory in by_exposure(self._held.memories):
             self._by_wording[digest(memory.text)].append(memory)
-        found = problems(snapshot)
+        found = [problem for problem in problems(snapshot) if not _is_only_the_guide(problem)]
         for problem in found:
             if problem.rule == "stale-copy":
                 self._join(snapshot, problem)
@@ -104,6 +105,13 @@ def cases(snapshot: Snapshot) -> Cases:
     if snapshot not in _cases:
         _cases[snapshot] = Cases(snapshot)
     return _cases[snapshot]
+
+
+def _is_only_the_guide(problem: Problem) -> bool:
+    """An exported rule repeats its evidence, or has no chat behind it, by design."""
+    others = sum(MARK not in memory.text for memory in problem.memories)
+    fewest = {"duplicate": 2, "unsourced": 1}.get(problem.rule, 0)
+    return others < min(fewest, len(problem.memories))
 
 
 def _is_dated(conflict: Problem) -> bool:

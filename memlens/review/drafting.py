@@ -168,7 +168,7 @@ def _scope(snapshot: Snapshot, project: str | None, owner: str | None) -> str:
 
 def _reason_to_revisit(rule: Rule) -> str:
     if rule.origin in ("assistant", "unknown"):
-        return "If it does not suit you. You were not found to have asked for it."
+        return "Whenever it gets in your way: no request of yours was found for it."
     if rule.origin == "evidence":
         return "When its outside source changes."
     return "When your work or your wishes change."

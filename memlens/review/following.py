@@ -53,11 +53,7 @@ def new_doubt(case: Case, known: list[str]) -> str | None:
 def _follow(review: Review, snapshot: Snapshot) -> None:
     copies = in_force(snapshot, review.wordings, review.owner)
     if review.decision in FIXING:
-        check = evaluation.check_memory(scenario_for(snapshot, review), snapshot)
-        found = (m for m in (*check.fixed, *check.stale) if m.may_reach)
-        # What never loads is history, but a copy that a budget cuts can come back.
-        cut = (memory for memory in copies if memory.reach == "cut")
-        copies = list({memory.id: memory for memory in (*found, *cut)}.values())
+        copies = _left_to_fix(review, snapshot, copies)
         reason = _after_fixing(review, snapshot, copies)
     else:
         reason = _after_keeping(review, snapshot, copies)
@@ -69,6 +65,15 @@ def _follow(review: Review, snapshot: Snapshot) -> None:
     review.filled["stored_in"] = places(snapshot, copies)
     review.wordings = sorted({*review.wordings, *(digest(copy.text) for copy in copies)})
     review.exports = sorted({*review.exports, snapshot.name})
+
+
+def _left_to_fix(review: Review, snapshot: Snapshot, known: list[Memory]) -> list[Memory]:
+    # What never loads is history, but a copy that a budget cuts can come back.
+    if left := [memory for memory in known if memory.may_reach or memory.reach == "cut"]:
+        return left
+    # Only a claim that seems gone needs the slower search for other wordings.
+    check = evaluation.check_memory(scenario_for(snapshot, review), snapshot)
+    return [memory for memory in (*check.fixed, *check.stale) if memory.may_reach]
 
 
 def _after_fixing(review: Review, snapshot: Snapshot, copies: list[Memory]) -> str | None:

@@ -6,6 +6,7 @@ from memlens.language.sentences import count, shorten
 from memlens.memories import Memory, inventory
 from memlens.records import Message
 from memlens.reports import labels
+from memlens.reports.findings import Problem
 from memlens.reports.overlap import statement_of
 from memlens.reports.recheck import RECHECK
 from memlens.reports.trail import Trail, trail
@@ -132,9 +133,18 @@ def _scope(case: Case, passage: str) -> str:
 
 
 def _later(case: Case, followed: Trail) -> str:
-    found = [p.detail if p.rule == "stale-copy" else p.headline for p in case.against]
+    found = list(map(_contradiction, case.against))
     replaced = [f"Replaced by “{shorten(m.text, 200)}” ({m.place})" for m in followed.replaced_by]
     return "\n".join((found or replaced)[:3])
+
+
+def _contradiction(problem: Problem) -> str:
+    if problem.rule == "conflict":
+        return problem.headline
+    if not (new := problem.related):
+        return problem.detail
+    when = f" Written: {labels.written(new)}." if new.written_at else ""
+    return f"Replaced by “{shorten(new.text, 200)}” ({new.place}).{when}"
 
 
 def _event_time(followed: Trail) -> str:

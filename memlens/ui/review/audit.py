@@ -28,7 +28,8 @@ def add_styles() -> None:
 
 def audit() -> None:
     snapshot = session.current()
-    entries = queue(snapshot)
+    with st.spinner("Following your reviews into new imports"):
+        entries = queue(snapshot)
     if not (entries or inventory(snapshot).memories):
         st.info("This export holds no memories to review. The Overview says how to add them.")
         return

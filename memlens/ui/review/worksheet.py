@@ -17,6 +17,7 @@ from memlens.ui import links, markup
 from memlens.ui.markup import Html, badge, box, show
 from memlens.ui.review.decision import decision_form, fix_section, save
 
+ONE_LINE = 80
 STATES: dict[State, tuple[str, str]] = {
     "open": ("Not decided", "plain"),
     "reopened": ("Reopened", "high"),
@@ -103,8 +104,10 @@ def _editor(snapshot: Snapshot, filled: Sheet, key: str) -> None:
                 kinds = list(dict.fromkeys([*KINDS, *filter(None, [text])]))
                 at = kinds.index(text) if text else None
                 typed[name] = st.selectbox(title, kinds, at, placeholder=NOT_RECORDED)
+            elif text.isprintable() and len(text) < ONE_LINE:
+                typed[name] = st.text_input(title, text, placeholder=NOT_RECORDED)
             else:
-                typed[name] = st.text_area(title, text, "content", placeholder=NOT_RECORDED)
+                typed[name] = st.text_area(title, text)
         if st.form_submit_button("Save the worksheet", type="primary"):
             changed = {n: t or "" for n, t in typed.items() if (t or "") != known.get(n, "")}
             save(lambda: deciding.edit(snapshot, filled.entry, changed))
