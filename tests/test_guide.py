@@ -46,6 +46,7 @@ def test_a_mental_model_is_drafted_unless_it_is_stale(load):
     stale = drafted(memlens.load(SAMPLES / "hindsight"))
     assert "Use Cedar for every project." not in stale
     model = {"id": "m1", "bank_id": "b", "name": "Working guide", "source_query": "How?"}
+    model |= {"last_refreshed_at": "2026-04-01T10:00:00Z"}
     fresh = load({"models.json": {"items": [model | {"content": "Lead with the numbers."}]}})
     assert fresh.layouts == ["hindsight"]
     assert drafted(fresh)["Lead with the numbers."].origin == "assistant"

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary
 
 from memlens.memories import Memory, by_exposure, inventory
@@ -61,7 +61,7 @@ class Cases:
         self._by_wording: dict[str, list[Memory]] = defaultdict(list)
         for memory in by_exposure(self._held.memories):
             self._by_wording[digest(memory.text)].append(memory)
-        found = [problem for problem in problems(snapshot) if not _is_only_the_guide(problem)]
+        found = list(filter(None, map(_without_the_guide, problems(snapshot))))
         for problem in found:
             if problem.rule == "stale-copy":
                 self._join(snapshot, problem)
@@ -107,11 +107,13 @@ def cases(snapshot: Snapshot) -> Cases:
     return _cases[snapshot]
 
 
-def _is_only_the_guide(problem: Problem) -> bool:
+def _without_the_guide(problem: Problem) -> Problem | None:
     """An exported rule repeats its evidence, or has no chat behind it, by design."""
-    others = sum(MARK not in memory.text for memory in problem.memories)
-    fewest = {"duplicate": 2, "unsourced": 1}.get(problem.rule, 0)
-    return others < min(fewest, len(problem.memories))
+    fewest = {"duplicate": 2, "unsourced": 1}.get(problem.rule)
+    others = [memory for memory in problem.memories if MARK not in memory.text]
+    if not fewest or len(others) == len(problem.memories):
+        return problem
+    return replace(problem, memories=others) if len(others) >= fewest else None
 
 
 def _is_dated(conflict: Problem) -> bool:
