@@ -1,19 +1,10 @@
 import json
 import zipfile
 
-import pytest
-
-from memlens.cli import fix, main
 from memlens.importer import import_paths
 from memlens.store import catalog
 from tests.fixes import CEDAR, copy_of, tree
 from tests.helpers import SAMPLES
-
-
-@pytest.fixture(autouse=True)
-def commands(monkeypatch):
-    for command in (fix.fix, fix.undo):
-        monkeypatch.setitem(main.commands, command.name, command)
 
 
 def test_without_write_the_change_is_only_printed(cli, tmp_path):

@@ -2,7 +2,6 @@ import json
 
 import pytest
 
-from memlens.cli import guide, main, review
 from memlens.eval import read_scenario
 from memlens.fixing.source import Source
 from memlens.fixing.undoing import undo_fix
@@ -11,9 +10,7 @@ from tests.reviewing import imported
 
 
 @pytest.fixture
-def export(tmp_path, monkeypatch):
-    for command in (review.review, guide.guide):
-        monkeypatch.setitem(main.commands, command.name, command)
+def export(tmp_path):
     return imported(tmp_path / "home", "Lives in Oslo.", "Lives in Turin.", "Prefers tea.").name
 
 

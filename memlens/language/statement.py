@@ -116,9 +116,9 @@ def find_cast(about_person: Iterable[str], everything: Iterable[str], known: Ite
 
 def _sides(sentence: str) -> list[str]:
     """Split at semicolons, unless they only separate a list: "Dislikes tea; coffee; cola"."""
-    if "，" in sentence and tongues.is_negated(sentence):
+    if len(clauses := re.findall(r"[^，；（）]+", sentence)) > 1 and tongues.has_negation(sentence):
         # A negation covers its own clause only.
-        return [clause for clause in sentence.split("，") if clause.strip()]
+        return [clause for clause in clauses if clause.strip(" 。")] or [sentence]
     first, *rest = [side.strip() for side in sentence.split("; ") if side.strip()] or [sentence]
     is_list = rest and all(len(side.split()) <= 3 for side in rest)
     if is_list and [term.mode for term in terms(first)[-1:]] == ["denied"]:

@@ -53,6 +53,10 @@ def is_english(text: str) -> bool:
     return bool(best < _SURE or best < _ODDS * chances["en"])
 
 
+def has_negation(text: str) -> bool:
+    return bool(_NEGATION.search(text) or _DISLIKE.search(text))
+
+
 def is_negated(sentence: str) -> bool:
     return (len(_NEGATION.findall(sentence)) + len(_DISLIKE.findall(sentence))) % 2 == 1
 

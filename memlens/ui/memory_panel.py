@@ -36,6 +36,7 @@ def memory_panel(snapshot: Snapshot, memory: Memory, link_to_graph: bool = True)
         if link_to_graph:
             links.link("provenance", "See its lineage", memory=memory.id)
         links.link("eval", "This is wrong: test a correction", correct=memory.id)
+        links.link("review", "Review and fix", memory=memory.id)
     for problem in problems(snapshot, memory.id)[:5]:
         show(
             box(

@@ -29,9 +29,7 @@ def choose_export() -> None:
     st.session_state["manifest"] = manifests[name]
     st.session_state["export picker"] = name
     st.sidebar.selectbox("Export", list(manifests), key="export picker", on_change=_switch)
-    st.sidebar.caption(
-        "memlens reads your exports on this computer, and changes one only if you write a fix."
-    )
+    st.sidebar.caption("Exports stay on this computer, and change only if you write a fix.")
 
 
 def current() -> Snapshot:
