@@ -8,12 +8,13 @@ from .check import MemoryCheck, check_memory
 from .drafts import draft_scenario, recorded_corrections, suggest_probes
 from .grader import Grade, Grading, grade_answer
 from .library import Offer, offers, save_scenario
+from .live import live_target, refuse_unless_live, run_live, source_paths
 from .outcomes import Answer, ProbeResult
 from .overruling import overrule_copies, ruled_out
 from .recorded import grade_recorded
 from .regrading import GRADES, add_second_opinions, override, regrade
 from .reports import FORMATS
-from .result import Earlier, Result, Verdict, exit_status
+from .result import Earlier, Live, Result, Verdict, exit_status
 from .runner import planned_sessions, run_scenario
 from .runs import RunSummary, list_runs, open_run, remove_run, save_run
 from .scenario import (
@@ -43,6 +44,7 @@ __all__ = [
     "Earlier",
     "Grade",
     "Grading",
+    "Live",
     "MemoryCheck",
     "Offer",
     "Probe",
@@ -66,6 +68,7 @@ __all__ = [
     "grade_answer",
     "grade_recorded",
     "list_runs",
+    "live_target",
     "make_answerer",
     "next_steps",
     "offers",
@@ -78,12 +81,15 @@ __all__ = [
     "read_scenario",
     "read_scenarios",
     "recorded_corrections",
+    "refuse_unless_live",
     "regrade",
     "remove_run",
     "ruled_out",
+    "run_live",
     "run_scenario",
     "save_run",
     "save_scenario",
+    "source_paths",
     "stages",
     "suggest_probes",
     "usual_address",

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
+from urllib.parse import urlsplit
 
 from memlens.errors import MemlensError
 from memlens.models import download
@@ -15,7 +16,7 @@ Settings = dict[str, str | int]
 
 
 class Turn(NamedTuple):
-    role: Literal["system", "user", "assistant"]
+    role: Literal["system", "user", "assistant", "tool"]
     text: str
 
 
@@ -68,7 +69,12 @@ def make_answerer(
     from .endpoints import Anthropic, OpenAICompatible
 
     if name not in ANSWERERS:
-        raise MemlensError(f"There is no answerer “{name}”. Choose from {', '.join(ANSWERERS)}.")
+        from memlens.live.registry import targets
+
+        if name in targets():
+            raise MemlensError(f"“{name}” is a live target, which only `memlens eval` can run.")
+        known = ", ".join([*ANSWERERS, *targets()])
+        raise MemlensError(f"There is no answerer “{name}”. Choose from {known}.")
     if server := SERVERS.get(name):
         address = base_url or usual_address(name)
         key = key or os.environ.get(server.key_variable)
@@ -83,6 +89,12 @@ def make_answerer(
 
 def usual_address(name: str) -> str:
     return os.environ.get(SERVERS[name].address_variable) or SERVERS[name].address
+
+
+def shown_address(address: str) -> str:
+    """A password can hide before the host, and a key after the path."""
+    parts = urlsplit(address)
+    return address and f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
 
 
 def settings_of(answerer: Answerer) -> Settings:

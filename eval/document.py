@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from memlens.memories import Memory
 
 from .outcomes import ProbeResult
-from .result import Earlier, Result, stage_of
+from .result import Earlier, Live, Result, stage_of
 from .stages import stages
 
 
@@ -34,6 +34,7 @@ def describe(result: Result) -> dict[str, Any]:
         "messages": [message.id for message in check.messages],
         "stages": [asdict(stage) for stage in stages(result)],
         "earlier": result.earlier and _earlier(result.earlier),
+        "live": result.live and _live(result.live),
         "run": result.run,
         "regraded_from": result.regraded_from,
         "time": result.time.isoformat(timespec="seconds"),
@@ -75,6 +76,20 @@ def _earlier(earlier: Earlier) -> dict[str, Any]:
         "surviving": _copies(earlier.surviving),
         "appeared": _copies(earlier.appeared),
     }
+
+
+def _live(live: Live) -> dict[str, Any]:
+    changes = live.changes and [
+        {
+            "kind": change.kind,
+            "view": change.memory.view.name,
+            "path": change.memory.path,
+            "text": change.memory.text,
+            "was": change.was and change.was.text,
+        }
+        for change in live.changes.changes
+    ]
+    return asdict(replace(live, changes=None)) | {"changes": changes}
 
 
 def _copies(memories: list[Memory]) -> list[dict[str, Any]]:

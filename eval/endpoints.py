@@ -5,13 +5,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
 
 from memlens.addresses import host_of, is_loopback, usable_key
 from memlens.errors import AnswerError, AnswererUnavailableError, MemlensError
 from memlens.progress import Progress
 
-from .answerers import SERVERS, Settings, Turn
+from .answerers import SERVERS, Settings, Turn, shown_address
 
 TIMEOUT_SECONDS = 120
 ANSWER_TOKENS = 2048
@@ -59,10 +58,7 @@ class Endpoint(ABC):
 
     @property
     def settings(self) -> Settings:
-        # A password can hide before the host, and a key after the path.
-        parts = urlsplit(self._address)
-        address = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
-        return {"address": address, "sampling": "the server's default"}
+        return {"address": shown_address(self._address), "sampling": "the server's default"}
 
     def prepare(self, progress: Progress) -> None:
         self._maker = import_module(self._package)

@@ -7,6 +7,7 @@ from typing import Any, Literal, Self
 
 from memlens.memories import Memory
 from memlens.records import View
+from memlens.reports.history.diff import Diff
 from memlens.store.snapshot import Snapshot
 
 from .answerers import Settings, is_repeatable
@@ -45,6 +46,22 @@ class Earlier:
 
 
 @dataclass(slots=True, kw_only=True)
+class Live:
+    """What the real software was told, and what it did to a scratch copy of its memory."""
+
+    title: str
+    told: str | None = None
+    reply: str | None = None
+    changes: Diff | None = None
+    # Why the correction was not processed, which proves nothing either way.
+    unfinished: str | None = None
+    notes: list[str] = field(default_factory=list)
+    # Hashes of the person's own files.
+    source_before: str | None = None
+    source_after: str | None = None
+
+
+@dataclass(slots=True, kw_only=True)
 class Result:
     check: MemoryCheck
     answerer: str = "none"
@@ -58,6 +75,7 @@ class Result:
     said_in: str | None = None
     snapshot: Pin | None = None
     earlier: Earlier | None = None
+    live: Live | None = None
     time: datetime = field(default_factory=lambda: datetime.now(UTC))
     # The name under which it is stored, and that of the run whose answers it grades again.
     run: str | None = None
@@ -68,6 +86,11 @@ class Result:
     @property
     def is_recorded(self) -> bool:
         return self.answerer == RECORDED
+
+    @property
+    def is_simulated(self) -> bool:
+        """The change to memory was made by memlens, and not by the assistant."""
+        return self.check.scenario.apply != "none" and not self.live
 
     @property
     def controls(self) -> Literal["full", "none"]:
@@ -124,6 +147,8 @@ class Result:
     def grounds(self) -> list[str]:
         """Why the verdict is what it is, beginning with the state of memory."""
         reasons = [self.check.reason]
+        if self.live and self.live.unfinished:
+            reasons.append(self.live.unfinished)
         if self.stopped_at == "loaded" and not self.retrieved:
             reasons.append("The correction is stored, but the question does not retrieve it.")
         reasons += [f"A fresh session got “{wrong.probe.ask}” wrong." for wrong in self.wrong]

@@ -95,8 +95,9 @@ class Scenario(_Strict):
     def _is_complete(self) -> Self:
         if self.version != VERSION:
             raise _needs("version", f"This memlens reads version {VERSION} only.")
-        already_forgotten = self.apply == "none" and any(p.kind == "forgotten" for p in self.probes)
-        if not self.correction and self.apply != "forget" and not already_forgotten:
+        asks_forgotten = any(probe.kind == "forgotten" for probe in self.probes)
+        forgets = self.apply == "forget" or (self.apply in ("none", "tell") and asks_forgotten)
+        if not self.correction and not forgets:
             raise _needs("correction", "Say what is true instead, or use apply: forget.")
         if self.correction and self.correction.casefold() == self.claim.casefold():
             raise _needs("correction", "It is the same as the claim.")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from memlens.cli import output
 
 if TYPE_CHECKING:
-    from memlens.eval import MemoryCheck, Result
+    from memlens.eval import Live, MemoryCheck, Result
 
 COPIES_SHOWN = 50
 
@@ -23,6 +23,8 @@ def say_check(check: "MemoryCheck") -> None:
 def say_result(result: "Result") -> None:
     from memlens.eval import next_steps, wording
 
+    if result.live:
+        _say_live(result.live)
     _say_answers(result)
     if earlier := result.earlier:
         output.say(
@@ -34,7 +36,7 @@ def say_result(result: "Result") -> None:
     advice = [f"Next: {step}" for step in next_steps(result)]
     for line in (*result.reasons[1:], *wording.caveats(result), *advice):
         output.say(f"  {line}")
-    if result.check.scenario.apply != "none" and result.check.state != "unknown":
+    if result.is_simulated and result.check.state != "unknown":
         output.say(f"  {wording.NOT_THE_VENDORS}")
     output.say(f"  Saved as run {result.run}.\n" if result.run else "")
 
@@ -56,6 +58,19 @@ def say_side_by_side(
         if row.title not in without
     ]
     output.print_table(["", "", *titles], rows)
+
+
+def _say_live(live: "Live") -> None:
+    from memlens.cli.history import say_diff
+    from memlens.language.sentences import shorten
+
+    if live.told:
+        output.say(f"\n  {live.title} was told: {live.told}")
+    if live.reply:
+        output.say(f"  It replied: {shorten(live.reply, 200)}")
+    if live.changes:
+        output.say()
+        say_diff(live.changes)
 
 
 def _say_answers(result: "Result") -> None:

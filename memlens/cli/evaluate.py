@@ -1,11 +1,11 @@
 """The `eval` command."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
-from memlens.cli import eval_output, output
+from memlens.cli import eval_live, eval_output, output
 from memlens.cli.eval_options import report_options, server_options, write_reports
 from memlens.errors import MemlensError
 
@@ -32,9 +32,11 @@ _NOT_TOGETHER = (
 @click.option(
     "--answerer",
     metavar="NAME",
-    help="builtin (the default), ollama, llama.cpp, openai, anthropic, or none for memory only.",
+    help="builtin (the default), ollama, llama.cpp, openai, anthropic, none for memory only, "
+    "or a live target: a layout's name, or command.",
 )
 @server_options
+@eval_live.options
 @click.option("--repeats", type=click.IntRange(1, 25), metavar="N", help="Ask each N times.")
 @click.option("--fresh", is_flag=True, help="Ask again, instead of reusing kept answers.")
 @click.option("--questions", is_flag=True, help="Print a file of questions to fill in, and stop.")
@@ -55,6 +57,8 @@ def eval_(paths: tuple[Path, ...], **options: Any) -> None:
     _refuse_clashes(options)
     scenarios = evaluation.read_scenarios(paths)
     recorded = options["answers"] or options["questions"]
+    if not recorded and eval_live.is_chosen(options, scenarios):
+        _end(eval_live.replay(scenarios, options, _reported), options)
     asked = None if recorded else _answerer(options)
     if not options["export"] and not (recorded and scenarios):
         raise MemlensError("Name the memory to test with --export.")
@@ -75,8 +79,14 @@ def eval_(paths: tuple[Path, ...], **options: Any) -> None:
         results = _replay(scenarios, snapshot, before, asked, options)
     else:
         results = _grade_file(scenarios, snapshot, options)
+    _end(results, options)
+
+
+def _end(results: list["Result"], options: dict[str, Any]) -> NoReturn:
+    from memlens.eval import exit_status
+
     write_reports(results, options["junit"], options["html"], options["as_json"])
-    raise SystemExit(evaluation.exit_status(results))
+    raise SystemExit(exit_status(results))
 
 
 def _refuse_clashes(options: dict[str, Any]) -> None:
@@ -155,9 +165,13 @@ def _grade_file(
         for scenario, own in zip(scenarios, replies, strict=True)
     ]
     for result in results:
-        _announce(result.check, options["as_json"])
-        _finished(result, options["as_json"])
+        _reported(result, options["as_json"])
     return results
+
+
+def _reported(result: "Result", as_json: bool) -> "Result":
+    _announce(result.check, as_json)
+    return _finished(result, as_json)
 
 
 def _announce(check: "MemoryCheck", as_json: bool) -> None:

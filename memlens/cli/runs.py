@@ -122,3 +122,37 @@ def clear_answers() -> None:
     from memlens.language.sentences import count
 
     output.say(f"Deleted {count(AnswerCache().clear(), 'kept answer')}.")
+
+
+@runs.command()
+@click.option("--remove", "removing", is_flag=True, help="Delete them.")
+@output.json_option
+def leftovers(removing: bool, as_json: bool) -> None:
+    """List the scratch copies that a live run left when it crashed."""
+    from memlens.language.dates import moment
+    from memlens.live import scratch
+    from memlens.live.registry import remove_remote
+
+    found = scratch.leftovers()
+    problems = [p for one in found if removing for p in scratch.remove_leftover(one, remove_remote)]
+    rows = [
+        {
+            "folder": str(one.folder),
+            "time": moment(one.time),
+            "remote": [r.name for r in one.remotes],
+        }
+        for one in found
+    ]
+    if as_json:
+        output.print_json(rows)
+    elif found:
+        for one in found:
+            output.say(f"{moment(one.time)}  {one.folder}")
+            for remote in one.remotes:
+                output.say(f"  {remote.name}, on {remote.target}")
+        if not problems:
+            output.say("Removed." if removing else "Delete them with --remove.")
+    else:
+        output.say("Nothing is left over.")
+    if problems:
+        raise MemlensError("\n".join(problems))

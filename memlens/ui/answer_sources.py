@@ -12,14 +12,17 @@ from memlens.models import download
 from memlens.progress import Progress, part_of
 from memlens.store.snapshot import Snapshot
 from memlens.ui import eval_answers, eval_report, kept_results, markup, session
+from memlens.ui.live_run import live_run
 from memlens.ui.markup import show
 from memlens.ui.recorded_form import recorded_form
 
 BUILTIN, OWN, SERVER = "The built-in model", "My own assistant", "Another model"
+LIVE = "The real software"
 _CAPTIONS = {
     BUILTIN: "A small stand-in. No set-up.",
     OWN: "You ask it, and paste its replies.",
     SERVER: "Ollama, llama.cpp or an API.",
+    LIVE: "Told and asked, on a scratch copy.",
 }
 
 
@@ -40,6 +43,9 @@ def ask(scenario: Scenario, snapshot: Snapshot | None, checked: Result | None) -
     if who == OWN or not (snapshot and checked):
         recorded_form(scenario, snapshot, checked)
         _results(kept_results.answered(scenario), None)
+        return
+    if who == LIVE:
+        live_run(scenario, snapshot, _stoppable)
         return
     try:
         answerer = _builtin() if who == BUILTIN else _server()

@@ -87,7 +87,7 @@ def _probe(result: Result, outcome: ProbeResult, key: str) -> None:
         if outcome.sessions:
             with st.popover("What each chat was given", type="tertiary", key=f"given {key}"):
                 sessions(outcome)
-                markup.caption("Retrieval is approximated; your assistant's own may differ.")
+                markup.caption(wording.AS_SHOWN if result.live else wording.APPROXIMATED)
         if given:
             with st.popover("Change a grade", type="tertiary", key=f"grades {key}"):
                 for answer in given.values():

@@ -7,6 +7,7 @@ import streamlit as st
 from memlens.eval import MemoryCheck, Result, Stage, next_steps, stages, wording
 from memlens.memories import Inventory, Memory
 from memlens.ui import markup
+from memlens.ui.changes import draw_diff
 from memlens.ui.markup import Html, badge, box, show
 from memlens.ui.memory_panel import copy_list, turn
 
@@ -25,7 +26,7 @@ def verdict(result: Result) -> None:
     advice = [box("card", "", box("heading", "What to do next"), *steps)] if steps else []
     journey = [box("journey", "", *map(_stage, found))] if found else []
     show(box("outcome", "", verdict_card(result), *journey, *advice))
-    if found and result.check.scenario.apply != "none":
+    if found and result.is_simulated:
         markup.caption(wording.NOT_THE_VENDORS)
 
 
@@ -62,8 +63,22 @@ def history(check: MemoryCheck) -> None:
                 show(turn(message, brief=True))
 
 
+def live_changes(result: Result) -> None:
+    """The real software's memory before and after it was told."""
+    if not (result.live and result.live.changes):
+        return
+    live = result.live
+    st.subheader("What it changed in its memory", anchor=False)
+    said = {"It was told": live.told, "It replied": live.reply}
+    cards = (
+        box("card", "", box("quiet", n), box("text", text)) for n, text in said.items() if text
+    )
+    show(box("grid", "", *cards))
+    draw_diff(result.live.changes, f"live {result.run}")
+
+
 def since_earlier(result: Result) -> None:
-    if not (earlier := result.earlier):
+    if result.live or not (earlier := result.earlier):
         return
     groups = {
         "Gone since then": earlier.removed,

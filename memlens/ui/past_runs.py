@@ -57,6 +57,7 @@ def _one(result: Result) -> None:
     show(box("grid", "", *cards))
     eval_report.verdict(result)
     eval_report.since_earlier(result)
+    eval_report.live_changes(result)
     eval_report.copies("Old copies that could still reach an answer", check.stale)
     eval_report.copies("Possible copies", check.possible)
     eval_report.copies("Fixed for this test", check.fixed)

@@ -1,0 +1,134 @@
+"""What goes into a scratch home, and what is read back from it."""
+
+import json
+import shutil
+import sqlite3
+import time
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from memlens.errors import AnswerError
+from memlens.live.copying import copy_files
+from memlens.live.target import KEY_VARIABLE, Options, Role, Turns
+from memlens.reading.decode import as_list, as_mapping, as_text, parse_yaml
+from memlens.reading.export import Export
+
+from ..hindsight.banks import Bank
+
+STATE, FACTS = "state.db", "memory_store.db"
+CARRIED = ("memories", "skills", "SOUL.md", STATE, f"{STATE}-wal", FACTS, f"{FACTS}-wal")
+NOTHING_RETAINED = (
+    "Hermes needs hindsight-client (pip install 'hermes-agent[hindsight]'), and sent Hindsight "
+    "nothing"
+)
+# Of the person's settings, only these are taken over. Others can name hooks, programs and servers.
+_MEMORY = ("memory_enabled", "user_profile_enabled", "memory_char_limit", "user_char_limit")
+_FACT_STORE = ("min_trust_threshold", "default_trust", "auto_extract", "hrr_dim")
+_RECALL = (
+    *("memory_mode", "auto_retain", "retain_tags", "observation_scopes"),
+    *("recall_types", "recall_budget", "recall_max_tokens", "recall_tags", "recall_tags_match"),
+)
+_ROLES: dict[str, Role] = {"user": "user", "assistant": "assistant", "tool": "tool"}
+
+
+def copy_memory(export: Export, root: str, folder: Path, provider: str) -> None:
+    # Files that were given one by one lie outside their folder.
+    copy_files(export, root, folder / "memories", lambda path: path in ("MEMORY.md", "USER.md"))
+    copy_files(export, root, folder, lambda path: _is_memory(path, provider))
+
+
+def _is_memory(path: str, provider: str) -> bool:
+    """What a session may be given. A skill's scripts are left behind."""
+    if path.removesuffix("-wal") in (STATE, FACTS):
+        return path.startswith(STATE) or provider == "holographic"
+    is_text = path.lower().endswith(".md")
+    return is_text and (path == "SOUL.md" or path.startswith(("memories/", "skills/")))
+
+
+def memory_settings(export: Export, root: str) -> dict[str, Any]:
+    path = export.find(f"{root}config.yaml")
+    config = as_mapping(parse_yaml(export.decoded(path).text)) if path else {}
+    memory = as_mapping(config.get("memory"))
+    provider = {"provider": as_text(memory.get("provider")).strip()} if path else {}
+    facts = as_mapping(as_mapping(config.get("plugins")).get("hermes-memory-store"))
+    disabled = as_list(as_mapping(config.get("skills")).get("disabled"))
+    return {
+        "memory": _numbers(memory, _MEMORY) | provider,
+        "plugins": {"hermes-memory-store": _numbers(facts, _FACT_STORE)},
+        # Hermes fills in ${NAME} from its environment.
+        "skills": {"disabled": [name for name in map(as_text, disabled) if "$" not in name]},
+    }
+
+
+def recall_settings(export: Export, root: str) -> dict[str, Any]:
+    path = export.find(f"{root}hindsight/config.json")
+    own = as_mapping(export.json(path)) if path else {}
+    return {name: own[name] for name in _RECALL if name in own}
+
+
+def settings(own: dict[str, Any], provider: str, options: Options) -> dict[str, Any]:
+    return own | {
+        "model": {
+            "provider": "custom",
+            "default": options.model,
+            "base_url": options.base_url,
+            "api_key": f"${{{KEY_VARIABLE}}}",
+            # Without a length, Hermes looks the model up online. It refuses one under 64,000.
+            "context_length": 65_536,
+            "max_tokens": 2048,
+        },
+        "memory": own["memory"] | {"provider": provider},
+        "skills": own.get("skills", {}) | {"inline_shell": False},
+        "agent": {"max_turns": 12},
+        "model_catalog": {"enabled": False},
+        "security": {"tirith_enabled": False, "allow_lazy_installs": False},
+        "curator": {"enabled": False},
+    }
+
+
+def connect(folder: Path, recall: dict[str, Any], bank: Bank) -> None:
+    server = {"mode": "local_external", "api_url": bank.server.address, "bank_id": bank.name}
+    (folder / "hindsight").mkdir(exist_ok=True)
+    config = recall | server | {"api_key": bank.server.key}
+    (folder / "hindsight/config.json").write_text(json.dumps(config))
+
+
+def add_conversation(folder: Path, turns: Turns) -> str:
+    """Store turns as a session that Hermes can resume, and return its id."""
+    name, now = "earlier_turns", time.time()
+    try:
+        with closing(sqlite3.connect(folder / STATE)) as database, database:
+            database.execute(
+                "INSERT INTO sessions (id, source, started_at) VALUES (?, 'cli', ?)", [name, now]
+            )
+            database.executemany(
+                "INSERT INTO messages (session_id, role, content, timestamp) VALUES (?, ?, ?, ?)",
+                [(name, role, text, now) for role, text in turns],
+            )
+    except sqlite3.Error as error:
+        raise AnswerError(f"Earlier turns could not be added to {STATE}: {error}.") from error
+    return name
+
+
+def last_request(folder: Path) -> Turns:
+    """What Hermes last sent to its model. The record of it is then deleted."""
+    if not (dumps := sorted((folder / "sessions").glob("request_dump_*.json"))):
+        return ()
+    request = as_mapping(as_mapping(json.loads(dumps[-1].read_bytes())).get("request"))
+    shutil.rmtree(folder / "sessions")
+    messages = map(as_mapping, as_list(as_mapping(request.get("body")).get("messages")))
+    return [(_ROLES.get(as_text(one.get("role")), "system"), _text(one)) for one in messages]
+
+
+def _text(message: dict[str, Any]) -> str:
+    content = message.get("content")
+    parts = [content] if isinstance(content, str) else []
+    parts += [as_text(as_mapping(part).get("text")) for part in as_list(content)]
+    calls = (as_mapping(as_mapping(c).get("function")) for c in as_list(message.get("tool_calls")))
+    parts += [f"{call.get('name')}({call.get('arguments')})" for call in calls]
+    return "\n".join(filter(None, parts))
+
+
+def _numbers(values: dict[str, Any], names: tuple[str, ...]) -> dict[str, Any]:
+    return {name: values[name] for name in names if isinstance(values.get(name), int | float)}

@@ -1,0 +1,68 @@
+"""Calls that change things on a Hindsight server. None is repeated, and none is redirected."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import Future
+from threading import Thread
+from typing import TYPE_CHECKING, Any
+
+from memlens.addresses import host_of, is_loopback, usable_key
+from memlens.errors import AnswerError
+from memlens.live.programs import wait_until
+from memlens.live.target import Bench
+from memlens.reading.service import segment
+
+from .pull import PULL
+
+if TYPE_CHECKING:
+    from requests import Response
+
+
+def route(bank: str, rest: str = "") -> str:
+    return f"/v1/default/banks/{segment(bank)}{rest}"
+
+
+def api_key() -> str:
+    return usable_key(os.environ.get(PULL.key_variable))
+
+
+def send(address: str, method: str, path: str, timeout: float, **request: Any) -> "Response":
+    import requests
+
+    host, key = host_of(address, "http://localhost:8888"), api_key()
+
+    def sign(prepared: Any) -> Any:
+        prepared.headers.update(PULL.headers(key) if key else {})
+        return prepared
+
+    try:
+        with requests.Session() as session:
+            session.trust_env, session.auth = not is_loopback(host), sign
+            url = address.rstrip("/") + path
+            reply = session.request(method, url, timeout=timeout, allow_redirects=False, **request)
+    except requests.ReadTimeout as error:
+        raise AnswerError(f"Hindsight did not answer within {timeout:g} s.") from error
+    except requests.RequestException as error:
+        advice = "Start it with hindsight-api, or check --service."
+        raise AnswerError(f"Hindsight could not be reached at {host}. {advice}") from error
+    if reply.status_code in (401, 403):
+        raise AnswerError(f"Hindsight refused. Set {PULL.key_variable} to a key that may write.")
+    if reply.status_code >= 300:
+        said = " ".join(reply.text.replace(key or "\0", "[key]").split())[:300]
+        raise AnswerError(f"Hindsight replied to {path} with HTTP {reply.status_code}. {said}")
+    return reply
+
+
+def cancellable(bench: Bench, call: Callable[[], "Response"]) -> "Response":
+    """A model can take minutes over one request, and the person may cancel meanwhile."""
+    outcome: Future[Response] = Future()
+
+    def work() -> None:
+        try:
+            outcome.set_result(call())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    Thread(target=work, daemon=True).start()
+    wait_until(bench, outcome.done, "Hindsight did not answer", 0.02)
+    return outcome.result()

@@ -1,0 +1,35 @@
+"""Finds a bank's zip in an export, and makes it safe to restore."""
+
+import re
+import zipfile
+from pathlib import Path
+
+from memlens.errors import MemlensError
+from memlens.live.copying import choose
+from memlens.reading.decode import as_mapping, as_text
+from memlens.reading.export import Export, folder_of, name_of
+
+from .files import WEBHOOKS
+
+_ARCHIVE = re.compile(r".*(bank|hindsight|transfer).*\.zip", re.IGNORECASE)
+
+
+def repack(export: Export, owner: str | None, archive: Path) -> None:
+    """The bank's zip without its webhooks, whose addresses an export must not get to choose."""
+    export.open_inner_archives([path for path in export.paths if _ARCHIVE.fullmatch(name_of(path))])
+    manifests = {
+        p: as_mapping(export.json(p)) for p in export.paths if name_of(p) == "manifest.json"
+    }
+    roots = {
+        as_text(manifest.get("source_bank_id")): folder_of(path)
+        for path, manifest in manifests.items()
+        if manifest.get("archive_type") == "bank"
+    }
+    if not roots:
+        raise MemlensError("This export holds no bank's zip. Add it, or name a bank with --bank.")
+    root = choose(roots, owner, "bank")
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as packed:
+        for path in export.under(root):
+            if name_of(path).lower() != WEBHOOKS:
+                with export.stream(path) as stream:
+                    packed.writestr(path[len(root) :], stream.read())

@@ -1,0 +1,80 @@
+"""The part of `eval` that runs a live target."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from memlens.cli import output
+from memlens.errors import MemlensError
+
+if TYPE_CHECKING:
+    from memlens.eval import Result, Scenario
+
+_OWN = ("program", "service", "bank", "embedding_model", "refresh")
+_NOT_LIVE = ("before", "ways", "concurrency")
+_OPTIONS = (
+    click.option("--program", metavar="COMMAND", help="Live: the program to start, with no shell."),
+    click.option("--service", metavar="URL", help="Live: the memory service's address."),
+    click.option("--bank", metavar="NAME", help="Live: clone this bank from the service."),
+    click.option("--embedding-model", metavar="M", help="Live: the server's model for search."),
+    click.option("--refresh", is_flag=True, help="Live: have it rebuild its summaries once told."),
+    click.option(
+        "--keep",
+        type=click.Path(path_type=Path),
+        metavar="FOLDER",
+        help="Live: save the exports from before and after in this new folder.",
+    ),
+)
+
+
+def options(command: Callable[..., Any]) -> Callable[..., Any]:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def is_chosen(given: dict[str, Any], scenarios: list["Scenario"]) -> bool:
+    """Whether the answerer is a live target. If not, whatever needs one is refused."""
+    from memlens.live.registry import targets
+
+    is_live = given["answerer"] in targets()
+    choices = f"a live target. Give --answerer one of {', '.join(targets())}."
+    for name in (name for name in (_NOT_LIVE if is_live else (*_OWN, "keep")) if given[name]):
+        problem = "does not go with a live target." if is_live else f"needs {choices}"
+        raise MemlensError(f"--{name.replace('_', '-')} {problem}")
+    if not is_live and any(scenario.apply == "tell" for scenario in scenarios):
+        raise MemlensError(f"apply: “tell” needs {choices}")
+    return is_live
+
+
+def replay(
+    scenarios: list["Scenario"], given: dict[str, Any], report: Callable[["Result", bool], "Result"]
+) -> list["Result"]:
+    from memlens import eval as evaluation
+    from memlens.live.target import Options
+
+    names = (*_OWN, "base_url", "model", "timeout")
+    chosen = Options(**{name: given[name] for name in names if given[name]})
+    target = evaluation.live_target(given["answerer"], chosen)
+    snapshot = output.open_with_warnings(given["export"]) if given["export"] else None
+    if snapshot and not scenarios:
+        scenarios = evaluation.recorded_corrections(snapshot, None)
+    if not scenarios:
+        raise MemlensError("There is no correction to replay. Give a scenario file.")
+    if given["keep"] and scenarios[1:]:
+        raise MemlensError("--keep saves the exports of one scenario. Give only one.")
+    for scenario in scenarios:
+        evaluation.refuse_unless_live(scenario)
+    if hosts := chosen.remote_hosts:
+        output.warn(evaluation.wording.live_disclosure(target.title, hosts))
+    results = []
+    for scenario in scenarios:
+        repeated = scenario.model_copy(update={"repeats": given["repeats"] or scenario.repeats})
+        with output.progress_line() as progress:
+            result = evaluation.run_live(
+                repeated, snapshot, target.name, chosen, progress, given["keep"]
+            )
+        results.append(report(result, given["as_json"]))
+    return results

@@ -1,0 +1,120 @@
+"""Choosing a live target, and showing what it did to its memory."""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from memlens import eval as evaluation
+from memlens.errors import MemlensError
+from memlens.eval import Result, Scenario, wording
+from memlens.live.programs import program_variable
+from memlens.live.registry import remove_remote, targets
+from memlens.live.scratch import leftovers, remove_leftover
+from memlens.live.target import KEY_VARIABLE, Options, Target
+from memlens.progress import Progress
+from memlens.store.snapshot import Snapshot
+from memlens.ui import eval_answers, eval_report, kept_results, markup
+
+# A program is never named here: whoever could open the page could then start any.
+_FIELDS = {
+    "base_url": ("Model server's address", "http://localhost:11434/v1"),
+    "model": ("Model's name", ""),
+    "embedding_model": ("Embedding model's name", ""),
+    "service": ("Memory service's address", "http://localhost:8888"),
+    "bank": ("Bank to clone", "The one in this export"),
+}
+Stoppable = Callable[[str, Callable[[Progress], None]], None]
+
+
+def live_run(scenario: Scenario, snapshot: Snapshot, stoppable: Stoppable) -> None:
+    markup.caption(
+        "memlens copies the memory, tells the real software your correction, and asks it again in "
+        "new chats. Your own memory is never changed, and the copy is deleted afterwards."
+    )
+    _leftovers()
+    target = _target(snapshot)
+    options = _options(target)
+    tells = st.checkbox(
+        "Tell it the correction first", True, help="Untick this if you have already corrected it."
+    )
+    try:
+        scenario = evaluation.applied(scenario, "tell" if tells else "none")
+        evaluation.source_paths(snapshot)
+        if options and (hosts := options.remote_hosts):
+            markup.warning(wording.live_disclosure(target.title, hosts))
+        if st.button("Run it on a copy", type="primary", disabled=options is None) and options:
+
+            def run(progress: Progress) -> None:
+                result = evaluation.run_live(scenario, snapshot, target.name, options, progress)
+                kept_results.store(result)
+                st.session_state["live run"] = (kept_results.name_of(scenario), result)
+
+            stoppable("running live", run)
+    except MemlensError as error:
+        markup.error(str(error))
+    name, result = st.session_state.get("live run", (None, None))
+    if result and name == kept_results.name_of(scenario):
+        _show(result)
+
+
+def _target(snapshot: Snapshot) -> Target:
+    fitting = [name for name in targets() if name in (*snapshot.manifest.layouts, "command")]
+    name = st.selectbox(
+        "Which software",
+        fitting,
+        format_func=lambda name: targets()[name].title,
+        key=f"live target {snapshot.name}",
+        persist_state="session",
+    )
+    return targets()[name]
+
+
+def _options(target: Target) -> Options | None:
+    """None until everything that it needs is filled in."""
+    names = [name for name in _FIELDS if name in (*target.needs, *target.takes)]
+    chosen: dict[str, Any] = {}
+    for name, column in zip(names, st.columns(len(names)) if names else [], strict=True):
+        label, example = _FIELDS[name]
+        chosen[name] = column.text_input(
+            label if name in target.needs else f"{label}, if any",
+            placeholder=example,
+            help=f"A key is read from {KEY_VARIABLE}." if name == "base_url" else None,
+            key=f"live {name}",
+            persist_state="session",
+        ).strip()
+    if "refresh" in target.takes and chosen.get("service"):
+        chosen["refresh"] = st.checkbox("Have it rebuild its summaries once it is told")
+    variable = program_variable(target.name)
+    if program := os.environ.get(variable):
+        markup.caption(f"It starts {program}.")
+    elif "program" in target.takes:
+        markup.caption(f"To name the program, set {variable} before you start the dashboard.")
+    if missing := [_FIELDS[name][0].lower() for name in target.needs if not chosen[name]]:
+        markup.caption(f"Fill in the {' and the '.join(missing)}.")
+        return None
+    return Options(**{name: value for name, value in chosen.items() if value})
+
+
+def _show(result: Result) -> None:
+    eval_report.verdict(result)
+    eval_report.live_changes(result)
+    eval_report.copies("Old copies that can still reach an answer", result.check.stale)
+    if result.probes:
+        st.subheader("Its answers", anchor=False)
+    eval_answers.answers(result)
+    eval_answers.downloads([result])
+
+
+def _leftovers() -> None:
+    if not (found := leftovers()):
+        return
+    notice = st.empty()
+    with notice.container():
+        st.warning("An earlier run was cut off, and left a scratch copy of your memory.")
+        removing = st.button("Delete what it left")
+    if removing:
+        notice.empty()
+        for problem in (p for one in found for p in remove_leftover(one, remove_remote)):
+            markup.error(problem)
