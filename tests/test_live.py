@@ -85,7 +85,7 @@ def test_a_correction_that_takes_is_proven_and_stored(replay, cli, tmp_path):
     assert open_run("last").to_json()["live"] == live
     printed = cli("runs", "show", "last").stdout
     assert f"- {OLD}" in printed
-    assert "Answered by Your own command" in printed
+    assert "Your own command answered" in printed
     assert "made this change itself" not in printed
     assert f"Was: {OLD}" in (tmp_path / "report.html").read_text()
 
