@@ -5,8 +5,8 @@ from typing import Any
 
 from memlens.language import lexicon
 from memlens.language.change import Change
-from memlens.language.compare import same_subject
 from memlens.language.statement import Cast, read
+from memlens.language.subjects import same_subject
 from memlens.language.words import keywords
 
 from .other_facts import OtherFacts

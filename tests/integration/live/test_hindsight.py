@@ -7,7 +7,7 @@ from memlens.loaders.hindsight.pull import PULL
 
 import memlens
 from memlens.reading.service import Service
-from tests.helpers import column, json_server, write_files
+from tests.helpers import SAMPLES, column, json_server, write_files
 from tests.integration.live.runs import PROVEN, given, grades, outcome, replay, stale_views
 from tests.integration.live.scripts import CLAIM, CORRECTION, assistant
 from tests.integration.live.servers import call
@@ -112,3 +112,13 @@ def test_hermes_with_hindsight(cli, tmp_path, hindsight, bank):
     assert layouts == ["hermes", "hindsight"]
     assert bank_hash(hindsight, bank) == source
     assert banks(hindsight) == [bank]
+
+
+def test_the_sample_runs_from_its_own_files(cli, tmp_path, hindsight):
+    program = installed("hermes-0.19.0-hindsight") / "bin/hermes"
+    options = ("--export", SAMPLES / "hermes-hindsight", "--program", program)
+    with model_server(assistant(lambda *_: [], "hindsight_recall")) as (server, _):
+        options += ("--service", hindsight)
+        result = replay(cli, tmp_path, "hermes", *options, server=server, apply="none")
+    assert outcome(result) == ("clean", "propagated", None)
+    assert banks(hindsight) == []
