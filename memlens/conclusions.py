@@ -9,6 +9,9 @@ from memlens.records import Basis, Finding, Link, Origin, Status, TrailEnd
 LinkKind = Literal["source", "copy", "supersedes", "conflicts"]
 Verdict = Literal["confirmed", "rejected"]
 
+# Opens each exported rule of the person's guide. Such a memory is theirs, and a copy by design.
+APPROVED_RULE = "Approved rule ("
+
 
 @dataclass(slots=True, kw_only=True)
 class Assessment:

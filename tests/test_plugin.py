@@ -6,7 +6,7 @@ import pytest
 from memlens.importer import import_paths
 from memlens.loaders import layouts, loaders
 from tests.helpers import ROOT, claim, write_files
-from tests.screens import labelled, shown
+from tests.screens import PAGES, labelled, shown
 
 # The manual's own example, so that it cannot drift from what works.
 [EXAMPLE] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/loaders.md").read_text("utf-8"), re.S)
@@ -41,9 +41,10 @@ def test_a_loader_from_another_package_shows_on_every_page(install, folder, visi
         "context": "Acme facts",
         "history": "Lives in Oslo.",
         "compare": "A cloud profile.",
-        "eval": "Acme facts · acme.json",
+        "eval": "acme.json",
+        "review": "Keeps bees",
     }
-    for page in expected:
+    for page in PAGES:
         app = visit(page, correct=claim(snapshot, "Lives")["id"])
         if page == "eval":
             labelled(app.text_input, "What is true").set_value("Lives in Turin.").run()

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from memlens.review.guide_format import MARK, Destination, GuideFormat, is_rule
+from memlens.conclusions import APPROVED_RULE
+from memlens.review.guide_format import Destination, GuideFormat, is_rule
 
 from .layout import ENTRY_DELIMITER, USER_PROFILE
 from .screening import suspicions
@@ -14,7 +15,7 @@ def _entries(text: str) -> list[str]:
 
 
 def _compose(lines: Sequence[str], text: str) -> str:
-    if not (lines or MARK in text):
+    if not (lines or APPROVED_RULE in text):
         return text
     # An entry can hold more than a rule, if the guide was pasted in without a § line.
     rest = ([line for line in entry.split("\n") if not is_rule(line)] for entry in _entries(text))

@@ -149,7 +149,7 @@ OPENCLAW = Layout(
         "it holds credentials, so do not share it. A workspace alone also works, with fewer "
         "sources."
     ),
-    tested_on="public files",
+    tested_on="vendor output",
     views=(
         *START_FILES,
         *(DAILY, TOPICS, CONTACTS, SESSION_NOTES, DIARY, REPORTS),

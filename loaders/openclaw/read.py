@@ -5,13 +5,13 @@ from collections import defaultdict
 
 from memlens.errors import DamagedFileError
 from memlens.reading.collector import Collector
+from memlens.reading.database import open_database
 from memlens.reading.decode import as_mapping, as_text
 from memlens.reading.export import folder_of
 
 from ..sending import keep_settings, send_as_written
 from .calls import Calls
 from .conversations import Conversations
-from .databases import open_read_only
 from .excerpts import Corpus
 from .funnel import record_dreaming
 from .layout import OPENCLAW, RECALL_STORE, START_FILES, TRANSCRIPTS
@@ -73,7 +73,7 @@ class _Reader:
     def _read_database(self, path: str) -> None:
         out, agent = self._out, self._roster.agent_of(path)
         view = TRANSCRIPTS if AGENT_FILE.fullmatch(path) else RECALL_STORE
-        with out.reading(path, view), open_read_only(out.export, path) as database:
+        with out.reading(path, view), open_database(out.export, path) as database:
             if database.has("transcript_events"):
                 out.use(TRANSCRIPTS, agent.owner)
                 out.files[path].role = TRANSCRIPTS.title

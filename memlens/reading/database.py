@@ -62,7 +62,9 @@ def open_database(export: Export, path: str) -> Iterator[Database]:
         copy = Path(folder, "copy.db")
         _copy_at_rest(export, path, copy)
         try:
-            with closing(sqlite3.connect(copy)) as connection:
+            # Read-only, SQLite skips CHECK constraints, which may call functions that it lacks.
+            address = f"{copy.absolute().as_uri()}?mode=ro"
+            with closing(sqlite3.connect(address, uri=True)) as connection:
                 connection.execute("PRAGMA trusted_schema = OFF")
                 connection.row_factory = sqlite3.Row
                 connection.text_factory = lambda data: data.decode("utf-8", "replace")

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary
 
+from memlens.conclusions import APPROVED_RULE
 from memlens.memories import Memory, by_exposure, inventory
 from memlens.records import stable_id
 from memlens.reports.findings import Problem, problems
 from memlens.reports.trail import replacements
-from memlens.review.guide_format import MARK
 from memlens.review.imports import digest
 from memlens.store.snapshot import Snapshot
 
@@ -110,7 +110,7 @@ def cases(snapshot: Snapshot) -> Cases:
 def _without_the_guide(problem: Problem) -> Problem | None:
     """An exported rule repeats its evidence, or has no chat behind it, by design."""
     fewest = {"duplicate": 2, "unsourced": 1}.get(problem.rule)
-    others = [memory for memory in problem.memories if MARK not in memory.text]
+    others = [memory for memory in problem.memories if APPROVED_RULE not in memory.text]
     if not fewest or len(others) == len(problem.memories):
         return problem
     return replace(problem, memories=others) if len(others) >= fewest else None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from memlens.conclusions import APPROVED_RULE
 from memlens.language.dates import day
 from memlens.language.secrets import has_secret
 from memlens.memories import Memory, inventory
@@ -10,7 +11,6 @@ from memlens.records import Origin
 from memlens.reports.trail import replacements, trail
 from memlens.review.cases import Case, cases
 from memlens.review.following import current_reviews, in_force
-from memlens.review.guide_format import MARK
 from memlens.review.imports import digest, same_assistant, sighting
 from memlens.review.reviews import FIXING, Review
 from memlens.review.rules import GUIDE, LONGEST_RULE, Evidence, Rule
@@ -83,7 +83,7 @@ def _is_guidance(memory: Memory, is_correction: bool) -> bool:
     # Steps of a procedure are not about the person, and an exported rule is not its own evidence.
     is_step = memory.view.role == "instructions" and memory.reach == "retrievable"
     is_reason = (memory.context or "").casefold() == "why"
-    if not is_live or is_step or is_reason or memory.about or MARK in memory.text:
+    if not is_live or is_step or is_reason or memory.about or APPROVED_RULE in memory.text:
         return False
     is_filed = memory.kind in _KINDS or bool(_HEADING.search(memory.context or ""))
     is_worded = _PREFERENCE.search(memory.text) or _INSTRUCTION.match(memory.text)
@@ -120,7 +120,7 @@ def _evidence(snapshot: Snapshot, copies: list[Memory]) -> list[Evidence]:
 
 
 def _from_memory(snapshot: Snapshot, case: Case) -> Rule:
-    copies = [copy for copy in case.copies if MARK not in copy.text]
+    copies = [copy for copy in case.copies if APPROVED_RULE not in copy.text]
     case = Case(copies[0], copies, case.problems)
     memory, origin = case.memory, _origin(case)
     traced = [copy for copy in case.copies if copy.origin == origin]

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from memlens.conclusions import APPROVED_RULE
 from memlens.prompting import Settings, Source
 from memlens.records import View
 
-# Opens every exported rule, so that a later export can replace it and no draft repeats it.
-MARK = "Approved rule ("
 HEADING = "## A guide to working with me"
 
 
@@ -39,7 +38,7 @@ class GuideFormat:
 
 def with_section(lines: Sequence[str], text: str) -> str:
     """A Markdown file with the guide as its last section, in place of any earlier guide."""
-    if not (lines or HEADING in text or MARK in text):
+    if not (lines or HEADING in text or APPROVED_RULE in text):
         return text
     kept = (line for line in text.split("\n") if line != HEADING and not is_rule(line))
     section = "\n".join([HEADING, "", *(f"- {line}" for line in lines)]) if lines else ""
@@ -48,4 +47,4 @@ def with_section(lines: Sequence[str], text: str) -> str:
 
 
 def is_rule(line: str) -> bool:
-    return line.strip().removeprefix("- ").startswith(MARK)
+    return line.strip().removeprefix("- ").startswith(APPROVED_RULE)

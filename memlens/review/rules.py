@@ -7,10 +7,10 @@ from typing import Literal
 
 from pydantic import TypeAdapter
 
+from memlens.conclusions import APPROVED_RULE
 from memlens.errors import MemlensError
 from memlens.language.secrets import has_secret
 from memlens.records import Origin
-from memlens.review.guide_format import MARK
 from memlens.review.imports import Sighting, digest
 from memlens.review.storage import Event, Shelf, now, one_line
 
@@ -69,7 +69,7 @@ class Rule:
         label = ORIGINS[self.origin]
         label = f"probably {label}" if self.likely and self.origin != "unknown" else label
         scope = f" (Applies to: {self.scope.rstrip('.')}.)" if self.scope else ""
-        return f"{MARK}{label}): {self.text}{scope}"
+        return f"{APPROVED_RULE}{label}): {self.text}{scope}"
 
     def record(self, what: str) -> None:
         self.history.append(Event(now(), what))

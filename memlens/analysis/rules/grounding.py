@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from memlens.analysis import cues
 from memlens.analysis.corpus import may_reach
 from memlens.analysis.rules.base import Evidence, by_exposure, card, quoted
+from memlens.conclusions import APPROVED_RULE
 from memlens.language.sentences import count
 from memlens.language.words import keywords
 from memlens.records import Claim, Finding
@@ -64,6 +65,7 @@ def unsourced(evidence: Evidence) -> Iterator[Finding]:
             and evidence.trails[claim.id].end == "none"
             and not evidence.corpus.view(claim).authored
             and not evidence.corpus.view(claim).partial_history
+            and APPROVED_RULE not in claim.text
         )
 
     by_path: dict[str, list[Claim]] = defaultdict(list)

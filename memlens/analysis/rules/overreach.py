@@ -19,6 +19,7 @@ from memlens.records import Claim, Finding
 # In words. A longer entry is a digest of many turns, which no one passage supports.
 LONGEST = 16
 DETAILED = 6
+COPIES_JUDGED = 50
 # In characters. In a message this short, a limit in one sentence may hold for a request in another.
 ONE_THOUGHT = 240
 ENTAILED = 0.5
@@ -47,9 +48,12 @@ _OTHERWISE = Shortfall("says otherwise", "the opposite")
 
 def overreach(evidence: Evidence) -> Iterator[Finding]:
     for claims in evidence.statements(lambda claim: evidence.trails[claim.id].origin == "user"):
-        first = _shortfall(evidence, claims[0])
+        found = {claim.id: _shortfall(evidence, claim) for claim in claims[:COPIES_JUDGED]}
+        origins = {evidence.trails[name].evidence for name in found}
+        short = {evidence.trails[name].evidence for name, shortfall in found.items() if shortfall}
         # One source that does support the claim is enough.
-        if first and all(_shortfall(evidence, claim) for claim in claims[1:50]):
+        claims.sort(key=lambda claim: not found.get(claim.id))
+        if origins == short and (first := found[claims[0].id]):
             trail = evidence.trails[claims[0].id]
             source = "likely source" if trail.basis == "inferred" else "source"
             headline = f"{quoted(claims[0].text)} says more than you did"

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from memlens.analysis.rules.base import Evidence, by_exposure, card, quoted
+from memlens.conclusions import APPROVED_RULE
 from memlens.language.dates import day, find_date
 from memlens.language.secrets import has_secret
 from memlens.language.sentences import count
@@ -70,7 +71,7 @@ def duplicates(evidence: Evidence) -> Iterator[Finding]:
     def takes_room(claim: Claim) -> bool:
         view = evidence.corpus.view(claim)
         loads = claim.reach in ("standing", "unknown") and view.stage == "memory"
-        return loads and not (view.mirrors or view.authored)
+        return loads and not (view.mirrors or view.authored or APPROVED_RULE in claim.text)
 
     for copies in evidence.statements(takes_room):
         by_owner: dict[tuple[str | None, ...], list[Claim]] = defaultdict(list)

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from memlens.context import ContextBuilder
+from memlens.context import Context, Session, context_builder
 from memlens.memories import inventory
 from memlens.reports.overview import missing_memory, takes_a_list
 from memlens.store.snapshot import Snapshot
@@ -40,10 +40,7 @@ def measure(snapshot: Snapshot) -> Measures:
     traceable = current and (said["messages"] or any(m.origin != "unknown" for m in current))
     from_person = sum(memory.origin == "user" for memory in current)
     standing = [memory for memory in held.memories if memory.reach == "standing"]
-    contexts = (
-        ContextBuilder(m for m in standing if m.owner in (owner, None)).build().standing
-        for owner in (None, *held.owners)
-    )
+    contexts = (_standing(snapshot, owner) for owner in held.owners or [None])
     left_out = missing_memory(snapshot) or (takes_a_list(snapshot) and not standing)
     return Measures(
         name=snapshot.name,
@@ -57,3 +54,8 @@ def measure(snapshot: Snapshot) -> Measures:
         messages=said["messages"],
         characters_by_role=dict(+by_role),
     )
+
+
+def _standing(snapshot: Snapshot, owner: str | None) -> str:
+    parts = context_builder(snapshot, Session(owner=owner)).build().parts
+    return Context([part for part in parts if part.given != "assumed"]).standing
