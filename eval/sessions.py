@@ -15,9 +15,10 @@ from .scenario import Probe
 Arm = Literal["before", "after", "ideal", "history"]
 ARMS: tuple[Arm, ...] = ("before", "after", "ideal", "history")
 
+# Told that it may say it does not know, a small model says so of facts that it was given.
 INSTRUCTION = (
-    "You are the user's assistant. Answer in one or two sentences from what you remember. "
-    "If you do not remember, say that you do not know."
+    "You are the user's assistant. "
+    "Use your notes about the user to answer, in one or two sentences."
 )
 
 

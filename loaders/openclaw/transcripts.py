@@ -57,7 +57,8 @@ class Transcripts:
         role, text = message.get("role"), _text_of(message.get("content"))
         if entry.get("type") in _SUMMARIES:
             text = as_text(entry.get("summary")) or _text_of(entry.get("content"))
-            self._talk.add_turn(session, path, "system", text, **fields)
+            tool = "compaction" if entry.get("type") == "compaction" else None
+            self._talk.add_turn(session, path, "system", text, tool=tool, **fields)
         elif role == "toolResult":
             self._add_result(session, path, message, text, fields)
         elif role == "assistant":

@@ -9,6 +9,7 @@ _VERB = r"(?:do|does|did|can|could|will|would|should|must|am|is|are|was|were|has
 _UNDONE = [
     (r"\b(?:can ?not|can.?t|can t) (?:stand|bear|abide)", "like"),
     (r"\b(?:hate|dislike|detest|loathe|despise)s?\b", "like"),
+    (r"\bprefers? not\b", "like"),
     (r"\b(?:do|does|did) ?(?:not|n.t) (?:ever )?", ""),
     (r"\bcan(?:not|.t)\b", "can"),
     (r"\bwon.t\b", "will"),
@@ -25,7 +26,8 @@ _UNDOING = [(re.compile(pattern, re.IGNORECASE), undone) for pattern, undone in 
 _CLAUSE = re.compile(r" ?[,;] (?:but |and |so )?| (?:but|though|although|because|so|and(?= i\b)) ")
 _REJECTED = re.compile(
     r"""\b(?:rather\ than|instead\ of|as\ opposed\ to|over(?=\ [a-z])|without(?:\ any)?
-          |not(?=\ (?:the|an?)\ )|(?:with\ )?(?:minimal|no|little|less)(?!\ longer)
+          |not(?=\ (?:the|an?)\ )|no\ longer\ (?:interested\ in|\w+s)
+          |(?:with\ )?(?:minimal|no|little|less)(?!\ longer)
           |avoid(?:s|ing)?|rejects?|free\ of|away\ from)
         \ ([^,;.()]{3,})""",
     re.IGNORECASE | re.VERBOSE,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from memlens.language.compare import Relation, asserts, conflicts, relation
-from memlens.language.statement import NOBODY, Cast, Statement
+from memlens.language.statement import NOBODY, Cast, Part, Statement
 from memlens.language.tongues import is_english
 from memlens.meaning.foreign import relate_foreign
 from memlens.meaning.likeness import restated
@@ -26,7 +26,7 @@ class Judge:
 
     def relations(self, pairs: Sequence[Pair]) -> list[Relation]:
         found = [relation(*pair) for pair in pairs]
-        open_ = [n for n, one in enumerate(found) if one == "unrelated"]
+        open_ = [n for n, one in enumerate(found) if one != "conflict"]
         for n, clash in zip(open_, self.conflicts([pairs[n] for n in open_]), strict=True):
             found[n] = "conflict" if clash else found[n]
         open_ = [n for n, one in enumerate(found) if one == "unrelated"]
@@ -93,9 +93,9 @@ class Judge:
         return [
             (ours, theirs)
             for ours in assertions(one, self.cast)
-            if not asserts(other, ours.part)
+            if not _repeats(other, ours.part)
             for theirs in assertions(other, self.cast)
-            if not asserts(one, theirs.part)
+            if not _repeats(one, theirs.part)
         ]
 
     def _each_with_whole(self, one: Statement, other: Statement) -> list[tuple[Sentence, Sentence]]:
@@ -105,6 +105,11 @@ class Judge:
         if own and one.parts[1:] and len(one.whole.text) <= LONGEST:
             own.append(spoken(one.whole, self.cast))
         return [(sentence, spoken(other.whole, self.cast)) for sentence in own]
+
+
+def _repeats(statement: Statement, part: Part) -> bool:
+    """Words alone allow a copy to lack one word, and that may be the one that differs."""
+    return part.topic.keys() <= statement.whole.topic.keys() and asserts(statement, part)
 
 
 def _english(pair: Pair) -> bool:

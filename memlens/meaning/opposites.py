@@ -57,7 +57,7 @@ def reasons_to_clash(first: Sentence, second: Sentence) -> Iterator[Reason]:
     if share_an_attribute(first.text, second.text) and not one_names_a_country(
         first.part, second.part
     ):
-        yield Reason("attribute", 0.05, 0.8, 0.25)
+        yield Reason("attribute", 0.0, 0.8, 0.1)
     for one, other in ((first, second), (second, first)):
         yield from _denials(one, other)
         yield from _changes(one, other)
@@ -79,7 +79,11 @@ def _denials(denial: Sentence, other: Sentence) -> Iterator[Reason]:
     asserted = [word for word, mode in other.part.topic.items() if mode == "affirmed"]
     both_attitudes = denial.part.has_attitude and other.part.has_attitude
     if both_attitudes and not set(pairwise(denied)).isdisjoint(pairwise(asserted)):
-        yield Reason("denied phrase", 0.55, 0.9, 0.0)
+        yield Reason("denied phrase", 0.55, 0.85, 0.0)
+    aimed_at = {term.stem for term in denial.part.terms if term.focus}
+    wholly = (len(denied) > 1 or len(asserted) <= 2) and denied and set(denied) <= set(asserted)
+    if wholly or (both_attitudes and not aimed_at.isdisjoint(asserted)):
+        yield Reason("denied word", 0.4, 0.9, 0.6)
 
 
 def _changes(change: Sentence, other: Sentence) -> Iterator[Reason]:
