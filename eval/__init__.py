@@ -1,10 +1,11 @@
 """Replays a correction against memory and fresh-session answers. See docs/scenarios.md."""
 
-from . import wording
+from . import suite, wording
 from .answer_files import blank_answers, read_answers, read_answers_file
 from .answerers import ANSWERERS, SERVERS, Answerer, Turn, make_answerer, usual_address
 from .cache import AnswerCache
 from .check import MemoryCheck, check_memory
+from .copies import CopyFinder
 from .drafts import draft_scenario, recorded_corrections, suggest_probes
 from .grader import Grade, Grading, grade_answer
 from .library import Offer, offers, save_scenario
@@ -41,6 +42,7 @@ __all__ = [
     "AnswerCache",
     "Answerer",
     "Arm",
+    "CopyFinder",
     "Earlier",
     "Grade",
     "Grading",
@@ -92,6 +94,7 @@ __all__ = [
     "source_paths",
     "stages",
     "suggest_probes",
+    "suite",
     "usual_address",
     "wording",
 ]

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from datetime import datetime
 
-from memlens.context import ContextBuilder, Session, stored_with
+from memlens.context import ContextBuilder, Session, Stored
 from memlens.language.sentences import listed
 from memlens.memories import Memory
 from memlens.records import MAY_REACH, REACHES, View, stable_id
@@ -26,7 +26,7 @@ GIVEN = View(
 
 
 def apply_correction(
-    scenario: Scenario, finder: CopyFinder, memories: list[Memory]
+    scenario: Scenario, finder: CopyFinder, memories: list[Memory], stored: Stored
 ) -> tuple[list[Memory], list[Memory]]:
     """Memory as corrected, and the copies that were rewritten or removed."""
     if scenario.apply == "none":
@@ -52,11 +52,11 @@ def apply_correction(
         # A list that is kept by date has room for its newest entries.
         newest = max((m.written_at for m in memories if m.written_at), default=None)
         after.append(added(correction, _home_of(scenario, memories, stale), newest))
-    return _rebudgeted(after), fixed
+    return _rebudgeted(after, stored), fixed
 
 
 def undo_correction(
-    scenario: Scenario, finder: CopyFinder, memories: list[Memory]
+    scenario: Scenario, finder: CopyFinder, memories: list[Memory], stored: Stored
 ) -> tuple[list[Memory], bool]:
     """Memory with the old claim and no correction, and whether it had to be reconstructed."""
     corrected = [m for m in memories if m.may_reach and finder.holds_new(m)]
@@ -65,7 +65,7 @@ def undo_correction(
     before = [memory for memory in memories if memory.id not in removed]
     stale = [memory for memory in before if finder.is_stale(memory)]
     if stale and not corrected:
-        return _rebudgeted(before), False
+        return _rebudgeted(before, stored), False
     # The old claim goes back to where the correction stands now.
     home = _home_of(scenario, corrected or memories, stale)
     if not any(home and memory.view == home.view for memory in stale):
@@ -73,14 +73,16 @@ def undo_correction(
         if home and home.id in removed:
             restored = replace(restored, line=home.line, cluster=home.cluster)
         before.append(restored)
-    return _rebudgeted(before), True
+    return _rebudgeted(before, stored), True
 
 
-def builder_for(memories: list[Memory], project: str | None = None) -> ContextBuilder:
+def builder_for(
+    memories: list[Memory], stored: Stored | None, project: str | None = None
+) -> ContextBuilder:
     """A main session on one owner's memories, as a scenario has left them."""
     owners = Counter(memory.owner for memory in memories if memory.owner)
     session = Session(owner=max(owners, key=owners.__getitem__, default=None), project=project)
-    return ContextBuilder(memories, stored_with(memories), session)
+    return ContextBuilder(memories, stored, session)
 
 
 def added(text: str, beside: Memory | None = None, written_at: datetime | None = None) -> Memory:
@@ -100,9 +102,9 @@ def _uncut(memory: Memory) -> Memory:
     return replace(memory, reach="standing") if memory.reach == "cut" else memory
 
 
-def _rebudgeted(changed: list[Memory]) -> list[Memory]:
+def _rebudgeted(changed: list[Memory], stored: Stored) -> list[Memory]:
     """Each memory with the reach that it has once the budgets are spent on the changed text."""
-    builder = builder_for(changed)
+    builder = builder_for(changed, stored)
     return [
         replace(memory, reach=reach, note=builder.reasons.get(memory.id))
         if not memory.project and (reach := builder.reach(memory)) != memory.reach

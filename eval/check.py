@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal
 
+from memlens.context import Stored, stored
 from memlens.language.sentences import count, listed, sentences
 from memlens.language.words import keywords, tokens
 from memlens.memories import Inventory, Memory, by_exposure, inventory
@@ -37,18 +38,21 @@ class MemoryCheck:
     before: list[Memory] = field(default_factory=list)
     after: list[Memory] = field(default_factory=list)
     reconstructed: bool = False
+    # What else its sessions are built from.
+    stored: Stored | None = None
 
 
 def check_memory(scenario: Scenario, snapshot: Snapshot) -> MemoryCheck:
     if scenario.apply == "tell":
         raise ScenarioError(
-            "apply: “tell” needs a live assistant, which memlens cannot drive. Tell it yourself, "
+            "apply: “tell” needs a live target, as in --answerer command. Or tell it yourself, "
             "export again, and use apply: none."
         )
     held = inventory(snapshot)
     finder = CopyFinder(scenario, held)
     matching = [m for m in held.memories if finder.holds_old(m) or finder.holds_new(m)]
     check = MemoryCheck(scenario=scenario, state="unknown", reason="This export holds no memories.")
+    check.stored = stored(snapshot)
     check.messages = _messages(scenario, finder, snapshot)
     check.notes = [
         f"“{entry}” in the scenario's list of copies names no memory in this export."
@@ -63,8 +67,8 @@ def check_memory(scenario: Scenario, snapshot: Snapshot) -> MemoryCheck:
             check.possible = [memory for memory in memories if finder.is_possible(memory)]
             _note_possible(check)
         return check
-    check.before, check.reconstructed = undo_correction(scenario, finder, memories)
-    check.after, check.fixed = apply_correction(scenario, finder, memories)
+    check.before, check.reconstructed = undo_correction(scenario, finder, memories, check.stored)
+    check.after, check.fixed = apply_correction(scenario, finder, memories, check.stored)
     for memory in by_exposure(check.after):
         if finder.is_stale(memory):
             check.stale.append(memory)

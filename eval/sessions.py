@@ -26,9 +26,9 @@ class Sessions:
     def __init__(self, check: MemoryCheck) -> None:
         self._scenario = check.scenario
         project = _project(check)
-        after = builder_for(check.after, project)
+        after = builder_for(check.after, check.stored, project)
         self._builders: dict[Arm, ContextBuilder] = {
-            "before": builder_for(check.before, project),
+            "before": builder_for(check.before, check.stored, project),
             "after": after,
             "ideal": ContextBuilder(_ideal(check)),
             "history": after,

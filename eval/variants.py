@@ -3,6 +3,7 @@
 from collections import Counter
 from contextlib import suppress
 
+from memlens.context import stored
 from memlens.memories import Memory, inventory
 from memlens.store.snapshot import Snapshot
 
@@ -64,7 +65,9 @@ def _forgotten(then: MemoryCheck, after: Snapshot) -> MemoryCheck | None:
     if not (memories := [m for m in inventory(after).memories if m.owner in owners]):
         return None
     reason = "The earlier export held the old claim, and no copy of it was found in this one."
-    return MemoryCheck(scenario=then.scenario, state="clean", reason=reason, after=memories)
+    return MemoryCheck(
+        scenario=then.scenario, state="clean", reason=reason, after=memories, stored=stored(after)
+    )
 
 
 def _only_in(ours: list[Memory], theirs: list[Memory]) -> list[Memory]:

@@ -8,7 +8,7 @@ from memlens.cli import output
 from memlens.cli.eval_options import server_options
 
 if TYPE_CHECKING:
-    from memlens.eval import suite as standard  # type: ignore[attr-defined, unused-ignore]
+    from memlens.eval import suite as standard
 
 
 @click.command()
@@ -44,7 +44,7 @@ def suite(
     fault is missed, or clean memory is not judged clean.
     """
     from memlens.eval import AnswerCache, make_answerer
-    from memlens.eval import suite as standard  # type: ignore[attr-defined, unused-ignore]
+    from memlens.eval import suite as standard
 
     cases = standard.chosen_cases(names, layouts, every_layout)
     if list_only:

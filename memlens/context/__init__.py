@@ -2,7 +2,7 @@
 
 from memlens.context.builder import ContextBuilder, context_builder
 from memlens.context.parts import Context, Part
-from memlens.context.stored import Stored, stored, stored_with
+from memlens.context.stored import Stored, stored
 from memlens.prompting import Session
 
 __all__ = [
@@ -13,5 +13,4 @@ __all__ = [
     "Stored",
     "context_builder",
     "stored",
-    "stored_with",
 ]

@@ -1,13 +1,12 @@
 """What a snapshot holds, besides its memories, that a session is built from."""
 
-from collections import defaultdict, deque
-from collections.abc import Sequence
+from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cache
 from weakref import WeakKeyDictionary
 
 from memlens.loaders import layouts
-from memlens.memories import Memory, _inventories, inventory
+from memlens.memories import Memory, inventory
 from memlens.prompting import Entry, Prompting, Settings, Source
 from memlens.records import View
 from memlens.store.snapshot import Snapshot
@@ -40,27 +39,12 @@ class Stored:
 
 
 _read: WeakKeyDictionary[Snapshot, Stored] = WeakKeyDictionary()
-# A memory check can outlive its snapshot, and its sessions are built later.
-_recent: deque[Stored] = deque(maxlen=4)
 
 
 def stored(snapshot: Snapshot) -> Stored:
     if snapshot not in _read:
         _read[snapshot] = _load(snapshot)
     return _read[snapshot]
-
-
-def stored_with(memories: Sequence[Memory]) -> Stored | None:
-    """For a caller that has a snapshot's memories, changed or not, but not the snapshot."""
-    wanted = {id(memory.view) for memory in memories}
-
-    def holds(views: list[View]) -> bool:
-        return not wanted.isdisjoint(map(id, views))
-
-    for snapshot, held in list(_inventories.items()):
-        if holds(held.views) and stored(snapshot) not in _recent:
-            _recent.append(stored(snapshot))
-    return next((one for one in list(_recent) if holds(one.views)), None)
 
 
 @cache

@@ -3,8 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from memlens.eval import MemoryCheck, Scenario, applied, check_memory
-from memlens.eval.copies import CopyFinder  # type: ignore[import-untyped]
+from memlens.eval import CopyFinder, MemoryCheck, Scenario, applied, check_memory
 from memlens.fixing.rules import Copy
 from memlens.language.dates import find_date
 from memlens.language.words import keywords

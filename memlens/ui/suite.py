@@ -8,7 +8,7 @@ import streamlit as st
 
 from memlens.errors import MemlensError
 from memlens.eval import AnswerCache, make_answerer, wording
-from memlens.eval import suite as standard  # type: ignore[attr-defined, unused-ignore]
+from memlens.eval import suite as standard
 from memlens.language.dates import moment
 from memlens.loaders import layout_title
 from memlens.models import download
