@@ -3,13 +3,12 @@
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 import click
-import numpy as np
 
 from benchmarks.attribution import TUNED_ON
 from benchmarks.data import data_option, labelled, read_lines
+from benchmarks.fitting import Example, print_fit
 from benchmarks.grounding import write_export
 from memlens.analysis import likelihood, ranking
 from memlens.analysis.archive import Archive
@@ -23,15 +22,8 @@ from memlens.reading.export import open_paths
 from memlens.records import Claim
 
 RIDGE = 1.0
-NEWTON_STEPS = 25
 # The short cases are few beside the long conversations, so each counts for more.
 CASE_WEIGHT = 2.0
-
-
-class Example(NamedTuple):
-    features: dict[str, float]
-    is_right: bool
-    weight: float
 
 
 @click.command()
@@ -43,19 +35,7 @@ def main(data: Path) -> None:
     if models:
         examples += _cases(models)
     names = list(ranking.WEIGHTS if models else likelihood.WEIGHTS)
-    inputs = np.array([[1.0, *(one.features[name] for name in names)] for one in examples])
-    right, counts = np.array([one[1:] for one in examples], dtype=float).T
-    ridge = RIDGE / 3 if models else RIDGE
-    weights = np.zeros(inputs.shape[1])
-    for _ in range(NEWTON_STEPS):
-        predicted = 1 / (1 + np.exp(-inputs @ weights))
-        slope = inputs.T @ (counts * (predicted - right)) + ridge * weights
-        curvature = (inputs.T * (counts * predicted * (1 - predicted))) @ inputs
-        weights -= np.linalg.solve(curvature + ridge * np.eye(len(weights)), slope)
-    click.echo(f"BIAS = {weights[0]:.2f}\nWEIGHTS = {{")
-    for name, weight in zip(names, weights[1:], strict=True):
-        click.echo(f'    "{name}": {weight:.2f},')
-    click.echo("}")
+    print_fit(examples, names, RIDGE / 3 if models else RIDGE)
 
 
 def _conversation(data: Path, name: str, models: Models | None) -> Iterator[Example]:

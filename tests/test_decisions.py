@@ -80,7 +80,8 @@ def test_decisions_of_format_1_are_read(export, home):
     }
     row = ends | {"kind": "source", "verdict": "rejected", "time": "2026-12-25T15:00:00"}
     (home / "decisions" / "links.json").write_text(json.dumps({"format": 1, "decisions": [row]}))
-    assert source_message(memlens.load(export), "Keeps")["text"] == SAID[1]
+    again = memlens.load(export)
+    assert source_message(again, claim(again, "Keeps"))["text"] == SAID[1]
 
 
 def test_a_damaged_file_of_decisions_is_named_and_kept(export, home):

@@ -38,7 +38,7 @@ def test_a_loader_from_another_package_shows_on_every_page(install, folder, visi
         "memories": "Acme facts · acme.json",
         "provenance": "Every fact is sent with each session.",
         "overlap": "Acme facts · acme.json",
-        "context": "Acme facts",
+        "context": "- Lives in Oslo.",
         "history": "Lives in Oslo.",
         "compare": "A cloud profile.",
         "eval": "acme.json",

@@ -25,13 +25,17 @@ _FIND_OUT = _any_of(
     r"(?:check|know|tell me|find out|see|wonder\w*|confirm|any idea) (?:whether|if)"
 )
 _AGREEMENT = re.compile(
-    r"""\W*(?:(?:oh+|ah+|god|ha|haha|lol|um|well|ok|okay)\W+)*
+    r"""\W*(?:(?:oh+|ah+|god|ooh|ha|haha|lol|um|well|ok|okay)\W+)*
         (?:yes|yep|yeah|yup|correct|exactly|that.?s\ (?:right|it|me|true)|confirmed|agreed|deal
           |please\ do|do\ (?:that|it)|go\ (?:ahead|for\ it|with\ that)
           |let.?s\ (?:do|go\ with)\ that|(?:good|great)\ (?:idea|call|plan)
           |sounds\ (?:good|right|great)
           |spot\ on|you.?re\ right
-          |perfect|absolutely(?!\ not)|definitely(?!\ not)|indeed|lock\ it\ in|works\ for\ me)\b""",
+          |perfect|absolutely(?!\ not)|definitely(?!\ not)|indeed
+          |lock\ it\ in|works\ for\ me
+          |sold|by\ all\ means|why\ not|love\ (?:it|that)|(?:that|it).?(?:d|\ would)\ be\ \w+|guilty
+          |you(?:.?ve)?\ got\ (?:me|it)|nailed\ it|bingo|very\ true|true
+          |make\ it\ so|go\ on\ then)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 _RESERVATION = _any_of(r"but|however|except|maybe|later|no|not really")

@@ -46,7 +46,7 @@ class Least(NamedTuple):
     despite_its_day: float
 
 
-ON_WORDS, WITH_MODELS = Least(0.13, 0.06, 0.5), Least(0.28, 0.07, 0.7)
+ON_WORDS, WITH_MODELS = Least(0.13, 0.06, 0.5), Least(0.35, 0.07, 0.7)
 
 
 class MessageSources:

@@ -7,6 +7,7 @@ _OTHERS_TEXT = (
     r"e-?mail|message|letter|article|post|review|text|note|report|transcript|memo|tweet|reply"
     r"|readme|docs?|manual|label|sign|contract|lease|invoice|receipt|ad|advert|listing|bio(?:graphy)?"
     r"|paragraph|passage|excerpt|notice|policy|website|page|menu|output|error|log|statement|results?"
+    r"|clause|leaflet|voicemail|minutes|brief|syllabus|rsvp|card|newsletter|thread"
 )
 _SAYS = r"says?|said|states?|reads?|goes|wrote|writes|replied|sent|messaged|texted|emailed|posted"
 # What follows one of these is someone else's, to the end of the message.
@@ -21,10 +22,20 @@ _LEAD_IN = re.compile(
        | \b(?:summari[sz]e|translate|explain|pasted?|pasting|copied)\ (?!my\b)[^\n:]{{0,40}}:""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
-_QUOTATION = re.compile(
-    rf"""(?<!\bI\ )\b(?:{_SAYS}|told)\b[^"“'\n]{{0,20}}
-         (?:["“][^"”]{{12,}}["”]?|(?<=\ )'.{{12,}}?')""",
-    re.IGNORECASE | re.VERBOSE,
+# A weaker sign: a document or a speaker is named, and then something is set off.
+_SET_OFF = re.compile(
+    rf"""(?<!\bmy\ )(?<!\bI\ )\b(?:(?:{_OTHERS_TEXT})s?|texted|verbatim|word\ for\ word
+          |typing\ out)\b
+          [^\n:]{{0,40}}?(?::\s|\n|\ [-–—]\ |\ as\ follows|thoughts\?)
+      | (?<!\bI\ )\b(?:texted|has\ this)[,:] | ^\[\d\d?:\d\d\]\ \w+: | ^dear\ \w+""",
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
+)
+_CREDITED_AFTER = re.compile(
+    r"\n\s*(?:\^|(?:that|this|above).{0,6} (?:is |was )?(?:off|from) (?:the|my|an?) )", re.I
+)
+_QUOTATION = re.compile(r"""["“](?:[^"”\s]+\s){3,}[^"”]*["”]|(?<=[ :])'(?:\S+\s){3,}\S+?'(?!\w)""")
+_OWN_QUOTATION = re.compile(
+    r"\b(?:I (?:said|told|wrote)|remember|note|motto|my rule)\b[^\"“]*$", re.I
 )
 
 
@@ -34,8 +45,15 @@ def is_pasted(message: str, passage: str | None) -> bool:
         return False
     # A passage can begin with its own lead-in, so it is judged by where most of it lies.
     middle = start + len(passage) * 2 // 3
-    if _LEAD_IN.search(message[: middle + 3]):
+    if _LEAD_IN.search(message[: middle + 3]) or _CREDITED_AFTER.search(message, middle):
         return True
-    quoted = (*_FENCE.finditer(message), *_QUOTATION.finditer(message))
+    set_off = _SET_OFF.search(message[: middle + 3])
+    if set_off and not _OWN_QUOTATION.search(message[: set_off.end()]):
+        return True
+    quotations = _QUOTATION.finditer(message[: start + len(passage) + 400])
+    quoted = [
+        *_FENCE.finditer(message),
+        *(one for one in quotations if not _OWN_QUOTATION.search(message[: one.start()][-80:])),
+    ]
     inside = sum(max(0, min(q.end(), start + len(passage)) - max(q.start(), start)) for q in quoted)
     return inside * 3 >= len(passage)

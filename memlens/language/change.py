@@ -111,10 +111,12 @@ class Change:
         key = self._keys[old] if self.new else set(old.names & old.topic.keys() - old.subject)
         if not key or any(part.topic.get(word) != old.topic[word] for word in key):
             return False
-        if not same_subject(part, old) or _renamed(part, old, key, self.new):
+        if not same_subject(part, old):
             return False
         if key <= old.names and _is_sweeping(old) and _is_sweeping(part) and self._sets_aside(key):
             return True
+        if _renamed(part, old, key, self.new):
+            return False
         rest = old.topic.keys() - key
         shared = {word for word in rest if not framed({word}).isdisjoint(whole.topic)}
         if old.is_general and old.has_attitude:

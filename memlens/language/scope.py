@@ -28,11 +28,13 @@ _NAMED_SUBJECT = re.compile(
     r"\b([A-Z][a-z]+) (?:can.t stand|hates|loves|likes|prefers|is allergic|doesn.t (?:eat|like))"
 )
 _DAY = "|".join(lexicon.WEEKDAYS)
-_SPAN = r"(?:a|one|two|three|a few|a couple of|the next \w+|\d+) (?:days?|weeks?|months?|nights?)"
+_SPAN = r"(?:a|one|two|three|six|ten|a few|a couple of|the next \w+|\d+) (?:day|week|month|night)s?"
 _LIMITS: dict[Kind, re.Pattern[str]] = {
     "supposition": _any_of(
         r"""^(?:say|if i|if we|were (?:i|we) to|assume|assuming)|(?<!i )suppose|supposing|what if
-        |imagine|hypothetical\w*|pretend|let.s say|sake of argument|in theory|role.?play
+        |imagine|hypothetical\w*|pretend|let.s say
+        |sake of argument|argument.s sake
+        |in theory|role.?play
         |if (?:i|we) (?:ever|were|had|won|moved|got)"""
     ),
     "doubt": _any_of(
@@ -44,6 +46,7 @@ _LIMITS: dict[Kind, re.Pattern[str]] = {
     "trial": _any_of(
         r"""(?:^|(?<=[.!,] )|(?<=let.s )|(?<=ll )|(?<=please )|(?<=to )|(?<=gonna ))
         try(?! to\b| not\b| hard| and\b)|trying(?! to\b| not\b)|test(?:ing)?(?: \w+)? out|trial\w*
+        |pilot(?:ing|ed)|demo|poke around|first time
         |giv(?:e|ing) (?:\w+ ){1,4}a (?:go|try|spin|shot|whirl|chance)|experiment\w*|taster
         |to see (?:if|how|whether)|(?:and|let.s) see (?:if|how|whether)|can compare|to compare
         |disposable|throwaway|scratch|prototype|free (?:month|week)|dipping|dabbl\w+|borrow\w+
@@ -64,9 +67,11 @@ _LIMITS: dict[Kind, re.Pattern[str]] = {
     "while": _any_of(
         rf"""for now|for the (?:time being|moment|day|night|week|weekend|month|summer)|for {_SPAN}
         |(?:just |only |for )?(?:today|tonight|tomorrow)(?:.s)?|temporar\w+|at the moment|right now
-        |rn|this (?:morning|afternoon|evening|week|weekend|month)|(?:until|till|til) (?:\w+ )?\w+
+        |rn|this (?:morning|afternoon|evening|week|weekend|month)
+        |(?:until|till|til) (?:\w+ )?\w+
         |through (?:the \d\w*|{_DAY})|while (?:\w+ ){{1,3}}\w+|for lent|loaner
-        |in for repair|stuck (?:on|in|with)
+        |courtesy|minding|in for repair
+        |stuck (?:on|in|with)
         |on (?:holiday|vacation|antibiotics)|staying (?:at|with|in)|visiting|in (?:five|ten|\d+)
         (?: minutes| mins)?|(?:house|dog|cat|pet).?sitting|covering for|recovering from"""
     ),
@@ -79,17 +84,20 @@ _LIMITS: dict[Kind, re.Pattern[str]] = {
 LASTING = _any_of(
     r"""always|never(?! (?:\w+ ){0,3}again)|from (?:now|here) on|every(?:thing|where)?|in future
     |going forward|default|prefer\w*|usually|whenever|favou?rite|remember|for good|ever(?=\W*$)
-    |the norm|habit|standard|in general|generally|as a rule|permanent\w*|for keeps|all i.?(?:ve)?
+    |call me|your memory
+    |the norm|habit|standard|in general|generally
+    |as a rule|permanent\w*|for keeps|all i.?(?:ve)?
     |(?:for|in) (?:years|decades|a decade)|(?:whole|entire) life|all my|since|any day|each time
     |stop \w+ing|keep \w+ing|confirmed|officially|settled|decided"""
 )
+FROM_NOW_ON = _any_of(r"from (?:now|here) on|in future|going forward|for good|by default")
 SETTLED = _any_of(r"confirmed|turn(?:s|ed) out|definitely|for (?:sure|certain)|diagnos\w+")
 # A change that happened today goes on being true.
-_TURNING_POINT = _any_of(
+TURNING_POINT = _any_of(
     r"""diagnos\w+|adopt\w+|born|married|engaged|moved|passed|graduated|signed|bought|changed
     |promoted|retired|learn(?:ed|t)|found out|brought|became
     |(?:started|accepted|got) (?:\w+ ){1,3}job
-    |my (?:first|new)|at last|finally"""
+    |made me|sold|quit|gave birth|my (?:first|new)|at last|finally"""
 )
 # With these, a memory keeps its source's limit, or only reports what was said.
 KEEPS_A_LIMIT = _any_of(
@@ -108,7 +116,7 @@ def limit_of(sentence: str, memory: str) -> Limit | None:
     for kind, pattern in _LIMITS.items():
         for found in pattern.finditer(sentence):
             own = keywords(found[0])
-            if kind in ("while", "setting") and (own & kept or _TURNING_POINT.search(sentence)):
+            if kind in ("while", "setting") and (own & kept or TURNING_POINT.search(sentence)):
                 continue
             return Limit(kind, found[0].strip())
     return None

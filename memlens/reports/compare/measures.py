@@ -40,7 +40,8 @@ def measure(snapshot: Snapshot) -> Measures:
     traceable = current and (said["messages"] or any(m.origin != "unknown" for m in current))
     from_person = sum(memory.origin == "user" for memory in current)
     standing = [memory for memory in held.memories if memory.reach == "standing"]
-    contexts = (_standing(snapshot, owner) for owner in held.owners or [None])
+    owners: list[str | None] = [*held.owners] or [None]
+    contexts = (_standing(snapshot, owner) for owner in owners)
     left_out = missing_memory(snapshot) or (takes_a_list(snapshot) and not standing)
     return Measures(
         name=snapshot.name,
