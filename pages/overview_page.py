@@ -70,6 +70,7 @@ def problem_link(problem: Problem) -> None:
 
 def things_to_fix() -> None:
     st.header("Things to fix")
+    method_note(snapshot)
     first = most_pressing(found)
     for problem in first:
         problem_link(problem)
@@ -84,7 +85,6 @@ def things_to_fix() -> None:
                 problem_link(problem)
             if rest[PROBLEMS_LISTED:]:
                 st.caption("`memlens check` lists them all.")
-    method_note(snapshot)
 
 
 def beliefs() -> None:

@@ -38,13 +38,18 @@ def overreach(evidence: Evidence) -> Iterator[Finding]:
         claims.sort(key=lambda claim: not found.get(claim.id))
         if origins == short and (first := found[claims[0].id]):
             trail = evidence.trails[claims[0].id]
-            source = "likely source" if trail.basis == "inferred" else "source"
-            headline = f"{quoted(claims[0].text)} says more than you did"
+            source = (
+                "likely source" if trail.basis == "inferred" and not trail.confirmed else "source"
+            )
+            is_shown = first is not _NOT_LASTING
+            headline = (
+                f"{quoted(claims[0].text)} {'says' if is_shown else 'may say'} more than you did"
+            )
             detail = (
                 f"Its {source} {first.source}: {quoted(trail.passage or '', 200)} "
                 f"That supports only {first.supports}."
             )
-            yield from card("overreach", "medium", claims, headline, detail)
+            yield from card("overreach", "medium" if is_shown else "low", claims, headline, detail)
 
 
 def _shortfall(evidence: Evidence, claim: Claim) -> Shortfall | None:
