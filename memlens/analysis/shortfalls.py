@@ -67,7 +67,9 @@ def _narrower(corpus: Corpus, stored: Statement, sentence: str, message: str) ->
     widened = is_request or stored.whole.is_general or (is_trait(stored) and not of_self)
     if limit and (limit.kind != "setting" or widened):
         return _SHORTFALLS[limit.kind]
-    if of_self or _is_entailed(corpus, stored, sentence, message):
+    # The entailment model takes one request for a default.
+    made_a_rule = is_request and stored.whole.is_general
+    if of_self or (not made_a_rule and _is_entailed(corpus, stored, sentence, message)):
         return None
     if (limit := scope.limit_of(message, memory)) and (limit.kind != "setting" or widened):
         return _SHORTFALLS[limit.kind]

@@ -67,7 +67,8 @@ def _shortfall(evidence: Evidence, claim: Claim) -> Shortfall | None:
     guessed = trail.basis == "inferred" and claim.id not in corpus.write_of
     if (guessed and not _fits(stored, passage)) or _is_mostly_unsaid(stored, passage):
         return None
-    if _says_otherwise(stored, said) and _is_contradicted(corpus, stored, passage):
+    denied = _says_otherwise(stored, said) and _is_contradicted(corpus, stored, passage)
+    if denied or _has_ended(stored, said):
         return _OTHERWISE
     if scope.KEEPS_A_LIMIT.search(claim.text) or stored.whole.is_event:
         return None
@@ -108,10 +109,15 @@ def _is_contradicted(corpus: Corpus, stored: Statement, passage: str) -> bool:
     return not models or models.entailment([(passage, memory)])[0].contradicts >= ENTAILED
 
 
+def _has_ended(stored: Statement, said: Statement) -> bool:
+    ours = stored.whole
+    modes = {term.mode for term in said.whole.terms if ours.topic.get(term.stem) == "affirmed"}
+    return modes == {"former"} and not ours.is_event
+
+
 def _says_otherwise(stored: Statement, said: Statement) -> bool:
     ours, theirs = stored.whole, said.whole
     modes = {term.mode for term in theirs.terms if ours.topic.get(term.stem) == "affirmed"}
     rejects = ours.has_attitude or "denied" in ours.topic.values()
     focus = any(term.focus and ours.topic.get(term.stem) == "affirmed" for term in theirs.terms)
-    ended = modes == {"former"} and not ours.is_event
-    return conflicts(stored, said) or ended or (modes == {"denied"} and focus and not rejects)
+    return conflicts(stored, said) or (modes == {"denied"} and focus and not rejects)
