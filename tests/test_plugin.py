@@ -39,9 +39,9 @@ def test_a_loader_from_another_package_shows_on_every_page(install, folder, visi
         "provenance": "Every fact is sent with each session.",
         "overlap": "Acme facts · acme.json",
         "context": "- Lives in Oslo.",
-        "history": "Lives in Oslo.",
+        "history": "say when anything was remembered",
         "compare": "A cloud profile.",
-        "eval": "acme.json",
+        "eval": "Acme facts",
         "review": "Keeps bees",
     }
     for page in PAGES:
