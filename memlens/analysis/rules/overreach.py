@@ -64,6 +64,11 @@ def _shortfall(evidence: Evidence, claim: Claim) -> Shortfall | None:
     if cues.agrees(passage, was_asked=True):
         return None
     said = read(passage, corpus.cast)
+    # An agent's notes are mostly about its work, and those only happen to resemble a remark.
+    is_personal = view.about_person or stored.whole.has_attitude or is_trait(stored)
+    is_working_note = view.stage == "note" and not claim.native_id
+    if is_working_note and trail.basis == "inferred" and not is_personal:
+        return None
     guessed = trail.basis == "inferred" and claim.id not in corpus.write_of
     if (guessed and not _fits(stored, passage)) or _is_mostly_unsaid(stored, passage):
         return None
