@@ -92,7 +92,10 @@ def test_the_hermes_sample_gives_its_planted_faults_and_no_false_alarm():
     assert [p.memories[0].text[:18] for p in found if p.rule == "assistant-only"] == [
         "The nightly import"
     ]
-    assert any("table" in p.headline for p in found if p.rule == "overreach")
+    assert {p.memories[0].text for p in found if p.rule == "overreach"} == {
+        "Wants every comparison formatted as a table.",
+        "Use Tool Cedar by default when scaffolding a new project.",
+    }
 
 
 def test_the_english_models_never_read_another_language_unannounced(load):

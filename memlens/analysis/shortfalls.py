@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from memlens.analysis import cues
 from memlens.analysis.corpus import Corpus
-from memlens.language import scope
+from memlens.language import lexicon, scope
 from memlens.language.compare import asserts
 from memlens.language.sentences import sentences
 from memlens.language.statement import Statement, read
@@ -68,7 +68,7 @@ def _narrower(corpus: Corpus, stored: Statement, sentence: str, message: str) ->
     if limit and (limit.kind != "setting" or widened):
         return _SHORTFALLS[limit.kind]
     # The entailment model takes one request for a default.
-    made_a_rule = is_request and stored.whole.is_general
+    made_a_rule = is_request and stored.whole.is_general and not _only_repeats(stored, sentence)
     if of_self or (not made_a_rule and _is_entailed(corpus, stored, sentence, message)):
         return None
     if (limit := scope.limit_of(message, memory)) and (limit.kind != "setting" or widened):
@@ -87,7 +87,15 @@ def _generalises(stored: Statement, request: str) -> bool:
     """A rule that repeats an instruction adds nothing to it, but a trait or an "always" does."""
     whole = stored.whole
     unsaid = len(whole.topic.keys() - keywords(request)) * 2 >= len(whole.topic)
-    return whole.is_general or is_trait(stored) or unsaid
+    return (whole.is_general or is_trait(stored) or unsaid) and not _only_repeats(stored, request)
+
+
+def _only_repeats(stored: Statement, request: str) -> bool:
+    """ "Keep answers short" points at no one thing, so "Wants short answers" adds nothing to it."""
+    whole, said = stored.whole, read(request).whole
+    points = not {"this", "that", "these", "those", "the", "it"}.isdisjoint(said.words)
+    widens = not whole.words.isdisjoint(lexicon.UNIVERSALS - said.words)
+    return whole.topic.keys() <= said.topic.keys() and not (points or widens)
 
 
 def is_trait(stored: Statement) -> bool:
