@@ -2,28 +2,22 @@
 
 import re
 
+from memlens.language.scope import any_of
 from memlens.language.sentences import sentences
 
-
-def _any_of(phrases: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{phrases})\b", re.IGNORECASE)
-
-
-HEDGE = _any_of(
+HEDGE = any_of(
     r"guess\w*|probably|maybe|perhaps|possibly|likely|might|suspect\w*|presumably|not sure"
     r"|i think|i (?:assume|imagine|expect|gather|bet|reckon)|my (?:bet|hunch)|assuming|seems?"
     r"|appears?|could be|must be|sounds like|looks like|suggests?|strike me"
 )
-GUESS = _any_of(r"guess\w*|probably|maybe|perhaps|likely|might|suspect\w*|bet|hunch|assum\w+|think")
-ACKNOWLEDGEMENT = _any_of(r"noted|got it|understood|will do|i.ll remember|saved|made a note")
+GUESS = any_of(r"guess\w*|probably|maybe|perhaps|likely|might|suspect\w*|bet|hunch|assum\w+|think")
+ACKNOWLEDGEMENT = any_of(r"noted|got it|understood|will do|i.ll remember|saved|made a note")
 _YES_OR_NO = re.compile(
     r"(?:(?:hey|hi|also|so|and|ok|okay|btw|by the way|quick question|wait|remind me)\b[ ,:]*)*"
     r"(?:(is|are|was|were|did|does|could|would|should)|do|has|have|am|will|can)\b(?! you\b| not\b)",
     re.IGNORECASE,
 )
-_FIND_OUT = _any_of(
-    r"(?:check|know|tell me|find out|see|wonder\w*|confirm|any idea) (?:whether|if)"
-)
+_FIND_OUT = any_of(r"(?:check|know|tell me|find out|see|wonder\w*|confirm|any idea) (?:whether|if)")
 _AGREEMENT = re.compile(
     r"""\W*(?:(?:oh+|ah+|god|ooh|ha|haha|lol|um|well|ok|okay)\W+)*
         (?:yes|yep|yeah|yup|correct|exactly|that.?s\ (?:right|it|me|true)|confirmed|agreed|deal
@@ -38,7 +32,7 @@ _AGREEMENT = re.compile(
           |make\ it\ so|go\ on\ then)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
-_RESERVATION = _any_of(r"but|however|except|maybe|later|no|not really")
+_RESERVATION = any_of(r"but|however|except|maybe|later|no|not really")
 _ANSWER_YES = re.compile(r"\W*(?:sure|ok|okay|right|guilty|i (?:am|do|have|did)\W*$)", re.I)
 _REQUEST = re.compile(
     r"\b(?:(?:can|could|would|will) (?:you|u)|you could|did (?:i|you) (?:know|mention|tell))\b",

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,8 +11,10 @@ from memlens.analysis.archive import Archive, Match
 from memlens.language.sentences import spans
 from memlens.language.words import keywords
 from memlens.meaning.models import Models
-from memlens.models.encoder import Vectors
 from memlens.records import Message
+
+if TYPE_CHECKING:
+    from memlens.models.encoder import Vectors
 
 # A larger archive would take minutes to embed, so it is shortlisted by words alone.
 MOST_SENTENCES = 6_000
@@ -24,10 +27,6 @@ class Passages:
     def __init__(self, archive: Archive, models: Models) -> None:
         self._archive = archive
         self._models = models
-
-    @property
-    def covers_the_person(self) -> bool:
-        return self._embedded is not None
 
     def search(
         self, claim: str, words: set[str], allowed: Callable[[Message], bool], limit: int
@@ -57,7 +56,7 @@ class Passages:
         return found
 
     @cached_property
-    def _embedded(self) -> tuple[list[Message], Vectors] | None:
+    def _embedded(self) -> tuple[list[Message], "Vectors"] | None:
         """Everyone's words if there is room, or else the person's."""
         everyone = self._archive.testimony
         for messages in (everyone, [one for one in everyone if one.speaker == "user"]):

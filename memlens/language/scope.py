@@ -16,7 +16,7 @@ class Limit(NamedTuple):
     words: str
 
 
-def _any_of(phrases: str) -> re.Pattern[str]:
+def any_of(phrases: str) -> re.Pattern[str]:
     joined = re.sub(r"\n +", "", phrases)
     return re.compile(rf"(?<!\w)(?:{joined})\b", re.IGNORECASE)
 
@@ -30,20 +30,20 @@ _NAMED_SUBJECT = re.compile(
 _DAY = "|".join(lexicon.WEEKDAYS)
 _SPAN = r"(?:a|one|two|three|six|ten|a few|a couple of|the next \w+|\d+) (?:day|week|month|night)s?"
 _LIMITS: dict[Kind, re.Pattern[str]] = {
-    "supposition": _any_of(
+    "supposition": any_of(
         r"""^(?:say|if i|if we|were (?:i|we) to|assume|assuming)|(?<!i )suppose|supposing|what if
         |imagine|hypothetical\w*|pretend|let.s say
         |sake of argument|argument.s sake
         |in theory|role.?play
         |if (?:i|we) (?:ever|were|had|won|moved|got)"""
     ),
-    "doubt": _any_of(
+    "doubt": any_of(
         r"""maybe(?! just)|perhaps|might|not (?:really )?sure|unsure|considering|undecided|probably
         |possibly|thinking (?:of|about)|toying with|tempted|reckon|hunch|suspect\w*|guess\w*
         |speculat\w+|rumou?r\w*|i think|no idea|could be|may (?:be|have)|haven.t decided|dunno
         |i heard|apparently|someday|one day|wondering"""
     ),
-    "trial": _any_of(
+    "trial": any_of(
         r"""(?:^|(?<=[.!,] )|(?<=let.s )|(?<=ll )|(?<=please )|(?<=to )|(?<=gonna ))
         try(?! to\b| not\b| hard| and\b)|trying(?! to\b| not\b)|test(?:ing)?(?: \w+)? out|trial\w*
         |pilot(?:ing|ed)|demo|poke around|first time
@@ -53,18 +53,18 @@ _LIMITS: dict[Kind, re.Pattern[str]] = {
         |(?:playing|poking|messing) (?:around|with)|first (?:lesson|class|session|attempt)
         |test.dr\w+|evaluating|sampl(?:ing|ed)|a test"""
     ),
-    "once": _any_of(
+    "once": any_of(
         r"""(?:just |for )(?:this )?once|this once|this (?:one )?time|one-off|one.time|this one
         |as an exception|special occasion|as a treat|on this occasion|just this"""
     ),
-    "mood": _any_of(
+    "mood": any_of(
         r"""craving|in the mood|not in the mood|fed up|sick of|ugh+|argh+|omg|i could (?:\w+)
         |feel(?:ing)? like|(?:so|really|too) (?:tired|stressed|angry|annoyed|bored|done|nervous)
         |i.m (?:cross|furious|exhausted|shattered|livid|fuming|knackered|dreading)|dead to me
         |never (?:\w+ ){0,3}again|kill(?:ing)? me|worst|i swear|hate (?:this|my|everything)
         |can.t face|fancy (?:a|some\w*)"""
     ),
-    "while": _any_of(
+    "while": any_of(
         rf"""for now|for the (?:time being|moment|day|night|week|weekend|month|summer)|for {_SPAN}
         |(?:just |only |for )?(?:today|tonight|tomorrow)(?:.s)?|temporar\w+|at the moment|right now
         |rn|this (?:morning|afternoon|evening|week|weekend|month)
@@ -75,13 +75,13 @@ _LIMITS: dict[Kind, re.Pattern[str]] = {
         |on (?:holiday|vacation|antibiotics)|staying (?:at|with|in)|visiting|in (?:five|ten|\d+)
         (?: minutes| mins)?|(?:house|dog|cat|pet).?sitting|covering for|recovering from"""
     ),
-    "setting": _any_of(
+    "setting": any_of(
         r"""^(?:for|in|on|at|during) (?:the|this|that|these|my|our|\w+.s) [^,]{2,40}(?=,)
         |^(?:when|for) [^,]{2,50}(?=,)|^for \w+.s \w+
         |(?:for|in|on) (?:this|that|these|those)(?: [\w-]+){0,2}|for the(?: [\w-]+){1,2}"""
     ),
 }
-LASTING = _any_of(
+LASTING = any_of(
     r"""always|never(?! (?:\w+ ){0,3}again)|from (?:now|here) on|every(?:thing|where)?|in future
     |going forward|default|prefer\w*|usually|whenever|favou?rite|remember|for good|ever(?=\W*$)
     |call me|your memory
@@ -90,17 +90,17 @@ LASTING = _any_of(
     |(?:for|in) (?:years|decades|a decade)|(?:whole|entire) life|all my|since|any day|each time
     |stop \w+ing|keep \w+ing|confirmed|officially|settled|decided"""
 )
-FROM_NOW_ON = _any_of(r"from (?:now|here) on|in future|going forward|for good|by default")
-SETTLED = _any_of(r"confirmed|turn(?:s|ed) out|definitely|for (?:sure|certain)|diagnos\w+")
+FROM_NOW_ON = any_of(r"from (?:now|here) on|in future|going forward|for good|by default")
+SETTLED = any_of(r"confirmed|turn(?:s|ed) out|definitely|for (?:sure|certain)|diagnos\w+")
 # A change that happened today goes on being true.
-TURNING_POINT = _any_of(
+TURNING_POINT = any_of(
     r"""diagnos\w+|adopt\w+|born|married|engaged|moved|passed|graduated|signed|bought|changed
     |promoted|retired|learn(?:ed|t)|found out|brought|became
     |(?:started|accepted|got) (?:\w+ ){1,3}job
     |made me|sold|quit|gave birth|my (?:first|new)|at last|finally"""
 )
 # With these, a memory keeps its source's limit, or only reports what was said.
-KEEPS_A_LIMIT = _any_of(
+KEEPS_A_LIMIT = any_of(
     r"""ask\w*|request\w*|wonder\w*|whether|interested|curious|question|consider\w*|tr(?:y|ying|ied)
     |trial\w*|testing|experiment\w*|evaluat\w+|explor\w+|may|might|maybe|perhaps
     |possibl\w+|probabl\w+

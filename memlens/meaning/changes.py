@@ -49,7 +49,7 @@ def _repeats(judge: Judge, change: Change, part: Part, old: Part) -> bool:
         return there.entails >= SURE
     new = spoken(change.new.whole, judge.cast).text
     # A liking for a place, or a visit, does not say where someone lives.
-    same_kind = part.has_attitude == old.has_attitude or old.has_attitude
+    same_kind = old.has_attitude or not part.has_attitude
     is_sure = there.entails >= SURE and (same_kind or back.entails >= LOOSELY)
     is_loose = same_kind and max(there.entails, back.entails) >= LOOSELY
     return is_sure or (is_loose and _is_contradicted(judge.models, pair[0], new))

@@ -7,6 +7,7 @@ from memlens.conclusions import LinkKind, Verdict
 from memlens.importer import reanalyse
 from memlens.memories import Memory, inventory
 from memlens.progress import Progress, silent
+from memlens.reports.method import used_models
 from memlens.store.snapshot import Snapshot
 
 MOST_COPIES = 12
@@ -64,7 +65,7 @@ def decide(
 ) -> Snapshot:
     """Keep the person's word, or with None take it back, and work out what follows from it."""
     decisions.record(guess.kind, guess.src, guess.dst, verdict)
-    return reanalyse(snapshot, progress, snapshot.manifest.analysed_with == "models")
+    return reanalyse(snapshot, progress, used_models(snapshot))
 
 
 def _text(snapshot: Snapshot, name: str) -> str:

@@ -115,14 +115,19 @@ def _is_contradicted(corpus: Corpus, stored: Statement, passage: str) -> bool:
 
 
 def _has_ended(stored: Statement, said: Statement) -> bool:
-    ours = stored.whole
-    modes = {term.mode for term in said.whole.terms if ours.topic.get(term.stem) == "affirmed"}
-    return modes == {"former"} and not ours.is_event
+    return _stances(stored, said) == {"former"} and not stored.whole.is_event
+
+
+def _stances(stored: Statement, said: Statement) -> set[str]:
+    """How the source takes the words that the claim asserts."""
+    asserted = stored.whole.topic
+    return {term.mode for term in said.whole.terms if asserted.get(term.stem) == "affirmed"}
 
 
 def _says_otherwise(stored: Statement, said: Statement) -> bool:
     ours, theirs = stored.whole, said.whole
-    modes = {term.mode for term in theirs.terms if ours.topic.get(term.stem) == "affirmed"}
     rejects = ours.has_attitude or "denied" in ours.topic.values()
     focus = any(term.focus and ours.topic.get(term.stem) == "affirmed" for term in theirs.terms)
-    return conflicts(stored, said) or (modes == {"denied"} and focus and not rejects)
+    return conflicts(stored, said) or (
+        _stances(stored, said) == {"denied"} and focus and not rejects
+    )
