@@ -16,6 +16,7 @@ from memlens.analysis.rules import Evidence, apply_rules
 from memlens.analysis.sources import find_sources
 from memlens.analysis.trails import follow_trails
 from memlens.conclusions import Analysis, Assessment, Decision, Method
+from memlens.errors import AnswererUnavailableError
 from memlens.meaning.models import Models
 from memlens.progress import Progress, part_of
 from memlens.records import Records
@@ -26,6 +27,19 @@ def analyse(
     progress: Progress,
     models: Models | None = None,
     decisions: Iterable[Decision] = (),
+) -> Analysis:
+    """With models that turn out not to load, it is done on words, and says so."""
+    decisions = list(decisions)
+    try:
+        return _analyse(records, progress, models, decisions)
+    except AnswererUnavailableError as error:
+        analysis = _analyse(records, progress, None, decisions)
+        analysis.methods.append(Method(kind="limit", text=str(error)))
+        return analysis
+
+
+def _analyse(
+    records: Records, progress: Progress, models: Models | None, decisions: list[Decision]
 ) -> Analysis:
     progress("Reading the statements", 0.0)
     date_events(records.claims)

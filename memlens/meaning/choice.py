@@ -24,16 +24,21 @@ def are_ready() -> bool:
 
 
 def choose(progress: Progress, wanted: bool | None = None) -> tuple[Models | None, str | None]:
-    """The models, fetched if need be; or None, with the reason if they were wanted."""
+    """The models, fetched if need be; or None, with the reason if they were wanted.
+
+    Each is loaded when it is first asked something, which with a memo may be never.
+    """
     if not (are_wanted() if wanted is None else wanted):
         return None, None
-    reason = obstacle(ENGLISH, progress)
+    reason = obstacle(ENGLISH, progress, load=False)
     return (None if reason else Models(progress)), reason
 
 
 def available(progress: Progress = silent) -> Models | None:
     """For a caller that has no other way to say that it fell back on words."""
     models, reason = choose(progress)
+    if models and (reason := obstacle(ENGLISH)):
+        models = None
     if reason:
         warnings.warn(f"Judging on words alone. {reason}", stacklevel=3)
     return models

@@ -1,7 +1,9 @@
 """The models that analysis asks, each asked any one thing only once."""
 
+import threading
 import time
 from collections.abc import Callable, Hashable, Sequence
+from copy import copy
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
@@ -9,7 +11,8 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 import numpy as np
 
 from memlens.errors import AnswererUnavailableError
-from memlens.models.download import Model, prepare
+from memlens.meaning.memo import Memo
+from memlens.models.download import Model, is_ready, prepare
 from memlens.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -23,8 +26,11 @@ MULTILINGUAL = Model(
 )
 # A computer that is offline should not wait for the network at every judgement.
 RETRY_SECONDS = 60
+# Enough for batches of like length, and few enough to tokenise in a moment.
+_QUESTIONS_AT_ONCE = 1_000
 
 _failures: dict[Model, tuple[float, str]] = {}
+_loading = threading.Lock()
 
 Question = TypeVar("Question", bound=Hashable)
 
@@ -37,19 +43,34 @@ class Entailment(NamedTuple):
 
 
 class Models:
-    """It remembers the texts that it is given, so each piece of work makes its own."""
+    """It remembers its answers, so each piece of work makes its own."""
 
     def __init__(self, progress: Progress = silent) -> None:
         self._progress = progress
-        self._answers: dict[Model, dict[Hashable, Vectors]] = {}
+        self._pulse: Callable[[], None] = lambda: None
+        self._memo = Memo()
         self._forgone: set[Model] = set()
+
+    def consulting(self, memo: Memo) -> "Models":
+        models = copy(self)
+        models._memo = memo
+        return models
+
+    def reporting(self, downloads: Progress, pulse: Callable[[], None]) -> "Models":
+        """`pulse` is called after each batch, and may raise to end the work."""
+        models = copy(self)
+        models._progress, models._pulse = downloads, pulse
+        return models
 
     @property
     def used(self) -> list[str]:
-        return [model.name for model, known in self._answers.items() if known]
+        return [model.name for model in self._memo.models]
 
     def can_have(self, model: Model) -> bool:
-        return model not in self._forgone and obstacle((model,), self._progress) is None
+        if model in self._forgone:
+            return False
+        has_answered = is_ready(model) and self._memo.knows(model)
+        return has_answered or obstacle((model,), self._progress) is None
 
     def forgo(self, model: Model) -> None:
         self._forgone.add(model)
@@ -77,31 +98,45 @@ class Models:
         self,
         model: Model,
         questions: Sequence[Question],
-        method: Callable[["Encoder"], Callable[[list[Question]], "Vectors"]],
+        method: Callable[["Encoder"], Callable[[list[Question], Callable[[], None]], "Vectors"]],
     ) -> list["Vectors"]:
-        known = self._answers.setdefault(model, {})
-        if new := [one for one in dict.fromkeys(questions) if one not in known]:
-            answers = method(encoder(prepare(self._progress, model)))(new)
-            known.update(zip(new, answers, strict=True))
+        recalled = {one: self._memo.recall(model, one) for one in dict.fromkeys(questions)}
+        known = {one: answer for one, answer in recalled.items() if answer is not None}
+        new = [one for one in recalled if one not in known]
+        for start in range(0, len(new), _QUESTIONS_AT_ONCE):
+            asked = new[start : start + _QUESTIONS_AT_ONCE]
+            answers = method(encoder(prepare(self._progress, model)))(asked, self._pulse)
+            for question, answer in zip(asked, answers, strict=True):
+                known[question] = answer
+                self._memo.note(model, question, answer)
         return [known[one] for one in questions]
 
 
-def obstacle(needed: tuple[Model, ...], progress: Progress = silent) -> str | None:
-    """Fetches and loads the models. If one cannot be had, says why."""
+def obstacle(
+    needed: tuple[Model, ...], progress: Progress = silent, load: bool = True
+) -> str | None:
+    """Fetches the models, and loads them if asked to. If one cannot be had, says why."""
     for model in needed:
         failed_at, reason = _failures.get(model, (None, ""))
         if failed_at and time.monotonic() - failed_at < RETRY_SECONDS:
             return reason
         try:
-            encoder(prepare(progress, model))
+            folder = prepare(progress, model)
+            if load:
+                encoder(folder)
         except AnswererUnavailableError as error:
             _failures[model] = time.monotonic(), str(error)
             return str(error)
     return None
 
 
-@cache
 def encoder(folder: Path) -> "Encoder":
+    with _loading:
+        return _load(folder)
+
+
+@cache
+def _load(folder: Path) -> "Encoder":
     from memlens.models.encoder import Encoder
 
     try:

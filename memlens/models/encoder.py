@@ -1,7 +1,7 @@
 """Runs a text encoder: one vector for a text, or a classifier's scores for a pair."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -27,26 +27,26 @@ class Encoder:
         self._model = ctranslate2.Encoder(str(folder), inter_threads=_cores(), intra_threads=1)
         self._head = dict(np.load(folder / HEAD_FILE)) if (folder / HEAD_FILE).exists() else {}
 
-    def embed(self, texts: Sequence[str]) -> Vectors:
+    def embed(self, texts: Sequence[str], pulse: Callable[[], None]) -> Vectors:
         """A unit vector for each text."""
         rows: dict[int, Vectors] = {}
-        for batch, output in self._run(texts):
+        for batch, output in self._run(texts, pulse):
             states = np.asarray(output.last_hidden_state)
             for state, (number, length) in zip(states, batch, strict=True):
                 mean = state[:length].mean(axis=0)
                 rows[number] = mean / np.linalg.norm(mean)
         return np.array([rows[number] for number in range(len(texts))])
 
-    def classify(self, pairs: Sequence[tuple[str, str]]) -> Vectors:
+    def classify(self, pairs: Sequence[tuple[str, str]], pulse: Callable[[], None]) -> Vectors:
         """The classifier's logits for each pair."""
         logits = np.zeros((len(pairs), len(self._head["bias"])), np.float32)
-        for batch, output in self._run(pairs):
+        for batch, output in self._run(pairs, pulse):
             pooled = np.asarray(output.pooler_output)
             logits[[number for number, _ in batch]] = pooled @ self._head["weight"].T
         return np.asarray(logits + self._head["bias"])
 
     def _run(
-        self, inputs: Sequence[str | tuple[str, str]]
+        self, inputs: Sequence[str | tuple[str, str]], pulse: Callable[[], None]
     ) -> Iterator[tuple[list[tuple[int, int]], Any]]:
         """Batches of inputs of like length, as (number, tokens), each with the model's output."""
         encoded = [_within_limit(one) for one in self._tokenizer.encode_batch(list(inputs))]
@@ -56,8 +56,13 @@ class Encoder:
             return batch, self._model.forward_batch(list(ids), token_type_ids=list(types))
 
         # A batch to each core is quicker than all cores on one batch.
-        with ThreadPoolExecutor(_cores()) as pool:
-            yield from pool.map(forward, _batches([len(ids) for ids, _ in encoded]))
+        pool = ThreadPoolExecutor(_cores())
+        try:
+            for done in pool.map(forward, _batches([len(ids) for ids, _ in encoded])):
+                pulse()
+                yield done
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
 def _within_limit(encoding: Any) -> tuple[list[int], list[int]]:
