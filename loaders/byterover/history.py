@@ -45,7 +45,7 @@ def read_history(out: Collector, path: str, owner: str | None, seen: set[str]) -
         for said in out.records.messages:
             if said.speaker == "user" and owner in (None, said.owner) and said.path != path:
                 spoken.setdefault(said.text, []).append(said)
-        for entry in sorted(entries, key=lambda one: _time(one, "startedAt") or datetime.min):
+        for entry in sorted(entries, key=lambda one: to_utc(one.get("startedAt")) or datetime.min):
             if (name := as_text(entry.get("id"))) and name not in seen:
                 seen.add(name)
                 curations.append(_curation(out, path, owner, entry, spoken))
@@ -59,7 +59,7 @@ def _curation(
     entry: dict[str, Any],
     spoken: dict[str, list[Message]],
 ) -> Curation:
-    name, started = entry["id"], _time(entry, "startedAt")
+    name, started = entry["id"], to_utc(entry.get("startedAt"))
 
     def say(speaker: Speaker, text: str, **fields: Any) -> Message:
         fields |= {"native_id": name, "time": started, "owner": owner}
@@ -76,10 +76,4 @@ def _curation(
         message = say("system", text, from_memory=text.startswith(_MIRRORED))
         session = originals[0].session if len(originals) == 1 else None
     operations = [as_mapping(operation) for operation in as_list(entry.get("operations"))]
-    return Curation(message, _time(entry, "completedAt") or started, session, operations)
-
-
-def _time(entry: dict[str, Any], key: str) -> datetime | None:
-    value = entry.get(key)
-    is_milliseconds = isinstance(value, int | float) and abs(value) < 1e15
-    return to_utc(value / 1000 if value and is_milliseconds else value)
+    return Curation(message, to_utc(entry.get("completedAt")) or started, session, operations)

@@ -81,7 +81,4 @@ def _id(row: dict[str, Any], *keys: str) -> str | None:
 def _time(value: object) -> datetime | None:
     for wrapper in ("$date", "$numberLong"):
         value = as_mapping(value).get(wrapper, value)
-    # Twelve digits or more are milliseconds: as seconds, they would be millennia away.
-    if re.fullmatch(r"\d{12,15}", str(value)):
-        return to_utc(int(str(value)) / 1000)
     return to_utc(value)

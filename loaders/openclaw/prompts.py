@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from memlens.errors import DamagedFileError
+from memlens.language.dates import to_utc
 from memlens.reading.collector import Collector
 from memlens.reading.database import Database
 from memlens.reading.decode import as_list, as_mapping, as_text, parse_json
@@ -14,7 +15,6 @@ from memlens.records import Prompt
 
 from .layout import OPENCLAW, START_FILES
 from .logs import rows_of
-from .transcripts import time_of
 from .workspaces import Agent
 
 TRACE_FILE = re.compile(r".*\.trajectory\.jsonl")
@@ -66,7 +66,7 @@ class Traces:
                 owner=agent.owner,
                 layout=OPENCLAW.name,
                 view=_VIEWS[name].name,
-                time=time_of(event.get("ts")),
+                time=to_utc(event.get("ts")),
                 text=text,
             )
             for name, text in files.items()
@@ -91,7 +91,7 @@ class Traces:
                         owner=agent.owner,
                         layout=OPENCLAW.name,
                         view=view.name,
-                        time=time_of(report.get("generatedAt")),
+                        time=to_utc(report.get("generatedAt")),
                         text="",
                         sent_chars=sizes[0],
                         file_chars=sizes[1],

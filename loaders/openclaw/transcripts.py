@@ -1,7 +1,6 @@
 """Turns a transcript's entries into messages, wherever the entries were stored."""
 
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Any
 
 from memlens.language.dates import to_utc
@@ -52,7 +51,7 @@ class Transcripts:
             self._seen.add((session.owner, session.name, native_id))
         self.owners.add(session.owner)
         message = as_mapping(entry.get("message"))
-        time = time_of(entry.get("timestamp")) or time_of(message.get("timestamp"))
+        time = to_utc(entry.get("timestamp")) or to_utc(message.get("timestamp"))
         fields = {"native_id": native_id or None, "time": time, "line": line}
         role, text = message.get("role"), _text_of(message.get("content"))
         if entry.get("type") in _SUMMARIES:
@@ -116,11 +115,6 @@ class Transcripts:
         if call:
             status = as_mapping(message.get("details")).get("status")
             call.result, call.failed = result, message.get("isError") is True or status == "error"
-
-
-def time_of(value: object) -> datetime | None:
-    """OpenClaw writes a time as text, or in milliseconds."""
-    return to_utc(value / 1000 if isinstance(value, int | float) and 0 < value < 1e15 else value)
 
 
 def _text_of(content: object) -> str:

@@ -1,7 +1,9 @@
 """Dates and times as exports spell them. Every datetime in memlens is UTC, without a zone."""
 
 import re
-from datetime import UTC, date, datetime
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta
+from datetime import time as time_of_day
 
 from memlens.language.lexicon import MONTHS
 
@@ -16,6 +18,17 @@ DATE = (
 # Programs write the years 1 and 9999 for "no time".
 _YEARS = range(1900, 3000)
 _DATE = re.compile(rf"(?<![^\W_]){DATE}", re.IGNORECASE)
+_EPOCH, _SECOND = datetime(1970, 1, 1), timedelta(seconds=1)
+_MOST_SECONDS = (datetime(_YEARS.stop, 1, 1) - _EPOCH).total_seconds()
+_UNITS = (1, 10**3, 10**6, 10**9)
+_EPOCH_TEXT = re.compile(r"\d{9,}(\.\d+)?")
+# A zone's name other than these can mean several offsets, so such a time is not read.
+_SPELLED = re.compile(
+    rf"(?:[a-z]{{3,9}},? )??(?P<date>{DATE})"
+    r"(?:(?:T|,? (?:at )?)(?P<hour>\d\d?)(?P<rest>:\d\d(?::\d\d(?:\.\d+)?)?)"
+    r"(?:\s?(?P<half>[ap])m)? ?(?:Z|UTC|GMT)? ?(?P<offset>[+-]\d\d(?::?\d\d)?)?)?",
+    re.IGNORECASE,
+)
 
 
 def find_date(text: str, year: int | None = None) -> datetime | None:
@@ -35,20 +48,44 @@ def find_date(text: str, year: int | None = None) -> datetime | None:
 
 
 def to_utc(value: object) -> datetime | None:
-    """A stored time: epoch seconds, ISO text or a parsed value. None if it is none of these."""
+    """A stored time: an epoch in any unit, text or a parsed value. None if it is none of these."""
     try:
-        if isinstance(value, str):
-            numeric = re.fullmatch(r"\d{9,}(\.\d+)?", value)
-            value = float(value) if numeric else datetime.fromisoformat(value.strip())
-        if isinstance(value, int | float) and not isinstance(value, bool):
-            value = datetime.fromtimestamp(value, UTC)
-        if isinstance(value, date) and value.year not in _YEARS:
-            return None
-        if isinstance(value, datetime):
-            return value.astimezone(UTC).replace(tzinfo=None) if value.tzinfo else value
-    except (ValueError, OverflowError, OSError):
+        # The two common cases come first and alone, since this runs for every message.
+        if type(value) is float and 0 <= value < _MOST_SECONDS:
+            return _EPOCH + _SECOND * value
+        if type(value) is str and value[-1:] == "Z" and "19" < value < "3" and value[10:11] == "T":
+            time = datetime.fromisoformat(value[:-1])
+        else:
+            time = _any_time(value)
+        if time.tzinfo:
+            time = time.astimezone(UTC).replace(tzinfo=None)
+    except (ValueError, OverflowError):
         return None
-    return datetime(value.year, value.month, value.day) if isinstance(value, date) else None
+    return time if time.year in _YEARS else None
+
+
+def _any_time(value: object) -> datetime:
+    if isinstance(value, str):
+        value = float(value) if _EPOCH_TEXT.fullmatch(value := value.strip()) else _spelled(value)
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        # As seconds, a count of milliseconds or smaller would be millennia away.
+        per_second = next((unit for unit in _UNITS if value < unit * _MOST_SECONDS), 1)
+        return _EPOCH + _SECOND * (value / per_second)
+    if not isinstance(value, date):
+        raise ValueError("not a time")
+    return value if isinstance(value, datetime) else datetime(value.year, value.month, value.day)
+
+
+def _spelled(text: str) -> datetime:
+    with suppress(ValueError):
+        return datetime.fromisoformat(text)
+    found = _SPELLED.fullmatch(text)
+    if not (found and (midnight := find_date(found["date"]))):
+        raise ValueError("not a time")
+    clock = time_of_day.fromisoformat(f"{found['hour'] or 0:0>2}{found['rest'] or ''}")
+    if found["half"]:
+        clock = clock.replace(hour=clock.hour % 12 + 12 * (found["half"] in "pP"))
+    return datetime.fromisoformat(f"{midnight.date()}T{clock}{found['offset'] or ''}")
 
 
 def day(time: datetime) -> str:

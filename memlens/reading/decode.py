@@ -58,6 +58,12 @@ def utf16_length(text: str) -> int:
 
 def storable(text: str) -> str:
     """Replace what a database cannot hold: NULs and half characters."""
+    # This runs for every stored value, and the pattern is many times slower than these checks.
+    try:
+        if "\0" not in text and (text.isascii() or text.encode()):
+            return text
+    except UnicodeEncodeError:
+        pass
     return _UNSTORABLE.sub("\ufffd", text)
 
 
