@@ -1,82 +1,151 @@
 """Finds what looks like a password or a key."""
 
 import re
+from collections.abc import Iterator
 
-_KEY = re.compile(
-    r"""(?<![A-Za-z0-9])
-        (?: sk-[\w-]{20,} | [sr]k_(?:live|test)_\w{16,} | whsec_\w{24,}
-          | gh[pousr]_\w{30,} | github_pat_\w{30,} | glpat-[\w-]{20,}
-          | xox[abeprs]-[\w-]{20,} | xapp-\d-[\w-]{20,} | (?:AKIA|ASIA)[A-Z0-9]{16}\b
-          | AIza[\w-]{30,} | ya29\.[\w-]{30,} | GOCSPX-[\w-]{20,}
-          | (?:hf|npm|gsk|r8|ntn|secret|shpat|dop_v1|lin_api|sbp)_[A-Za-z0-9]{30,}
-          | (?:xai|pplx|tvly|pypi|nvapi|xkeysib|tskey)-[\w-]{30,} | SG\.[\w-]{20,}\.[\w-]{30,}
-          | eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{16,}
-          | Bearer\ [\w.~+/-]{20,} )
-      | (?<!\d)\d{8,10}:AA[\w-]{30,}
-      | (?<=hooks\.slack\.com/services/)[\w/]{30,}
-        | (?<=discord\.com/api/webhooks/)\d+/[\w-]{30,}""",
-    re.ASCII | re.VERBOSE,
-)
-_PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY")
-_IN_ADDRESS = re.compile(r"://[^\s/:@]{0,64}:([^\s/@]{4,128})@")
-_LABELLED = re.compile(
-    r"""(?: (?P<password>(?<![a-z])(?:pass(?:word|wd|phrase|code)|pwd)
-                        |密码|密碼|授权码|パスワード|비밀번호)
-          | (?<![a-z])(?:(?:api|access|secret|private|license|consumer)[\ _-]?key|secret|token)
-          | 密钥 | 令牌 | トークン | 토큰 | API\ ?(?:キー|키) )
-        (?: (?:\ (?:for|to|of|on)(?:\ [\w.'-]+){1,4}?)? ["'`*]*
-            (?:\ (?:is|was)(?:\ now)?:?\ |\ ?[:=：]\ ?|[是为は]\ ?|[는은]\ )
-          | \ (?=\S*\d) )
-        ["'`*“\ ]{0,4} (?P<value>[!#-&(-+\--_a-~]{6,})""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_QUOTED_PASSWORD = re.compile(r"""pass(?:word|phrase)(?: is|:) ["“]([^"”]{6,64})["”]""", re.I)
-_PIN = re.compile(
-    r"(?:\bPIN(?: code| number)?|[Pp]ass(?:code|word))(?: is|:) (\d{4,12})\b(?![-/:])"
-)
-_PLACEHOLDER = re.compile(
-    r"""^[$~/<.{\[(%*] | \.\.\.|\*\*\*|…|xxxx|your|example|redacted|placeholder|changeme|\w\(
-      | ^pass(?:word)?$ | ^\w+:// | \.(?:json|env|txt|md|key|ya?ml|sh|py|js)\b
-        | ^(?:os|process|env)\.
-      | ^(?:1password|oauth2?|sha-?\d+|base64|\d+-\w+|\d[\d.,]*[km]\b.*)$""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_SECRET_HEADING = re.compile(
-    r"password|api keys?|密码|授权码|密钥|パスワード|비밀번호", re.IGNORECASE
-)
-_BARE_VALUE = re.compile(r"[^:：]{1,30}[:：] ?([a-z]{16}|(?=\S*\d)(?=\S*[a-z])[A-Za-z\d!#%&*]{8,})")
-_VARIABLE = re.compile(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+")
+Span = tuple[int, int]
+
+# A mask is as long as its secret. Its raised letters tell one secret from another.
+DOT, TAG_LETTERS, TAG_LENGTH = "•", "ᵇᶜᵈᶠᵍʰʲᵏᵐⁿᵖʳᵗᵛʷᶻ", 3
+MASK = re.compile(f"(?<!{DOT}){DOT}+[{TAG_LETTERS}]{{{TAG_LENGTH}}}")
 # A key is long and random; a shorter word after "token:" is a count, a name or a model.
 SHORTEST_KEY = 16
 
+# How each kind of key begins, which is left in sight, and the rest of it.
+_KEYS = {
+    r"sk-(?:proj-|ant-|or-)?|glpat-|xox[abeprs]-|xapp-|GOCSPX-": r"[\w-]{20,}",
+    r"[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_": r"\w{16,}",
+    r"AKIA|ASIA": r"[A-Z0-9]{16}\b",
+    r"AIza|ya29\.|\d{8,10}:AA|(?:xai|pplx|tvly|pypi|nvapi|xkeysib|tskey|m0)-": r"[\w-]{30,}",
+    r"(?:hf|npm|gsk|r8|ntn|secret|shpat|dop_v1|lin_api|sbp)_": r"[A-Za-z0-9]{30,}",
+    r"SG\.": r"[\w-]{20,}\.[\w-]{30,}",
+    r"eyJ": r"[\w-]{10,500}\.eyJ[\w-]{10,}\.[\w-]{16,}",
+    r"[Bb]earer |Authorization: Basic ": r"[\w.~+/-]{16,}=*",
+    r"hooks\.slack\.com/services/|discord\.com/api/webhooks/": r"[\w/-]{30,}",
+    r"[?&](?i:(?:[a-z]+[_-])?(?:api_?)?(?:key|token|secret)|auth|sig|[a-z-]*signature)=": (
+        r"[\w.~%+/-]{16,}=*"
+    ),
+}
+_PASSWORD = "pass(?:word|wd|phrase|code)|pwd|密码|密碼|授权码|パスワード|비밀번호"
+_KEY_NAME = (
+    "(?:api|access|secret|private|license|consumer)[ _-]?key|secret|token"
+    "|密钥|令牌|トークン|토큰|API ?(?:キー|키)"
+)
+_IS = (
+    r"""(?: (?:for|to|of|on|at)(?: [\w.'-]+){1,4}?)?["'`*]*"""
+    r"(?: (?:is|was|changed to)(?: now)?:? | to | ?[:=：|] ?|[是为は] ?|[는은] )"
+)
+_OPENING = r"""["'`*“ ]{0,4}"""
+_VALUE = r"[!#-&(-+\--_a-~]"
+_IN_ADDRESS = r"://[^\s/:@]*:([^\s/@]{4,})@"
+_PIN = rf"(?:\bPIN(?: code| number)?|[Pp]ass(?:code|word)){_IS}{_OPENING}(\d{{4,12}})\b"
+_QUOTED = rf"""(?i:pass(?:word|phrase){_IS}["“`]([^"”`\n]{{6,}})["”`])"""
+_PRIVATE_KEY = "-----BEGIN [A-Z ]*PRIVATE KEY"
+_BARE_HEADING = re.compile(f"{_PASSWORD}|api keys?|密钥", re.IGNORECASE)
+
+# Every text that holds a secret matches this. It is also valid RE2, which scans a table at once.
+CUE = "|".join(
+    (
+        rf"(?:{'|'.join(_KEYS)})[\w.~%+/-]{{10}}",
+        rf"(?i:(?:{_PASSWORD}|{_KEY_NAME})(?:{_IS}{_OPENING}{_VALUE}{{6}}| \S*\d))",
+        *(_IN_ADDRESS, _PIN, _QUOTED, _PRIVATE_KEY),
+    )
+)
+
+_CUE = re.compile(CUE, re.ASCII)
+_KEY = re.compile(
+    r"(?:(?<![A-Za-z0-9])|(?=[?&]))(?:"
+    + "|".join(f"(?:{start})({rest})" for start, rest in _KEYS.items())
+    + ")",
+    re.ASCII,
+)
+_BASE64, _GAP = "[A-Za-z0-9+/=]", r"""(?:[\s>"']|\\[nr])+"""
+_KEY_BLOCK = re.compile(
+    rf"{_PRIVATE_KEY}[A-Z ]*-----(?:\n[\w-]+: .*)*"
+    rf"((?:{_GAP}{_BASE64}{{16,}})*(?:{_GAP}{_BASE64}+(?={_GAP}-----END))?)"
+)
+_BLOCK_LINE = re.compile(rf"\\[nr]|({_BASE64}{{4,}})")
+_PLAIN = [re.compile(one, re.ASCII) for one in (_IN_ADDRESS, _QUOTED, rf"{_PIN}(?![-/:])")]
+_LABELLED = re.compile(
+    r"(?-i:(?<![A-Za-z])|(?![a-z]))(?<!page_)(?<!page)"
+    rf"(?:(?P<password>{_PASSWORD})|{_KEY_NAME})"
+    rf"(?:{_IS}| (?=\S*\d)){_OPENING}(?P<value>{_VALUE}{{6,}})",
+    re.IGNORECASE | re.ASCII,
+)
+_BARE_VALUE = re.compile(r"[^:：]{1,30}[:：] ?([a-z]{16}|(?=\S*\d)(?=\S*[a-z])[A-Za-z\d!#%&*]{8,})")
+_PLACEHOLDER = re.compile(
+    r"""^[$~/<.{\[(%*] | \.\.\.|\*\*\*|…|•|xxxx|redacted|placeholder|changeme|\w[(\[]
+      | (?<![a-z0-9])(?:your|example) | ^(?:pass(?:word)?|string|token)\??$ | ^\w+://
+      | \.(?:json|env|txt|md|key|ya?ml|sh|py|js)\b | ^(?:os|process|env)\.
+      | ^(?:1password|oauth2?|sha-?\d+|base64|argon2\w*|2fa\b.*|\d+-\w+|\d[\d.,]*[km]\b.*)$""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_VARIABLE = re.compile(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+")
+_RANDOM_RUN = re.compile(r"[A-Za-z0-9]{10}")
+_WORD_CHAIN = re.compile(r"(?:[A-Za-z]{4,}-){2,}[A-Za-z]{4,}")
+
 
 def has_secret(text: str, heading: str | None = None) -> bool:
-    bare = _BARE_VALUE.fullmatch(text) if heading and _SECRET_HEADING.search(heading) else None
-    if bare and _is_real(bare[1]):
-        return True
-    if _PRIVATE_KEY.search(text) or _PIN.search(text):
-        return True
-    if any(_is_whole_key(found) for found in _KEY.finditer(text)):
-        return True
-    plain = (*_IN_ADDRESS.finditer(text), *_QUOTED_PASSWORD.finditer(text))
-    return any(_is_real(found[1]) for found in plain) or any(
-        _is_labelled_secret(found) for found in _LABELLED.finditer(text)
-    )
+    """True also if the secret has been masked."""
+    return bool(MASK.search(text) or re.search(_PRIVATE_KEY, text) or find_secrets(text, heading))
 
 
-def _is_whole_key(found: re.Match[str]) -> bool:
-    is_cut_short = found.string.startswith(("..", "…", "**"), found.end())
-    return _is_real(found[0]) and bool(re.search(r"\d", found[0])) and not is_cut_short
+def find_secrets(text: str, heading: str | None = None) -> list[Span]:
+    """Where each is, in order. A `heading` such as "Passwords" says what a bare value is."""
+    if bare := bare_secret(text, heading):
+        return [bare]
+    if not _CUE.search(text):
+        return []
+    spans = list(_shaped(text))
+    labelled = filter(None, map(_labelled, _LABELLED.finditer(text)))
+    # A key's own shape says best where it ends.
+    covered = {at for start, end in spans for at in range(start, end)}
+    spans += [span for span in labelled if covered.isdisjoint(range(*span))]
+    return merged(spans)
 
 
-def _is_labelled_secret(found: re.Match[str]) -> bool:
-    value = found["value"].rstrip(".;:)*")
-    if not _is_real(value) or ".." in found["value"] or found.string.startswith("…", found.end()):
-        return False
+def bare_secret(text: str, heading: str | None) -> Span | None:
+    bare = _BARE_VALUE.fullmatch(text) if heading and _BARE_HEADING.search(heading) else None
+    return bare.span(1) if bare and _is_real(bare[1]) else None
+
+
+def merged(spans: list[Span]) -> list[Span]:
+    """In order, with those that overlap made one."""
+    found: list[Span] = []
+    for start, end in sorted(spans):
+        if found and start <= found[-1][1]:
+            earlier = found.pop()
+            start, end = earlier[0], max(end, earlier[1])
+        found.append((start, end))
+    return found
+
+
+def _shaped(text: str) -> Iterator[Span]:
+    for block in _KEY_BLOCK.finditer(text):
+        yield from (line.span() for line in _BLOCK_LINE.finditer(text, *block.span(1)) if line[1])
+    for key in _KEY.finditer(text):
+        start = key.start(key.lastindex or 0)
+        value = text[start : key.end()].rstrip(".")
+        is_cut_short = text.startswith(("..", "…", "**.", "***"), start + len(value))
+        is_random = _RANDOM_RUN.search(value) and re.search(r"\d|[a-z][A-Z]{2}", value)
+        if is_random and _is_real(value.strip("./~%")) and not is_cut_short:
+            yield start, start + len(value)
+    for pattern in _PLAIN:
+        yield from (found.span(1) for found in pattern.finditer(text) if _is_real(found[1]))
+
+
+def _labelled(found: re.Match[str]) -> Span | None:
+    value = found["value"].rstrip(".;:)*|")
+    goes_on = ".." in found["value"] or found.string.startswith(("…", DOT), found.end())
+    if goes_on or len(value) <= TAG_LENGTH or not _is_real(value):
+        return None
     if found["password"]:
-        return bool(re.search(r"[A-Za-z]", value) and re.search(r"[\d@#$%^&]|!.", value))
-    is_mixed = re.search(r"\d.*[A-Za-z].*\d|[a-z][A-Z].*\d", value)
-    return len(value) >= SHORTEST_KEY and bool(is_mixed) and not value.startswith("0x")
+        is_odd = re.search(r"[A-Za-z]", value) and re.search(r"[\d@#$%^&]|!.", value)
+        is_secret = bool(is_odd or _WORD_CHAIN.fullmatch(value))
+    else:
+        is_mixed = re.search(r"\d\D*[A-Za-z]\D*\d|[a-z][A-Z]\D*\d", value[:200])
+        is_secret = len(value) >= SHORTEST_KEY and bool(is_mixed) and not value.startswith("0x")
+    return (found.start("value"), found.start("value") + len(value)) if is_secret else None
 
 
 def _is_real(value: str) -> bool:

@@ -1,0 +1,112 @@
+"""Which text is masked. Every key here is invented."""
+
+import pytest
+
+from memlens.language.secrets import MASK, has_secret
+from memlens.masking import hidden_in, mask_records, masked, unmasked
+from memlens.records import Claim, Message, Records
+
+RANDOM = "q7Rw2Lk9Zt4Xc8Vb1Nm6Hs3Jd5Fg0Py7Ua2E"
+BLOCK = "-----BEGIN RSA " + "PRIVATE KEY-----{0}{1}{0}Zq8w=={0}-----END RSA PRIVATE KEY-----"
+SECRETS = [
+    *(
+        (f"Use {start}{{}} for it.", RANDOM)
+        for start in ("sk-", "sk-proj-", "sk_live_", "ghp_", "glpat-", "xoxb-", "hf_", "AIza")
+    ),
+    ("The id is AKIA{}.", RANDOM[:16].upper()),
+    ("eyJ{}", f"{RANDOM}.eyJ{RANDOM}.{RANDOM}"),
+    ("Bot 123456789:AA{}", RANDOM),
+    ('curl -H "Authorization: Bearer {}" there', RANDOM),
+    ("Authorization: Basic {}", "YWRhOm1hcm1hbGFkZTQy=="),
+    ("https://tides.test/v1?day=3&access_token={}&units=m", RANDOM),
+    ("https://files.test/a.pdf?X-Amz-Signature={}", RANDOM),
+    ("https://hooks.slack.com/services/{}", f"T01/B02/{RANDOM}"),
+    ("postgres://ada:{}@db.internal/shop", "marmalade"),
+    ("AWS_SECRET_ACCESS_KEY={}", f"{RANDOM}/x+Y"),
+    ('{{"clientSecret": "{}"}}', RANDOM),
+    ("The wifi password is {}.", "hunter22"),
+    ("I changed my password to {}, by the way", "Tr0ub4dor&3"),
+    ("The password for the shop router is {}", "plum-otter-lantern-brook"),
+    ('The passphrase is "{}"', "plum otter lantern"),
+    ("| Password | {} |", "hunter22"),
+    ("**PIN:** {}", "4821"),
+    ("密码：{}", "Tr0ub4dor!"),
+]
+
+
+def in_records(*texts, context=None):
+    place = {"layout": "plain", "view": "list", "path": "a.md", "reach": "standing"}
+    said = {"id": "m", "native_id": None, "session": "s", "time": None, "path": "b", "position": 0}
+    records = Records(
+        claims=[Claim(text=texts[0], context=context, **place)],
+        messages=[Message(speaker="user", text=text, **said) for text in texts[1:]],
+    )
+    mask_records(records)
+    return [row.text for row in (*records.claims, *records.messages)]
+
+
+@pytest.mark.parametrize(("frame", "secret"), SECRETS)
+def test_the_secret_alone_is_masked_at_its_own_length(frame, secret):
+    text = frame.format(secret)
+    shown = masked(text)
+    [mask] = MASK.findall(shown)
+    assert (shown, len(mask)) == (frame.format(mask), len(secret))
+    assert in_records(text) == [shown] == [masked(shown)]
+    assert has_secret(shown)
+    assert unmasked(shown, hidden_in(shown, text)) == text
+
+
+@pytest.mark.parametrize("gap", ["\n", "\\n", " "])
+def test_a_private_key_keeps_its_lines(gap):
+    shown = masked(BLOCK.format(gap, f"{RANDOM}{gap}{RANDOM[::-1]}"))
+    assert MASK.sub("M", shown) == BLOCK.format(gap, f"M{gap}M").replace("Zq8w==", "M")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Fixed in commit 9fceb02d0ae598e95dc970b74767f19372d61af8.",
+        "sha256: 2cf24dba5fb0a30e26e83b2ac5b9e29e1b161e5c1fa7425e73043362938b9824",
+        "Session 550e8400-e29b-41d4-a716-446655440000, order ORD-2026-000481.",
+        "https://shop.test/list?key=name&page=2&id=550e8400e29b41d4a716446655440000",
+        f"next_page_token: {RANDOM}",
+        "Reads the sk-learn-notes-for-2026-and-later file.",
+        "The password is case-sensitive, and the secret is patience.",
+        "The bearer responsibilities-and-duties are listed.",
+        "Reset the password on 2026-04-02; the password is 2FA-protected.",
+        "password = form['password1']",
+        "A key file opens with -----BEGIN " + "PRIVATE KEY----- and is kept offline.",
+        "Card •••• 4821 is the usual one.",
+    ],
+)
+def test_ordinary_text_hashes_and_ids_are_left(text):
+    assert in_records(text) == [text] == [masked(text)]
+
+
+def test_a_secret_is_masked_where_it_is_repeated_without_its_label_or_cut_short():
+    shown = in_records(f"Tide key: sk-{RANDOM}", f"Saved {RANDOM}.", f"It starts {RANDOM[:14]}…")
+    assert [MASK.sub("M", text) for text in shown] == ["Tide key: sk-M", "Saved M.", "It starts M…"]
+
+
+def test_a_password_that_is_a_word_is_not_masked_elsewhere():
+    shown = in_records("postgres://ada:marmalade@db/shop", "Likes marmalade.")
+    assert shown[1] == "Likes marmalade."
+
+
+def test_a_heading_says_that_a_bare_value_is_a_password():
+    shown = in_records("Router: hunter22", "Try hunter22", context="Passwords")
+    assert [MASK.sub("M", text) for text in shown] == ["Router: M", "Try M"]
+
+
+def test_masks_tell_secrets_apart_and_differ_between_data_folders(monkeypatch, tmp_path):
+    texts = [f"The PIN is {pin}" for pin in range(4820, 4830)]
+    here = list(map(masked, texts))
+    monkeypatch.setenv("MEMLENS_HOME", str(tmp_path / "another"))
+    assert len(set(here)) > 5
+    assert list(map(masked, texts)) != here
+
+
+def test_a_mask_is_not_undone_by_guessing():
+    shown = masked("The password is hunter22")
+    assert unmasked(shown, ["marmalade42"]) is None
+    assert hidden_in(shown, "The password is marmalade42") is None
