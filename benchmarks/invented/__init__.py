@@ -1,0 +1,1 @@
+"""Large invented exports. One seed always gives the same bytes."""
