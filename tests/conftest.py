@@ -8,6 +8,7 @@ import memlens
 from memlens.cli import main
 from memlens.meaning.choice import ENGLISH
 from memlens.meaning.models import obstacle
+from memlens.ui import work
 from tests.helpers import ROOT, SAMPLES, write_files
 
 
@@ -33,6 +34,12 @@ def models(monkeypatch):
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("MEMLENS_HOME", str(tmp_path / "memlens-home"))
     return tmp_path / "memlens-home"
+
+
+@pytest.fixture(autouse=True)
+def patient_pages(monkeypatch):
+    """AppTest has no timers, so a page under test waits for its long work."""
+    monkeypatch.setattr(work, "PATIENCE_SECONDS", 300)
 
 
 @pytest.fixture

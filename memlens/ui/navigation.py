@@ -6,7 +6,7 @@ import streamlit as st
 
 from memlens.errors import MemlensError
 from memlens.store import catalog
-from memlens.ui import links, markup, session
+from memlens.ui import links, markup, session, work
 
 
 def main() -> None:
@@ -19,6 +19,7 @@ def main() -> None:
     markup.add_styles()
     try:
         session.choose_export()
+        work.sidebar(page.url_path)
         page.run()
     except MemlensError as error:
         markup.error(str(error))

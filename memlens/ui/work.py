@@ -1,0 +1,167 @@
+"""Long work on a page. It runs apart from the page, so it outlasts a click, a reload or the tab.
+
+    if st.button("Run"):
+        work.start(key, "Asking the model", partial(run, scenario), page="eval")
+    if result := work.outcome(key):
+        ...
+
+The work is called with a `Progress`, in another thread, where it must not use Streamlit.
+"""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from memlens import home
+from memlens.errors import MemlensError
+from memlens.jobs import Cancelled, Job
+from memlens.progress import Progress
+from memlens.ui import links, markup
+
+# Work that ends within this time is simply waited for, which spares the page a redraw.
+PATIENCE_SECONDS = 1.0
+_REFRESH_SECONDS = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Work:
+    title: str
+    job: Job[Any]
+    # Where its outcome is shown, and that page's address. None if there is nothing to go and see.
+    page: links.PageName | None
+    parameters: dict[str, str]
+
+
+# Every tab sees all the work in its data folder.
+_WORK: dict[Path, dict[str, Work]] = {}
+
+
+def start(
+    key: str,
+    title: str,
+    work: Callable[[Progress], object],
+    page: links.PageName | None = None,
+    queue: bool = False,
+) -> None:
+    """If work under `key` is still going on, do nothing; or with `queue`, run after it."""
+    earlier = _all()[key].job if is_running(key) else None
+    if queue or not earlier:
+        job = begin(key, Work(title, Job(work, earlier), page, st.query_params.to_dict()))
+        _wait_briefly(job)
+
+
+def begin(key: str, work: Work) -> Job[Any]:
+    """As `start`, for a caller that has no page to draw on."""
+    _all()[key] = work
+    return work.job
+
+
+def is_running(key: str) -> bool:
+    work = _all().get(key)
+    return work is not None and not work.job.has_ended()
+
+
+def outcome(key: str) -> Any:
+    """What the work returned, once. Until then None, with its progress or its error drawn here."""
+    if is_running(key):
+        st.session_state.setdefault("work on the page", set()).add(key)
+        _on_the_page(key)
+    elif work := _all().pop(key, None):
+        try:
+            return work.job.outcome()
+        except Cancelled:
+            st.toast(markup.literal(f"Cancelled: {work.title}"))
+        except MemlensError as error:
+            markup.error(str(error))
+    return None
+
+
+def sidebar(page: str) -> None:
+    """The work that `page` does not show itself."""
+    for key, work in list(_all().items()):
+        if work.job.has_ended() and work.page != page:
+            with st.sidebar:
+                _ended(key, work)
+    if running := _running():
+        with st.sidebar:
+            _in_the_sidebar(running)
+    st.session_state["work on the page"] = set()
+
+
+def forget_ended() -> None:
+    """Outcomes that nobody has collected may quote a snapshot."""
+    for key in set(_all()) - set(_running()):
+        _all().pop(key, None)
+
+
+def _all() -> dict[str, Work]:
+    return _WORK.setdefault(home.folder("scratch"), {})
+
+
+def _running() -> list[str]:
+    return [key for key in list(_all()) if is_running(key)]
+
+
+def _wait_briefly(job: Job[Any]) -> None:
+    bar, until = st.empty(), time.monotonic() + PATIENCE_SECONDS
+    while not job.has_ended(wait=0.2) and time.monotonic() < until:
+        step, done = job.position
+        bar.progress(done, markup.literal(step))
+    bar.empty()
+
+
+@st.fragment(run_every=_REFRESH_SECONDS)
+def _on_the_page(key: str) -> None:
+    if not is_running(key):
+        st.rerun()
+    _progress(key, "page")
+
+
+@st.fragment(run_every=2 * _REFRESH_SECONDS)
+def _in_the_sidebar(keys: list[str]) -> None:
+    if _running() != keys:
+        st.rerun()
+    for key in keys:
+        if key not in st.session_state.get("work on the page", ()):
+            _progress(key, "sidebar")
+
+
+def _progress(key: str, place: str) -> None:
+    if not (work := _all().get(key)):
+        return
+    step, done = work.job.position
+    stopping = work.job.is_cancelled
+    with st.container(border=True, gap="xsmall"):
+        st.markdown(f"**{markup.literal(work.title)}**")
+        st.progress(done, "Stopping" if stopping else markup.literal(step))
+        st.button(
+            "Cancel", key=f"cancel {place} {key}", on_click=work.job.cancel, disabled=stopping
+        )
+
+
+def _ended(key: str, work: Work) -> None:
+    problem = None
+    try:
+        work.job.outcome()
+    except Cancelled:
+        _all().pop(key, None)
+        return
+    except MemlensError as error:
+        problem = str(error)
+    except Exception:
+        _all().pop(key, None)
+        raise
+    if not (problem or work.page):
+        _all().pop(key, None)
+        return
+    with st.container(border=True, gap="xsmall"):
+        st.markdown(f"**{markup.literal(work.title)}**")
+        if problem:
+            markup.error(problem)
+        elif work.page:
+            links.link(work.page, "Done. See the result", icon="check", **work.parameters)
+        st.button("Dismiss", key=f"dismiss {key}", on_click=_all().pop, args=(key, None))
