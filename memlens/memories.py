@@ -4,7 +4,6 @@ from collections import defaultdict
 from dataclasses import dataclass, fields
 from datetime import datetime
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
 from memlens.aliases import Aliases
 from memlens.conclusions import Alias
@@ -22,6 +21,7 @@ from memlens.records import (
     TrailEnd,
     View,
 )
+from memlens.remembering import per_snapshot
 from memlens.store.snapshot import Snapshot
 
 # A chart of more views than this cannot be read, so then all owners' are shown together.
@@ -98,12 +98,22 @@ class Inventory:
         self.aliases = aliases or Aliases()
         self.by_id = {memory.id: memory for memory in memories}
         self.clusters: dict[str, list[Memory]] = defaultdict(list)
-        for memory in by_exposure(memories):
+        self.exposed = by_exposure(memories)
+        for memory in self.exposed:
             self.clusters[memory.cluster].append(memory)
 
     @cached_property
     def owners(self) -> list[str]:
         return sorted({view.owner for view in self.views if view.owner})
+
+    @cached_property
+    def current(self) -> list[Memory]:
+        return [memory for memory in self.memories if memory.status == "current"]
+
+    @cached_property
+    def titles(self) -> list[str]:
+        """Of the views that hold a memory."""
+        return list(dict.fromkeys(self.title(memory.view) for memory in self.memories))
 
     @cached_property
     def paths(self) -> list[str]:
@@ -140,21 +150,13 @@ class Inventory:
         return len(self.owners) > 1 and len(filled) <= MOST_VIEWS
 
 
-_inventories: WeakKeyDictionary[Snapshot, Inventory] = WeakKeyDictionary()
-
-
-def inventory(snapshot: Snapshot) -> Inventory:
-    if snapshot not in _inventories:
-        _inventories[snapshot] = _load(snapshot)
-    return _inventories[snapshot]
-
-
 def by_exposure(memories: list[Memory]) -> list[Memory]:
     """Those most likely to shape an answer first."""
     return sorted(memories, key=lambda one: (one.status != "current", REACHES.index(one.reach)))
 
 
-def _load(snapshot: Snapshot) -> Inventory:
+@per_snapshot
+def inventory(snapshot: Snapshot) -> Inventory:
     views = [View(**row) for row in snapshot.rows("FROM views ORDER BY owner, position")]
     by_key = {(view.layout, view.name, view.owner): view for view in views}
     columns = [column.name for column in fields(Memory) if column.name != "view"]

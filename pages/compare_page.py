@@ -4,16 +4,17 @@ import streamlit as st
 
 from memlens.loaders import layout_title, layouts
 from memlens.memories import inventory
-from memlens.reports.compare.agreement import agreement
+from memlens.reports.compare.agreement import Agreement, agreement
 from memlens.reports.compare.measures import measure
 from memlens.reports.compare.sharing import sharing
 from memlens.store import catalog
+from memlens.store.snapshot import Snapshot
 from memlens.ui import comparisons, links, markup, session
-from memlens.ui.markup import show, table
-from memlens.ui.paging import paged
+from memlens.ui.caching import cached
+from memlens.ui.listing import listing
+from memlens.ui.tabs import draw_tabs
 
 SIDE_BY_SIDE = 3
-PAGE_SIZE = 25
 
 st.title("Compare")
 manifests = {manifest.name: manifest for manifest in catalog.list_snapshots()}
@@ -33,6 +34,7 @@ def needs(exports: int) -> bool:
 def vendors() -> None:
     known = layouts()
     imported = [name for n in names for name in manifests[n].layouts if name in known]
+    imported = [name for name in imported if known[name].traits]
     best_known = sorted(known, key=lambda name: known[name].tested_on != "vendor output")
     first = list(dict.fromkeys([*imported, *best_known]))[:SIDE_BY_SIDE]
     picked = st.pills(
@@ -48,7 +50,12 @@ def exports() -> None:
     if needs(1):
         return
     if picked := st.multiselect("Exports", names, names[:4]):
-        comparisons.measures([measure(session.opened(manifests[name])) for name in picked])
+        measured = cached(measure, "Measuring")
+        comparisons.measures([measured(session.opened(manifests[name])) for name in picked])
+
+
+def agreed(first: Snapshot, second: Snapshot) -> Agreement:
+    return agreement(inventory(first), inventory(second))
 
 
 def two_assistants() -> None:
@@ -57,33 +64,26 @@ def two_assistants() -> None:
     left, right = st.columns(2)
     first = left.selectbox("One assistant", names)
     second = right.selectbox("The other", [name for name in names if name != first])
-    found = agreement(*(inventory(session.opened(manifests[name])) for name in (first, second)))
+    both = (session.opened(manifests[name]) for name in (first, second))
+    found = cached(agreed, "Comparing their memories")(*both)
     markup.caption(
         "Memories that can reach an answer are compared by their words, so a fact that the two "
         "word very differently is listed as known to each alone."
     )
     for title, pairs in (("They disagree", found.disagree), ("They agree", found.agree)):
-        st.subheader(f"{title} ({len(pairs):,})")
-        place = st.container()
-        rows = [list(map(comparisons.memory_cell, pair)) for pair in paged(pairs, PAGE_SIZE, title)]
-        if rows:
-            with place:
-                show(table([first, second], rows, row_titles=False))
+        st.subheader(f"{title} ({len(pairs):,})", anchor=False)
+        comparisons.pair_table([first, second], pairs, comparisons.memory_cell, title)
     alone = ((first, found.only_first), (second, found.only_second))
     for column, (name, memories) in zip(st.columns(2), alone, strict=True):
         with column:
             st.subheader(markup.literal(f"Only {name} knows ({len(memories):,})"), anchor=False)
-            place = st.container()
-            shown = paged(memories, PAGE_SIZE, name)
-            if shown:
-                with place:
-                    show(*(markup.box("row", "", comparisons.memory_cell(m)) for m in shown))
+            listing(memories, lambda one: markup.box("row", "", comparisons.memory_cell(one)), name)
 
 
 def shared_memory() -> None:
     if needs(1):
         return
-    found = sharing(session.current())
+    found = cached(sharing, "Reading who wrote what")(session.current())
     if found.memories:
         comparisons.shared(found)
     else:
@@ -96,8 +96,4 @@ SECTIONS = {
     "Two assistants": two_assistants,
     "Shared memory": shared_memory,
 }
-tabs = st.tabs(list(SECTIONS), key="compared", on_change="rerun")
-for tab, draw in zip(tabs, SECTIONS.values(), strict=True):
-    if tab.open:
-        with tab:
-            draw()
+draw_tabs(SECTIONS, "compared")

@@ -15,8 +15,10 @@ from memlens.store import catalog
 from memlens.ui import links, markup, session
 from memlens.ui.caching import cached
 from memlens.ui.changes import draw_diff
+from memlens.ui.empty import no_memories
 from memlens.ui.listing import listing
 from memlens.ui.markup import Html, badge, box
+from memlens.ui.tabs import draw_tabs
 from memlens.ui.timeline import draw_timeline
 
 MOST_TRIED = 5
@@ -33,6 +35,9 @@ held = inventory(snapshot)
 
 
 def over_time() -> None:
+    if not held.memories:
+        no_memories(snapshot, "there is no timeline")
+        return
     owner = None
     if held.owners[1:]:
         owner = st.selectbox("Whose memory", held.owners, None, placeholder="Everyone's", width=320)
@@ -65,7 +70,7 @@ def loss_row(loss: Loss) -> Html:
 
 def what_was_lost() -> None:
     if not held.memories:
-        st.info("This export holds no memories, so memlens cannot tell what is missing from them.")
+        no_memories(snapshot, "memlens cannot tell what is missing from them")
     found = cached(losses, "Looking for what was lost")(snapshot)
     [logs] = snapshot.rows(
         "SELECT EXISTS (FROM messages) AS unsaved, EXISTS (FROM writes) AS rejected"
@@ -116,8 +121,4 @@ def two_snapshots() -> None:
 
 
 SECTIONS = {"Timeline": over_time, "What was lost": what_was_lost, "Two snapshots": two_snapshots}
-tabs = st.tabs(list(SECTIONS), key="history", on_change="rerun")
-for tab, draw in zip(tabs, SECTIONS.values(), strict=True):
-    if tab.open:
-        with tab:
-            draw()
+draw_tabs(SECTIONS, "history")

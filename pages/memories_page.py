@@ -1,4 +1,4 @@
-"""Memories: search and filter them, open one, or query the tables."""
+"""Memories: search and filter them, open one, read the chats, or query the tables."""
 
 import streamlit as st
 
@@ -6,38 +6,50 @@ from memlens.aliases import explain
 from memlens.language.sentences import count, shorten
 from memlens.memories import Memory, inventory
 from memlens.reports import labels
+from memlens.reports.method import is_analysed
 from memlens.reports.recheck import RECHECK
 from memlens.reports.search import aliases_in, filter_memories, other_text
 from memlens.ui import markup, session
+from memlens.ui.chats import chat_browser
+from memlens.ui.empty import no_memories
+from memlens.ui.listing import Choice, choice_list
 from memlens.ui.markup import box, show
 from memlens.ui.memory_panel import memory_panel
-from memlens.ui.paging import paged
+from memlens.ui.paging import page_start
 from memlens.ui.sql_box import sql_box
+from memlens.ui.tabs import draw_tabs
 
-PAGE_SIZE = 40
+PAGE_SIZE = 12
+PENDING = "This is still being worked out."
 
 st.title("Memories")
 snapshot = session.current()
-held = inventory(snapshot)
+held, analysed = inventory(snapshot), is_analysed(snapshot)
 
 
 def filters() -> tuple[str, list[Memory]]:
     search, view, origin, reach, recheck = st.columns([3, 2, 2, 2, 2])
     query = search.text_input("Search", placeholder="Words, or a file's name")
-    titles = list(dict.fromkeys(held.title(memory.view) for memory in held.memories))
-    views = view.multiselect("Kept in", titles, placeholder="Anywhere")
+    views = view.multiselect("Kept in", held.titles, placeholder="Anywhere")
     origins = origin.multiselect(
-        "Origin", labels.ORIGIN, format_func=labels.ORIGIN.__getitem__, placeholder="Any"
+        "Origin",
+        labels.ORIGIN,
+        format_func=labels.ORIGIN.__getitem__,
+        placeholder="Any",
+        disabled=not analysed,
+        help=None if analysed else PENDING,
     )
     reaches = reach.multiselect(
         "Reaches an answer", labels.REACH, format_func=labels.REACH.__getitem__, placeholder="Any"
     )
+    volatile = "Facts that a live system can change, such as a version, a port or a price."
     rechecks = recheck.multiselect(
         "Needs a recheck",
         RECHECK,
         format_func=RECHECK.__getitem__,
         placeholder="Any",
-        help="Facts that a live system can change, such as a version, a port or a price.",
+        disabled=not analysed,
+        help=volatile if analysed else PENDING,
     )
     earlier = st.toggle("Include replaced and removed memories")
     for alias in aliases_in(held, query):
@@ -45,53 +57,59 @@ def filters() -> tuple[str, list[Memory]]:
     return query, filter_memories(held, query, views, origins, reaches, earlier, rechecks)
 
 
-def memory_list(found: list[Memory], chosen: Memory) -> None:
-    listing = st.container(
-        height=660 if found[8:] else "content", gap="xsmall", key="memory-list", border=False
-    )
-    for memory in paged(found, PAGE_SIZE):
-        state = [] if memory.status == "current" else [labels.STATUS[memory.status]]
-        state += ["Recheck"] if memory.recheck else []
-        about = " · ".join([held.title(memory.view), *state, labels.origin(memory)])
-        text = markup.literal(shorten(memory.statement, 200))
-        listing.button(
-            f"{text}  \n*{markup.literal(about)}*",
-            key=f"open {memory.id}",
-            type="primary" if memory is chosen else "secondary",
-            width="stretch",
-            on_click=session.choose_memory,
-            args=[memory.id],
-        )
+def choice(memory: Memory) -> Choice:
+    about = [held.title(memory.view)]
+    about += [] if memory.status == "current" else [labels.STATUS[memory.status]]
+    about += ["Recheck"] if memory.recheck else []
+    about += [labels.origin(memory)] if analysed else []
+    return Choice(memory.id, memory.statement, " · ".join(about))
 
 
 def browse() -> None:
+    if not held.memories:
+        no_memories(snapshot, "there are none to list")
+        return
     query, found = filters()
     chosen = session.chosen_memory(held)
     # A search moves on from a memory that it does not find; a link to a replaced one does not.
-    searched = len(found) != sum(memory.status == "current" for memory in held.memories)
-    if found and (chosen is None or (searched and chosen not in found)):
+    if found and (chosen is None or (len(found) != len(held.current) and chosen not in found)):
         chosen = found[0]
     left, right = st.columns([5, 7], gap="medium")
     with left:
-        markup.caption(f"{count(len(found), 'memory', 'memories')}. Click one to open it.")
         if found and chosen:
-            memory_list(found, chosen)
+            markup.caption(f"{count(len(found), 'memory', 'memories')}. Click one to open it.")
+            place = st.container()
+            at = found.index(chosen) if chosen in found else 0
+            start = page_start(len(found), PAGE_SIZE, "memories", showing=at)
+            with place:
+                shown = map(choice, found[start : start + PAGE_SIZE])
+                choice_list(shown, chosen.id, session.choose_memory)
         else:
-            st.info("No memory matches." if held.memories else "This export holds no memories.")
+            st.info("No memory matches. Try fewer words, or clear a filter.")
         if query and (passages := other_text(snapshot, query)):
             with st.expander("Also in logs, templates or code"):
-                for passage in passages:
-                    place = labels.place(passage)
-                    show(box("text", shorten(passage.text, 300)), box("quiet", place))
+                show(
+                    *(
+                        box("row", shorten(passage.text, 300), box("quiet", labels.place(passage)))
+                        for passage in passages
+                    )
+                )
     if chosen and found:
         with right.container(border=True):
             memory_panel(snapshot, chosen)
 
 
-browse_tab, sql_tab = st.tabs(["Browse", "SQL"], key="tab", on_change="rerun")
-if sql_tab.open:
-    with sql_tab:
-        sql_box(snapshot)
-else:
-    with browse_tab:
-        browse()
+def query_tables() -> None:
+    if not analysed:
+        st.info(
+            "Origins, trails, clusters, links and findings are still being worked out. Until then "
+            "those columns hold placeholders, and those tables are empty."
+        )
+    sql_box(snapshot)
+
+
+sections = {"Memories": browse, "Chats": lambda: chat_browser(snapshot), "SQL": query_tables}
+if snapshot.manifest.messages and not held.memories:
+    del sections["Memories"]
+    markup.caption("This export holds chats and no memories. Paste their list on the Overview.")
+draw_tabs(sections, "tab")

@@ -6,10 +6,11 @@ from memlens.language.sentences import count, shorten
 from memlens.memories import inventory
 from memlens.reports import overlap
 from memlens.ui import charts, links, markup, session
+from memlens.ui.empty import no_memories
 from memlens.ui.memory_panel import copy_list
 from memlens.ui.paging import paged
 
-PAGE_SIZE = 20
+PAGE_SIZE = 10
 
 st.title("Overlap")
 snapshot = session.current()
@@ -19,7 +20,7 @@ if held.owners[1:]:
     held = held.of_owner(owner) if owner else held
 statements = overlap.statements(held)
 if not statements:
-    st.info("This export holds no memories, so there is nothing to compare.")
+    no_memories(snapshot, "there is nothing to compare")
     st.stop()
 
 shared = overlap.matrix(held, statements)

@@ -7,22 +7,23 @@ from memlens.language.sentences import count, listed, shorten
 from memlens.loaders import layout_title
 from memlens.memories import inventory
 from memlens.reports import labels, overview
-from memlens.reports.findings import Problem, most_pressing, problems
+from memlens.reports.findings import most_pressing, problems
 from memlens.reports.overlap import statement_of
 from memlens.reports.search import Match, behind
 from memlens.reports.trail import trail
-from memlens.ui import charts, links, markup, session
+from memlens.ui import bars, links, markup, session
 from memlens.ui.judgement import method_note
-from memlens.ui.markup import badge, box, show
+from memlens.ui.markup import box, show
 from memlens.ui.memory_panel import source_summary
 from memlens.ui.paste_box import optional_paste, paste_box
+from memlens.ui.problems import other_problems, problem_card
 
 BELIEFS_SHOWN = 14
-PROBLEMS_LISTED = 60
 
 st.title("Overview")
 snapshot = session.current()
-held, read, found = inventory(snapshot), overview.reading(snapshot), problems(snapshot)
+held, found = inventory(snapshot), problems(snapshot)
+read = overview.reading(snapshot)
 
 
 def explain(match: Match) -> None:
@@ -60,39 +61,29 @@ def wrong_answer_box() -> None:
         )
 
 
-def problem_link(problem: Problem) -> None:
-    first = problem.memories[0]
-    with st.container(border=True, gap=None, key=f"problem-{problem.id}"):
-        links.link("provenance", problem.headline, icon="chevron_right", memory=first.id)
-        severity = badge(f"{problem.severity.title()} priority", problem.severity)
-        show(box("quiet", problem.detail), box("badges", "", severity))
-
-
 def things_to_fix() -> None:
     st.header("Things to fix")
     method_note(snapshot)
     first = most_pressing(found)
     for problem in first:
-        problem_link(problem)
+        problem_card(problem)
     if not found:
         unchecked = "" if read.messages else " With no conversations, sources could not be checked."
         st.info(
             f"No problems were found in {count(read.memories, 'memory', 'memories')}.{unchecked}"
         )
     if rest := [problem for problem in found if problem not in first]:
-        with st.expander(count(len(rest), "other finding")):
-            for problem in rest[:PROBLEMS_LISTED]:
-                problem_link(problem)
-            if rest[PROBLEMS_LISTED:]:
-                st.caption("`memlens check` lists them all.")
+        other_problems(rest)
 
 
 def beliefs() -> None:
     st.header("What it believes about you")
-    believed = overview.beliefs(held)
+    believed = overview.beliefs(snapshot)[:BELIEFS_SHOWN]
     doubted = {m.id for problem in found if problem.severity != "low" for m in problem.memories}
+    if any(memory.id in doubted for memory in believed):
+        markup.caption("A warning sign marks those that have a problem.")
     with st.container(gap="xsmall"):
-        for memory in believed[:BELIEFS_SHOWN]:
+        for memory in believed:
             icon = "warning" if memory.id in doubted else "chevron_right"
             links.link("memories", shorten(memory.statement, 160), icon=icon, memory=memory.id)
     if not believed:
@@ -101,17 +92,16 @@ def beliefs() -> None:
 
 
 def counts() -> None:
-    origin, reach, view = st.columns(3)
+    origin, reach, view = st.columns(3, gap="large")
     with origin:
         st.subheader("Where it came from")
-        charts.draw(charts.bars(overview.by_origin(held), labels.ORIGIN), "origin")
+        show(bars.counts(overview.by_origin(held), labels.ORIGIN))
     with reach:
         st.subheader("When it reaches an answer")
-        charts.draw(charts.bars(overview.by_reach(held), labels.REACH), "reach")
+        show(bars.counts(overview.by_reach(held), labels.REACH))
     with view:
         st.subheader("Where it is kept")
-        views = overview.by_view(held, most=6)
-        charts.draw(charts.bars(views, {name: name for name in views}), "view")
+        show(bars.tally(overview.by_view(held, most=6)))
 
 
 def files_read() -> None:
@@ -124,8 +114,9 @@ def files_read() -> None:
         with st.expander(f"All {len(read.warnings):,} warnings"):
             st.dataframe(pd.DataFrame({"Warning": map(str, read.warnings)}), hide_index=True)
     outcomes = f"{read.read:,} read, {read.skipped:,} skipped, {read.damaged:,} damaged"
-    with st.expander(f"Every file: {outcomes}"):
-        st.dataframe(overview.file_table(snapshot), hide_index=True, placeholder="")
+    files = st.expander(f"Every file: {outcomes}", key="files", on_change="rerun")
+    if files.open:
+        files.dataframe(overview.file_table(snapshot), hide_index=True, placeholder="")
 
 
 warnings = f" {count(len(read.warnings), 'warning')} below." if read.warnings else ""

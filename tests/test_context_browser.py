@@ -13,7 +13,7 @@ def test_a_cut_is_drawn_and_goes_with_a_larger_budget(cli):
     serve = [sys.executable, "-m", "memlens", "serve", "--port"]
     with dashboard(serve, ROOT) as port, browser_tab(port) as (page, outside):
         page.goto("/context?export=stall")
-        cut = page.locator(".legendtext", has_text="Not sent")
+        cut = page.locator(".ml-key", has_text="Not sent")
         expect(cut).to_be_visible()
         budget = page.get_by_role("spinbutton", name="Budget for each file")
         budget.fill("5000")

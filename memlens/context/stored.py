@@ -3,12 +3,12 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cache
-from weakref import WeakKeyDictionary
 
 from memlens.loaders import layouts
 from memlens.memories import Memory, inventory
 from memlens.prompting import Entry, Prompting, Settings, Source
 from memlens.records import View
+from memlens.remembering import per_snapshot
 from memlens.store.snapshot import Snapshot
 
 
@@ -38,22 +38,14 @@ class Stored:
         )
 
 
-_read: WeakKeyDictionary[Snapshot, Stored] = WeakKeyDictionary()
-
-
-def stored(snapshot: Snapshot) -> Stored:
-    if snapshot not in _read:
-        _read[snapshot] = _load(snapshot)
-    return _read[snapshot]
-
-
 @cache
 def prompting_of(layout: str) -> Prompting:
     """A snapshot can outlive the package that held its loader."""
     return found.prompting if (found := layouts().get(layout)) else Prompting()
 
 
-def _load(snapshot: Snapshot) -> Stored:
+@per_snapshot
+def stored(snapshot: Snapshot) -> Stored:
     held = inventory(snapshot)
     views = {(view.layout, view.name, view.owner): view for view in held.views}
     sources = [

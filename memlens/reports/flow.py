@@ -1,7 +1,7 @@
 """The whole export as a flow: from origins, through views, to what a session gets."""
 
 from collections import Counter
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import networkx as nx
 
@@ -9,9 +9,13 @@ from memlens.memories import inventory
 from memlens.reports import labels
 from memlens.store.snapshot import Snapshot
 
+MOST_PLACES = 14
+OTHER_PLACES = "Other places"
+# Copying that concerns less than this share of the memories would only tangle the picture.
+LEAST_SHARE = 0.01
 
-@dataclass(frozen=True, slots=True)
-class Stop:
+
+class Stop(NamedTuple):
     # "origin", "view" or "reach", and for the first and last the table's own value.
     kind: str
     value: str
@@ -22,26 +26,39 @@ def flow(snapshot: Snapshot) -> "nx.DiGraph[Stop]":
     """A memory flows from its best source. Edges count them in `weight`, stops in `memories`."""
     held = inventory(snapshot)
     rows = snapshot.rows("SELECT src, dst FROM links WHERE kind = 'source' AND rank = 1")
-    source_of = {row["src"]: held.by_id.get(row["dst"]) for row in rows}
-    counts: Counter[tuple[Stop, Stop]] = Counter()
-    for memory in (memory for memory in held.memories if memory.is_held):
-        view = Stop("view", "", held.title(memory.view))
-        start = Stop("origin", memory.origin, labels.ORIGIN[memory.origin])
-        if (
-            (source := source_of.get(memory.id))
-            and source.is_held
-            and held.title(source.view) != view.title
-        ):
-            start = Stop("view", "", held.title(source.view))
-        counts[start, view] += 1
-        counts[view, Stop("reach", memory.reach, labels.REACH[memory.reach])] += 1
+    source_of = {row["src"]: row["dst"] for row in rows}
+    kept = [memory for memory in held.memories if memory.is_held]
+    largest = dict(Counter(memory.view.title for memory in kept).most_common(MOST_PLACES))
+    place = {m.id: m.view.title if m.view.title in largest else OTHER_PLACES for m in kept}
+    routes = Counter(
+        (m.origin, place.get(source_of.get(m.id, "")), place[m.id], m.reach) for m in kept
+    )
+    copied: Counter[tuple[str | None, str]] = Counter()
+    for (_, source, title, _), number in routes.items():
+        copied[source, title] += number
+    drawn = _copying(copied, LEAST_SHARE * len(kept))
     graph: nx.DiGraph[Stop] = nx.DiGraph()
     sizes: Counter[Stop] = Counter()
-    for (start, end), weight in counts.items():
-        sizes.update({end: weight} | ({start: weight} if start.kind == "origin" else {}))
+    weights: Counter[tuple[Stop, Stop]] = Counter()
+    for (origin, source, title, reach), number in routes.items():
+        view, end = Stop("view", "", title), Stop("reach", reach, labels.REACH[reach])
+        if source and drawn.has_edge(source, title):
+            start = Stop("view", "", source)
+        else:
+            start = Stop("origin", origin, labels.ORIGIN[origin])
+            sizes[start] += number
+        sizes.update({view: number, end: number})
+        weights.update({(start, view): number, (view, end): number})
     graph.add_nodes_from((stop, {"memories": size}) for stop, size in sizes.items())
-    for (start, end), weight in counts.most_common():
-        # Two views can each copy from the other; the picture keeps the larger direction.
-        if not nx.has_path(graph, end, start):
-            graph.add_edge(start, end, weight=weight)
+    graph.add_weighted_edges_from((*edge, weight) for edge, weight in weights.items())
     return graph
+
+
+def _copying(copied: Counter[tuple[str | None, str]], least: float) -> "nx.DiGraph[str]":
+    """Two views can each copy from the other; the picture keeps the larger direction."""
+    drawn: nx.DiGraph[str] = nx.DiGraph()
+    drawn.add_nodes_from(title for _, title in copied)
+    for (source, title), number in copied.most_common():
+        if source and number >= least and not nx.has_path(drawn, title, source):
+            drawn.add_edge(source, title)
+    return drawn

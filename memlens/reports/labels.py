@@ -61,11 +61,28 @@ TRAIL_END: dict[TrailEnd, str] = {
     "folder": "The trail ends at a folder.",
     "none": "No source was found. Ask before relying on it.",
 }
+RULE = {
+    "stale-copy": "Outdated copy",
+    "overreach": "Says more than its source",
+    "assistant-only": "Only the assistant's word",
+    "unsourced": "No source",
+    "echo": "Repeated back as evidence",
+    "cut": "Cut by a budget",
+    "expired": "Past its date",
+}
 NO_CONVERSATIONS = "This export holds no conversations, so its source cannot be told from it."
 
 
 def place(record: Memory | Message | Passage) -> str:
     return f"{record.path}, line {record.line}" if record.line else record.path
+
+
+def chat(message: Message) -> str:
+    return f"“{message.title}”" if message.title else f"session {message.session}"
+
+
+def rule(name: str) -> str:
+    return RULE.get(name) or name.replace("-", " ").capitalize()
 
 
 def speaker(message: Message) -> str:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from memlens.language.sentences import count, listed
-from memlens.memories import Inventory, Memory
+from memlens.memories import Inventory, Memory, inventory
 from memlens.records import REACHES, Origin, Reach, ReadWarning
+from memlens.remembering import per_snapshot
 from memlens.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -48,6 +49,7 @@ class Reading:
         return f"Read {self.read:,} of {count(self.files, 'file')}: {listed(found)}."
 
 
+@per_snapshot
 def reading(snapshot: Snapshot) -> Reading:
     [counts] = snapshot.rows(
         """SELECT (SELECT count(*) FROM files WHERE outcome = 'read') AS read,
@@ -93,7 +95,8 @@ def file_table(snapshot: Snapshot) -> "pd.DataFrame":
     )
 
 
-def beliefs(held: Inventory) -> list[Memory]:
+@per_snapshot
+def beliefs(snapshot: Snapshot) -> list[Memory]:
     """One wording of each statement that can reach an answer, those about the person first."""
 
     def prominence(memory: Memory) -> tuple[bool, int, bool]:
@@ -101,22 +104,22 @@ def beliefs(held: Inventory) -> list[Memory]:
 
     statements = (
         [m for m in copies if m.may_reach and m.status == "current" and not m.view.authored]
-        for copies in held.clusters.values()
+        for copies in inventory(snapshot).clusters.values()
     )
     return sorted((min(live, key=prominence) for live in statements if live), key=prominence)
 
 
 def by_origin(held: Inventory) -> Counter[Origin]:
-    return Counter(memory.origin for memory in held.memories if memory.status == "current")
+    return Counter(memory.origin for memory in held.current)
 
 
 def by_reach(held: Inventory) -> Counter[Reach]:
-    return Counter(memory.reach for memory in held.memories if memory.status == "current")
+    return Counter(memory.reach for memory in held.current)
 
 
 def by_view(held: Inventory, most: int) -> dict[str, int]:
     """The largest views, and the rest together."""
-    sizes = Counter(held.title(m.view) for m in held.memories if m.status == "current")
+    sizes = Counter(held.title(m.view) for m in held.current)
     largest = dict(sizes.most_common(most))
     rest = {count(len(sizes) - most, "other place"): sizes.total() - sum(largest.values())}
     return largest | rest if len(sizes) > most else largest

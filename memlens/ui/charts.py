@@ -1,6 +1,6 @@
-"""The small charts: counts, the flow between views, and the overlap between them."""
+"""Draws Plotly charts, and makes two: the flow between views, and the overlap between them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from html import escape
 from typing import Any
 
@@ -9,18 +9,11 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from memlens.language.sentences import shorten
 from memlens.reports.flow import Stop
+from memlens.ui.palette import AMBER, BLUE, COLOURS, GREY, faded
 
-GREY = "#8a909a"
-COLOURS = {
-    "user": "#1f6fb2",
-    "evidence": "#009688",
-    "tool": "#009688",
-    "assistant": "#965ac8",
-    "standing": "#d9730d",
-    "retrievable": "#e3b04b",
-    "cut": "#d63737",
-}
+LONGEST_LABEL = 36
 _QUIET = {"displayModeBar": False}
 
 
@@ -44,27 +37,6 @@ def draw(figure: go.Figure, key: str, on_click: Callable[[Any], None] | None = N
         st.plotly_chart(figure, key=key, config=_QUIET)
 
 
-def bars(counts: Mapping[Any, int], titles: Mapping[Any, str]) -> go.Figure:
-    shown = [value for value in titles if counts.get(value)]
-    figure = go.Figure(
-        go.Bar(
-            x=[counts[value] for value in shown],
-            y=[plain(titles[value]) for value in shown],
-            orientation="h",
-            marker_color=[COLOURS.get(value, GREY) for value in shown],
-            texttemplate="%{x:,}",
-            textposition="outside",
-            cliponaxis=False,
-            hoverinfo="skip",
-        )
-    )
-    figure.update_xaxes(visible=False, range=[0, max(counts.values(), default=1) * 1.25])
-    figure.update_yaxes(autorange="reversed", type="category")
-    return figure.update_layout(
-        height=12 + 32 * len(shown), margin={"l": 4, "r": 36, "t": 4, "b": 4}
-    )
-
-
 def sankey(flow: "nx.DiGraph[Stop]") -> go.Figure:
     stops = list(flow)
     edges = [(start, end, flow[start][end]["weight"]) for start, end in flow.edges]
@@ -74,12 +46,10 @@ def sankey(flow: "nx.DiGraph[Stop]") -> go.Figure:
             arrangement="fixed",
             valueformat=",",
             node={
-                "label": [f"{plain(s.title)} ({n:,})" for s, n in zip(stops, sizes, strict=True)],
-                "color": [
-                    COLOURS.get(stop.value, GREY if stop.value else "#5b6b82") for stop in stops
-                ],
+                "label": [f"{_label(s.title)}: {n:,}" for s, n in zip(stops, sizes, strict=True)],
+                "color": [COLOURS.get(stop.value, GREY) for stop in stops],
                 "thickness": 12,
-                "pad": 14,
+                "pad": 18,
                 "line": {"width": 0},
                 "hoverinfo": "none",
             },
@@ -87,14 +57,14 @@ def sankey(flow: "nx.DiGraph[Stop]") -> go.Figure:
                 "source": [stops.index(start) for start, _, _ in edges],
                 "target": [stops.index(end) for _, end, _ in edges],
                 "value": [weight for _, _, weight in edges],
-                "color": [_faded(COLOURS.get(a.value or b.value, GREY)) for a, b, _ in edges],
+                "color": [faded(COLOURS.get(a.value or b.value, GREY), 0.25) for a, b, _ in edges],
                 "hovertemplate": "%{source.label} → %{target.label}: %{value}<extra></extra>",
             },
-            textfont={"size": 13, "shadow": "none", "color": text_colour()},
+            textfont={"size": 13, "shadow": "none"},
         )
     )
     views = sum(stop.kind == "view" for stop in stops)
-    return figure.update_layout(height=max(220, 80 + 26 * views), margin=dict.fromkeys("lrtb", 8))
+    return figure.update_layout(height=max(300, 100 + 34 * views), margin=dict.fromkeys("lrtb", 8))
 
 
 def heat_map(shared: pd.DataFrame, chosen: tuple[str, str] | None) -> go.Figure:
@@ -110,7 +80,7 @@ def heat_map(shared: pd.DataFrame, chosen: tuple[str, str] | None) -> go.Figure:
             z=heat,
             zmin=0,
             zmax=most,
-            colorscale=["rgba(31,111,178,0.06)", "rgba(31,111,178,0.62)"],
+            colorscale=[faded(BLUE, 0.06), faded(BLUE, 0.62)],
             showscale=False,
             hoverinfo="skip",
             xgap=2,
@@ -123,23 +93,27 @@ def heat_map(shared: pd.DataFrame, chosen: tuple[str, str] | None) -> go.Figure:
         y=[row for row, _ in cells],
         mode="markers+text",
         text=[_brief(counts[cell]) if counts[cell] else "" for cell in cells],
-        textfont={"size": 14, "color": text_colour()},
+        textfont={"size": 14},
         marker={"symbol": "square", "size": 20, "opacity": 0},
-        unselected={"marker": {"opacity": 0}, "textfont": {"color": text_colour()}},
+        unselected={"marker": {"opacity": 0}},
         customdata=[[names[row], names[column]] for row, column in cells],
         hovertext=[plain(cell_title(names[row], names[column])) for row, column in cells],
         hoverinfo="text",
     )
     if chosen:
         y, x = map(names.index, chosen)
-        outline = {"color": COLOURS["standing"], "width": 3}
+        outline = {"color": AMBER, "width": 3}
         figure.add_shape(type="rect", x0=x - 0.5, x1=x + 0.5, y0=y - 0.5, y1=y + 0.5, line=outline)
-    ticks = {"tickvals": list(range(len(names))), "ticktext": [plain(name) for name in names]}
+    ticks = {"tickvals": list(range(len(names))), "ticktext": list(map(_label, names))}
     bare = {"showgrid": False, "zeroline": False, "automargin": True}
     figure.update_xaxes(side="top", range=[-0.55, len(names) - 0.45], **ticks, **bare)
     figure.update_yaxes(range=[len(names) - 0.45, -0.55], **ticks, **bare)
     height = 110 + len(names) * (52 if len(names) < 10 else 27)
     return figure.update_layout(height=height, margin=dict.fromkeys("lrtb", 8), hoverdistance=60)
+
+
+def _label(title: str) -> str:
+    return plain(shorten(title, LONGEST_LABEL))
 
 
 def _brief(number: int) -> str:
@@ -152,8 +126,3 @@ def cell_title(first: str, second: str) -> str:
 
 def text_colour() -> str:
     return "#fafafa" if st.context.theme.type == "dark" else "#22252e"
-
-
-def _faded(colour: str) -> str:
-    red, green, blue = bytes.fromhex(colour[1:])
-    return f"rgba({red},{green},{blue},0.25)"

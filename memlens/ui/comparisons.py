@@ -1,19 +1,25 @@
 """Draws the Compare page's tables."""
 
+from collections.abc import Callable
+
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
-from memlens.language.sentences import listed, shorten
+from memlens.language.sentences import count, listed, shorten
 from memlens.loaders import Layout, layout_title
 from memlens.memories import Memory
+from memlens.records import Role
 from memlens.reports import labels
 from memlens.reports.compare.designs import ROLES, Entry, compare_designs
 from memlens.reports.compare.measures import Measures
 from memlens.reports.compare.sharing import Shared, Sharing
-from memlens.ui import charts, markup
+from memlens.ui import markup
+from memlens.ui.bars import Bar, Piece, bars
 from memlens.ui.markup import Html, badge, box, show, table
+from memlens.ui.paging import Item, paged
 
+PAGE_SIZE = 20
+MOST_ROWS = 5_000
 _CERTAINTY = {
     "ran": "passed",
     "source": "passed",
@@ -21,16 +27,15 @@ _CERTAINTY = {
     "seen": "user",
     "reported": "open",
 }
-_ROLE_COLOURS = (
-    "#8a909a",
-    "#e3b04b",
-    "#1f6fb2",
-    "#009688",
-    "#965ac8",
-    "#d9730d",
-    "#c9669c",
-    "#5b6b82",
-)
+_ROLE_TONES: dict[Role, str] = {
+    "notes": "amber dotted",
+    "profile": "blue",
+    "memory": "green ruled",
+    "summary": "purple barred",
+    "instructions": "plain striped",
+    "dreams": "purple hollow",
+    "other": "plain",
+}
 _CANNOT_TELL = "Cannot tell from this export"
 _TESTED = {
     "vendor output": "Files that the vendor's software wrote",
@@ -81,22 +86,15 @@ def measures(found: list[Measures]) -> None:
     ]
     show(table(["", *(one.name for one in found)], rows))
     st.subheader("What the memory is made of")
-    figure = go.Figure()
-    for (role, title), colour in zip(ROLES.items(), _ROLE_COLOURS, strict=True):
-        sizes = [one.characters_by_role.get(role, 0) for one in found]
-        if role != "conversations" and any(sizes):
-            names = [charts.plain(one.name) for one in found]
-            figure.add_bar(x=sizes, y=names, name=title, orientation="h", marker_color=colour)
-    figure.update_traces(hovertemplate="%{x:,} characters")
-    figure.update_xaxes(title="Characters").update_yaxes(autorange="reversed", type="category")
-    figure.update_layout(
-        barmode="stack",
-        showlegend=True,
-        height=130 + 44 * len(found),
-        margin=dict.fromkeys("lrtb", 8),
-        legend={"orientation": "h", "y": 1, "yanchor": "bottom", "traceorder": "normal"},
-    )
-    charts.draw(figure, "roles")
+    show(bars(list(map(_made_of, found))))
+
+
+def _made_of(one: Measures) -> Bar:
+    """In shares, since one export can be a thousand times the size of another."""
+    sizes = {role: one.characters_by_role.get(role, 0) for role in _ROLE_TONES}
+    total = sum(sizes.values())
+    pieces = [Piece(n / (total or 1), _ROLE_TONES[role], ROLES[role]) for role, n in sizes.items()]
+    return Bar(one.name, pieces, count(total, "character"))
 
 
 def _measured(one: Measures) -> dict[str, str]:
@@ -122,21 +120,35 @@ def memory_cell(memory: Memory) -> Html:
     return box("", "", box("text", shorten(memory.statement, 300)), box("quiet", memory.view.title))
 
 
+def pair_table(
+    header: list[str], pairs: list[tuple[Item, Item]], cell: Callable[[Item], Html], name: str = ""
+) -> None:
+    place = st.container()
+    if rows := [list(map(cell, pair)) for pair in paged(pairs, PAGE_SIZE, name)]:
+        with place:
+            show(table(header, rows, row_titles=False))
+
+
 def shared(found: Sharing) -> None:
     st.subheader(f"Conflicts between writers ({len(found.conflicts):,})")
     if found.conflicts:
-        rows = [[_written(one) for one in pair] for pair in found.conflicts[:100]]
-        show(table(["One wrote", "Another wrote"], rows, row_titles=False))
+        pair_table(["One wrote", "Another wrote"], found.conflicts, _written)
     else:
         markup.caption("None were found.")
     st.subheader("Whose it is, who wrote it and who receives it")
+    shown = found.memories[:MOST_ROWS]
     everything = {
-        "Memory": [shorten(one.memory.text, 300) for one in found.memories],
-        "Filed under": [one.about for one in found.memories],
-        "Written by": [one.writer for one in found.memories],
-        "Received by": [one.receivers for one in found.memories],
+        "Memory": [shorten(one.memory.text, 300) for one in shown],
+        "Filed under": [one.about for one in shown],
+        "Written by": [one.writer for one in shown],
+        "Received by": [one.receivers for one in shown],
     }
     st.dataframe(pd.DataFrame(everything), hide_index=True, placeholder="Not recorded")
+    if found.memories[MOST_ROWS:]:
+        markup.caption(
+            f"These are the first {MOST_ROWS:,} of {len(found.memories):,}. "
+            "The command “memlens compare --json” gives them all."
+        )
 
 
 def _written(one: Shared) -> Html:

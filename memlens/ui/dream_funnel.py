@@ -3,11 +3,12 @@
 import pandas as pd
 import streamlit as st
 
-from memlens.dream_records import Dream, Gate
+from memlens.dream_records import Dream, Gate, ScorePart
 from memlens.language.dates import day, moment
 from memlens.language.sentences import count, shorten
 from memlens.reports.dreaming.funnel import Funnel, Night, Weighed
-from memlens.ui import charts, history_charts, links, markup
+from memlens.ui import links, markup
+from memlens.ui.bars import Bar, Piece, bars, tally
 from memlens.ui.listing import listing
 from memlens.ui.markup import Html, badge, box, show
 
@@ -39,12 +40,12 @@ def _summary(found: Funnel) -> None:
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader("From notes to lasting memory", anchor=False)
-        charts.draw(history_charts.counts(found.stages), "dream funnel")
+        show(tally(found.stages, "blue"))
         markup.caption("Light and REM sleep only raise a note's score. Deep sleep promotes it.")
     with right:
         st.subheader("What stopped the rest", anchor=False)
         if found.stopped_by:
-            charts.draw(history_charts.counts(found.stopped_by, charts.GREY), "dream gates")
+            show(tally(found.stopped_by))
             markup.caption("Each note is counted at the first gate that it fails.")
         elif found.rules:
             markup.caption("No note was stopped by a gate.")
@@ -136,9 +137,18 @@ def _detail(one: Weighed) -> None:
     left, right = st.columns(2, gap="large")
     with left:
         show(box("heading", _scores(one, note.score)), box("quiet", _as_of(one)))
-        charts.draw(history_charts.score_parts(one.parts), "score parts")
+        show(bars(list(map(_score_part, one.parts))))
+        with st.expander("How each part is worked out"):
+            show(*(box("row", f"{part.name}: {part.basis}") for part in one.parts))
     with right:
         show(box("heading", count(len(one.gates), "gate")), *map(_gate, one.gates))
+
+
+def _score_part(part: ScorePart) -> Bar:
+    """Its points, on a track as long as the most that it could give."""
+    pieces = [Piece(part.points, "blue"), Piece(part.weight - part.points, "hollow")]
+    name = f"{part.name} (bonus)" if part.bonus else part.name
+    return Bar(name, pieces, f"{part.points:.3f} of {part.weight:.2f}")
 
 
 def _scores(one: Weighed, ours: float) -> str:

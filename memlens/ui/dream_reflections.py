@@ -18,7 +18,7 @@ from memlens.reports.labels import REACH
 from memlens.ui import charts, history_charts, markup
 from memlens.ui.listing import listing
 from memlens.ui.markup import Html, badge, box
-from memlens.ui.memory_panel import turn
+from memlens.ui.turns import turn
 
 LONGEST_DREAM = 6_000
 _TONES: dict[Support, str] = {

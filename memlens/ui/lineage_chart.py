@@ -8,7 +8,8 @@ import plotly.graph_objects as go
 from memlens.language.sentences import shorten
 from memlens.reports.layering import Place
 from memlens.reports.lineage import EdgeKind, Lineage, Node
-from memlens.ui.charts import COLOURS, GREY, plain, text_colour
+from memlens.ui.charts import plain
+from memlens.ui.palette import AMBER, BLUE, COLOURS, GREEN, GREY, RED, faded
 
 ROW_PIXELS = 104
 HALF_WIDTH, HALF_HEIGHT = 0.39, 0.43
@@ -18,10 +19,10 @@ TEXT_LINES = 3
 
 # Legend, colour, dash and width.
 STYLES: dict[EdgeKind, tuple[str, str, str, float]] = {
-    "cited": ("Cited by the vendor", "#2a9150", "solid", 3.0),
-    "logged": ("Logged in a transcript", "#1f6fb2", "solid", 2.0),
-    "inferred": ("Inferred by memlens", "#b07a10", "dash", 2.0),
-    "supersedes": ("Replaced by", "#d63737", "dashdot", 2.5),
+    "cited": ("Cited by the vendor", GREEN, "solid", 4.5),
+    "logged": ("Logged in a transcript", BLUE, "solid", 2.2),
+    "inferred": ("Inferred by memlens", AMBER, "dash", 2.0),
+    "supersedes": ("Replaced by", RED, "dashdot", 2.5),
     "reaches": ("Can reach an answer", GREY, "solid", 1.0),
     "end": ("Trail ends", GREY, "dot", 2.0),
 }
@@ -72,7 +73,7 @@ def _add_edge(figure: go.Figure, route: list[Place], kind: EdgeKind, lit: bool) 
             "opacity": 1,
             "line": {"width": 0},
         },
-        opacity=1.0 if lit else 0.5,
+        opacity=1.0 if lit else 0.65,
         hoverinfo="skip",
         showlegend=False,
     )
@@ -110,13 +111,13 @@ def _add_node(figure: go.Figure, node: Node, place: Place, columns: int, chosen:
         y0=y - half_height,
         y1=y + half_height,
         line={"color": colour, "width": 3.5 if chosen else 1.2, "dash": dash},
-        fillcolor="rgba(255,200,40,0.22)" if chosen else "rgba(128,134,144,0.07)",
+        fillcolor=faded(colour, 0.25 if chosen else 0.06),
         layer="below",
     )
     width = CHART_CHARACTERS // max(3, columns)
     heading = [f"<b>{line}</b>" for line in _wrap(node.heading, width, 2)]
     lines = [*heading, *_wrap(node.text, width, TEXT_LINES + 1 - max(1, len(heading)))]
-    font = {"size": 13, "color": text_colour()}
+    font = {"size": 13}
     figure.add_annotation(x=x, y=y, text="<br>".join(lines), showarrow=False, font=font)
     # Shapes cannot be selected, so a row of invisible markers lies over each box.
     across = [x + HALF_WIDTH * share for share in (-0.7, -0.35, 0, 0.35, 0.7)]

@@ -12,21 +12,32 @@ from memlens.records import Citation, Message
 from memlens.reports import labels
 from memlens.reports.findings import problems
 from memlens.reports.guesses import guesses
+from memlens.reports.method import is_analysed
 from memlens.reports.overlap import statement_of
 from memlens.reports.recheck import advice
-from memlens.reports.trail import Step, Trail, lines_around, trail, turns_around
+from memlens.reports.trail import Step, Trail, lines_around, trail
 from memlens.store.snapshot import Snapshot
 from memlens.ui import links, markup
 from memlens.ui.judgement import guess_list
 from memlens.ui.markup import Html, badge, box, quotation, show
+from memlens.ui.paging import paged
+from memlens.ui.problems import priority
+from memlens.ui.turns import conversation, turn
 
 COPIES_SHOWN = 12
+GUESSES_SHOWN = 8
 
 
 def memory_panel(snapshot: Snapshot, memory: Memory, link_to_graph: bool = True) -> None:
     held, followed = inventory(snapshot), trail(snapshot, memory)
     where = f"{held.title(memory.view)} · {memory.place}"
-    show(box("claim", shorten(memory.statement, 2000)), markup.badges(memory, where))
+    statement = box("claim", shorten(memory.statement, 2000))
+    if not is_analysed(snapshot):
+        show(statement, box("badges", "", badge(labels.REACH[memory.reach]), box("quiet", where)))
+        st.info("Its source, its copies and any problems are still being worked out.")
+        _storage(snapshot, followed)
+        return
+    show(statement, markup.badges(memory, where))
     if memory.recheck:
         show(box("badges", "", badge("Recheck"), box("quiet", advice(memory.recheck))))
     for alias in held.aliases.of_owner(memory.owner).used(memory.statement):
@@ -38,14 +49,8 @@ def memory_panel(snapshot: Snapshot, memory: Memory, link_to_graph: bool = True)
         links.link("eval", "This is wrong: test a correction", correct=memory.id)
         links.link("review", "Review and fix", memory=memory.id)
     for problem in problems(snapshot, memory.id)[:5]:
-        show(
-            box(
-                f"card {problem.severity}",
-                "",
-                box("heading", problem.headline),
-                box("text", problem.detail),
-            )
-        )
+        heading = box("badges", "", box("heading", problem.headline), priority(problem))
+        show(box(f"card {problem.severity}", "", heading, box("text", problem.detail)))
     copies = [copy for copy in held.clusters[memory.cluster] if copy.is_held]
     titles = ["Where it came from", "Where it is stored", f"Copies ({len(copies):,})"]
     source, stored, copied, guessed = st.tabs([*titles, "Check its links"])
@@ -55,9 +60,12 @@ def memory_panel(snapshot: Snapshot, memory: Memory, link_to_graph: bool = True)
         _storage(snapshot, followed)
     with copied:
         markup.caption(statement_of(held, copies).tally if copies else "No file holds it now.")
-        copy_list(held, copies)
+        place = st.container()
+        shown = paged(copies, COPIES_SHOWN, f"copies {memory.cluster}")
+        with place:
+            copy_list(held, shown)
     with guessed:
-        guess_list(snapshot, guesses(snapshot, memory))
+        guess_list(snapshot, paged(guesses(snapshot, memory), GUESSES_SHOWN, f"links {memory.id}"))
 
 
 def copy_list(held: Inventory, copies: list[Memory], most: int = COPIES_SHOWN) -> None:
@@ -74,26 +82,6 @@ def copy_list(held: Inventory, copies: list[Memory], most: int = COPIES_SHOWN) -
     ]
     more = [box("quiet", f"And {len(copies) - most:,} more.")] if copies[most:] else []
     show(*rows, *more)
-
-
-def conversation(snapshot: Snapshot, message: Message, passage: str | None) -> None:
-    turns = [
-        turn(other, passage)
-        if other.id == message.id
-        else box("aside", "", turn(other, brief=True))
-        for other in turns_around(snapshot, message)
-    ]
-    place = labels.place(message)
-    chat = f"“{message.title}”" if message.title else f"session {message.session}"
-    number = f", message {message.native_id}" if message.native_id else ""
-    show(*turns, box("quiet", f"{place}: {chat}{number}"))
-
-
-def turn(message: Message, passage: str | None = None, brief: bool = False) -> Html:
-    undone = " · later undone" if message.undone else ""
-    said = f"{labels.speaker(message)} · {moment(message.time)}{undone}"
-    text = shorten(message.text, 280) if brief else message.text
-    return box(f"turn {message.speaker}", "", box("quiet", said), quotation(text, passage))
 
 
 def source_summary(followed: Trail) -> Html:
@@ -118,17 +106,20 @@ def _source(snapshot: Snapshot, followed: Trail) -> None:
     if followed.others:
         with st.expander(count(len(followed.others), "other source")):
             for step in followed.others[:COPIES_SHOWN]:
-                _step(snapshot, step)
+                _step(snapshot, step, alone=True)
 
 
-def _step(snapshot: Snapshot, step: Step) -> None:
+def _step(snapshot: Snapshot, step: Step, alone: bool = False) -> None:
+    """A message comes with the turns around it, unless `alone`."""
     source, link = step.source, step.link
     basis = labels.BASIS[link.basis]
     if link.basis == "inferred" and link.score is not None:
         basis += f" ({link.score:.0%} match)"
     note = [box("quiet", link.note)] if link.note else []
     show(box("badges", "", badge(basis, "medium" if link.basis == "inferred" else "plain")), *note)
-    if isinstance(source, Message):
+    if isinstance(source, Message) and alone:
+        show(turn(source, link.passage))
+    elif isinstance(source, Message):
         conversation(snapshot, source, link.passage)
     else:
         place = labels.place(source)

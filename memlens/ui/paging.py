@@ -9,8 +9,14 @@ Item = TypeVar("Item")
 
 def paged(items: list[Item], size: int, name: str = "") -> list[Item]:
     """Draw a page picker if one is needed, and return the items of the chosen page."""
-    pages = -(-len(items) // size)
+    start = page_start(len(items), size, name)
+    return items[start : start + size]
+
+
+def page_start(total: int, size: int, name: str, showing: int = 0) -> int:
+    """The number of items before the chosen page, which at first is that of item `showing`."""
+    pages = -(-total // size)
     if pages <= 1:
-        return items
-    number = st.pagination(pages, key=f"page of {name} {len(items)}")
-    return items[(number - 1) * size : number * size]
+        return 0
+    number = st.pagination(pages, default=showing // size + 1, key=f"page of {name} {total}")
+    return (number - 1) * size

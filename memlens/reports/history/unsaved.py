@@ -157,5 +157,4 @@ def _error(snapshot: Snapshot, write: Row) -> str:
 
 
 def _place(message: Message) -> str:
-    chat = f"“{message.title}”" if message.title else f"session {message.session}"
-    return f"{labels.place(message)}, {chat}"
+    return f"{labels.place(message)}, {labels.chat(message)}"

@@ -2,73 +2,45 @@
 
 from collections import Counter
 
-import plotly.graph_objects as go
-
 from memlens.context import Part
 from memlens.context.usage import SPENT, Spent
 from memlens.language.sentences import shorten
-from memlens.ui.charts import COLOURS, plain, text_colour
+from memlens.ui.bars import Bar, Piece, bars
+from memlens.ui.markup import Html
 
-SPENT_COLOURS: dict[Spent, str] = {
-    "memories": "#1f6fb2",
-    "copies": "#7fb8e6",
-    "outdated": "#965ac8",
-    "templates": "#e3b04b",
-    "junk": "#8c5a2b",
-    "layout": "#b9bec7",
-}
 MOST_BARS = 30
+_TONES: dict[Spent, str] = {
+    "memories": "blue",
+    "copies": "blue ruled",
+    "outdated": "purple barred",
+    "templates": "green hollow",
+    "junk": "amber dotted",
+    "layout": "plain",
+}
 
 
-def budget_bars(titles: list[str], parts: list[Part], spent: list[Counter[Spent]]) -> go.Figure:
-    parts, spent = parts[:MOST_BARS], spent[:MOST_BARS]
-    rows = list(range(len(parts)))
-    figure = go.Figure()
+def budget_bars(titles: list[str], parts: list[Part], spent: list[Counter[Spent]]) -> Html:
+    shown = list(zip(titles, parts, spent, strict=True))[:MOST_BARS]
+    # A budget far beyond every file, or a cut of a megabyte, would shrink the rest to slivers.
+    furthest = max(4_000, *(4 * part.block.used for _, part, _ in shown))
+    return bars([_bar(title, part, share, furthest) for title, part, share in shown])
 
-    def add(name: str, sizes: list[float], **marker: object) -> None:
-        if any(sizes):
-            figure.add_bar(x=sizes, y=rows, name=name, orientation="h", marker=marker)
 
-    for kind, title in SPENT.items():
-        # The bar is as long as the vendor counts, which leaves out its own headings.
-        sizes = [_counted(part, share)[kind] for part, share in zip(parts, spent, strict=True)]
-        add(title, list(sizes), color=SPENT_COLOURS[kind])
-    unsent = [part.unsent for part in parts]
-    add("Not sent", list(unsent), color=COLOURS["cut"], pattern={"shape": "/", "solidity": 0.6})
-    figure.update_traces(hovertemplate="%{x:,} characters<extra>%{fullData.name}</extra>")
-    longest = max([1, *(part.block.used + part.unsent for part in parts)])
-    # A budget far beyond every file would shrink the bars to slivers.
-    furthest = max(4 * longest, 4_000)
-    marks = {
-        n: p.block.budget for n, p in enumerate(parts) if 0 < (p.block.budget or 0) <= furthest
-    }
-    if marks:
-        figure.add_scatter(
-            x=list(marks.values()),
-            y=list(marks),
-            name="Its budget",
-            mode="markers",
-            marker={
-                "symbol": "line-ns",
-                "size": 20,
-                "line": {"width": 2.5, "color": text_colour()},
-            },
-            hovertemplate="Budget: %{x:,}<extra></extra>",
-        )
-    labels = [plain(shorten(title, 40)) for title in titles[:MOST_BARS]]
-    figure.update_yaxes(tickvals=rows, ticktext=labels, range=[len(rows) - 0.5, -0.5])
-    figure.update_yaxes(automargin=True, showgrid=False, zeroline=False)
-    figure.update_xaxes(title="Characters", tickformat=",", rangemode="tozero")
-    return figure.update_layout(
-        barmode="stack",
-        height=130 + 32 * len(rows),
-        margin=dict.fromkeys("lrtb", 8),
-        showlegend=True,
-        legend={"orientation": "h", "y": 1, "yanchor": "bottom", "traceorder": "normal"},
+def share_bars(spent: Counter[Spent]) -> Html:
+    shares = {kind: spent[kind] / spent.total() for kind in SPENT if spent[kind]}
+    return bars(
+        [
+            Bar(SPENT[kind], [Piece(n, _TONES[kind])], f"{n:.0%}" if n >= 0.01 else "under 1%")
+            for kind, n in shares.items()
+        ]
     )
 
 
-def _counted(part: Part, share: Counter[Spent]) -> Counter[Spent]:
-    counted = share.copy()
-    counted["layout"] = max(0, part.block.used - (share.total() - share["layout"]))
-    return counted
+def _bar(title: str, part: Part, share: Counter[Spent], furthest: int) -> Bar:
+    used, budget, unsent = part.block.used, part.block.budget, part.unsent
+    # The bar is as long as the vendor counts, which leaves out its own headings.
+    sizes = {**share, "layout": used - (share.total() - share["layout"])}
+    pieces = [Piece(sizes.get(kind, 0), _TONES[kind], name) for kind, name in SPENT.items()]
+    pieces.append(Piece(min(unsent, furthest - used), "cut", "Not sent"))
+    figure = f"{used:,} of {used + unsent:,}" if unsent else f"{used:,}"
+    return Bar(shorten(title, 60), pieces, figure, budget if (budget or 0) <= furthest else None)

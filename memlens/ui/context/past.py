@@ -10,9 +10,10 @@ from memlens.records import Prompt, Use
 from memlens.store.snapshot import Snapshot
 from memlens.ui import markup
 from memlens.ui.caching import cached
-from memlens.ui.context.texts import exact, turn
+from memlens.ui.context.texts import exact
 from memlens.ui.markup import badge, box
 from memlens.ui.paging import paged
+from memlens.ui.turns import turn
 
 USE: dict[Use, str] = {"sent": "Recalled", "cited": "Cited", "read": "Looked up"}
 

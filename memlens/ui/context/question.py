@@ -9,8 +9,9 @@ from memlens.language.sentences import listed
 from memlens.memories import Memory
 from memlens.store.snapshot import Snapshot
 from memlens.ui import markup
-from memlens.ui.context.texts import exact, said_by, turn
+from memlens.ui.context.texts import exact
 from memlens.ui.markup import Html, badge, box
+from memlens.ui.turns import said_by, turn
 
 
 def question_panel(snapshot: Snapshot, builder: ContextBuilder) -> None:

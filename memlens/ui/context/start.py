@@ -6,14 +6,15 @@ import streamlit as st
 
 from memlens.context import ContextBuilder, Part
 from memlens.context.report import Report, report
-from memlens.context.usage import SPENT, Spent
+from memlens.context.usage import Spent
 from memlens.language.sentences import count, shorten
 from memlens.records import Reach
 from memlens.reports import labels
 from memlens.store.snapshot import Snapshot
-from memlens.ui import charts, links, markup
-from memlens.ui.context.budget_chart import MOST_BARS, SPENT_COLOURS, budget_bars
+from memlens.ui import bars, links, markup
+from memlens.ui.context.budget_chart import MOST_BARS, budget_bars, share_bars
 from memlens.ui.context.texts import exact
+from memlens.ui.empty import no_memories
 from memlens.ui.paging import paged
 
 REACH: dict[Reach, str] = labels.REACH | {
@@ -29,8 +30,7 @@ def start_panel(snapshot: Snapshot, builder: ContextBuilder) -> None:
     context = found.context
     st.subheader("What the session starts with", anchor=False)
     if not (context.parts or found.reach):
-        st.info("This export holds no memories, so a session would be given none.")
-        links.link("import", "Import or paste memories")
+        no_memories(snapshot, "a session would be given none")
         return
     st.write(_summary(found))
     for rivals in found.rivals[:MOST_LINKS]:
@@ -39,17 +39,19 @@ def start_panel(snapshot: Snapshot, builder: ContextBuilder) -> None:
     left, right = st.columns([3, 2], gap="large")
     with left:
         if context.parts:
-            st.markdown("**Budget used by each file**")
+            st.markdown("**Characters sent from each file**")
             titles = [_title(p) + " (assumed)" * (p.given == "assumed") for p in context.parts]
-            charts.draw(budget_bars(titles, context.parts, found.spent), "budgets")
+            markup.show(budget_bars(titles, context.parts, found.spent))
         if context.parts[MOST_BARS:]:
             markup.caption(f"These are the first {MOST_BARS} of {len(context.parts):,}.")
         markup.caption(" ".join(context.notes))
     with right:
         st.markdown("**How far the memories reach**")
         counts = {reach: number for reach, (number, _) in found.reach.items()}
-        charts.draw(charts.bars(counts, REACH), "reach")
-        _shares(sum(found.spent, Counter[Spent]()))
+        markup.show(bars.counts(counts, REACH))
+        if spent := sum(found.spent, Counter[Spent]()):
+            st.markdown("**What the text is spent on**")
+            markup.show(share_bars(spent))
     if context.parts:
         st.subheader("The text, in order", anchor=False)
         shown = st.container(gap="xsmall")
@@ -73,20 +75,6 @@ def _summary(found: Report) -> str:
     if cut := found.reach.get("cut"):
         summary += f" **A budget cuts {count(cut[0], 'memory', 'memories')}.**"
     return summary
-
-
-def _shares(spent: Counter[Spent]) -> None:
-    if total := spent.total():
-        st.markdown("**What the text is spent on**")
-        shares = {kind: round(100 * size / total) for kind, size in spent.items()}
-        figure = charts.bars(spent, SPENT)
-        kinds = [kind for kind in SPENT if spent[kind]]
-        figure.update_traces(
-            marker_color=[SPENT_COLOURS[kind] for kind in kinds],
-            text=[f"{shares[kind]}%" if shares[kind] else "under 1%" for kind in kinds],
-            texttemplate="%{text}",
-        )
-        charts.draw(figure, "shares")
 
 
 def _title(part: Part) -> str:

@@ -2,11 +2,8 @@
 
 import streamlit as st
 
-from memlens.language.dates import moment
-from memlens.records import Message
-from memlens.reports import labels
 from memlens.ui import markup
-from memlens.ui.markup import Html, box
+from memlens.ui.markup import box
 
 LONGEST_SHOWN = 100_000
 
@@ -17,12 +14,3 @@ def exact(text: str) -> None:
         markup.show(box("line", "", box("text", text[:LONGEST_SHOWN])))
     if len(text) > LONGEST_SHOWN:
         markup.caption(f"These are the first {LONGEST_SHOWN:,} of {len(text):,} characters.")
-
-
-def said_by(message: Message) -> str:
-    return labels.speaker(message) + (f", {moment(message.time)}" if message.time else "")
-
-
-def turn(message: Message) -> Html:
-    who = box("quiet", said_by(message))
-    return box(f"turn {message.speaker}", "", who, markup.quotation(message.text))

@@ -1,0 +1,64 @@
+"""An export's conversations: listed, searched and read, a page at a time."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+
+from memlens.records import Message
+from memlens.reports.lookup import messages_by_id
+from memlens.store.snapshot import Snapshot
+
+MOST_HITS = 200
+MOST_WORDS = 12
+_IN_CHAT = "session = $1 AND owner IS NOT DISTINCT FROM $2"
+
+
+@dataclass(frozen=True, slots=True)
+class Chat:
+    opening: Message
+    messages: int
+    last: datetime | None
+
+
+def chat_count(snapshot: Snapshot) -> int:
+    return int(snapshot.rows("SELECT count(DISTINCT (owner, session)) n FROM messages")[0]["n"])
+
+
+def chats(snapshot: Snapshot, start: int, size: int) -> list[Chat]:
+    """The latest first. Each opens with the person's first message, if they wrote one."""
+    rows = snapshot.rows(
+        """SELECT arg_min(id, (speaker != 'user', position)) AS id, count(*) AS n, max(time) AS last
+           FROM messages GROUP BY owner, session
+           ORDER BY last DESC NULLS LAST, id LIMIT ? OFFSET ?""",
+        [size, start],
+    )
+    opening = messages_by_id(snapshot, [row["id"] for row in rows])
+    return [Chat(opening[row["id"]], row["n"], row["last"]) for row in rows]
+
+
+def search(snapshot: Snapshot, query: str) -> list[str]:
+    """The ids of the latest `MOST_HITS` messages that hold every word of a query."""
+    words = _words(query)
+    holds = " AND ".join(["regexp_matches(text, ?, 'il')"] * len(words)) or "true"
+    rows = snapshot.rows(
+        f"SELECT id FROM messages WHERE {holds} ORDER BY time DESC NULLS LAST, id LIMIT ?",
+        [*words, MOST_HITS],
+    )
+    return [row["id"] for row in rows]
+
+
+def matched(message: Message, query: str) -> str | None:
+    """The query, or else its longest word, as the message spells it."""
+    wanted = filter(None, [query.strip(), *_words(query)])
+    found = (re.search(re.escape(words), message.text, re.IGNORECASE) for words in wanted)
+    return next((match[0] for match in found if match), None)
+
+
+def turn_ids(snapshot: Snapshot, message: Message) -> list[str]:
+    """The ids of the messages of its chat, in order."""
+    query = f"SELECT id FROM messages WHERE {_IN_CHAT} ORDER BY position"
+    return [row["id"] for row in snapshot.rows(query, [message.session, message.owner])]
+
+
+def _words(query: str) -> list[str]:
+    return sorted(query.split(), key=len, reverse=True)[:MOST_WORDS]

@@ -1,0 +1,99 @@
+"""Browse and search an export's conversations."""
+
+from datetime import datetime
+
+import streamlit as st
+
+from memlens.language.dates import day
+from memlens.language.sentences import count, shorten
+from memlens.records import Message
+from memlens.reports import chats, labels
+from memlens.reports.lookup import messages_by_id
+from memlens.store.snapshot import Snapshot
+from memlens.ui import markup
+from memlens.ui.caching import cached
+from memlens.ui.listing import Choice, choice_list
+from memlens.ui.markup import box, show
+from memlens.ui.paging import page_start, paged
+from memlens.ui.turns import turn
+
+CHATS_SHOWN = 10
+TURNS_SHOWN = 20
+
+
+def chat_browser(snapshot: Snapshot) -> None:
+    if not snapshot.manifest.messages:
+        st.info(
+            "This export holds no conversations. Import them together with the memories, and each "
+            "memory is traced to what was said."
+        )
+        return
+    query = st.text_input("Search the chats", placeholder="Words that were said", max_chars=200)
+    left, right = st.columns([5, 7], gap="medium")
+    with left:
+        heading, place = st.container(), st.container()
+        note, choices = _hits(snapshot, query) if query.strip() else _latest(snapshot)
+        with heading:
+            markup.caption(note)
+    if not choices:
+        return
+    chosen = st.session_state.get("message", "")
+    if chosen not in (choice.id for choice in choices):
+        chosen = choices[0].id
+    with place:
+        choice_list(choices, chosen, lambda name: st.session_state.update(message=name))
+    with right.container(border=True):
+        _chat(snapshot, chosen, query)
+
+
+def _latest(snapshot: Snapshot) -> tuple[str, list[Choice]]:
+    total = cached(chats.chat_count, "Counting the chats")(snapshot)
+    start = page_start(total, CHATS_SHOWN, "chats")
+    choices = [
+        Choice(
+            chat.opening.id,
+            chat.opening.title or chat.opening.text or chat.opening.session,
+            _about(chat.last, count(chat.messages, "message")),
+        )
+        for chat in cached(chats.chats, "Listing the chats")(snapshot, start, CHATS_SHOWN)
+    ]
+    return f"{count(total, 'chat')}, the latest first.", choices
+
+
+def _hits(snapshot: Snapshot, query: str) -> tuple[str, list[Choice]]:
+    found = cached(chats.search, "Searching")(snapshot, query)
+    shown = paged(found, CHATS_SHOWN, f"hits {query}")
+    messages = messages_by_id(snapshot, shown)
+    choices = [
+        Choice(
+            one.id,
+            _excerpt(one, query),
+            _about(one.time, labels.speaker(one), shorten(one.title or "", 40)),
+        )
+        for one in map(messages.__getitem__, shown)
+    ]
+    if len(found) == chats.MOST_HITS:
+        return f"The latest {len(found)} matches. Add a word to find earlier ones.", choices
+    if not found:
+        return "No message has all of those words. Try fewer.", choices
+    return f"{count(len(found), 'message')}, the latest first.", choices
+
+
+def _chat(snapshot: Snapshot, chosen: str, query: str) -> None:
+    message = messages_by_id(snapshot, [chosen])[chosen]
+    ids = chats.turn_ids(snapshot, message)
+    show(box("claim", message.title or f"Session {message.session}"), box("quiet", message.path))
+    start = page_start(len(ids), TURNS_SHOWN, f"turns {chosen}", showing=ids.index(chosen))
+    shown = ids[start : start + TURNS_SHOWN]
+    turns = messages_by_id(snapshot, shown)
+    said = (one for one in map(turns.__getitem__, shown) if one.text)
+    show(*(turn(one, chats.matched(one, query)) for one in said))
+
+
+def _excerpt(message: Message, query: str) -> str:
+    start = message.text.find(chats.matched(message, query) or "")
+    return f"…{message.text[start - 40 : start + 200]}" if start > 60 else message.text[:240]
+
+
+def _about(when: datetime | None, *facts: str) -> str:
+    return " · ".join(filter(None, (day(when) if when else None, *facts)))
