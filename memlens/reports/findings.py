@@ -8,8 +8,8 @@ from memlens.records import REACHES, SEVERITIES, Severity
 from memlens.remembering import per_snapshot
 from memlens.store.snapshot import Snapshot
 
-# No answer is wrong because of these, so there is no correction to test.
-_HOUSEKEEPING = ("secret", "junk", "duplicate", "cut", "broken-reference")
+# The other rules are housekeeping, so they have no correction to test.
+_ABOUT_TRUTH = ("stale-copy", "conflict", "overreach", "assistant-only", "unsourced", "expired")
 MOST_OF_A_RULE = 3
 
 
@@ -26,7 +26,7 @@ class Problem:
 
     @property
     def is_about_truth(self) -> bool:
-        return self.rule not in _HOUSEKEEPING
+        return self.rule in _ABOUT_TRUTH
 
 
 def problems(snapshot: Snapshot, claim: str | None = None) -> list[Problem]:

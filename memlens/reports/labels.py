@@ -68,6 +68,7 @@ RULE = {
     "unsourced": "No source",
     "echo": "Repeated back as evidence",
     "cut": "Cut by a budget",
+    "over-budget": "Over its budget",
     "expired": "Past its date",
 }
 NO_CONVERSATIONS = "This export holds no conversations, so its source cannot be told from it."

@@ -22,7 +22,8 @@ from memlens.ui.judgement import guess_list
 from memlens.ui.markup import Html, badge, box, quotation, show
 from memlens.ui.paging import paged
 from memlens.ui.problems import priority
-from memlens.ui.turns import conversation, turn
+from memlens.ui.turns import conversation
+from memlens.ui.turns import turn as turn
 
 COPIES_SHOWN = 12
 GUESSES_SHOWN = 8
