@@ -1,5 +1,7 @@
 """Errors whose messages are written for the person, naming the cause and the next step."""
 
+from pathlib import Path
+
 
 class MemlensError(Exception):
     """Bad input or usage."""
@@ -23,3 +25,11 @@ class AnswerError(MemlensError):
 
 class AnswererUnavailableError(AnswerError):
     """The model cannot be reached or loaded, so asking it more is pointless."""
+
+
+def cannot_save(folder: Path, error: Exception) -> MemlensError:
+    cause = getattr(error, "strerror", None) or str(error).rpartition(": ")[2].rstrip(".")
+    return MemlensError(
+        f"Could not save in {folder}: {cause}. What was stored before is unchanged. "
+        "Free some disk space, or set MEMLENS_HOME to another folder."
+    )

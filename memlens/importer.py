@@ -1,26 +1,42 @@
 """From paths, uploads or pasted text to a snapshot."""
 
+import gc
+import io
 import os
 import re
-import shutil
-import tempfile
-from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import fields
-from pathlib import Path, PurePosixPath
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
-from memlens import home
-from memlens.errors import MemlensError
+from memlens.errors import MemlensError, cannot_save
 from memlens.progress import Progress, part_of, silent
+from memlens.scratch import scratch_folder
 from memlens.store import catalog
 from memlens.store.snapshot import Snapshot
 
+# Reading and analysis are imported where they are used, so that opening a snapshot is quick.
 if TYPE_CHECKING:
     from memlens.conclusions import Analysis
     from memlens.records import Records
 
 PASTED_FILE = "pasted memories.txt"
+# The shares of the progress bar that are done after reading, and after saving what was read.
+_READ, _SAVED = 0.3, 0.4
+
+
+@dataclass(frozen=True, slots=True)
+class Haste:
+    """For a person who is waiting to look at a large export."""
+
+    # Is given the snapshot as soon as it can be browsed: before it is analysed, or stored.
+    preview: Callable[[Snapshot], None] | None = None
+    # With more claims than this, the models are left for a later `reanalyse`.
+    most_for_models: int | None = None
+
+
+NO_HASTE = Haste()
 
 
 def import_paths(
@@ -30,6 +46,7 @@ def import_paths(
     progress: Progress = silent,
     sources: list[str] | None = None,
     with_models: bool | None = None,
+    haste: Haste = NO_HASTE,
 ) -> Snapshot:
     """Store several paths as one snapshot. A given name replaces the snapshot that has it.
 
@@ -38,7 +55,7 @@ def import_paths(
     chosen = _default_name(paths[0]) if name is None else catalog.check_name(name)
     records = _read(paths, layout, progress)
     sources = sources or [str(path.absolute()) for path in paths]
-    return _store(records, chosen, sources, name is not None, progress, with_models)
+    return _store(records, chosen, sources, name is not None, progress, with_models, haste)
 
 
 def import_uploads(
@@ -46,13 +63,16 @@ def import_uploads(
     name: str | None = None,
     progress: Progress = silent,
     with_models: bool | None = None,
+    haste: Haste = NO_HASTE,
 ) -> Snapshot:
-    """Store files from a browser. Those of an uploaded folder have the folder in their names."""
-    with tempfile.TemporaryDirectory(dir=home.folder("scratch")) as scratch:
-        paths = _save_uploads(uploads, Path(scratch))
+    """Store files from a browser."""
+    from memlens.uploads import save_uploads
+
+    with scratch_folder() as scratch:
+        paths = save_uploads(uploads, scratch)
         chosen = _default_name(paths[0]) if name is None else catalog.check_name(name)
         records = _read(paths, None, progress)
-    return _store(records, chosen, [], name is not None, progress, with_models)
+    return _store(records, chosen, [], name is not None, progress, with_models, haste)
 
 
 def add_list(
@@ -61,8 +81,7 @@ def add_list(
     """Replace a stored snapshot by one that also holds a pasted list, traced against its chats."""
     if not text.strip():
         raise MemlensError("Paste at least one memory first.")
-    progress("Reading the list", 0.0)
-    records = snapshot.records()
+    records = _stored_records(snapshot, progress)
     _paste(records, text)
     return _store(records, snapshot.name, snapshot.manifest.sources, True, progress, with_models)
 
@@ -71,10 +90,14 @@ def reanalyse(
     snapshot: Snapshot, progress: Progress = silent, with_models: bool | None = None
 ) -> Snapshot:
     """Analyse a stored snapshot afresh, with the person's latest decisions on links."""
+    from memlens.store.drafts import write_analysis
+
     if not snapshot.is_stored:
         raise MemlensError("Import this export first, so that there is a snapshot to change.")
-    records = snapshot.records()
-    return catalog.switch_analysis(snapshot.manifest, _analyse(records, progress, with_models))
+    records, manifest = _stored_records(snapshot, progress), snapshot.manifest
+    with scratch_folder() as draft:
+        analysis = _analyse(records, snapshot.name, progress, with_models, draft / manifest.memo)
+        return catalog.switch_analysis(draft, write_analysis(draft, manifest, analysis))
 
 
 def open_export(export: str | os.PathLike[str], progress: Progress = silent) -> Snapshot:
@@ -87,9 +110,9 @@ def open_export(export: str | os.PathLike[str], progress: Progress = silent) -> 
         raise MemlensError(
             f"“{export}” is neither a path nor a snapshot. Stored snapshots: {names}."
         )
-    records = _read([path], None, progress)
-    analysis = _analyse(records, progress, None)
-    return catalog.temporary(records, analysis, _default_name(path), [str(path.absolute())])
+    records, name = _read([path], None, progress), _default_name(path)
+    analysis = _analyse(records, name, progress, None)
+    return catalog.temporary(records, analysis, name, [str(path.absolute())])
 
 
 def expand(typed: str) -> Path:
@@ -108,22 +131,45 @@ def _store(
     replace: bool,
     progress: Progress,
     with_models: bool | None,
+    haste: Haste = NO_HASTE,
 ) -> Snapshot:
-    if replace and records.messages and all(file.path != PASTED_FILE for file in records.files):
-        # A pasted list exists nowhere else, so it outlives a new import of the chats.
+    from memlens.analysis.freshness import date_events
+    from memlens.store import drafts
+
+    if replace:
+        _keep_pasted_list(records, name)
+    if haste.most_for_models is not None and len(records.claims) > haste.most_for_models:
+        with_models = False
+    # The days of events are stored with the records, which are written before the analysis.
+    date_events(records.claims)
+    with scratch_folder() as draft:
+        saving = part_of(progress, _READ, _SAVED)
+        manifest = drafts.write_records(draft, records, name, sources, saving)
+        if haste.preview:
+            bare = drafts.write_no_analysis(draft, manifest, records)
+            bare = bare if replace else bare.renamed(catalog.free_name(bare))
+            haste.preview(Snapshot(bare, draft, is_stored=False))
+        analysis = _analyse(records, name, progress, with_models, draft / manifest.memo)
+        return catalog.publish(draft, drafts.write_analysis(draft, manifest, analysis), replace)
+
+
+def _keep_pasted_list(records: "Records", name: str) -> None:
+    """A pasted list exists nowhere else, so it outlives a new import of the chats."""
+    if records.messages and all(file.path != PASTED_FILE for file in records.files):
+        earlier = []
         with suppress(MemlensError):
             earlier = catalog.open_snapshot(name).rows("FROM files WHERE path = ?", [PASTED_FILE])
-            for file in earlier:
-                _paste(records, file["text"])
-    return catalog.store(records, _analyse(records, progress, with_models), name, sources, replace)
+        for file in earlier:
+            _paste(records, file["text"])
 
 
 def _paste(records: "Records", text: str) -> None:
     """Add the current list. What only an earlier list held stays, as history."""
-    with tempfile.TemporaryDirectory(dir=home.folder("scratch")) as scratch:
-        path = Path(scratch, PASTED_FILE)
-        path.write_bytes(text.encode("utf-8", "replace"))
-        pasted = _read([path], "plain", silent)
+    from memlens.uploads import save_uploads
+
+    with scratch_folder() as scratch:
+        upload = (PASTED_FILE, io.BytesIO(text.encode("utf-8", "replace")))
+        pasted = _read(save_uploads([upload], scratch), "plain", silent)
     listed = {claim.text for claim in pasted.claims}
     dropped = [c for c in records.claims if c.path == PASTED_FILE and c.text not in listed]
     for claim in dropped:
@@ -137,18 +183,37 @@ def _paste(records: "Records", text: str) -> None:
         rows += getattr(pasted, table.name)
 
 
-def _analyse(records: "Records", progress: Progress, with_models: bool | None) -> "Analysis":
-    # Imported here, so that opening a stored snapshot does not pay for it.
+def _analyse(
+    records: "Records",
+    name: str,
+    progress: Progress,
+    with_models: bool | None,
+    memo_file: Path | None = None,
+) -> "Analysis":
     from memlens import decisions
     from memlens.analysis import analyse
     from memlens.conclusions import Method
     from memlens.meaning.choice import choose
+    from memlens.meaning.memo import Memo
 
     models, why_not = choose(progress, with_models) if records.claims else (None, None)
-    analysis = analyse(records, part_of(progress, 0.4, 0.9), models, decisions.stored())
+    memo = Memo(catalog.memos(name) if models else [])
+    with _fewer_collections():
+        analysis = analyse(
+            records,
+            part_of(progress, _SAVED, 0.95),
+            models and memo.over(models),
+            decisions.stored(),
+        )
     if why_not:
         analysis.methods.append(Method(kind="limit", text=why_not))
-    progress("Saving the snapshot", 0.9)
+    progress("Saving the snapshot", 0.95)
+    if models and memo_file:
+        try:
+            memo_file.parent.mkdir(mode=0o700, exist_ok=True)
+            memo.save(memo_file)
+        except OSError as error:
+            raise cannot_save(memo_file.parents[2], error) from error
     return analysis
 
 
@@ -157,36 +222,25 @@ def _read(paths: Sequence[Path], layout: str | None, progress: Progress) -> "Rec
     from memlens.reading.export import open_paths
 
     progress("Opening the export", 0.0)
-    with open_paths(paths, meaningful_folders()) as export:
-        return read_export(export, layout, part_of(progress, 0.05, 0.4))
+    with _fewer_collections(), open_paths(paths, meaningful_folders()) as export:
+        return read_export(export, layout, part_of(progress, 0.0, _READ))
 
 
-def _save_uploads(uploads: Sequence[tuple[str, IO[bytes]]], scratch: Path) -> list[Path]:
-    from memlens.reading.credentials import is_credential
+def _stored_records(snapshot: Snapshot, progress: Progress) -> "Records":
+    progress("Opening the snapshot", 0.0)
+    with _fewer_collections():
+        return snapshot.records()
 
-    tops: dict[Path, None] = {}
-    for number, (name, stream) in enumerate(uploads):
-        parts = [p for p in PurePosixPath(name.replace("\\", "/")).parts if p not in ("/", "..")]
-        parts = [part.replace(":", "_").replace("\0", "") for part in parts] or ["upload"]
-        # Two loose files may have one name.
-        base = (
-            scratch / "0"
-            if not (scratch / "0").joinpath(*parts).exists()
-            else scratch / str(number)
-        )
-        target = base.joinpath(*parts)
-        try:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            with target.open("wb") as copy:
-                if not is_credential("/".join(parts)):
-                    stream.seek(0)
-                    shutil.copyfileobj(stream, copy)
-        except OSError as error:
-            raise MemlensError(f"Could not take in {name}: {error.strerror}.") from error
-        tops[base / parts[0]] = None
-    if not tops:
-        raise MemlensError("No files were given.")
-    return list(tops)
+
+@contextmanager
+def _fewer_collections() -> Iterator[None]:
+    """Python would search all the records for cycles again and again while they pile up."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000, 50, 100)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _default_name(path: Path) -> str:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import tempfile
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
@@ -15,6 +14,7 @@ from memlens.loaders import Pull, loaders
 from memlens.progress import Progress, silent
 from memlens.reading.collector import UNEXPECTED_SHAPE
 from memlens.reading.service import Service
+from memlens.scratch import scratch_folder
 from memlens.store import catalog
 from memlens.store.snapshot import Snapshot
 
@@ -41,8 +41,8 @@ def pull(
     name = name and catalog.check_name(name)
     key = usable_key(os.environ.get(source.key_variable))
     service = Service(address, source.headers(key) if key else {}, source.key_variable)
-    with tempfile.TemporaryDirectory(dir=home.folder("scratch")) as scratch:
-        folder = keep or Path(scratch, layout)
+    with scratch_folder() as scratch:
+        folder = keep or scratch / layout
         try:
             _save(source.fetch(service, scope), folder, progress)
         except UNEXPECTED_SHAPE as error:

@@ -130,6 +130,9 @@ class Claim:
     written_at: datetime | None = None
     time_basis: TimeBasis | None = None
     written_after: datetime | None = None
+    # When it left memory. If `ended_by`, it was only seen to be gone by then.
+    ended_at: datetime | None = None
+    ended_by: bool = False
     end_line: int | None = None
     kind: str | None = None
     context: str | None = None

@@ -9,7 +9,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from memlens import home
-from memlens.errors import MemlensError
+from memlens.errors import cannot_save
 
 
 @contextmanager
@@ -21,7 +21,7 @@ def scratch_folder() -> Iterator[Path]:
             stack.enter_context(_holding(folder))
             folder.mkdir(mode=0o700)
         except OSError as error:
-            raise MemlensError(f"Cannot write in {folder.parent}: {error.strerror}.") from error
+            raise cannot_save(folder.parent, error) from error
         yield folder
 
 

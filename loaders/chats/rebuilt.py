@@ -65,6 +65,8 @@ def _claim(out: Collector, view: View, entry: Entry) -> Claim:
         replaced = entry.successor or (entry.removal and entry.removal.action == "replace")
         claim.status = "superseded" if replaced or view.authored else "historical"
         claim.reach = "stored"
+        claim.ended_at = entry.removal.call.time if entry.removal else entry.missing_at
+        claim.ended_by = not entry.removal
         notes.insert(0, _how_it_ended(entry))
     elif not entry.listed_now:
         seen = f", last seen{_on(entry.last_seen)}" if entry.last_seen else ""

@@ -1,22 +1,21 @@
-"""Stores, lists, opens and removes snapshots."""
+"""Stores, lists, opens and removes snapshots. Several programs may do so at once."""
 
 import dataclasses
 import hashlib
+import os
 import shutil
-import tempfile
-import uuid
 import weakref
-from contextlib import suppress
-from datetime import UTC, datetime
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-import duckdb
 from filelock import FileLock
 
 from memlens import home
 from memlens.conclusions import Analysis
-from memlens.errors import MemlensError
+from memlens.errors import MemlensError, cannot_save
 from memlens.records import Records
+from memlens.scratch import clear_abandoned, scratch_folder
 from memlens.store.manifest import Manifest, read_manifest
 from memlens.store.snapshot import Snapshot
 
@@ -33,7 +32,7 @@ def check_name(name: str) -> str:
 def list_snapshots() -> list[Manifest]:
     """Newest first. One damaged manifest does not hide the rest."""
     found = []
-    for path in home.folder("snapshots").glob("*.json"):
+    for path in _root().glob("*.json"):
         with suppress(MemlensError):
             found.append(read_manifest(path))
     return sorted(found, key=lambda manifest: manifest.imported_at, reverse=True)
@@ -44,115 +43,72 @@ def exists(name: str) -> bool:
 
 
 def open_snapshot(name: str) -> Snapshot:
-    return Snapshot(read_manifest(_existing(name)), home.folder("snapshots"))
+    while True:
+        manifest = read_manifest(_existing(name))
+        try:
+            return Snapshot(manifest, _root())
+        except MemlensError:
+            # Another program may have replaced it between the two steps.
+            if read_manifest(_existing(name)) == manifest:
+                raise
 
 
 def remove(name: str) -> None:
-    with _lock():
+    with _changing():
         path = _existing(name)
         data = _data_folder(path)
         path.unlink()
-    if data:
-        shutil.rmtree(data, ignore_errors=True)
+        _delete(data)
+    clear_abandoned()
 
 
-def store(
-    records: Records, analysis: Analysis, name: str, sources: list[str], replace: bool
-) -> Snapshot:
-    """Keep a snapshot. Unless `replace`, a taken name gets a number."""
-    root = home.folder("snapshots")
-    data = root / uuid.uuid4().hex
-    try:
-        manifest = _build(data, records, analysis, name, sources)
+def publish(draft: Path, manifest: Manifest, replace: bool) -> Snapshot:
+    """Keep the snapshot that was written under `draft`. Unless `replace`, its name may change."""
+    with _changing():
+        _take(draft, manifest.records, manifest.analysis, manifest.memo)
+        manifest = manifest if replace else manifest.renamed(free_name(manifest))
+        path = _manifest_path(manifest.name)
+        replaced = _data_folder(path)
         # The snapshot exists from the moment that its manifest does.
-        with _lock():
-            if not replace:
-                manifest = manifest.renamed(_free_name(manifest))
-            path = _manifest_path(manifest.name)
-            replaced = _data_folder(path)
-            manifest.save(path)
-    except BaseException:
-        shutil.rmtree(data, ignore_errors=True)
-        raise
-    if replaced:
-        shutil.rmtree(replaced, ignore_errors=True)
-    return Snapshot(manifest, root)
+        manifest.save(path)
+        _delete(replaced)
+        return Snapshot(manifest, _root())
 
 
-def switch_analysis(manifest: Manifest, analysis: Analysis) -> Snapshot:
-    """Give a snapshot a new generation of analysis. Whoever has the last one open keeps it."""
-    from memlens.store import tables
-
-    root = home.folder("snapshots")
-    file = (root / manifest.analysis).with_name(f"analysis-{uuid.uuid4().hex[:12]}.duckdb")
-    try:
-        tables.write(file, analysis)
-        with _lock():
-            path = _existing(manifest.name)
-            current = read_manifest(path)
-            if current.records != manifest.records:
-                raise MemlensError(f"“{manifest.name}” was imported again meanwhile. Try again.")
-            changed = dataclasses.replace(
-                current,
-                analysis=file.relative_to(root).as_posix(),
-                analysed_with=_analysed_with(analysis),
-            )
-            changed.save(path)
-    except BaseException as error:
-        file.unlink(missing_ok=True)
-        if isinstance(error, OSError | duckdb.IOException):
-            raise MemlensError(f"The analysis could not be saved in {root}: {error}") from error
-        raise
-    with suppress(OSError):
-        (root / current.analysis).unlink()
-    return Snapshot(changed, root)
+def switch_analysis(draft: Path, manifest: Manifest) -> Snapshot:
+    """Give a stored snapshot the analysis under `draft`. Whoever has the last one open keeps it."""
+    with _changing():
+        path = _existing(manifest.name)
+        current = read_manifest(path)
+        if current.records != manifest.records:
+            raise MemlensError(f"“{manifest.name}” was imported again meanwhile. Try again.")
+        _take(draft, manifest.analysis, manifest.memo)
+        changed = dataclasses.replace(
+            current, analysis=manifest.analysis, analysed_with=manifest.analysed_with
+        )
+        changed.save(path)
+        return Snapshot(changed, _root())
 
 
 def temporary(records: Records, analysis: Analysis, name: str, sources: list[str]) -> Snapshot:
     """A snapshot that is not listed, and is deleted when the program has finished with it."""
-    root = Path(tempfile.mkdtemp(dir=home.folder("scratch")))
-    try:
-        manifest = _build(root / "data", records, analysis, name, sources)
-        snapshot = Snapshot(manifest, root, is_stored=False)
-    except BaseException:
-        shutil.rmtree(root, ignore_errors=True)
-        raise
-    weakref.finalize(snapshot, shutil.rmtree, root, ignore_errors=True)
+    from memlens.store import drafts
+
+    with ExitStack() as stack:
+        root = stack.enter_context(scratch_folder())
+        manifest = drafts.write_records(root, records, name, sources)
+        snapshot = Snapshot(drafts.write_analysis(root, manifest, analysis), root, is_stored=False)
+        weakref.finalize(snapshot, stack.pop_all().close)
     return snapshot
 
 
-def _build(
-    data: Path, records: Records, analysis: Analysis, name: str, sources: list[str]
-) -> Manifest:
-    from memlens.store import tables
-
-    try:
-        data.mkdir(mode=0o700)
-        tables.write(data / "records.duckdb", records)
-        tables.write(data / "analysis-1.duckdb", analysis)
-    except (OSError, duckdb.IOException) as error:
-        raise MemlensError(f"The snapshot could not be saved in {data.parent}: {error}") from error
-    content = [*(claim.id for claim in records.claims), *(m.id for m in records.messages)]
-    layouts = {file.layout for file in records.files if file.layout and file.outcome == "read"}
-    return Manifest(
-        name=name,
-        imported_at=datetime.now(UTC).isoformat(timespec="milliseconds"),
-        sources=sources,
-        layouts=sorted(layouts),
-        claims=len(records.claims),
-        messages=len(records.messages),
-        fingerprint=hashlib.sha256(repr((content, records.files)).encode()).hexdigest(),
-        records=f"{data.name}/records.duckdb",
-        analysis=f"{data.name}/analysis-1.duckdb",
-        analysed_with=_analysed_with(analysis),
-    )
+def memos(name: str, most: int = 3) -> list[Path]:
+    """The stored answers of the models, from the snapshots likeliest to share text with `name`."""
+    by_likeness = sorted(list_snapshots(), key=lambda other: not other.name.startswith(name))
+    return [path for other in by_likeness if (path := _root() / other.memo).exists()][:most]
 
 
-def _analysed_with(analysis: Analysis) -> str:
-    return "models" if any(method.kind == "model" for method in analysis.methods) else "words"
-
-
-def _free_name(manifest: Manifest) -> str:
+def free_name(manifest: Manifest) -> str:
     """The name, or a numbered one. The same content imported again keeps its name."""
     held = {other.name: other.fingerprint for other in list_snapshots()}
     name, number = manifest.name, 1
@@ -160,6 +116,55 @@ def _free_name(manifest: Manifest) -> str:
         number += 1
         name = f"{manifest.name}-{number}"
     return name
+
+
+@contextmanager
+def _changing() -> Iterator[None]:
+    try:
+        with FileLock(_root() / "catalog.lock"):
+            try:
+                yield
+            finally:
+                _clear_unnamed()
+    except OSError as error:
+        raise cannot_save(_root(), error) from error
+
+
+def _clear_unnamed() -> None:
+    """Delete what no manifest names: old analyses, and what a failed or killed change left."""
+    try:
+        manifests = [read_manifest(path) for path in _root().glob("*.json")]
+    except MemlensError:
+        return  # Any folder might be that snapshot's.
+    analyses = {manifest.folder: _root() / manifest.analysis for manifest in manifests}
+    for folder in _root().glob("[0-9a-f]" * 32):
+        if folder.name not in analyses:
+            _delete(folder)
+        for file in set(folder.glob("analysis-*")) - set(analyses.values()):
+            with suppress(OSError):
+                file.unlink()
+
+
+def _take(draft: Path, *files: str) -> None:
+    """Links, where the disk allows them, leave the draft whole for whoever is browsing it."""
+    for file in files:
+        source, target = draft / file, _root() / file
+        if source.exists():
+            target.parent.mkdir(mode=0o700, exist_ok=True)
+            target.unlink(missing_ok=True)
+            try:
+                os.link(source, target)
+            except OSError:
+                shutil.copy(source, target)
+
+
+def _delete(folder: Path | None) -> None:
+    if folder:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _root() -> Path:
+    return home.folder("snapshots")
 
 
 def _existing(name: str) -> Path:
@@ -172,15 +177,11 @@ def _existing(name: str) -> Path:
 def _manifest_path(name: str) -> Path:
     # A digest is a safe file name on every system, whatever the name holds.
     digest = hashlib.sha256(name.encode("utf-8", "replace")).hexdigest()[:24]
-    return home.folder("snapshots") / f"{digest}.json"
+    return _root() / f"{digest}.json"
 
 
 def _data_folder(manifest_path: Path) -> Path | None:
     with suppress(MemlensError):
-        name = Path(read_manifest(manifest_path).records).parent.name
+        name = read_manifest(manifest_path).folder
         return manifest_path.parent / name if name.isalnum() else None
     return None
-
-
-def _lock() -> FileLock:
-    return FileLock(home.folder("snapshots") / "catalog.lock")

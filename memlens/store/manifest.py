@@ -8,6 +8,8 @@ from memlens.errors import MemlensError
 from memlens.home import write_atomically
 
 FORMAT = 1
+# The `analysed_with` of a preview, which is never stored.
+UNANALYSED = "nothing"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +27,15 @@ class Manifest:
     records: str
     analysis: str
     analysed_with: str
+
+    @property
+    def folder(self) -> str:
+        return Path(self.records).parent.name
+
+    @property
+    def memo(self) -> str:
+        """What the models answered, if they were asked. It goes when the snapshot does."""
+        return f"{self.folder}/memo.npz"
 
     def renamed(self, name: str) -> "Manifest":
         return replace(self, name=name)

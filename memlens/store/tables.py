@@ -1,6 +1,7 @@
 """Writes records and analyses as DuckDB tables, one for each list of dataclasses."""
 
 from dataclasses import fields
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -8,10 +9,14 @@ import duckdb
 import pyarrow as pa
 
 from memlens.conclusions import Analysis
+from memlens.errors import cannot_save
+from memlens.progress import Progress, silent
 from memlens.reading.decode import storable
 from memlens.records import Records
 from memlens.store.schema import row_types, sql_type
 
+# Small enough that a large export is never in memory twice.
+ROWS_AT_ONCE = 8192
 _ARROW_TYPES = {
     "BOOLEAN": pa.bool_(),
     "BIGINT": pa.int64(),
@@ -20,21 +25,41 @@ _ARROW_TYPES = {
 }
 
 
-def write(path: Path, content: Records | Analysis) -> None:
+def write(path: Path, content: Records | Analysis, progress: Progress = silent) -> None:
+    try:
+        path.parent.mkdir(mode=0o700, exist_ok=True)
+        with duckdb.connect() as database:
+            _write(database, path, content, progress)
+        path.chmod(0o600)
+    except (OSError, duckdb.OperationalError, duckdb.FatalException) as error:
+        raise cannot_save(path.parents[2], error) from error
+
+
+def _write(
+    database: duckdb.DuckDBPyConnection, path: Path, content: Records | Analysis, progress: Progress
+) -> None:
+    literal = str(path).replace("'", "''")
     # The older format lets other DuckDB releases open a snapshot's files too.
-    with duckdb.connect(path, config={"storage_compatibility_version": "v1.4.0"}) as database:
-        for name, row_type in row_types(type(content)).items():
-            table = _arrow(row_type, getattr(content, name))
-            database.from_arrow(table).create(name)
-    path.chmod(0o600)
+    options = f"STORAGE_VERSION 'v1.4.0', ROW_GROUP_SIZE {ROWS_AT_ONCE}"
+    database.execute(f"ATTACH '{literal}' AS file ({options}); USE file; BEGIN")
+    for name, row_type in row_types(type(content)).items():
+        rows = getattr(content, name)
+        database.from_arrow(_arrow(row_type, rows[:ROWS_AT_ONCE])).create(name)
+        for start in range(ROWS_AT_ONCE, len(rows), ROWS_AT_ONCE):
+            progress(f"Saving the {name}", start / len(rows))
+            batch = _arrow(row_type, rows[start : start + ROWS_AT_ONCE])
+            database.from_arrow(batch).insert_into(name)
+    # Closing would do this too, but would hide a failure.
+    database.execute("COMMIT; CHECKPOINT")
 
 
 def _arrow(row_type: type, rows: list[Any]) -> pa.Table:
     columns = {}
     for column in fields(row_type):
         kind = _ARROW_TYPES.get(sql_type(row_type, column.name))
-        values = [getattr(row, column.name) for row in rows]
+        values = list(map(attrgetter(column.name), rows))
         if kind is None:
-            values = [value and storable(value) for value in values]
+            # Given a str, Arrow would leave a UTF-8 copy attached to it for good.
+            values = [value and storable(value).encode() for value in values]
         columns[column.name] = pa.array(values, kind or pa.large_string())
     return pa.table(columns)

@@ -95,11 +95,15 @@ def sidebar(page: str) -> None:
 def forget_ended() -> None:
     """Outcomes that nobody has collected may quote a snapshot."""
     for key in set(_all()) - set(_running()):
-        _all().pop(key, None)
+        _forget(key)
 
 
 def _all() -> dict[str, Work]:
     return _WORK.setdefault(home.folder("scratch"), {})
+
+
+def _forget(key: str) -> None:
+    _all().pop(key, None)
 
 
 def _running() -> list[str]:
@@ -148,15 +152,15 @@ def _ended(key: str, work: Work) -> None:
     try:
         work.job.outcome()
     except Cancelled:
-        _all().pop(key, None)
+        _forget(key)
         return
     except MemlensError as error:
         problem = str(error)
     except Exception:
-        _all().pop(key, None)
+        _forget(key)
         raise
     if not (problem or work.page):
-        _all().pop(key, None)
+        _forget(key)
         return
     with st.container(border=True, gap="xsmall"):
         st.markdown(f"**{markup.literal(work.title)}**")
@@ -164,4 +168,4 @@ def _ended(key: str, work: Work) -> None:
             markup.error(problem)
         elif work.page:
             links.link(work.page, "Done. See the result", icon="check", **work.parameters)
-        st.button("Dismiss", key=f"dismiss {key}", on_click=_all().pop, args=(key, None))
+        st.button("Dismiss", key=f"dismiss {key}", on_click=_forget, args=[key])

@@ -1,0 +1,53 @@
+"""A snapshot in the making. It lies in a scratch folder, so a kill leaves no half snapshot."""
+
+import dataclasses
+import hashlib
+import uuid
+from datetime import UTC, datetime
+from pathlib import Path
+
+from memlens.conclusions import Analysis, Assessment
+from memlens.progress import Progress, silent
+from memlens.records import Records
+from memlens.store import tables
+from memlens.store.manifest import UNANALYSED, Manifest
+
+
+def write_records(
+    root: Path, records: Records, name: str, sources: list[str], progress: Progress = silent
+) -> Manifest:
+    """The manifest names no analysis yet."""
+    file = f"{uuid.uuid4().hex}/records.duckdb"
+    tables.write(root / file, records, progress)
+    content = [*(claim.id for claim in records.claims), *(m.id for m in records.messages)]
+    layouts = {file.layout for file in records.files if file.layout and file.outcome == "read"}
+    return Manifest(
+        name=name,
+        imported_at=datetime.now(UTC).isoformat(timespec="milliseconds"),
+        sources=sources,
+        layouts=sorted(layouts),
+        claims=len(records.claims),
+        messages=len(records.messages),
+        fingerprint=hashlib.sha256(repr((content, records.files)).encode()).hexdigest(),
+        records=file,
+        analysis="",
+        analysed_with=UNANALYSED,
+    )
+
+
+def write_analysis(root: Path, manifest: Manifest, analysis: Analysis) -> Manifest:
+    """A new generation, which the manifest that is returned names."""
+    file = f"{manifest.folder}/analysis-{uuid.uuid4().hex[:12]}.duckdb"
+    tables.write(root / file, analysis)
+    method = "models" if any(method.kind == "model" for method in analysis.methods) else "words"
+    return dataclasses.replace(manifest, analysis=file, analysed_with=method)
+
+
+def write_no_analysis(root: Path, manifest: Manifest, records: Records) -> Manifest:
+    """Enough for the tables to be queried: each claim on its own, with nothing known about it."""
+    blank = [
+        Assessment(id=c.id, origin="unknown", status=c.status, trail_end="none", cluster=c.id)
+        for c in records.claims
+    ]
+    written = write_analysis(root, manifest, Analysis(blank))
+    return dataclasses.replace(written, analysed_with=UNANALYSED)
