@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 from memlens.errors import DamagedFileError
@@ -38,7 +39,7 @@ def read_chats(
     """Give `read` each chat, and a name to use if it has no id. A bad chat loses no other."""
     number, unread = 0, []
     with out.reading(path, view):
-        for number, chat in enumerate(_chats(out.export, path), start=1):
+        for number, chat in enumerate(_chats(out, path), start=1):
             try:
                 read(chat, f"{path}#{number}")
             except UNEXPECTED_SHAPE:
@@ -52,16 +53,16 @@ def read_chats(
         )
 
 
-def _chats(export: Export, path: str) -> Iterator[Any]:
+def _chats(out: Collector, path: str) -> Iterator[Any]:
     """Damage is raised last, after the whole chats on both sides of it."""
     given = []
     try:
-        for chat in json_items(export, path, "conversations"):
+        for chat in json_items(out.export, path, "conversations", partial(out.advance, path)):
             given.append(_id(chat))
             yield chat
     except DamagedFileError as error:
         known = {"", *given}
-        for chat in whole_objects(export, path):
+        for chat in whole_objects(out.export, path):
             if ("mapping" in chat or "chat_messages" in chat) and _id(chat) not in known:
                 given.append(_id(chat))
                 yield chat

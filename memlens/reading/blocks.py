@@ -4,25 +4,17 @@ import re
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from markdown_it import MarkdownIt
-from markdown_it.tree import SyntaxTreeNode
-from mdit_py_plugins.front_matter import front_matter_plugin
+from markdown_it.token import Token
 
 from memlens.errors import DamagedFileError
 from memlens.language.dates import DATE
 from memlens.reading.decode import parse_yaml
+from memlens.reading.markdown import block_tokens, plain
 
-# Notes are not written for rendering: in them `[2026-02-01]: Keeps goats` is a memory rather than
-# a link definition, and indented lines are text rather than code.
-_PARSER = (
-    MarkdownIt("commonmark", {"maxNesting": 100})
-    .enable(["table", "strikethrough"])
-    .disable(["reference", "code", "html_block"])
-    .use(front_matter_plugin)
-)
 _COMMENT_OR_FENCE = re.compile(r"^ *(```|~~~).*?^ *\1|`[^`\n]*`|(<!--.*?-->)", re.S | re.M)
 # `3*4` and `\\host\_share` mean what they say, so the parser is given stand-ins for their marks.
 _LITERAL = re.compile(r"(?<=\w)\*(?=\w)|\\\\[\w.$-]+\\\S*|\b[A-Z]:\\\S*")
+_INNER_STAR = re.compile(r"\*(?<=\w\*)\w")
 _HIDE, _SHOW = str.maketrans("*\\", "\ufdd0\ufdd1"), str.maketrans("\ufdd0\ufdd1", "*\\")
 _OTHER_BULLET = re.compile(r"^([ \t]*)[•◦▪‣●·][ \t]*", re.M)
 _DATED_LINE = re.compile(rf"(?:[-*] |\d+\. )?\[(?:{DATE}|unknown)\]", re.IGNORECASE)
@@ -78,16 +70,20 @@ class _Builder:
 
     def read(self, text: str) -> None:
         text = _OTHER_BULLET.sub(r"\1- ", text.replace("\u00a0", " "))
-        text = _LITERAL.sub(lambda found: found[0].translate(_HIDE), self._take_comments(text))
+        text = self._take_comments(text)
+        if "\\" in text or _INNER_STAR.search(text):
+            text = _LITERAL.sub(lambda found: found[0].translate(_HIDE), text)
         lines = text.split("\n")
-        tree = SyntaxTreeNode(_PARSER.parse("\n".join(lines)))
+        tokens = block_tokens("\n".join(lines))
         # Blanking a line keeps every other line's number.
         for _ in range(5):
-            if not (false_markers := self._false_markers(tree, lines)):
+            if not (false_markers := self._false_markers(tokens, lines)):
                 break
             lines = ["" if number in false_markers else line for number, line in enumerate(lines)]
-            tree = SyntaxTreeNode(_PARSER.parse("\n".join(lines)))
-        self._visit(tree, None)
+            tokens = block_tokens("\n".join(lines))
+        self._visit(tokens)
+        if "\ufdd0" not in text and "\ufdd1" not in text:
+            return
         for block in self.document.blocks:
             block.text, block.raw = block.text.translate(_SHOW), block.raw.translate(_SHOW)
             block.heading = block.heading and block.heading.translate(_SHOW)
@@ -108,10 +104,10 @@ class _Builder:
 
         return _COMMENT_OR_FENCE.sub(take, text)
 
-    def _false_markers(self, tree: SyntaxTreeNode, lines: list[str]) -> set[int]:
+    def _false_markers(self, tokens: list[Token], lines: list[str]) -> set[int]:
         """The lines of fences and rules that would hide ordinary notes."""
         found: set[int] = set()
-        for node in tree.walk(include_self=False):
+        for node in tokens:
             if node.type not in ("fence", "front_matter") or not node.map:
                 continue
             start, last = node.map[0], min(node.map[1], len(lines)) - 1
@@ -126,45 +122,55 @@ class _Builder:
                 found |= {start, last}
         return found
 
-    def _visit(self, container: SyntaxTreeNode, parent: Block | None) -> None:
-        for node in container.children:
-            if node.type == "front_matter":
-                self._front_matter(node)
-            elif node.type == "heading":
-                self._visit_heading(node)
-            elif node.type == "paragraph":
-                self._add("paragraph", node.children[0], parent)
+    def _visit(self, tokens: list[Token]) -> None:
+        # One entry for each open list item: the item, or its parent's if it has no text of its own.
+        parents: list[Block | None] = [None]
+        for at, node in enumerate(tokens):
+            if node.type == "paragraph_open":
+                before = tokens[at - 1]
+                if before.type == "list_item_open":
+                    parents[-1] = item = self._add("item", tokens[at + 1], parents[-1])
+                    item.marker = before.markup
+                else:
+                    self._add("paragraph", tokens[at + 1], parents[-1])
+            elif node.type == "list_item_open":
+                parents.append(parents[-1])
+            elif node.type == "list_item_close":
+                parents.pop()
+            elif node.type == "heading_open":
+                self._visit_heading(node, tokens[at + 1])
             elif node.type == "fence":
-                self._append(Block("code", node.content, *self._lines(node)), parent)
-            elif node.type == "table":
-                self._visit_table(node, parent)
-            elif node.type == "list_item" and [n.type for n in node.children[:1]] == ["paragraph"]:
-                item = self._add("item", node.children.pop(0).children[0], parent)
-                item.marker = node.markup
-                self._visit(node, item)
-            else:
-                self._visit(node, parent)
+                self._append(Block("code", node.content, *self._lines(node)), parents[-1])
+            elif node.type == "table_open":
+                self._visit_table(tokens, at, parents[-1])
+            elif node.type == "front_matter":
+                self._front_matter(node)
 
-    def _visit_heading(self, node: SyntaxTreeNode) -> None:
-        text = _plain(node.children[0]).strip()
+    def _visit_heading(self, node: Token, inline: Token) -> None:
+        text = plain(inline.content).strip()
         # A rule straight under some notes makes a heading of them in Markdown, not in meaning.
         if not node.markup.startswith("#") and ("\n" in text or text.endswith((".", "。"))):
-            self._add("paragraph", node.children[0], None)
+            self._add("paragraph", inline, None)
             return
         above = {tag: title for tag, title in self._headings.items() if tag < node.tag}
         self._headings = {node.tag: text} | above
         if node.tag == "h1" and self.document.title is None:
             self.document.title = text
 
-    def _visit_table(self, table: SyntaxTreeNode, parent: Block | None) -> None:
-        header, *rows = (node for node in table.walk() if node.type == "tr")
-        labels = [_plain(cell).strip() for cell in header.children]
-        for row in rows:
-            cells = zip(labels, (_plain(cell).strip() for cell in row.children), strict=False)
+    def _visit_table(self, tokens: list[Token], at: int, parent: Block | None) -> None:
+        rows: list[tuple[Token, list[str]]] = []
+        while (node := tokens[at]).type != "table_close":
+            if node.type == "tr_open":
+                rows.append((node, []))
+            elif node.type == "inline":
+                rows[-1][1].append(plain(node.content).strip())
+            at += 1
+        for row, values in rows[1:]:
+            cells = zip(rows[0][1], values, strict=False)
             text = ", ".join(f"{label}: {cell}" if label else cell for label, cell in cells if cell)
             self._append(Block("row", text, *self._lines(row)), parent)
 
-    def _front_matter(self, node: SyntaxTreeNode) -> None:
+    def _front_matter(self, node: Token) -> None:
         try:
             found = parse_yaml(node.content.translate(_SHOW))
         except DamagedFileError as error:
@@ -175,9 +181,9 @@ class _Builder:
             self.document.front_matter_text = node.content
 
     def _add(
-        self, kind: Literal["item", "paragraph"], inline: SyntaxTreeNode, parent: Block | None
+        self, kind: Literal["item", "paragraph"], inline: Token, parent: Block | None
     ) -> Block:
-        block = Block(kind, _plain(inline), *self._lines(inline), raw=inline.content)
+        block = Block(kind, plain(inline.content), *self._lines(inline), raw=inline.content)
         if struck := re.fullmatch(r"~~(.+)~~", block.text.strip(), re.S):
             block.text, block.struck_out = struck[1], True
         return self._append(block, parent)
@@ -190,29 +196,13 @@ class _Builder:
         self.document.blocks.append(block)
         return block
 
-    def _lines(self, node: SyntaxTreeNode) -> tuple[int, int]:
+    def _lines(self, node: Token) -> tuple[int, int]:
         start, end = node.map or (0, 1)
         return start + self._first_line, end + self._first_line - 1
 
 
-def _is_fenced_list(fence: SyntaxTreeNode) -> bool:
+def _is_fenced_list(fence: Token) -> bool:
     """Assistants put a list of their memories in a code fence when asked to make it copyable."""
     lines = [line for line in fence.content.split("\n") if line.strip()]
     dated = sum(bool(_DATED_LINE.match(line.strip())) for line in lines)
     return fence.info.strip() in ("", "text", "markdown", "md") and dated * 2 >= len(lines) > 0
-
-
-def _plain(node: SyntaxTreeNode) -> str:
-    if node.type in ("softbreak", "hardbreak"):
-        return "\n"
-    if node.type in ("text", "code_inline", "html_inline"):
-        return node.content
-    inner = "".join(map(_plain, node.children))
-    if node.type == "s":
-        return f"~~{inner}~~"
-    # In a note, `__init__` is far more often a name than bold text.
-    return (
-        f"__{inner}__"
-        if node.type == "strong" and node.markup == "__" and " " not in inner
-        else inner
-    )

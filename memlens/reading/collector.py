@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from memlens.errors import DamagedFileError
@@ -51,7 +52,11 @@ class Collector:
         self.homes: dict[str, str] = {}
         self._progress = progress
         self._views: dict[tuple[str, str, str | None], View] = {}
-        self._occurrences: Counter[tuple[object, ...]] = Counter()
+        self._ids: set[str] = set()
+        self._repeats: Counter[str] = Counter()
+        self._bytes = sum(member.size for member in export.members.values())
+        self._bytes_read = 0
+        self._position = ("Reading", 0.0)
 
     def use(self, view: View, owner: str | None = None, **settings: Any) -> View:
         """A view as this export has it, with its owner and its own settings."""
@@ -64,7 +69,7 @@ class Collector:
     @contextmanager
     def reading(self, path: str, view: View) -> Iterator[File]:
         """Account for a file. If it turns out damaged, say so and go on to the next."""
-        self._progress(f"Reading {shorten(path, 70)}", len(self.files) / len(self.export.members))
+        self.advance(path, 0)
         file = File(path=path, layout=view.layout, role=view.title, reach=view.reach)
         self.files[path] = file
         try:
@@ -76,6 +81,13 @@ class Collector:
             problem = f"Its data has a shape that memlens does not know ({type(error).__name__})."
             file.outcome, file.reason = "damaged", problem
             self.warn(path, None, problem)
+        self._bytes_read += member.size if (member := self.export.members.get(path)) else 0
+
+    def advance(self, path: str, offset: int) -> None:
+        """Report that a file has been read as far as this byte."""
+        done = min(1.0, (self._bytes_read + offset) / max(1, self._bytes))
+        self._position = (f"Reading {shorten(path, 70)}", done)
+        self._progress(*self._position)
 
     def owner_of(self, path: str) -> str | None:
         """The owner of the innermost home that holds a path."""
@@ -122,13 +134,21 @@ class Collector:
         return claim
 
     def message(
-        self, path: str, session: str, speaker: Speaker, text: str, **fields: Any
+        self,
+        path: str,
+        session: str,
+        speaker: Speaker,
+        text: str,
+        native_id: str | None = None,
+        time: datetime | None = None,
+        **fields: Any,
     ) -> Message:
         """Add a session's messages in the order in which they were said."""
-        fields = {"native_id": None, "time": None} | fields
-        identity = (fields.get("owner"), session, speaker, fields["native_id"] or text)
+        identity = stable_id("", fields.get("owner"), session, speaker, native_id or text)
         message = Message(
-            id=self._next_id("message", stable_id("", *identity)),
+            id=self._next_id("message", identity),
+            native_id=native_id,
+            time=time,
             session=session,
             speaker=speaker,
             text=text,
@@ -218,5 +238,12 @@ class Collector:
 
     def _next_id(self, prefix: str, *parts: object) -> str:
         # The line is left out, so that an edit elsewhere in the file keeps the id.
-        self._occurrences[prefix, *parts] += 1
-        return stable_id(prefix, *parts, self._occurrences[prefix, *parts])
+        first = name = stable_id(prefix, *parts, 1)
+        if first in self._ids:
+            self._repeats[first] += 1
+            name = stable_id(prefix, *parts, 1 + self._repeats[first])
+        self._ids.add(name)
+        # Reporting progress is also the chance to cancel, which one long file must give too.
+        if not len(self._ids) % 4096:
+            self._progress(*self._position)
+        return name

@@ -16,14 +16,19 @@ _NEAR_THE_END = 16
 _SPACE = re.compile(r"\s*")
 _DECODER = json.JSONDecoder(strict=False)
 
+# Is told how many bytes have been read.
+Reached = Callable[[int], None]
 
-def json_items(export: Export, path: str, key: str | None = None) -> Iterator[Any]:
+
+def json_items(
+    export: Export, path: str, key: str | None = None, reached: Reached | None = None
+) -> Iterator[Any]:
     """The items of the file's array, or of the array under `key` in its object.
 
     An object without that key is its own one item. Damage raises DamagedFileError, after the
     items before it have been given.
     """
-    reader = _Reader(text_chunks(export, path))
+    reader = _Reader(text_chunks(export, path, reached))
     if reader.next_mark() == "[":
         yield from reader.array()
     elif key is None or reader.next_mark() != "{":
@@ -81,12 +86,15 @@ def text_lines(export: Export, path: str) -> Iterator[str]:
         yield last
 
 
-def text_chunks(export: Export, path: str) -> Iterator[str]:
+def text_chunks(export: Export, path: str, reached: Reached | None = None) -> Iterator[str]:
     with export.stream(path) as stream:
         data = stream.read(CHUNK_BYTES)
         encoding = wide_encoding(data) or _likely_encoding(data)
         decoder = codecs.getincrementaldecoder(encoding)("replace")
+        offset = 0
         while data:
+            if reached:
+                reached(offset := offset + len(data))
             text = decoder.decode(data)
             replaced = "\ufffd" in text and "\ufffd".encode() not in data
             if replaced or not encoding.startswith("utf"):
