@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import datetime
 from typing import Any
 
 from memlens.errors import DamagedFileError
@@ -134,21 +133,14 @@ class Collector:
         return claim
 
     def message(
-        self,
-        path: str,
-        session: str,
-        speaker: Speaker,
-        text: str,
-        native_id: str | None = None,
-        time: datetime | None = None,
-        **fields: Any,
+        self, path: str, session: str, speaker: Speaker, text: str, **fields: Any
     ) -> Message:
         """Add a session's messages in the order in which they were said."""
+        native_id = fields.setdefault("native_id", None)
+        fields.setdefault("time", None)
         identity = stable_id("", fields.get("owner"), session, speaker, native_id or text)
         message = Message(
             id=self._next_id("message", identity),
-            native_id=native_id,
-            time=time,
             session=session,
             speaker=speaker,
             text=text,
