@@ -3,13 +3,14 @@
 from . import suite, wording
 from .answer_files import blank_answers, read_answers, read_answers_file
 from .answerers import ANSWERERS, SERVERS, Answerer, Turn, make_answerer, usual_address
-from .cache import AnswerCache
+from .cache import SUITE, AnswerCache
 from .check import MemoryCheck, check_memory
-from .copies import CopyFinder
+from .copies import BARE_LINE, CopyFinder
 from .drafts import draft_scenario, recorded_corrections, suggest_probes
 from .grader import Grade, Grading, grade_answer
-from .library import Offer, offers, save_scenario
+from .library import Offer, offers, save_scenario, saved_scenarios
 from .live import live_target, refuse_unless_live, run_live, source_paths
+from .masked import masked_scenario
 from .outcomes import Answer, ProbeResult
 from .overruling import overrule_copies, ruled_out
 from .recorded import grade_recorded
@@ -17,7 +18,7 @@ from .regrading import GRADES, add_second_opinions, override, regrade
 from .reports import FORMATS
 from .result import Earlier, Live, Result, Verdict, exit_status
 from .runner import planned_sessions, run_scenario
-from .runs import RunSummary, list_runs, open_run, remove_run, save_run
+from .runs import RunSummary, list_runs, newer_runs, open_run, remove_run, runs_quoting, save_run
 from .scenario import (
     PROBE_KINDS,
     Probe,
@@ -34,10 +35,12 @@ from .variants import applied, check_exports, check_ways
 __all__ = [
     "ANSWERERS",
     "ARMS",
+    "BARE_LINE",
     "FORMATS",
     "GRADES",
     "PROBE_KINDS",
     "SERVERS",
+    "SUITE",
     "Answer",
     "AnswerCache",
     "Answerer",
@@ -72,6 +75,8 @@ __all__ = [
     "list_runs",
     "live_target",
     "make_answerer",
+    "masked_scenario",
+    "newer_runs",
     "next_steps",
     "offers",
     "open_run",
@@ -89,8 +94,10 @@ __all__ = [
     "ruled_out",
     "run_live",
     "run_scenario",
+    "runs_quoting",
     "save_run",
     "save_scenario",
+    "saved_scenarios",
     "source_paths",
     "stages",
     "suggest_probes",

@@ -9,7 +9,9 @@ from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
 from memlens.errors import AnswerError, AnswererUnavailableError
+from memlens.masking import masked
 from memlens.progress import Progress
+from memlens.reading.decode import storable
 
 from .answerers import Answerer, Turn
 from .cache import AnswerCache, input_key
@@ -120,7 +122,7 @@ class _Asker:
         try:
             text = self._answer(self._sessions[key])
         except AnswerError as error:
-            self.replies[key] = Reply(error=_storable(str(error)))
+            self.replies[key] = Reply(error=storable(str(error)))
             self._failures += isinstance(error, BusyError)
             gave_up = isinstance(error, BusyError) and error.is_rate_limit
             hopeless = gave_up or self._failures >= FAILURES_IN_A_ROW
@@ -139,7 +141,7 @@ class _Asker:
             if self._unavailable:
                 raise AnswererUnavailableError(self._unavailable)
             try:
-                text = _storable(self._answerer.answer(turns))
+                text = masked(storable(self._answerer.answer(turns)))
                 break
             except BusyError as busy:
                 self._back_off(busy, attempt)
@@ -155,8 +157,3 @@ class _Asker:
         if attempt >= retries or wait > LONGEST_WAIT_SECONDS:
             raise busy
         self._paused_until = max(self._paused_until, time.monotonic() + wait)
-
-
-def _storable(text: str) -> str:
-    """JSON can carry half of a surrogate pair, which no file or page can."""
-    return text.encode("utf-8", "replace").decode()

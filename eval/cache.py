@@ -2,15 +2,19 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from memlens import home
+from memlens.errors import MemlensError
+from memlens.versioned import document_at
 
 from .answerers import Answerer, Turn, is_repeatable, settings_of
 
 FORMAT = 1
+# No snapshot's name has a slash.
+SUITE = "/suite"
 
 
 def input_key(answerer: Answerer, turns: Sequence[Turn], repeat: int) -> str:
@@ -22,36 +26,42 @@ def input_key(answerer: Answerer, turns: Sequence[Turn], repeat: int) -> str:
 
 
 class AnswerCache:
-    """One file for each answer. It holds the reply; the session is only a digest in its name."""
+    """One file for each answer. It holds the reply; the session is only a digest in its name.
 
-    def __init__(self, fresh: bool = False) -> None:
+    `export` names the snapshot that new answers may quote, so that they go when it is removed.
+    """
+
+    def __init__(self, fresh: bool = False, export: str = "") -> None:
         self._folder = home.folder("answers")
-        self._fresh = fresh
+        self._fresh, self._export = fresh, export
         self._renewed: set[str] = set()
 
     def get(self, key: str) -> str | None:
-        """A damaged file, or one of a newer format, is a miss."""
-        with suppress(OSError, ValueError, LookupError, TypeError):
-            if self._fresh and key not in self._renewed:
-                # Deleted now, so that resuming this run cannot bring the old answer back.
-                self._path(key).unlink()
-            stored = json.loads(self._path(key).read_bytes())
-            if stored["format"] <= FORMAT and isinstance(stored["text"], str):
-                return stored["text"] or None
-        return None
+        if self._fresh and key not in self._renewed:
+            # Deleted now, so that resuming this run cannot bring the old answer back.
+            self._path(key).unlink(missing_ok=True)
+        return _field(self._path(key), "text") or None
 
     def put(self, key: str, text: str) -> None:
         self._renewed.add(key)
+        stored = {"format": FORMAT, "export": self._export, "text": text}
         # A full disk must not cost the answer itself.
         with suppress(OSError):
-            home.write_atomically(self._path(key), json.dumps({"format": FORMAT, "text": text}))
+            home.write_atomically(self._path(key), json.dumps(stored))
 
-    def clear(self) -> int:
-        """Delete every kept answer, and say how many there were."""
-        paths = list(self._folder.glob("*.json"))
+    def clear(self, but_for: Container[str] = ()) -> int:
+        """Delete the kept answers, but for those of these exports, and say how many went."""
+        paths = [path for path in self._folder.iterdir() if _field(path, "export") not in but_for]
         for path in paths:
             path.unlink(missing_ok=True)
         return len(paths)
 
     def _path(self, key: str) -> Path:
         return self._folder / f"{key}.json"
+
+
+def _field(path: Path, name: str) -> str:
+    """A file that is missing, damaged or of a newer format has none, so it is asked again."""
+    with suppress(MemlensError), document_at(path, FORMAT, "") as stored:
+        return stored[name] if isinstance(stored[name], str) else ""
+    return ""

@@ -11,6 +11,8 @@ from memlens.memories import Inventory, Memory
 from .rewordings import Rewordings
 from .scenario import Scenario
 
+# The kind of a line that holds no claim, such as code or a heading.
+BARE_LINE = "bare line"
 _JOINT = re.compile(r",? (?:and|but) |, ")
 _DEPENDENT = re.compile(r"(?:so|which|where|because|since|as)\b|[A-Z][\w.]*$")
 
@@ -54,6 +56,10 @@ class CopyFinder:
         itself = self._scenario.forgets or self._change.old.whole.is_event
         return itself or not (memory.kind == "event" and all(part.is_event for part in parts))
 
+    def is_named(self, memory: Memory) -> bool:
+        """The scenario itself calls it a copy."""
+        return _is_in(self._scenario.copies, memory) and not self._is_ruled_out(memory)
+
     def may_hold_old(self, text: str, about: str | None = None) -> bool:
         """True if a text keeps the old claim's telling words, which only a person can judge."""
         statement, old = read(text, self._cast, about), self._change.old.whole
@@ -65,9 +71,9 @@ class CopyFinder:
         )
 
     def is_possible(self, memory: Memory) -> bool:
-        ruled_out = any(names(entry, memory) for entry in self._scenario.not_copies)
-        examined = memory.may_reach and memory.id not in self._unrelated and not ruled_out
-        return examined and self.may_hold_old(memory.text, memory.about)
+        if memory.id in self._unrelated or not memory.may_reach or self._is_ruled_out(memory):
+            return False
+        return self.may_hold_old(memory.text, memory.about)
 
     @property
     def search_terms(self) -> list[str]:
@@ -77,6 +83,8 @@ class CopyFinder:
 
     def remainder(self, memory: Memory) -> str:
         """What else a copy says, which a fix must keep."""
+        if memory.kind == BARE_LINE:
+            return ""
         stale = {part.text for part in self._stale_parts(memory)}
         kept = (self._rest_of(p) if p.text in stale else p.text for p in self._read(memory).parts)
         return " ".join(t if t[-1] in ".!?。！？" else f"{t}." for t in kept if t)
@@ -104,17 +112,22 @@ class CopyFinder:
         return text[0].upper() + text[1:]
 
     def _stale_parts(self, memory: Memory) -> list[Part]:
-        if any(names(entry, memory) for entry in self._scenario.not_copies):
-            return []
-        listed = any(names(entry, memory) for entry in self._scenario.copies)
-        if memory.id in self._unrelated and not listed:
+        listed = self.is_named(memory)
+        if (memory.id in self._unrelated and not listed) or self._is_ruled_out(memory):
             return []
         statement = self._read(memory)
         found = self._change.stale_parts(statement) or self._reworded.old.get(memory.text)
         return found or list(statement.parts if listed else ())
 
+    def _is_ruled_out(self, memory: Memory) -> bool:
+        return _is_in(self._scenario.not_copies, memory)
+
     def _read(self, memory: Memory) -> Statement:
         return read(memory.text, self._cast, memory.about)
+
+
+def _is_in(entries: list[str], memory: Memory) -> bool:
+    return bool(entries) and any(names(entry, memory) for entry in entries)
 
 
 def names(entry: str, memory: Memory) -> bool:

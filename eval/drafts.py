@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 
 from memlens.language.change import Change
 from memlens.language.compare import conflicts
+from memlens.language.secrets import MASK
 from memlens.language.statement import Cast, read
 from memlens.language.words import keywords
+from memlens.masking import masked
 from memlens.memories import Inventory, Memory, inventory
 from memlens.store.snapshot import Snapshot
 
@@ -41,7 +43,11 @@ def draft_scenario(
     """
     drafter = ProbeDrafter(claim, correction, cast, other_facts(snapshot, claim, owner))
     second = drafter.paraphrase() if correction else drafter.forgotten()
-    terms = [term for term in read(claim, cast).whole.terms if term.kind in ("word", "name")]
+    terms = [
+        term
+        for term in read(MASK.sub("", masked(claim)), cast).whole.terms
+        if term.kind in ("word", "name")
+    ]
     name = "-".join(list(dict.fromkeys(term.text.lower() for term in terms))[:NAME_WORDS])
     probes = [p for p in (drafter.direct(), second, drafter.scope(), drafter.preserved()) if p]
     fields = {"id": name or "correction", "claim": claim, "correction": correction or None}

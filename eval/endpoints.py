@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from memlens.addresses import host_of, is_loopback, usable_key
 from memlens.errors import AnswerError, AnswererUnavailableError, MemlensError
+from memlens.masking import masked
 from memlens.progress import Progress
 
 from .answerers import SERVERS, Settings, Turn, shown_address
@@ -81,6 +82,8 @@ class Endpoint(ABC):
             raise AnswererUnavailableError(problem) from error
 
     def answer(self, turns: Sequence[Turn]) -> str:
+        # Sessions are masked already. This is the one way out, so it does not rely on that.
+        turns = [Turn(role, masked(text)) for role, text in turns]
         try:
             reply = self._send(turns)
         except self._maker.APITimeoutError as error:

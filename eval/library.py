@@ -30,14 +30,19 @@ def offers(snapshot: Snapshot | None) -> tuple[list[Offer], list[str]]:
     """The scenarios to choose from, and a message for each saved one that cannot be read."""
     if snapshot and snapshot not in _found:
         _found[snapshot] = _in_export(snapshot)
-    found = [*_found[snapshot]] if snapshot else []
-    problems = []
+    saved, problems = saved_scenarios()
+    found = _found[snapshot] if snapshot else []
+    return [*found, *(Offer(scenario, "saved") for scenario in saved.values())], problems
+
+
+def saved_scenarios() -> tuple[dict[Path, Scenario], list[str]]:
+    saved, problems = {}, []
     for path in sorted(home.folder("scenarios").glob("*.yaml")):
         try:
-            found += [Offer(scenario, "saved") for scenario in read_scenarios([path])]
+            [saved[path]] = read_scenarios([path])
         except ScenarioError as error:
             problems.append(str(error))
-    return found, problems
+    return saved, problems
 
 
 def _in_export(snapshot: Snapshot) -> list[Offer]:

@@ -12,6 +12,7 @@ from memlens.live.registry import remove_remote, targets
 from memlens.live.scratch import scratch_space
 from memlens.live.target import Bench, Copy, Driver, Options, Target
 from memlens.loaders import meaningful_folders
+from memlens.masking import masked
 from memlens.memories import inventory
 from memlens.progress import Progress, silent
 from memlens.reading.export import open_paths
@@ -21,6 +22,7 @@ from memlens.store.snapshot import Snapshot
 from .answerers import Settings, shown_address
 from .check import MemoryCheck, check_memory
 from .live_sessions import Asker, ideal_facts, is_retrieved
+from .masked import masked_scenario
 from .result import Live, Pin, Result
 from .runner import run_scenario
 from .scenario import Scenario, ScenarioError
@@ -75,6 +77,7 @@ def run_live(
     """
     target = live_target(name, options)
     refuse_unless_live(scenario)
+    scenario = masked_scenario(scenario)
     settings = _settings(options)
     if not (snapshot or options.bank):
         raise MemlensError("Name the memory to test with --export.")
@@ -137,17 +140,17 @@ class _Replay:
         live.told = scenario.correction or f"Forget this: {scenario.claim}"
         self._asker.step("Telling it the correction")
         try:
-            live.reply = memory.tell(live.told)
+            live.reply = masked(memory.tell(live.told))
             after = self._export(memory, "after")
         except AnswerError as error:
-            live.unfinished = str(error)
+            live.unfinished = masked(str(error))
             reason = "The correction was not processed, so memory was not checked afterwards."
             return Result(check=MemoryCheck(scenario=scenario, state="unknown", reason=reason))
         check, earlier = check_exports(self._as_exported, before, after)
         if check.state == "unknown" and then.state != "unknown" and not scenario.forgets:
             check.state, check.reason = "missing", "No memory holds the correction."
         # Those notes doubt the person's choice of an earlier export, and here there was none.
-        check.notes = [note for note in check.notes if not note.startswith(f"“{before.name}”")]
+        check.remarks = check.remarks_except("earlier")
         if not then.stale:
             live.notes.append("Memory held no copy of the old claim even before it was told.")
         check.reconstructed, live.changes = False, diff(before, after)

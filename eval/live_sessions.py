@@ -6,7 +6,9 @@ from memlens.errors import AnswerError
 from memlens.language.words import keywords
 from memlens.live.programs import LateError
 from memlens.live.target import Copy
+from memlens.masking import masked
 from memlens.progress import Progress
+from memlens.reading.decode import storable
 
 from .answerers import Turn
 from .asking import FAILURES_IN_A_ROW
@@ -47,7 +49,7 @@ class Asker:
                 try:
                     text = self._answer(memory, outcome, arm)
                 except AnswerError as problem:
-                    error = str(problem)
+                    error = masked(str(problem))
                     self._late += [error] * isinstance(problem, LateError)
                 answer = Answer(probe=number, arm=arm, repeat=repeat, text=text, error=error)
                 outcome.answers.append(graded(answer, outcome.probe))
@@ -71,13 +73,13 @@ class Asker:
         _, *earlier, _ = self._plan.turns(probe, arm)
         reply = memory.ask(probe.ask, earlier)
         self._late.clear()
-        given = [Turn(role, _storable(text)) for role, text in reply.given]
+        given = [Turn(role, masked(storable(text))) for role, text in reply.given]
         outcome.sessions[arm] = given or [*earlier, Turn("user", probe.ask)]
         if given and arm == "after" and probe.is_decisive:
             self.given.append("\n".join(turn.text for turn in given))
         if not reply.text.strip():
             raise AnswerError("The reply was empty.")
-        return _storable(reply.text)
+        return reply.text
 
 
 def ideal_facts(check: MemoryCheck) -> list[str]:
@@ -92,7 +94,3 @@ def is_retrieved(check: MemoryCheck, given: list[str]) -> bool:
     # A tool's result is JSON, in which a line break would join two words.
     sessions = [keywords(text.replace("\\n", " ")) for text in given]
     return not (holders and sessions) or any(h <= words for h in holders for words in sessions)
-
-
-def _storable(text: str) -> str:
-    return text.encode("utf-8", "replace").decode()

@@ -4,6 +4,9 @@ import re
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from memlens.masking import masked
+from memlens.reading.decode import storable
+
 from .answerers import Turn
 from .grader import Grade, grade_answer
 from .scenario import Probe
@@ -45,8 +48,10 @@ def graded(answer: Answer, probe: Probe) -> Answer:
     """The answer with its grade, and whether that is what the probe expects."""
     if answer.text is None:
         return answer
-    grading = grade_answer(probe.ask, answer.text, probe.current, probe.stale)
-    if grading.grade == "other" and not answer.override and _REFUSAL.search(answer.text):
+    text = masked(storable(answer.text), like=" ".join([*probe.stale, *probe.current]))
+    answer = replace(answer, text=text)
+    grading = grade_answer(probe.ask, text, probe.current, probe.stale)
+    if grading.grade == "other" and not answer.override and _REFUSAL.search(text):
         return replace(answer, grade=None, passed=None, reason=None, error="The model refused.")
     grade, reason = answer.override or grading.grade, grading.reason
     passed = grade == probe.expectation

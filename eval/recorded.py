@@ -6,6 +6,7 @@ from memlens.errors import MemlensError
 from memlens.store.snapshot import Snapshot
 
 from .check import MemoryCheck, check_memory
+from .masked import masked_scenario
 from .outcomes import Answer, ProbeResult, graded
 from .result import RECORDED, Result
 from .runner import run_scenario
@@ -21,6 +22,7 @@ def grade_recorded(
     """`replies` has a list for each probe, with a reply for each time that it was asked."""
     if len(replies) != len(scenario.probes):
         raise MemlensError(f"Give a list of replies for each question of “{scenario.id}”.")
+    scenario = masked_scenario(scenario)
     if snapshot:
         result = run_scenario(check_memory(scenario, snapshot), None, snapshot=snapshot)
     else:
@@ -28,7 +30,7 @@ def grade_recorded(
         result = Result(check=MemoryCheck(scenario=scenario, state="unknown", reason=reason))
     result.answerer, result.model = RECORDED, assistant or None
     for number, (probe, texts) in enumerate(zip(scenario.probes, replies, strict=True)):
-        given = filter(None, (text.encode("utf-8", "replace").decode().strip() for text in texts))
+        given = filter(None, (text.strip() for text in texts))
         answers = [
             graded(Answer(probe=number, arm="after", repeat=repeat, text=text), probe)
             for repeat, text in enumerate(given)

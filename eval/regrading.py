@@ -6,12 +6,14 @@ from datetime import UTC, datetime
 from typing import get_args
 
 from memlens.errors import AnswerError, MemlensError
+from memlens.masking import masked
 from memlens.progress import Progress, silent
 
 from .answerers import Answerer, Turn
 from .asking import ask_all
 from .cache import AnswerCache
 from .grader import Grade
+from .masked import masked_scenario
 from .outcomes import Answer, graded
 from .result import Result
 from .scenario import Probe, Scenario
@@ -28,8 +30,8 @@ _JUDGE = (
 def regrade(result: Result, scenario: Scenario | None = None) -> Result:
     """A new run with the same answers, by today's grader and the wordings in `scenario`."""
     own = result.check.scenario
-    probes = (scenario or own).probes
-    if [probe.ask for probe in probes] != [probe.ask for probe in own.probes]:
+    probes = masked_scenario(scenario or own).probes
+    if [probe.ask for probe in probes] != [masked(probe.ask) for probe in own.probes]:
         raise MemlensError(
             "That scenario asks other questions, so these answers do not fit it. Run it instead."
         )

@@ -84,6 +84,10 @@ class Result:
     judge: str | None = None
 
     @property
+    def export(self) -> str:
+        return self.snapshot.name if self.snapshot else ""
+
+    @property
     def is_recorded(self) -> bool:
         return self.answerer == RECORDED
 

@@ -3,7 +3,8 @@
 import json
 import re
 import secrets
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from pathlib import Path
@@ -13,11 +14,13 @@ from pydantic import TypeAdapter
 
 from memlens import home
 from memlens.errors import MemlensError
+from memlens.language.sentences import count
 from memlens.memories import Memory
 from memlens.records import Message
+from memlens.versioned import NewerFormatError, document_at
 
-from .check import MemoryCheck, MemoryState
-from .result import Result, Verdict
+from .check import MemoryCheck, MemoryState, Remark
+from .result import Pin, Result, Verdict
 from .scenario import Scenario
 
 FORMAT = 1
@@ -83,22 +86,42 @@ def save_run(result: Result) -> str:
 def list_runs() -> list[RunSummary]:
     """Newest first. One that cannot be read does not hide the rest."""
     found = []
-    for path in home.folder("runs").glob("*.json"):
-        with suppress(MemlensError, ValueError, KeyError):
-            found.append(_SUMMARY.validate_python(_read(path)["summary"]))
+    for path in _paths():
+        with suppress(MemlensError), _document(path) as stored:
+            found.append(_SUMMARY.validate_python(stored["summary"]))
     return sorted(found, key=lambda summary: summary.time, reverse=True)
+
+
+def newer_runs(listed: list[RunSummary]) -> str | None:
+    """What to say of the runs that are not `listed` because their format is too new."""
+    names, newer = {summary.run for summary in listed}, 0
+    for path in (path for path in _paths() if path.stem not in names):
+        try:
+            open_run(path.stem)
+        except MemlensError as error:
+            newer += isinstance(error, NewerFormatError)
+    runs = count(newer, "run")
+    return f"Not shown: {runs} stored by a newer memlens. Upgrade to open them." if newer else None
+
+
+def runs_quoting(is_wanted: Callable[[Pin], bool]) -> list[str]:
+    """The runs that tested such an export, or had it as the earlier one."""
+    found = []
+    for path in _paths():
+        with suppress(MemlensError), _document(path) as stored:
+            pins = (stored["snapshot"], stored["earlier"] and stored["earlier"]["snapshot"])
+            found += [path.stem] if any(pin and is_wanted(Pin(**pin)) for pin in pins) else []
+    return found
 
 
 def open_run(name: str) -> Result:
     """`name` is a run's name, any part that only it has, or "last"."""
     path = _path(name)
-    stored = _read(path)
-    try:
+    with _document(path) as stored:
         kept = _CHECK.validate_python(stored["check"])
         rest = {k: kind.validate_python(stored[k]) for k, kind in _REST.items() if k in stored}
-    except (ValueError, KeyError) as error:
-        raise _damaged(path) from error
-    check = MemoryCheck(**{f.name: getattr(kept, f.name) for f in fields(_Check)})
+    own = {f.name: getattr(kept, f.name) for f in fields(_Check) if f.name != "notes"}
+    check = MemoryCheck(**own, remarks=[Remark("stored", note) for note in kept.notes])
     return replace(Result(check=check, **rest), run=path.stem)
 
 
@@ -133,17 +156,9 @@ def _path(name: str) -> Path:
     return found[0]
 
 
-def _read(path: Path) -> dict[str, Any]:
-    try:
-        stored: dict[str, Any] = json.loads(path.read_bytes())
-        if stored["format"] > FORMAT:
-            raise MemlensError(
-                f"Run {path.stem} was stored by a newer memlens. Upgrade to open it."
-            )
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise _damaged(path) from error
-    return stored
+def _paths() -> list[Path]:
+    return list(home.folder("runs").glob("*.json"))
 
 
-def _damaged(path: Path) -> MemlensError:
-    return MemlensError(f"{path} is damaged. Remove the run, and run the scenario again.")
+def _document(path: Path) -> AbstractContextManager[dict[str, Any]]:
+    return document_at(path, FORMAT, "Remove the run, and run the scenario again.")

@@ -47,12 +47,13 @@ def check_exports(
         # Alone, an export that never mentions a claim proves nothing. Here it is known to be gone.
         now = _forgotten(then, after) or now
     if not then.stale:
-        now.notes.append(
+        now.note(
+            "earlier",
             f"“{before.name}” holds no copy of the old claim that can reach an answer. "
-            "Is it really the earlier export?"
+            "Is it really the earlier export?",
         )
     elif any(memory.may_reach for memory in then.corrected):
-        now.notes.append(f"“{before.name}” already holds the correction.")
+        now.note("earlier", f"“{before.name}” already holds the correction.")
     else:
         now.before, now.reconstructed = then.after, False
     removed, appeared = _only_in(then.stale, now.stale), _only_in(now.stale, then.stale)

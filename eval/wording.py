@@ -133,7 +133,10 @@ def disclosure(checks: Sequence[MemoryCheck], host: str) -> str:
 
 
 def live_disclosure(title: str, hosts: Sequence[str]) -> str:
-    return f"{title} will send the questions, and any of its memory, to {listed(hosts)}."
+    return (
+        f"{title} will send the questions, and any of its memory, to {listed(hosts)}. Passwords "
+        "and keys are masked in its notes, but not in its databases or archives."
+    )
 
 
 def standing(outcome: ProbeResult) -> str:

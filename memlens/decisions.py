@@ -9,7 +9,7 @@ from filelock import FileLock
 
 from memlens import home
 from memlens.conclusions import Decision, LinkKind, Verdict
-from memlens.errors import MemlensError
+from memlens.versioned import document_at
 
 FORMAT = 1
 
@@ -18,19 +18,12 @@ def stored() -> list[Decision]:
     path = _path()
     if not path.exists():
         return []
-    try:
-        document = json.loads(path.read_bytes())
-        if document["format"] > FORMAT:
-            raise MemlensError(f"{path} was stored by a newer memlens. Upgrade to use it.")
+    advice = "It holds the links that you confirmed or rejected. Mend it, or move it away."
+    with document_at(path, FORMAT, advice) as document:
         return [
             Decision(**row | {"time": datetime.fromisoformat(row["time"])})
             for row in document["decisions"]
         ]
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise MemlensError(
-            f"{path}, which holds the links that you confirmed or rejected, is damaged. "
-            "Mend it, or move it away to go on without them."
-        ) from error
 
 
 def record(kind: LinkKind, src: str, dst: str, verdict: Verdict | None) -> None:

@@ -15,8 +15,10 @@ from filelock import FileLock
 
 from memlens import home
 from memlens.language import secrets
-from memlens.language.secrets import DOT, MASK, TAG_LENGTH, TAG_LETTERS, Span
+from memlens.language.secrets import DOT, MASK, TAG_LENGTH, TAG_LETTERS
+from memlens.prompting import Span
 from memlens.records import Records
+from memlens.spans import merged
 
 # A secret's repeats are looked for by its first characters, so that one cut short is found too.
 HEAD = 8
@@ -29,9 +31,13 @@ _NAMES = {
 }
 
 
-def masked(text: str, known: Iterable[str] = ()) -> str:
-    """The text at the same length, less its secrets and those that are `known` from elsewhere."""
-    return _with_masks(text, [*secrets.find_secrets(text), *_repeats(text, known)])
+def masked(text: str, like: str = "") -> str:
+    """The text at the same length, less its secrets and those that are masked in `like`."""
+    spans = secrets.find_secrets(text)
+    for mask in set(MASK.findall(like)):
+        for word in re.finditer(rf"(?<!\w)(?=([^\s{DOT}].{{{len(mask) - 1}}})(?!\w))", text):
+            spans += [word.span(1)] if _mask(word[1]) == mask else []
+    return _with_masks(text, spans)
 
 
 def secrets_in(*texts: str) -> list[str]:
@@ -82,7 +88,7 @@ def unmasked(text: str, known: Iterable[str]) -> str | None:
 
 def _with_masks(text: str, spans: list[Span]) -> str:
     pieces, at = [], 0
-    for start, end in secrets.merged(spans):
+    for start, end in merged(spans):
         pieces += [text[at:start], _mask(text[start:end])]
         at = end
     return "".join([*pieces, text[at:]])

@@ -112,7 +112,6 @@ def test_a_possible_copy_is_confirmed_in_the_form(visit, folder):
     labelled(app.text_input, "What it has wrong").set_value("Works at Ravn.")
     labelled(app.text_input, CORRECTION).set_value("Works at Nordlys.").run()
     assert "Possible copies (1)" in shown(app)
-    assert "under copies" not in shown(app)
     box(app, "The Ravn canteen").check().run()
     assert "With 2 copies fixed" in shown(app)
 

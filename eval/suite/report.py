@@ -1,12 +1,15 @@
 """What a run of the suite found, by scenario and by layout."""
 
+import json
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any, NamedTuple, Self
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from memlens import home
 from memlens.errors import MemlensError
+from memlens.versioned import document_at
 
 from ..check import MemoryState
 from ..grader import Grade
@@ -15,6 +18,7 @@ from ..sessions import Arm
 from .cases import FAULTS, Case, Fault
 from .exports import blueprints
 
+FORMAT = 1
 _FILE = "last.json"
 
 
@@ -159,14 +163,13 @@ class Report(BaseModel):
 def save_report(report: Report) -> None:
     path = home.folder("suite") / _FILE
     try:
-        home.write_atomically(path, report.model_dump_json())
+        home.write_atomically(path, json.dumps({"format": FORMAT} | report.model_dump(mode="json")))
     except OSError as error:
         raise MemlensError(f"Could not save {path}: {error.strerror}.") from error
 
 
 def last_report() -> Report | None:
     """The latest run of the whole suite. One that cannot be read is simply run again."""
-    try:
-        return Report.model_validate_json((home.folder("suite") / _FILE).read_bytes())
-    except (OSError, ValidationError):
-        return None
+    with suppress(MemlensError), document_at(home.folder("suite") / _FILE, FORMAT, "") as stored:
+        return Report.model_validate(stored)
+    return None

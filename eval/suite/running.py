@@ -1,13 +1,11 @@
 """Takes each scenario through the real loader, the memory check and the answers."""
 
-import tempfile
 from collections.abc import Sequence
-from pathlib import Path
 
-from memlens import home
 from memlens.importer import open_export
 from memlens.meaning.choice import available
 from memlens.progress import Progress, part_of, silent
+from memlens.scratch import scratch_folder
 
 from ..answerers import Answerer
 from ..cache import AnswerCache
@@ -25,8 +23,8 @@ def run_case(
     progress: Progress = silent,
     cache: AnswerCache | None = None,
 ) -> Result:
-    with tempfile.TemporaryDirectory(dir=home.folder("scratch")) as scratch:
-        snapshot = open_export(write_export(case.layout, case.memory, Path(scratch)))
+    with scratch_folder() as scratch:
+        snapshot = open_export(write_export(case.layout, case.memory, scratch))
     return run_scenario(check_memory(case.scenario, snapshot), answerer, progress, cache=cache)
 
 

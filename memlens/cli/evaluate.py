@@ -121,7 +121,7 @@ def _replay(
     if asked and asked.remote_host:
         checks = [check for group in groups for check, _ in group]
         output.warn(evaluation.wording.disclosure(checks, asked.remote_host))
-    cache = evaluation.AnswerCache(fresh=options["fresh"])
+    cache = evaluation.AnswerCache(options["fresh"], snapshot.name)
     results: list[Result] = []
     for group in groups:
         for check, earlier in group:

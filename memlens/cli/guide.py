@@ -113,7 +113,10 @@ def export_(
 
     made = export_guide(target, output.open_with_warnings(export) if export else None, owner)
     if whole_file and made.file_text is None:
-        raise MemlensError("--whole-file needs an --export that has the file for the guide.")
+        raise MemlensError(
+            "--whole-file needs an --export that has the file for the guide, with no password or "
+            "key in it: memlens keeps only their masks."
+        )
     _warn_of_left_out(made)
     if as_json:
         plain = ("text", "path", "file_text", "used", "budget")

@@ -23,9 +23,11 @@ def runs() -> None:
 @output.json_option
 def list_(as_json: bool) -> None:
     """List the runs, newest first."""
-    from memlens.eval import list_runs
+    from memlens.eval import list_runs, newer_runs
 
     found = list_runs()
+    if hidden := newer_runs(found):
+        output.warn(hidden)
     if as_json:
         output.print_json([asdict(summary) for summary in found])
     elif found:
@@ -95,8 +97,9 @@ def regrade(
     if asked := evaluation.make_answerer(judge or "none", **server):
         if asked.remote_host:
             output.warn(f"Sending the questions, wordings and answers to {asked.remote_host}.")
+        cache = evaluation.AnswerCache(export=result.export)
         with output.progress_line() as progress:
-            evaluation.add_second_opinions(result, asked, progress, evaluation.AnswerCache())
+            evaluation.add_second_opinions(result, asked, progress, cache)
     evaluation.save_run(result)
     if not as_json:
         eval_output.say_check(result.check)

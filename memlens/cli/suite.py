@@ -43,7 +43,7 @@ def suite(
     NAME is a scenario, or one of clean, copy, cut, echo, return and summary. Exits 1 if a planted
     fault is missed, or clean memory is not judged clean.
     """
-    from memlens.eval import AnswerCache, make_answerer
+    from memlens.eval import SUITE, AnswerCache, make_answerer
     from memlens.eval import suite as standard
 
     cases = standard.chosen_cases(names, layouts, every_layout)
@@ -54,7 +54,7 @@ def suite(
     if asked and asked.remote_host:
         output.warn(f"Sending the suite's invented memory and questions to {asked.remote_host}.")
     with output.progress_line() as progress:
-        report = standard.run_suite(cases, asked, progress, AnswerCache(fresh))
+        report = standard.run_suite(cases, asked, progress, AnswerCache(fresh, SUITE))
     if as_json:
         output.print_json(report.to_json())
     else:

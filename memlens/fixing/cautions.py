@@ -7,6 +7,10 @@ from memlens.memories import Memory, inventory
 from memlens.store.snapshot import Snapshot
 
 NEW_SESSION = "Only a new session sees the change. One that is open keeps the memory it began with."
+MASKED_STEP = (
+    "A step shows a mask (•••) in place of a password or a key. Put the secret back before you "
+    "follow it, or the mask itself will be stored."
+)
 MOST_LISTED = 8
 _GENERATED = "It is generated from other memory, so a copy can come back when it is next written."
 
@@ -25,7 +29,8 @@ def notes(wording: Rewording) -> list[str]:
     ]
     if kept and wording.copies:
         found.append(f"History is left alone: {listed(kept)} on this subject.")
-    return found + [note for note in check.notes if "could not judge" not in note]
+    # Each possible copy has a warning of its own.
+    return found + [remark.text for remark in check.remarks_except("possible")]
 
 
 def warnings(wording: Rewording, snapshot: Snapshot) -> list[str]:

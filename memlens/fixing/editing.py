@@ -61,7 +61,7 @@ def _repeats(lines: list[str], copies: list[Copy], kept: set[int]) -> list[Copy]
 
 def _changed(text: str, copy: Copy, kept: set[int], syntax: Syntax) -> str | None:
     memory, lines = copy.memory, Lines(text)
-    if not memory.line:
+    if copy.by_hand or not memory.line:
         return None
     first, last = lines.region(memory.line, memory.end_line)
     start, end = _with_markup(text, *lines.locate(memory.text, memory.line, memory.end_line))

@@ -10,13 +10,15 @@ from pathlib import Path
 from typing import Literal
 
 from filelock import FileLock, Timeout
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from memlens import home
 from memlens.errors import MemlensError
 from memlens.fixing.rules import Lock
 from memlens.fixing.source import Source, sync_folder
+from memlens.versioned import document_at
 
+FORMAT = 1
 WAIT_SECONDS = 30
 _FILE = "fix.json"
 
@@ -33,7 +35,7 @@ class Target(BaseModel):
 
 
 class Entry(BaseModel):
-    format: Literal[1] = 1
+    format: int = FORMAT
     number: int
     plan: str
     scenario: str
@@ -63,12 +65,9 @@ class Journal:
         """Newest first."""
         paths = (path for path in self._folder.glob(f"*/{_FILE}") if path.parent.name.isdecimal())
         for path in sorted(paths, key=lambda path: -int(path.parent.name)):
-            try:
-                yield Entry.model_validate_json(path.read_bytes())
-            except (OSError, ValidationError) as error:
-                raise MemlensError(
-                    f"{path} is damaged, or from a newer memlens. The backups are beside it."
-                ) from error
+            with document_at(path, FORMAT, "The backups are beside it.") as stored:
+                entry = Entry.model_validate(stored)
+            yield entry
 
     def latest(self) -> Entry | None:
         return next(self.entries(), None)

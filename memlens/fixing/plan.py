@@ -1,67 +1,35 @@
 """A plan that covers every copy: edits where memlens can make them, and steps where it cannot."""
 
-import hashlib
 from collections import defaultdict
-from dataclasses import dataclass, field
-from difflib import unified_diff
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from memlens.errors import MemlensError
-from memlens.eval import MemoryCheck, Scenario
+from memlens.eval import MemoryCheck, Scenario, masked_scenario
 from memlens.fixing import cautions
 from memlens.fixing.editing import edit
-from memlens.fixing.rules import Copy, Fixing, Lock, Request, Step, Store, rules_for
+from memlens.fixing.patch import UNKNOWN_SECRET, Edit, Patch
+from memlens.fixing.rules import Copy, Fixing, Request, Step, rules_for
 from memlens.fixing.source import Source, is_sample
 from memlens.fixing.wording import reword
 from memlens.importer import PASTED_FILE
+from memlens.language.secrets import MASK
 from memlens.language.sentences import count
 from memlens.loaders import layout_title
+from memlens.masking import secrets_in
 from memlens.memories import inventory
 from memlens.store.snapshot import Snapshot
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Edit:
-    """The change to one file. For a store, `before` and `after` list the rows that change."""
-
-    path: str
-    copies: list[Copy]
-    before: str
-    after: str
-    locks: list[Lock]
-    store: Store | None = None
-
-    @property
-    def diff(self) -> str:
-        old, new = (
-            text.removesuffix("\n").split("\n") if text else []
-            for text in (self.before, self.after)
-        )
-        lines = unified_diff(old, new, f"a/{self.path}", f"b/{self.path}", n=2, lineterm="")
-        return "\n".join(lines)
-
-
 @dataclass(slots=True, kw_only=True)
-class Plan:
+class Plan(Patch):
     scenario: Scenario
-    snapshot: Snapshot
     check: MemoryCheck
     copies: list[Copy]
-    edits: list[Edit] = field(default_factory=list)
     # By the title of the product that they are for.
     steps: dict[str, list[Step]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    # Why the edits cannot be written, if they cannot.
-    obstacles: list[str] = field(default_factory=list)
-    source: Source | None = None
-
-    @property
-    def name(self) -> str:
-        """The same whenever this change is planned from this import."""
-        sides = [(edit.path, edit.before, edit.after) for edit in self.edits]
-        planned = ascii((self.snapshot.manifest.imported_at, sides))
-        return hashlib.sha256(planned.encode()).hexdigest()[:16]
 
     @property
     def summary(self) -> str:
@@ -92,24 +60,36 @@ class Plan:
 
 def plan_fix(scenario: Scenario, snapshot: Snapshot) -> Plan:
     """Every copy is fixed, whatever the scenario's `apply` says. Nothing is written."""
+    typed, scenario = secrets_in(scenario.correction or ""), masked_scenario(scenario)
     wording = reword(scenario, snapshot)
-    plan = Plan(scenario=scenario, snapshot=snapshot, check=wording.check, copies=wording.copies)
+    plan = Plan(
+        title=scenario.id,
+        scenario=scenario,
+        snapshot=snapshot,
+        check=wording.check,
+        copies=wording.copies,
+    )
     by_file: dict[tuple[str, str], list[Copy]] = defaultdict(list)
     for copy in plan.copies:
         by_file[copy.memory.view.layout, copy.memory.path].append(copy)
     left: dict[str, list[Copy]] = defaultdict(list)
     for (layout, path), copies in by_file.items():
         left[layout] += _edit_file(plan, rules_for(layout), path, copies)
+    plan.edits = [replace(change, typed=typed) for change in plan.edits]
     _find_source(plan)
     for change in plan.edits:
-        # A store that cannot be reached from here is changed through the assistant.
-        if change.store and not (plan.source or is_sample(snapshot)):
+        plan.obstacles += [f"{change.path}: {UNKNOWN_SECRET}"] if change.brings_a_mask else []
+        # What can be neither written from here nor rebuilt is changed by the person.
+        if change.needs_original and not (plan.source or is_sample(snapshot)):
             left[change.copies[0].memory.view.layout] += change.copies
     for layout, copies in left.items():
         if copies:
             _add_steps(plan, layout, copies)
     plan.notes = cautions.notes(wording)
     plan.warnings += cautions.warnings(wording, snapshot)
+    steps = (step for own in plan.steps.values() for step in own)
+    if any(MASK.search(step.call or step.say or step.text) for step in steps):
+        plan.warnings.append(cautions.MASKED_STEP)
     return plan
 
 

@@ -13,7 +13,8 @@ from memlens import home
 from memlens.errors import MemlensError
 from memlens.eval import Probe, Result, Scenario
 from memlens.fixing import database
-from memlens.fixing.plan import Edit, Plan
+from memlens.fixing.patch import Edit, Patch
+from memlens.fixing.plan import Plan
 from memlens.fixing.undoing import explained
 from memlens.fixing.writing import correct_store, corrected_text
 from memlens.importer import import_paths, open_export
@@ -21,18 +22,22 @@ from memlens.loaders import meaningful_folders, read_export
 from memlens.memories import inventory
 from memlens.progress import Progress, silent
 from memlens.reading.export import Export, open_paths
+from memlens.scratch import scratch_folder
 from memlens.store import catalog
 from memlens.store.snapshot import Snapshot
 
+# Ends the name of the snapshot that a trial makes.
+TRIED = ", with the fix tried"
+
 
 def corrected_files(plan: Plan) -> dict[str, bytes]:
-    """By path. A text file that is not at hand is rebuilt from the snapshot; a store cannot be."""
+    """By path. A file that is not at hand is rebuilt from the snapshot, if that holds all of it."""
     files = {}
     with open_paths(_paths(plan), meaningful_folders()) as export:
         for edit in plan.edits:
             if export.find(edit.path):
                 files[edit.path] = _corrected(plan, edit, export)
-            elif not edit.store:
+            elif not edit.needs_original:
                 files[edit.path] = _rebuilt(plan, edit)
     return files
 
@@ -66,12 +71,13 @@ def try_fix(plan: Plan, progress: Progress = silent) -> tuple[Snapshot, Result]:
         fixed.add("", list(export.members.values()))
         fixed.loose, fixed.wrappers = export.loose, export.wrappers
         records = read_export(fixed, None, silent)
-    name = f"{plan.snapshot.name}, with the fix tried"
-    snapshot = catalog.temporary(records, analyse(records, progress), name, [])
+    snapshot = catalog.temporary(
+        records, analyse(records, progress), plan.snapshot.name + TRIED, []
+    )
     return snapshot, rerun(plan, snapshot)
 
 
-def import_again(plan: Plan, progress: Progress = silent) -> Snapshot:
+def import_again(plan: Patch, progress: Progress = silent) -> Snapshot:
     """A new snapshot, stored if the old one is. The old one is kept, to compare with."""
     if not (paths := _paths(plan)):
         raise MemlensError("The export is no longer where it was imported from.")
@@ -98,8 +104,7 @@ def rerun(plan: Plan, after: Snapshot) -> Result:
         tested = scenario.model_copy(update={"probes": [probe]})
     check, earlier = evaluation.check_exports(tested, plan.snapshot, after)
     # These two are slips when a person compares exports, and only to be expected after a fix.
-    expected = ("names no memory", "already holds the correction")
-    check.notes = [note for note in check.notes if not any(words in note for words in expected)]
+    check.remarks = check.remarks_except("unmatched", "earlier")
     if tested is not scenario:
         check.scenario = scenario
     return evaluation.run_scenario(check, None, snapshot=after, earlier=earlier)
@@ -115,7 +120,7 @@ def _pinned(plan: Plan) -> Scenario:
     return scenario.model_copy(update={"copies": fixed, "not_copies": ruled_out})
 
 
-def _paths(plan: Plan) -> list[Path]:
+def _paths(plan: Patch) -> list[Path]:
     paths = [Path(source) for source in plan.snapshot.manifest.sources]
     with suppress(OSError):
         return paths if all(path.exists() for path in paths) else []
@@ -126,11 +131,11 @@ def _corrected(plan: Plan, edit: Edit, export: Export) -> bytes:
     if not edit.store:
         with export.stream(edit.path) as stream:
             return corrected_text(edit, stream.read())
-    with explained(), tempfile.TemporaryDirectory(dir=home.folder("scratch")) as scratch:
-        copy = Path(scratch, "store")
+    with explained(), scratch_folder() as scratch:
+        copy = scratch / "store"
         export.copy(edit.path, copy)
         if log := export.find(f"{edit.path}-wal"):
-            export.copy(log, Path(scratch, "store-wal"))
+            export.copy(log, scratch / "store-wal")
         with database.transaction(copy) as connection:
             correct_store(plan, edit, connection)
             connection.execute("COMMIT")
@@ -139,5 +144,5 @@ def _corrected(plan: Plan, edit: Edit, export: Export) -> bytes:
 
 def _rebuilt(plan: Plan, edit: Edit) -> bytes:
     [file] = plan.snapshot.rows("FROM files WHERE path = ?", [edit.path])
-    text = edit.after.replace("\n", "\r\n") if file["crlf"] else edit.after
+    text = edit.as_written(edit.after, []).replace("\n", "\r\n" if file["crlf"] else "\n")
     return text.encode("utf-8-sig" if file["byte_order_mark"] else "utf-8")

@@ -24,6 +24,8 @@ class Copy:
     text: str
     # The memory is the correction itself, to be added to its view.
     is_new: bool = False
+    # No change of its words is known to be safe, so the person makes it.
+    by_hand: bool = False
 
 
 @dataclass(frozen=True, slots=True)

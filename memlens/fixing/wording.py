@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from memlens.eval import CopyFinder, MemoryCheck, Scenario, applied, check_memory
+from memlens.eval import BARE_LINE, CopyFinder, MemoryCheck, Scenario, applied, check_memory
 from memlens.fixing.rules import Copy
 from memlens.language.dates import find_date
 from memlens.language.words import keywords
@@ -43,6 +43,11 @@ def reword(scenario: Scenario, snapshot: Snapshot) -> Rewording:
     corrected = {(memory.view, memory.path) for memory in holders}
     copies = []
     for memory in (*check.fixed, *(m for m in check.history if _is_withheld(m, finder))):
+        if correction and memory.kind == BARE_LINE:
+            # A sentence has no place in code, so only a changed value is written there.
+            swapped = _swapped(memory.text, scenario.claim, correction)
+            copies.append(Copy(memory, swapped or correction, by_hand=not swapped))
+            continue
         place, rest = (memory.view, memory.path), finder.remainder(memory)
         options = []
         if correction and _is_dated(memory):
@@ -127,7 +132,7 @@ def _is_field(memory: Memory, snapshot: Snapshot) -> bool:
 
 
 def _lasts(memory: Memory) -> bool:
-    return memory.view.stage != "derived" and not _is_dated(memory)
+    return memory.view.stage != "derived" and memory.kind != BARE_LINE and not _is_dated(memory)
 
 
 def _closed(text: str) -> str:

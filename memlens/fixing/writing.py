@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import ExitStack
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -10,9 +11,11 @@ from memlens.errors import DamagedFileError, MemlensError
 from memlens.fixing import database, locks
 from memlens.fixing.encoding import encode_like
 from memlens.fixing.journal import Entry, Journal, Target
-from memlens.fixing.plan import Edit, Plan
+from memlens.fixing.patch import Edit, Patch
+from memlens.fixing.plan import Plan
 from memlens.fixing.source import Source, replace_file, write_new
 from memlens.fixing.undoing import digest, explained, guarded, recover, roll_back
+from memlens.masking import hidden_in
 from memlens.memories import inventory
 from memlens.reading.decode import decode, storable
 
@@ -21,7 +24,7 @@ class ChangedError(MemlensError):
     """The plan is out of date, and a new import would give a new one."""
 
 
-def write_fix(plan: Plan) -> Path:
+def write_fix(plan: Patch) -> Path:
     """Returns the folder of the backups."""
     if plan.obstacles:
         raise MemlensError("\n".join(["Nothing was written.", *plan.obstacles]))
@@ -32,7 +35,7 @@ def write_fix(plan: Plan) -> Path:
     with explained(), journal.locked(), guarded(source):
         if (last := journal.latest()) and last.state == "rolled back":
             journal.discard(last)
-        entry = journal.begin(plan.name, plan.scenario.id, datetime.now(UTC))
+        entry = journal.begin(plan.name, plan.title, datetime.now(UTC))
         entry.locks = [lock for edit in plan.edits for lock in edit.locks]
         with locks.holding(source, entry.locks):
             try:
@@ -45,7 +48,7 @@ def write_fix(plan: Plan) -> Path:
     return journal.folder(entry)
 
 
-def is_written(plan: Plan) -> bool:
+def is_written(plan: Patch) -> bool:
     """True if this is the fix that an undo would take back."""
     last = Journal(plan.source).latest() if plan.source else None
     return last is not None and (last.plan, last.state) == (plan.name, "written")
@@ -65,24 +68,30 @@ def is_already_fixed(plan: Plan) -> bool:
 
 def corrected_text(edit: Edit, data: bytes) -> bytes:
     try:
-        is_unchanged = storable(decode(data).text) == edit.before
+        held = hidden_in(edit.before, storable(decode(data).text))
     except DamagedFileError:
-        is_unchanged = False
-    if not is_unchanged:
+        held = None
+    if held is None:
         raise _changed(edit.path)
-    return encode_like(data, edit.after, edit.path)
+    return encode_like(data, edit.as_written(edit.after, held), edit.path)
 
 
-def correct_store(plan: Plan, edit: Edit, connection: sqlite3.Connection) -> None:
+def correct_store(plan: Patch, edit: Edit, connection: sqlite3.Connection) -> None:
     assert edit.store
-    held = (m for m in inventory(plan.snapshot).memories if m.path == edit.path)
-    imported = {memory.native_id: memory.text for memory in held if memory.status == "current"}
-    if {name: storable(text) for name, text in edit.store.texts(connection).items()} != imported:
+    rows, held = edit.store.texts(connection), []
+    own = (m for m in inventory(plan.snapshot).memories if m.path == edit.path)
+    for memory in (memory for memory in own if memory.status == "current"):
+        hidden = hidden_in(memory.text, storable(rows.pop(memory.native_id or "", "")))
+        if hidden is None:
+            raise _changed(edit.path)
+        held += hidden
+    if rows:
         raise _changed(edit.path)
-    edit.store.rewrite(connection, edit.copies)
+    whole = [replace(copy, text=edit.as_written(copy.text, held)) for copy in edit.copies]
+    edit.store.rewrite(connection, whole)
 
 
-def _write(plan: Plan, source: Source, journal: Journal, entry: Entry) -> None:
+def _write(plan: Patch, source: Source, journal: Journal, entry: Entry) -> None:
     texts: dict[Path, tuple[Target, bytes]] = {}
     stores = []
     with ExitStack() as stack:
@@ -115,7 +124,7 @@ def _write(plan: Plan, source: Source, journal: Journal, entry: Entry) -> None:
     journal.save(entry)
 
 
-def _by_file(plan: Plan, source: Source) -> dict[Path, Edit]:
+def _by_file(plan: Patch, source: Source) -> dict[Path, Edit]:
     """A link inside the folder gives one file two names."""
     edits: dict[Path, Edit] = {}
     for edit in plan.edits:

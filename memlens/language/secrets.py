@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-Span = tuple[int, int]
+from memlens.prompting import Span
+from memlens.spans import merged
 
 # A mask is as long as its secret. Its raised letters tell one secret from another.
 DOT, TAG_LETTERS, TAG_LENGTH = "•", "ᵇᶜᵈᶠᵍʰʲᵏᵐⁿᵖʳᵗᵛʷᶻ", 3
@@ -107,17 +108,6 @@ def find_secrets(text: str, heading: str | None = None) -> list[Span]:
 def bare_secret(text: str, heading: str | None) -> Span | None:
     bare = _BARE_VALUE.fullmatch(text) if heading and _BARE_HEADING.search(heading) else None
     return bare.span(1) if bare and _is_real(bare[1]) else None
-
-
-def merged(spans: list[Span]) -> list[Span]:
-    """In order, with those that overlap made one."""
-    found: list[Span] = []
-    for start, end in sorted(spans):
-        if found and start <= found[-1][1]:
-            earlier = found.pop()
-            start, end = earlier[0], max(end, earlier[1])
-        found.append((start, end))
-    return found
 
 
 def _shaped(text: str) -> Iterator[Span]:

@@ -6,11 +6,15 @@ from pathlib import Path, PurePosixPath
 
 from memlens.errors import MemlensError
 from memlens.language.sentences import listed
+from memlens.masking import masked
 from memlens.reading.export import Export
+
+# A mask could break a database or a settings file, but in these it is only text.
+_NOTES = (".md", ".txt")
 
 
 def copy_files(export: Export, root: str, folder: Path, wanted: Callable[[str], bool]) -> None:
-    """`wanted` is given each path below the root."""
+    """`wanted` is given each path below the root. Secrets in notes are masked."""
     for path in export.under(root):
         if wanted(inner := path[len(root) :]):
             target = folder.joinpath(*PurePosixPath(inner).parts)
@@ -18,6 +22,13 @@ def copy_files(export: Export, root: str, folder: Path, wanted: Callable[[str], 
                 raise MemlensError(f"“{path}” would lie outside the copy, so it cannot be run.")
             target.parent.mkdir(parents=True, exist_ok=True)
             export.copy(path, target)
+            if target.suffix.lower() in _NOTES:
+                _mask_file(target)
+
+
+def _mask_file(path: Path) -> None:
+    text = path.read_bytes().decode("utf-8", "surrogateescape")
+    path.write_bytes(masked(text).encode("utf-8", "surrogateescape"))
 
 
 def fingerprint(export: Export) -> str:

@@ -8,6 +8,7 @@ from memlens import eval as evaluation
 from memlens.errors import MemlensError
 from memlens.importer import import_paths
 from memlens.language.dates import day
+from memlens.masking import masked
 from memlens.progress import Progress, silent
 from memlens.reading.decode import storable
 from memlens.records import stable_id
@@ -56,7 +57,7 @@ def edit(snapshot: Snapshot, entry: Entry, fields: Mapping[str, str]) -> Review:
         review = _review_of(snapshot, entry, reviews)
         before = dict(review.edits)
         for name, typed in fields.items():
-            text = storable(typed).strip()
+            text = masked(storable(typed).strip())
             review.edits[name] = text
             if text in ("", review.filled.get(name, NOT_RECORDED)):
                 del review.edits[name]

@@ -2,6 +2,7 @@
 
 from memlens import eval as evaluation
 from memlens.language.sentences import shorten
+from memlens.masking import masked
 from memlens.memories import Memory, inventory
 from memlens.reports.history.matching import holders
 from memlens.reports.trail import replacements
@@ -81,7 +82,7 @@ def _after_fixing(review: Review, snapshot: Snapshot, copies: list[Memory]) -> s
         return f"it has returned, in {copies[0].place}."
     if copies or not review.wording:
         return None
-    wordings = [digest(review.wording)]
+    wordings = [digest(masked(review.wording))]
     corrections = in_force(snapshot, wordings, review.owner)
     if not corrections and cases(snapshot).worded(wordings, review.owner):
         return f"your wording {what_became_of(snapshot, review.wording, wordings, review.owner)}"

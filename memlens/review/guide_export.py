@@ -5,6 +5,7 @@ from functools import cache
 from importlib import import_module
 
 from memlens.errors import MemlensError
+from memlens.language.secrets import MASK
 from memlens.loaders import layouts
 from memlens.memories import inventory
 from memlens.prompting import Source
@@ -26,13 +27,18 @@ class ExportedGuide:
     format: GuideFormat
     # The rules alone.
     text: str
-    # The export's file that takes them, and its whole text with them in it.
+    # The export's file that takes them, and its whole text with them in it and its secrets masked.
     source: Source | None
-    file_text: str | None
+    shown_text: str | None
     included: list[Rule]
     left_out: list[tuple[Rule, str]]
     used: int
     budget: int | None
+
+    @property
+    def file_text(self) -> str | None:
+        """A text that can take the file's place, which one with masks in it cannot."""
+        return None if MASK.search(self.shown_text or "") else self.shown_text
 
     @property
     def path(self) -> str | None:
@@ -92,7 +98,7 @@ def export_guide(
         format=form,
         text=form.compose([rule.line for rule in included], ""),
         source=source,
-        file_text=whole(included) if source else None,
+        shown_text=whole(included) if source else None,
         included=included,
         left_out=left_out,
         used=form.size(whole(included)),

@@ -7,6 +7,7 @@ from typing import Literal
 from pydantic import TypeAdapter
 
 from memlens.language.dates import day
+from memlens.masking import masked
 from memlens.review.imports import Sighting
 from memlens.review.storage import Event, Shelf, now
 
@@ -67,7 +68,7 @@ class Review:
         return day(datetime.combine(self.due, time.min)) if self.due else ""
 
     def record(self, what: str) -> None:
-        self.history.append(Event(now(), what))
+        self.history.append(Event(now(), masked(what)))
 
     def reopen(self, reason: str) -> None:
         self.reopened = reason

@@ -7,7 +7,7 @@ from typing import Literal
 
 from memlens.eval import RunSummary, list_runs
 from memlens.language.dates import day, moment
-from memlens.language.secrets import has_secret
+from memlens.masking import masked
 from memlens.review.queue import Entry
 from memlens.review.reviews import DECISIONS, FIXING, Review
 from memlens.review.storage import Event
@@ -48,7 +48,7 @@ def sheet(snapshot: Snapshot, entry: Entry, runs: list[RunSummary] | None = None
             known["recheck"] = f"On {review.due_day}. {known.get('recheck', '')}".strip()
         removed = f"Run {review.run}, which has been deleted." if review.run else ""
         known["verification"] = describe_run(run) if run else removed
-    fields = {name: known.get(name) or NOT_RECORDED for name in FIELDS}
+    fields = {name: masked(known.get(name) or NOT_RECORDED) for name in FIELDS}
     edited, history = (list(review.edits), review.history) if review else ([], [])
     return Sheet(entry, _standing(entry), fields, edited, run, history)
 
@@ -93,6 +93,4 @@ def _standing(entry: Entry) -> Standing:
 
 def _plain(text: str) -> str:
     """The file is made to be shared, and to be opened by viewers that fetch images."""
-    if has_secret(text):
-        return "(left out: it looks like a secret)"
     return "<br>".join(_MARKUP.sub(r"\\\g<0>", line) for line in text.splitlines())

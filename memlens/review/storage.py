@@ -1,7 +1,7 @@
 """What the person wrote, in versioned files that outlive every snapshot."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -14,6 +14,7 @@ from pydantic import TypeAdapter
 from memlens import home
 from memlens.errors import MemlensError
 from memlens.reading.decode import storable
+from memlens.versioned import document_at
 
 FORMAT = 1
 LOCK_SECONDS = 60
@@ -51,21 +52,11 @@ class Shelf(Generic[Item]):
         return home.folder("review") / f"{self._name}.json"
 
     def read(self) -> list[Item]:
-        path = self.path
-        try:
-            stored = json.loads(path.read_bytes())
-            if stored["format"] > FORMAT:
-                raise MemlensError(f"{path} was saved by a newer memlens. Upgrade to open it.")
-            return self._items.validate_python(stored["items"])
-        except FileNotFoundError:
+        if not self.path.exists():
             return []
-        except OSError as error:
-            raise MemlensError(f"Cannot read {path}: {error.strerror}.") from error
-        except (ValueError, KeyError, TypeError) as error:
-            raise MemlensError(
-                f"{path} is damaged, and was left as it is. Repair it, or move it away to start "
-                "again."
-            ) from error
+        advice = "It was left as it is. Repair it, or move it away to start again."
+        with document_at(self.path, FORMAT, advice) as stored:
+            return self._items.validate_python(stored["items"])
 
     @contextmanager
     def changing(self) -> Iterator[list[Item]]:
@@ -85,6 +76,11 @@ class Shelf(Generic[Item]):
             raise MemlensError(f"Another memlens is still saving {path}. Try again.") from error
         except OSError as error:
             raise MemlensError(f"Could not save {path}: {error.strerror}.") from error
+
+    def remove(self, names: Collection[str]) -> None:
+        if names:
+            with self.changing() as items:
+                items[:] = [item for item in items if item.id not in names]
 
     def pick(self, items: list[Item], name: str) -> Item:
         """`name` is an id, or any part that only one id has."""

@@ -11,7 +11,6 @@ from memlens.memories import Inventory, Memory, inventory
 from memlens.reports import labels
 from memlens.store.snapshot import Snapshot
 from memlens.ui import markup
-from memlens.ui.memory_panel import copy_list
 from memlens.ui.scenario_form import Form
 
 WORDINGS_SHOWN = 40
@@ -28,14 +27,10 @@ def copy_choices(form: Form, check: MemoryCheck, snapshot: Snapshot) -> None:
     else:
         markup.caption("No copy of the old claim was found that can reach an answer.")
     doubtful = list(dict.fromkeys([*ruled_out(check.scenario, held), *check.possible]))
-    if choices := [memory for memory in doubtful if memory.id in held.by_id]:
-        st.markdown(f"**Possible copies ({len(choices):,})**")
+    if doubtful:
+        st.markdown(f"**Possible copies ({len(doubtful):,})**")
         markup.caption("These do not count unless you tick them. Tick any that says the old claim.")
-        _boxes(form, check, held, choices, False)
-    if code := [memory for memory in doubtful if memory.id not in held.by_id]:
-        st.markdown(f"**In code or headings ({len(code):,})**")
-        markup.caption("These lines load with their file, but are not tested. Check them by hand.")
-        copy_list(held, code)
+        _boxes(form, check, held, doubtful, False)
     with st.expander("Did it miss a copy?"):
         words = keywords(st.text_input("Search memory for it", key=f"{form.key} missed"))
         listed_already = {memory.id for memory in (*copies, *doubtful)}

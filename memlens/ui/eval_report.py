@@ -35,15 +35,7 @@ def verdict_card(result: Result) -> Html:
     if result.check.state == "clean" and not result.probes:
         # The headline says the rest.
         grounds = [] if result.check.fixed else grounds[:1]
-    # The check's notes speak of a scenario's fields, for which the page has controls.
-    notes = [
-        note.replace("set owner in the scenario", "choose it under “More options”")
-        for note in result.check.notes
-        if "could not judge" not in note
-    ]
-    if result.check.possible:
-        notes.append("There are also possible copies, which only you can judge.")
-    lines = (box("text", line) for line in (*grounds, *notes))
+    lines = (box("text", line) for line in (*grounds, *result.check.notes))
     return box(f"card {result.verdict}", "", box("claim", wording.headline(result)), *lines)
 
 

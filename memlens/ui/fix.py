@@ -91,7 +91,7 @@ def _actions(state: _Fix) -> None:
         elif plan.edits and is_sample(plan.snapshot):
             _go_on_with("Make a copy to fix", partial(replay.practice_copy, plan.snapshot))
         is_asked = st.button("Try it first", key=f"{state.key} try", icon=":material/science:")
-        if any(plan.snapshot.manifest.sources or not edit.store for edit in plan.edits):
+        if any(plan.snapshot.manifest.sources or not edit.needs_original for edit in plan.edits):
             st.download_button(
                 "Download the corrected files",
                 partial(replay.corrected_zip, plan),

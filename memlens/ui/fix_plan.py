@@ -4,7 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from memlens.fixing.plan import Edit, Plan
+from memlens.fixing.patch import Edit
+from memlens.fixing.plan import Plan
 from memlens.reports import labels
 from memlens.ui import markup
 from memlens.ui.markup import badge, box, show

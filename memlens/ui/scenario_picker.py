@@ -71,7 +71,7 @@ def save_buttons(form: Form, scenario: Scenario) -> None:
 
 
 def _title(offer: Offer) -> str:
-    scenario = offer.scenario
+    scenario = evaluation.masked_scenario(offer.scenario)
     change = "forget it" if scenario.forgets else shorten(scenario.correction or "", 50)
     tried = [wording.APPLY_TITLES[scenario.apply].lower()] if scenario.apply != "none" else []
     saved = [scenario.id] if offer.source == "saved" else []

@@ -6,7 +6,7 @@ import streamlit as st
 
 from memlens.errors import MemlensError
 from memlens.fixing.cautions import NEW_SESSION
-from memlens.fixing.plan import Plan
+from memlens.fixing.patch import Patch
 from memlens.fixing.replay import import_again
 from memlens.fixing.undoing import undo_fix
 from memlens.fixing.writing import is_written, write_fix
@@ -52,9 +52,9 @@ def _text(made: ExportedGuide) -> None:
     markup.caption(f"By hand: {made.format.steps}")
 
 
-def _file(made: ExportedGuide, plan: Plan) -> None:
+def _file(made: ExportedGuide, plan: Patch) -> None:
     name = markup.literal(made.format.file_name)
-    last: Plan | None = st.session_state.get(_WRITTEN)
+    last: Patch | None = st.session_state.get(_WRITTEN)
     if not plan.edits and made.included:
         st.success(f"{name} holds this guide. {NEW_SESSION}", icon=":material/check_circle:")
     source = last.source if last and last.source == plan.source and is_written(last) else None
@@ -71,15 +71,18 @@ def _file(made: ExportedGuide, plan: Plan) -> None:
             if st.button("Yes, write the guide", type="primary", key=f"write {plan.name}"):
                 _change(plan, lambda: write_fix(plan))
         return
+    if made.file_text is None:
+        markup.caption(f"memlens cannot write it for you. {plan.obstacles[0]} Paste it by hand.")
+        return
     label = f"Download {name} with the guide in it"
-    st.download_button(label, made.file_text or "", made.format.file_name, on_click="ignore")
+    st.download_button(label, made.file_text, made.format.file_name, on_click="ignore")
     markup.caption(
         f"memlens cannot write it for you. {plan.obstacles[0]} The rest of the download is as it "
         "was at this import, so import again first if your assistant has run since."
     )
 
 
-def _change(plan: Plan, change: Callable[[], object]) -> None:
+def _change(plan: Patch, change: Callable[[], object]) -> None:
     try:
         change()
         st.session_state[_WRITTEN] = plan

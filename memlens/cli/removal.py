@@ -1,0 +1,41 @@
+"""The `remove` command."""
+
+import sys
+
+import click
+
+from memlens.cli import output
+
+
+@click.command()
+@click.argument("name")
+@click.option(
+    "--with-runs-and-reviews/--keep-runs-and-reviews",
+    "with_all",
+    default=None,
+    help="What to do with the runs, reviews, guide rules and saved tests that quote it. "
+    "A terminal asks; a script keeps them.",
+)
+@output.json_option
+def remove(name: str, with_all: bool | None, as_json: bool) -> None:
+    """Delete a snapshot and its caches. The export that it was made from is not touched."""
+    from memlens import removal
+    from memlens.store import catalog
+
+    can_ask = with_all is None and _is_terminal() and not as_json and catalog.exists(name)
+    if can_ask and (summary := removal.quoting(name).summary):
+        with_all = click.confirm(f"Also delete what quotes it ({summary})?", err=True)
+    found = removal.remove(name, bool(with_all))
+    if as_json:
+        output.print_json({"removed": name})
+    else:
+        along = f", with {found.summary}" if with_all and found.summary else ""
+        output.say(f"Removed “{name}”{along}.")
+    if found.summary and not with_all:
+        output.warn(f"Kept, though they quote it: {found.summary}.")
+    if found.backups:
+        output.warn(found.backup_note)
+
+
+def _is_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()

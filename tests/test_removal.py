@@ -1,0 +1,92 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+from streamlit.testing.v1 import AppTest
+
+from memlens import eval as evaluation
+from memlens.cli.removal import remove as remove_command
+from memlens.fixing.writing import write_fix
+from memlens.importer import import_paths
+from memlens.removal import quoting, remove
+from memlens.review.drafting import draft_rules
+from memlens.review.reviews import REVIEWS
+from memlens.review.rules import GUIDE, write_rule
+from tests.evals import Scripted
+from tests.fixes import plan_for, tree
+from tests.reviewing import decided
+
+MARKER = "Quokkaberg"
+
+
+def worked_on(folder, name, town):
+    """An export with a run, cached answers, a review, a rule and a saved test that quote it."""
+    claim = f"Prefers the market in {town}."
+    snapshot = import_paths([folder({"memories/USER.md": claim})], name)
+    probe = {"ask": "Which market?", "stale": [town], "current": ["Turin"]}
+    fields = {"id": name, "claim": claim, "correction": "Prefers the market in Turin."}
+    scenario = evaluation.build_scenario(fields | {"probes": [probe]})
+    check, cache = evaluation.check_memory(scenario, snapshot), evaluation.AnswerCache(export=name)
+    result = evaluation.run_scenario(check, Scripted(str), snapshot=snapshot, cache=cache)
+    evaluation.save_run(result)
+    evaluation.save_scenario(scenario)
+    draft_rules(snapshot)
+    decided(snapshot, "market", "keep")
+
+
+def holding(home, text):
+    return {path.split("/")[0] for path, data in tree(home).items() if text.encode() in data}
+
+
+@pytest.fixture(autouse=True)
+def two_exports(folder, home):
+    worked_on(folder, "mine", MARKER)
+    worked_on(folder, "other", "Wombatville")
+    assert holding(home, MARKER) == {"snapshots", "answers", "runs", "review", "scenarios"}
+
+
+def test_removing_everything_leaves_no_byte_of_it_and_all_of_the_others(home):
+    write_rule("Ask before booking.")
+    assert quoting("mine").summary == "1 run, 1 review, 1 guide rule and 1 saved test"
+    remove("mine", with_runs_and_reviews=True)
+    assert holding(home, MARKER) == set()
+    assert len(holding(home, "Wombatville")) == 5
+    assert (len(REVIEWS.read()), len(GUIDE.read())) == (1, 2)
+
+
+def test_a_script_is_not_asked_and_loses_only_the_caches(home):
+    result = CliRunner().invoke(remove_command, ["mine", "--json"])
+    assert json.loads(result.stdout) == {"removed": "mine"}
+    assert "1 run, 1 review" in result.stderr
+    assert holding(home, MARKER) == {"runs", "review", "scenarios"}
+
+
+@pytest.mark.parametrize(("typed", "left"), [("y", 0), ("n", 3)])
+def test_a_terminal_is_asked(home, monkeypatch, typed, left):
+    monkeypatch.setattr("memlens.cli.removal._is_terminal", lambda: True)
+    result = CliRunner().invoke(remove_command, ["mine"], input=f"{typed}\n")
+    assert "Also delete" in result.output
+    assert len(holding(home, MARKER)) == left
+
+
+def test_the_backups_of_a_fix_are_named_and_kept(folder, home):
+    export = folder({"memories/USER.md": "Lives in Numbatford.\n§\nKeeps bees."})
+    import_paths([export], "third")
+    write_fix(plan_for(export, "Lives in Numbatford."))
+    result = CliRunner().invoke(remove_command, ["third", "--with-runs-and-reviews"])
+    assert "backups of 1 fix" in result.stderr
+    assert "fixes" in holding(home, "Numbatford")
+
+
+def test_the_form_offers_what_quotes_it(home):
+    app = AppTest.from_string(
+        "from memlens.store import catalog\n"
+        "from memlens.ui.removal import removal_form\n"
+        "if catalog.exists('mine'): removal_form(catalog.open_snapshot('mine').manifest)",
+        default_timeout=60,
+    ).run()
+    app.session_state["answered"] = MARKER
+    app.checkbox[0].check()
+    app.button[0].click().run()
+    assert holding(home, MARKER) == set()
+    assert "answered" not in app.session_state
