@@ -1,13 +1,13 @@
 """Import: a sample, a path, an upload or a paste."""
 
 import io
-from collections.abc import Callable
 from datetime import datetime
 from functools import partial
+from pathlib import PurePath
+from typing import Literal
 
 import streamlit as st
 
-from memlens.errors import MemlensError
 from memlens.importer import PASTED_FILE, expand, import_paths, import_uploads
 from memlens.language.dates import moment
 from memlens.language.sentences import count
@@ -15,22 +15,23 @@ from memlens.loaders import layout_title, layouts
 from memlens.samples import list_samples
 from memlens.store import catalog
 from memlens.store.manifest import Manifest
-from memlens.store.snapshot import Snapshot
-from memlens.ui import links, markup, session
-from memlens.ui.judgement import with_models
+from memlens.ui import importing, links, markup, session
 from memlens.ui.markup import box, show
 
-Import = Callable[..., Snapshot]
+
+def run(title: str, job: importing.Import) -> None:
+    with progress_place:
+        importing.start(title, job)
 
 
-def run(job: Import) -> None:
-    try:
-        with session.progress_bar() as progress:
-            snapshot = job(progress=progress, with_models=with_models())
-    except MemlensError as error:
-        markup.error(str(error))
-    else:
-        links.go("overview", export=snapshot.name)
+def upload(label: str, kind: Literal["files", "folder"]) -> None:
+    many: Literal["directory", True] = "directory" if kind == "folder" else True
+    chosen = st.file_uploader(label, accept_multiple_files=many, key=kind)
+    gigabytes = st.get_option("server.maxUploadSize") / 1024
+    markup.caption(f"Above {gigabytes:.1g} GB, use “Type a path”, which reads it where it lies.")
+    if st.button(f"Import {kind}", type="primary", disabled=not chosen):
+        title = chosen[0].name.partition("/")[0] if chosen else ""
+        run(f"Importing {title}", partial(import_uploads, [(file.name, file) for file in chosen]))
 
 
 def own_export() -> None:
@@ -38,25 +39,21 @@ def own_export() -> None:
         ["Upload files", "Upload a folder", "Type a path", "Paste"]
     )
     with files:
-        label = "A zip, a tar.gz, or loose files. Several files make one export."
-        chosen = st.file_uploader(label, accept_multiple_files=True, key="files")
-        if st.button("Import files", type="primary", disabled=not chosen):
-            run(partial(import_uploads, [(file.name, file) for file in chosen]))
+        upload("A zip, a tar.gz, or loose files. Several files make one export.", "files")
     with folder:
-        label = "A folder. Above a few hundred files, a zip or a path is much quicker."
-        chosen = st.file_uploader(label, accept_multiple_files="directory", key="folder")
-        if st.button("Import folder", type="primary", disabled=not chosen):
-            run(partial(import_uploads, [(file.name, file) for file in chosen]))
+        upload("A folder. Above a few hundred files, a zip or a path is much quicker.", "folder")
     with path, st.form("path", border=False):
         typed = st.text_input("A folder, archive or file on this computer", placeholder="~/.hermes")
         if st.form_submit_button("Import path", type="primary"):
-            run(lambda **options: import_paths([expand(typed)], **options))
+            title = f"Importing {PurePath(typed.strip()).name}"
+            run(title, lambda **options: import_paths([expand(typed)], **options))
     with paste, st.form("paste", border=False):
         example = "[2026-03-02] Prefers aisle seats.\nIs allergic to hazelnuts."
         text = st.text_area("One memory a line, dated or not", placeholder=example, height=160)
         if st.form_submit_button("Import list", type="primary"):
             if text.strip():
-                run(partial(import_uploads, [(PASTED_FILE, io.BytesIO(text.encode()))]))
+                pasted = [(PASTED_FILE, io.BytesIO(text.encode("utf-8", "replace")))]
+                run("Importing the list", partial(import_uploads, pasted))
             else:
                 markup.error("Paste at least one memory first.")
 
@@ -69,7 +66,8 @@ def samples() -> None:
     with st.container(border=True):
         show(box("text", sample.summary), box("quiet", sample.authorship))
         if st.button(f"Open the {sample.title} sample"):
-            run(partial(import_paths, [sample.folder], sample.snapshot_name))
+            job = partial(import_paths, [sample.folder], sample.snapshot_name)
+            run(f"Opening the {sample.title} sample", job)
 
 
 def stored(manifest: Manifest) -> None:
@@ -95,6 +93,7 @@ def stored(manifest: Manifest) -> None:
 
 st.title("Import an assistant's memory")
 st.write("See what it remembers, where each memory came from, and whether a correction took.")
+progress_place = st.container()
 with st.container(border=True):
     own_export()
 with st.expander("How to get your export"):
@@ -102,6 +101,8 @@ with st.expander("How to get your export"):
         st.markdown(f"**{layout.title}.** {layout.how_to_export}")
 st.header("Or try a sample")
 samples()
+with progress_place:
+    importing.follow()
 if manifests := catalog.list_snapshots():
     st.header("Already imported")
     for manifest in manifests:

@@ -1,12 +1,10 @@
 """Where the person overrules the analysis, or has it done again with the models."""
 
-from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
 from memlens.conclusions import Verdict
-from memlens.errors import MemlensError
 from memlens.importer import reanalyse
 from memlens.language.sentences import shorten
 from memlens.meaning import choice
@@ -14,24 +12,22 @@ from memlens.progress import Progress
 from memlens.reports import method
 from memlens.reports.guesses import QUESTIONS, Guess, decide
 from memlens.store.snapshot import Snapshot
-from memlens.ui import markup, session
+from memlens.ui import importing, markup, work
 from memlens.ui.markup import badge, box, quotation, show
 
 _DECIDED = {"confirmed": "You confirmed this link", "rejected": "You rejected this link"}
 
 
-def with_models() -> bool:
-    """A first import should not wait for a download, so the Overview offers that instead."""
-    return choice.are_wanted() and choice.are_ready()
-
-
 def method_note(snapshot: Snapshot) -> None:
     markup.caption(" ".join([method.how_checked(snapshot), *method.limits(snapshot)]))
-    if not method.used_models(snapshot) and choice.are_wanted():
+    if work.is_running(importing.analysis_key(snapshot.name)):
+        markup.caption("It is being checked again now, so these results may change.")
+    elif not method.used_models(snapshot) and choice.are_wanted():
         download = "" if choice.are_ready() else f" ({choice.DOWNLOAD_MB} MB download, once)"
         help_text = "They come from huggingface.co and run here. None of your export is sent."
         if st.button(f"Check again with local models{download}", help=help_text):
-            _run(partial(reanalyse, snapshot, with_models=True))
+            title = f"Checking {snapshot.name} with the local models"
+            importing.change(snapshot, title, partial(reanalyse, with_models=True))
 
 
 def guess_list(snapshot: Snapshot, found: list[Guess]) -> None:
@@ -54,14 +50,9 @@ def _answers(snapshot: Snapshot, guess: Guess) -> None:
         key = f"{guess.kind} {guess.src} {guess.dst}"
         chosen = [label for label in options if st.button(label, key=f"{label} {key}")]
     for label in chosen:
-        _run(partial(decide, snapshot, guess, options[label]))
+        job = partial(_decide, guess, options[label])
+        importing.change(snapshot, "Working out what follows from your answer", job)
 
 
-def _run(job: Callable[[Progress], Snapshot]) -> None:
-    try:
-        with session.progress_bar() as progress:
-            job(progress)
-    except MemlensError as error:
-        markup.error(str(error))
-    else:
-        st.rerun()
+def _decide(guess: Guess, verdict: Verdict | None, snapshot: Snapshot, progress: Progress) -> None:
+    decide(snapshot, guess, verdict, progress)

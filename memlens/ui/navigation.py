@@ -19,10 +19,21 @@ def main() -> None:
     markup.add_styles()
     try:
         session.choose_export()
+        is_import = page.url_path == "import"
+        st.session_state["export shown"] = None if is_import else st.session_state["export"]
         work.sidebar(page.url_path)
-        page.run()
+        if session.is_preview() and page.url_path not in ("", "import", "memories"):
+            _not_yet(page.title)
+        else:
+            page.run()
     except MemlensError as error:
         markup.error(str(error))
+
+
+def _not_yet(title: str) -> None:
+    st.title(title)
+    st.info("This export is still being analysed. The page fills in by itself when that is done.")
+    links.link("memories", "Browse its memories and chats meanwhile")
 
 
 def _start() -> None:

@@ -2,14 +2,12 @@
 
 import streamlit as st
 
-from memlens.errors import MemlensError
 from memlens.importer import add_list
 from memlens.language.sentences import listed
 from memlens.loaders import Layout
 from memlens.reports.overview import LIST_PROMPT
 from memlens.store.snapshot import Snapshot
-from memlens.ui import markup, session
-from memlens.ui.judgement import with_models
+from memlens.ui import importing, markup
 
 
 def paste_box(snapshot: Snapshot, layouts: list[Layout]) -> None:
@@ -43,10 +41,12 @@ def _steps_and_form(snapshot: Snapshot, layouts: list[Layout]) -> None:
 
 
 def _add(snapshot: Snapshot, text: str) -> None:
-    try:
-        with session.progress_bar() as progress:
-            add_list(snapshot, text, progress, with_models())
-    except MemlensError as error:
-        markup.error(str(error))
-    else:
-        st.rerun()
+    if not text.strip():
+        markup.error("Paste at least one memory first.")
+        return
+    models = importing.with_models()
+    importing.change(
+        snapshot,
+        "Tracing the list against the chats",
+        lambda latest, progress: add_list(latest, text, progress, models),
+    )

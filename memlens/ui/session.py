@@ -8,14 +8,20 @@ import streamlit as st
 from memlens.memories import Inventory, Memory
 from memlens.progress import Progress
 from memlens.store import catalog
-from memlens.store.manifest import Manifest
+from memlens.store.manifest import UNANALYSED, Manifest
 from memlens.store.snapshot import Snapshot
 from memlens.ui import links, markup
+
+# Imports that can be browsed, but are still being analysed, by the key of their work.
+previews: dict[str, Snapshot] = {}
 
 
 def choose_export() -> None:
     """Draw the sidebar's choice of export. A link outranks the last choice."""
+    # Previews are listed first, since one is stored before it stops being a preview.
+    early = [preview.manifest for preview in list(previews.values())]
     manifests = {manifest.name: manifest for manifest in catalog.list_snapshots()}
+    manifests |= {manifest.name: manifest for manifest in early if manifest.name not in manifests}
     linked = st.query_params.get("export")
     if linked and linked not in manifests:
         markup.warning(f"There is no export named “{linked}”. It may have been removed.")
@@ -42,7 +48,13 @@ def current() -> Snapshot:
 
 
 def opened(manifest: Manifest) -> Snapshot:
-    return _open(manifest.name, manifest.analysis)
+    early = (preview for preview in list(previews.values()) if preview.manifest == manifest)
+    return next(early, None) or _open(manifest.name, manifest.analysis)
+
+
+def is_preview() -> bool:
+    is_chosen = bool(st.session_state.get("export"))
+    return is_chosen and st.session_state["manifest"].analysed_with == UNANALYSED
 
 
 def forget_open_snapshots() -> None:

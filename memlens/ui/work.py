@@ -9,8 +9,9 @@ The work is called with a `Progress`, in another thread, where it must not use S
 """
 
 import time
+import uuid
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from memlens import home
 from memlens.errors import MemlensError
 from memlens.jobs import Cancelled, Job
 from memlens.progress import Progress
+from memlens.store.manifest import Manifest
 from memlens.ui import links, markup
 
 # Work that ends within this time is simply waited for, which spares the page a redraw.
@@ -31,9 +33,12 @@ _REFRESH_SECONDS = 0.5
 class Work:
     title: str
     job: Job[Any]
-    # Where its outcome is shown, and that page's address. None if there is nothing to go and see.
-    page: links.PageName | None
-    parameters: dict[str, str]
+    # The page, address and tab that show its outcome. No page if there is nothing to go and see.
+    page: links.PageName | None = None
+    parameters: dict[str, str] = field(default_factory=dict)
+    tab: str = ""
+    # Draws something more under its progress bar.
+    beside: Callable[[], None] | None = None
 
 
 # Every tab sees all the work in its data folder.
@@ -46,18 +51,19 @@ def start(
     work: Callable[[Progress], object],
     page: links.PageName | None = None,
     queue: bool = False,
+    beside: Callable[[], None] | None = None,
 ) -> None:
     """If work under `key` is still going on, do nothing; or with `queue`, run after it."""
     earlier = _all()[key].job if is_running(key) else None
     if queue or not earlier:
-        job = begin(key, Work(title, Job(work, earlier), page, st.query_params.to_dict()))
+        job = Job(work, earlier)
+        begin(key, Work(title, job, page, st.query_params.to_dict(), _tab(), beside))
         _wait_briefly(job)
 
 
-def begin(key: str, work: Work) -> Job[Any]:
+def begin(key: str, work: Work) -> None:
     """As `start`, for a caller that has no page to draw on."""
     _all()[key] = work
-    return work.job
 
 
 def is_running(key: str) -> bool:
@@ -83,7 +89,7 @@ def outcome(key: str) -> Any:
 def sidebar(page: str) -> None:
     """The work that `page` does not show itself."""
     for key, work in list(_all().items()):
-        if work.job.has_ended() and work.page != page:
+        if work.job.has_ended() and (work.page, work.tab) != (page, _tab()):
             with st.sidebar:
                 _ended(key, work)
     if running := _running():
@@ -100,6 +106,10 @@ def forget_ended() -> None:
 
 def _all() -> dict[str, Work]:
     return _WORK.setdefault(home.folder("scratch"), {})
+
+
+def _tab() -> str:
+    return str(st.session_state.setdefault("tab", uuid.uuid4()))
 
 
 def _forget(key: str) -> None:
@@ -142,30 +152,34 @@ def _progress(key: str, place: str) -> None:
     with st.container(border=True, gap="xsmall"):
         st.markdown(f"**{markup.literal(work.title)}**")
         st.progress(done, "Stopping" if stopping else markup.literal(step))
+        if work.beside:
+            work.beside()
         st.button(
             "Cancel", key=f"cancel {place} {key}", on_click=work.job.cancel, disabled=stopping
         )
 
 
 def _ended(key: str, work: Work) -> None:
-    problem = None
+    """A failure, or a result on another page, stays in sight until it is opened or dismissed."""
+    _forget(key)
+    problem, page, parameters = None, work.page, work.parameters
     try:
-        work.job.outcome()
+        result = work.job.outcome()
     except Cancelled:
-        _forget(key)
         return
     except MemlensError as error:
         problem = str(error)
-    except Exception:
-        _forget(key)
-        raise
-    if not (problem or work.page):
-        _forget(key)
+    else:
+        if isinstance(result, Manifest):
+            is_open = result.name == st.session_state.get("export shown")
+            page, parameters = None if is_open else "overview", {"export": result.name}
+    if not (problem or page):
         return
+    begin(key, work)
     with st.container(border=True, gap="xsmall"):
         st.markdown(f"**{markup.literal(work.title)}**")
         if problem:
             markup.error(problem)
-        elif work.page:
-            links.link(work.page, "Done. See the result", icon="check", **work.parameters)
+        elif page:
+            links.link(page, "Done. See the result", icon="check", **parameters)
         st.button("Dismiss", key=f"dismiss {key}", on_click=_forget, args=[key])

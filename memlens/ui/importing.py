@@ -1,0 +1,73 @@
+"""Imports and analyses as long work. A large export is browsed first, and gets the models last."""
+
+import uuid
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from memlens.importer import Haste, reanalyse
+from memlens.jobs import Job
+from memlens.meaning import choice
+from memlens.progress import Progress
+from memlens.store import catalog
+from memlens.store.manifest import Manifest
+from memlens.store.snapshot import Snapshot
+from memlens.ui import links, session, work
+
+# Up to this many memories, the models take only seconds, and the first result includes them.
+FEW_MEMORIES = 200
+
+# `import_paths` or `import_uploads`, lacking only its options.
+Import = Callable[..., Snapshot]
+
+
+def with_models() -> bool:
+    """A first import should not wait for a download, so the Overview offers that instead."""
+    return choice.are_wanted() and choice.are_ready()
+
+
+def start(title: str, job: Import) -> None:
+    key = st.session_state["import"] = f"import {uuid.uuid4()}"
+    run = partial(_import, job, key, with_models())
+    work.start(key, title, run, page="import", beside=partial(_offer_preview, key))
+
+
+def follow() -> None:
+    """Show this tab's import, and open it when it is done."""
+    if manifest := work.outcome(st.session_state.get("import", "")):
+        links.go("overview", export=manifest.name)
+
+
+def analysis_key(name: str) -> str:
+    return f"analysis {name}"
+
+
+def change(snapshot: Snapshot, title: str, job: Callable[[Snapshot, Progress], object]) -> None:
+    """Changes to one snapshot run in turn, each on what the last one left."""
+    name = snapshot.name
+
+    def run(progress: Progress) -> None:
+        job(catalog.open_snapshot(name), progress)
+
+    work.start(analysis_key(name), title, run, queue=True)
+    st.rerun()
+
+
+def _import(job: Import, key: str, wants_models: bool, progress: Progress) -> Manifest:
+    haste = Haste(partial(session.previews.__setitem__, key), FEW_MEMORIES)
+    try:
+        snapshot = job(progress=progress, with_models=wants_models, haste=haste)
+    finally:
+        session.previews.pop(key, None)
+    if wants_models and snapshot.manifest.claims > FEW_MEMORIES:
+        later = Job(lambda progress: reanalyse(snapshot, progress, with_models=True).name)
+        title = f"Checking {snapshot.name} with the local models"
+        work.begin(analysis_key(snapshot.name), work.Work(title, later))
+    return snapshot.manifest
+
+
+def _offer_preview(key: str) -> None:
+    preview = session.previews.get(key)
+    if preview and preview.name != st.session_state.get("export shown"):
+        links.link("memories", "Browse it meanwhile", export=preview.name)
