@@ -12,7 +12,7 @@ from memlens.store.snapshot import Snapshot
 MOST_PLACES = 14
 OTHER_PLACES = "Other places"
 # Copying that concerns less than this share of the memories would only tangle the picture.
-LEAST_SHARE = 0.01
+LEAST_SHARE = 0.02
 
 
 class Stop(NamedTuple):

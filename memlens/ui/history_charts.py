@@ -58,7 +58,7 @@ def activity(events: list[Event], chosen: date) -> go.Figure:
                 hovertext=[f"{title}: {number:,}" for number in days.values()],
                 hovertemplate="%{x|%-d %B %Y}<br>%{hovertext}<extra></extra>",
                 marker_color=colour,
-                marker_pattern={"shape": shape, "fgcolor": "white", "size": 6},
+                marker_pattern={"shape": shape, "bgcolor": colour, "fgcolor": "white", "size": 6},
                 unselected={"marker": {"opacity": 1}},
             )
     figure.add_vline(x=chosen.isoformat(), line={"color": GREY, "width": 2, "dash": "dot"})

@@ -11,8 +11,8 @@ from memlens.reports.lineage import EdgeKind, Lineage, Node
 from memlens.ui.charts import plain
 from memlens.ui.palette import AMBER, BLUE, COLOURS, GREEN, GREY, RED, faded
 
-ROW_PIXELS = 104
-HALF_WIDTH, HALF_HEIGHT = 0.39, 0.43
+ROW_PIXELS = 88
+HALF_WIDTH, HALF_HEIGHT = 0.39, 0.44
 # Characters that fit across the whole chart on a laptop's screen.
 CHART_CHARACTERS = 116
 TEXT_LINES = 3
