@@ -9,7 +9,7 @@ from memlens.aliases import Aliases
 from memlens.conclusions import Alias
 from memlens.language.index import WordIndex
 from memlens.language.statement import Cast, find_cast
-from memlens.language.words import keywords
+from memlens.language.words import keywords, normalise
 from memlens.records import (
     MAY_REACH,
     REACHES,
@@ -28,7 +28,7 @@ from memlens.store.snapshot import Snapshot
 MOST_VIEWS = 20
 
 
-@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Memory:
     """A row of the `claims` table, with its view."""
 
@@ -80,13 +80,17 @@ class Memory:
         """It is in the export's files today, not merely known from a log of earlier wording."""
         return self.status == "current" or self.reach != "stored" or self.line is not None
 
-    @property
+    @cached_property
     def statement(self) -> str:
         """The text, with whom it describes or its heading if it means little without them."""
         is_fragment = len(self.text) < 30 and self.text.count(" ") < 2 and ":" not in self.text
         is_fragment &= not (self.text.startswith(("Is ", "Has ")) or "/" in (self.context or ""))
         lead = self.about or (self.context if is_fragment and self.text[-1] not in ".。" else None)
         return f"{lead}: {self.text}" if lead else self.text
+
+    @cached_property
+    def words(self) -> set[str]:
+        return keywords(self.statement)
 
 
 class Inventory:
@@ -121,17 +125,26 @@ class Inventory:
 
     @cached_property
     def words(self) -> list[set[str]]:
-        return [keywords(memory.statement) for memory in self.memories]
+        return [memory.words for memory in self.memories]
 
     @cached_property
     def index(self) -> WordIndex:
         return WordIndex(self.words)
 
     @cached_property
+    def spellings(self) -> list[str]:
+        """For each memory, what a search looks for typed words in."""
+        return [normalise(f"{m.statement} {m.path}").casefold() for m in self.memories]
+
+    @cached_property
     def cast(self) -> Cast:
+        return self.cast_among(self.memories)
+
+    def cast_among(self, memories: list[Memory]) -> Cast:
+        """The person, and the other names that some of the memories use."""
         return find_cast(
             (memory.text for memory in self.memories if memory.view.about_person),
-            {memory.text for memory in self.memories},
+            {memory.text for memory in memories},
             (view.person for view in self.views if view.person),
         )
 
@@ -159,14 +172,11 @@ def by_exposure(memories: list[Memory]) -> list[Memory]:
 def inventory(snapshot: Snapshot) -> Inventory:
     views = [View(**row) for row in snapshot.rows("FROM views ORDER BY owner, position")]
     by_key = {(view.layout, view.name, view.owner): view for view in views}
-    columns = [column.name for column in fields(Memory) if column.name != "view"]
-    memories = [
-        Memory(
-            view=by_key[row["layout"], row["view"], row["owner"]],
-            **{column: row[column] for column in columns},
-        )
-        for row in snapshot.rows("FROM claims ORDER BY position")
-    ]
+    columns = ", ".join(f'"{column.name}"' for column in fields(Memory))
+    rows = snapshot.rows(f"SELECT layout, owner, {columns} FROM claims ORDER BY position")
+    for row in rows:
+        row["view"] = by_key[row.pop("layout"), row["view"], row.pop("owner")]
+    memories = [Memory(**row) for row in rows]
     return Inventory(
         views, memories, Aliases(Alias(**row) for row in snapshot.rows("FROM aliases"))
     )

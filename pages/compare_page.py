@@ -70,6 +70,8 @@ def two_assistants() -> None:
         "Memories that can reach an answer are compared by their words, so a fact that the two "
         "word very differently is listed as known to each alone."
     )
+    if found.note:
+        markup.warning(f"{found.note} The command “memlens compare” compares more.")
     for title, pairs in (("They disagree", found.disagree), ("They agree", found.agree)):
         st.subheader(f"{title} ({len(pairs):,})", anchor=False)
         comparisons.pair_table([first, second], pairs, comparisons.memory_cell, title)

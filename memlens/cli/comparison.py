@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from memlens.reports.compare.sharing import Shared
     from memlens.store.snapshot import Snapshot
 
+MOST_COMPARED = 10_000
+
 
 @click.command()
 @click.argument("exports", metavar="[EXPORT]...", nargs=-1)
@@ -64,7 +66,9 @@ def _agreement(first: "Snapshot", second: "Snapshot") -> dict[str, Any]:
     from memlens.memories import inventory
     from memlens.reports.compare.agreement import agreement
 
-    found = agreement(inventory(first), inventory(second))
+    found = agreement(inventory(first), inventory(second), MOST_COMPARED)
+    if found.note:
+        output.warn(f"Note: {found.note}")
     return {
         "agree": [list(map(output.memory_json, pair)) for pair in found.agree],
         "disagree": [list(map(output.memory_json, pair)) for pair in found.disagree],

@@ -1,7 +1,7 @@
 """What is stored and bears on a question, but would not reach its answer."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary
 
 from memlens.context.builder import ContextBuilder
@@ -11,7 +11,7 @@ from memlens.language.sentences import listed, sentences
 from memlens.language.words import keywords, tokens
 from memlens.meaning.choice import at_hand
 from memlens.meaning.models import Models
-from memlens.memories import Memory
+from memlens.memories import Memory, inventory
 from memlens.records import Message
 from memlens.store.snapshot import Snapshot
 
@@ -19,8 +19,11 @@ MOST_MISSES = 8
 # The weighted share of a question's words, or the likeness in meaning, that makes a text near.
 NEAR_IN_WORDS = 0.3
 NEAR_IN_MEANING = 0.4
-# About five seconds of the likeness model, the first time that a snapshot is asked.
+# The likeness model reads about 300 texts a second, the first time that it sees them.
 MOST_COMPARED = 1_500
+QUICKLY_COMPARED = 150
+# Of the person's latest messages, for each archive.
+MESSAGES_READ = 3_000
 WORDS_ONLY = (
     "Only words were compared. With the analysis models, memlens also finds texts "
     "that mean the same in other words."
@@ -31,7 +34,7 @@ _models: WeakKeyDictionary[Snapshot, Models] = WeakKeyDictionary()
 
 @dataclass(frozen=True, slots=True)
 class NearMiss:
-    record: Memory | Message
+    record: Memory | Message = field(hash=False)
     text: str
     reason: str
 
@@ -41,44 +44,64 @@ class NearMisses:
     found: list[NearMiss]
     # What the search for them could not cover.
     note: str | None
+    # A larger `most_compared` would look further.
+    is_partial: bool = False
 
 
 def near_misses(
-    snapshot: Snapshot, builder: ContextBuilder, archives: list[ArchiveSearch], question: str
+    snapshot: Snapshot,
+    builder: ContextBuilder,
+    archives: list[ArchiveSearch],
+    question: str,
+    most_compared: int = MOST_COMPARED,
 ) -> NearMisses:
-    given = builder.build(question).memories
-    missed = [*_memories(builder, given, question), *_sentences(archives, given)]
-    index = WordIndex(keywords(miss.text) for miss in missed)
-    by_words = dict(index.search(keywords(question), MOST_COMPARED // 3))
-    scores = {n: share / NEAR_IN_WORDS for n, share in by_words.items()}
-    note: str | None = WORDS_ONLY
+    given, held, asked = builder.build(question).memories, inventory(snapshot), keywords(question)
+    known = {memory.cluster for memory in given}
+    missed = [m for m in builder.memories if m.cluster not in known and m.status == "current"]
+    is_missed, said = set(missed).__contains__, list(_sentences(archives, given))
+    limit = most_compared // 3
+    stored = held.index.search(asked, limit, lambda number: is_missed(held.memories[number]))
+    spoken = WordIndex(keywords(one.text) for one in said).search(asked, limit)
+    shares = {_unexplained(held.memories[n]): share for n, share in stored}
+    shares |= {said[n]: share for n, share in spoken}
+    scores = {miss: share / NEAR_IN_WORDS for miss, share in shares.items()}
+    notes, total, is_partial = [WORDS_ONLY], len(missed) + len(said), False
     if models := _models.get(snapshot) or at_hand():
         _models[snapshot] = models
-        compared = list(dict.fromkeys([*by_words, *range(len(missed))]))[:MOST_COMPARED]
-        pairs = [(question, missed[number].text) for number in compared]
-        likeness = models.likeness(pairs) if pairs else []
-        scores = {n: like / NEAR_IN_MEANING for n, like in zip(compared, likeness, strict=True)}
-        partly = f"{len(compared):,} of {len(missed):,} texts were compared by meaning."
-        note = partly if len(compared) < len(missed) else None
+        others = [*map(_unexplained, missed[:most_compared]), *said[:most_compared]]
+        compared = list(dict.fromkeys([*shares, *others]))[:most_compared]
+        likeness = models.likeness([(question, miss.text) for miss in compared]) if total else []
+        scores = {m: like / NEAR_IN_MEANING for m, like in zip(compared, likeness, strict=True)}
+        is_partial = len(compared) < total
+        notes = [f"{len(compared):,} of {total:,} texts were compared by meaning."] * is_partial
+    if any(len(_own(archive)) > MESSAGES_READ for archive in archives):
+        notes.append(f"Only your latest {MESSAGES_READ:,} messages were read for near misses.")
     nearest: dict[str, NearMiss] = {}
-    for number in sorted((n for n in scores if scores[n] >= 1), key=lambda n: -scores[n]):
-        record, text, reason = missed[number].record, missed[number].text, missed[number].reason
-        key = record.cluster if isinstance(record, Memory) else record.id
-        nearest.setdefault(key, NearMiss(record, text, reason or _wording(question, text)))
-    return NearMisses(list(nearest.values())[:MOST_MISSES], note)
-
-
-def _memories(builder: ContextBuilder, given: list[Memory], question: str) -> Iterator[NearMiss]:
-    """A reason is left empty where it is only the wording that hides a memory."""
-    known = {memory.cluster for memory in given}
+    for miss in sorted((one for one in scores if scores[one] >= 1), key=lambda one: -scores[one]):
+        record = miss.record
+        nearest.setdefault(record.cluster if isinstance(record, Memory) else record.id, miss)
     passed = {k: why for shelf in builder.shelves for k, why in shelf.passed_over(question).items()}
-    for memory in builder.memories:
-        if memory.cluster in known or memory.status != "current":
-            continue
-        reason = passed.get(memory.id, "")
-        if builder.reach(memory) in ("cut", "stored"):
-            reason = builder.reasons.get(memory.id) or memory.note or memory.view.rule
-        yield NearMiss(memory, memory.statement, reason)
+    found = [
+        replace(miss, reason=_reason(miss, builder, passed) or _wording(question, miss.text))
+        for miss in list(nearest.values())[:MOST_MISSES]
+    ]
+    return NearMisses(found, " ".join(notes) or None, is_partial)
+
+
+def _unexplained(memory: Memory) -> NearMiss:
+    return NearMiss(memory, memory.statement, "")
+
+
+def _reason(miss: NearMiss, builder: ContextBuilder, passed: dict[str, str]) -> str:
+    """Empty where it is only the wording that hides a text."""
+    record = miss.record
+    if isinstance(record, Memory) and builder.reach(record) in ("cut", "stored"):
+        return builder.reasons.get(record.id) or record.note or record.view.rule
+    return passed.get(record.id, miss.reason)
+
+
+def _own(archive: ArchiveSearch) -> list[Message]:
+    return [message for message in reversed(archive.messages) if message.speaker == "user"]
 
 
 def _sentences(archives: list[ArchiveSearch], given: list[Memory]) -> Iterator[NearMiss]:
@@ -87,12 +110,11 @@ def _sentences(archives: list[ArchiveSearch], given: list[Memory]) -> Iterator[N
     for archive in archives:
         found = {message.session for message in archive.hits}
         passed = {message.id: why for message, why in archive.passed_over}
-        for message in reversed(archive.messages):
-            if message.speaker != "user" or message.id in known or message.session in found:
-                continue
-            for sentence in sentences(message.text[:2000]):
-                if not sentence.endswith("?"):
-                    yield NearMiss(message, sentence, passed.get(message.id, ""))
+        for message in _own(archive)[:MESSAGES_READ]:
+            if message.id not in known and message.session not in found:
+                for sentence in sentences(message.text[:2000]):
+                    if not sentence.endswith("?"):
+                        yield NearMiss(message, sentence, passed.get(message.id, ""))
 
 
 def _wording(question: str, text: str) -> str:

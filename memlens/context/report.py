@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from memlens.context.builder import ContextBuilder
-from memlens.context.near_misses import NearMisses, near_misses
+from memlens.context.near_misses import MOST_COMPARED, NearMisses, near_misses
 from memlens.context.parts import Context
 from memlens.context.searching import ArchiveSearch, archive_search
 from memlens.context.usage import Spent, reach_totals, spending
@@ -27,11 +27,16 @@ class Report:
     misses: NearMisses
 
 
-def report(snapshot: Snapshot, builder: ContextBuilder, question: str | None = None) -> Report:
+def report(
+    snapshot: Snapshot,
+    builder: ContextBuilder,
+    question: str | None = None,
+    most_compared: int = MOST_COMPARED,
+) -> Report:
     question = (question or "").strip()
     context = builder.build(question)
     archives = archive_search(snapshot, builder, question) if question else []
-    misses = near_misses(snapshot, builder, archives, question) if question else None
+    misses = near_misses(snapshot, builder, archives, question, most_compared) if question else None
     return Report(
         owner=builder.session.owner,
         context=context,

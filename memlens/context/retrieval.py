@@ -53,7 +53,7 @@ class Shelf:
     def _find(self) -> Callable[[str], Found]:
         if self.search.index:
             return self.search.index(list(map(self._stored.entry, self.memories)), self._settings)
-        index = WordIndex(keywords(memory.statement) for memory in self.memories)
+        index = WordIndex(memory.words for memory in self.memories)
         return lambda question: self._by_keyword(index, question)
 
     def _by_keyword(self, index: WordIndex, question: str) -> Found:

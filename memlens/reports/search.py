@@ -1,15 +1,15 @@
 """Finds memories: by the words typed, or by something that the assistant said."""
 
 import re
-from collections.abc import Collection
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from functools import lru_cache
 
 from memlens.aliases import Aliases
 from memlens.conclusions import Alias
 from memlens.language.compare import conflicts
 from memlens.language.sentences import sentences
-from memlens.language.statement import Statement, read
+from memlens.language.statement import Cast, read
 from memlens.language.words import keywords, normalise
 from memlens.memories import Inventory, Memory, by_exposure
 from memlens.records import Passage
@@ -20,6 +20,11 @@ MATCH_SHARE = 0.4
 # Matches far weaker than a sentence's best are left out.
 SHARE_OF_BEST = 0.75
 SENTENCES_READ = 60
+CLOSEST = 40
+# Names are told from other words by this many memories, besides those that match.
+NAMES_FROM = 1_000
+
+Hits = list[tuple[float, Memory]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,9 +42,17 @@ class Match:
 
 def behind(held: Inventory, text: str, limit: int = 5) -> list[Match]:
     """The statements that match some sentence of a text. Those that agree with it come first."""
+    scored = [list(_wordings(held, one)) for one in sentences(text)[:SENTENCES_READ]]
+    near = [memory for wordings in scored for _, _, hits in wordings for _, memory in hits]
+    cast = held.cast_among([*near, *held.exposed[:NAMES_FROM]])
     best: dict[str, Match] = {}
-    for sentence in sentences(text)[:SENTENCES_READ]:
-        found = [*_matches(held, sentence), *_matches_by_alias(held, sentence)]
+    for wordings in scored:
+        found = [
+            Match(copies[0], copies, round(score, 3), _disagrees(said, memory, cast), aliases)
+            for said, aliases, hits in wordings
+            for score, memory in hits
+            if (copies := held.clusters[memory.cluster])
+        ]
         top = max((match.score for match in found if not match.disagrees), default=0.0)
         for match in found:
             rival = best.get(match.memory.cluster)
@@ -49,18 +62,12 @@ def behind(held: Inventory, text: str, limit: int = 5) -> list[Match]:
     return ranked[:limit]
 
 
-def _matches(held: Inventory, sentence: str) -> list[Match]:
-    said = read(sentence, held.cast)
-    return [_match(held, said, memory, score) for score, memory in _score(held, sentence)]
-
-
-def _matches_by_alias(held: Inventory, sentence: str) -> list[Match]:
-    return [
-        replace(match, aliases=(alias,))
-        for alias in aliases_in(held, sentence)
-        for match in _matches(held, _only(alias).swapped(_respelled(sentence, alias)))
-        if _mentions(match.memory, alias)
-    ]
+def _wordings(held: Inventory, sentence: str) -> Iterator[tuple[str, tuple[Alias, ...], Hits]]:
+    """A sentence as it stands, and with each alias swapped, each with the memories near it."""
+    yield sentence, (), _score(held, sentence)
+    for alias in aliases_in(held, sentence):
+        swapped = _only(alias).swapped(_respelled(sentence, alias))
+        yield swapped, (alias,), [hit for hit in _score(held, swapped) if _mentions(hit[1], alias)]
 
 
 def aliases_in(held: Inventory, query: str) -> list[Alias]:
@@ -83,29 +90,29 @@ def _only(alias: Alias) -> Aliases:
     return Aliases([alias])
 
 
-def _match(held: Inventory, said: Statement, memory: Memory, score: float) -> Match:
-    stored = read(memory.text, held.cast, memory.about)
+def _disagrees(sentence: str, memory: Memory, cast: Cast) -> bool:
+    said, stored = read(sentence, cast), read(memory.text, cast, memory.about)
     denies = any(
         term.focus and other.whole.topic.get(term.stem) == "affirmed"
         for one, other in ((said, stored), (stored, said))
         for term in one.whole.terms
         if one.whole.topic.get(term.stem) == "denied"
     )
-    copies = held.clusters[memory.cluster]
-    return Match(copies[0], copies, round(score, 3), denies or conflicts(said, stored))
+    return denies or conflicts(said, stored)
 
 
-def _score(held: Inventory, sentence: str) -> list[tuple[float, Memory]]:
+def _score(held: Inventory, sentence: str) -> Hits:
     words = keywords(sentence)
     if not words:
-        return [(1.0, memory) for memory in filter_memories(held, sentence.strip(" .?!"))[:40]]
+        return [(1.0, memory) for memory in filter_memories(held, sentence.strip(" .?!"))[:CLOSEST]]
     scored = []
-    for number, of_sentence in held.index.search(words, 40):
-        of_memory = held.index.coverage(held.words[number], words)
-        shared = len(words & held.words[number])
+    for number, of_sentence in held.index.search(words, CLOSEST):
+        memory = held.memories[number]
+        of_memory = held.index.coverage(memory.words, words)
+        shared = len(words & memory.words)
         # One word in common is chance, unless it is nearly all that one side says.
         if max(of_sentence, of_memory) >= (MATCH_SHARE if shared > 1 else 0.45):
-            scored.append(((of_sentence + of_memory) / 2, held.memories[number]))
+            scored.append(((of_sentence + of_memory) / 2, memory))
     return scored
 
 
@@ -119,40 +126,30 @@ def filter_memories(
     rechecks: Collection[str] = (),
 ) -> list[Memory]:
     """Those with every word of the query, in any of its forms. An empty filter allows all."""
-    as_typed = _wanted(query)
-    by_alias = [
-        (alias, _wanted(_only(alias).without(_respelled(query, alias))))
-        for alias in aliases_in(held, query)
+    found = _with_words(held, query)
+    for alias in aliases_in(held, query):
+        rest = _with_words(held, _only(alias).without(_respelled(query, alias)))
+        either = {*found, *(memory for memory in rest if _mentions(memory, alias))}
+        found = [memory for memory in held.exposed if memory in either]
+    return [
+        memory
+        for memory in found
+        if with_earlier or memory.status == "current"
+        if not views or held.title(memory.view) in views
+        if not origins or memory.origin in origins
+        if not reaches or memory.reach in reaches
+        if not rechecks or memory.recheck in rechecks
     ]
 
-    def matches(number: int, memory: Memory) -> bool:
-        return has_words(number, memory, as_typed) or any(
-            _mentions(memory, alias) and has_words(number, memory, rest) for alias, rest in by_alias
-        )
 
-    def has_words(number: int, memory: Memory, wanted: list[tuple[str, set[str]]]) -> bool:
-        text = normalise(f"{memory.statement} {memory.path}").casefold()
-        return all(
-            typed in text or (stems and stems <= held.words[number]) for typed, stems in wanted
-        )
-
-    return by_exposure(
-        [
-            memory
-            for number, memory in enumerate(held.memories)
-            if with_earlier or memory.status == "current"
-            if not views or held.title(memory.view) in views
-            if not origins or memory.origin in origins
-            if not reaches or memory.reach in reaches
-            if not rechecks or memory.recheck in rechecks
-            if not as_typed or matches(number, memory)
-        ]
-    )
-
-
-def _wanted(query: str) -> list[tuple[str, set[str]]]:
-    words = normalise(query).casefold().split()
-    return [(typed, keywords(typed)) for typed in words if typed != "'s"]
+def _with_words(held: Inventory, query: str) -> list[Memory]:
+    if not (words := [word for word in normalise(query).casefold().split() if word != "'s"]):
+        return held.exposed
+    found = list(zip(held.memories, held.spellings, strict=True))
+    for typed in words:
+        stems = keywords(typed)
+        found = [(m, text) for m, text in found if typed in text or (stems and stems <= m.words)]
+    return by_exposure([memory for memory, _ in found])
 
 
 def other_text(snapshot: Snapshot, query: str, limit: int = 50) -> list[Passage]:

@@ -31,6 +31,7 @@ def draw(figure: go.Figure, key: str, on_click: Callable[[Any], None] | None = N
                 on_click(data)
 
     figure.update_xaxes(fixedrange=True).update_yaxes(fixedrange=True)
+    figure.update_legends(itemclick=False, itemdoubleclick=False)
     if on_click:
         st.plotly_chart(figure, key=key, on_select=clicked, selection_mode="points", config=_QUIET)
     else:

@@ -65,7 +65,7 @@ def activity(events: list[Event], chosen: date) -> go.Figure:
     span = [min(first, chosen) - timedelta(days=2), max(last, chosen) + timedelta(days=2)]
     figure.update_xaxes(type="date", range=span, tickformat="%-d %b %Y")
     figure.update_yaxes(tickformat=",d", nticks=4, title="Changes")
-    legend = {"orientation": "h", "y": 1.18, "itemclick": False, "itemdoubleclick": False}
+    legend = {"orientation": "h", "y": 1.18}
     return figure.update_layout(
         barmode="relative", height=230, margin=_MARGIN, legend=legend, showlegend=True
     )

@@ -1,6 +1,9 @@
 """Draws a lineage: a box of text for each node, and a style of line for each kind of link."""
 
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import Any
 from unicodedata import east_asian_width
 
 import plotly.graph_objects as go
@@ -17,6 +20,7 @@ HALF_WIDTH, HALF_HEIGHT = 0.39, 0.44
 CHART_CHARACTERS = 116
 TEXT_LINES = 3
 
+Spec = dict[str, Any]
 # Legend, colour, dash and width.
 STYLES: dict[EdgeKind, tuple[str, str, str, float]] = {
     "cited": ("Cited by the vendor", GREEN, "solid", 4.5),
@@ -29,54 +33,59 @@ STYLES: dict[EdgeKind, tuple[str, str, str, float]] = {
 
 
 def lineage_figure(lineage: Lineage, chosen: str) -> go.Figure:
-    figure = go.Figure()
-    in_legend: set[EdgeKind] = set()
+    """Built from plain dictionaries, since each `add_…` call checks the whole figure again."""
+    placed = [(lineage.nodes[name], at) for name, at in lineage.arrangement.places.items()]
+    columns = len(lineage.columns)
+    layout = {
+        "shapes": [_box(node, place, node.id == chosen) for node, place in placed],
+        "annotations": [_words(node, place, columns) for node, place in placed],
+        "xaxis": {
+            "range": [-0.42, columns - 0.5],
+            "tickvals": list(range(columns)),
+            "ticktext": [f"<b>{title}</b>" for title in lineage.columns],
+            "side": "top",
+            "showgrid": False,
+            "zeroline": False,
+        },
+        "yaxis": {"range": [lineage.arrangement.height, 0], "visible": False},
+        "height": round(lineage.arrangement.height * ROW_PIXELS) + 76,
+        "margin": {"l": 4, "r": 4, "t": 28, "b": 48},
+        "legend": {"orientation": "h", "y": 0, "yanchor": "top", "itemwidth": 46},
+        "showlegend": True,
+        "hoverlabel": {"align": "left"},
+    }
+    return go.Figure([*_edges(lineage), _targets(placed)], layout)
+
+
+def _edges(lineage: Lineage) -> Iterator[Spec]:
+    """A trace for each kind of line, since a browser is slow to draw many traces."""
+    curves: dict[tuple[EdgeKind, bool], list[list[tuple[float, float]]]] = defaultdict(list)
     for (start, end), route in lineage.arrangement.routes.items():
         kind = lineage.graph[start][end]["kind"]
         lit = kind == "supersedes" or {start, end} <= lineage.highlighted
-        _add_edge(figure, route, kind, lit)
-        in_legend.add(kind)
-    for title, colour, dash, width in (STYLES[kind] for kind in STYLES if kind in in_legend):
-        line = {"color": colour, "dash": dash, "width": width}
-        figure.add_scatter(x=[None], y=[None], mode="lines", line=line, name=title)
-    for name, place in lineage.arrangement.places.items():
-        _add_node(figure, lineage.nodes[name], place, len(lineage.columns), name == chosen)
-    figure.update_xaxes(
-        range=[-0.42, len(lineage.columns) - 0.5],
-        tickvals=list(range(len(lineage.columns))),
-        ticktext=[f"<b>{title}</b>" for title in lineage.columns],
-        side="top",
-        showgrid=False,
-        zeroline=False,
-    )
-    figure.update_yaxes(range=[lineage.arrangement.height, 0], visible=False)
-    return figure.update_layout(
-        height=round(lineage.arrangement.height * ROW_PIXELS) + 76,
-        margin={"l": 4, "r": 4, "t": 28, "b": 48},
-        legend={"orientation": "h", "y": 0, "yanchor": "top", "itemwidth": 46, "itemclick": False},
-        hoverlabel={"align": "left"},
-    )
+        curves[kind, lit].append(_curve(route))
+    for kind, (title, colour, dash, width) in STYLES.items():
+        drawn = [lit for lit in (True, False) if curves[kind, lit]]
+        for lit in drawn:
+            style = {"hoverinfo": "skip", "opacity": 1.0 if lit else 0.65}
+            line = {"color": colour, "dash": dash, "width": width}
+            named = {"name": title, "showlegend": lit == drawn[0]}
+            points = [point for curve in curves[kind, lit] for point in (*curve, (None, None))]
+            yield _through(points) | style | named | {"mode": "lines", "line": line}
+            if kind != "end":
+                yield _arrows(curves[kind, lit], colour) | style
 
 
-def _add_edge(figure: go.Figure, route: list[Place], kind: EdgeKind, lit: bool) -> None:
-    _, colour, dash, width = STYLES[kind]
-    xs, ys = zip(*_curve(route), strict=True)
-    figure.add_scatter(
-        x=xs,
-        y=ys,
-        mode="lines+markers",
-        line={"color": colour, "dash": dash, "width": width},
-        marker={
-            "symbol": "arrow",
-            "angleref": "previous",
-            "size": [0] * (len(xs) - 1) + [0 if kind == "end" else 11],
-            "opacity": 1,
-            "line": {"width": 0},
-        },
-        opacity=1.0 if lit else 0.65,
-        hoverinfo="skip",
-        showlegend=False,
-    )
+def _arrows(curves: list[list[tuple[float, float]]], colour: str) -> Spec:
+    """Each points away from an unseen marker just before it."""
+    marker: Spec = {"symbol": "arrow", "angleref": "previous", "size": [0, 11] * len(curves)}
+    marker |= {"color": colour, "opacity": 1, "line": {"width": 0}}
+    ends = [point for curve in curves for point in curve[-2:]]
+    return _through(ends) | {"mode": "markers", "marker": marker, "showlegend": False}
+
+
+def _through(points: Sequence[tuple[float | None, float | None]]) -> Spec:
+    return {"type": "scatter", "x": [x for x, _ in points], "y": [y for _, y in points]}
 
 
 def _curve(route: list[Place]) -> list[tuple[float, float]]:
@@ -99,38 +108,46 @@ def _ease(t: float) -> float:
     return t**3 * (10 - 15 * t + 6 * t * t)
 
 
-def _add_node(figure: go.Figure, node: Node, place: Place, columns: int, chosen: bool) -> None:
-    x, y = place
-    colour = COLOURS.get(node.tone, GREY)
+def _box(node: Node, place: Place, chosen: bool) -> Spec:
+    (x, y), colour = place, COLOURS.get(node.tone, GREY)
     half_height = HALF_HEIGHT / 2 if node.kind == "context" else HALF_HEIGHT
     dash = "dot" if node.kind == "end" else "dash" if node.outdated else "solid"
-    figure.add_shape(
-        type="rect",
-        x0=x - HALF_WIDTH,
-        x1=x + HALF_WIDTH,
-        y0=y - half_height,
-        y1=y + half_height,
-        line={"color": colour, "width": 3.5 if chosen else 1.2, "dash": dash},
-        fillcolor=faded(colour, 0.25 if chosen else 0.06),
-        layer="below",
-    )
+    return {
+        "type": "rect",
+        "x0": x - HALF_WIDTH,
+        "x1": x + HALF_WIDTH,
+        "y0": y - half_height,
+        "y1": y + half_height,
+        "line": {"color": colour, "width": 3.5 if chosen else 1.2, "dash": dash},
+        "fillcolor": faded(colour, 0.25 if chosen else 0.06),
+        "layer": "below",
+    }
+
+
+def _words(node: Node, place: Place, columns: int) -> Spec:
     width = CHART_CHARACTERS // max(3, columns)
     heading = [f"<b>{line}</b>" for line in _wrap(node.heading, width, 2)]
     lines = [*heading, *_wrap(node.text, width, TEXT_LINES + 1 - max(1, len(heading)))]
-    font = {"size": 13}
-    figure.add_annotation(x=x, y=y, text="<br>".join(lines), showarrow=False, font=font)
-    # Shapes cannot be selected, so a row of invisible markers lies over each box.
-    across = [x + HALF_WIDTH * share for share in (-0.7, -0.35, 0, 0.35, 0.7)]
-    figure.add_scatter(
-        x=across,
-        y=[y] * len(across),
-        mode="markers",
-        marker={"symbol": "square", "size": 76, "color": "rgba(0,0,0,0)"},
-        customdata=[[node.id]] * len(across),
-        hovertext="<br>".join(_wrap(node.text, 60, 10)),
-        hoverinfo="skip" if node.kind in ("context", "end") else "text",
-        showlegend=False,
-    )
+    text = "<br>".join(lines)
+    return {"x": place[0], "y": place[1], "text": text, "showarrow": False, "font": {"size": 13}}
+
+
+def _targets(placed: list[tuple[Node, Place]]) -> Spec:
+    """Shapes cannot be selected, so a row of invisible markers lies over each box."""
+    spots = [
+        (node, (x + HALF_WIDTH * share, y))
+        for node, (x, y) in placed
+        if node.kind in ("message", "memory")
+        for share in (-0.7, -0.35, 0, 0.35, 0.7)
+    ]
+    return _through([point for _, point in spots]) | {
+        "mode": "markers",
+        "marker": {"symbol": "square", "size": 70, "color": "rgba(0,0,0,0)"},
+        "customdata": [[node.id] for node, _ in spots],
+        "hovertext": ["<br>".join(_wrap(node.text, 60, 10)) for node, _ in spots],
+        "hoverinfo": "text",
+        "showlegend": False,
+    }
 
 
 def _wrap(text: str, width: int, most: int) -> list[str]:

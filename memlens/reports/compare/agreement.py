@@ -1,5 +1,6 @@
 """What two assistants agree on, disagree on, and only one knows."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from memlens.language.compare import framed, relation
@@ -12,8 +13,14 @@ from memlens.memories import Inventory, Memory
 CANDIDATES = 8
 # A page waits for this, so further pairs are compared by their words.
 MOST_JUDGED = 200
+# On each side, those most likely to shape an answer. The rest can only match word for word.
+MOST_COMPARED = 600
 # A statement is compared in this many of its wordings.
 WORDINGS = 4
+_LEFT_OUT = (
+    "Of each, the {most:,} memories most likely to shape an answer were compared closely. The "
+    "other {left_out:,} were only matched word for word."
+)
 
 
 @dataclass(slots=True)
@@ -22,16 +29,38 @@ class Agreement:
     disagree: list[tuple[Memory, Memory]] = field(default_factory=list)
     only_first: list[Memory] = field(default_factory=list)
     only_second: list[Memory] = field(default_factory=list)
+    # What a limit on effort left out.
+    note: str | None = None
 
 
-def agreement(first: Inventory, second: Inventory) -> Agreement:
+def agreement(first: Inventory, second: Inventory, most: int = MOST_COMPARED) -> Agreement:
     """Judged on what can reach an answer. An assistant with two opposite memories can do both."""
-    person = first.cast.person | second.cast.person
-    cast = Cast(person, (first.cast.others | second.cast.others) - person)
     ours, theirs = _wordings(first), _wordings(second)
+    casts = first.cast_among(first.exposed[:most]), second.cast_among(second.exposed[:most])
+    person = casts[0].person | casts[1].person
+    cast = Cast(person, (casts[0].others | casts[1].others) - person)
+    by_text = {memory.statement: memory for memory in theirs}
+    verbatim = [(m, by_text[m.statement], "same") for m in ours if m.statement in by_text]
+    pairs: dict[str, dict[tuple[str, str], tuple[Memory, Memory]]] = {"same": {}, "conflict": {}}
+    for memory, other, verdict in (*_judged(ours[:most], theirs[:most], cast), *verbatim):
+        if verdict != "unrelated":
+            pairs[verdict].setdefault((memory.cluster, other.cluster), (memory, other))
+    matched = [*pairs["same"], *pairs["conflict"]]
+    left_out = len(ours[most:]) + len(theirs[most:])
+    return Agreement(
+        agree=[pair for key, pair in pairs["same"].items() if key not in pairs["conflict"]],
+        disagree=list(pairs["conflict"].values()),
+        only_first=_unmatched(ours, {cluster for cluster, _ in matched}),
+        only_second=_unmatched(theirs, {cluster for _, cluster in matched}),
+        note=_LEFT_OUT.format(most=most, left_out=left_out) if left_out else None,
+    )
+
+
+def _judged(
+    ours: list[Memory], theirs: list[Memory], cast: Cast
+) -> Iterator[tuple[Memory, Memory, str]]:
     their_statements = [read(memory.text, cast, memory.about) for memory in theirs]
     index = WordIndex(statement.whole.topic.keys() for statement in their_statements)
-    pairs: dict[str, dict[tuple[str, str], tuple[Memory, Memory]]] = {"same": {}, "conflict": {}}
     shortlist = [
         (memory, theirs[number], (statement, their_statements[number]))
         for memory in ours
@@ -42,15 +71,7 @@ def agreement(first: Inventory, second: Inventory) -> Agreement:
     verdicts = Judge(at_hand(), cast).relations(asked[:MOST_JUDGED])
     verdicts += [relation(*statements) for statements in asked[MOST_JUDGED:]]
     for (memory, other, _), verdict in zip(shortlist, verdicts, strict=True):
-        if verdict != "unrelated":
-            pairs[verdict].setdefault((memory.cluster, other.cluster), (memory, other))
-    matched = [*pairs["same"], *pairs["conflict"]]
-    return Agreement(
-        agree=[pair for key, pair in pairs["same"].items() if key not in pairs["conflict"]],
-        disagree=list(pairs["conflict"].values()),
-        only_first=_unmatched(ours, {cluster for cluster, _ in matched}),
-        only_second=_unmatched(theirs, {cluster for _, cluster in matched}),
-    )
+        yield memory, other, verdict
 
 
 def _wordings(held: Inventory) -> list[Memory]:

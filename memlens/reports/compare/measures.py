@@ -28,7 +28,7 @@ class Measures:
 
 def measure(snapshot: Snapshot) -> Measures:
     held = inventory(snapshot)
-    current = [memory for memory in held.memories if memory.status == "current"]
+    current = held.current
     statements = len({memory.cluster for memory in current})
     [said] = snapshot.rows(
         "SELECT count(*) AS messages, sum(length(text)) AS size FROM messages WHERE NOT from_memory"

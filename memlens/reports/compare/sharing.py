@@ -23,7 +23,7 @@ class Sharing:
 
 def sharing(snapshot: Snapshot) -> Sharing:
     held = inventory(snapshot)
-    current = [memory for memory in held.memories if memory.status == "current"]
+    current = held.current
     # A service that names its person keeps other people's memory in the same views.
     team = any(m.writer or m.view.audience or (m.about and m.view.person) for m in current)
     if not (held.owners[1:] or team):

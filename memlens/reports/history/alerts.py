@@ -32,7 +32,7 @@ def alerts(before: Snapshot, after: Snapshot, lost: list[Memory]) -> list[str]:
     found = []
     if len(lost) >= MANY and not shared_memories(before, after):
         found.append("The two share no memory. Check that they are exports of one assistant.")
-    sizes = Counter(m.path for m in inventory(before).memories if m.status == "current")
+    sizes = Counter(m.path for m in inventory(before).current)
     files = {file["path"]: file for file in after.rows("SELECT path, outcome, text FROM files")}
     by_name = {name_of(path): file for path, file in files.items()}
     for path, number in Counter(memory.path for memory in lost).most_common():

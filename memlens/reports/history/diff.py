@@ -11,7 +11,7 @@ from memlens.language.words import keywords
 from memlens.memories import Memory, by_exposure, inventory
 from memlens.records import REACHES
 from memlens.reports.history.alerts import alerts, is_placeholder
-from memlens.reports.history.pairing import Pairing, pair_up, wording
+from memlens.reports.history.pairing import Pairing, pair_up, wording, wordings
 from memlens.reports.labels import REACH
 from memlens.store.snapshot import Snapshot
 
@@ -55,12 +55,11 @@ class Diff:
 def diff(before: Snapshot, after: Snapshot, earlier: Sequence[Snapshot] = ()) -> Diff:
     """`earlier` snapshots show what had been removed, where the export keeps no log of it."""
     old, new = inventory(before), inventory(after)
-    current = {(m.view.name, wording(m)) for m in old.memories if m.status == "current"}
+    known = [memory for snapshot in (before, *earlier) for memory in inventory(snapshot).memories]
+    worded = wordings(known)
+    current = {(memory.view.name, worded[memory]) for memory in old.current}
     removed = [
-        memory
-        for snapshot in (before, *earlier)
-        for memory in inventory(snapshot).memories
-        if memory.view.role != "dreams" and (memory.view.name, wording(memory)) not in current
+        m for m in known if m.view.role != "dreams" and (m.view.name, worded[m]) not in current
     ]
     links = after.rows(
         """SELECT dst, src FROM links WHERE kind = 'supersedes'

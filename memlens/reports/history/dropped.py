@@ -15,8 +15,7 @@ from memlens.store.snapshot import Snapshot
 
 def dropped(snapshot: Snapshot) -> Iterator[Loss]:
     suspects = [*_retired(snapshot), *_demoted(snapshot), *_unpromoted(snapshot)]
-    current = [m for m in inventory(snapshot).memories if m.status == "current"]
-    found = holders(((loss.text, loss.owner) for loss, _ in suspects), current)
+    found = holders(((loss.text, loss.owner) for loss, _ in suspects), inventory(snapshot).current)
     for loss, view in suspects:
         same, against = found[loss.text, loss.owner]
         # What was corrected, or merged into another entry, is not lost.

@@ -1,6 +1,7 @@
 """Finds what says the same as a text: a shortlist by words, then one batch of judgements."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 import memlens
@@ -28,7 +29,10 @@ class Holders(NamedTuple):
 class Shortlist:
     def __init__(self, memories: Iterable[Memory]) -> None:
         self._memories = list(memories)
-        self._index = WordIndex(keywords(memory.statement) for memory in self._memories)
+
+    @cached_property
+    def _index(self) -> WordIndex:
+        return WordIndex(memory.words for memory in self._memories)
 
     def near(self, text: str, limit: int, floor: float = 0.0) -> list[tuple[Memory, float]]:
         """The closest memories, each with the weighted share of the text's words that it has."""

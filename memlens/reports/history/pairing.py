@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from memlens.language.compare import Relation
 from memlens.language.statement import read
-from memlens.language.words import keywords
+from memlens.language.words import keywords, normalise
 from memlens.memories import Inventory, Memory
 from memlens.reading.export import name_of
 from memlens.reports.history.matching import Shortlist, judge
@@ -36,6 +36,13 @@ def wording(memory: Memory) -> str:
     return read(memory.text, about=memory.about).key
 
 
+def wordings(memories: list[Memory]) -> dict[Memory, Hashable]:
+    """As `wording`, but only texts that differ and have the same letters are read closely."""
+    letters = {m: "".join(filter(str.isalnum, normalise(m.text).casefold())) for m in memories}
+    texts = Counter(key for key, _ in {(letters[m], m.text) for m in memories})
+    return {m: wording(m) if texts[key] > 1 else (m.about, m.text) for m, key in letters.items()}
+
+
 def pair_up(
     before: Inventory, after: Inventory, removed: list[Memory], replaced: list[Pair]
 ) -> Pairing:
@@ -46,15 +53,16 @@ def pair_up(
     def owner(memory: Memory) -> str | None:
         return memory.owner if memory.owner in owners else None
 
-    gone, new = ([m for m in side.memories if m.status == "current"] for side in (before, after))
+    gone, new = before.current, after.current
+    worded = wordings([*gone, *new])
     kept: list[Pair] = []
     places: tuple[Callable[[Memory], Hashable], ...] = (
         lambda memory: memory.view.name,
         lambda memory: name_of(memory.path),
     )
     for place in places:
-        old_keys = {m: (owner(m), place(m), m.project, wording(m)) for m in gone}
-        new_keys = {m: (owner(m), place(m), m.project, wording(m)) for m in new}
+        old_keys = {m: (owner(m), place(m), m.project, worded[m]) for m in gone}
+        new_keys = {m: (owner(m), place(m), m.project, worded[m]) for m in new}
         earlier, later = ({key: m for m, key in keys.items()} for keys in (old_keys, new_keys))
         kept += [(earlier[key], later[key]) for key in earlier if key in later]
         gone = [m for m in gone if old_keys[m] not in later]
@@ -87,7 +95,7 @@ def _shortlisted(
         by_wording[wording(memory)].append(memory)
         by_line[name_of(memory.path), memory.line] = memory
     arrived = Shortlist(new)
-    held = Shortlist(memory for memory in after.memories if gone and memory.is_held)
+    held = Shortlist(memory for memory in after.memories if memory.is_held)
     for old in gone:
         yield from ((old, now) for now in by_wording.get(wording(old), [])[:CANDIDATES])
         yield from ((old, now) for now, _ in arrived.near(old.statement, CANDIDATES))
@@ -95,8 +103,7 @@ def _shortlisted(
         if old.line and (now := by_line.get((name_of(old.path), old.line))):
             yield old, now
         yield from ((old, now) for now, _ in held.near(old.statement, CANDIDATES, NEARBY))
-    known = [memory for memory in before.memories if new and memory.status == "current"]
-    for earlier in (Shortlist(known), Shortlist(removed)):
+    for earlier in (Shortlist(before.current), Shortlist(removed)):
         for now in new:
             yield from ((old, now) for old, _ in earlier.near(now.statement, CANDIDATES, NEARBY))
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from memlens.context import ContextBuilder
-from memlens.context.near_misses import NearMiss
+from memlens.context.near_misses import MOST_COMPARED, QUICKLY_COMPARED, NearMiss
 from memlens.context.report import Report, report
 from memlens.language.sentences import listed
 from memlens.memories import Memory
@@ -24,8 +24,9 @@ def question_panel(snapshot: Snapshot, builder: ContextBuilder) -> None:
     )
     if not question.strip():
         return
+    most = MOST_COMPARED if st.session_state.get("look further") else QUICKLY_COMPARED
     with st.spinner("Searching"):
-        found = report(snapshot, builder, question)
+        found = report(snapshot, builder, question, most)
     added, missed = st.columns(2, gap="large")
     with added:
         st.subheader("What the question adds", anchor=False)
@@ -38,6 +39,8 @@ def question_panel(snapshot: Snapshot, builder: ContextBuilder) -> None:
             st.write("None were found.")
         if found.misses.note:
             markup.caption(found.misses.note)
+        if found.misses.is_partial and most < MOST_COMPARED:
+            st.button("Compare more of them", key="look further")
     st.divider()
 
 
