@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Literal
 
 from memlens.dream_records import Candidate, Dream
+from memlens.packing import packed
 
 Speaker = Literal["user", "assistant", "tool", "system"]
 Origin = Literal["user", "evidence", "assistant", "unknown"]
@@ -93,6 +94,7 @@ class File:
     byte_order_mark: bool = False
 
 
+@packed("text")
 @dataclass(slots=True, kw_only=True)
 class Message:
     id: str

@@ -17,6 +17,7 @@ from memlens.store.schema import row_types, sql_type
 
 # Small enough that a large export is never in memory twice.
 ROWS_AT_ONCE = 8192
+_WORKING_BYTES = 100_000_000
 _ARROW_TYPES = {
     "BOOLEAN": pa.bool_(),
     "BIGINT": pa.int64(),
@@ -28,7 +29,7 @@ _ARROW_TYPES = {
 def write(path: Path, content: Records | Analysis, progress: Progress = silent) -> None:
     try:
         path.parent.mkdir(mode=0o700, exist_ok=True)
-        with duckdb.connect() as database:
+        with duckdb.connect(config={"temp_directory": f"{path}.tmp"}) as database:
             _write(database, path, content, progress)
         path.chmod(0o600)
     except (OSError, duckdb.OperationalError, duckdb.FatalException) as error:
@@ -42,12 +43,17 @@ def _write(
     # The older format lets other DuckDB releases open a snapshot's files too.
     options = f"STORAGE_VERSION 'v1.4.0', ROW_GROUP_SIZE {ROWS_AT_ONCE}"
     database.execute(f"ATTACH '{literal}' AS file ({options}); USE file; BEGIN")
+    largest = 0
     for name, row_type in row_types(type(content)).items():
         rows = getattr(content, name)
-        database.from_arrow(_arrow(row_type, rows[:ROWS_AT_ONCE])).create(name)
-        for start in range(ROWS_AT_ONCE, len(rows), ROWS_AT_ONCE):
-            progress(f"Saving the {name}", start / len(rows))
+        database.from_arrow(_arrow(row_type, [])).create(name)
+        for start in range(0, len(rows), ROWS_AT_ONCE):
+            if start:
+                progress(f"Saving the {name}", start / len(rows))
             batch = _arrow(row_type, rows[start : start + ROWS_AT_ONCE])
+            # Unless it is limited, DuckDB keeps all that it has written in memory too.
+            largest = max(largest, batch.nbytes)
+            database.execute(f"SET memory_limit = '{_WORKING_BYTES + 6 * largest} bytes'")
             database.from_arrow(batch).insert_into(name)
     # Closing would do this too, but would hide a failure.
     database.execute("COMMIT; CHECKPOINT")
