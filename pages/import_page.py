@@ -15,8 +15,9 @@ from memlens.loaders import layout_title, layouts
 from memlens.samples import list_samples
 from memlens.store import catalog
 from memlens.store.manifest import Manifest
-from memlens.ui import importing, links, markup, session
+from memlens.ui import importing, links, markup
 from memlens.ui.markup import box, show
+from memlens.ui.removal import removal_form
 
 
 def run(title: str, job: importing.Import) -> None:
@@ -82,13 +83,10 @@ def stored(manifest: Manifest) -> None:
         links.link("overview", manifest.name, icon="chevron_right", export=manifest.name)
     with details:
         markup.caption(" · ".join(facts))
-    with action.popover("Remove", key=f"removal {manifest.records}"):
-        st.write("This deletes memlens's copy. Your own files are not touched.")
-        if st.button("Remove this export", key=f"remove {manifest.records}", type="primary"):
-            session.forget_open_snapshots()
-            catalog.remove(manifest.name)
-            st.query_params.clear()
-            st.rerun()
+    removal = action.popover("Remove", key=f"removal {manifest.records}", on_change="rerun")
+    if removal.open:
+        with removal:
+            removal_form(manifest)
 
 
 st.title("Import an assistant's memory")

@@ -98,20 +98,6 @@ def list_(as_json: bool) -> None:
         output.say("No snapshots yet. Add one with: memlens import PATH")
 
 
-@click.command()
-@click.argument("name")
-@output.json_option
-def remove(name: str, as_json: bool) -> None:
-    """Delete a snapshot. The export that it was made from is not touched."""
-    from memlens.store import catalog
-
-    catalog.remove(name)
-    if as_json:
-        output.print_json({"removed": name})
-    else:
-        output.say(f"Removed “{name}”.")
-
-
 def _describe(manifest: "Manifest") -> dict[str, Any]:
     fields = ("name", "layouts", "claims", "messages", "imported_at", "sources", "analysed_with")
     return {field: getattr(manifest, field) for field in fields}

@@ -4,8 +4,8 @@ import json
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 
-from memlens.errors import MemlensError
 from memlens.home import write_atomically
+from memlens.versioned import document_at
 
 FORMAT = 1
 # The `analysed_with` of a preview, which is never stored.
@@ -45,14 +45,5 @@ class Manifest:
 
 
 def read_manifest(path: Path) -> Manifest:
-    try:
-        stored = json.loads(path.read_bytes())
-        if stored["format"] > FORMAT:
-            raise MemlensError(
-                f"“{stored['name']}” was stored by a newer memlens. Upgrade to open it."
-            )
+    with document_at(path, FORMAT, "Remove the snapshot and import it again.") as stored:
         return Manifest(**{field.name: stored[field.name] for field in fields(Manifest)})
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise MemlensError(
-            f"{path} is damaged. Remove the snapshot and import it again."
-        ) from error

@@ -1,5 +1,7 @@
 """Writes records and analyses as DuckDB tables, one for each list of dataclasses."""
 
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
 from operator import attrgetter
 from pathlib import Path
@@ -47,10 +49,9 @@ def _write(
     for name, row_type in row_types(type(content)).items():
         rows = getattr(content, name)
         database.from_arrow(_arrow(row_type, [])).create(name)
-        for start in range(0, len(rows), ROWS_AT_ONCE):
-            if start:
-                progress(f"Saving the {name}", start / len(rows))
-            batch = _arrow(row_type, rows[start : start + ROWS_AT_ONCE])
+        for number, batch in enumerate(_batches(row_type, rows)):
+            if number:
+                progress(f"Saving the {name}", number * ROWS_AT_ONCE / len(rows))
             # Unless it is limited, DuckDB keeps all that it has written in memory too.
             largest = max(largest, batch.nbytes)
             database.execute(f"SET memory_limit = '{_WORKING_BYTES + 6 * largest} bytes'")
@@ -59,13 +60,30 @@ def _write(
     database.execute("COMMIT; CHECKPOINT")
 
 
+def _batches(row_type: type, rows: list[Any]) -> Iterator[pa.Table]:
+    """Each is built while the one before it is being written."""
+    with ThreadPoolExecutor(1) as builder:
+        ready = None
+        for start in range(0, len(rows), ROWS_AT_ONCE):
+            coming = builder.submit(_arrow, row_type, rows[start : start + ROWS_AT_ONCE])
+            if ready:
+                yield ready.result()
+            ready = coming
+        if ready:
+            yield ready.result()
+
+
 def _arrow(row_type: type, rows: list[Any]) -> pa.Table:
     columns = {}
     for column in fields(row_type):
         kind = _ARROW_TYPES.get(sql_type(row_type, column.name))
         values = list(map(attrgetter(column.name), rows))
-        if kind is None:
-            # Given a str, Arrow would leave a UTF-8 copy attached to it for good.
-            values = [value and storable(value).encode() for value in values]
-        columns[column.name] = pa.array(values, kind or pa.large_string())
+        columns[column.name] = pa.array(values, kind) if kind else _texts(values)
     return pa.table(columns)
+
+
+def _texts(values: list[Any]) -> pa.Array:
+    if not all(map(str.isascii, filter(None, values))) or "\0" in "".join(filter(None, values)):
+        # Given such a str, Arrow would leave a UTF-8 copy attached to it for good.
+        values = [value and storable(value).encode() for value in values]
+    return pa.array(values, pa.large_string())

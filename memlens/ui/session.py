@@ -57,10 +57,6 @@ def is_preview() -> bool:
     return is_chosen and st.session_state["manifest"].analysed_with == UNANALYSED
 
 
-def forget_open_snapshots() -> None:
-    _open.clear()
-
-
 def chosen_memory(held: Inventory) -> Memory | None:
     """The memory in the URL, or else the last one looked at."""
     name = st.query_params.get("memory") or st.session_state.get("memory")
