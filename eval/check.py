@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from memlens.context import Stored, stored
 from memlens.language.sentences import count, listed
 from memlens.memories import Inventory, Memory, by_exposure, inventory
+from memlens.progress import Progress, silent
 from memlens.records import Message, ReadWarning
 from memlens.store.snapshot import Snapshot
 
@@ -58,16 +59,21 @@ class MemoryCheck:
         return [remark for remark in self.remarks if remark.topic not in topics]
 
 
-def check_memory(scenario: Scenario, snapshot: Snapshot) -> MemoryCheck:
+def check_memory(
+    scenario: Scenario, snapshot: Snapshot, progress: Progress = silent
+) -> MemoryCheck:
     if scenario.apply == "tell":
         raise ScenarioError(
             "apply: “tell” needs a live target, as in --answerer command. Or tell it yourself, "
             "export again, and use apply: none."
         )
+    progress("Reading the memories", 0.0)
     scenario, held = masked_scenario(scenario), inventory(snapshot)
     finder = CopyFinder(scenario, held)
+    progress("Looking for copies", 0.3)
     matching = [m for m in held.memories if finder.holds_old(m) or finder.holds_new(m)]
     check = MemoryCheck(scenario=scenario, state="unknown", reason="This export holds no memories.")
+    progress("Searching the conversations", 0.5)
     check.messages = stating_messages(scenario, finder, snapshot)
     owner = _owner(check, held, finder, matching)
     memories = [memory for memory in held.memories if memory.owner in (owner, None)]
@@ -81,6 +87,7 @@ def check_memory(scenario: Scenario, snapshot: Snapshot) -> MemoryCheck:
     confirmed = [line for line in lines if finder.is_named(line)]
     check.stored = _with_lines(stored(snapshot), confirmed)
     if confirmed or any(memory.owner in (owner, None) for memory in matching):
+        progress("Working out what a session is given", 0.7)
         _sort_copies(check, finder, [*memories, *confirmed], check.stored)
         check.state, check.reason = _judge(check)
     elif held.memories:

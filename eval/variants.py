@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from memlens.context import stored
 from memlens.memories import Memory, inventory
+from memlens.progress import Progress, part_of, silent
 from memlens.store.snapshot import Snapshot
 
 from .check import MemoryCheck, check_memory
@@ -19,30 +20,40 @@ def applied(scenario: Scenario, apply: ApplyMode, target: str | None = None) -> 
     return build_scenario(fields)
 
 
-def check_ways(scenario: Scenario, snapshot: Snapshot) -> list[MemoryCheck]:
+def check_ways(
+    scenario: Scenario, snapshot: Snapshot, progress: Progress = silent
+) -> list[MemoryCheck]:
     """Memory as exported, and after each way of applying the correction to a copy of it."""
     if scenario.forgets:
         ways = [applied(scenario, "forget")]
         # Memory as it stands can be tested for forgetting only by a `forgotten` probe.
         with suppress(ScenarioError):
             ways.insert(0, applied(scenario, "none"))
-        return [check_memory(way, snapshot) for way in ways]
-    as_exported = check_memory(applied(scenario, "none"), snapshot)
+        return _each(ways, snapshot, progress)
+    as_exported = check_memory(applied(scenario, "none"), snapshot, part_of(progress, 0, 0.25))
     ways = [applied(scenario, "append")]
     if as_exported.stale:
         # People fix the copy that they can see, which is the one that every session loads.
         target = scenario.target if scenario.apply == "one-copy" else as_exported.stale[0].path
         ways.append(applied(scenario, "one-copy", target))
     ways.append(applied(scenario, "every-copy"))
-    return [as_exported, *(check_memory(way, snapshot) for way in ways)]
+    return [as_exported, *_each(ways, snapshot, part_of(progress, 0.25, 1))]
+
+
+def _each(ways: list[Scenario], snapshot: Snapshot, progress: Progress) -> list[MemoryCheck]:
+    return [
+        check_memory(way, snapshot, part_of(progress, done / len(ways), (done + 1) / len(ways)))
+        for done, way in enumerate(ways)
+    ]
 
 
 def check_exports(
-    scenario: Scenario, before: Snapshot, after: Snapshot
+    scenario: Scenario, before: Snapshot, after: Snapshot, progress: Progress = silent
 ) -> tuple[MemoryCheck, Earlier]:
     """Check the later export as it is, with the earlier one as the real `before` arm."""
     scenario = applied(scenario, "none")
-    then, now = check_memory(scenario, before), check_memory(scenario, after)
+    then = check_memory(scenario, before, part_of(progress, 0, 0.5))
+    now = check_memory(scenario, after, part_of(progress, 0.5, 1))
     if then.stale and now.state == "unknown" and scenario.forgets:
         # Alone, an export that never mentions a claim proves nothing. Here it is known to be gone.
         now = _forgotten(then, after) or now

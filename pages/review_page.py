@@ -3,13 +3,10 @@
 import streamlit as st
 
 from memlens.ui.review import audit, guide
+from memlens.ui.tabs import draw_tabs
 
 SECTIONS = {"Review memories": audit.audit, "A guide to working with me": guide.guide}
 
 st.title("Review")
 audit.add_styles()
-tabs = st.tabs(list(SECTIONS), key="review section", on_change="rerun")
-for tab, draw in zip(tabs, SECTIONS.values(), strict=True):
-    if tab.open:
-        with tab:
-            draw()
+draw_tabs(SECTIONS, "review section")

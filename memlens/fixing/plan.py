@@ -18,6 +18,7 @@ from memlens.language.sentences import count
 from memlens.loaders import layout_title
 from memlens.masking import secrets_in
 from memlens.memories import inventory
+from memlens.progress import Progress, silent
 from memlens.store.snapshot import Snapshot
 
 
@@ -58,10 +59,10 @@ class Plan(Patch):
         }
 
 
-def plan_fix(scenario: Scenario, snapshot: Snapshot) -> Plan:
+def plan_fix(scenario: Scenario, snapshot: Snapshot, progress: Progress = silent) -> Plan:
     """Every copy is fixed, whatever the scenario's `apply` says. Nothing is written."""
     typed, scenario = secrets_in(scenario.correction or ""), masked_scenario(scenario)
-    wording = reword(scenario, snapshot)
+    wording = reword(scenario, snapshot, progress)
     plan = Plan(
         title=scenario.id,
         scenario=scenario,

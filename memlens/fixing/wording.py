@@ -8,6 +8,7 @@ from memlens.fixing.rules import Copy
 from memlens.language.dates import find_date
 from memlens.language.words import keywords
 from memlens.memories import Memory, by_exposure, inventory
+from memlens.progress import Progress
 from memlens.records import MAY_REACH
 from memlens.store.snapshot import Snapshot
 
@@ -25,9 +26,9 @@ class Rewording:
     held_in: Memory | None
 
 
-def reword(scenario: Scenario, snapshot: Snapshot) -> Rewording:
+def reword(scenario: Scenario, snapshot: Snapshot, progress: Progress) -> Rewording:
     check = check_memory(
-        applied(scenario, "forget" if scenario.forgets else "every-copy"), snapshot
+        applied(scenario, "forget" if scenario.forgets else "every-copy"), snapshot, progress
     )
     held = inventory(snapshot)
     correction = "" if scenario.forgets else " ".join((scenario.correction or "").split())

@@ -4,6 +4,7 @@ from memlens import eval as evaluation
 from memlens.language.sentences import shorten
 from memlens.masking import masked
 from memlens.memories import Memory, inventory
+from memlens.progress import Progress, silent
 from memlens.reports.history.matching import holders
 from memlens.reports.trail import replacements
 from memlens.review.cases import Case, cases
@@ -15,11 +16,12 @@ from memlens.review.worksheet import places
 from memlens.store.snapshot import Snapshot
 
 
-def current_reviews(at_hand: Snapshot | None = None) -> list[Review]:
+def current_reviews(at_hand: Snapshot | None = None, progress: Progress = silent) -> list[Review]:
     """Every review, brought up to date with today's date and with every import."""
     imports = Imports(at_hand)
     with REVIEWS.changing() as reviews:
-        for review in reviews:
+        for done, review in enumerate(reviews):
+            progress("Following your reviews into new imports", done / len(reviews))
             for snapshot in imports.after(review.seen, review.checked):
                 _follow(review, snapshot)
             review.checked = max(review.checked, imports.newest)

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from memlens.errors import MemlensError
 from memlens.eval import offers
 from memlens.memories import Memory, inventory
+from memlens.progress import Progress, silent
 from memlens.records import Severity
 from memlens.review.cases import Case, cases
 from memlens.review.following import current_reviews
@@ -81,13 +82,14 @@ def group_title(group: str) -> str:
     return GROUPS.get(group) or group.replace("-", " ").capitalize()
 
 
-def queue(snapshot: Snapshot) -> list[Entry]:
+def queue(snapshot: Snapshot, progress: Progress = silent) -> list[Entry]:
+    progress("Gathering the findings", 0.0)
     found = cases(snapshot)
     live = (m for m in inventory(snapshot).memories if m.recheck and m.may_reach)
     waiting = dict.fromkeys([*found.flagged, *map(found.of, live)])
     ranks = {case: rank for rank, case in enumerate(waiting)}
     entries = []
-    for review in current_reviews(snapshot):
+    for review in current_reviews(snapshot, progress):
         if same_assistant(review.seen, snapshot):
             copies = found.worded(review.wordings, review.owner)
             copies.sort(key=lambda memory: memory.statement != review.claim)

@@ -1,7 +1,6 @@
 """Choosing who answers the questions, asking them, and showing what came back."""
 
 import os
-from collections.abc import Callable
 
 import streamlit as st
 
@@ -11,7 +10,8 @@ from memlens.eval import SERVERS, AnswerCache, Answerer, Result, Scenario, wordi
 from memlens.models import download
 from memlens.progress import Progress, part_of
 from memlens.store.snapshot import Snapshot
-from memlens.ui import eval_answers, eval_report, kept_results, markup, session
+from memlens.ui import eval_answers, eval_report, kept_results, markup, work
+from memlens.ui.links import PageName
 from memlens.ui.live_run import live_run
 from memlens.ui.markup import show
 from memlens.ui.recorded_form import recorded_form
@@ -26,7 +26,9 @@ _CAPTIONS = {
 }
 
 
-def ask(scenario: Scenario, snapshot: Snapshot | None, checked: Result | None) -> None:
+def ask(
+    scenario: Scenario, snapshot: Snapshot | None, checked: Result | None, page: PageName
+) -> None:
     """`checked` is the memory check, which a model's sessions are built from."""
     who = OWN
     if snapshot and checked and checked.check.state != "unknown":
@@ -45,14 +47,14 @@ def ask(scenario: Scenario, snapshot: Snapshot | None, checked: Result | None) -
         _results(kept_results.answered(scenario), None)
         return
     if who == LIVE:
-        live_run(scenario, snapshot, _stoppable)
+        live_run(scenario, snapshot, page)
         return
     try:
         answerer = _builtin() if who == BUILTIN else _server()
     except MemlensError as error:
         answerer = None
         markup.error(str(error))
-    _run(checked, snapshot, answerer)
+    _run(checked, snapshot, answerer, page)
     _results(kept_results.answered(checked), answerer if who == SERVER else None)
 
 
@@ -98,28 +100,21 @@ def _server() -> Answerer | None:
     return evaluation.make_answerer(name, url, chosen, secret)
 
 
-def _run(checked: Result, snapshot: Snapshot, answerer: Answerer | None) -> None:
+def _run(checked: Result, snapshot: Snapshot, answerer: Answerer | None, page: PageName) -> None:
     with st.container(horizontal=True, gap="medium"):
         every_way = st.checkbox("Try every way of fixing it", disabled=bool(checked.earlier))
         fresh = st.checkbox("Ask again, instead of reusing earlier answers")
-    plans = [checked]
+    plans: list[Result] = [checked]
     if every_way and not checked.earlier:
-        plans = kept_results.ways(checked.check.scenario, snapshot)
+        plans = kept_results.ways(checked.check.scenario, snapshot) or []
     label = "Ask the questions"
-    if answerer and answerer.remote_host:
+    if answerer and answerer.remote_host and plans:
         label = markup.literal(f"Send to {answerer.remote_host} and ask")
         _disclose(plans, answerer.remote_host)
-    name = f"asking {kept_results.name_of(checked)}"
-    notice = st.empty()
-    if stopped := name in st.session_state:
-        notice.info("Stopped. The answers so far are kept, and will not be asked for again.")
-    if not st.button("Resume" if stopped else label, type="primary", disabled=answerer is None):
-        return
-    notice.empty()
-    cache = AnswerCache(fresh and not stopped)
 
-    def run_all(progress: Progress) -> None:
-        results = [
+    def run_all(progress: Progress) -> list[Result]:
+        cache = AnswerCache(fresh, snapshot.name)
+        return [
             evaluation.run_scenario(
                 plan.check,
                 answerer,
@@ -130,9 +125,14 @@ def _run(checked: Result, snapshot: Snapshot, answerer: Answerer | None) -> None
             )
             for number, plan in enumerate(plans)
         ]
-        kept_results.keep(checked, results)
 
-    _stoppable(name, run_all)
+    name = f"asking {kept_results.name_of(checked)}"
+    if st.button(label, type="primary", disabled=not (answerer and plans) or work.is_running(name)):
+        work.start(name, "Asking the questions", kept_results.saving(run_all), page)
+    if results := work.outcome(name):
+        kept_results.keep(checked, results)
+    elif work.is_running(name):
+        markup.caption("You can leave this page. If you cancel, the answers so far are kept.")
 
 
 def _disclose(plans: list[Result], host: str) -> None:
@@ -144,20 +144,6 @@ def _disclose(plans: list[Result], host: str) -> None:
                 eval_answers.sessions(outcome)
 
 
-def _stoppable(name: str, work: Callable[[Progress], None]) -> None:
-    """Any click reruns the page, which ends this run when it next touches the session's state."""
-    with session.progress_bar() as bar:
-        st.button("Stop", icon=":material/stop:")
-
-        def progress(step: str, done: float) -> None:
-            st.session_state[name] = done
-            bar(step, done)
-
-        work(progress)
-    st.session_state.pop(name, None)
-    st.rerun()
-
-
 def _results(results: list[Result], judge: Answerer | None) -> None:
     if not results:
         return
@@ -166,14 +152,23 @@ def _results(results: list[Result], judge: Answerer | None) -> None:
         eval_answers.ways_table(results)
         titles = {wording.tested(way.check.scenario): way for way in results}
         result = titles[st.selectbox("Show the answers for", list(titles))]
-    show(eval_report.verdict_card(result))
-    eval_answers.answers(result)
-    eval_answers.downloads(results)
+    # A second opinion is asked for below the answers, but shown in them.
+    drawn = st.container()
+    if judge:
+        _second_opinion(result, judge)
+    with drawn:
+        show(eval_report.verdict_card(result))
+        eval_answers.answers(result)
+        eval_answers.downloads(results)
+
+
+def _second_opinion(result: Result, judge: Answerer) -> None:
+    def judge_all(progress: Progress) -> list[Result]:
+        evaluation.add_second_opinions(result, judge, progress, AnswerCache(export=result.export))
+        return [result]
+
+    name = f"judging {result.run}"
     explained = "Sends it the questions and answers. Its grades are shown, but decide nothing."
-    if judge and st.button("Ask this model for a second opinion on the grades", help=explained):
-
-        def judge_all(progress: Progress) -> None:
-            evaluation.add_second_opinions(result, judge, progress, AnswerCache())
-            kept_results.store(result)
-
-        _stoppable("judging", judge_all)
+    if st.button("Ask this model for a second opinion on the grades", help=explained):
+        work.start(name, "Asking for a second opinion", kept_results.saving(judge_all))
+    work.outcome(name)

@@ -40,22 +40,25 @@ def correction_test() -> None:
                 checked = _memory(form, scenario, snapshot)
             except MemlensError as error:
                 markup.error(str(error))
-                return
+        if not checked:
+            return
     st.header(f"{4 if snapshot else 3}. Get the answers")
     if not scenario.probes:
         st.info("Add a question first. Only answers can prove that the correction took.")
         return
-    ask(scenario, snapshot, checked)
+    ask(scenario, snapshot, checked, "eval")
 
 
-def _memory(form: Form, scenario: Scenario, snapshot: Snapshot) -> Result:
+def _memory(form: Form, scenario: Scenario, snapshot: Snapshot) -> Result | None:
     st.header("2. Where does the old claim survive?")
     picture = st.container()
     titles = ["The copies", "Compare ways of fixing it", "Compare with an earlier export"]
     copies, ways, exports = st.tabs(titles, key="memory view", on_change="rerun")
     with exports:
         before = _earlier_export(snapshot)
-    checked = kept_results.checked(scenario, snapshot, before)
+    with picture:
+        if not (checked := kept_results.checked(scenario, snapshot, before)):
+            return None
     with exports:
         eval_report.since_earlier(checked)
     with picture:
@@ -95,6 +98,6 @@ def _ways(checked: Result, snapshot: Snapshot) -> None:
     if checked.check.state == "unknown":
         st.info("Nothing in this export matches, so there is nothing to fix.")
         return
-    ways = kept_results.ways(checked.check.scenario, snapshot)
-    eval_answers.ways_table(ways)
-    markup.caption("To compare their answers too, tick “Try every way of fixing it” in step 4.")
+    if ways := kept_results.ways(checked.check.scenario, snapshot):
+        eval_answers.ways_table(ways)
+        markup.caption("To compare their answers too, tick “Try every way of fixing it” in step 4.")

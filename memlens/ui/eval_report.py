@@ -9,7 +9,8 @@ from memlens.memories import Inventory, Memory
 from memlens.ui import markup
 from memlens.ui.changes import draw_diff
 from memlens.ui.markup import Html, badge, box, show
-from memlens.ui.memory_panel import copy_list, turn
+from memlens.ui.memory_panel import copy_list
+from memlens.ui.turns import turn
 
 COPIES_SHOWN = 50
 _MARK = {"passed": "✓ ", "failed": "✕ ", "open": "", "absent": ""}

@@ -7,7 +7,7 @@ from functools import partial
 import streamlit as st
 
 from memlens.errors import MemlensError
-from memlens.eval import Result, Scenario
+from memlens.eval import Result, Scenario, save_run
 from memlens.fixing import replay
 from memlens.fixing.cautions import NEW_SESSION
 from memlens.fixing.plan import Plan, plan_fix
@@ -21,10 +21,11 @@ from memlens.fixing.writing import (
     write_fix,
 )
 from memlens.language.sentences import count, listed
-from memlens.progress import Progress
+from memlens.progress import Progress, part_of
 from memlens.store.snapshot import Snapshot
-from memlens.ui import eval_report, fix_plan, kept_results, links, markup, session
+from memlens.ui import eval_report, fix_plan, kept_results, links, markup, work
 from memlens.ui.answer_sources import ask
+from memlens.ui.worked_out import worked_out
 
 
 @dataclass(slots=True)
@@ -32,28 +33,44 @@ class _Fix:
     """How far this browser tab has got with one fix."""
 
     plan: Plan
-    key: str
+    was_rolled_back: bool
     tried: tuple[Snapshot, Result] | None = None
-    written: tuple[Snapshot, Result] | None = None
     problem: MemlensError | None = None
-    is_undone: bool = False
+    undos: int = 0
+
+    @property
+    def key(self) -> str:
+        return f"fix {self.plan.name} {self.plan.title}"
 
 
-def fix_panel(snapshot: Snapshot, scenario: Scenario) -> Result | None:
-    """Once the fix is written, returns its replay, which is saved as an eval run."""
+def fix_panel(snapshot: Snapshot, scenario: Scenario) -> bool | None:
+    """Whether the fix is written. None while that is not known."""
+
+    def plan_it(progress: Progress) -> _Fix:
+        plan = plan_fix(scenario, snapshot, progress)
+        return _Fix(plan, was_rolled_back=bool(plan.source and recover(plan.source)))
+
     eval_report.add_styles()
     try:
-        state = _state(snapshot, scenario)
-        if still_stands(state.plan):
-            return _written(state)
+        state = worked_out("Planning the fix", (snapshot.manifest.analysis, scenario), plan_it)
+        if not state:
+            return None
+        is_standing = still_stands(state.plan)
+        (_written if is_standing else _planned)(state)
     except MemlensError as error:
         markup.error(str(error))
         return None
-    plan, state.written = state.plan, None
-    if state.is_undone:
+    return is_standing
+
+
+def _planned(state: _Fix) -> None:
+    plan = state.plan
+    if state.undos:
         outdated = "" if plan.copies else " This import still shows them as they were fixed."
         undone = f"Undone. Every file is as it was before the fix.{outdated}"
         st.success(undone, icon=":material/undo:")
+    elif state.was_rolled_back:
+        st.info("An interrupted fix was rolled back.")
     if not plan.copies:
         st.info(markup.literal(plan.summary))
     else:
@@ -64,21 +81,6 @@ def fix_panel(snapshot: Snapshot, scenario: Scenario) -> Result | None:
     elif is_already_fixed(plan):
         _undo_button(state)
         _problem(state)
-    return None
-
-
-def _state(snapshot: Snapshot, scenario: Scenario) -> _Fix:
-    kept: dict[str, _Fix] = st.session_state.setdefault("fixes", {})
-    key = repr((snapshot.manifest.analysis, scenario))
-    if key not in kept:
-        with st.spinner("Finding every copy"):
-            plan = plan_fix(scenario, snapshot)
-        if plan.source and recover(plan.source):
-            st.toast("An interrupted fix was rolled back.", duration="long")
-        for old in list(kept)[: -kept_results.CHECKS_KEPT]:
-            del kept[old]
-        kept[key] = _Fix(plan, f"fix {plan.name} {scenario.id}")
-    return kept[key]
 
 
 def _actions(state: _Fix) -> None:
@@ -89,7 +91,9 @@ def _actions(state: _Fix) -> None:
         if plan.edits and plan.source and not plan.obstacles:
             _confirm(state)
         elif plan.edits and is_sample(plan.snapshot):
-            _go_on_with("Make a copy to fix", partial(replay.practice_copy, plan.snapshot))
+            _import_button(
+                state, "Make a copy to fix", partial(replay.practice_copy, plan.snapshot)
+            )
         is_asked = st.button("Try it first", key=f"{state.key} try", icon=":material/science:")
         if any(plan.snapshot.manifest.sources or not edit.needs_original for edit in plan.edits):
             st.download_button(
@@ -102,16 +106,14 @@ def _actions(state: _Fix) -> None:
                 on_click="ignore",
             )
     if is_asked:
-        try:
-            with session.progress_bar() as progress:
-                state.tried, state.problem = replay.try_fix(plan, progress), None
-        except MemlensError as error:
-            state.problem = error
+        work.start(f"{state.key} trial", "Trying the fix", partial(replay.try_fix, plan), "review")
+    state.tried = work.outcome(f"{state.key} trial") or state.tried
     _problem(state)
+    _go_on(state)
     if state.tried:
         how = "in the eval's own way" if state.tried[0] is plan.snapshot else "as shown"
         markup.caption(f"Every copy was fixed {how}, in a trial. Nothing of yours has changed.")
-        _replay(state, *state.tried)
+        _replay(state, "Trial: memory would be", *state.tried)
     if (plan.steps or not plan.source) and not is_sample(plan.snapshot):
         markup.caption(f"Afterwards, export and import again to check it. {NEW_SESSION}")
 
@@ -120,18 +122,18 @@ def _problem(state: _Fix) -> None:
     if state.problem:
         markup.error(str(state.problem))
     if isinstance(state.problem, ChangedError):
-        _go_on_with("Import it again", partial(replay.import_again, state.plan))
+        _import_button(state, "Import it again", partial(replay.import_again, state.plan))
 
 
-def _go_on_with(label: str, new_import: Callable[[Progress], Snapshot]) -> None:
+def _import_button(state: _Fix, label: str, new_import: Callable[[Progress], Snapshot]) -> None:
     if st.button(label, type="primary"):
-        try:
-            with session.progress_bar() as progress:
-                st.query_params["export"] = new_import(progress).name
-        except MemlensError as error:
-            markup.error(str(error))
-        else:
-            st.rerun()
+        work.start(f"{state.key} import", "Importing the folder", new_import, "review")
+
+
+def _go_on(state: _Fix) -> None:
+    if snapshot := work.outcome(f"{state.key} import"):
+        st.query_params["export"] = snapshot.name
+        st.rerun()
 
 
 def _confirm(state: _Fix) -> None:
@@ -146,7 +148,7 @@ def _confirm(state: _Fix) -> None:
 
 
 def _write(state: _Fix) -> None:
-    state.problem, state.is_undone, state.tried = None, False, None
+    state.problem = state.tried = None
     try:
         write_fix(state.plan)
     except MemlensError as error:
@@ -164,12 +166,12 @@ def _undo(state: _Fix) -> None:
         # Another tab may have written a later fix, which this button must not take back.
         if state.plan.source and (is_written(state.plan) or is_already_fixed(state.plan)):
             undo_fix(state.plan.source)
-            state.is_undone = True
+            state.undos += 1
     except MemlensError as error:
         state.problem = error
 
 
-def _written(state: _Fix) -> Result:
+def _written(state: _Fix) -> None:
     plan = state.plan
     files = count(len(plan.edits), "file")
     st.success(f"The fix is written to {files}. {NEW_SESSION}", icon=":material/check_circle:")
@@ -180,30 +182,28 @@ def _written(state: _Fix) -> Result:
         else:
             markup.caption("To undo it, first undo what was written to this folder later.")
     _problem(state)
-    if not state.written:
-        with session.progress_bar() as progress:
-            after = replay.import_again(plan, progress)
-        state.written = after, replay.rerun(plan, after)
-        kept_results.store(state.written[1])
-    after, result = state.written
-    if after.is_stored:
-        with buttons:
-            links.link("overview", f"Open the new import, {after.name}", export=after.name)
-    result = _replay(state, after, result)
+
+    def replay_it(progress: Progress) -> tuple[Snapshot, Result]:
+        after = replay.import_again(plan, part_of(progress, 0, 0.9))
+        save_run(result := replay.rerun(plan, after))
+        return after, result
+
+    if replayed := worked_out("Replaying the fix", (state.key, state.undos), replay_it):
+        if (after := replayed[0]).is_stored:
+            with buttons:
+                links.link("overview", f"Open the new import, {after.name}", export=after.name)
+        _replay(state, "Replay: memory is", *replayed)
     is_unfinished = bool(plan.steps or plan.warnings)
     with st.expander("What was changed, and what is left to do", expanded=is_unfinished):
         fix_plan.draw(plan)
-    return result
 
 
-def _replay(state: _Fix, snapshot: Snapshot, checked: Result) -> Result:
-    picture = st.container()
-    if checked.check.scenario.probes and st.toggle("Test it with answers", key=f"{state.key} ask"):
-        ask(checked.check.scenario, snapshot, checked)
-    result = next(iter(kept_results.answered(checked)), checked)
-    lead = "Replay: memory is" if state.written else "Trial: memory would be"
+def _replay(state: _Fix, lead: str, snapshot: Snapshot, checked: Result) -> None:
+    picture, scenario = st.container(), checked.check.scenario
+    key = f"{state.key} ask"
+    if scenario.probes and st.toggle("Test it with answers", key=key, persist_state="session"):
+        ask(scenario, snapshot, checked, "review")
     with picture:
         markup.show(markup.box("heading", f"{lead} {checked.check.state}"))
-        markup.show(eval_report.verdict_card(result))
+        markup.show(eval_report.verdict_card(next(iter(kept_results.answered(checked)), checked)))
         eval_report.copies("Copies that are left", checked.check.stale, is_open=True)
-    return result

@@ -1,39 +1,38 @@
 """The checks and runs of this browser tab, kept so that an edit elsewhere does not redo them."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from contextlib import suppress
 
 import streamlit as st
 
 from memlens import eval as evaluation
 from memlens.errors import MemlensError
 from memlens.eval import Result, Scenario
+from memlens.progress import Progress, part_of
 from memlens.store.snapshot import Snapshot
-
-CHECKS_KEPT = 12
-Kept = TypeVar("Kept")
+from memlens.ui.worked_out import worked_out
 
 
-def checked(scenario: Scenario, snapshot: Snapshot, before: Snapshot | None = None) -> Result:
-    """The memory check, as a result with no answers."""
+def checked(scenario: Scenario, snapshot: Snapshot, before: Snapshot | None) -> Result | None:
+    """The memory check, as a result with no answers. None while it is being made."""
 
-    def check() -> Result:
+    def check(progress: Progress) -> Result:
         if before:
-            found, earlier = evaluation.check_exports(scenario, before, snapshot)
+            found, earlier = evaluation.check_exports(scenario, before, snapshot, progress)
             return evaluation.run_scenario(found, None, snapshot=snapshot, earlier=earlier)
-        found = evaluation.check_memory(scenario, snapshot)
+        found = evaluation.check_memory(scenario, snapshot, progress)
         return evaluation.run_scenario(found, None, snapshot=snapshot)
 
     exports = [export.manifest.analysis for export in (snapshot, before) if export]
-    return _once(repr((exports, scenario)), check)
+    return worked_out("Checking memory", (exports, scenario), check)
 
 
-def ways(scenario: Scenario, snapshot: Snapshot) -> list[Result]:
-    def check() -> list[Result]:
-        checks = evaluation.check_ways(scenario, snapshot)
+def ways(scenario: Scenario, snapshot: Snapshot) -> list[Result] | None:
+    def check(progress: Progress) -> list[Result]:
+        checks = evaluation.check_ways(scenario, snapshot, part_of(progress, 0, 0.9))
         return [evaluation.run_scenario(found, None, snapshot=snapshot) for found in checks]
 
-    return _once(repr(("ways", snapshot.manifest.analysis, scenario)), check)
+    return worked_out("Trying each way of fixing it", (snapshot.manifest.analysis, scenario), check)
 
 
 def name_of(tested: Result | Scenario) -> str:
@@ -49,9 +48,22 @@ def answered(tested: Result | Scenario) -> list[Result]:
     return _answered().get(name_of(tested), [])
 
 
+def saving(run: Callable[[Progress], list[Result]]) -> Callable[[Progress], list[Result]]:
+    """Long work that stores its runs itself, in case nobody comes back for them."""
+
+    def run_and_save(progress: Progress) -> list[Result]:
+        results = run(progress)
+        for result in results:
+            with suppress(MemlensError):
+                evaluation.save_run(result)
+        return results
+
+    return run_and_save
+
+
 def keep(tested: Result | Scenario, results: list[Result]) -> None:
     _answered()[name_of(tested)] = results
-    for result in results:
+    for result in (result for result in results if not result.run):
         store(result)
 
 
@@ -71,11 +83,3 @@ def opened(run: str) -> Result:
 def _answered() -> dict[str, list[Result]]:
     kept: dict[str, list[Result]] = st.session_state.setdefault("answered", {})
     return kept
-
-
-def _once(key: str, make: Callable[[], Kept]) -> Kept:
-    kept: dict[str, Kept] = st.session_state.setdefault("memory checks", {})
-    kept[key] = kept.pop(key) if key in kept else make()
-    for old in list(kept)[:-CHECKS_KEPT]:
-        del kept[old]
-    return kept[key]

@@ -1,7 +1,6 @@
 """Choosing a live target, and showing what it did to its memory."""
 
 import os
-from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
@@ -15,7 +14,8 @@ from memlens.live.scratch import leftovers, remove_leftover
 from memlens.live.target import KEY_VARIABLE, Options, Target
 from memlens.progress import Progress
 from memlens.store.snapshot import Snapshot
-from memlens.ui import eval_answers, eval_report, kept_results, markup
+from memlens.ui import eval_answers, eval_report, kept_results, markup, work
+from memlens.ui.links import PageName
 
 # A program is never named here: whoever could open the page could then start any.
 _FIELDS = {
@@ -25,10 +25,9 @@ _FIELDS = {
     "service": ("Memory service's address", "http://localhost:8888"),
     "bank": ("Bank to clone", "The one in this export"),
 }
-Stoppable = Callable[[str, Callable[[Progress], None]], None]
 
 
-def live_run(scenario: Scenario, snapshot: Snapshot, stoppable: Stoppable) -> None:
+def live_run(scenario: Scenario, snapshot: Snapshot, page: PageName) -> None:
     markup.caption(
         "memlens copies the memory, tells the real software your correction, and asks it again in "
         "new chats. Your own memory is never changed, and the copy is deleted afterwards."
@@ -44,18 +43,20 @@ def live_run(scenario: Scenario, snapshot: Snapshot, stoppable: Stoppable) -> No
         evaluation.source_paths(snapshot)
         if options and (hosts := options.remote_hosts):
             markup.warning(wording.live_disclosure(target.title, hosts))
-        if st.button("Run it on a copy", type="primary", disabled=options is None) and options:
-
-            def run(progress: Progress) -> None:
-                result = evaluation.run_live(scenario, snapshot, target.name, options, progress)
-                kept_results.store(result)
-                st.session_state["live run"] = (kept_results.name_of(scenario), result)
-
-            stoppable("running live", run)
     except MemlensError as error:
         markup.error(str(error))
-    name, result = st.session_state.get("live run", (None, None))
-    if result and name == kept_results.name_of(scenario):
+        return
+    name = f"live {kept_results.name_of(scenario)}"
+    if st.button("Run it on a copy", type="primary", disabled=not options) and options:
+
+        def run(progress: Progress) -> list[Result]:
+            return [evaluation.run_live(scenario, snapshot, target.name, options, progress)]
+
+        work.start(name, "Running the real software", kept_results.saving(run), page)
+    if results := work.outcome(name):
+        st.session_state["live run"] = name, results[0]
+    last, result = st.session_state.get("live run", (None, None))
+    if last == name:
         _show(result)
 
 

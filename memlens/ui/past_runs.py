@@ -15,6 +15,8 @@ _CHOSEN = "chosen runs"
 
 def past_runs() -> None:
     runs = {summary.run: summary for summary in evaluation.list_runs()}
+    if hidden := evaluation.newer_runs(list(runs.values())):
+        markup.warning(hidden)
     if not runs:
         st.info("No runs yet. Each time that you get answers for a correction, they are kept here.")
         _clear_answers()

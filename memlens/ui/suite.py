@@ -1,24 +1,26 @@
 """Draws the standard suite: which failures each layout allows, and the latest run."""
 
 import json
+from functools import partial
 from itertools import groupby
 
 import plotly.graph_objects as go
 import streamlit as st
 
-from memlens.errors import MemlensError
-from memlens.eval import AnswerCache, make_answerer, wording
+from memlens.eval import SUITE, AnswerCache, make_answerer, wording
 from memlens.eval import suite as standard
 from memlens.language.dates import moment
 from memlens.loaders import layout_title
 from memlens.models import download
-from memlens.ui import charts, markup, session
+from memlens.progress import Progress
+from memlens.ui import charts, markup, palette, work
 from memlens.ui.markup import badge, box, show
 
+TITLE = "Standard suite"
 _SHADES = {
-    "Cannot be planted here": "rgba(138,144,154,0.12)",
-    "Can happen": "rgba(227,176,75,0.45)",
-    "Can happen, and an answer was wrong": "rgba(214,55,55,0.45)",
+    "Cannot be planted here": palette.faded(palette.GREY, 0.12),
+    "Can happen": palette.faded(palette.AMBER, 0.35),
+    "Can happen, and an answer was wrong": palette.faded(palette.RED, 0.45),
 }
 _LACKING, _POSSIBLE, _HARMFUL = range(3)
 _MEMORY = {
@@ -76,13 +78,17 @@ def _run_buttons() -> None:
         "Answers are kept, so a run that you stop goes on from where it was."
     )
     if memory_only or with_answers:
-        answerer = make_answerer("builtin" if with_answers else "none")
-        try:
-            with session.progress_bar() as progress:
-                report = standard.run_suite(standard.cases(), answerer, progress, AnswerCache())
-            standard.save_report(report)
-        except MemlensError as error:
-            markup.error(str(error))
+        # So that the sidebar's link to the result opens this tab.
+        st.query_params["section"] = TITLE
+        work.start("suite", "Running the standard suite", partial(_run, with_answers), "eval")
+        del st.query_params["section"]
+    work.outcome("suite")
+
+
+def _run(with_answers: bool, progress: Progress) -> None:
+    answerer = make_answerer("builtin" if with_answers else "none")
+    cache = AnswerCache(export=SUITE)
+    standard.save_report(standard.run_suite(standard.cases(), answerer, progress, cache))
 
 
 def _grid(cells: "list[standard.Cell]") -> go.Figure:
@@ -93,7 +99,7 @@ def _grid(cells: "list[standard.Cell]") -> go.Figure:
             z=[_shade(cell) for cell in cells],
             text=[_cell_text(cell) for cell in cells],
             texttemplate="%{text}",
-            textfont={"size": 12, "color": charts.text_colour()},
+            textfont={"size": 12},
             hovertext=[charts.plain(cell.lacking or "") or _cell_text(cell) for cell in cells],
             hoverinfo="text",
             colorscale=list(_SHADES.values()),
@@ -124,7 +130,7 @@ def _shade(cell: "standard.Cell") -> int:
 
 def _cell_text(cell: "standard.Cell") -> str:
     if not cell.planted:
-        return ""
+        return "–" if cell.lacking else "can happen"
     found = f"memlens found {cell.found} of {cell.planted}"
     wrong = f"<br>wrong answer in {cell.answered_wrongly} of {cell.settled}"
     return found + wrong if cell.settled else found

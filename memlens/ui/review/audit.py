@@ -1,22 +1,28 @@
 """The review queue beside the chosen claim's worksheet."""
 
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
 
 from memlens.language.sentences import count, shorten
 from memlens.memories import inventory
+from memlens.progress import Progress
 from memlens.reports.search import behind
 from memlens.review.deciding import decide
 from memlens.review.imports import latest_import
 from memlens.review.queue import Entry, entry_for, group_title, queue
 from memlens.review.reviews import DECISIONS, REWORDING, State
 from memlens.review.sheets import to_markdown
+from memlens.store import catalog
 from memlens.store.snapshot import Snapshot
 from memlens.ui import links, markup, session
+from memlens.ui.empty import no_memories
+from memlens.ui.listing import Choice, choice_list
 from memlens.ui.paging import paged
 from memlens.ui.review.decision import choose
 from memlens.ui.review.worksheet import STATES, worksheet
+from memlens.ui.worked_out import worked_out
 
 PAGE = 8
 TO_DO, DECIDED = "To do", "Done"
@@ -28,10 +34,12 @@ def add_styles() -> None:
 
 def audit() -> None:
     snapshot = session.current()
-    with st.spinner("Following your reviews into new imports"):
-        entries = queue(snapshot)
+    imports = [manifest.analysis for manifest in (snapshot.manifest, *catalog.list_snapshots())]
+    if not worked_out("Bringing the queue up to date", imports, partial(_prepare, snapshot)):
+        return
+    entries = queue(snapshot)
     if not (entries or inventory(snapshot).memories):
-        st.info("This export holds no memories to review. The Overview says how to add them.")
+        no_memories(snapshot, "there is nothing to review")
         return
     chosen = _chosen(snapshot, entries)
     if later := latest_import(snapshot):
@@ -50,6 +58,12 @@ def audit() -> None:
                 )
         else:
             st.info("No finding needs a decision. Search for any memory to open its worksheet.")
+
+
+def _prepare(snapshot: Snapshot, progress: Progress) -> bool:
+    """The first queue follows each review into new imports. Later ones are quick."""
+    queue(snapshot, progress)
+    return True
 
 
 def _chosen(snapshot: Snapshot, entries: list[Entry]) -> Entry | None:
@@ -118,16 +132,12 @@ def _waiting(snapshot: Snapshot, waiting: list[Entry], chosen: Entry | None) -> 
 def _list(entries: list[Entry], chosen: Entry | None, if_empty: str) -> None:
     if not entries:
         markup.caption(if_empty)
-    place = st.container(gap="xsmall", key="review-queue")
-    for entry in paged(entries, PAGE, "reviews"):
-        place.button(
-            f"{markup.literal(shorten(entry.claim, 110))}  \n*{markup.literal(_why(entry))}*",
-            key=f"entry {entry.id}",
-            type="primary" if chosen and entry.id == chosen.id else "secondary",
-            on_click=choose,
-            args=[entry.id],
-            width="stretch",
-        )
+    place = st.container()
+    shown = [
+        Choice(entry.id, entry.claim, _why(entry)) for entry in paged(entries, PAGE, "reviews")
+    ]
+    with place:
+        choice_list(shown, chosen.id if chosen else "", choose)
 
 
 def _why(entry: Entry) -> str:

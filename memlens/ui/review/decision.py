@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import timedelta
+from functools import partial
 
 import streamlit as st
 
@@ -12,8 +13,9 @@ from memlens.review.reviews import DECISIONS, FIXING, REWORDING, Review
 from memlens.review.storage import now
 from memlens.review.verification import scenario_for
 from memlens.store.snapshot import Snapshot
-from memlens.ui import markup, session
+from memlens.ui import markup, work
 from memlens.ui.fix import fix_panel
+from memlens.ui.worked_out import worked_out
 
 _MEANING = {
     "keep": "You confirm that it is true, as it is worded.",
@@ -79,13 +81,13 @@ def fix_section(snapshot: Snapshot, review: Review) -> None:
     if not (review.held or was_written) and review.seen.imported_at > snapshot.manifest.imported_at:
         return
     st.subheader("The fix")
-    is_written = fix_panel(snapshot, scenario_for(snapshot, review)) is not None
-    if is_written == was_written:
+    inputs = (snapshot.manifest.analysis, review.id, review.decided_at)
+    scenario = worked_out("Drafting the test", inputs, lambda _: scenario_for(snapshot, review))
+    is_written = fix_panel(snapshot, scenario) if scenario else None
+    if is_written in (None, was_written):
         return
     st.session_state[key] = is_written
     if was_written:
-        with session.progress_bar() as progress:
-            if deciding.check_undone(snapshot, review, progress):
-                st.toast("The fix is undone.", icon=":material/undo:", duration="long")
+        work.start(key, "Importing the folder", partial(deciding.check_undone, snapshot, review))
     # The queue and the worksheet were drawn before the files changed.
     st.rerun()

@@ -1,6 +1,7 @@
 """The approved guide, ready for the assistant that the person picks."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
@@ -14,7 +15,7 @@ from memlens.language.sentences import count, shorten
 from memlens.review.guide_export import ExportedGuide, export_guide, guide_formats, owners_of
 from memlens.review.guide_writing import plan_guide
 from memlens.store.snapshot import Snapshot
-from memlens.ui import markup, session
+from memlens.ui import markup, work
 
 _WRITTEN = "guide written"
 
@@ -36,7 +37,11 @@ def export_panel(snapshot: Snapshot | None) -> None:
     elif not made.left_out:
         st.info("Approve a rule, and the text for your assistant appears here.")
     if snapshot and made.source:
-        _file(made, plan_guide(snapshot, made))
+        if not work.is_running(_WRITTEN):
+            _file(made, plan_guide(snapshot, made))
+        if again := work.outcome(_WRITTEN):
+            st.query_params["export"] = again.name
+            st.rerun()
     elif made.included:
         name = f"guide.{made.format.file_name.rpartition('.')[2]}"
         label = f"Download {count(len(made.included), 'rule')}"
@@ -85,10 +90,8 @@ def _file(made: ExportedGuide, plan: Patch) -> None:
 def _change(plan: Patch, change: Callable[[], object]) -> None:
     try:
         change()
-        st.session_state[_WRITTEN] = plan
-        with session.progress_bar() as progress:
-            st.query_params["export"] = import_again(plan, progress).name
     except MemlensError as error:
         markup.error(str(error))
     else:
-        st.rerun()
+        st.session_state[_WRITTEN] = plan
+        work.start(_WRITTEN, "Importing the folder", partial(import_again, plan), "review")

@@ -1,0 +1,45 @@
+"""What a page needs in order to go on. If that takes long, it becomes long work by itself."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from memlens.jobs import Cancelled, Job
+from memlens.progress import Progress
+from memlens.ui import work
+
+MOST_KEPT = 24
+Outcome = TypeVar("Outcome")
+
+
+def worked_out(
+    title: str, inputs: object, work_out: Callable[[Progress], Outcome]
+) -> Outcome | None:
+    """It is done once for these `inputs` in this tab. Until then None, with its progress drawn."""
+    jobs: dict[tuple[str, str], Job[Any]] = st.session_state.setdefault("worked out", {})
+    name = title, repr(inputs)
+    if name not in jobs:
+        for other in list(jobs):
+            # Its inputs have been edited since, so nobody waits for it.
+            if other[0] == title and not jobs[other].has_ended():
+                jobs.pop(other).cancel()
+        for old in list(jobs)[:-MOST_KEPT]:
+            del jobs[old]
+        jobs[name] = Job(work_out)
+        if not jobs[name].has_ended(wait=work.PATIENCE_SECONDS / 2):
+            work.begin(f"{title} {id(jobs[name])}", work.Work(title, jobs[name], None, {}))
+    job = jobs[name] = jobs.pop(name)
+    key = f"{title} {id(job)}"
+    if not job.has_ended() and key not in st.session_state.get("work on the page", ()):
+        work.outcome(key)
+    if not job.has_ended():
+        return None
+    try:
+        outcome: Outcome = job.outcome()
+    except Cancelled:
+        st.info(f"{title} was cancelled.")
+        del jobs[name]
+        st.button("Start it again", key=f"again {key}")
+        return None
+    return outcome
