@@ -6,7 +6,7 @@ from .answerers import ANSWERERS, SERVERS, Answerer, Turn, make_answerer, usual_
 from .cache import SUITE, AnswerCache
 from .check import MemoryCheck, check_memory
 from .copies import BARE_LINE, CopyFinder
-from .drafts import draft_scenario, recorded_corrections, suggest_probes
+from .drafts import draft_scenario, recorded_corrections, said_instead, suggest_probes
 from .grader import Grade, Grading, grade_answer
 from .library import Offer, offers, save_scenario, saved_scenarios
 from .live import live_target, refuse_unless_live, run_live, source_paths
@@ -95,6 +95,7 @@ __all__ = [
     "run_live",
     "run_scenario",
     "runs_quoting",
+    "said_instead",
     "save_run",
     "save_scenario",
     "saved_scenarios",

@@ -32,7 +32,7 @@ def apply_correction(
     if scenario.apply == "none":
         return memories, []
     # A copy that a budget cuts today can load once the text before it is shorter.
-    stale = [memory for memory in memories if finder.is_stale(_uncut(memory))]
+    stale = [memory for memory in finder.candidates(memories) if finder.is_stale(_uncut(memory))]
     fixed = [] if scenario.apply == "append" else stale
     if scenario.apply == "one-copy":
         fixed = _in_target(scenario.target or "", stale)
@@ -52,20 +52,23 @@ def apply_correction(
         # A list that is kept by date has room for its newest entries.
         newest = max((m.written_at for m in memories if m.written_at), default=None)
         after.append(added(correction, _home_of(scenario, memories, stale), newest))
-    return _rebudgeted(after, stored), fixed
+    return rebudgeted(after, stored), fixed
 
 
 def undo_correction(
-    scenario: Scenario, finder: CopyFinder, memories: list[Memory], stored: Stored
+    scenario: Scenario, finder: CopyFinder, memories: list[Memory]
 ) -> tuple[list[Memory], bool]:
-    """Memory with the old claim and no correction, and whether it had to be reconstructed."""
-    corrected = [m for m in memories if m.may_reach and finder.holds_new(m)]
+    """Memory with the old claim and no correction, and whether it had to be reconstructed.
+
+    Its budgets are not yet spent anew, since only a run with answers needs that.
+    """
+    corrected = [m for m in finder.candidates(memories) if m.may_reach and finder.holds_new(m)]
     corrected = [memory for memory in corrected if not finder.holds_old(memory)]
     removed = {memory.id for memory in corrected}
     before = [memory for memory in memories if memory.id not in removed]
-    stale = [memory for memory in before if finder.is_stale(memory)]
+    stale = [memory for memory in finder.candidates(before) if finder.is_stale(memory)]
     if stale and not corrected:
-        return _rebudgeted(before, stored), False
+        return before, False
     # The old claim goes back to where the correction stands now.
     home = _home_of(scenario, corrected or memories, stale)
     if not any(home and memory.view == home.view for memory in stale):
@@ -73,7 +76,7 @@ def undo_correction(
         if home and home.id in removed:
             restored = replace(restored, line=home.line, cluster=home.cluster)
         before.append(restored)
-    return _rebudgeted(before, stored), True
+    return before, True
 
 
 def builder_for(
@@ -102,7 +105,7 @@ def _uncut(memory: Memory) -> Memory:
     return replace(memory, reach="standing") if memory.reach == "cut" else memory
 
 
-def _rebudgeted(changed: list[Memory], stored: Stored) -> list[Memory]:
+def rebudgeted(changed: list[Memory], stored: Stored | None) -> list[Memory]:
     """Each memory with the reach that it has once the budgets are spent on the changed text."""
     builder = builder_for(changed, stored)
     return [

@@ -71,7 +71,9 @@ def check_memory(
     scenario, held = masked_scenario(scenario), inventory(snapshot)
     finder = CopyFinder(scenario, held)
     progress("Looking for copies", 0.3)
-    matching = [m for m in held.memories if finder.holds_old(m) or finder.holds_new(m)]
+    matching = [
+        m for m in finder.candidates(held.memories) if finder.holds_old(m) or finder.holds_new(m)
+    ]
     check = MemoryCheck(scenario=scenario, state="unknown", reason="This export holds no memories.")
     progress("Searching the conversations", 0.5)
     check.messages = stating_messages(scenario, finder, snapshot)
@@ -116,9 +118,9 @@ def _sort_copies(
     check: MemoryCheck, finder: CopyFinder, memories: list[Memory], given: Stored
 ) -> None:
     scenario = check.scenario
-    check.before, check.reconstructed = undo_correction(scenario, finder, memories, given)
+    check.before, check.reconstructed = undo_correction(scenario, finder, memories)
     check.after, check.fixed = apply_correction(scenario, finder, memories, given)
-    for memory in by_exposure(check.after):
+    for memory in by_exposure(finder.candidates(check.after)):
         if finder.is_stale(memory):
             check.stale.append(memory)
         elif finder.holds_old(memory):

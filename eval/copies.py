@@ -3,6 +3,7 @@
 import re
 
 from memlens.language.change import Change
+from memlens.language.dates import find_date
 from memlens.language.statement import Part, Statement, read
 from memlens.language.subjects import same_subject
 from memlens.language.words import keywords
@@ -10,10 +11,13 @@ from memlens.memories import Inventory, Memory
 
 from .rewordings import Rewordings
 from .scenario import Scenario
+from .shortlist import Shortlist
 
 # The kind of a line that holds no claim, such as code or a heading.
 BARE_LINE = "bare line"
 _JOINT = re.compile(r",? (?:and|but) |, ")
+_ASIDE = re.compile(r" \(([^()]+)\)$")
+_DETAIL = re.compile(r"(?i:in|on|at|by|near|since|from|until|for|with|the|an?|source|see)\b|\d")
 _DEPENDENT = re.compile(r"(?:so|which|where|because|since|as)\b|[A-Z][\w.]*$")
 
 
@@ -21,31 +25,35 @@ class CopyFinder:
     def __init__(self, scenario: Scenario, inventory: Inventory) -> None:
         self._scenario = scenario
         self._cast = inventory.cast
-        words = keywords(f"{scenario.claim} {scenario.correction or ''}")
-        # A text that shares no word with either side holds neither, and need not be read closely.
-        self._unrelated = {
-            memory.id
-            for memory, own in zip(inventory.memories, inventory.words, strict=True)
-            if own and own.isdisjoint(words) and memory.text != scenario.claim
-        }
+        self._judged: dict[tuple[str, str | None], list[Part]] = {}
         # A claim given in the words of someone's page is about them, unless the person has it too.
-        subjects = [memory.about for memory in inventory.memories if memory.text == scenario.claim]
-        about = subjects[0] if subjects and all(subjects) else None
+        same = [memory for memory in inventory.memories if memory.text == scenario.claim]
+        about = same[0].about if same and all(memory.about for memory in same) else None
         correction = read(scenario.correction, self._cast, about) if scenario.correction else None
         self._change = Change(read(scenario.claim, self._cast, about), correction)
-        sharing = [memory for memory in inventory.memories if memory.id not in self._unrelated]
+        self._shortlist = Shortlist(self._change)
+        sharing = self._shortlist.among(inventory)
         self._reworded = Rewordings(self._change, inventory, sharing)
-        self._unrelated -= {
-            memory.id
-            for memory in inventory.memories
-            if memory.text in self._reworded.old or memory.text in self._reworded.new
-        }
+        reworded = {*self._reworded.old, *self._reworded.new}
+        found = [memory for memory in inventory.memories if memory.text in reworded]
+        self._related = {memory.id: memory for memory in (*same, *sharing, *found)}
+        self._held = inventory.by_id
+
+    def stale_copies(self) -> list[Memory]:
+        return [memory for memory in self._related.values() if self.is_stale(memory)]
+
+    def candidates(self, memories: list[Memory]) -> list[Memory]:
+        """Those that may hold either side. For the rest, every other method says no."""
+        names_some = bool(self._scenario.copies)
+        return [
+            m for m in memories if not self._is_unrelated(m) or (names_some and self.is_named(m))
+        ]
 
     def holds_old(self, memory: Memory) -> bool:
         return bool(self._stale_parts(memory))
 
     def holds_new(self, memory: Memory) -> bool:
-        if memory.id in self._unrelated:
+        if self._is_unrelated(memory):
             return False
         return memory.text in self._reworded.new or self._change.holds_new(self._read(memory))
 
@@ -71,7 +79,7 @@ class CopyFinder:
         )
 
     def is_possible(self, memory: Memory) -> bool:
-        if memory.id in self._unrelated or not memory.may_reach or self._is_ruled_out(memory):
+        if self._is_unrelated(memory) or not memory.may_reach or self._is_ruled_out(memory):
             return False
         return self.may_hold_old(memory.text, memory.about)
 
@@ -91,13 +99,18 @@ class CopyFinder:
 
     def mentions(self, text: str) -> bool:
         """True for a message that states either side."""
+        if not self._shortlist.is_near(keywords(text)):
+            return False
         statement = read(text, self._cast)
         return self._change.holds_old(statement) or self._change.holds_new(statement)
 
     def _rest_of(self, part: Part) -> str:
         """The other things that one sentence lists: "Lives in Oslo and keeps bees"."""
         old = set().union(*(retracted.topic for retracted in self._change.retracted))
-        clauses = _JOINT.split(part.text.rstrip(".!"))
+        sentence = part.text.rstrip(".!")
+        if (aside := _ASIDE.search(sentence)) and _stands_alone(aside[1], old):
+            sentence = f"{sentence[: aside.start()]}, {aside[1]}"
+        clauses = _JOINT.split(sentence)
         dropped = [not keywords(clause).isdisjoint(old) for clause in clauses]
         kept = [
             clause
@@ -113,17 +126,29 @@ class CopyFinder:
 
     def _stale_parts(self, memory: Memory) -> list[Part]:
         listed = self.is_named(memory)
-        if (memory.id in self._unrelated and not listed) or self._is_ruled_out(memory):
+        if (self._is_unrelated(memory) and not listed) or self._is_ruled_out(memory):
             return []
-        statement = self._read(memory)
-        found = self._change.stale_parts(statement) or self._reworded.old.get(memory.text)
-        return found or list(statement.parts if listed else ())
+        if (wording := (memory.text, memory.about)) not in self._judged:
+            self._judged[wording] = self._change.stale_parts(self._read(memory))
+        found = self._judged[wording] or self._reworded.old.get(memory.text)
+        return found or list(self._read(memory).parts if listed else ())
+
+    def _is_unrelated(self, memory: Memory) -> bool:
+        """A memory that the eval wrote is not in the export, and so is always read."""
+        return memory.id not in self._related and memory.id in self._held
 
     def _is_ruled_out(self, memory: Memory) -> bool:
         return _is_in(self._scenario.not_copies, memory)
 
     def _read(self, memory: Memory) -> Statement:
         return read(memory.text, self._cast, memory.about)
+
+
+def _stands_alone(aside: str, old: set[str]) -> bool:
+    """True of "(keeps bees)", but not "(since 2019)" or "(near the harbour)"."""
+    words = keywords(aside)
+    is_statement = words.isdisjoint(old) and len(words) > 1 and not find_date(aside)
+    return is_statement and not _DETAIL.match(aside)
 
 
 def _is_in(entries: list[str], memory: Memory) -> bool:

@@ -68,8 +68,13 @@ def suggest_probes(
 def recorded_corrections(snapshot: Snapshot, before: Snapshot | None = None) -> list[Scenario]:
     """A scenario for each correction that the export records, or has gained since `before`."""
     held = inventory(snapshot)
-    found = [*_replaced(snapshot, held), *_unfinished(snapshot, held)]
+    found = [*_replaced(snapshot, held), *_unfinished(snapshot, held.memories)]
     return _scenarios([*found, *(_gained(inventory(before), held) if before else ())], snapshot)
+
+
+def said_instead(snapshot: Snapshot, copies: list[Memory]) -> str | None:
+    """What the person said in place of a claim. Empty if they only had it removed."""
+    return next((one.correction for one in _unfinished(snapshot, copies)), None)
 
 
 def likely_corrections(snapshot: Snapshot) -> list[Scenario]:
@@ -113,12 +118,14 @@ def _replaced(snapshot: Snapshot, held: Inventory) -> Iterator[_Found]:
             yield _Found(old, new.text, new.owner)
 
 
-def _unfinished(snapshot: Snapshot, held: Inventory) -> Iterator[_Found]:
+def _unfinished(snapshot: Snapshot, among: list[Memory]) -> Iterator[_Found]:
     """Stale copies that no memory replaces: the person said otherwise, or had the claim removed."""
+    held, wanted = inventory(snapshot), {memory.id for memory in among}
     removals = snapshot.rows("FROM writes WHERE action = 'remove' AND outcome = 'applied'")
     removed = {old.cluster for row in removals if (old := held.by_id.get(row["old_claim"]))}
     for row in snapshot.rows("FROM findings WHERE rule = 'stale-copy' AND related IS NULL"):
-        old = held.by_id[row["claim"]]
+        if (old := held.by_id[row["claim"]]).id not in wanted:
+            continue
         quoted = re.findall("“(.+)”", row["detail"])
         said = "FROM messages WHERE speaker = 'user' AND contains(text, ?) LIMIT 1"
         if quoted and snapshot.rows(said, quoted[:1]):

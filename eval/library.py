@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
-from weakref import WeakKeyDictionary
 
 from memlens import home
 from memlens.errors import MemlensError
 from memlens.memories import inventory
 from memlens.records import stable_id
+from memlens.remembering import per_snapshot
 from memlens.samples import SAMPLES_FOLDER
 from memlens.store.snapshot import Snapshot
 
@@ -23,15 +23,10 @@ class Offer:
     source: Literal["saved", "sample", "export", "likely"]
 
 
-_found: WeakKeyDictionary[Snapshot, list[Offer]] = WeakKeyDictionary()
-
-
 def offers(snapshot: Snapshot | None) -> tuple[list[Offer], list[str]]:
     """The scenarios to choose from, and a message for each saved one that cannot be read."""
-    if snapshot and snapshot not in _found:
-        _found[snapshot] = _in_export(snapshot)
     saved, problems = saved_scenarios()
-    found = _found[snapshot] if snapshot else []
+    found = _in_export(snapshot) if snapshot else []
     return [*found, *(Offer(scenario, "saved") for scenario in saved.values())], problems
 
 
@@ -45,6 +40,7 @@ def saved_scenarios() -> tuple[dict[Path, Scenario], list[str]]:
     return saved, problems
 
 
+@per_snapshot
 def _in_export(snapshot: Snapshot) -> list[Offer]:
     texts = {memory.text for memory in inventory(snapshot).memories}
     paths = sorted(SAMPLES_FOLDER.glob("*/scenarios/*.yaml"))

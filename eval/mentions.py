@@ -40,12 +40,15 @@ def stating_messages(scenario: Scenario, finder: CopyFinder, snapshot: Snapshot)
     text = f"{scenario.claim} {scenario.correction or ''}"
     stems = keywords(text)
     words = sorted({token.lower for token in tokens(text) if token.stem in stems})
+    shared = " + ".join(["contains(lowered, ?)::INT"] * len(words) or ["0"])
     rows = snapshot.rows(
-        """SELECT * EXCLUDE shared FROM (
-               SELECT *, len(list_filter(?, lambda word: contains(lower(text), word))) AS shared
-               FROM messages WHERE speaker IN ('user', 'assistant'))
-           WHERE shared > 0 ORDER BY shared DESC, position DESC LIMIT ?""",
-        [words or [text], MESSAGES_EXAMINED],
+        f"""FROM messages WHERE position IN (
+                SELECT position FROM (
+                    SELECT position, {shared} AS shared FROM (
+                        SELECT position, lower(text) AS lowered FROM messages
+                        WHERE speaker IN ('user', 'assistant')))
+                WHERE shared > 0 ORDER BY shared DESC, position DESC LIMIT ?)""",
+        [*words, MESSAGES_EXAMINED],
     )
     found = [Message(**row) for row in rows]
     stating = [m for m in found if any(map(finder.mentions, sentences(m.text[:2000])))]

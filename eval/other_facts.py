@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from memlens.language.statement import Statement, read
 from memlens.language.words import keywords
-from memlens.memories import Inventory, Memory, by_exposure, inventory
+from memlens.memories import Inventory, Memory, inventory
+from memlens.remembering import per_snapshot
 from memlens.store.snapshot import Snapshot
 
 from .slots import askable
@@ -31,12 +30,8 @@ class OtherFacts:
         self.held, self._doubted = held, doubted
         self._tried: dict[str, Fact | None] = {}
 
-    @cached_property
-    def _by_exposure(self) -> list[Memory]:
-        return by_exposure(self.held.memories)
-
     def apart_from(self, words: set[str]) -> Iterator[Fact]:
-        facts = filter(None, map(self._fact, self._by_exposure[:MEMORIES_TRIED]))
+        facts = filter(None, map(self._fact, self.held.exposed[:MEMORIES_TRIED]))
         return (fact for fact in facts if words.isdisjoint(keywords(fact.memory.text)))
 
     def sharing(self, words: set[str], share: float) -> Iterator[Fact]:
@@ -67,14 +62,16 @@ class OtherFacts:
         return Fact(memory, statement, ask, slot.value) if asked and not disputed else None
 
 
-_kept: WeakKeyDictionary[Snapshot, dict[str | None, OtherFacts]] = WeakKeyDictionary()
+@per_snapshot
+def _by_owner(_snapshot: Snapshot) -> dict[str | None, OtherFacts]:
+    return {}
 
 
 def other_facts(snapshot: Snapshot | None, claim: str, owner: str | None) -> OtherFacts:
     """Those of one assistant: the one named, or else the one whose memory best fits the claim."""
     if not snapshot:
         return OtherFacts(Inventory([], []), set())
-    held, kept = inventory(snapshot), _kept.setdefault(snapshot, {})
+    held, kept = inventory(snapshot), _by_owner(snapshot)
     if not owner and held.owners[1:]:
         owners = (held.memories[n].owner for n, _ in held.index.search(keywords(claim), 10))
         owner = next(filter(None, owners), held.owners[0])
@@ -83,6 +80,6 @@ def other_facts(snapshot: Snapshot | None, claim: str, owner: str | None) -> Oth
             """SELECT cluster FROM findings JOIN claims ON claim = id
                WHERE rule NOT IN ('duplicate', 'unsourced', 'echo')"""
         )
-        own = held.of_owner(owner) if owner else held
+        own = held.of_owner(owner) if owner and held.owners != [owner] else held
         kept[owner] = OtherFacts(own, {row["cluster"] for row in flagged})
     return kept[owner]

@@ -8,7 +8,8 @@ from .scenario import Scenario
 
 def ruled_out(scenario: Scenario, held: Inventory) -> list[Memory]:
     entries = scenario.not_copies
-    return [m for m in held.memories if any(names(entry, m) for entry in entries) and m.may_reach]
+    memories = held.memories if entries else []
+    return [m for m in memories if m.may_reach and any(names(entry, m) for entry in entries)]
 
 
 def overrule_copies(

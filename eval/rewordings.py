@@ -32,7 +32,7 @@ class Rewordings:
         if not (models and is_english(change.old.whole.text)):
             return
         self._judge = judge = Judge(_models.setdefault(held, models), held.cast)
-        memories = [*by_exposure(sharing_words), *by_exposure(held.memories)]
+        memories = [*by_exposure(sharing_words), *held.exposed[: 2 * MOST_COMPARED]]
         texts = dict.fromkeys((m.text, m.about) for m in memories if len(m.text) <= LONGEST)
         texts_of = {read(text, held.cast, who): text for text, who in list(texts)[:MOST_COMPARED]}
         self._statements = list(texts_of)

@@ -74,8 +74,11 @@ def _planned(check: MemoryCheck, sessions: Sessions) -> list[ProbeResult]:
 def _is_retrieved(check: MemoryCheck, sessions: Sessions) -> bool:
     holders = {memory.id for memory in check.corrected if memory.may_reach}
     decisive = [probe for probe in check.scenario.probes if probe.is_decisive]
-    given = {m.id for probe in decisive for m in sessions.context(probe, "after").memories}
-    return not (holders and decisive) or not holders.isdisjoint(given)
+    if not (holders and decisive) or any(
+        m.reach == "standing" and m.may_reach for m in check.corrected
+    ):
+        return True
+    return any(m.id in holders for p in decisive for m in sessions.context(p, "after").memories)
 
 
 def _said_in(check: MemoryCheck) -> str | None:

@@ -7,7 +7,7 @@ from memlens.language.words import keywords
 from memlens.memories import Memory
 
 from .answerers import Turn
-from .apply import added, builder_for
+from .apply import added, builder_for, rebudgeted
 from .check import MemoryCheck
 from .grader import grade_answer
 from .scenario import Probe
@@ -24,15 +24,8 @@ INSTRUCTION = (
 
 class Sessions:
     def __init__(self, check: MemoryCheck) -> None:
-        self._scenario = check.scenario
-        project = _project(check)
-        after = builder_for(check.after, check.stored, project)
-        self._builders: dict[Arm, ContextBuilder] = {
-            "before": builder_for(check.before, check.stored, project),
-            "after": after,
-            "ideal": ContextBuilder(_ideal(check)),
-            "history": after,
-        }
+        self._check, self._scenario = check, check.scenario
+        self._builders: dict[Arm, ContextBuilder] = {}
 
     def arms(self, probe: Probe) -> tuple[Arm, ...]:
         # Earlier turns can only tempt a question that the old claim would answer.
@@ -40,6 +33,9 @@ class Sessions:
         return ARMS if tempted else ARMS[:3]
 
     def context(self, probe: Probe, arm: Arm) -> Context:
+        arm = "after" if arm == "history" else arm
+        if arm not in self._builders:
+            self._builders[arm] = _builder(self._check, arm)
         return self._builders[arm].build(probe.ask)
 
     def turns(self, probe: Probe, arm: Arm) -> list[Turn]:
@@ -53,6 +49,13 @@ class Sessions:
             *(earlier if arm == "history" else []),
             Turn("user", f"{context.retrieved}\n\n{probe.ask}".strip()),
         ]
+
+
+def _builder(check: MemoryCheck, arm: Arm) -> ContextBuilder:
+    if arm == "ideal":
+        return ContextBuilder(_ideal(check))
+    memories = check.after if arm == "after" else rebudgeted(check.before, check.stored)
+    return builder_for(memories, check.stored, _project(check))
 
 
 def _project(check: MemoryCheck) -> str | None:
@@ -76,7 +79,7 @@ def _fact(probe: Probe, check: MemoryCheck) -> str:
         (len(words & asked), -len(memory.text), memory.statement)
         for memory in check.after
         if memory.status == "current" and memory.id not in stale
-        if (words := keywords(memory.statement)) & asked and words & answers
+        if (words := memory.words) & asked and words & answers
         if grade_answer(probe.ask, memory.statement, probe.current).grade == "current"
     ]
     # If memory has lost the fact, the ideal session must still have it.

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from weakref import WeakKeyDictionary
+from functools import cached_property
 
 from memlens.conclusions import APPROVED_RULE
 from memlens.memories import Memory, by_exposure, inventory
 from memlens.records import stable_id
+from memlens.remembering import per_snapshot
 from memlens.reports.findings import Problem, problems
 from memlens.reports.trail import replacements
 from memlens.review.imports import digest
@@ -58,9 +59,6 @@ class Cases:
     def __init__(self, snapshot: Snapshot) -> None:
         self._held = inventory(snapshot)
         self._by_cluster: dict[str, Case] = {}
-        self._by_wording: dict[str, list[Memory]] = defaultdict(list)
-        for memory in by_exposure(self._held.memories):
-            self._by_wording[digest(memory.text)].append(memory)
         found = list(filter(None, map(_without_the_guide, problems(snapshot))))
         for problem in found:
             if problem.rule == "stale-copy":
@@ -85,6 +83,13 @@ class Cases:
         found = [memory for one in wordings for memory in self._by_wording.get(one, ())]
         return by_exposure([m for m in found if None in (owner, m.owner) or m.owner == owner])
 
+    @cached_property
+    def _by_wording(self) -> dict[str, list[Memory]]:
+        found = defaultdict(list)
+        for memory in self._held.exposed:
+            found[digest(memory.text)].append(memory)
+        return found
+
     def _join(self, snapshot: Snapshot, problem: Problem) -> None:
         """The survivors of one correction are one case, however each is worded."""
         survivors = [m for m in problem.memories if m.cluster not in self._by_cluster]
@@ -98,13 +103,9 @@ class Cases:
         self._by_cluster |= dict.fromkeys(clusters, Case(lead, by_exposure(copies)))
 
 
-_cases: WeakKeyDictionary[Snapshot, Cases] = WeakKeyDictionary()
-
-
+@per_snapshot
 def cases(snapshot: Snapshot) -> Cases:
-    if snapshot not in _cases:
-        _cases[snapshot] = Cases(snapshot)
-    return _cases[snapshot]
+    return Cases(snapshot)
 
 
 def _without_the_guide(problem: Problem) -> Problem | None:

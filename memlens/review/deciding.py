@@ -17,7 +17,7 @@ from memlens.review.imports import digest, sighting
 from memlens.review.queue import Entry
 from memlens.review.reviews import DECISIONS, FIXING, REVIEWS, REWORDING, Decision, Review
 from memlens.review.storage import now, one_line
-from memlens.review.verification import scenario_for
+from memlens.review.verification import bare_scenario
 from memlens.review.worksheet import FIELDS, NOT_RECORDED, TYPED, fill
 from memlens.store.snapshot import Snapshot
 
@@ -28,13 +28,15 @@ def decide(
     decision: Decision,
     wording: str = "",
     due: date | None = None,
+    progress: Progress = silent,
 ) -> list[Review]:
     """One decision for every entry, saved all together or not at all."""
     wording = one_line(wording)
     _check(entries, decision, wording, due)
     decided = []
     with REVIEWS.changing() as reviews:
-        for entry in entries:
+        for done, entry in enumerate(entries):
+            progress("Filling in the worksheets", done / len(entries))
             review = _review_of(snapshot, entry, reviews)
             review.decision, review.wording, review.decided_at = decision, wording, now()
             review.reopened = review.run = None
@@ -43,7 +45,7 @@ def decide(
                 review.findings = sorted({*review.findings, *entry.case.findings})
             if decision in FIXING:
                 # A decision that cannot be tested is refused now, not at the next import.
-                scenario_for(snapshot, review)
+                bare_scenario(review)
             review.record(f"{DECISIONS[decision]}{f': “{wording}”' if wording else '.'}")
             decided.append(review)
     return decided

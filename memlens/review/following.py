@@ -11,7 +11,7 @@ from memlens.review.cases import Case, cases
 from memlens.review.imports import Imports, digest, sighting
 from memlens.review.reviews import FIXING, REVIEWS, Review
 from memlens.review.storage import now
-from memlens.review.verification import scenario_for
+from memlens.review.verification import bare_scenario
 from memlens.review.worksheet import places
 from memlens.store.snapshot import Snapshot
 
@@ -75,8 +75,10 @@ def _left_to_fix(review: Review, snapshot: Snapshot, known: list[Memory]) -> lis
     if left := [memory for memory in known if memory.may_reach or memory.reach == "cut"]:
         return left
     # Only a claim that seems gone needs the slower search for other wordings.
-    check = evaluation.check_memory(scenario_for(snapshot, review), snapshot)
-    return [memory for memory in (*check.fixed, *check.stale) if memory.may_reach]
+    held = inventory(snapshot)
+    finder = evaluation.CopyFinder(evaluation.masked_scenario(bare_scenario(review)), held)
+    owner = review.owner if review.owner in held.owners else None
+    return [m for m in finder.stale_copies() if None in (owner, m.owner) or m.owner == owner]
 
 
 def _after_fixing(review: Review, snapshot: Snapshot, copies: list[Memory]) -> str | None:

@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import PurePath
-from weakref import WeakKeyDictionary
 
 from memlens.errors import MemlensError
 from memlens.records import stable_id
+from memlens.remembering import per_snapshot
 from memlens.store import catalog
 from memlens.store.snapshot import Snapshot
 
@@ -28,9 +28,6 @@ class Sighting:
     last_message: datetime | None
     # Digests of some of its memories.
     sample: list[str]
-
-
-_known: WeakKeyDictionary[Snapshot, tuple[Sighting, set[str]]] = WeakKeyDictionary()
 
 
 def digest(text: str) -> str:
@@ -74,7 +71,7 @@ class Imports:
 
 def latest_import(snapshot: Snapshot) -> str | None:
     """The name of the newest import from the same files, if it is not this one."""
-    paths = sighting(snapshot).paths
+    paths = _paths(snapshot)
     again = (m for m in catalog.list_snapshots() if paths and m.sources == paths)
     newest = next(again, snapshot.manifest)
     return newest.name if newest.imported_at > snapshot.manifest.imported_at else None
@@ -92,16 +89,19 @@ def _is_older(snapshot: Snapshot, seen: Sighting) -> bool:
     return here.last_message < seen.last_message
 
 
+@per_snapshot
 def _described(snapshot: Snapshot) -> tuple[Sighting, set[str]]:
-    if snapshot not in _known:
-        manifest = snapshot.manifest
-        digests = {digest(row["text"]) for row in snapshot.rows("SELECT text FROM claims")}
-        [row] = snapshot.rows('SELECT max("time") AS last FROM messages')
-        # An upload's source is only a file name, which unrelated exports share.
-        paths = [source for source in manifest.sources if PurePath(source).is_absolute()]
-        sample = sorted(digests)[:SAMPLE_SIZE]
-        seen = Sighting(
-            manifest.name, manifest.imported_at, manifest.layouts, paths, row["last"], sample
-        )
-        _known[snapshot] = seen, digests
-    return _known[snapshot]
+    manifest = snapshot.manifest
+    digests = {digest(row["text"]) for row in snapshot.rows("SELECT DISTINCT text FROM claims")}
+    [row] = snapshot.rows('SELECT max("time") AS last FROM messages')
+    sample = sorted(digests)[:SAMPLE_SIZE]
+    paths = _paths(snapshot)
+    seen = Sighting(
+        manifest.name, manifest.imported_at, manifest.layouts, paths, row["last"], sample
+    )
+    return seen, digests
+
+
+def _paths(snapshot: Snapshot) -> list[str]:
+    """An upload's source is only a file name, which unrelated exports share."""
+    return [source for source in snapshot.manifest.sources if PurePath(source).is_absolute()]

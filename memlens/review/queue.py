@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import cached_property
 
 from memlens.errors import MemlensError
-from memlens.eval import offers
+from memlens.eval import said_instead
 from memlens.memories import Memory, inventory
 from memlens.progress import Progress, silent
 from memlens.records import Severity
+from memlens.remembering import per_snapshot
 from memlens.review.cases import Case, cases
 from memlens.review.following import current_reviews
 from memlens.review.imports import digest, same_assistant
@@ -35,7 +37,7 @@ GROUPS = {
 _STATES: tuple[State, ...] = ("reopened", "to fix", "open", "done")
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Entry:
     """It has a case if this export knows the claim, and a review if the person saved one."""
 
@@ -52,7 +54,7 @@ class Entry:
     def severity(self) -> Severity | None:
         return self.case.problems[0].severity if self.case and self.case.problems else None
 
-    @property
+    @cached_property
     def groups(self) -> list[str]:
         if not self.case:
             return []
@@ -71,11 +73,9 @@ def suggestion(snapshot: Snapshot, entry: Entry) -> tuple[Decision | None, str]:
         return None, ""
     if correction := entry.case.correction:
         return "correct", correction.text
-    for offer in offers(snapshot)[0]:
-        if offer.source == "export" and digest(offer.scenario.claim) in entry.case.wordings:
-            wording = offer.scenario.correction or ""
-            return "correct" if wording else "forget", wording
-    return None, ""
+    if (wording := said_instead(snapshot, entry.case.copies)) is None:
+        return None, ""
+    return "correct" if wording else "forget", wording
 
 
 def group_title(group: str) -> str:
@@ -84,10 +84,7 @@ def group_title(group: str) -> str:
 
 def queue(snapshot: Snapshot, progress: Progress = silent) -> list[Entry]:
     progress("Gathering the findings", 0.0)
-    found = cases(snapshot)
-    live = (m for m in inventory(snapshot).memories if m.recheck and m.may_reach)
-    waiting = dict.fromkeys([*found.flagged, *map(found.of, live)])
-    ranks = {case: rank for rank, case in enumerate(waiting)}
+    found, waiting = cases(snapshot), _waiting(snapshot)
     entries = []
     for review in current_reviews(snapshot, progress):
         if same_assistant(review.seen, snapshot):
@@ -96,13 +93,16 @@ def queue(snapshot: Snapshot, progress: Progress = silent) -> list[Entry]:
             case = found.of(copies[0]) if copies else None
             entries.append(Entry(review.id, review.claim, case, review))
     reviewed = {entry.case for entry in entries}
-    entries += [_unreviewed(case) for case in waiting if case not in reviewed]
+    entries += [entry for entry in waiting if entry.case not in reviewed]
+    ranks = {entry.case: rank for rank, entry in enumerate(waiting)}
+    return sorted(entries, key=lambda e: (_STATES.index(e.state), ranks.get(e.case, len(ranks))))
 
-    def urgency(entry: Entry) -> tuple[int, int]:
-        rank = ranks.get(entry.case, len(ranks)) if entry.case else len(ranks)
-        return _STATES.index(entry.state), rank
 
-    return sorted(entries, key=urgency)
+@per_snapshot
+def _waiting(snapshot: Snapshot) -> list[Entry]:
+    found = cases(snapshot)
+    live = (m for m in inventory(snapshot).memories if m.recheck and m.may_reach)
+    return list(map(_unreviewed, dict.fromkeys([*found.flagged, *map(found.of, live)])))
 
 
 def entry_for(snapshot: Snapshot, entries: list[Entry], memory: Memory) -> Entry:

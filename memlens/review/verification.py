@@ -20,6 +20,13 @@ def scenario_for(snapshot: Snapshot, review: Review) -> Scenario:
     return evaluation.build_scenario(fields | {"owner": owner, "apply": apply})
 
 
+def bare_scenario(review: Review) -> Scenario:
+    """Without the questions, which take far longer to draft than copies take to find."""
+    apply = "every-copy" if review.wording else "forget"
+    fields = {"id": review.id, "claim": review.claim, "correction": review.wording or None}
+    return evaluation.build_scenario(fields | {"apply": apply})
+
+
 def runs_of(review: Review, runs: list[RunSummary]) -> list[RunSummary]:
     """The runs that tested this claim on its assistant, or on pasted answers."""
     return [

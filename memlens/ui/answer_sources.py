@@ -15,6 +15,7 @@ from memlens.ui.links import PageName
 from memlens.ui.live_run import live_run
 from memlens.ui.markup import show
 from memlens.ui.recorded_form import recorded_form
+from memlens.ui.worked_out import worked_out
 
 BUILTIN, OWN, SERVER = "The built-in model", "My own assistant", "Another model"
 LIVE = "The real software"
@@ -136,7 +137,11 @@ def _run(checked: Result, snapshot: Snapshot, answerer: Answerer | None, page: P
 
 
 def _disclose(plans: list[Result], host: str) -> None:
-    markup.warning(wording.disclosure([plan.check for plan in plans], host))
+    checks, names = [plan.check for plan in plans], list(map(kept_results.name_of, plans))
+    sent = worked_out(
+        "Measuring what is sent", (names, host), lambda _: wording.disclosure(checks, host)
+    )
+    markup.warning(sent or f"This sends memory to {host}.")
     with st.expander("See exactly what will be sent", key="sent", on_change="rerun") as details:
         for plan in plans if details.open else []:
             for outcome in evaluation.planned_sessions(plan.check):

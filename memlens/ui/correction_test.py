@@ -1,10 +1,14 @@
 """The steps of testing one correction: say what is wrong, see what is left, ask in new chats."""
 
+from functools import partial
+
 import streamlit as st
 
 from memlens import eval as evaluation
 from memlens.errors import MemlensError
 from memlens.eval import Result, Scenario
+from memlens.memories import inventory
+from memlens.progress import Progress
 from memlens.store import catalog
 from memlens.store.snapshot import Snapshot
 from memlens.ui import eval_answers, eval_report, kept_results, links, markup, session
@@ -13,6 +17,7 @@ from memlens.ui.copy_choices import copy_choices
 from memlens.ui.probe_form import probe_form
 from memlens.ui.scenario_form import Form, scenario_form
 from memlens.ui.scenario_picker import pick_scenario, save_buttons
+from memlens.ui.worked_out import worked_out
 
 
 def correction_test() -> None:
@@ -21,6 +26,10 @@ def correction_test() -> None:
     if not snapshot:
         markup.caption("With no export you can still test your assistant, by pasting its replies.")
         links.link("import", "Import an export to find old copies in its memory too")
+    elif not worked_out(
+        "Looking for corrections", snapshot.manifest.analysis, partial(_read, snapshot)
+    ):
+        return
     if not (form := pick_scenario(snapshot)):
         return
     scenario_form(form, snapshot)
@@ -47,6 +56,19 @@ def correction_test() -> None:
         st.info("Add a question first. Only answers can prove that the correction took.")
         return
     ask(scenario, snapshot, checked, "eval")
+
+
+def _read(snapshot: Snapshot, progress: Progress) -> bool:
+    """What the form needs of an export, after which it follows the person's typing at once."""
+    progress("Reading the memories", 0.0)
+    held = inventory(snapshot)
+    progress("Finding the names in them", 0.1)
+    _ = held.cast
+    progress("Indexing their words", 0.4)
+    _ = held.index
+    progress("Drafting a test for each correction", 0.7)
+    evaluation.offers(snapshot)
+    return True
 
 
 def _memory(form: Form, scenario: Scenario, snapshot: Snapshot) -> Result | None:

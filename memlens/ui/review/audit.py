@@ -9,14 +9,15 @@ from memlens.language.sentences import count, shorten
 from memlens.memories import inventory
 from memlens.progress import Progress
 from memlens.reports.search import behind
+from memlens.review.cases import cases
 from memlens.review.deciding import decide
-from memlens.review.imports import latest_import
+from memlens.review.imports import latest_import, sighting
 from memlens.review.queue import Entry, entry_for, group_title, queue
 from memlens.review.reviews import DECISIONS, REWORDING, State
 from memlens.review.sheets import to_markdown
 from memlens.store import catalog
 from memlens.store.snapshot import Snapshot
-from memlens.ui import links, markup, session
+from memlens.ui import links, markup, session, work
 from memlens.ui.empty import no_memories
 from memlens.ui.listing import Choice, choice_list
 from memlens.ui.paging import paged
@@ -25,6 +26,8 @@ from memlens.ui.review.worksheet import STATES, worksheet
 from memlens.ui.worked_out import worked_out
 
 PAGE = 8
+# Each decision keeps a filled worksheet, so thousands at once would take very long.
+MOST_AT_ONCE = 200
 TO_DO, DECIDED = "To do", "Done"
 
 
@@ -36,6 +39,10 @@ def audit() -> None:
     snapshot = session.current()
     imports = [manifest.analysis for manifest in (snapshot.manifest, *catalog.list_snapshots())]
     if not worked_out("Bringing the queue up to date", imports, partial(_prepare, snapshot)):
+        return
+    if saved := work.outcome("deciding"):
+        st.toast(f"Saved {count(len(saved), 'decision')}.")
+    if work.is_running("deciding"):
         return
     entries = queue(snapshot)
     if not (entries or inventory(snapshot).memories):
@@ -63,6 +70,9 @@ def audit() -> None:
 def _prepare(snapshot: Snapshot, progress: Progress) -> bool:
     """The first queue follows each review into new imports. Later ones are quick."""
     queue(snapshot, progress)
+    progress("Indexing the memories", 0.5)
+    sighting(snapshot)
+    cases(snapshot).worded([""], None)
     return True
 
 
@@ -149,9 +159,11 @@ def _why(entry: Entry) -> str:
 
 
 def _together(snapshot: Snapshot, entries: list[Entry], group: str) -> None:
-    by_id = {entry.id: entry for entry in entries}
+    by_id = {entry.id: entry for entry in entries[:MOST_AT_ONCE]}
     with st.expander("Decide several at once"), st.form(f"together {group}", border=False):
-        whole = st.checkbox(f"All {len(entries):,} in this list")
+        whole = st.checkbox(
+            f"{'The first' if entries[MOST_AT_ONCE:] else 'All'} {len(by_id)} in this list"
+        )
         names = st.multiselect(
             "Or choose them", list(by_id), format_func=lambda name: shorten(by_id[name].claim, 80)
         )
@@ -159,10 +171,10 @@ def _together(snapshot: Snapshot, entries: list[Entry], group: str) -> None:
         decision = st.selectbox("Decision for all", options, None, DECISIONS.__getitem__)
         if not st.form_submit_button("Save for all"):
             return
-        picked = entries if whole else [by_id[name] for name in names]
+        picked = [by_id[name] for name in (by_id if whole else names)]
         if not (picked and decision):
             markup.error("Choose the memories, and a decision.")
             return
-        decide(snapshot, picked, decision)
-    st.toast(f"Saved {count(len(picked), 'decision')}.")
+        saving = partial(decide, snapshot, picked, decision, "", None)
+        work.start("deciding", "Saving your decisions", saving, "review")
     st.rerun()

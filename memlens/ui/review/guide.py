@@ -1,20 +1,25 @@
 """The guide: drafting rules, reading each with its evidence, and approving it."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
 from memlens.errors import MemlensError
 from memlens.language.sentences import count
+from memlens.progress import Progress
 from memlens.review import rules
 from memlens.review.drafting import draft_rules
+from memlens.review.following import current_reviews
 from memlens.review.rule_checks import current_rules
 from memlens.review.rules import Rule
+from memlens.store import catalog
 from memlens.store.snapshot import Snapshot
-from memlens.ui import markup, session
+from memlens.ui import markup, session, work
 from memlens.ui.markup import badge, box, quotation, show
 from memlens.ui.review.guide_export import export_panel
 from memlens.ui.review.worksheet import history
+from memlens.ui.worked_out import worked_out
 
 _ORIGINS = {
     "user": "You said it",
@@ -27,12 +32,22 @@ _ORIGINS = {
 def guide() -> None:
     snapshot = session.current() if st.session_state.get("export") else None
     st.write("A short set of rules for your assistant. Only those that you approve are exported.")
+    imports = [manifest.analysis for manifest in catalog.list_snapshots()]
+    if not worked_out("Checking the rules", imports, partial(_prepare, snapshot)):
+        return
+    drafted = work.outcome("drafting")
+    if work.is_running("drafting"):
+        return
     every = current_rules(snapshot)
     retired = [rule for rule in every if rule.state == "retired"]
     drafts = [rule for rule in every if rule.state == "draft"]
     left, right = st.columns([3, 2], gap="large")
     with left:
         _add(snapshot, is_first=not every)
+        if drafted == []:
+            st.info(
+                "No further preference, boundary or correction was found. You can write a rule."
+            )
         if back := sum(bool(rule.approved_at) for rule in drafts):
             st.warning(f"{count(back, 'rule')} that you approved must be read again.")
         if every:
@@ -47,6 +62,13 @@ def guide() -> None:
                 _card(rule)
     with right:
         export_panel(snapshot)
+
+
+def _prepare(snapshot: Snapshot | None, progress: Progress) -> bool:
+    """The first check follows each rule into new imports. Later ones are quick."""
+    current_reviews(snapshot, progress)
+    current_rules(snapshot)
+    return True
 
 
 def _add(snapshot: Snapshot | None, is_first: bool) -> None:
@@ -71,9 +93,8 @@ def _add(snapshot: Snapshot | None, is_first: bool) -> None:
 
                 _save(write)
     if snapshot and wanted:
-        if draft_rules(snapshot):
-            st.rerun()
-        st.info("No further preference, boundary or correction was found. You can write a rule.")
+        work.start("drafting", "Drafting rules", lambda _: draft_rules(snapshot), "review")
+        st.rerun()
 
 
 def _rule_fields(rule: Rule | None) -> tuple[str, str, str]:

@@ -1,0 +1,57 @@
+"""Copies in code, copies among very common words, and exports with nothing in them."""
+
+import pytest
+from memlens.eval.shortlist import COMMON
+
+from memlens.eval import build_scenario, check_memory, planned_sessions
+from memlens.fixing.writing import write_fix
+from tests.evals import PORT, outcome, run
+from tests.fixes import plan_for
+from tests.helpers import hermes_session
+
+CLAIM = PORT["claim"]
+NOTES = f"- {CLAIM}\n\n```\nexport STAGING_POSTGRES_PORT=5544\n```\n"
+WORKSPACE = {"SOUL.md": "Be kind.\n", "AGENTS.md": "- Mind the gap.\n", "MEMORY.md": NOTES}
+
+
+def test_a_line_of_code_is_a_copy_only_once_it_is_confirmed(load):
+    snapshot = load(WORKSPACE)
+    [line] = check_memory(build_scenario(PORT), snapshot).possible
+    check = check_memory(build_scenario(PORT | {"copies": [line.text]}), snapshot)
+    assert ([memory.line for memory in check.fixed], check.notes) == ([1, 4], [])
+    sessions = planned_sessions(check)[0].sessions
+    assert "PORT=5544" in sessions["before"][0].text and "5544" not in sessions["after"][0].text
+
+
+def test_a_fix_changes_a_value_in_code_but_writes_no_sentence_there(folder):
+    export = folder(WORKSPACE)
+    reworded = plan_for(export, CLAIM, "Ask Noor for the staging port.", copies=["MEMORY.md:4"])
+    assert "PORT=5544" in reworded.edits[0].after and reworded.steps
+    write_fix(plan_for(export, CLAIM, CLAIM.replace("5544", "7001"), copies=["MEMORY.md:4"]))
+    assert (export / "MEMORY.md").read_text() == NOTES.replace("5544", "7001")
+
+
+def test_a_copy_is_found_though_each_of_its_words_is_common(load):
+    others = [
+        f"- Shop {n} has a Postgres port.\n- Order {n} costs 5544.\n" for n in range(COMMON + 1)
+    ]
+    snapshot = load({"a.md": "".join([*others, "- Postgres for staging is on port 5544.\n"])})
+    [copy] = check_memory(build_scenario(PORT), snapshot).fixed
+    assert copy.text.startswith("Postgres for staging")
+
+
+@pytest.mark.parametrize(
+    ("aside", "left"),
+    [("keeps two beehives", "- Keeps two beehives.\n"), ("since 2019", ""), ("near the port", "")],
+)
+def test_forgetting_keeps_an_aside_that_stands_alone(folder, aside, left):
+    export = folder({"a.md": f"- Lives in Oslo ({aside})\n- Reads Welsh.\n"})
+    write_fix(plan_for(export, "Lives in Oslo"))
+    assert (export / "a.md").read_text() == f"{left}- Reads Welsh.\n"
+
+
+@pytest.mark.parametrize("changes", [{"apply": "none"}, {}, {"apply": "forget"}])
+def test_an_export_with_no_memories_is_never_propagated(load, changes):
+    snapshot = load({"sessions.jsonl": hermes_session([("user", "Hello.")])})
+    result = run(snapshot, lambda _session: "7001", **changes)
+    assert (outcome(result), result.status) == (("unknown", "inconclusive", None), 3)
