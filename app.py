@@ -1,8 +1,21 @@
 """The dashboard. Start it with `memlens`, or `streamlit run app.py`."""
 
+from threading import Thread
+
 import streamlit as st
 
 from memlens.ui.navigation import main
 from memlens.ui.security import MIDDLEWARE
+from memlens.ui.warming import load_libraries
 
-app = st.App(main, middleware=MIDDLEWARE)
+loading = Thread(target=load_libraries, daemon=True)
+loading.start()
+
+
+def dashboard() -> None:
+    # Two threads that import one package can each get half of it.
+    loading.join()
+    main()
+
+
+app = st.App(dashboard, middleware=MIDDLEWARE)

@@ -28,7 +28,8 @@ from memlens.store.snapshot import Snapshot
 MOST_VIEWS = 20
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+# Never changed, but not frozen, which would make a big export twice as slow to open.
+@dataclass(kw_only=True, eq=False)
 class Memory:
     """A row of the `claims` table, with its view."""
 
@@ -50,6 +51,8 @@ class Memory:
     event_time: datetime | None = None
     written_at: datetime | None = None
     written_after: datetime | None = None
+    ended_at: datetime | None = None
+    ended_by: bool = False
     time_basis: TimeBasis | None = None
     kind: str | None = None
     context: str | None = None

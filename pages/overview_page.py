@@ -17,11 +17,13 @@ from memlens.ui.markup import box, show
 from memlens.ui.memory_panel import source_summary
 from memlens.ui.paste_box import optional_paste, paste_box
 from memlens.ui.problems import other_problems, problem_card
+from memlens.ui.warming import load_charts, prepare_search
 
 BELIEFS_SHOWN = 14
 
 st.title("Overview")
 snapshot = session.current()
+load_charts()
 held, found = inventory(snapshot), problems(snapshot)
 read = overview.reading(snapshot)
 
@@ -140,3 +142,4 @@ elif not missing:
         "This export holds no memories, so nothing was checked. See what was read below."
     )
 files_read()
+prepare_search(snapshot)

@@ -1,3 +1,5 @@
+from itertools import product
+
 import networkx as nx
 
 from memlens.context import ContextBuilder
@@ -53,9 +55,9 @@ def test_each_heat_map_cell_counts_the_statements_that_it_opens(hermes):
     held = inventory(hermes)
     statements = overlap.statements(held)
     matrix = overlap.matrix(held, statements)
-    assert matrix.loc["Agent notes", "Holographic facts"] == 8
-    for (row, column), number in matrix.stack().items():
-        assert len(overlap.in_cell(statements, row, column)) == number
+    assert matrix["Agent notes"]["Holographic facts"] == 8
+    for row, column in product(matrix, matrix):
+        assert len(overlap.in_cell(statements, row, column)) == matrix[row][column]
 
 
 def test_a_lineage_runs_from_quote_to_context(muse):
@@ -94,7 +96,7 @@ def test_context_has_the_files_whole_and_retrieves_by_question(hermes):
 
 def test_many_profiles_share_one_row_for_each_view(load):
     held = inventory(load({f"profiles/p{n}/memories/USER.md": "Keeps bees." for n in range(30)}))
-    assert list(overlap.matrix(held, overlap.statements(held)).index) == ["User profile"]
+    assert list(overlap.matrix(held, overlap.statements(held))) == ["User profile"]
     assert [one.tally for one in overlap.statements(held.of_owner("p3"))] == [
         "1 copy, origin unknown"
     ]

@@ -30,6 +30,8 @@ NO_KNOWN_BUDGET = (
     "The real budget is not known, so nothing is cut. Give one to see what it would cut."
 )
 SUPPOSED = "The real budget and the way it cuts are not known. memlens cuts lines from the end."
+_SHELVED: tuple[Reach, ...] = ("retrievable", "unknown", "stored")
+_Key = tuple[str, str, str | None]
 
 
 def context_builder(snapshot: Snapshot, session: Session | None = None) -> "ContextBuilder":
@@ -65,7 +67,7 @@ class ContextBuilder:
         self._total: int | None = None
         self._always: list[Part] = []
         self.shelves: list[Shelf] = []
-        views = {m.view for m in self.memories} | {
+        views = set({_key(m.view): m.view for m in self.memories}.values()) | {
             view for view in self.stored.views if view.owner in (self.session.owner, None)
         }
         self.views = sorted(views, key=lambda view: (view.position, view.layout, view.name))
@@ -154,22 +156,28 @@ class ContextBuilder:
             self.reasons[memory.id] = part.block.reason or part.view.rule
 
     def _shelve(self) -> None:
-        grouped: dict[tuple[View, Reach], list[Memory]] = defaultdict(list)
+        grouped: dict[tuple[_Key, Reach], list[Memory]] = defaultdict(list)
+        barred = {_key(view): self.barred(view) for view in self.views}
         for memory in self.memories:
-            if self.reach(memory) != "standing" and (why := self.barred(memory.view)):
+            if (why := barred[key := _key(memory.view)]) and self.reach(memory) != "standing":
                 self._reach[memory.id], self.reasons[memory.id] = "stored", why
             if memory.status != "historical" and memory.is_held:
-                grouped[memory.view, self.reach(memory)].append(memory)
+                grouped[key, self.reach(memory)].append(memory)
         room = ASSUMED_BUDGET
         for view in self.views:
-            searched, unknown = grouped[view, "retrievable"], grouped[view, "unknown"]
+            searched, unknown, others = (grouped[_key(view), reach] for reach in _SHELVED)
             if unknown and (size := sum(len(memory.text) for memory in unknown)) <= room:
                 room -= size
                 self._always.append(list_part(view, "assumed", unknown))
             else:
                 searched = searched + unknown
             if searched:
-                self.shelves.append(Shelf(view, searched, grouped[view, "stored"], self.stored))
+                self.shelves.append(Shelf(view, searched, others, self.stored))
+
+
+def _key(view: View) -> _Key:
+    """Far quicker to hash than the view itself."""
+    return view.layout, view.name, view.owner
 
 
 def _stands(view: View) -> bool:
@@ -184,6 +192,7 @@ def _is_retired(memory: Memory) -> bool:
 def _is_listed(memory: Memory) -> bool:
     """It belongs in its view's list, whether or not the list has room for it."""
     faded = memory.reach == "retrievable" and _stands(memory.view) and memory.line is not None
-    is_laid_out = memory.view.name.partition("/")[0] in prompting_of(memory.view.layout).lists
-    wanted = memory.reach in ("standing", "cut") or (faded and is_laid_out)
+    wanted = memory.reach in ("standing", "cut") or (
+        faded and memory.view.name.partition("/")[0] in prompting_of(memory.view.layout).lists
+    )
     return wanted and memory.status != "historical"

@@ -1,17 +1,18 @@
 """Which views hold the same statements, and how many origins those copies really have."""
 
 from collections import Counter
-from dataclasses import dataclass
-from itertools import product
-
-import pandas as pd
+from itertools import permutations
+from typing import NamedTuple
 
 from memlens.language.sentences import count
-from memlens.memories import MOST_VIEWS, Inventory, Memory
+from memlens.memories import MOST_VIEWS, Inventory, Memory, inventory
+from memlens.store.snapshot import Snapshot
+
+# Statements by the titles of two views.
+Matrix = dict[str, dict[str, int]]
 
 
-@dataclass(frozen=True, slots=True)
-class Statement:
+class Statement(NamedTuple):
     copies: list[Memory]
     views: list[str]
     # Distinct pieces of evidence behind the copies. Repetition adds none.
@@ -23,8 +24,16 @@ class Statement:
         return f"{count(len(self.copies), 'copy', 'copies')}, {origins}"
 
 
+def overlap(
+    snapshot: Snapshot, owner: str | None = None
+) -> tuple[Inventory, list[Statement], Matrix]:
+    held = inventory(snapshot).of_owner(owner) if owner else inventory(snapshot)
+    found = statements(held)
+    return held, found, matrix(held, found)
+
+
 def statement_of(held: Inventory, copies: list[Memory]) -> Statement:
-    views = list(dict.fromkeys(held.title(memory.view) for memory in copies))
+    views = list({held.title(memory.view): None for memory in copies})
     # A copy that is itself the end of other copies' trails is their one origin.
     return Statement(copies, views, len({m.evidence for m in copies if m.evidence}))
 
@@ -36,16 +45,17 @@ def statements(held: Inventory) -> list[Statement]:
     return sorted(found, key=lambda statement: -len(statement.copies))
 
 
-def matrix(held: Inventory, found: list[Statement]) -> pd.DataFrame:
+def matrix(held: Inventory, found: list[Statement]) -> Matrix:
     """Statements shared by each pair of views. The diagonal counts those that no other holds."""
     shared: Counter[tuple[str, str]] = Counter()
-    for statement in found:
-        pairs = product(statement.views, statement.views)
-        shared.update(pair for pair in pairs if pair[0] != pair[1] or len(statement.views) == 1)
-    sizes = Counter(view for statement in found for view in statement.views)
+    sizes: Counter[str] = Counter()
+    for views, number in Counter(tuple(statement.views) for statement in found).items():
+        pairs = permutations(views, 2) if views[1:] else [(views[0], views[0])]
+        shared.update(dict.fromkeys(pairs, number))
+        sizes.update(dict.fromkeys(views, number))
     present = dict(sizes.most_common(MOST_VIEWS))
     names = [title for title in dict.fromkeys(map(held.title, held.views)) if title in present]
-    return pd.DataFrame([[shared[row, column] for column in names] for row in names], names, names)
+    return {row: {column: shared[row, column] for column in names} for row in names}
 
 
 def in_cell(found: list[Statement], first: str, second: str) -> list[Statement]:

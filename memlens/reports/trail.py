@@ -83,10 +83,10 @@ def quotes(snapshot: Snapshot, claim: str) -> list[Citation]:
         """FROM citations WHERE claim = $1
            AND (kind = 'message' OR (kind = 'claim' AND quote != ''))
            AND target NOT IN (SELECT dst FROM links WHERE src = $1)
-           AND target NOT IN (SELECT id FROM claims)
            ORDER BY speaker = 'user' DESC NULLS LAST""",
         [claim],
     )
+    rows = [row for row in rows if row["target"] not in inventory(snapshot).by_id]
     return [Citation(**row) for row in {row["quote"]: row for row in rows[::-1]}.values()][::-1]
 
 

@@ -5,12 +5,12 @@ from html import escape
 from typing import Any
 
 import networkx as nx
-import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
 from memlens.language.sentences import shorten
 from memlens.reports.flow import Stop
+from memlens.reports.overlap import Matrix
 from memlens.ui.palette import AMBER, BLUE, COLOURS, GREY, faded
 
 LONGEST_LABEL = 36
@@ -68,10 +68,10 @@ def sankey(flow: "nx.DiGraph[Stop]") -> go.Figure:
     return figure.update_layout(height=max(300, 100 + 34 * views), margin=dict.fromkeys("lrtb", 8))
 
 
-def heat_map(shared: pd.DataFrame, chosen: tuple[str, str] | None) -> go.Figure:
-    names = list(shared.index)
+def heat_map(shared: Matrix, chosen: tuple[str, str] | None) -> go.Figure:
+    names = list(shared)
     cells = [(row, column) for row in range(len(names)) for column in range(len(names))]
-    counts = shared.to_numpy()
+    counts = {(row, column): shared[names[row]][names[column]] for row, column in cells}
     most = max([1, *(counts[row, column] for row, column in cells if row != column)])
     heat = [
         [None if r == c else counts[r, c] for c in range(len(names))] for r in range(len(names))

@@ -58,7 +58,7 @@ def draw_timeline(found: Timeline, key: str) -> None:
     words = right.text_input("Only memories with these words").casefold().split()
 
     def matches(*texts: str) -> bool:
-        return all(word in " ".join(texts).casefold() for word in words)
+        return not words or all(map(" ".join(texts).casefold().__contains__, words))
 
     stood, changes = st.columns(2, gap="large")
     with stood:

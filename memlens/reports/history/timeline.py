@@ -1,13 +1,12 @@
 """When each memory came and went, and memory as it stood on a day."""
 
-import re
-from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, datetime, time
-from typing import Literal
+from functools import cached_property
+from typing import Literal, NamedTuple
 
-from memlens.language.dates import day, find_date, moment
+from memlens.language.dates import day, moment
 from memlens.memories import Memory, inventory
 from memlens.records import REACHES, Write
 from memlens.store.snapshot import Snapshot
@@ -29,12 +28,9 @@ KNOWN: dict[Known, str] = {
     "claimed": "Dated by a model, unverified",
 }
 _WRITTEN: dict[str, Action] = {"add": "added", "replace": "replaced", "remove": "removed"}
-# Loaders word the end of a memory in this way.
-_ENDED = re.compile(r"(?:(?:Removed|Replaced|Deleted) on|(Gone by)) \d")
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Event:
+class Event(NamedTuple):
     time: datetime
     action: Action
     known: Known
@@ -66,35 +62,38 @@ class Day:
     ended: dict[str, Event]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Timeline:
     # The oldest first.
     events: list[Event]
     memories: list[Memory]
 
-    @property
+    @cached_property
     def undated(self) -> list[Memory]:
         dated = {event.memory for event in self.events}
         return [memory for memory in self.memories if memory not in dated]
 
     def on(self, chosen: date) -> Day:
         end = datetime.combine(chosen, time.max)
-        lives: dict[Memory, list[Event]] = defaultdict(list)
+        was = [(m, _was_held(m, life, end)) for m, life in self._lives.items()]
+        coming = (event for event in reversed(self.events) if event.time > end)
+        return Day(
+            chosen,
+            held=[memory for memory, held in was if held],
+            uncertain=[memory for memory, held in was if held is None],
+            ended={event.old.id: event for event in coming if event.old},
+        )
+
+    @cached_property
+    def _lives(self) -> dict[Memory, list[Event]]:
+        lives: dict[Memory, list[Event]] = {
+            m: [] for m in sorted(self.memories, key=_reading_order)
+        }
         for event in self.events:
-            for memory in filter(None, (event.memory, event.old)):
-                lives[memory].append(event)
-        held: list[Memory] = []
-        uncertain: list[Memory] = []
-        ended = {}
-        for memory in sorted(self.memories, key=_reading_order):
-            was = _was_held(memory, lives[memory], end)
-            if was is not False:
-                (held if was else uncertain).append(memory)
-                if ending := next(
-                    (e for e in lives[memory] if e.old is memory and e.time > end), None
-                ):
-                    ended[memory.id] = ending
-        return Day(chosen, held, uncertain, ended)
+            for memory in (event.memory, event.old):
+                if memory in lives:
+                    lives[memory].append(event)
+        return lives
 
 
 def timeline(snapshot: Snapshot, owner: str | None = None) -> Timeline:
@@ -106,7 +105,7 @@ def timeline(snapshot: Snapshot, owner: str | None = None) -> Timeline:
     for link in snapshot.rows("SELECT src, dst FROM links WHERE kind = 'supersedes' ORDER BY ALL"):
         new, old = held.by_id[link["src"]], held.by_id[link["dst"]]
         if new in starts and not starts[new].old and old not in ended:
-            starts[new] = replace(starts[new], action="replaced", old=old)
+            starts[new] = starts[new]._replace(action="replaced", old=old)
             ended.add(old)
     events += starts.values()
     events += [end for m in memories if m not in ended and not m.is_held and (end := _end(m))]
@@ -163,14 +162,13 @@ def _start(memory: Memory, written: datetime) -> Event:
 
 
 def _end(memory: Memory) -> Event | None:
-    found = _ENDED.match(memory.note or "")
-    if not found or not (ended := find_date(memory.note or "")):
+    if not (ended := memory.ended_at):
         return None
     return Event(
-        # Only the day is known, and it cannot have gone before it came.
+        # It cannot have gone before it came.
         time=max(ended, memory.written_at or ended),
         action="removed",
-        known="first-seen" if found[1] else "day",
+        known="first-seen" if memory.ended_by else "logged",
         text=memory.statement,
         owner=memory.owner,
         old=memory,
@@ -181,17 +179,19 @@ def _with_returns(events: list[Event]) -> Iterator[Event]:
     gone: set[tuple[object, str]] = set()
     for event in events:
         new, old = event.memory, event.old
-        came_back = new and (new.view, new.cluster) in gone
-        yield replace(event, action="returned") if came_back else event
+        came_back = new and gone and (new.view, new.cluster) in gone
+        yield event._replace(action="returned") if came_back else event
         if old:
             gone.add((old.view, old.cluster))
-        if new:
+        if new and gone:
             gone.discard((new.view, new.cluster))
 
 
 def _was_held(memory: Memory, life: list[Event], end: datetime) -> bool | None:
     """None if the export cannot tell."""
     if memory.is_held:
+        if life and life[-1].memory is memory and life[-1].time <= end:
+            return True
         # A note that was superseded stays in its file.
         life = life[:-1] if life and life[-1].old is memory else life
     past = [event for event in life if event.time <= end]

@@ -7,7 +7,7 @@ from memlens.context.choices import Choices, choices
 from memlens.store.snapshot import Snapshot
 from memlens.ui.caching import cached
 
-_builder = cached(context_builder, "Rebuilding the session")
+session_builder = cached(context_builder, "Rebuilding the session")
 
 
 def whose(snapshot: Snapshot) -> Choices:
@@ -20,7 +20,7 @@ def whose(snapshot: Snapshot) -> Choices:
 
 def chosen_session(snapshot: Snapshot, possible: Choices) -> ContextBuilder:
     generation = snapshot.manifest.analysis
-    usual = _builder(snapshot, Session(owner=possible.owner))
+    usual = session_builder(snapshot, Session(owner=possible.owner))
     kind = version = project = day = budget = total = None
     with st.container(horizontal=True):
         if possible.kinds:
@@ -51,14 +51,14 @@ def chosen_session(snapshot: Snapshot, possible: Choices) -> ContextBuilder:
             day = st.date_input("Starting on", None, width=160)
     session = Session(
         owner=possible.owner,
-        kind=kind,
+        kind=None if kind == next(iter(possible.kinds), None) else kind,
         version=version,
         project=project,
         budget=budget,
         total_budget=total,
         day=day,
     )
-    return _builder(snapshot, session)
+    return session_builder(snapshot, session)
 
 
 def _budget(label: str, key: str) -> int | None:

@@ -4,7 +4,7 @@ from collections import Counter
 
 import streamlit as st
 
-from memlens.context import ContextBuilder, Part
+from memlens.context import ContextBuilder, Part, Session
 from memlens.context.report import Report, report
 from memlens.context.usage import Spent
 from memlens.language.sentences import count, shorten
@@ -12,7 +12,9 @@ from memlens.records import Reach
 from memlens.reports import labels
 from memlens.store.snapshot import Snapshot
 from memlens.ui import bars, links, markup
+from memlens.ui.caching import cached
 from memlens.ui.context.budget_chart import MOST_BARS, budget_bars, share_bars
+from memlens.ui.context.controls import session_builder
 from memlens.ui.context.texts import exact
 from memlens.ui.empty import no_memories
 from memlens.ui.paging import paged
@@ -26,7 +28,7 @@ MOST_LINKS = 5
 
 
 def start_panel(snapshot: Snapshot, builder: ContextBuilder) -> None:
-    found = report(snapshot, builder)
+    found = cached(_opening, "Measuring the session")(snapshot, builder.session)
     context = found.context
     st.subheader("What the session starts with", anchor=False)
     if not (context.parts or found.reach):
@@ -55,10 +57,14 @@ def start_panel(snapshot: Snapshot, builder: ContextBuilder) -> None:
     if context.parts:
         st.subheader("The text, in order", anchor=False)
         shown = st.container(gap="xsmall")
-        for part in paged(context.parts, 15, "parts"):
+        for number, part in paged(list(enumerate(context.parts)), 15, "parts"):
             with shown:
-                _part(part)
-        st.download_button("Download the text", context.standing, "context.txt", "text/plain")
+                _part(number, part)
+        st.download_button("Download the text", context.standing, "context.txt", on_click="ignore")
+
+
+def _opening(snapshot: Snapshot, session: Session) -> Report:
+    return report(snapshot, session_builder(snapshot, session))
 
 
 def _summary(found: Report) -> str:
@@ -83,7 +89,7 @@ def _title(part: Part) -> str:
     return part.path if part.is_file else part.view.title
 
 
-def _part(part: Part) -> None:
+def _part(number: int, part: Part) -> None:
     block = part.block
     size = f"{block.used:,} of {block.budget:,}" if block.budget else f"{block.used:,}"
     label = f"**{markup.literal(_title(part))}** · {size} characters"
@@ -96,7 +102,10 @@ def _part(part: Part) -> None:
         label += " · :orange[over its budget]"
     elif part.given == "assumed":
         label += " · :gray[assumed to load]"
-    with st.expander(label, expanded=is_cut):
+    opened = st.expander(label, key=f"part {number} {_title(part)}", on_change="rerun")
+    if not opened.open:
+        return
+    with opened:
         markup.caption(f"{part.view.rule} How this is known: {labels.KNOWN[part.view.known]}.")
         if block.reason and block.reason != part.view.rule:
             markup.warning(block.reason)

@@ -5,7 +5,7 @@ import streamlit as st
 from memlens.ui import markup
 from memlens.ui.markup import box
 
-LONGEST_SHOWN = 100_000
+LONGEST_SHOWN = 40_000
 
 
 def exact(text: str) -> None:
