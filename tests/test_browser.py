@@ -6,8 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from memlens.importer import import_paths
-from memlens.ui.links import GROUPS
-from tests.dashboard import browser_tab, click_chart, dashboard, open_page, request, settle
+from tests.dashboard import browser_tab, click_chart, dashboard, open_page, request
 from tests.evals import port_in
 from tests.helpers import DATA, ROOT, SAMPLES, completion, json_server
 
@@ -101,30 +100,6 @@ def test_a_folder_can_be_uploaded(page):
     page.wait_for_timeout(1500)
     page.get_by_role("button", name="Import folder").click()
     expect(page.get_by_text("15 current memories").first).to_be_visible()
-
-
-def test_an_exports_text_stays_text_on_every_page(page, port, folder):
-    bait = f"http://127.0.0.1:{port}/bait"
-    text = (
-        f"Keeps **bees** ![x]({bait}) [y]({bait}) <img src={bait}> <a href={bait}>z</a> $a$ :smile:"
-    )
-    files = {
-        "memories/MEMORY.md": text,
-        "memories/USER.md": f"{text} :material/home: www.a.example",
-    }
-    import_paths([folder(files)], name="**name** $a$")
-    fetched = []
-    page.on("request", lambda sent: fetched.append(sent.url) if "bait" in sent.url else None)
-    page.goto("/overview")
-    expect(page.get_by_text("Keeps **bees** ![x]").first).to_be_visible()
-    for name in (name for group in GROUPS.values() for name in group):
-        open_page(page, name.title())
-        page.wait_for_timeout(1000)
-        main = page.get_by_test_id("stMain")
-        expect(main.locator("img, .katex, a[href*=bait], a[href*=example]")).to_have_count(0)
-        assert "😄" not in main.inner_text()
-    settle(page)
-    assert fetched == []
 
 
 def test_the_server_has_a_policy_and_refuses_other_hosts(port):

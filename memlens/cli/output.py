@@ -60,7 +60,7 @@ def progress_line() -> Iterator[Progress]:
 
     def show(step: str, done: float) -> None:
         if sys.stderr.isatty():
-            click.echo(f"\r\x1b[K{done:4.0%} {_harmless(step)[:72]}", err=True, nl=False)
+            click.echo(f"\r\x1b[K{done:4.0%} {_cell(step)[:72]}", err=True, nl=False)
         elif step.startswith("Downloading") and step not in logged:
             logged.add(step)
             warn(step)

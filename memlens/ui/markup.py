@@ -1,7 +1,7 @@
 """Puts an export's text on a page as text. Every string that is passed in here is escaped."""
 
+import html
 import re
-from html import escape
 from pathlib import Path
 from typing import NewType
 
@@ -25,7 +25,9 @@ def add_styles() -> None:
 
 def literal(text: str) -> str:
     """Text for a label or a message, where Streamlit would read Markdown."""
-    return _PUNCTUATION.sub(r"\\\g<0>", _FOUND_LATER.sub("\u2060", " ".join(text.split())))
+    return _PUNCTUATION.sub(
+        r"\\\g<0>", _FOUND_LATER.sub("\u2060", " ".join(_visible(text).split()))
+    )
 
 
 def error(text: str) -> None:
@@ -41,16 +43,16 @@ def caption(text: str) -> None:
 
 
 def box(classes: str, text: str = "", *children: Html) -> Html:
-    return Html(f'<div class="{_classes(classes)}">{escape(text)}{"".join(children)}</div>')
+    return Html(f'<div class="{_classes(classes)}">{_escape(text)}{"".join(children)}</div>')
 
 
 def badge(text: str, tone: str = "plain") -> Html:
-    return Html(f'<span class="{_classes(f"badge {tone}")}">{escape(text)}</span>')
+    return Html(f'<span class="{_classes(f"badge {tone}")}">{_escape(text)}</span>')
 
 
 def table(header: list[str], rows: list[list[Html]], row_titles: bool = True) -> Html:
     """A row of one cell spans the table, as a heading."""
-    head = "".join(f'<th scope="col">{escape(title)}</th>' for title in header)
+    head = "".join(f'<th scope="col">{_escape(title)}</th>' for title in header)
     body = "".join(
         f'<tr class="ml-group"><td colspan="{len(header)}">{row[0]}</td></tr>'
         if len(row) == 1
@@ -73,8 +75,8 @@ def quotation(text: str, passage: str | None = None) -> Html:
     if len(text) > LONGEST_QUOTE:
         before = f"…{before[-300:]}" if len(before) > 300 else before
         after = f"{after[:600]}…" if len(after) > 600 else after
-    marked = f"<mark>{escape(text[start:end])}</mark>" if end else ""
-    return Html(f'<div class="ml-text">{escape(before)}{marked}{escape(after)}</div>')
+    marked = f"<mark>{_escape(text[start:end])}</mark>" if end else ""
+    return Html(f'<div class="ml-text">{_escape(before)}{marked}{_escape(after)}</div>')
 
 
 def badges(memory: Memory, place: str = "") -> Html:
@@ -85,5 +87,14 @@ def badges(memory: Memory, place: str = "") -> Html:
     )
 
 
+def _visible(text: str) -> str:
+    """These two would make the rest of a line read backwards."""
+    return text.replace("\u202d", r"\u202d").replace("\u202e", r"\u202e")
+
+
+def _escape(text: str) -> str:
+    return html.escape(_visible(text))
+
+
 def _classes(names: str) -> str:
-    return escape(" ".join(f"ml-{name}" for name in names.split()))
+    return _escape(" ".join(f"ml-{name}" for name in names.split()))
