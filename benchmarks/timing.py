@@ -23,6 +23,8 @@ def timed(home: Path, *arguments: object) -> Timing:
     """Run Python with these arguments. The time includes starting it."""
     command = [sys.executable, *map(str, arguments)]
     environment = os.environ | {"MEMLENS_HOME": str(home)}
+    # An installed copy has its bytecode.
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
     start, browsable, notes = time.perf_counter(), 0.0, []
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as program:
         for line in program.stdout or ():

@@ -62,7 +62,9 @@ def own_export() -> None:
 def samples() -> None:
     found = {sample.title: sample for sample in list_samples()}
     richest = max(found, key=lambda title: len(list(found[title].folder.glob("scenarios/*"))))
-    title = st.pills("Sample", found, default=richest, required=True, label_visibility="collapsed")
+    title = st.pills(
+        "Sample", found, default=richest, required=True, label_visibility="collapsed", wrap=True
+    )
     sample = found[title or richest]
     with st.container(border=True):
         show(box("text", sample.summary), box("quiet", sample.authorship))
@@ -92,16 +94,20 @@ def stored(manifest: Manifest) -> None:
 st.title("Import an assistant's memory")
 st.write("See what it remembers, where each memory came from, and whether a correction took.")
 progress_place = st.container()
-with st.container(border=True):
-    own_export()
-with st.expander("How to get your export"):
-    for layout in layouts().values():
-        st.markdown(f"**{layout.title}.** {layout.how_to_export}")
-st.header("Or try a sample")
-samples()
+own, sample = st.columns([11, 9], gap="medium")
+with own:
+    st.subheader("Your own export", anchor=False)
+    with st.container(border=True):
+        own_export()
+    with st.expander("How to get your export"):
+        for layout in layouts().values():
+            st.markdown(f"**{layout.title}.** {layout.how_to_export}")
+with sample:
+    st.subheader("Or try a sample", anchor=False)
+    samples()
 with progress_place:
     importing.follow()
 if manifests := catalog.list_snapshots():
-    st.header("Already imported")
+    st.subheader("Already imported", anchor=False)
     for manifest in manifests:
         stored(manifest)

@@ -21,7 +21,7 @@ def main() -> None:
         session.choose_export()
         is_import = page.url_path == "import"
         st.session_state["export shown"] = None if is_import else st.session_state["export"]
-        work.sidebar(page.url_path)
+        work.banner(page.url_path)
         if session.is_preview() and page.url_path not in ("", "import", "memories"):
             _not_yet(page.title)
         else:

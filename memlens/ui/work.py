@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from memlens import home
 from memlens.errors import MemlensError
@@ -86,15 +87,15 @@ def outcome(key: str) -> Any:
     return None
 
 
-def sidebar(page: str) -> None:
-    """The work that `page` does not show itself."""
-    for key, work in list(_all().items()):
-        if work.job.has_ended() and (work.page, work.tab) != (page, _tab()):
-            with st.sidebar:
+def banner(page: str) -> None:
+    """Above the page, the work that it does not show itself."""
+    # The container is always there, so that the page below it keeps its state.
+    with st.container():
+        for key, work in list(_all().items()):
+            if work.job.has_ended() and (work.page, work.tab) != (page, _tab()):
                 _ended(key, work)
-    if running := _running():
-        with st.sidebar:
-            _in_the_sidebar(running)
+        if running := _running():
+            _above_the_page(running)
     st.session_state["work on the page"] = set()
 
 
@@ -136,12 +137,12 @@ def _on_the_page(key: str) -> None:
 
 
 @st.fragment(run_every=2 * _REFRESH_SECONDS)
-def _in_the_sidebar(keys: list[str]) -> None:
+def _above_the_page(keys: list[str]) -> None:
     if _running() != keys:
         st.rerun()
     for key in keys:
         if key not in st.session_state.get("work on the page", ()):
-            _progress(key, "sidebar")
+            _progress(key, "banner")
 
 
 def _progress(key: str, place: str) -> None:
@@ -149,14 +150,20 @@ def _progress(key: str, place: str) -> None:
         return
     step, done = work.job.position
     stopping = work.job.is_cancelled
-    with st.container(border=True, gap="xsmall"):
-        st.markdown(f"**{markup.literal(work.title)}**")
-        st.progress(done, "Stopping" if stopping else markup.literal(step))
+    with _strip():
+        doing = "Stopping" if stopping else markup.literal(step)
+        st.progress(done, f"**{markup.literal(work.title)}** · {doing}")
         if work.beside:
             work.beside()
         st.button(
             "Cancel", key=f"cancel {place} {key}", on_click=work.job.cancel, disabled=stopping
         )
+
+
+def _strip() -> DeltaGenerator:
+    # The first one on a page would lie under Streamlit's header.
+    st.space(1)
+    return st.container(border=True, horizontal=True, vertical_alignment="center", wrap=False)
 
 
 def _ended(key: str, work: Work) -> None:
@@ -176,10 +183,10 @@ def _ended(key: str, work: Work) -> None:
     if not (problem or page):
         return
     begin(key, work)
-    with st.container(border=True, gap="xsmall"):
-        st.markdown(f"**{markup.literal(work.title)}**")
+    with _strip():
         if problem:
-            markup.error(problem)
+            markup.error(f"{work.title} failed.\n{problem}")
         elif page:
-            links.link(page, "Done. See the result", icon="check", **parameters)
+            st.markdown(f"**{markup.literal(work.title)}** · Done", width="stretch")
+            links.link(page, "See the result", **parameters)
         st.button("Dismiss", key=f"dismiss {key}", on_click=_forget, args=[key])
