@@ -69,7 +69,7 @@ def import_uploads(
     from memlens.uploads import save_uploads
 
     with scratch_folder() as scratch:
-        paths = save_uploads(uploads, scratch)
+        paths = save_uploads(uploads, scratch, progress)
         chosen = _default_name(paths[0]) if name is None else catalog.check_name(name)
         records = _read(paths, None, progress)
     return _store(records, chosen, [], name is not None, progress, with_models, haste)

@@ -6,13 +6,17 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from memlens.errors import MemlensError
+from memlens.progress import Progress, silent
 from memlens.reading.credentials import is_credential
 
 
-def save_uploads(uploads: Sequence[tuple[str, IO[bytes]]], scratch: Path) -> list[Path]:
+def save_uploads(
+    uploads: Sequence[tuple[str, IO[bytes]]], scratch: Path, progress: Progress = silent
+) -> list[Path]:
     """Those of an uploaded folder have the folder in their names. Returns the topmost paths."""
     tops: dict[Path, None] = {}
     for number, (name, stream) in enumerate(uploads):
+        progress("Taking in the files", 0.0)
         parts = [p for p in PurePosixPath(name.replace("\\", "/")).parts if p not in ("/", "..")]
         parts = [part.replace(":", "_").replace("\0", "") for part in parts] or ["upload"]
         # Two loose files may have one name.
