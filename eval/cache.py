@@ -36,6 +36,10 @@ class AnswerCache:
         self._fresh, self._export = fresh, export
         self._renewed: set[str] = set()
 
+    @property
+    def is_empty(self) -> bool:
+        return not any(self._folder.iterdir())
+
     def get(self, key: str) -> str | None:
         if self._fresh and key not in self._renewed:
             # Deleted now, so that resuming this run cannot bring the old answer back.

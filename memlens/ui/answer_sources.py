@@ -153,6 +153,13 @@ def _results(results: list[Result], judge: Answerer | None) -> None:
     if not results:
         return
     result = results[0]
+    answers = [answer for way in results for outcome in way.probes for answer in outcome.answers]
+    if answers and not any(answer.text for answer in answers):
+        markup.error(
+            f"No question was answered. {answers[0].error}\n"
+            f"The memory check above still holds, and “{OWN}” needs no model."
+        )
+        return
     if results[1:]:
         eval_answers.ways_table(results)
         titles = {wording.tested(way.check.scenario): way for way in results}

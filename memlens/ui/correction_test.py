@@ -86,6 +86,8 @@ def _memory(form: Form, scenario: Scenario, snapshot: Snapshot) -> Result | None
     with picture:
         answered = kept_results.answered(checked)
         eval_report.verdict(answered[0] if len(answered) == 1 else checked)
+        if copies_left := checked.check.fixed or checked.check.stale:
+            links.link("review", "Fix it for real, on the Review page", memory=copies_left[0].id)
         if checked.earlier:
             markup.caption(f"Tested as exported, against {checked.earlier.snapshot.name}.")
     with copies:

@@ -114,10 +114,12 @@ def _own_grade(result: Result, answer: Answer, key: str) -> None:
 
 def _arm(result: Result, outcome: ProbeResult, arm: Arm) -> Html:
     title, meaning = wording.ARM_TITLES[arm]
+    tone = wording.arm_tone(outcome, arm)
+    title = {"passed": f"✓ {title}", "failed": f"✕ {title}"}.get(tone, title)
     heading = [box("heading", title), box("quiet", meaning)] if outcome.controlled else []
     score = box("quiet", wording.score(result, outcome, arm))
     distinct = {answer.text or answer.error: answer for answer in outcome.of(arm)}
-    classes = f"card {wording.arm_tone(outcome, arm)} {'stopped' if arm == 'after' else ''}"
+    classes = f"card {tone} {'stopped' if arm == 'after' else ''}"
     return box(classes, "", *heading, score, *map(_answer, distinct.values()))
 
 

@@ -88,5 +88,6 @@ def _regrade(result: Result) -> None:
 
 def _clear_answers() -> None:
     explained = "A model's answers are kept so that the same question need not be asked twice."
-    if st.button("Delete the answers kept for reuse", type="tertiary", help=explained):
-        st.toast(f"Deleted {count(evaluation.AnswerCache().clear(), 'kept answer')}.")
+    cache, label = evaluation.AnswerCache(), "Delete the answers kept for reuse"
+    if not cache.is_empty and st.button(label, type="tertiary", help=explained):
+        st.toast(f"Deleted {count(cache.clear(), 'kept answer')}.")

@@ -11,6 +11,7 @@ from memlens.eval import SUITE, AnswerCache, make_answerer, wording
 from memlens.eval import suite as standard
 from memlens.language.dates import moment
 from memlens.loaders import layout_title
+from memlens.meaning import choice
 from memlens.models import download
 from memlens.progress import Progress
 from memlens.ui import charts, markup, palette, work
@@ -73,6 +74,8 @@ def _run_buttons() -> None:
         memory_only = st.button("Check the suite's memory", type="primary")
         with_answers = st.button("Check it, and ask the built-in model")
     fetch = "" if download.is_ready() else f" It is first downloaded ({download.DOWNLOAD_MB} MB)."
+    if choice.are_wanted() and not choice.are_ready():
+        fetch += f" The check downloads its own models ({choice.DOWNLOAD_MB} MB), if it can."
     markup.caption(
         f"Checking takes about a minute, and asking the model ten or more.{fetch} "
         "Answers are kept, so a run that you stop goes on from where it was."

@@ -15,7 +15,7 @@ from memlens.review.rule_checks import current_rules
 from memlens.review.rules import Rule
 from memlens.store import catalog
 from memlens.store.snapshot import Snapshot
-from memlens.ui import markup, session, work
+from memlens.ui import links, markup, session, work
 from memlens.ui.markup import badge, box, quotation, show
 from memlens.ui.review.guide_export import export_panel
 from memlens.ui.review.worksheet import history
@@ -50,6 +50,9 @@ def guide() -> None:
             )
         if back := sum(bool(rule.approved_at) for rule in drafts):
             st.warning(f"{count(back, 'rule')} that you approved must be read again.")
+        if not (every or snapshot):
+            markup.caption("No rules yet. Write one, or import an export to draft them from it.")
+            links.link("import", "Import an export")
         if every:
             approved = len(every) - len(drafts) - len(retired)
             markup.caption(f"{approved:,} approved, {count(len(drafts), 'draft')} to read.")

@@ -43,11 +43,11 @@ def worksheet(snapshot: Snapshot, entry: Entry) -> None:
     is_fixing = bool(is_decided and review and review.decision in FIXING)
     for problem in entry.case.problems[:3] if entry.case and not is_decided else ():
         show(box(f"card {problem.severity}", "", box("text", problem.headline)))
-    with st.expander("Worksheet", expanded=not is_fixing):
-        _fields(snapshot, filled)
     title = f"Your decision: {filled.fields['decision']}" if is_decided else "Your decision"
     with st.expander(markup.literal(title), expanded=not is_decided):
         decision_form(snapshot, entry)
+    with st.expander("Worksheet", expanded=not is_fixing):
+        _fields(snapshot, filled)
     if review and is_fixing:
         fix_section(snapshot, review)
     if review:
