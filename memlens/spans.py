@@ -75,7 +75,10 @@ def merged(spans: Iterable[Span]) -> list[Span]:
 
 def overlap(span: Span, kept: Iterable[Span]) -> int:
     """`kept` must not overlap each other."""
-    return sum(max(0, min(span[1], end) - max(span[0], start)) for start, end in kept)
+    first, last = span[0], max(span)
+    return sum(
+        min(last, end) - max(first, start) for start, end in kept if start < last and first < end
+    )
 
 
 def is_given(span: Span, kept: Iterable[Span]) -> bool:

@@ -15,6 +15,7 @@ from memlens.ui.listing import listing
 from memlens.ui.tabs import draw_tabs
 
 SIDE_BY_SIDE = 3
+FEW_MEMORIES = 3_000
 
 st.title("Compare")
 manifests = {manifest.name: manifest for manifest in catalog.list_snapshots()}
@@ -49,7 +50,9 @@ def vendors() -> None:
 def exports() -> None:
     if needs(1):
         return
-    if picked := st.multiselect("Exports", names, names[:4]):
+    # Another big export takes seconds to open, so it waits until it is picked.
+    quick = [name for name in names if name == chosen or manifests[name].claims <= FEW_MEMORIES]
+    if picked := st.multiselect("Exports", names, quick[:4]):
         measured = cached(measure, "Measuring")
         comparisons.measures([measured(session.opened(manifests[name])) for name in picked])
 

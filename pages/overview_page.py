@@ -127,6 +127,7 @@ markup.caption(
 )
 if missing := overview.missing_memory(snapshot):
     paste_box(snapshot, missing)
+    links.link("memories", "Read and search its chats")
 if held.memories:
     wrong_answer_box()
     left, right = st.columns([3, 2], gap="large")
@@ -141,5 +142,6 @@ elif not missing:
     markup.warning(
         "This export holds no memories, so nothing was checked. See what was read below."
     )
+    links.link("import", "Import it again with its memory files, or paste a list")
 files_read()
 prepare_search(snapshot)

@@ -8,7 +8,8 @@ from memlens.context.revising import revised
 from memlens.context.standing import part_of, whole_file
 from memlens.context.stored import Stored, prompting_of
 from memlens.memories import Memory
-from memlens.prompting import Opening, Session
+from memlens.prompting import Block, Opening, Session, Span
+from memlens.spans import Lines, merged, overlap
 
 
 def file_parts(
@@ -38,7 +39,17 @@ def file_parts(
     for block in opening.blocks:
         path = block.source.path
         own = held[path] if path in sources else []
-        spans = (changed.get(path) or revised(block.source, own, own)).spans
+        spans = changed[path].spans if path in changed else _spans(block, own)
         part = part_of(block, spans, own, "standing", is_file=True)
         parts.append(replace(part, separator=opening.separator) if parts else part)
     return opening, parts
+
+
+def _spans(block: Block, memories: list[Memory]) -> dict[str, Span]:
+    """Most of a long file is cut, and there a memory's lines are place enough."""
+    lines, kept, spans = Lines(block.source.text), merged(block.kept), {}
+    for memory in memories:
+        place = memory.line or 1, memory.end_line
+        region = lines.region(*place)
+        spans[memory.id] = lines.locate(memory.text, *place) if overlap(region, kept) else region
+    return spans

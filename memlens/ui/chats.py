@@ -13,12 +13,13 @@ from memlens.store.snapshot import Snapshot
 from memlens.ui import markup
 from memlens.ui.caching import cached
 from memlens.ui.listing import Choice, choice_list
-from memlens.ui.markup import box, show
+from memlens.ui.markup import Html, box, show
 from memlens.ui.paging import page_start, paged
-from memlens.ui.turns import turn
+from memlens.ui.turns import said_by, turn
 
 CHATS_SHOWN = 10
 TURNS_SHOWN = 20
+LONGEST_MESSAGE = 50_000
 
 
 def chat_browser(snapshot: Snapshot) -> None:
@@ -86,8 +87,18 @@ def _chat(snapshot: Snapshot, chosen: str, query: str) -> None:
     start = page_start(len(ids), TURNS_SHOWN, f"turns {chosen}", showing=ids.index(chosen))
     shown = ids[start : start + TURNS_SHOWN]
     turns = messages_by_id(snapshot, shown)
-    said = (one for one in map(turns.__getitem__, shown) if one.text)
-    show(*(turn(one, chats.matched(one, query)) for one in said))
+    said = [one for one in map(turns.__getitem__, shown) if one.text]
+    has_long = any(len(one.text) > markup.LONGEST_QUOTE for one in said)
+    if has_long and st.toggle("Show long messages in full"):
+        show(*map(_in_full, said))
+    else:
+        show(*(turn(one, chats.matched(one, query)) for one in said))
+
+
+def _in_full(message: Message) -> Html:
+    text, who = message.text, box("quiet", said_by(message))
+    rest = f"… and {len(text) - LONGEST_MESSAGE:,} more characters." * (len(text) > LONGEST_MESSAGE)
+    return box(f"turn {message.speaker}", "", who, box("text", text[:LONGEST_MESSAGE] + rest))
 
 
 def _excerpt(message: Message, query: str) -> str:

@@ -17,6 +17,7 @@ _FILLS: dict[Action, tuple[str, str]] = {
     "removed": (RED, "/"),
     "failed": (GREY, "-"),
 }
+MOST_BARS = 150
 _DAY_MS = 86_400_000
 _MARGIN = {"l": 4, "r": 36, "t": 4, "b": 4}
 
@@ -42,8 +43,11 @@ def activity(events: list[Event], chosen: date) -> go.Figure:
     figure = go.Figure()
     first, last = events[0].time.date(), events[-1].time.date()
     # Over years, a bar one day wide would be too thin to see or click.
-    width = max(0.8, (last - first).days / 250) * _DAY_MS
-    changes = Counter((event.action, event.time.date()) for event in events)
+    step = (last - first).days // MOST_BARS + 1
+    changes: Counter[tuple[Action, date]] = Counter()
+    for (action, when), number in Counter((one.action, one.time.date()) for one in events).items():
+        changes[action, when + timedelta(days=(last - when).days % step)] += number
+    period = f"{step} days to " * (step > 1)
     for action, title in ACTIONS.items():
         days = {when.isoformat(): n for (done, when), n in changes.items() if done == action}
         colour, shape = _FILLS[action]
@@ -53,18 +57,23 @@ def activity(events: list[Event], chosen: date) -> go.Figure:
                 name=title,
                 x=list(days),
                 y=[sign * number for number in days.values()],
-                width=width,
+                width=0.8 * step * _DAY_MS,
                 customdata=[[one] for one in days],
                 hovertext=[f"{title}: {number:,}" for number in days.values()],
-                hovertemplate="%{x|%-d %B %Y}<br>%{hovertext}<extra></extra>",
+                hovertemplate=period + "%{x|%-d %B %Y}<br>%{hovertext}<extra></extra>",
                 marker_color=colour,
                 marker_pattern={"shape": shape, "bgcolor": colour, "fgcolor": "white", "size": 6},
                 unselected={"marker": {"opacity": 1}},
             )
     figure.add_vline(x=chosen.isoformat(), line={"color": GREY, "width": 2, "dash": "dot"})
-    span = [min(first, chosen) - timedelta(days=2), max(last, chosen) + timedelta(days=2)]
+    span = [
+        min(first, chosen) - timedelta(days=2 * step),
+        max(last, chosen) + timedelta(days=2 * step),
+    ]
     figure.update_xaxes(type="date", range=span, tickformat="%-d %b %Y")
-    figure.update_yaxes(tickformat=",d", nticks=4, title="Changes")
+    figure.update_yaxes(
+        tickformat=",d", nticks=4, title="Changes" + f" in {step} days" * (step > 1)
+    )
     legend = {"orientation": "h", "y": 1.18}
     return figure.update_layout(
         barmode="relative", height=230, margin=_MARGIN, legend=legend, showlegend=True

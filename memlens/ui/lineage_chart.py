@@ -27,7 +27,7 @@ STYLES: dict[EdgeKind, tuple[str, str, str, float]] = {
     "logged": ("Logged in a transcript", BLUE, "solid", 2.2),
     "inferred": ("Inferred by memlens", AMBER, "dash", 2.0),
     "supersedes": ("Replaced by", RED, "dashdot", 2.5),
-    "reaches": ("Can reach an answer", GREY, "solid", 1.0),
+    "reaches": ("Can reach an answer", GREY, "solid", 1.3),
     "end": ("Trail ends", GREY, "dot", 2.0),
 }
 

@@ -1,6 +1,7 @@
 """One memory in full: its source, its place in its file, its copies and its problems."""
 
 from datetime import datetime, time
+from functools import partial
 
 import streamlit as st
 
@@ -10,7 +11,7 @@ from memlens.language.sentences import count, shorten
 from memlens.memories import Inventory, Memory, inventory
 from memlens.records import Citation, Message
 from memlens.reports import labels
-from memlens.reports.findings import problems
+from memlens.reports.findings import Problem, problems
 from memlens.reports.guesses import guesses
 from memlens.reports.method import is_analysed
 from memlens.reports.overlap import statement_of
@@ -19,6 +20,7 @@ from memlens.reports.trail import Step, Trail, lines_around, trail
 from memlens.store.snapshot import Snapshot
 from memlens.ui import links, markup
 from memlens.ui.judgement import guess_list
+from memlens.ui.listing import listing
 from memlens.ui.markup import Html, badge, box, quotation, show
 from memlens.ui.paging import paged
 from memlens.ui.problems import priority
@@ -27,6 +29,7 @@ from memlens.ui.turns import turn as turn
 
 COPIES_SHOWN = 12
 GUESSES_SHOWN = 8
+PROBLEMS_SHOWN = 2
 
 
 def memory_panel(snapshot: Snapshot, memory: Memory, link_to_graph: bool = True) -> None:
@@ -49,9 +52,7 @@ def memory_panel(snapshot: Snapshot, memory: Memory, link_to_graph: bool = True)
             links.link("provenance", "See its lineage", memory=memory.id)
         links.link("eval", "This is wrong: test a correction", correct=memory.id)
         links.link("review", "Review and fix", memory=memory.id)
-    for problem in problems(snapshot, memory.id)[:5]:
-        heading = box("badges", "", box("heading", problem.headline), priority(problem))
-        show(box(f"card {problem.severity}", "", heading, box("text", problem.detail)))
+    _problems(problems(snapshot, memory.id))
     copies = [copy for copy in held.clusters[memory.cluster] if copy.is_held]
     titles = ["Where it came from", "Where it is stored", f"Copies ({len(copies):,})"]
     source, stored, copied, guessed = st.tabs([*titles, "Check its links"])
@@ -61,28 +62,34 @@ def memory_panel(snapshot: Snapshot, memory: Memory, link_to_graph: bool = True)
         _storage(snapshot, followed)
     with copied:
         markup.caption(statement_of(held, copies).tally if copies else "No file holds it now.")
-        place = st.container()
-        shown = paged(copies, COPIES_SHOWN, f"copies {memory.cluster}")
-        with place:
-            copy_list(held, shown)
+        listing(copies, partial(_copy, held), f"copies {memory.cluster}", COPIES_SHOWN)
     with guessed:
         guess_list(snapshot, paged(guesses(snapshot, memory), GUESSES_SHOWN, f"links {memory.id}"))
+
+
+def _problems(found: list[Problem]) -> None:
+    def card(problem: Problem) -> Html:
+        heading = box("badges", "", box("heading", problem.headline), priority(problem))
+        return box(f"card {problem.severity}", "", heading, box("text", problem.detail))
+
+    for problem in found[:PROBLEMS_SHOWN]:
+        show(card(problem))
+    if rest := found[PROBLEMS_SHOWN:]:
+        with st.expander(count(len(rest), "more problem")):
+            listing(rest, lambda problem: box("row", "", card(problem)), "problems", size=5)
 
 
 def copy_list(held: Inventory, copies: list[Memory], most: int = COPIES_SHOWN) -> None:
     if not copies:
         return
-    rows = [
-        box(
-            "row",
-            "",
-            box("text", shorten(copy.statement, 400)),
-            markup.badges(copy, f"{held.title(copy.view)} · {copy.place}"),
-        )
-        for copy in copies[:most]
-    ]
+    rows = [_copy(held, copy) for copy in copies[:most]]
     more = [box("quiet", f"And {len(copies) - most:,} more.")] if copies[most:] else []
     show(*rows, *more)
+
+
+def _copy(held: Inventory, copy: Memory) -> Html:
+    where = f"{held.title(copy.view)} · {copy.place}"
+    return box("row", "", box("text", shorten(copy.statement, 400)), markup.badges(copy, where))
 
 
 def source_summary(followed: Trail) -> Html:

@@ -13,12 +13,13 @@ MOST_ROWS = 10_000
 EXAMPLE = """SELECT text, origin, reach, path, line
 FROM claims
 WHERE status = 'current'
-ORDER BY position"""
+ORDER BY position
+LIMIT 100"""
 
 
 def sql_box(snapshot: Snapshot) -> None:
     with st.form("sql", border=False):
-        query = st.text_area("One SELECT query, in DuckDB's SQL", EXAMPLE, height=140)
+        query = st.text_area("One SELECT query, in DuckDB's SQL", EXAMPLE, height=150)
         st.form_submit_button("Run query", type="primary")
     try:
         result = snapshot.query(query, MOST_ROWS)

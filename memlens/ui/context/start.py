@@ -25,6 +25,7 @@ REACH: dict[Reach, str] = labels.REACH | {
     "stored": "Merely stored",
 }
 MOST_LINKS = 5
+MOST_RIVALS = 2
 
 
 def start_panel(snapshot: Snapshot, builder: ContextBuilder) -> None:
@@ -35,9 +36,11 @@ def start_panel(snapshot: Snapshot, builder: ContextBuilder) -> None:
         no_memories(snapshot, "a session would be given none")
         return
     st.write(_summary(found))
-    for rivals in found.rivals[:MOST_LINKS]:
+    for rivals in found.rivals[:MOST_RIVALS]:
         cut, loaded = (shorten(memory.text, 140) for memory in rivals)
         markup.error(f"“{cut}” is cut, while “{loaded}” is given.")
+    if more := len(found.rivals[MOST_RIVALS:]):
+        markup.caption(f"And {count(more, 'more such pair')}. The Overview's findings have them.")
     left, right = st.columns([3, 2], gap="large")
     with left:
         if context.parts:
