@@ -29,7 +29,7 @@ MOST_VIEWS = 20
 
 
 # Never changed, but not frozen, which would make a big export twice as slow to open.
-@dataclass(kw_only=True, eq=False)
+@dataclass(eq=False)
 class Memory:
     """A row of the `claims` table, with its view."""
 
@@ -175,11 +175,11 @@ def by_exposure(memories: list[Memory]) -> list[Memory]:
 def inventory(snapshot: Snapshot) -> Inventory:
     views = [View(**row) for row in snapshot.rows("FROM views ORDER BY owner, position")]
     by_key = {(view.layout, view.name, view.owner): view for view in views}
-    columns = ", ".join(f'"{column.name}"' for column in fields(Memory))
-    rows = snapshot.rows(f"SELECT layout, owner, {columns} FROM claims ORDER BY position")
-    for row in rows:
-        row["view"] = by_key[row.pop("layout"), row["view"], row.pop("owner")]
-    memories = [Memory(**row) for row in rows]
+    rest = ", ".join(f'"{column.name}"' for column in fields(Memory)[2:])
+    found = snapshot.query(
+        f'SELECT id, layout, "view", owner, {rest} FROM claims ORDER BY position'
+    )
+    memories = [Memory(row[0], by_key[row[1:4]], *row[4:]) for row in found.rows]
     return Inventory(
         views, memories, Aliases(Alias(**row) for row in snapshot.rows("FROM aliases"))
     )

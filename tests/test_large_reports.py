@@ -41,3 +41,12 @@ def test_a_bar_has_its_number_and_its_label_as_text():
     assert "&lt;img src=x&gt;" in drawn
     assert (drawn.count("width: 100.00%"), drawn.count("width:")) == (1, 1)
     assert ">2,000<" in drawn
+
+
+def test_check_prints_the_first_of_a_rule_and_counts_the_rest(cli, folder):
+    export = folder(
+        {f"k{n}.md": f"- The key of box {n} is sk-{'aB3dE9' * 6}{n}" for n in range(53)}
+    )
+    printed = cli("check", export).stdout
+    assert printed.count("HIGH secret") == 50
+    assert "secret: 3 more, which --json lists." in printed

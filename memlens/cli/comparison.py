@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from memlens.reports.compare.sharing import Shared
     from memlens.store.snapshot import Snapshot
 
-MOST_COMPARED = 10_000
+MOST_COMPARED = 5_000
 
 
 @click.command()

@@ -1,5 +1,6 @@
 """Commands that read a snapshot."""
 
+from collections import Counter
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
@@ -10,9 +11,11 @@ from memlens.records import SEVERITIES, Message, Severity
 
 if TYPE_CHECKING:
     from memlens.memories import Memory
+    from memlens.reports.findings import Problem
     from memlens.reports.trail import Trail
 
 PLACES_SHOWN = 8
+MOST_OF_A_RULE = 50
 
 
 @click.command()
@@ -41,11 +44,7 @@ def check(export: str, fail_on: Severity | None, as_json: bool) -> None:
             ]
         )
     else:
-        for problem in found:
-            output.say(f"{problem.severity.upper()} {problem.rule}: {problem.headline}")
-            output.say(f"  {problem.detail}")
-            _say_places(problem.memories)
-            output.say()
+        _say_problems(found)
         checked = "No findings." if snapshot.manifest.claims else "There was no memory to check."
         output.say(f"{reading(snapshot).sentence()} {'' if found else checked}".strip())
         if snapshot.manifest.claims:
@@ -116,6 +115,20 @@ def sql(export: str, query: str, as_csv: bool, as_json: bool) -> None:
         output.say(to_csv(result).replace("\r\n", "\n").removesuffix("\n"))
     else:
         output.print_table(result.columns, result.rows)
+
+
+def _say_problems(found: "list[Problem]") -> None:
+    rules: Counter[str] = Counter()
+    for problem in found:
+        rules[problem.rule] += 1
+        if rules[problem.rule] <= MOST_OF_A_RULE:
+            output.say(f"{problem.severity.upper()} {problem.rule}: {problem.headline}")
+            output.say(f"  {problem.detail}")
+            _say_places(problem.memories)
+            output.say()
+    for rule, number in rules.items():
+        if number > MOST_OF_A_RULE:
+            output.say(f"{rule}: {number - MOST_OF_A_RULE:,} more, which --json lists.")
 
 
 def _say_places(memories: "list[Memory]") -> None:

@@ -123,7 +123,3 @@ def _brief(number: int) -> str:
 
 def cell_title(first: str, second: str) -> str:
     return f"Only in {first}" if first == second else f"In both {first} and {second}"
-
-
-def text_colour() -> str:
-    return "#fafafa" if st.context.theme.type == "dark" else "#22252e"

@@ -24,8 +24,7 @@ from memlens.ui.listing import listing
 from memlens.ui.markup import Html, badge, box, quotation, show
 from memlens.ui.paging import paged
 from memlens.ui.problems import priority
-from memlens.ui.turns import conversation
-from memlens.ui.turns import turn as turn
+from memlens.ui.turns import conversation, turn
 
 COPIES_SHOWN = 12
 GUESSES_SHOWN = 8
