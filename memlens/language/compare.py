@@ -21,6 +21,7 @@ _NUMBERED = re.compile(
 )
 _FRAMES = [frozenset(map(stem, frame)) for frame in lexicon.FRAMES]
 _SINGLE_VALUED = frozenset(map(stem, lexicon.SINGLE_VALUED))
+_SLOTS = _SINGLE_VALUED | {"work"}
 
 
 def relation(first: Statement, second: Statement) -> Relation:
@@ -43,6 +44,17 @@ def conflicts(first: Statement, second: Statement) -> bool:
         _opposed(one, other) and not (asserts(first, other) and asserts(second, one))
         for one in first.parts[:MAX_PARTS]
         for other in second.parts[:MAX_PARTS]
+    )
+
+
+def may_oppose(statement: Statement) -> bool:
+    """False if it has nothing to conflict over. Two such statements never conflict."""
+    whole = statement.whole
+    return bool(
+        whole.values
+        or whole.markers
+        or any(focus or mode == "former" or word in _SLOTS for _, word, _, mode, focus in whole.terms)
+        or whole.takes_one_value
     )
 
 
@@ -89,31 +101,30 @@ def _slot(first: Part, second: Part) -> int | None:
 
 
 def _opposed(first: Part, second: Part) -> bool:
-    if not same_subject(first, second):
-        return False
     if _outdates(first, second) or _outdates(second, first):
-        return True
-    if first.topic.keys().isdisjoint(second.topic):
+        return same_subject(first, second)
+    if first.topic.keys().isdisjoint(second.topic) or not _clash(first, second):
         return False
-    return _clash(first, second) and not of_different_things(first, second)
+    return same_subject(first, second) and not of_different_things(first, second)
 
 
 def _clash(first: Part, second: Part) -> bool:
     return (
         _rival_markers(first, second)
-        or give_rival_values(first.text, second.text)
+        or (first.takes_one_value and give_rival_values(first.text, second.text))
         or _denies(first, second)
         or _denies(second, first)
         or (
-            _both_assert(first, second)
-            and (_rival_values(first, second) or _rival_words(first, second))
+            (_rival_values(first, second) or _rival_words(first, second))
+            and _both_assert(first, second)
         )
     )
 
 
 def _outdates(newer: Part, older: Part) -> bool:
     """ "Moved from Oslo to Turin" and "used to live in Oslo" both end "Lives in Oslo"."""
-    former = {term.stem for term in newer.terms if term.mode == "former"} - newer.topic.keys()
+    if not (former := newer.former):
+        return False
     ended = former & older.topic.keys() & (older.names | older.values)
     if not ended or set(older.topic.values()) != {"affirmed"}:
         return False
@@ -128,6 +139,8 @@ def framed(words: Set[str]) -> set[str]:
 
 def _rival_markers(first: Part, second: Part) -> bool:
     """A journey out and the journey back can both be true."""
+    if first.markers == second.markers:
+        return False
     routes = any(kind == "route" for kind, _ in first.markers)
     alike = all(len(word) == 1 and word.isascii() for word in first.topic.keys() ^ second.topic)
     return (
@@ -139,8 +152,7 @@ def _rival_markers(first: Part, second: Part) -> bool:
 
 
 def _denies(denial: Part, other: Part) -> bool:
-    aimed_at = [term.stem for term in denial.terms if term.focus]
-    if not any(other.topic.get(word) == "affirmed" for word in aimed_at):
+    if "affirmed" not in map(other.topic.get, denial.aimed_at):
         return False
     if denial.values and other.values and denial.values.isdisjoint(other.values):
         return False
@@ -175,8 +187,10 @@ def _both_assert(first: Part, second: Part) -> bool:
 
 def _rival_values(first: Part, second: Part) -> bool:
     ours, theirs = first.values - second.values, second.values - first.values
+    if not (ours and theirs):
+        return False
     frame, other_frame = first.topic.keys() - first.values, second.topic.keys() - second.values
-    if not (ours and theirs and frame & other_frame) or len(frame ^ other_frame) > 1:
+    if not frame & other_frame or len(frame ^ other_frame) > 1:
         return False
     if frame != other_frame and (len(frame & other_frame) < 2 or first.names != second.names):
         return False
@@ -203,7 +217,7 @@ def identifies(part: Part, values: frozenset[str]) -> bool:
 
 def _rival_words(first: Part, second: Part) -> bool:
     """True if the two fill one slot differently, and that slot takes a single value."""
-    if one_names_a_country(first, second):
+    if _SLOTS.isdisjoint([term.stem for term in first.terms]):
         return False
     ours = [word for word in first.topic if word not in second.topic]
     theirs = [word for word in second.topic if word not in first.topic]
@@ -211,7 +225,7 @@ def _rival_words(first: Part, second: Part) -> bool:
     named = (
         bool(ours and theirs) and first.names.issuperset(ours) and second.names.issuperset(theirs)
     )
-    if not named and _slot(first, second) is None:
+    if (not named and _slot(first, second) is None) or one_names_a_country(first, second):
         return False
     # "Born in May" and "born at home" fill different slots.
     if first.words & {"at", "on", "in", "as"} != second.words & {"at", "on", "in", "as"}:

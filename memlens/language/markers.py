@@ -1,5 +1,7 @@
 """Signs and small words that make two otherwise equal statements differ: $5 and €5, on and off."""
 
+import re
+
 import regex
 
 from memlens.language.tongues import NEGATED
@@ -14,7 +16,17 @@ _KINDS = {
     "route": r"\b[Ff]rom (\p{Lu}\w+)(?: \p{Lu}\w+)* to \p{Lu}",
 }
 _PATTERNS = {kind: regex.compile(pattern) for kind, pattern in _KINDS.items()}
-_MAY_HAVE_ONE = regex.compile(r"[\d/]|\b[A-HJ-Z]B?\b|\b[oO](?:[nN]|ff|FF)[.!]?$|rom \p{Lu}")
+# Each kind's quick test, which most sentences fail.
+_CUES = {
+    "sign": re.compile(r"[-+−](?<!\d.)[$€£]?\d"),
+    "currency": re.compile(r"[$€£¥₹]"),
+    "bound": re.compile(r"[<>≤≥]|[rRwWeEtT] ?[$€£]?v?\d"),
+    "switch": re.compile(r"[nNfF][.!]?$"),
+    "pronouns": re.compile(r"/[hHtTzZxX]"),
+    "letter": re.compile(r" [A-Z]B?[+-]?(?:[.,;]|$)"),
+    "route": re.compile(r"rom [^a-z]"),
+}
+_MAY_HAVE_ONE = re.compile(r"[\d/]| [A-Z]B?\b|rom [^a-z]")
 _SPELLINGS = {"−": "-", "≤": "<=", "≥": ">=", "at most": "<=", "at least": ">="}
 _SPELLINGS |= {"under": "<", "below": "<", "over": ">", "above": ">"}
 
@@ -22,11 +34,12 @@ Markers = frozenset[tuple[str, str]]
 
 
 def markers(text: str) -> Markers:
-    if not _MAY_HAVE_ONE.search(text):
+    if not (_MAY_HAVE_ONE.search(text) or _CUES["switch"].search(text[-3:])):
         return frozenset()
     return frozenset(
         (kind, _SPELLINGS.get(value := found[found.lastindex or 0].lower(), value))
         for kind, pattern in _PATTERNS.items()
+        if _CUES[kind].search(text)
         for found in pattern.finditer(text)
     )
 

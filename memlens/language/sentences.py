@@ -1,17 +1,14 @@
 """Splitting text into sentences, and small helpers for writing them."""
 
+import re
 from collections.abc import Sequence
 
 import regex
 
-_BOUNDARY = regex.compile(
-    r"""(?<=[.!?]["”’')\]]{0,2})
-        (?<!\b(?:e\.g|i\.e|vs|cf|approx|Mr|Mrs|Ms|Dr|Prof|St|\p{Lu})\.)
-        (?<!(?:^|\n|[:.!?]\ )\d\d?\.)
-        [ \t]+
-      | (?<=[。！？])
-      | \n+""",
-    regex.VERBOSE,
+_BOUNDARY = re.compile(r"""[.!?。！？\n](?:(?<=[.!?])["”’')\]]{0,2}([ \t]+)|(?<![.!?]))""")
+# An abbreviation, an initial, or the number of an item.
+_NO_END = regex.compile(
+    r"(?<=(?:\b(?:e\.g|i\.e|vs|cf|approx|Mr|Mrs|Ms|Dr|Prof|St|\p{Lu})|(?:^|\n|[:.!?] )\d\d?)\.)"
 )
 
 
@@ -20,13 +17,19 @@ def spans(text: str) -> list[tuple[int, int]]:
     found = []
     start = 0
     for boundary in _BOUNDARY.finditer(text):
-        found.append((start, boundary.start()))
+        if not boundary[1]:
+            end = boundary.end() - (boundary[0] == "\n")
+        elif _NO_END.match(text, end := boundary.start(1)):
+            continue
+        found.append((start, end))
         start = boundary.end()
     found.append((start, len(text)))
     return [(start, end) for start, end in found if text[start:end].strip()]
 
 
 def sentences(text: str) -> list[str]:
+    if not _BOUNDARY.search(text):
+        return [text.strip()] if text.strip() else []
     return [text[start:end].strip() for start, end in spans(text)]
 
 

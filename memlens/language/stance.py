@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from memlens.language import lexicon
-from memlens.language.words import Kind, Token, tokens
+from memlens.language.words import KEYWORD_KINDS, Kind, Token, tokens
 
 # `former` is marked as no longer true ("used to"); `past` is only in the past tense ("was").
 Mode = Literal["affirmed", "denied", "former", "past", "possible"]
@@ -13,6 +14,7 @@ Mode = Literal["affirmed", "denied", "former", "past", "possible"]
 _CLAUSE_OPENERS = frozenset(
     {"but", "however", "though", "although", "because", "so", "whereas", "since", "if", "unless"}
 )
+_JOINTS = _CLAUSE_OPENERS | {"and", "than"}
 _AFTER_AND = lexicon.PRONOUNS | lexicon.AUXILIARIES | lexicon.ATTITUDES | {"now", "the"}
 _SET_ASIDE = frozenset({"keep", "keeps", "kept", "keeping", "leave", "left", "rule", "ruled"})
 _PARTICLES = frozenset({"out", "away", "off"})
@@ -28,6 +30,23 @@ _NOT_A_DENIAL = frozenset(
     | {"hesitate", "beat", "beats", "better", "go wrong", "reason not", "harm"}
 )
 _CUES = lexicon.REJECTIONS | lexicon.FORMER | lexicon.FORMER_AHEAD | lexicon.POSSIBLE
+_DENYING = (
+    lexicon.NEGATORS
+    | lexicon.REJECTIONS
+    | _SET_ASIDE
+    | {"over", "than", "instead", "away", "clear", "out", "off", "wrong", "excluded", "avoided"}
+)
+_SHIFTING = lexicon.FORMER_AHEAD | {"left", "from", "now", "to", "for", "as", "example"}
+# Most sentences have none of these, and so assert every word. A new rule below adds its word here.
+_MAY_NOT_ASSERT = (
+    _CUES
+    | _DENYING
+    | lexicon.PAST_STATES
+    | lexicon.CHANGES
+    | {"but", "may", "used", "past", "tried", "was", "were", "replaced", "such", "example"}
+)
+# In tokens. No one writes a longer clause, and the rules look along the whole of it at each word.
+_LONGEST_CLAUSE = 300
 
 
 class Term(NamedTuple):
@@ -41,19 +60,37 @@ class Term(NamedTuple):
 
 def terms(sentence: str) -> list[Term]:
     """The content words of one sentence, each with its mode."""
-    clauses = list(_clauses(tokens(sentence)))
-    words = {token.lower for clause in clauses for token in clause}
-    asked_from = _question_start(clauses) if sentence.rstrip().endswith("?") else len(clauses)
+    return terms_of(tokens(sentence), sentence.rstrip().endswith("?"))
+
+
+def terms_of(sentence: list[Token], is_question: bool) -> list[Term]:
+    words = {token.lower for token in sentence}
+    if not is_question and words.isdisjoint(_MAY_NOT_ASSERT):
+        return list(filter(None, map(_asserted, sentence)))
+    clauses = list(_clauses(sentence))
+    asked_from = _question_start(clauses) if is_question else len(clauses)
     conditional = "if" in words
     found: list[Term] = []
     for index, clause in enumerate(clauses):
         modes = _modes(clause, conditional)
         if index >= asked_from:
             modes = ["possible"] * len(clause)
-        elif found and found[-1].mode == "denied" and _continues_list(clauses[index:]):
+        elif found and found[-1].mode == "denied" and _continues_list(clauses[index : index + 50]):
             modes = ["denied"] * len(clause)
         found.extend(_content(clause, modes))
     return found
+
+
+def subject_matter(text: str) -> list[str]:
+    """The stems that a text is about, in order, whatever stance it takes to them."""
+    found = [t.stem for t in tokens(text) if t.kind in KEYWORD_KINDS and t.lower not in _CUES]
+    return list(dict.fromkeys(found))
+
+
+@lru_cache(maxsize=100_000)
+def _asserted(token: Token) -> Term | None:
+    is_content = token.kind not in ("function", "mark")
+    return Term(token.text, token.stem, token.kind, "affirmed") if is_content else None
 
 
 def _question_start(clauses: list[list[Token]]) -> int:
@@ -68,6 +105,9 @@ def _question_start(clauses: list[list[Token]]) -> int:
 def _clauses(sentence: list[Token]) -> Iterator[list[Token]]:
     clause: list[Token] = []
     for index, token in enumerate(sentence):
+        if token.kind != "mark" and token.lower not in _JOINTS and len(clause) < _LONGEST_CLAUSE:
+            clause.append(token)
+            continue
         following = sentence[index + 1].lower if index + 1 < len(sentence) else ""
         opens = token.lower in _CLAUSE_OPENERS or (token.lower == "and" and following in _AFTER_AND)
         if token.lower == "but" and clause and clause[-1].lower in _EVERYTHING:
@@ -77,6 +117,7 @@ def _clauses(sentence: list[Token]) -> Iterator[list[Token]]:
             clause.pop()
         # "Avoid: tea" and "Previously, tea" keep their cue.
         lead_in = 0 < len(clause) <= 2 and clause[-1].lower in _CUES
+        opens |= len(clause) >= _LONGEST_CLAUSE
         if clause and (opens or (token.kind == "mark" and not lead_in)):
             yield clause
             clause = []
@@ -98,17 +139,19 @@ def _continues_list(rest: list[list[Token]]) -> bool:
 
 def _modes(clause: list[Token], conditional: bool) -> list[Mode]:
     words = [token.lower for token in clause]
+    if not conditional and _MAY_NOT_ASSERT.isdisjoint(words):
+        return ["affirmed"] * len(words)
     mode = _clause_mode(words, conditional)
     modes: list[Mode] = []
-    for index in range(len(words)):
-        if words[index : index + 2] in (["replaced", "by"], ["replaced", "with"]):
+    for index, word in enumerate(words):
+        if word == "replaced" and words[index + 1 : index + 2] in (["by"], ["with"]):
             modes, mode = ["former"] * len(modes), "affirmed"
-        elif _denies(words, index):
+        elif word in _DENYING and _denies(words, index):
             if _denies_subject(words, index):
                 modes = ["denied"] * len(modes)
             # "Does not avoid" and "no tea without milk" deny twice.
-            mode = "affirmed" if mode == "denied" and words[index] in _CUES else "denied"
-        else:
+            mode = "affirmed" if mode == "denied" and word in _CUES else "denied"
+        elif word in _SHIFTING:
             mode = _shift(words, index, mode)
         modes.append(mode)
     return modes
@@ -198,15 +241,15 @@ def _shift(words: list[str], index: int, mode: Mode) -> Mode:
 
 
 def _content(clause: list[Token], modes: list[Mode]) -> list[Term]:
-    kept = [
-        (index, Term(token.text, token.stem, token.kind, mode))
-        for index, (token, mode) in enumerate(zip(clause, modes, strict=True))
-        if token.kind != "function" and token.lower not in _CUES
-    ]
-    denied = [index for index, term in kept if term.mode == "denied" and term.kind != "attitude"]
+    kept = [n for n, t in enumerate(clause) if t.kind != "function" and t.lower not in _CUES]
+    focus = _focus(clause, [n for n in kept if modes[n] == "denied"]) if "denied" in modes else None
+    return [Term(clause[n].text, clause[n].stem, clause[n].kind, modes[n], n == focus) for n in kept]
+
+
+def _focus(clause: list[Token], denied: list[int]) -> int | None:
+    denied = [index for index in denied if clause[index].kind != "attitude"]
     words = [token.lower for token in clause]
-    cue = next((index for index in range(len(words)) if _denies(words, index)), 0)
-    focus = next((index for index in denied if index > cue), denied[0] if denied else None)
+    cue = next((n for n, word in enumerate(words) if word in _DENYING and _denies(words, n)), 0)
     if _sets_aside_earlier(words, cue):
-        focus = max((index for index in denied if index < cue), default=None)
-    return [term._replace(focus=index == focus) for index, term in kept]
+        return max((index for index in denied if index < cue), default=None)
+    return next((index for index in denied if index > cue), denied[0] if denied else None)

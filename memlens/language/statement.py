@@ -3,17 +3,22 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import takewhile
+from functools import cached_property, lru_cache
+from itertools import islice, takewhile
 
 from memlens.language import lexicon, tongues
 from memlens.language.markers import Markers, markers
 from memlens.language.sentences import sentences
-from memlens.language.stance import Mode, Term, terms
-from memlens.language.words import keywords, normalise, stem, tokens
+from memlens.language.stance import Mode, Term, terms, terms_of
+from memlens.language.words import Token, keywords, normalise, stem, tokens
 
 _OTHER_PEOPLE = {"children"} | {one + end for one in lexicon.OTHER_PEOPLE for end in ("", "s")}
 _A_TOOL = re.compile(r"(?:package|password|window|version|task|file|secrets?) manager", re.I)
+_ATTITUDES = lexicon.ATTITUDES | lexicon.REJECTIONS
+_GENERAL = lexicon.HABITUAL | lexicon.UNIVERSALS
+_KEY_WORD = re.compile(r"\w[\w+#]*|\?")
+_CLAUSE = re.compile(r"[^，；（）]+")
+_NOTHING: frozenset[str] = frozenset()
 _OWN_NAME = re.compile(
     r"^(?:(?:the )?(?:user|person)(?:'s)? |my |their |his |her )?(?:full |first |preferred )?"
     r"(?:name(?: is|:)|is (?:called|named)|goes by|what to call (?:them|you|me):)\s+"
@@ -33,7 +38,7 @@ class Cast:
 NOBODY = Cast()
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(eq=False)
 class Part:
     """A sentence, or a side of a semicolon."""
 
@@ -49,13 +54,13 @@ class Part:
 
     @property
     def has_attitude(self) -> bool:
-        return not self.words.isdisjoint(lexicon.ATTITUDES | lexicon.REJECTIONS)
+        return not self.words.isdisjoint(_ATTITUDES)
 
-    @property
+    @cached_property
     def is_event(self) -> bool:
         """It tells of something that happened, and so stays true whatever happens next."""
-        opening = [token.lower for token in tokens(self.text) if token.kind != "value"][:5]
-        for word in opening:
+        opening = (token.lower for token in tokens(self.text[:400]) if token.kind != "value")
+        for word in islice(opening, 5):
             if word in ("is", "are", "am", "m", "has", "have", "will", "based", "preferred", ":"):
                 return False
             if word in lexicon.PERSONAL_VERBS and word.endswith("s") and word != "was":
@@ -65,9 +70,24 @@ class Part:
                 return True
         return False
 
+    @cached_property
+    def former(self) -> set[str]:
+        """The words that it marks as no longer true, and does not also assert."""
+        return {term.stem for term in self.terms if term.mode == "former"}.difference(self.topic)
+
+    @cached_property
+    def aimed_at(self) -> list[str]:
+        """The words at which its denials are aimed."""
+        return [term.stem for term in self.terms if term.focus]
+
+    @cached_property
+    def takes_one_value(self) -> bool:
+        """In another language, it gives a home, a name or the like."""
+        return tongues.takes_one_value(self.text)
+
     @property
     def is_general(self) -> bool:
-        return not self.words.isdisjoint(lexicon.HABITUAL | lexicon.UNIVERSALS)
+        return not self.words.isdisjoint(_GENERAL)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -81,11 +101,12 @@ class Statement:
 @lru_cache(maxsize=20_000)
 def read(text: str, cast: Cast = NOBODY, about: str | None = None) -> Statement:
     """Read a text. `about` names whom it describes when it does not say so itself."""
-    subject = frozenset(keywords(about)) if about else frozenset()
-    parts = tuple(_part(piece, cast, subject) for line in sentences(text) for piece in _sides(line))
-    key = " ".join(re.findall(r"\w[\w+#]*|\?", normalise(text).casefold())) or text
+    subject = frozenset(keywords(about)) if about else _NOTHING
+    parts = tuple([_part(side, cast, subject) for line in sentences(text) for side in _sides(line)])
+    key = " ".join(_KEY_WORD.findall(normalise(text).casefold())) or text
     whole = parts[0] if len(parts) == 1 else _join(text, parts)
-    key += "".join(f" {value}" for _, value in sorted(whole.markers) if not value.isalpha())
+    if whole.markers:
+        key += "".join(f" {value}" for _, value in sorted(whole.markers) if not value.isalpha())
     return Statement(f"{about}: {key}" if about else key, whole, parts)
 
 
@@ -99,14 +120,12 @@ def find_cast(about_person: Iterable[str], everything: Iterable[str], known: Ite
     for text in about_person:
         if named := _OWN_NAME.match(normalise(text)):
             person |= keywords(named[1])
-    casing = {
-        (token.stem, token.kind)
-        for text in everything
-        for sentence in sentences(text)
-        for token in tokens(sentence)[1:]
-    }
-    common = {word for word, kind in casing if kind == "word"}
-    names = {word for word, kind in casing if kind == "name"} - common
+    casing: set[Token] = set()
+    for text in everything:
+        for sentence in sentences(text):
+            casing.update(tokens(sentence)[1:])
+    common = {token.stem for token in casing if token.kind == "word"}
+    names = {token.stem for token in casing if token.kind == "name"} - common
     # An id counts as the person's name only if the export never uses it as an ordinary word.
     person |= {
         word for name in known for word in keywords(name) if word.isalpha() and word not in common
@@ -116,9 +135,12 @@ def find_cast(about_person: Iterable[str], everything: Iterable[str], known: Ite
 
 def _sides(sentence: str) -> list[str]:
     """Split at semicolons, unless they only separate a list: "Dislikes tea; coffee; cola"."""
-    if len(clauses := re.findall(r"[^，；（）]+", sentence)) > 1 and tongues.has_negation(sentence):
+    clauses = [] if sentence.isascii() else _CLAUSE.findall(sentence)
+    if len(clauses) > 1 and tongues.has_negation(sentence):
         # A negation covers its own clause only.
         return [clause for clause in clauses if clause.strip(" 。")] or [sentence]
+    if "; " not in sentence:
+        return [sentence]
     first, *rest = [side.strip() for side in sentence.split("; ") if side.strip()] or [sentence]
     is_list = rest and all(len(side.split()) <= 3 for side in rest)
     if is_list and [term.mode for term in terms(first)[-1:]] == ["denied"]:
@@ -127,40 +149,45 @@ def _sides(sentence: str) -> list[str]:
 
 
 def _part(text: str, cast: Cast, about: frozenset[str]) -> Part:
-    found = terms(tongues.plain(text))
-    if not _OWN_NAME.match(normalise(text)):
+    sentence, marks = tokens(text), markers(normalise(text))
+    words = frozenset([token.lower for token in sentence])
+    subject = about or _subject(text, sentence, words, cast)
+    if tongues.may_be_marked(text):
+        found = terms(tongues.plain(text))
+        subject = about or subject.union(tongues.relatives(text))
+        marks |= {tongues.NEGATED} if tongues.is_negated(text) else set()
+    else:
+        found = terms_of(sentence, text.rstrip().endswith("?"))
+    if cast.person and not _OWN_NAME.match(normalise(text)):
         found = [term for term in found if term.stem not in cast.person]
     topic: dict[str, Mode] = {}
-    for term in found:
-        if term.kind != "attitude" and term.mode != "former":
-            topic.setdefault(term.stem, term.mode)
-    sentence = tokens(text)
+    values, names = [], []
+    for _, word, kind, mode, _ in found:
+        if kind != "attitude" and mode != "former" and word not in topic:
+            topic[word] = mode
+        if kind == "value":
+            values.append(word)
+        if kind == "name" or word in cast.others:
+            names.append(word)
+    own_values = frozenset(topic.keys() & values) if values else _NOTHING
+    own_names = frozenset(names) if names else _NOTHING
+    return Part(text, tuple(found), topic, own_values, own_names, subject, words, marks)
+
+
+def _subject(text: str, sentence: list[Token], words: frozenset[str], cast: Cast) -> frozenset[str]:
+    if words.isdisjoint(_OTHER_PEOPLE) and not (sentence and sentence[0].stem in cast.others):
+        return _NOTHING
     # In "Lives with her partner", the partner is company and not the subject.
     opening = list(takewhile(lambda word: word != "with", (token.stem for token in sentence[:4])))
     # "Has two sons" is about the person; "Has a son who swims" is about the son.
-    counts_them = "have" in opening or "has" in opening
-    counts_them &= {"who", "whose", "named", "called"}.isdisjoint(t.lower for t in sentence)
-    if counts_them:
+    if words.isdisjoint(("who", "whose", "named", "called")):
         opening = list(takewhile(lambda word: word not in ("have", "has"), opening))
     # By spelling, since "manages" has the stem of "manager".
     people = {token.stem for token in sentence[:4] if token.lower in _OTHER_PEOPLE}
     subject = people.intersection(opening)
-    if _A_TOOL.search(text):
+    if subject and _A_TOOL.search(text):
         subject.discard(stem("manager"))
-    subject |= cast.others.intersection(opening[:1]) | set(tongues.relatives(text))
-    return Part(
-        text=text,
-        terms=tuple(found),
-        topic=topic,
-        values=frozenset(term.stem for term in found if term.kind == "value") & frozenset(topic),
-        names=frozenset(
-            term.stem for term in found if term.kind == "name" or term.stem in cast.others
-        ),
-        subject=about or frozenset(subject),
-        words=frozenset(token.lower for token in sentence),
-        markers=markers(normalise(text))
-        | ({tongues.NEGATED} if tongues.is_negated(text) else set()),
-    )
+    return cast.others.intersection(opening[:1]) | subject
 
 
 def _join(text: str, parts: tuple[Part, ...]) -> Part:
@@ -168,14 +195,13 @@ def _join(text: str, parts: tuple[Part, ...]) -> Part:
     for part in parts:
         for word, mode in part.topic.items():
             topic.setdefault(word, mode)
-    empty: frozenset[str] = frozenset()
     return Part(
         text=text,
-        terms=tuple(term for part in parts for term in part.terms),
+        terms=tuple([term for part in parts for term in part.terms]),
         topic=topic,
-        values=empty.union(*(part.values for part in parts)),
-        names=empty.union(*(part.names for part in parts)),
-        subject=parts[0].subject if parts else empty,
-        words=empty.union(*(part.words for part in parts)),
-        markers=frozenset(marker for part in parts for marker in part.markers),
+        values=_NOTHING.union(*[part.values for part in parts]),
+        names=_NOTHING.union(*[part.names for part in parts]),
+        subject=parts[0].subject if parts else _NOTHING,
+        words=_NOTHING.union(*[part.words for part in parts]),
+        markers=frozenset([marker for part in parts for marker in part.markers]),
     )

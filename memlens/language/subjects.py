@@ -7,6 +7,7 @@ from memlens.language.statement import Part
 from memlens.language.words import keywords, stem, tokens
 
 _CONTRASTS = [frozenset(map(stem, group)) for group in lexicon.CONTRASTS]
+_CONTRASTED = frozenset().union(*_CONTRASTS)
 _SUBJECT = re.compile(
     r"((?:[\w.'/-]+ ){1,4}?)(?:is|are|has|have|can(?:not|'t)?|must|should|do(?:es)?(?:n't)?"
     r"|(?:use|run|work|take|need|listen|require|live|go|goe|deploy|release|start)s?)\b"
@@ -26,6 +27,8 @@ def same_subject(first: Part, second: Part) -> bool:
     for one, other in ((first, second), (second, first)):
         if one.subject and one.subject.isdisjoint(other.subject.union(other.topic)):
             return False
+    if _CONTRASTED.isdisjoint(first.topic):
+        return True
     for group in _CONTRASTS:
         ours, theirs = group.intersection(first.topic), group.intersection(second.topic)
         if ours and theirs and ours.isdisjoint(theirs):

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from memlens.language import lexicon
 from memlens.language.sentences import sentences
-from memlens.language.when import Lean, Period, periods
+from memlens.language.when import Lean, Period, may_name_a_time, periods
 
 # A longer text is a document, and has no one date.
 LONGEST_DATED = 2_000
@@ -63,7 +63,7 @@ _NOTED = _any(r"\b(?:as\ of|updated|added|noted|saved|verified|checked)(?:\ on|:
 
 def event_time(text: str, written: datetime | None) -> Period | None:
     """The day on which what a text tells of happened or will happen, if it names just one."""
-    if len(text) > LONGEST_DATED:
+    if len(text) > LONGEST_DATED or not may_name_a_time(text):
         return None
     found = [
         period
@@ -81,7 +81,7 @@ def event_time(text: str, written: datetime | None) -> Period | None:
 
 def last_day(text: str, written: datetime | None) -> datetime | None:
     """The day after which a deadline or a dated plan no longer applies. History has none."""
-    if len(text) > LONGEST_DATED:
+    if len(text) > LONGEST_DATED or not may_name_a_time(text):
         return None
     ends: list[datetime] = []
     for sentence in sentences(text):

@@ -1,5 +1,6 @@
 """Tells English from other languages, and finds in those what matching words would miss."""
 
+import re
 from difflib import SequenceMatcher
 from functools import cache, lru_cache
 from typing import Any
@@ -23,6 +24,8 @@ _NEGATION = regex.compile(
               |не|нет|никогда)\b | \bne\ (?=\w+\ (?:pas|plus))|\bn'(?=\w+\ (?:pas|plus)))""",
     regex.VERBOSE,
 )
+# The negations above that need no other alphabet. It is much quicker to look for.
+_ASCII_NEGATION = re.compile(r"n(?:icht|ie|unca|ooit|e \w+ p|'\w+ p)|kein|jamais|geen")
 _DISLIKES = {"讨厌": "喜欢", "討厭": "喜歡", "嫌い": "好き", "苦手": "好き", "싫어": "좋아"}
 _DISLIKE = regex.compile("|".join(_DISLIKES))
 _THE_USER = regex.compile(r"^(?:用[户戶]的?|ユーザー[はがの]?|사용자[는가의]? ?)")
@@ -35,6 +38,8 @@ _TAKES_ONE_VALUE = regex.compile(
     r"住在|名字|名叫|时区|生日|最喜欢|默认|に住|在住|名前|誕生日|에 (?:살|산|거주)|이름|생일"
     r"|(?i:\b(?:wohnt|lebt|heißt|vive en|se llama|habite|s'appelle|mora em|woont)\b)"
 )
+_ASCII_ONE_VALUE = re.compile("wohnt|lebt|vive en|se llama|habite|s'appelle|mora em|woont")
+_OTHER_SCRIPT = re.compile("[\u00c0-\u1fff\u3040-\ud7ff]")
 _UNIT = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]|\w+")
 
 # The marker of a sentence that is negated in another language.
@@ -44,13 +49,24 @@ NEGATED = ("negation", "yes")
 @lru_cache(maxsize=50_000)
 def is_english(text: str) -> bool:
     # A character of Chinese, Japanese or Korean says as much as several letters.
-    if len(_NOT_LATIN.findall(text)) * 6 > len(_LETTER.findall(text)):
+    if not text.isascii() and len(_NOT_LATIN.findall(text)) * 6 > len(_LETTER.findall(text)):
         return False
     if not _ENGLISH.isdisjoint(text.lower().split()):
         return True
     chances = dict(_identifier().rank(text[:400]))
     best = max(chances.values())
     return bool(best < _SURE or best < _ODDS * chances["en"])
+
+
+def may_be_marked(sentence: str) -> bool:
+    """False if `is_negated`, `plain` and `relatives` can find nothing in it."""
+    return bool(_OTHER_SCRIPT.search(sentence) or _ASCII_NEGATION.search(sentence.lower()))
+
+
+def takes_one_value(sentence: str) -> bool:
+    lower = sentence.lower()
+    may = _OTHER_SCRIPT.search(lower) or _ASCII_ONE_VALUE.search(lower)
+    return bool(may and _TAKES_ONE_VALUE.search(sentence))
 
 
 def has_negation(text: str) -> bool:

@@ -4,6 +4,7 @@ import regex
 
 SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}ー"
 _RUN = regex.compile(r"\p{Han}+|[\p{Katakana}ー]+|\p{Hangul}+|\p{Thai}+")
+_ONLY_HIRAGANA, _HANGUL = regex.compile(r"\p{Hiragana}{3,}"), regex.compile(r"\p{Hangul}")
 _CHINESE_PARTICLE = regex.compile(r"(?<![目标標])的|[了很也吗呢吧]|^[我是]")
 _KOREAN_ENDING = regex.compile(
     r"(?:합니다|입니다|습니다|한다|이다|하지|해요|하고|는다|함|임|에서|에게|으로|[은는이가을를에의도와과])$"
@@ -13,12 +14,12 @@ _KOREAN_ENDING = regex.compile(
 def pieces(run: str) -> list[str]:
     """Pairs of characters stand in for words. Hiragana is mostly grammar, so it is left out."""
     words = [word for found in _RUN.findall(run) for word in _stems(found) if word]
-    if not words and regex.fullmatch(r"\p{Hiragana}{3,}", run):
+    if not words and _ONLY_HIRAGANA.fullmatch(run):
         words = [run]
     return [word[start : start + 2] for word in words for start in range(max(1, len(word) - 1))]
 
 
 def _stems(word: str) -> list[str]:
-    if regex.match(r"\p{Hangul}", word):
+    if _HANGUL.match(word):
         return [_KOREAN_ENDING.sub("", word)]
     return _CHINESE_PARTICLE.split(word)

@@ -39,6 +39,12 @@ _TIME = re.compile(
     re.IGNORECASE,
 )
 
+# Every time above has one of these, and it is much quicker to look for.
+_CUE = re.compile(
+    r"day|tomorrow|night|this |week|month|year|20\d\d|19\d\d|\d[-/.]\d+[-/.]\d|[天日晚月월어오내모]"
+    rf"|{_MONTH}|\b(?:{'|'.join(month[:3] for month in lexicon.MONTHS)}|sept)\b"
+)
+
 
 class Period(NamedTuple):
     first: datetime
@@ -48,6 +54,10 @@ class Period(NamedTuple):
     end: int
     # It names one day or a few, not a whole week, month or year.
     exact: bool
+
+
+def may_name_a_time(text: str) -> bool:
+    return bool(_CUE.search(text.lower()))
 
 
 def periods(text: str, written: datetime | None, lean: Lean = "nearest") -> Iterator[Period]:

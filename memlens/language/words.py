@@ -1,8 +1,10 @@
 """Text to tokens, with one spelling for each word, number, time and date."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
 from typing import Literal, NamedTuple
 
 import regex
@@ -11,6 +13,7 @@ import snowballstemmer
 from memlens.language import lexicon, unspaced
 
 Kind = Literal["word", "name", "value", "attitude", "function", "mark"]
+KEYWORD_KINDS = ("word", "name", "value")
 
 _UNSPACED = unspaced.SCRIPTS
 _TOKEN = regex.compile(
@@ -22,10 +25,14 @@ _TOKEN = regex.compile(
     | \d+(?:[.,]\d+)*(?:st\b|nd\b|rd\b|th\b)?
     | [{_UNSPACED}]+
     | [\p{{L}}--[{_UNSPACED}]] [[\p{{L}}\p{{M}}\d]--[{_UNSPACED}]]* (?:'\p{{L}}+|\+\+|\#)?
-    | [,;:()—–] | (?<=\ )-(?=\ )
+    | [,;:()—–] | ^-$
     """,
     regex.VERBOSE,
 )
+# Apart from "5 pm", no token has a space in it.
+_MERIDIEM = r"[aApP](?:[mM]\b|\.[mM]\.)"
+_SPACED_CLOCK = re.compile(rf" (?<=\d ){_MERIDIEM}")
+_SPACE = re.compile(rf"(?<!\d)\s|\s(?!{_MERIDIEM})")
 _IS_UNSPACED = regex.compile(f"[{_UNSPACED}]")
 _CLOCK = regex.compile(r"(\d\d?)(?:[:.](\d\d))? ?(?:([ap])\.?m\.?)?")
 _CONTRACTED = {"can't": "can", "cannot": "can", "won't": "will", "shan't": "shall", "dont": "do"}
@@ -45,9 +52,12 @@ def normalise(text: str) -> str:
 
 def tokens(text: str) -> list[Token]:
     """The tokens of one sentence. Its first word is not taken for a name."""
-    found = [token for raw in _TOKEN.findall(normalise(text)) for token in _expand(raw)]
+    pieces = _pieces(text)
+    # A dash is a mark only between words.
+    inner = pieces[pieces[:1] == ["-"] : -1 if pieces[-1:] == ["-"] else None]
+    found = list(chain.from_iterable(map(_tokens_of, inner)))
     if found and found[0].kind == "name":
-        found[0] = found[0]._replace(kind="word")
+        found[0] = Token(*found[0][:3], "word")
     elif found and found[0].lower == "may":
         found[0] = found[0]._replace(kind="function")
     return found
@@ -55,21 +65,33 @@ def tokens(text: str) -> list[Token]:
 
 def keywords(text: str) -> set[str]:
     """The stems that say what a text is about."""
-    return {
-        token.stem
-        for raw in set(_TOKEN.findall(normalise(text)))
-        for token in _expand(raw)
-        if token.kind in ("word", "name", "value")
-    }
+    return set(chain.from_iterable(map(_keywords_of, _pieces(text))))
 
 
-@lru_cache(maxsize=200_000)
+def _pieces(text: str) -> list[str]:
+    """The text between spaces. Most pieces recur, so each is tokenised once."""
+    text = normalise(text)
+    return _SPACE.split(text) if _SPACED_CLOCK.search(text) else text.split()
+
+
+@lru_cache(maxsize=100_000)
+def _tokens_of(piece: str) -> tuple[Token, ...]:
+    return tuple(chain.from_iterable(map(_expand, _TOKEN.findall(piece))))
+
+
+@lru_cache(maxsize=100_000)
+def _keywords_of(piece: str) -> tuple[str, ...]:
+    found = chain.from_iterable(map(_expand, _TOKEN.findall(piece)))
+    return tuple([token.stem for token in found if token.kind in KEYWORD_KINDS])
+
+
+@lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
     # A stemmer keeps state, so threads cannot share one.
     return str(snowballstemmer.stemmer("english").stemWord(lexicon.IRREGULAR.get(word, word)))
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=100_000)
 def _expand(raw: str) -> tuple[Token, ...]:
     if "://" in raw or "@" in raw:
         address = raw.casefold().rpartition("://")[2].rstrip("/")
@@ -77,7 +99,7 @@ def _expand(raw: str) -> tuple[Token, ...]:
     if raw[0].isdecimal():
         return tuple(Token(raw, value, value, "value") for value in _values(raw.lower()))
     if _IS_UNSPACED.match(raw):
-        return tuple(Token(piece, piece, piece, "word") for piece in unspaced.pieces(raw))
+        return tuple([Token(piece, piece, piece, "word") for piece in unspaced.pieces(raw)])
     if not raw[0].isalpha():
         return (Token(raw, raw, raw, "mark"),)
     lower = raw.casefold()
@@ -117,4 +139,4 @@ def _values(raw: str) -> Iterator[str]:
             hour = hour % 12 + (12 if clock[3] == "p" else 0)
         yield f"{hour}:{clock[2] or '00'}"
     else:
-        yield regex.sub(r",(?=\d{3}\b)|[a-z]+$", "", raw)
+        yield re.sub(r",(?=\d{3}\b)|[a-z]+$", "", raw)
