@@ -40,7 +40,7 @@ def _examples(cases: list[Row]) -> Iterator[Example]:
     for row in snapshot.rows(_SOURCES):
         if row["text"] in truth and not KEEPS_A_LIMIT.search(row["text"]):
             said = row["passage"], row["message"]
-            shown = by_its_phrases(corpus, corpus.statements[row["id"]], *said)
+            shown = by_its_phrases(corpus.judge, corpus.statements[row["id"]], *said)
             found = standing.features(models, corpus.cast, row["text"], *said, bool(shown))
             yield Example(found, truth[row["text"]], 1.0)
 

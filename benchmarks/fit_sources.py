@@ -62,8 +62,9 @@ def _examples(
 ) -> Iterator[Example]:
     with open_paths([export], frozenset()) as opened:
         records = read_export(opened, None, silent)
-    archive = Archive(records.messages)
-    sources = MessageSources(Corpus(records, models), archive)
+    corpus = Corpus(records, models)
+    archive = Archive(corpus)
+    sources = MessageSources(corpus, archive)
     for claim in records.claims:
         sought, matches = sources.sought(claim), sources.candidates(claim)
         if sources.ranker and sought.spoken:

@@ -1,5 +1,6 @@
 """Works out each claim's source, copies and faults. It reads records, and knows no vendor."""
 
+import gc
 from collections.abc import Iterable
 
 from memlens.analysis.aliases import find_aliases
@@ -11,6 +12,7 @@ from memlens.analysis.corpus import Corpus
 from memlens.analysis.corrections import find_corrections
 from memlens.analysis.freshness import date_events, recheck
 from memlens.analysis.neighbours import Neighbours
+from memlens.analysis.pace import Pace
 from memlens.analysis.references import follow_references
 from memlens.analysis.rules import Evidence, apply_rules
 from memlens.analysis.sources import find_sources
@@ -18,7 +20,7 @@ from memlens.analysis.trails import follow_trails
 from memlens.conclusions import Analysis, Assessment, Decision, Method
 from memlens.errors import AnswererUnavailableError
 from memlens.meaning.models import Models
-from memlens.progress import Progress, part_of
+from memlens.progress import Progress
 from memlens.records import Records
 
 
@@ -29,33 +31,65 @@ def analyse(
     decisions: Iterable[Decision] = (),
 ) -> Analysis:
     """With models that turn out not to load, it is done on words, and says so."""
-    decisions = list(decisions)
+    if not records.claims:
+        return Analysis(findings=list(records.vendor_findings))
+    decisions, was_collecting = list(decisions), gc.isenabled()
+    # Millions of objects are made and kept, and looking for garbage among them only takes time.
+    gc.disable()
     try:
         return _analyse(records, progress, models, decisions)
     except AnswererUnavailableError as error:
         analysis = _analyse(records, progress, None, decisions)
         analysis.methods.append(Method(kind="limit", text=str(error)))
         return analysis
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
+def _costs(records: Records, with_models: bool) -> dict[str, float]:
+    """The steps, each with roughly the milliseconds that it takes."""
+    claims, messages = len(records.claims), len(records.messages)
+    judged = min(claims, 2_000) * with_models
+    sought = min(claims, 3_000) + min(claims, 500) * 80 * with_models if messages else 0
+    return {
+        "Reading the statements": claims / 10,
+        "Comparing their meanings": min(claims, 10_000) * 2 * with_models,
+        "Finding copies": claims / 30 + judged * 5,
+        "Indexing the conversations": messages / 40,
+        "Tracing sources": claims / 20 + sought,
+        "Looking for corrections": claims / 200,
+        "Looking for conflicts": claims / 20 + judged * 5,
+        "Checking for other faults": claims / 20 + judged * 3 + messages / 200,
+    }
 
 
 def _analyse(
     records: Records, progress: Progress, models: Models | None, decisions: list[Decision]
 ) -> Analysis:
-    progress("Reading the statements", 0.0)
-    date_events(records.claims)
-    corpus = Corpus(records, models, decisions)
-    progress("Finding copies", 0.2)
+    pace = Pace(progress, _costs(records, models is not None))
+    models = models and models.reporting(pace.aside, pace.pulse)
+    pace.begin("Reading the statements")
+    date_events(pace.each(records.claims, 0.1))
+    corpus = Corpus(records, models, decisions, pace)
+    if models:
+        pace.begin("Comparing their meanings")
     neighbours = Neighbours(corpus)
+    pace.begin("Finding copies")
     clusters = find_clusters(corpus, neighbours)
-    progress("Checking citations", 0.4)
+    if records.messages:
+        pace.begin("Indexing the conversations")
+    archive = Archive(corpus)
+    pace.begin("Tracing sources")
     cited = check_citations(corpus)
-    archive = Archive(records.messages)
     follow_references(corpus, archive, cited)
-    sources = find_sources(corpus, archive, clusters, cited, part_of(progress, 0.45, 0.8))
+    sources = find_sources(corpus, archive, clusters, cited)
     trails = follow_trails(corpus, sources, cited)
-    progress("Looking for corrections and conflicts", 0.8)
+    pace.begin("Looking for corrections")
     corrections = find_corrections(corpus, clusters, neighbours, trails)
+    pace.begin("Looking for conflicts")
     conflicts = find_conflicts(corpus, clusters, neighbours, corrections.superseded)
+    pace.begin("Checking for other faults")
     assessments = [
         Assessment(
             id=claim.id,
@@ -68,7 +102,7 @@ def _analyse(
             recheck=recheck(corpus, claim),
             confirmed=trails[claim.id].confirmed,
         )
-        for claim in records.claims
+        for claim in pace.each(records.claims)
     ]
     links = [
         *(link for found in sources.values() for link in found),

@@ -1,14 +1,16 @@
 """Works out which names and descriptions an export gives to one person, pet or thing."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import compress
 from typing import NamedTuple
 
 from memlens.analysis.corpus import Corpus, share_owner
 from memlens.analysis.quoting import is_pasted
 from memlens.analysis.trails import Trail
 from memlens.conclusions import Alias
-from memlens.language.naming import namings, roles_with_several
+from memlens.language.bulk import matching
+from memlens.language.naming import MAY_NAME, namings, roles_with_several
 from memlens.language.roles import role_of, spellings
 from memlens.language.sentences import sentences, shorten
 from memlens.language.words import normalise
@@ -31,7 +33,7 @@ def find_aliases(corpus: Corpus, trails: dict[str, Trail]) -> list[Alias]:
     """One row for each alias, with the first words that state it. Ambiguous ones are left out."""
     by_role: dict[str, dict[tuple[str | None, str, str], Alias]] = defaultdict(dict)
     several: dict[str, set[str | None]] = defaultdict(set)
-    for said in _own_words(corpus, trails):
+    for said in corpus.pace.each(list(_own_words(corpus, trails)), 1):
         for role in roles_with_several(said.text):
             several[role].add(said.owner)
         for alias in _stated(said, corpus):
@@ -41,16 +43,21 @@ def find_aliases(corpus: Corpus, trails: dict[str, Trail]) -> list[Alias]:
         alias
         for role, found in by_role.items()
         for alias in found.values()
-        if not _is_ambiguous(alias, list(found.values()), several[role])
+        if not _is_ambiguous(alias, found.values(), several[role])
     ]
 
 
 def _own_words(corpus: Corpus, trails: dict[str, Trail]) -> Iterator[_Said]:
-    for message in corpus.records.messages:
-        is_own = message.speaker == "user" and not (message.undone or message.private)
-        if is_own and len(message.text) <= LONGEST_MESSAGE:
-            yield _Said(message.id, message.owner, message.text, spoken=True, explicit=True)
-    for claim in corpus.records.claims:
+    messages = [
+        message
+        for message in corpus.records.messages
+        if message.speaker == "user" and not (message.undone or message.private)
+        if len(message.text) <= LONGEST_MESSAGE
+    ]
+    claims, each = corpus.records.claims, corpus.pace.each
+    for message in compress(messages, matching(MAY_NAME, (one.text for one in each(messages)))):
+        yield _Said(message.id, message.owner, message.text, spoken=True, explicit=True)
+    for claim in compress(claims, matching(MAY_NAME, (one.text for one in each(claims)))):
         is_held = claim.status == "current" and not claim.about
         if is_held and trails[claim.id].origin != "assistant":
             source = corpus.messages.get(trails[claim.id].evidence or "")
@@ -77,7 +84,7 @@ def _stated(said: _Said, corpus: Corpus) -> Iterator[Alias]:
                 )
 
 
-def _is_ambiguous(alias: Alias, same_role: list[Alias], several: set[str | None]) -> bool:
+def _is_ambiguous(alias: Alias, same_role: Iterable[Alias], several: set[str | None]) -> bool:
     """With two sisters "my sister" is neither, though "my older sister" may still be one."""
     wording = spellings(alias.alias)[0]
     is_bare = wording == role_of(alias.alias)

@@ -1,23 +1,22 @@
 """Searches an export's messages for the passage that supports a claim."""
 
-import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from itertools import takewhile
+from functools import lru_cache
+from itertools import islice, takewhile
 
-from memlens.language.index import WordIndex
+from memlens.analysis.corpus import Corpus
+from memlens.analysis.message_index import SEARCHED_CHARS, MessageIndex, Window
 from memlens.language.sentences import spans
 from memlens.language.words import keywords
 from memlens.records import Message
 
-# Only the start of a huge tool result is searched.
-SEARCHED_CHARS = 20_000
+SHORTLIST = 12
 NEARBY_CHARS = 400
 PASSAGE_SENTENCES = 3
-SHORTLIST = 12
-_HAS_DIGIT = re.compile(r"\d")
+# An agent can make thousands of calls in one turn.
+LONGEST_TURN = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,65 +33,81 @@ class Match:
 
 
 class Archive:
-    def __init__(self, messages: list[Message]) -> None:
+    def __init__(self, corpus: Corpus) -> None:
+        messages = corpus.records.messages
         self._sessions: dict[tuple[str | None, str], list[Message]] = defaultdict(list)
         self._place: dict[str, int] = {}
-        for message in messages:
+        for message in corpus.pace.each(messages, 0.02):
             session = self._sessions[message.owner, message.session]
             self._place[message.id] = len(session)
             session.append(message)
         self.testimony = [message for message in messages if _is_testimony(message)]
         self._testimony_by_session: dict[str, list[Message]] = defaultdict(list)
-        for message in self.testimony:
+        for message in corpus.pace.each(self.testimony):
             self._testimony_by_session[message.session].append(message)
+        self.messages = MessageIndex(corpus, self.testimony)
+        self.index = self.messages.index
+        self._sentences = lru_cache(maxsize=8_192)(_sentences)
 
-    @cached_property
-    def index(self) -> WordIndex:
-        """Built on first use, since an export of chats alone has nothing to look for."""
-        return WordIndex(keywords(message.text[:SEARCHED_CHARS]) for message in self.testimony)
+    def search(
+        self,
+        words: frozenset[str],
+        allowed: Callable[[Message], bool],
+        window: Window,
+        least: float,
+        speakers: tuple[bool, ...] = (True, False),
+    ) -> list[Match]:
+        """The best passages of the messages that hold at least this share of the words.
 
-    def search(self, words: set[str], allowed: Callable[[Message], bool]) -> list[Match]:
-        """The best passages. The person's are shortlisted apart, as long replies crowd them out."""
-        matches = []
-        for spoken in (True, False):
+        The person's (True) are shortlisted apart from the others', as long replies crowd them out.
+        """
+        return [
+            self.match(words, message)
+            for spoken in speakers
+            for message in islice(
+                filter(allowed, self.messages.holding(words, spoken, window, least)), SHORTLIST
+            )
+        ]
 
-            def wanted(number: int, spoken: bool = spoken) -> bool:
-                message = self.testimony[number]
-                return (message.speaker == "user") == spoken and allowed(message)
-
-            hits = self.index.search(words, SHORTLIST, wanted)
-            matches += [self.match(words, self.testimony[number]) for number, _ in hits]
-        return matches
-
-    def match(self, words: set[str], message: Message) -> Match:
+    def match(self, words: Set[str], message: Message) -> Match:
         """The shortest run of sentences that holds the most of these words."""
-        found = _sentences(message.text[:SEARCHED_CHARS])
-        best = Match(message, "", frozenset(), 0.0)
-        for length in range(1, PASSAGE_SENTENCES + 1):
-            for first in range(len(found) - length + 1):
-                if found[first][2].isdisjoint(words):
-                    continue
-                run = found[first : first + length]
-                shared = frozenset(word for _, _, held in run for word in held & words)
-                if (coverage := self._coverage(words, shared)) > best.coverage:
-                    best = Match(message, message.text[run[0][0] : run[-1][1]], shared, coverage)
-        return best
+        found = self._sentences(message.text[:SEARCHED_CHARS])
+        held = {n: own & words for n, (_, _, own) in enumerate(found) if not own.isdisjoint(words)}
+        # Each set of words, with the first of the shortest runs that hold it.
+        runs: dict[frozenset[str], tuple[int, int]] = {}
+        for further in range(PASSAGE_SENTENCES if len(held) > 1 else 1):
+            for first, shared in held.items():
+                if first + further in held:
+                    for later in range(first + 1, first + further + 1):
+                        shared |= held.get(later, shared)
+                    runs.setdefault(shared, (found[first][0], found[first + further][1]))
+        if not runs:
+            return Match(message, "", frozenset(), 0.0)
+        values = [word for word in words if word[0].isdecimal()]
+
+        def weight(shared: frozenset[str]) -> float:
+            # "At 09:30" is no source for "at 10:00", however much else they share.
+            return self.index.total(shared) / (2 if values and shared.isdisjoint(values) else 1)
+
+        best = max(runs, key=weight)
+        start, end = runs[best]
+        return Match(message, message.text[start:end], best, weight(best) / self.index.total(words))
 
     def said_in(self, session: str) -> list[Message]:
         return self._testimony_by_session.get(session, [])
 
-    def words_around(self, match: Match) -> set[str]:
+    def words_around(self, match: Match, words: Set[str]) -> set[str]:
         """Those near a passage. A reply seldom repeats the question, so that counts as near."""
         message = match.message
         start = message.text.find(match.passage)
         near = range(start - NEARBY_CHARS, start + len(match.passage) + NEARBY_CHARS)
-        found = [words for at, _, words in _sentences(message.text[:SEARCHED_CHARS]) if at in near]
+        found = [own for at, _, own in self._sentences(message.text[:SEARCHED_CHARS]) if at in near]
         place = self._place[message.id]
         if place and 0 in near:
             earlier = self._sessions[message.owner, message.session][place - 1]
             if _is_testimony(earlier):
-                found += [words for _, _, words in _sentences(earlier.text[-NEARBY_CHARS:])]
-        return set().union(*found)
+                found += [own for _, _, own in self._sentences(earlier.text[-NEARBY_CHARS:])]
+        return {word for own in found for word in own & words}
 
     def turn_before(self, message: Message) -> list[Message]:
         """What was said from the person's last turn up to this message."""
@@ -100,7 +115,8 @@ class Archive:
         end = start = self._place[message.id]
         while start > 0 and session[start].speaker != "user":
             start -= 1
-        return [earlier for earlier in session[start:end] if _is_testimony(earlier)]
+        turn = session[start:end]
+        return list(filter(_is_testimony, turn[:1] + turn[1:][-LONGEST_TURN:]))
 
     def said_before(self, message: Message, most: int) -> list[Message]:
         session = self._sessions[message.owner, message.session]
@@ -115,7 +131,8 @@ class Archive:
         return list(filter(_is_testimony, turn))
 
     def words_of(self, message: Message) -> set[str]:
-        return {word for *_, words in _sentences(message.text[:SEARCHED_CHARS]) for word in words}
+        found = self._sentences(message.text[:SEARCHED_CHARS])
+        return {word for *_, words in found for word in words}
 
     def reply_to(self, message: Message) -> Message | None:
         """The person's next words, if they came straight after this message."""
@@ -124,17 +141,10 @@ class Archive:
         following = next((m for m in session[start : start + 4] if _is_testimony(m)), None)
         return following if following and following.speaker == "user" else None
 
-    def _coverage(self, words: set[str], shared: frozenset[str]) -> float:
-        coverage = self.index.coverage(words, shared)
-        values = {word for word in words if _HAS_DIGIT.match(word)}
-        # "At 09:30" is no source for "at 10:00", however much else they share.
-        return coverage / 2 if values and values.isdisjoint(shared) else coverage
-
 
 def _is_testimony(message: Message) -> bool:
     return bool(message.text) and message.speaker != "system" and not message.from_memory
 
 
-@lru_cache(maxsize=4096)
 def _sentences(text: str) -> list[tuple[int, int, frozenset[str]]]:
     return [(start, end, frozenset(keywords(text[start:end]))) for start, end in spans(text)]

@@ -33,7 +33,7 @@ def comparable(corpus: Corpus, first: Claim, second: Claim) -> bool:
     # Procedures contradict each other all the time, each being for its own task.
     if corpus.view(first).authored and corpus.view(second).authored:
         return False
-    if not (_is_belief(corpus, first) and _is_belief(corpus, second)):
+    if not (is_belief(corpus, first) and is_belief(corpus, second)):
         return False
     apart = first.context and second.context and first.context != second.context
     leans = any(_leans_on_heading(corpus, claim) for claim in (first, second))
@@ -46,7 +46,7 @@ def _leans_on_heading(corpus: Corpus, claim: Claim) -> bool:
     return len(corpus.words(claim)) <= LEANS_ON_HEADING
 
 
-def _is_belief(corpus: Corpus, claim: Claim) -> bool:
+def is_belief(corpus: Corpus, claim: Claim) -> bool:
     """False for what words alone would misjudge: a day's record, or an item in a list of don'ts."""
     statement = corpus.statements[claim.id]
     if _DONTS.search(claim.context or "") and "denied" not in statement.whole.topic.values():

@@ -30,9 +30,11 @@ class Cited:
 
 
 def check_citations(corpus: Corpus) -> dict[str, Cited]:
+    if not corpus.records.citations:
+        return {}
     checker = _Checker(corpus)
     results: dict[str, Cited] = defaultdict(Cited)
-    for citation in corpus.records.citations:
+    for citation in corpus.pace.each(corpus.records.citations):
         if citation.kind == "file":
             checker.follow(citation, results[citation.claim])
     return dict(results)
@@ -58,6 +60,9 @@ class _Checker:
         everything: list[Claim | Passage] = [*corpus.records.claims, *corpus.records.passages]
         for item in sorted((item for item in everything if item.line), key=_first_line):
             self._by_path[item.path].append(item)
+        self._twins: dict[tuple[str, str], list[Claim]] = defaultdict(list)
+        for claim in corpus.records.claims:
+            self._twins[corpus.statements[claim.id].key, claim.path].append(claim)
 
     def follow(self, citation: Citation, cited: Cited) -> None:
         claim = self._corpus.claims[citation.claim]
@@ -94,7 +99,8 @@ class _Checker:
 
     def _in_file(self, claim: Claim, citation: Citation) -> list[Claim | Passage]:
         similar = self._corpus.similar(self._corpus.words(claim), 20)
-        return [twin for twins, _ in similar for twin in twins if twin.path == citation.target]
+        keys = (self._corpus.statements[twins[0].id].key for twins, _ in similar)
+        return [twin for key in keys for twin in self._twins.get((key, citation.target), [])[:20]]
 
     def _best(
         self, claim: Claim, candidates: list[Claim | Passage]

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
+from memlens.analysis.cores import Cores
 from memlens.analysis.corpus import Corpus
 from memlens.analysis.neighbours import Neighbours
 from memlens.language.compare import asserts, conflicts
-from memlens.language.index import WordIndex
 from memlens.language.tongues import is_english
+from memlens.meaning.judge import PAIRS_AT_ONCE
 from memlens.meaning.likeness import may_be_copies
 from memlens.records import Claim, Link, stable_id
 
@@ -55,7 +56,7 @@ def find_clusters(corpus: Corpus, neighbours: Neighbours) -> Clusters:
         longer, shorter = group(corpus.claims[src]), group(corpus.claims[dst])
         if longer is not shorter:
             join(longer, shorter)
-    return _named(corpus, filter(None, groups))
+    return _named(corpus, filter(None, corpus.pace.each(groups, 1)))
 
 
 def _brevity(corpus: Corpus, claim: Claim) -> tuple[int, int, str]:
@@ -64,17 +65,18 @@ def _brevity(corpus: Corpus, claim: Claim) -> tuple[int, int, str]:
 
 def _by_words(corpus: Corpus) -> list[Group]:
     groups: list[Group] = []
-    cores = WordIndex()
-    for twins in sorted(corpus.twins, key=lambda twins: _brevity(corpus, twins[0])):
+    cores = Cores(corpus)
+    by_brevity = sorted(corpus.twins, key=lambda twins: _brevity(corpus, twins[0]))
+    for twins in corpus.pace.each(by_brevity, 0.1 if corpus.judge.models else 0.8):
         statement, words = corpus.statements[twins[0].id], corpus.words(twins[0])
-        for number, _ in cores.search(words, CANDIDATES, effort=600):
+        for number in cores.within(words)[:CANDIDATES]:
             group = groups[number]
             says_it = asserts(statement, corpus.statements[group[0][0].id].whole)
             if says_it and not _kept_apart(corpus, [twins], group):
                 group.append(twins)
                 break
         else:
-            cores.add(words)
+            cores.add(statement.whole)
             groups.append([twins])
     return groups
 
@@ -83,20 +85,22 @@ def _reworded(
     corpus: Corpus, neighbours: Neighbours, group: Callable[[Claim], Group]
 ) -> list[tuple[Claim, Claim]]:
     """Cores of which the first says all that the second does, the surest first."""
-    pairs: dict[tuple[str, str], None] = {}
-    for first, second, likeness in neighbours.pairs:
+    pairs: dict[tuple[str, str], list[Claim]] = {}
+    for first, second, likeness in corpus.pace.each(neighbours.pairs):
         cores = (group(first[0])[0][0], group(second[0])[0][0])
-        shorter, longer = sorted(cores, key=lambda claim: _brevity(corpus, claim))
-        if (
-            likeness >= WORTH_JUDGING
-            and shorter is not longer
-            and _may_join(corpus, longer, shorter)
-        ):
-            pairs[longer.id, shorter.id] = None
-    asked = corpus.within(MOST_JUDGED, list(pairs), "Possible copies that the models did not judge")
-    sure = corpus.judge.restatements(
-        [(corpus.statements[one], corpus.statements[other]) for one, other in asked]
+        if likeness >= WORTH_JUDGING and cores[0] is not cores[1]:
+            shorter, longer = sorted(cores, key=lambda claim: _brevity(corpus, claim))
+            pairs.setdefault((longer.id, shorter.id), [*first[:20], *second[:20]])
+    asked = corpus.within(
+        MOST_JUDGED,
+        pairs,
+        "Pairs of alike statements that the models did not judge as copies",
+        pairs.__getitem__,
+        lambda pair: _may_join(corpus, corpus.claims[pair[0]], corpus.claims[pair[1]]),
     )
+    statements = [(corpus.statements[one], corpus.statements[other]) for one, other in asked]
+    batches = corpus.pace.batches(statements, PAIRS_AT_ONCE, 1)
+    sure = [one for batch in batches for one in corpus.judge.restatements(batch)]
     ranked = sorted(zip(sure, asked, strict=True), key=lambda row: -row[0])
     return [
         (corpus.claims[one], corpus.claims[other]) for sure, (one, other) in ranked if sure >= SURE

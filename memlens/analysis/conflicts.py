@@ -4,20 +4,22 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import combinations, compress, product
+from itertools import combinations, compress
 
-from memlens.analysis.beliefs import LONGEST_BELIEF, comparable, is_plain
+from memlens.analysis.beliefs import LONGEST_BELIEF, comparable, is_belief, is_plain
 from memlens.analysis.clusters import Clusters
 from memlens.analysis.corpus import Corpus, may_reach
-from memlens.analysis.neighbours import Neighbours, exposure
+from memlens.analysis.neighbours import Neighbours
 from memlens.language.attributes import attributes
-from memlens.language.compare import conflicts
+from memlens.language.compare import conflicts, may_oppose
+from memlens.meaning.judge import PAIRS_AT_ONCE
 from memlens.meaning.reading import spoken
 from memlens.records import Claim, Link
 
 CANDIDATES = 8
+EFFORT = 600
 SERIES = 4
-MOST_JUDGED = 600
+MOST_JUDGED, MOST_FOLLOWED = 600, 50
 HOLDERS_COMPARED = 12
 
 
@@ -46,25 +48,27 @@ def find_conflicts(
 
     def rivals(groups: Iterable[tuple[list[Claim], list[Claim]]]) -> Iterator[tuple[Claim, Claim]]:
         for ours, theirs in groups:
-            for one, other in product(live(ours[:20])[:1], live(theirs[:20])[:1]):
-                if len(sides(one, other)) == 2 and sides(one, other) not in pairs:
-                    yield one, other
+            one, other = (next(iter(live(twins[:20])), None) for twins in (ours, theirs))
+            if one and other and len(sides(one, other)) == 2 and sides(one, other) not in pairs:
+                yield one, other
 
     def sides(one: Claim, other: Claim) -> frozenset[str]:
         return frozenset((clusters.of[one.id], clusters.of[other.id]))
 
     pairs: dict[frozenset[str], tuple[Claim, Claim]] = {}
-    by_words = (
-        (twins, others)
-        for twins in corpus.twins
-        if live(twins[:20])
-        for others, _ in corpus.similar(_every_word(corpus, twins[0]), CANDIDATES)
-    )
-    for pair in rivals(by_words):
-        if _clash(corpus, *pair):
-            pairs[sides(*pair)] = pair
-    alike = [*_sharing_an_attribute(corpus), *(pair[:2] for pair in neighbours.pairs)]
-    for pair in _by_meaning(corpus, list(rivals(alike))):
+    beliefs = {
+        number: first
+        for number, twins in enumerate(corpus.pace.each(corpus.twins))
+        for first in live(twins[:20])[:1]
+        if is_belief(corpus, first)
+    }
+    for pair in rivals(([one], [other]) for one, other in _by_words(corpus, beliefs)):
+        pairs[sides(*pair)] = pair
+    alike = [*_sharing_an_attribute(corpus, neighbours), *(pair[:2] for pair in neighbours.pairs)]
+    firsts = (one for twins in corpus.pace.each(neighbours.read) for one in live(twins[:20])[:1])
+    plain = {one.id for one in firsts if is_belief(corpus, one) and is_plain(corpus, one)}
+    open_ = [pair for pair in rivals(corpus.pace.each(alike)) if {c.id for c in pair} <= plain]
+    for pair in _by_meaning(corpus, open_):
         pairs.setdefault(sides(*pair), pair)
     found = _without_series(corpus, pairs)
     for src, dst in corpus.rulings.confirmed("conflicts"):
@@ -77,8 +81,22 @@ def find_conflicts(
 
     return [
         _ordered(side(one, other), side(other, one), _is_evident(corpus, one, other))
-        for one, other in found
+        for one, other in corpus.pace.each(found, 1)
     ]
+
+
+def _by_words(corpus: Corpus, beliefs: dict[int, Claim]) -> list[tuple[Claim, Claim]]:
+    """`beliefs` holds one claim for each statement that counts, by its number in the index."""
+    found = set()
+    for own, claim in corpus.pace.each(beliefs.items(), 0.1 if corpus.judge.models else 0.9):
+        statement = corpus.statements[claim.id]
+        if may_oppose(statement):
+            # The words that it marks as former lead to the claim that it outdates.
+            words = statement.whole.stems | statement.whole.former
+            for other, _ in corpus.index.search(words, CANDIDATES, EFFORT):
+                if other != own and other in beliefs and _clash(corpus, claim, beliefs[other]):
+                    found.add((min(own, other), max(own, other)))
+    return [(beliefs[one], beliefs[other]) for one, other in sorted(found)]
 
 
 def _is_evident(corpus: Corpus, one: Claim, other: Claim) -> bool:
@@ -90,44 +108,42 @@ def _also_opposed(corpus: Corpus, claim: Claim, members: list[Claim], rival: Cla
     """A longer copy can say more than the claim, so only some copies need share its conflict."""
     copies = [copy for copy in members if copy is not claim and comparable(corpus, copy, rival)]
     wordings = list(dict.fromkeys(corpus.statements[copy.id] for copy in copies))[:CANDIDATES]
-    clashes = corpus.judge.conflicts([(one, corpus.statements[rival.id]) for one in wordings])
+    pairs = [(one, corpus.statements[rival.id]) for one in wordings]
+    left = "Conflicts whose copies were compared by words alone"
+    if pairs and corpus.judge.models and corpus.affords(MOST_FOLLOWED, left, [claim, rival]):
+        clashes = corpus.judge.conflicts(pairs)
+    else:
+        clashes = [conflicts(*pair) for pair in pairs]
     keys = {one.key for one in (corpus.statements[claim.id], *compress(wordings, clashes))}
     return [c for c in copies if corpus.statements[c.id].key in keys or _clash(corpus, c, rival)]
 
 
 def _by_meaning(corpus: Corpus, pairs: list[tuple[Claim, Claim]]) -> list[tuple[Claim, Claim]]:
-    def is_open(one: Claim, other: Claim) -> bool:
+    def is_open(pair: tuple[Claim, Claim]) -> bool:
+        one, other = pair
         ours, theirs = corpus.statements[one.id], corpus.statements[other.id]
-        return (
-            is_plain(corpus, one)
-            and is_plain(corpus, other)
-            and comparable(corpus, one, other)
-            and corpus.judge.may_clash(ours, theirs)
-        )
+        return comparable(corpus, one, other) and corpus.judge.may_clash(ours, theirs)
 
-    open_ = [pair for pair in pairs if is_open(*pair)]
-    asked = corpus.within(MOST_JUDGED, open_, "Possible conflicts that the models did not judge")
-    clashes = corpus.judge.conflicts(
-        [(corpus.statements[one.id], corpus.statements[other.id]) for one, other in asked]
+    left = "Pairs of alike statements that the models did not judge as conflicts"
+    asked = corpus.within(MOST_JUDGED, pairs, left, list, is_open)
+    statements = [(corpus.statements[one.id], corpus.statements[other.id]) for one, other in asked]
+    batches = corpus.pace.batches(statements, PAIRS_AT_ONCE, 0.95)
+    return list(
+        compress(asked, [one for batch in batches for one in corpus.judge.conflicts(batch)])
     )
-    return list(compress(asked, clashes))
 
 
-def _sharing_an_attribute(corpus: Corpus) -> Iterator[tuple[list[Claim], list[Claim]]]:
+def _sharing_an_attribute(
+    corpus: Corpus, neighbours: Neighbours
+) -> Iterator[tuple[list[Claim], list[Claim]]]:
     """Two jobs, or two homes, may have nothing else in common."""
     holders: dict[str, list[list[Claim]]] = defaultdict(list)
-    for twins in sorted(corpus.twins, key=exposure) if corpus.judge.models else ():
+    for twins in corpus.pace.each(neighbours.read):
         if corpus.view(twins[0]).stage != "note" or twins[0].native_id:
             for name in attributes(spoken(corpus.statements[twins[0].id].whole, corpus.cast).text):
                 holders[name].append(twins)
     for groups in holders.values():
         yield from combinations(groups[:HOLDERS_COMPARED], 2)
-
-
-def _every_word(corpus: Corpus, claim: Claim) -> set[str]:
-    """With those that it marks as former, since they lead to the claim that it outdates."""
-    terms = corpus.statements[claim.id].whole.terms
-    return corpus.words(claim) | {term.stem for term in terms if term.mode == "former"}
 
 
 def _ordered(one: list[Claim], other: list[Claim], evident: bool) -> Conflict:
@@ -142,7 +158,7 @@ def _without_series(
 ) -> list[tuple[Claim, Claim]]:
     """A statement that recurs with ever new numbers is a reading or a list, not a belief."""
     frames = {
-        claim.id: frozenset(whole.topic.keys() - whole.values)
+        claim.id: whole.stems - whole.values
         for pair in pairs.values()
         for claim in pair
         if (whole := corpus.statements[claim.id].whole).values
@@ -163,8 +179,8 @@ def _clash(corpus: Corpus, first: Claim, second: Claim) -> bool:
     barely_related = longer > LONGEST_BELIEF // 2 and len(ours & theirs) * 2 < longer
     return (
         not barely_related
-        and comparable(corpus, first, second)
         and conflicts(corpus.statements[first.id], corpus.statements[second.id])
+        and comparable(corpus, first, second)
     )
 
 

@@ -1,10 +1,11 @@
 """An export's records, indexed for analysis."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable
 from datetime import datetime, timedelta
 from typing import TypeVar
 
+from memlens.analysis.pace import Pace
 from memlens.analysis.rulings import Rulings
 from memlens.conclusions import Decision
 from memlens.language.index import WordIndex
@@ -12,7 +13,7 @@ from memlens.language.statement import Statement, find_cast, read
 from memlens.language.words import stem
 from memlens.meaning.judge import Judge
 from memlens.meaning.models import Models
-from memlens.records import MAY_REACH, Claim, Records, View, Write
+from memlens.records import MAY_REACH, Claim, Reach, Records, View, Write
 
 Work = TypeVar("Work")
 
@@ -21,30 +22,40 @@ ASSISTANT = stem("assistant")
 _DAY_SLACK = timedelta(hours=38)
 # A vendor's clock for memory and its clock for messages are not read at the same instant.
 _CLOCK_SLACK = timedelta(seconds=5)
+# Effort is spent in this order.
+_BY_EXPOSURE: tuple[Reach, ...] = ("standing", "unknown", "retrievable", "cut", "stored")
+# Work on what is in every session may go this many times over its budget.
+_STANDING_ALLOWANCE = 3
 
 
 class Corpus:
     def __init__(
-        self, records: Records, models: Models | None = None, decisions: Iterable[Decision] = ()
+        self,
+        records: Records,
+        models: Models | None = None,
+        decisions: Iterable[Decision] = (),
+        pace: Pace | None = None,
     ) -> None:
         self.records = records
+        self.pace = pace = pace or Pace()
         self.claims = {claim.id: claim for claim in records.claims}
         self.messages = {message.id: message for message in records.messages}
         self._views = {(view.layout, view.name, view.owner): view for view in records.views}
         self.cast = find_cast(
-            (claim.text for claim in records.claims if self.view(claim).about_person),
-            {claim.text for claim in records.claims},
+            (claim.text for claim in pace.each(records.claims) if self.view(claim).about_person),
+            pace.each(dict.fromkeys(claim.text for claim in records.claims), 0.3),
             (view.person for view in records.views if view.person),
         )
         self.statements: dict[str, Statement] = {
-            claim.id: read(claim.text, self.cast, claim.about) for claim in records.claims
+            claim.id: read(claim.text, self.cast, claim.about)
+            for claim in pace.each(records.claims, 0.95)
         }
         self.judge = Judge(models, self.cast)
         self.rulings = Rulings(decisions, self.statements, self.messages)
-        # What was left unexamined, in sentences for the person.
-        self.limits: list[str] = []
+        self._undone: Counter[str] = Counter()
+        self._spent: Counter[str] = Counter()
         self.layout_of = {file.path: file.layout for file in records.files}
-        self._with_conversations = {self.layout_of.get(m.path) for m in records.messages}
+        self._with_conversations = set(map(self.layout_of.get, {m.path for m in records.messages}))
         self.write_of: dict[str, Write] = {
             write.claim: write
             for write in records.writes
@@ -55,22 +66,47 @@ class Corpus:
         for claim in records.claims:
             twins[self.statements[claim.id].key].append(claim)
         self.twins = list(twins.values())
-        self.index = WordIndex(self.words(group[0]) for group in self.twins)
+        self.index = WordIndex(self.words(group[0]) for group in pace.each(self.twins, 1))
 
-    def within(self, most: int, work: list[Work], left_undone: str) -> list[Work]:
-        """As much of some work as the models are given. The person is told of the rest."""
-        self.note_limit(len(work) - most, left_undone)
-        return work[:most]
+    @property
+    def limits(self) -> list[str]:
+        """What was left unexamined, in sentences for the person."""
+        return [f"{left_undone}: {number:,}." for left_undone, number in self._undone.items()]
+
+    def within(
+        self,
+        most: int,
+        work: Iterable[Work],
+        left_undone: str,
+        claims: Callable[[Work], list[Claim]],
+        is_worth: Callable[[Work], bool] = lambda _: True,
+    ) -> list[Work]:
+        """As much of some work as a budget allows, what is standing first. The rest is counted."""
+        ranked = sorted([(exposure(claims(one)), one) for one in work], key=lambda row: row[0])
+        chosen: list[Work] = []
+        for number, (exposed, one) in enumerate(self.pace.each(ranked)):
+            if len(chosen) >= _allowed(most, exposed):
+                self.note_limit(len(ranked) - number, left_undone)
+                break
+            if is_worth(one):
+                chosen.append(one)
+        return chosen
+
+    def affords(self, most: int, left_undone: str, claims: Collection[Claim]) -> bool:
+        """Spends one from a budget on these claims, or counts them as left undone."""
+        affordable = self._spent[left_undone] < _allowed(most, exposure(claims))
+        (self._spent if affordable else self._undone)[left_undone] += 1
+        return affordable
 
     def note_limit(self, number: int, left_undone: str) -> None:
         if number > 0:
-            self.limits.append(f"{left_undone}: {number:,}.")
+            self._undone[left_undone] += number
 
     def view(self, claim: Claim) -> View:
         return self._views[claim.layout, claim.view, claim.owner]
 
-    def words(self, claim: Claim) -> set[str]:
-        return set(self.statements[claim.id].whole.topic)
+    def words(self, claim: Claim) -> frozenset[str]:
+        return self.statements[claim.id].whole.stems
 
     def can_feed(self, layout: str | None, owner: str | None, claim: Claim) -> bool:
         """Whether a record can be a claim's source. One assistant does not hear another."""
@@ -88,10 +124,19 @@ class Corpus:
     def is_about_assistant(self, claim: Claim) -> bool:
         return ASSISTANT in self.statements[claim.id].whole.subject
 
-    def similar(self, words: set[str], limit: int) -> list[tuple[list[Claim], float]]:
+    def similar(self, words: Collection[str], limit: int) -> list[tuple[list[Claim], float]]:
         """Groups of identical claims, each with the share of these words that it holds."""
         hits = self.index.search(words, limit, effort=max(600, limit * 20))
         return [(self.twins[number], share) for number, share in hits]
+
+
+def _allowed(most: int, exposed: int) -> int:
+    return most * _STANDING_ALLOWANCE if exposed == 0 else most
+
+
+def exposure(claims: Collection[Claim]) -> int:
+    """Lowest for what is in every session. A corrected wording counts, as its copies matter."""
+    return min([0 if c.status != "current" else _BY_EXPOSURE.index(c.reach) for c in claims])
 
 
 def may_reach(claim: Claim) -> bool:

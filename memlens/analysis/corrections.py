@@ -1,8 +1,9 @@
 """Corrections that the export records, and the copies of the old claim that outlived each."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cache
 from itertools import compress
 
 from memlens.analysis.clusters import Clusters
@@ -18,6 +19,7 @@ from memlens.records import Basis, Citation, Claim, Link
 COPIES_SEARCHED = 100
 MOST_JUDGED, COPIES_JUDGED = 100, 30
 DESCRIPTION_OVERLAP = 0.5
+_UNJUDGED = "Corrections whose copies were sought by words alone"
 # Words with which a vendor refers to an old memory, rather than saying what it held.
 _REFERRING = keywords(
     "earlier previous prior old note claim entry memory record statement saying stating placing "
@@ -48,8 +50,8 @@ def find_corrections(
     corpus: Corpus, clusters: Clusters, neighbours: Neighbours, trails: dict[str, Trail]
 ) -> Corrections:
     result = Corrections()
-    judged = 0
-    for correction in (*_logged(corpus), *_cited(corpus), *_vanished(corpus)):
+    searched: dict[Hashable, tuple[bool, list[Claim]] | None] = {}
+    for correction in corpus.pace.each([*_logged(corpus), *_cited(corpus), *_vanished(corpus)], 1):
         old, new = correction.old, correction.new
         if new and corpus.rulings.rejects("supersedes", new.id, old.id):
             continue
@@ -57,33 +59,45 @@ def find_corrections(
             link = Link(src=new.id, dst=old.id, kind="supersedes", basis=correction.basis)
             result.links.append(link)
             result.superseded.add(old.id)
-        change = Change(corpus.statements[old.id], corpus.statements[new.id] if new else None)
-        # An entry that was only reworded or extended was not corrected.
-        if not change.retracted:
+        # One correction can be made to many copies.
+        key = old.text, old.about, old.owner, old.project, new and new.text, correction.definite
+        if key not in searched:
+            searched[key] = _holders(corpus, clusters, neighbours, correction)
+        if not (found := searched[key]):
             continue
-        correction.definite |= change.contradicted
-        near = neighbours.of(corpus.statements[old.id].key)
-        found = [*_candidates(corpus, clusters, old), *near]
-        candidates = {c.id: c for c in found if _may_survive(corpus, correction, c)}
-        holders = [c for c in candidates.values() if change.holds_old(corpus.statements[c.id])]
-        judged += 1
-        if judged <= MOST_JUDGED:
-            if change.new and not correction.definite:
-                [correction.definite] = corpus.judge.conflicts([(change.old, change.new)])
-            copies = [*clusters.members[clusters.of[old.id]], *near][:COPIES_JUDGED]
-            rest = list(
-                {c.id: c for c in copies if c.id in candidates and c not in holders}.values()
-            )
-            parts = reworded_copies(corpus.judge, change, [corpus.statements[c.id] for c in rest])
-            holders += compress(rest, parts)
+        correction.definite |= found[0]
+        holders = [claim for claim in found[1] if claim is not new]
         if not _still_meant(corpus, trails, correction, holders):
             correction.survivors = holders
         result.found.append(correction)
-    if corpus.judge.models:
-        corpus.note_limit(
-            judged - MOST_JUDGED, "Corrections whose copies were sought by words alone"
-        )
     return result
+
+
+def _holders(
+    corpus: Corpus, clusters: Clusters, neighbours: Neighbours, correction: Correction
+) -> tuple[bool, list[Claim]] | None:
+    """Whether the new claim contradicts the old, and the claims that still say the old.
+
+    None for an entry that was only reworded or extended.
+    """
+    old, new, statements = correction.old, correction.new, corpus.statements
+    change = Change(statements[old.id], statements[new.id] if new else None)
+    if not change.retracted:
+        return None
+    near = neighbours.of(change.old.key)
+    found = [*_candidates(corpus, clusters, old), *near]
+    others = {c.id: c for c in found if _may_survive(corpus, correction, c)}
+    holds_old = cache(change.holds_old)
+    holders = [others.pop(name) for name in list(others) if holds_old(statements[name])]
+    contradicted = change.contradicted
+    if corpus.judge.models and corpus.affords(MOST_JUDGED, _UNJUDGED, [new or old]):
+        if change.new and not (contradicted or correction.definite):
+            [contradicted] = corpus.judge.conflicts([(change.old, change.new)])
+        copies = [*clusters.members[clusters.of[old.id]], *near][:COPIES_JUDGED]
+        rest = list({c.id: c for c in copies if c.id in others}.values())
+        parts = reworded_copies(corpus.judge, change, [statements[c.id] for c in rest])
+        holders += compress(rest, parts)
+    return contradicted, holders
 
 
 def _may_survive(corpus: Corpus, correction: Correction, claim: Claim) -> bool:
@@ -117,7 +131,7 @@ def _vanished(corpus: Corpus) -> Iterator[Correction]:
 
 def _cited(corpus: Corpus) -> Iterator[Correction]:
     by_native_id = {(claim.layout, claim.native_id): claim for claim in corpus.records.claims}
-    for citation in corpus.records.citations:
+    for citation in corpus.pace.each(corpus.records.citations):
         new = corpus.claims[citation.claim]
         # A derived view repeats the sentence that announced a correction; it makes no new one.
         repeated = corpus.view(new).mirrors and citation.target not in corpus.claims
@@ -139,7 +153,7 @@ def _described(corpus: Corpus, new: Claim, citation: Citation) -> Claim | None:
     scored = [
         (conflicts(statement, other), overlap, len(corpus.words(old) & own_words), old)
         for twins, overlap in corpus.similar(described, 20)
-        for old in twins
+        for old in twins[:50]
         if old is not new and could_precede(old, new) and share_owner(old.owner, new.owner)
         if overlap >= DESCRIPTION_OVERLAP and old.status == "current"
         if relation(statement, other := corpus.statements[old.id]) != "same"

@@ -51,6 +51,8 @@ _COMMAND = re.compile(
 
 def is_question(passage: str) -> bool:
     """True if the passage only asks. "Can you always use metric?" is a request, not a question."""
+    if passage.strip()[-1:] not in "?？":
+        return False
     return all(s.endswith(("?", "？")) and not _REQUEST.search(s) for s in sentences(passage))
 
 

@@ -1,6 +1,7 @@
 """When a claim's event happened, and whether only a live system can say that it still holds."""
 
 import re
+from collections.abc import Iterable
 from datetime import datetime
 
 from memlens.analysis.corpus import Corpus
@@ -40,6 +41,16 @@ _LIVE = {
         rf"|\b(?:{_SYSTEM}) runs (?:on|in|at|as|under)\b|\bpid:? \d+",
     }.items()
 }
+# What each needs, in lower case, which is much quicker to look for.
+_CUES = {
+    "ticket": r"[#-]\d|(?:ticket|issue|bug|pr|request|incident)s?:? \d",
+    "port": r"port|listen|:\d\d|端口|ポート|포트",
+    "address": r"\.(?:\d|com|net|org|io|dev|local|internal|lan)|://",
+    "version": r"\d",
+    "price": r"[$€£¥₹]|usd|eur|gbp|dollars|pounds|价格|価格|가격",
+    "service": r" (?:is|are|runs) |pid",
+}
+_TESTS = {name: (re.compile(_CUES[name]), live) for name, live in _LIVE.items()}
 # The person is the authority on these, whatever numbers they hold.
 _LASTING = re.compile(
     r"\b(?:prefer\w*|likes?|loves?|dislikes?|hates?|favou?rite|wants?|always|never|budget|target|goal)\b"
@@ -48,7 +59,7 @@ _LASTING = re.compile(
 )
 
 
-def date_events(claims: list[Claim]) -> None:
+def date_events(claims: Iterable[Claim]) -> None:
     """Give an event time to each claim that the vendor gave none and whose words name a day."""
     for claim in claims:
         if not claim.event_time and (found := event_time(claim.text, known_writing(claim))):
@@ -65,14 +76,17 @@ def recheck(corpus: Corpus, claim: Claim) -> str | None:
     if claim.status != "current" or corpus.is_event(claim):
         return None
     for part in corpus.statements[claim.id].parts:
-        reason = next((name for name, live in _LIVE.items() if live.search(part.text)), None)
-        if (
-            reason
-            and len(part.text) <= LONGEST_FACT
-            and not _LASTING.search(part.text)
-            and not _is_history(part.text)
-        ):
+        reason = _live_fact(part.text) if len(part.text) <= LONGEST_FACT else None
+        if reason and not _LASTING.search(part.text) and not _is_history(part.text):
             return reason
+    return None
+
+
+def _live_fact(text: str) -> str | None:
+    lower = text.lower()
+    for name, (cue, live) in _TESTS.items():
+        if cue.search(lower) and live.search(text):
+            return name
     return None
 
 

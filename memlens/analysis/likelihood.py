@@ -3,11 +3,14 @@
 import math
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import lru_cache
 from itertools import pairwise
 
 from memlens.analysis import cues
 from memlens.analysis.archive import Archive, Match
-from memlens.language.statement import Statement, read
+from memlens.analysis.message_index import ANY_TIME, Window, seconds
+from memlens.language.stance import subject_matter
+from memlens.language.statement import Statement
 from memlens.records import Claim, Message
 
 # A logistic regression, fitted by `python -m benchmarks.fit_sources`.
@@ -26,6 +29,7 @@ WEIGHTS = {
 }
 # A date says nothing of its time zone.
 _BEFORE_ITS_DAY, _AFTER_ITS_DAY = timedelta(hours=14), timedelta(hours=38)
+_subject_matter = lru_cache(maxsize=4_096)(subject_matter)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +38,7 @@ class Sought:
 
     claim: Claim
     statement: Statement
-    words: set[str]
+    words: frozenset[str]
     about_assistant: bool
     # Its text as the models are given it. Empty if they are not asked about it.
     spoken: str = ""
@@ -44,27 +48,44 @@ def likelihood(archive: Archive, sought: Sought, match: Match) -> float:
     return 1 / (1 + math.exp(-log_odds(archive, sought, match)))
 
 
+def at_best(archive: Archive, sought: Sought, match: Match) -> float:
+    """The likelihood if all that is costly to look at were in its favour."""
+    found = _quick_features(archive, sought, match) | {
+        "coverage with the turn before": 1,
+        "pairs in order": min(3, len(match.words) - 1),
+        "share of the passage": 1,
+    }
+    return 1 / (1 + math.exp(-_weighed(found)))
+
+
 def log_odds(archive: Archive, sought: Sought, match: Match) -> float:
-    found = features(archive, sought, match)
-    return BIAS + sum(WEIGHTS[name] * found[name] for name in WEIGHTS)
+    return _weighed(features(archive, sought, match))
+
+
+def _weighed(found: dict[str, float]) -> float:
+    return BIAS + sum([WEIGHTS[name] * value for name, value in found.items()])
 
 
 def features(archive: Archive, sought: Sought, match: Match) -> dict[str, float]:
-    index, whole, message = archive.index, sought.statement.whole, match.message
-    passage = read(match.passage[:1000]).whole
-    around = archive.words_around(match) & sought.words
+    whole, passage = sought.statement.whole, _subject_matter(match.passage[:1000])
+    around = archive.words_around(match, sought.words)
     distinctive = (whole.names | whole.values) & sought.words
-    pairs = set(pairwise(whole.topic)) & set(pairwise(passage.topic))
-    on_day = is_on_its_day(sought.claim, message)
+    pairs = set(pairwise(whole.topic)).intersection(pairwise(passage))
+    return _quick_features(archive, sought, match) | {
+        "coverage with the turn before": archive.index.coverage(sought.words, around),
+        "pairs in order": min(3, len(pairs)),
+        "share of the passage": len(match.words) / max(len(match.words), len(passage), 1),
+        "names and values missing": min(2, len(distinctive - around)),
+        "question": cues.is_question(match.passage),
+    }
+
+
+def _quick_features(archive: Archive, sought: Sought, match: Match) -> dict[str, float]:
+    index, on_day = archive.index, is_on_its_day(sought.claim, match.message)
     return {
         "coverage": match.coverage,
-        "coverage with the turn before": index.coverage(sought.words, around),
-        "rare words shared": math.log1p(sum(map(index.weight, match.words)) / index.weight("")),
-        "pairs in order": min(3, len(pairs)),
-        "share of the passage": len(match.words) / max(len(match.words), len(passage.topic), 1),
-        "names and values missing": min(2, len(distinctive - around)),
-        "first-hand": _first_hand(sought, message),
-        "question": cues.is_question(match.passage),
+        "rare words shared": math.log1p(index.total(match.words) / index.weight("")),
+        "first-hand": _first_hand(sought, match.message),
         "on its day": on_day is True,
         "on another day": on_day is False,
     }
@@ -81,6 +102,13 @@ def _first_hand(sought: Sought, message: Message) -> float:
 
 def is_dated_by_day(claim: Claim) -> bool:
     return claim.time_basis in ("day", "claimed")
+
+
+def its_day(claim: Claim) -> Window:
+    if not (claim.written_at and is_dated_by_day(claim)):
+        return ANY_TIME
+    day = seconds(claim.written_at)
+    return day - _BEFORE_ITS_DAY.total_seconds(), day + _AFTER_ITS_DAY.total_seconds()
 
 
 def is_on_its_day(claim: Claim, message: Message) -> bool | None:

@@ -3,20 +3,27 @@
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import timedelta
+from itertools import islice
 from typing import NamedTuple
 
 from memlens.analysis import cues
 from memlens.analysis.archive import Archive, Match
 from memlens.analysis.corpus import ASSISTANT, Corpus, latest_time
-from memlens.analysis.likelihood import Sought, is_dated_by_day, is_on_its_day, likelihood
-from memlens.analysis.neighbours import exposure
+from memlens.analysis.likelihood import (
+    Sought,
+    at_best,
+    is_dated_by_day,
+    is_on_its_day,
+    its_day,
+    likelihood,
+)
+from memlens.analysis.message_index import Window, seconds, sought_words, until
 from memlens.analysis.ranking import Ranker
 from memlens.analysis.witness import Witnesses, guess_among, strength
 from memlens.language.compare import conflicts
 from memlens.language.statement import read
 from memlens.language.tongues import is_english
 from memlens.language.voice import first_person
-from memlens.language.words import keywords
 from memlens.records import Basis, Claim, Link, Message
 
 # Shares of a claim's words, weighted by rarity, that a passage must hold.
@@ -24,18 +31,15 @@ ANYWHERE = 0.45
 IN_A_SHORT_WINDOW = 0.22
 CLEAR_IN_TURN = 0.35
 RESTATED = 0.7
+# On words alone, a message with less is never likely enough.
+WORTH_READING = 0.15
 # Likeness in meaning: for the few messages before a write, and for a chat that the vendor names.
 ALIKE, CLEARLY_ALIKE = 0.25, 0.45
-RECENT = 10
-MOST_RANKED = 500
+RECENT, CLOSE_MATCHES = 10, 3
+MOST_SEARCHED, MOST_RANKED = 3_000, 500
 SAME_CALL = timedelta(minutes=1)
 # A window of at most this many messages leaves little room for a chance match.
 SHORT_WINDOW = 60
-# Words with which a memory reports what was said, and which the speaker had no need of.
-_FRAMING = {ASSISTANT} | keywords(
-    "expresses mentions believes feels finds shares values considers views recently indicates "
-    "describes emphasizes acknowledges appreciates conversation"
-)
 
 
 class Least(NamedTuple):
@@ -55,10 +59,18 @@ class MessageSources:
         self.archive = archive
         self.ranker = Ranker(archive, corpus.judge.models) if corpus.judge.models else None
         self._witnesses = Witnesses(archive, self.ranker.passages if self.ranker else None)
-        readable = [c for c in corpus.claims.values() if self.ranker and is_english(c.text)]
-        ranked = sorted(readable, key=lambda claim: exposure([claim])) if archive.testimony else []
+        claims = corpus.records.claims if archive.testimony else []
+        left = "Memories for which only a source in nearly the same words was sought"
+        searched = corpus.within(MOST_SEARCHED, claims, left, lambda claim: [claim])
+        self._searched = {claim.id for claim in searched}
+        readable = [c for c in corpus.pace.each(searched) if self.ranker and is_english(c.text)]
         left = "Memories whose source was sought by words alone"
-        self._for_models = {claim.id for claim in corpus.within(MOST_RANKED, ranked, left)}
+        ranked = corpus.within(MOST_RANKED, readable, left, lambda claim: [claim])
+        corpus.note_limit(len(claims) - len(searched) if self.ranker else 0, left)
+        self._for_models = {claim.id for claim in ranked}
+
+    def is_slow(self, claim: Claim) -> bool:
+        return claim.id in (self._for_models if self.ranker else self._searched)
 
     def in_writing_turn(self, claim: Claim) -> Match | None:
         """Support from the turn that a logged write answered."""
@@ -89,8 +101,8 @@ class MessageSources:
         said = [message for name in sessions for message in self.archive.said_in(name)]
         # A service stamps a call's messages after its memories, so the limit is generous.
         dated = replace(claim, written_at=claim.written_at and claim.written_at + SAME_CALL)
-        said = list(filter(self.possible(dated), said))
-        matches = [self.archive.match(words, message) for message in said[-SHORT_WINDOW * 10 :]]
+        said = list(islice(filter(self.possible(dated), reversed(said)), SHORT_WINDOW * 10))[::-1]
+        matches = [self.archive.match(words, message) for message in said]
         enough = IN_A_SHORT_WINDOW if len(said) <= SHORT_WINDOW else ANYWHERE
         matches = [m for m in matches if m.coverage >= enough and not _is_chance(m, len(words))]
         if not matches and claim.id in self._for_models and len(said) <= SHORT_WINDOW:
@@ -99,7 +111,11 @@ class MessageSources:
         return self._best(claim, matches, or_contrary=True)
 
     def anywhere(self, claim: Claim) -> Match | None:
+        if not self.archive.testimony:
+            return None
         matches = self.candidates(claim)
+        if not (matches or claim.id in self._for_models):
+            return self._in_window(claim) if not is_dated_by_day(claim) else None
         least = WITH_MODELS if self._is_ranked(claim) else ON_WORDS
         if not is_dated_by_day(claim):
             # A handful of messages leaves as little room for chance as one day's do.
@@ -121,7 +137,11 @@ class MessageSources:
         if self.ranker and self._is_ranked(claim):
             scored = self.ranker.rank(sought, matches, self.possible(_trusted_date(claim)))
         else:
-            matches = [match for match in matches if self._may_be(claim, match)]
+            matches = [
+                match
+                for match in matches
+                if self._may_be(claim, match) and at_best(self.archive, sought, match) >= least
+            ]
             scored = [replace(m, likelihood=likelihood(self.archive, sought, m)) for m in matches]
         return self._best(claim, [match for match in scored if (match.likelihood or 0) >= least])
 
@@ -132,25 +152,44 @@ class MessageSources:
         return Sought(claim, statement, self._words(claim), own, spoken)
 
     def candidates(self, claim: Claim) -> list[Match]:
-        possible = self.possible(_trusted_date(claim))
-        words = self._words(claim)
-        matches = self.archive.search(words, possible)
+        if claim.id not in self._searched:
+            return self._close_matches(claim)
+        trusted, words = _trusted_date(claim), self._words(claim)
+        possible = self.possible(trusted)
+        least = 0.0 if claim.id in self._for_models else WORTH_READING
+        matches = self.archive.search(words, possible, self._window(trusted), least)
         if is_dated_by_day(claim):
             matches += self.archive.search(
-                words, lambda m: bool(is_on_its_day(claim, m)) and possible(m)
+                words,
+                lambda m: bool(is_on_its_day(claim, m)) and possible(m),
+                its_day(claim),
+                least,
             )
         return list({match.message.id: match for match in matches}.values())
 
+    def _close_matches(self, claim: Claim) -> list[Match]:
+        words = self._words(claim)
+        if not (close := self.archive.messages.holding_most(words)):
+            return []
+        possible = filter(self.possible(_trusted_date(claim)), close)
+        return [self.archive.match(words, message) for message in islice(possible, CLOSE_MATCHES)]
+
+    def _window(self, claim: Claim) -> Window:
+        """Within its own chat, a logged write is placed by its position and not by the clock."""
+        return until(None if claim.id in self._corpus.write_of else latest_time(claim))
+
     def _in_window(self, claim: Claim) -> Match | None:
         """A weaker match will do among the few messages in which a memory first appeared."""
-        start, possible = claim.written_after, self.possible(claim)
-
-        def in_window(message: Message) -> bool:
-            return bool(start and message.time and message.time >= start) and possible(message)
-
-        if not start or sum(map(in_window, self.archive.testimony)) > SHORT_WINDOW:
+        if not claim.written_after:
             return None
-        near = self.archive.search(self._words(claim), in_window)
+        window = seconds(claim.written_after), self._window(claim)[1]
+        possible = filter(self.possible(claim), self.archive.messages.during(window))
+        few = {message.id for message in islice(possible, SHORT_WINDOW + 1)}
+        if len(few) > SHORT_WINDOW:
+            return None
+        near = self.archive.search(
+            self._words(claim), lambda message: message.id in few, window, 0.0
+        )
         return self._best(claim, [match for match in near if match.coverage >= IN_A_SHORT_WINDOW])
 
     def links(self, claim: Claim, best: Match, basis: Basis, alone: bool = False) -> list[Link]:
@@ -160,13 +199,14 @@ class MessageSources:
             first = _link(claim, agreed, "inferred", 1)
             first.note = "You confirmed what the assistant had just said."
             return [first, _link(claim, best, "inferred", 2)]
-        if alone:
+        if alone or claim.id not in self._searched:
             return [_link(claim, best, basis, 1)]
-        words = self._words(claim)
+        words, window = self._words(claim), self._window(claim)
+        theirs = self.archive.search(words, self.possible(claim), window, WORTH_READING, (True,))
         adding = [
             match
-            for match in self.archive.search(words, self.possible(claim))
-            if match.message.speaker == "user" and match.words - best.words
+            for match in theirs
+            if match.words - best.words
             if len(match.words) >= 2 and match.coverage >= IN_A_SHORT_WINDOW
         ]
         second = max(adding, key=lambda match: match.coverage, default=None)
@@ -183,9 +223,8 @@ class MessageSources:
         [match] = self._witnesses.matches(self.sought(claim), [message])
         return _link(claim, match, "inferred", 1)
 
-    def _words(self, claim: Claim) -> set[str]:
-        statement = self._corpus.statements[claim.id]
-        return set(statement.whole.topic) - _FRAMING or keywords(claim.text)
+    def _words(self, claim: Claim) -> frozenset[str]:
+        return sought_words(self._corpus, claim)
 
     def possible(self, claim: Claim) -> Callable[[Message], bool]:
         """A source cannot come after its claim, nor from another profile."""

@@ -29,7 +29,7 @@ class Passages:
         self._models = models
 
     def search(
-        self, claim: str, words: set[str], allowed: Callable[[Message], bool], limit: int
+        self, claim: str, words: frozenset[str], allowed: Callable[[Message], bool], limit: int
     ) -> list[Match]:
         if not self._embedded:
             return []
@@ -42,7 +42,7 @@ class Passages:
                 break
         return [self._archive.match(words, message) for message in found.values()]
 
-    def closest(self, claim: str, words: set[str], matches: list[Match]) -> list[Match]:
+    def closest(self, claim: str, words: frozenset[str], matches: list[Match]) -> list[Match]:
         """Each match with its likeness, and with a passage if words gave it none or a poor one."""
         options = list(map(_options, matches))
         pairs = [(claim, text) for own in options for text in own if text]
@@ -51,7 +51,7 @@ class Passages:
         for match, own in zip(matches, options, strict=True):
             alike, text = max(((likeness[claim, t], t) for t in own if t), default=(0.0, ""))
             if len(match.words) < 2:
-                match = replace(match, passage=text, words=frozenset(words & keywords(text)))
+                match = replace(match, passage=text, words=words & keywords(text))
             found.append(replace(match, likeness=alike))
         return found
 

@@ -1,7 +1,10 @@
 """Tells the person's own words from text that they pasted into a message."""
 
 import re
+from functools import lru_cache
 
+# In characters. What comes later in a long message says nothing of a passage.
+_READ_AFTER = 20_000
 _FENCE = re.compile(r"```.*?(?:```|\Z)|^>[^\n]*", re.DOTALL | re.MULTILINE)
 _OTHERS_TEXT = (
     r"e-?mail|message|letter|article|post|review|text|note|report|transcript|memo|tweet|reply"
@@ -39,10 +42,12 @@ _OWN_QUOTATION = re.compile(
 )
 
 
+@lru_cache(maxsize=1_024)
 def is_pasted(message: str, passage: str | None) -> bool:
     start = message.find(passage) if passage else -1
     if not passage or start < 0:
         return False
+    message = message[: start + len(passage) + _READ_AFTER]
     # A passage can begin with its own lead-in, so it is judged by where most of it lies.
     middle = start + len(passage) * 2 // 3
     if _LEAD_IN.search(message[: middle + 3]) or _CREDITED_AFTER.search(message, middle):
@@ -53,7 +58,11 @@ def is_pasted(message: str, passage: str | None) -> bool:
     quotations = _QUOTATION.finditer(message[: start + len(passage) + 400])
     quoted = [
         *_FENCE.finditer(message),
-        *(one for one in quotations if not _OWN_QUOTATION.search(message[: one.start()][-80:])),
+        *(
+            one
+            for one in quotations
+            if not _OWN_QUOTATION.search(message[max(0, one.start() - 80) : one.start()])
+        ),
     ]
     inside = sum(max(0, min(q.end(), start + len(passage)) - max(q.start(), start)) for q in quoted)
     return inside * 3 >= len(passage)

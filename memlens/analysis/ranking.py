@@ -107,7 +107,7 @@ def _is_chance(sought: Sought, match: Match) -> bool:
     likeness = match.likeness or 0.0
     if cues.is_question(match.passage) and not sought.about_assistant:
         return match.coverage < 0.5 and likeness < 0.55
-    terse = min(len(sought.words), len(keywords(match.message.text))) <= 2
+    terse = min(len(sought.words), len(keywords(_context(match)))) <= 2
     return len(match.words) < 2 and likeness < (0.55 if terse else 0.3)
 
 

@@ -10,7 +10,7 @@ MOST_SOURCES = 8
 
 
 def follow_references(corpus: Corpus, archive: Archive, cited: dict[str, Cited]) -> None:
-    for citation in corpus.records.citations:
+    for citation in corpus.pace.each(corpus.records.citations):
         if citation.kind in ("file", "supersedes"):
             continue
         own = cited.setdefault(citation.claim, Cited())

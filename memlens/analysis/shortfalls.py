@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from memlens.analysis import cues
-from memlens.analysis.corpus import Corpus
 from memlens.language import lexicon, scope
 from memlens.language.compare import asserts
 from memlens.language.sentences import sentences
 from memlens.language.statement import Statement, read
 from memlens.language.voice import first_person
 from memlens.language.words import keywords
+from memlens.meaning.judge import Judge
 
 ENTAILED = 0.5
 
@@ -34,12 +34,10 @@ _REQUEST = Shortfall("is a single request", "that one request")
 _SOMEONE_ELSE = Shortfall("is about someone else", "that it is true of them")
 
 
-def by_its_phrases(
-    corpus: Corpus, stored: Statement, passage: str, message: str
-) -> Shortfall | None:
-    if _is_about_someone_else(stored, read(passage, corpus.cast), message):
+def by_its_phrases(judge: Judge, stored: Statement, passage: str, message: str) -> Shortfall | None:
+    if _is_about_someone_else(stored, read(passage, judge.cast), message):
         return _SOMEONE_ELSE
-    found = [_narrower(corpus, stored, one, message) for one in _telling(stored, passage)]
+    found = [_narrower(judge, stored, one, message) for one in _telling(stored, passage)]
     return found[0] if found and all(found) else None
 
 
@@ -50,7 +48,7 @@ def _telling(stored: Statement, passage: str) -> list[str]:
     return [one for one, words in shared.items() if words == most] if most else [passage]
 
 
-def _narrower(corpus: Corpus, stored: Statement, sentence: str, message: str) -> Shortfall | None:
+def _narrower(judge: Judge, stored: Statement, sentence: str, message: str) -> Shortfall | None:
     memory = stored.whole.text
     is_request = cues.is_request(sentence)
     asks = not (is_request or scope.FROM_NOW_ON.search(sentence)) and _only_asks(stored, sentence)
@@ -69,7 +67,7 @@ def _narrower(corpus: Corpus, stored: Statement, sentence: str, message: str) ->
         return _SHORTFALLS[limit.kind]
     # The entailment model takes one request for a default.
     made_a_rule = is_request and stored.whole.is_general and not _only_repeats(stored, sentence)
-    if of_self or (not made_a_rule and _is_entailed(corpus, stored, sentence, message)):
+    if of_self or (not made_a_rule and _is_entailed(judge, stored, sentence, message)):
         return None
     if (limit := scope.limit_of(message, memory)) and (limit.kind != "setting" or widened):
         return _SHORTFALLS[limit.kind]
@@ -102,10 +100,10 @@ def is_trait(stored: Statement) -> bool:
     return first_person(stored.whole.text).startswith("I ")
 
 
-def _is_entailed(corpus: Corpus, stored: Statement, sentence: str, message: str) -> bool:
-    if not (models := corpus.judge.models):
-        return asserts(read(sentence, corpus.cast), stored.whole) and not stored.whole.is_general
-    memory = first_person(stored.whole.text, corpus.cast.person)
+def _is_entailed(judge: Judge, stored: Statement, sentence: str, message: str) -> bool:
+    if not (models := judge.models):
+        return asserts(read(sentence, judge.cast), stored.whole) and not stored.whole.is_general
+    memory = first_person(stored.whole.text, judge.cast.person)
     return any(
         found.entails >= ENTAILED
         for found in models.entailment([(sentence, memory), (message, memory)])

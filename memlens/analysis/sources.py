@@ -1,5 +1,6 @@
 """Each claim's direct source: cited first, then logged, then inferred."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 
@@ -12,10 +13,10 @@ from memlens.analysis.message_sources import CLEAR_IN_TURN, MessageSources
 from memlens.analysis.witness import support
 from memlens.language.compare import conflicts, relation
 from memlens.language.subjects import same_subject
-from memlens.progress import Progress
 from memlens.records import Claim, Link
 
 REWORDED_OVERLAP = 0.6
+COPIES_TRIED = 50
 _STAGES = ("note", "memory", "derived")
 
 
@@ -24,14 +25,11 @@ def find_sources(
     archive: Archive,
     clusters: Clusters,
     cited: dict[str, Cited],
-    progress: Progress,
 ) -> dict[str, list[Link]]:
     finder = _Finder(corpus, archive, clusters)
     confirmed = dict(corpus.rulings.confirmed("source"))
     sources = {}
-    for number, claim in enumerate(corpus.records.claims):
-        if number % 20 == 0:
-            progress("Tracing sources", number / len(corpus.claims))
+    for claim in finder.in_turn():
         own = cited.get(claim.id)
         if claim.id in confirmed:
             sources[claim.id] = finder.confirmed(claim, confirmed[claim.id])
@@ -41,7 +39,7 @@ def find_sources(
             sources[claim.id] = finder.source_in(claim, own.sessions)
         else:
             sources[claim.id] = finder.source(claim)
-    return sources
+    return {name: sources[name] for name in corpus.claims}
 
 
 class _Finder:
@@ -49,9 +47,16 @@ class _Finder:
         self._corpus = corpus
         self._clusters = clusters
         self._messages = MessageSources(corpus, archive)
-        self._by_age = {
-            name: sorted(members, key=self._age) for name, members in clusters.members.items()
-        }
+        self._feeders: dict[tuple[str, str, str | None], list[Claim]] = {}
+        self._oldest: dict[str, Claim] = {}
+
+    def in_turn(self) -> Iterator[Claim]:
+        """Every claim. Those that take longest come first, and fill most of the step's share."""
+        claims, pace = self._corpus.records.claims, self._corpus.pace
+        slow = [claim for claim in claims if self._messages.is_slow(claim)]
+        rest = [claim for claim in claims if not self._messages.is_slow(claim)]
+        yield from pace.each(slow, len(slow) / (len(slow) + len(rest) / 30))
+        yield from pace.each(rest, 1)
 
     def source(self, claim: Claim) -> list[Link]:
         in_turn = self._messages.in_writing_turn(claim)
@@ -106,22 +111,29 @@ class _Finder:
         return _STAGES.index(view.stage), view.mirrors, claim.written_at or datetime.max
 
     def _earlier_copy(self, claim: Claim) -> Claim | None:
-        for member in self._by_age[self._clusters.of[claim.id]]:
+        for member in self._oldest_copies(claim):
             if self._age(member) >= self._age(claim):
                 break
             rejected = self._corpus.rulings.rejects("source", claim.id, member.id)
             if rejected or self._written_together(member, claim):
                 continue
             # Within one list, the same thing in other words was more likely said twice than copied.
-            is_peer = self._corpus.view(member) == self._corpus.view(claim)
+            is_peer = self._corpus.view(member) is self._corpus.view(claim)
             ours, theirs = (self._corpus.statements[one.id] for one in (claim, member))
             if is_peer and relation(ours, theirs) != "same":
                 continue
-            if could_precede(member, claim) and self._corpus.can_feed(
-                member.layout, member.owner, claim
-            ):
+            if could_precede(member, claim):
                 return member
         return None
+
+    def _oldest_copies(self, claim: Claim) -> list[Claim]:
+        key = self._clusters.of[claim.id], claim.layout, claim.owner
+        if len(members := self._clusters.members[key[0]]) == 1:
+            return []
+        if key not in self._feeders:
+            heard = (one for one in members if self._corpus.can_feed(one.layout, one.owner, claim))
+            self._feeders[key] = sorted(heard, key=self._age)[:COPIES_TRIED]
+        return self._feeders[key]
 
     def _written_together(self, first: Claim, second: Claim) -> bool:
         """One call can write two stores. Neither copy is then the source of the other."""
@@ -133,10 +145,12 @@ class _Finder:
         if len(words) < 3 or self._age(claim)[0] == 0:
             return []
         for twins, overlap in self._corpus.similar(words, 8):
-            note = min(twins, key=self._age)
-            other = self._corpus.statements[note.id]
             if overlap < REWORDED_OVERLAP:
                 break
+            if twins[0].id not in self._oldest:
+                self._oldest[twins[0].id] = min(twins, key=self._age)
+            note = self._oldest[twins[0].id]
+            other = self._corpus.statements[note.id]
             if (
                 self._age(note)[0] < self._age(claim)[0]
                 and could_precede(note, claim)

@@ -27,12 +27,16 @@ class Trail:
     confirmed: bool = False
 
 
+_NO_TRAIL = Trail()
+
+
 def follow_trails(
     corpus: Corpus, sources: dict[str, list[Link]], cited: dict[str, Cited]
 ) -> dict[str, Trail]:
     trails = _follow(corpus, sources, cited)
     for _ in range(DEEPEST_DERIVATION):
-        if not [links for links in sources.values() if _demote_echo(corpus, links, trails)]:
+        rivals = (links for links in sources.values() if len(links) > 1)
+        if not [links for links in rivals if _demote_echo(corpus, links, trails)]:
             break
         trails = _follow(corpus, sources, cited)
     return trails
@@ -70,7 +74,10 @@ def _follow(
         doubts += [onward.confirmed] * (onward.basis == "inferred")
         return bool(doubts) and all(doubts)
 
-    for start in corpus.claims:
+    for start in corpus.pace.each(corpus.claims):
+        if not (sources[start] or start in cited or start in corpus.write_of):
+            trails[start] = _NO_TRAIL
+            continue
         chain = {start: None}
         last = start
         # Vendors' citations can run in a circle.
@@ -83,7 +90,7 @@ def _follow(
             chain[last] = None
         if last not in trails:
             own = _own_trail(corpus, last, sources[last], cited.get(last, Cited()))
-            trails[last] = replace(own, confirmed=is_confirmed(last, Trail()))
+            trails[last] = replace(own, confirmed=is_confirmed(last, _NO_TRAIL))
         inherited = trails[last]
         if inherited.end in ("none", "file"):
             inherited = replace(inherited, end="line", evidence=last)

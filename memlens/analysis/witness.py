@@ -5,6 +5,7 @@ from collections.abc import Callable
 from memlens.analysis import cues
 from memlens.analysis.archive import Archive, Match
 from memlens.analysis.likelihood import Sought
+from memlens.analysis.message_index import SEARCHED_CHARS
 from memlens.analysis.passages import Passages
 from memlens.records import Message
 
@@ -61,7 +62,7 @@ class Witnesses:
         adds = self._adds(sought, said, earlier)
         if cues.HEDGE.search(said.passage) and adds:
             return []
-        noted = cues.ACKNOWLEDGEMENT.search(said.message.text)
+        noted = cues.ACKNOWLEDGEMENT.search(said.message.text[:SEARCHED_CHARS])
 
         def is_restated(found: Match) -> bool:
             if found.message.speaker == "tool":

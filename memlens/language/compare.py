@@ -40,11 +40,11 @@ def asserts(statement: Statement, part: Part) -> bool:
 
 
 def conflicts(first: Statement, second: Statement) -> bool:
-    return any(
-        _opposed(one, other) and not (asserts(first, other) and asserts(second, one))
-        for one in first.parts[:MAX_PARTS]
-        for other in second.parts[:MAX_PARTS]
-    )
+    for one in first.parts[:MAX_PARTS]:
+        for other in second.parts[:MAX_PARTS]:
+            if _opposed(one, other) and not (asserts(first, other) and asserts(second, one)):
+                return True
+    return False
 
 
 def may_oppose(statement: Statement) -> bool:
@@ -53,12 +53,16 @@ def may_oppose(statement: Statement) -> bool:
     return bool(
         whole.values
         or whole.markers
-        or any(focus or mode == "former" or word in _SLOTS for _, word, _, mode, focus in whole.terms)
+        or any(
+            focus or mode == "former" or word in _SLOTS for _, word, _, mode, focus in whole.terms
+        )
         or whole.takes_one_value
     )
 
 
 def covers(larger: Part, smaller: Part) -> bool:
+    if len(smaller.stems - larger.stems - smaller.subject) * 5 > len(smaller.stems):
+        return False
     wanted = [word for word in smaller.topic if word not in smaller.subject & larger.subject]
     shared = [word for word in wanted if word in larger.topic]
     missing = set(wanted).difference(shared)
@@ -81,6 +85,11 @@ def covers(larger: Part, smaller: Part) -> bool:
     return extra <= 2 * len(wanted) and not swapped(list(larger.topic), list(smaller.topic))
 
 
+def differ_in_values(first: Part, second: Part) -> bool:
+    """Each has a number, a date or an address that the other lacks."""
+    return bool(first.values - second.values and second.values - first.values)
+
+
 def swapped(first: list[str], second: list[str]) -> bool:
     """ "Ana manages Bo" has the same words as "Bo manages Ana"."""
     return len(first) == len(second) >= 3 and first == [second[-1], *second[1:-1], second[0]]
@@ -101,9 +110,11 @@ def _slot(first: Part, second: Part) -> int | None:
 
 
 def _opposed(first: Part, second: Part) -> bool:
+    if (first.subject or second.subject) and not same_subject(first, second):
+        return False
     if _outdates(first, second) or _outdates(second, first):
         return same_subject(first, second)
-    if first.topic.keys().isdisjoint(second.topic) or not _clash(first, second):
+    if first.stems.isdisjoint(second.stems) or not _clash(first, second):
         return False
     return same_subject(first, second) and not of_different_things(first, second)
 
@@ -189,7 +200,7 @@ def _rival_values(first: Part, second: Part) -> bool:
     ours, theirs = first.values - second.values, second.values - first.values
     if not (ours and theirs):
         return False
-    frame, other_frame = first.topic.keys() - first.values, second.topic.keys() - second.values
+    frame, other_frame = first.stems - first.values, second.stems - second.values
     if not frame & other_frame or len(frame ^ other_frame) > 1:
         return False
     if frame != other_frame and (len(frame & other_frame) < 2 or first.names != second.names):
@@ -217,6 +228,9 @@ def identifies(part: Part, values: frozenset[str]) -> bool:
 
 def _rival_words(first: Part, second: Part) -> bool:
     """True if the two fill one slot differently, and that slot takes a single value."""
+    differing = first.stems ^ second.stems
+    if len(differing) > 2 and not differing <= first.names | second.names:
+        return False
     if _SLOTS.isdisjoint([term.stem for term in first.terms]):
         return False
     ours = [word for word in first.topic if word not in second.topic]

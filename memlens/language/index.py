@@ -2,60 +2,105 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
-from itertools import islice
+from collections.abc import Collection, Iterable, Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+Documents = NDArray[np.int32]
+Shares = NDArray[np.float64]
+
+_PLENTY = 30
 
 
 class WordIndex:
     """Numbered documents, each a set of stems."""
 
     def __init__(self, documents: Iterable[Collection[str]] = ()) -> None:
-        self._postings: dict[str, list[int]] = defaultdict(list)
-        self._size = 0
-        for words in documents:
-            self.add(words)
+        postings: dict[str, list[int]] = defaultdict(list)
+        size = 0
+        for size, words in enumerate(documents, start=1):
+            for word in words:
+                postings[word].append(size - 1)
+        self._hold({word: np.array(found, np.int32) for word, found in postings.items()}, size)
 
-    def add(self, words: Collection[str]) -> None:
-        for word in words:
-            self._postings[word].append(self._size)
-        self._size += 1
+    @classmethod
+    def of_postings(cls, postings: Mapping[str, Documents], size: int) -> "WordIndex":
+        """`postings` lists, in order, the documents that hold each word."""
+        index = cls()
+        index._hold(postings, size)
+        return index
+
+    def _hold(self, postings: Mapping[str, Documents], size: int) -> None:
+        self._postings, self._size = postings, size
+        self._weights = {
+            word: math.log(1 + (size + 1) / len(found)) for word, found in postings.items()
+        }
+        self._heaviest = math.log(2 + size)
 
     def frequency(self, word: str) -> int:
         return len(self._postings.get(word, ()))
 
     def weight(self, word: str) -> float:
         """Rare words weigh more. One that is in no document weighs as much as the rarest."""
-        return math.log(1 + (self._size + 1) / max(1, self.frequency(word)))
+        return self._weights.get(word, self._heaviest)
+
+    def total(self, words: Iterable[str]) -> float:
+        return math.fsum([self._weights.get(word, self._heaviest) for word in words])
 
     def coverage(self, wanted: Collection[str], found: Collection[str]) -> float:
         """The weighted share of `wanted` that is in `found`."""
-        total = math.fsum(map(self.weight, wanted))
-        matched = math.fsum(self.weight(word) for word in wanted if word in found)
-        return matched / total if total else 0.0
+        total = self.total(wanted)
+        return self.total([word for word in wanted if word in found]) / total if total else 0.0
 
     def search(
-        self,
-        words: Collection[str],
-        limit: int,
-        allowed: Callable[[int], bool] | None = None,
-        effort: int = 5_000,
+        self, words: Collection[str], limit: int, effort: int = 5_000
     ) -> list[tuple[int, float]]:
-        """The best documents, each with the weighted share of the words that it holds.
+        """The best documents, each with the weighted share of the words that it holds."""
+        documents, shares = self.shares(words, effort)
+        best = highest(shares, limit)
+        return list(zip(documents[best].tolist(), shares[best].tolist(), strict=True))
+
+    def shares(self, words: Collection[str], effort: int) -> tuple[Documents, Shares]:
+        """In order, the documents that hold any of the words, and their weighted shares of them.
 
         Rare words go first, and the search ends after `effort` postings, so that a common word
         cannot turn many searches into an all-pairs comparison.
         """
-        total = math.fsum(map(self.weight, words))
-        scores: dict[int, float] = defaultdict(float)
-        for word in sorted(words, key=lambda word: (self.frequency(word), word)):
-            if effort <= 0:
+        weights, total = self._weights, self.total(words)
+        lists: list[Documents] = []
+        shares = []
+        for lightness, word in sorted([(-weights[w], w) for w in words if w in weights]):
+            postings = self._postings[word]
+            if len(postings) > effort:
+                # Part of a common word's documents is only better than next to none.
+                if sum(map(len, lists)) >= _PLENTY:
+                    break
+                postings = postings[-effort:]
+            lists.append(postings)
+            shares.append(-lightness / total)
+            if (effort := effort - len(postings)) <= 0:
                 break
-            share = self.weight(word) / total
-            postings = self._postings.get(word, [])[-effort:]
-            effort -= len(postings)
-            for document in postings:
-                scores[document] += share
-        # The sort is stable, so of equal documents the earliest comes first.
-        ranked = sorted(sorted(scores), key=scores.__getitem__, reverse=True)
-        best = islice(filter(allowed, ranked) if allowed else ranked, limit)
-        return [(document, scores[document]) for document in best]
+        if not lists:
+            return np.zeros(0, np.int32), np.zeros(0)
+        found, each = np.concatenate(lists), np.array(shares).repeat(list(map(len, lists)))
+        # A tally of every document is quicker than sorting, unless few of them were found.
+        if len(found) * 8 > self._size:
+            tally = np.bincount(found, each).astype(np.float64, copy=False)
+            held = (tally > 0).nonzero()[0]
+            return held.astype(np.int32), tally[held]
+        order = found.argsort(kind="stable")
+        found = found[order]
+        is_first = np.empty(len(found), bool)
+        is_first[0] = True
+        np.not_equal(found[1:], found[:-1], out=is_first[1:])
+        starts = is_first.nonzero()[0]
+        return found[starts], np.add.reduceat(each[order], starts)
+
+
+def highest(shares: Shares, limit: int) -> NDArray[np.intp]:
+    """Where the highest shares are, from the top. Of equal ones, the earliest comes first."""
+    if len(shares) <= max(1_000, 2 * limit):
+        return (-shares).argsort(kind="stable")[:limit]
+    near: NDArray[np.intp] = (shares >= np.sort(shares)[-limit]).nonzero()[0]
+    return near.take((-shares[near]).argsort(kind="stable")[:limit])

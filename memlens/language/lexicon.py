@@ -13,6 +13,8 @@ PRONOUNS = _words(
     """i me my mine myself we us our ours you your yours yourself he him his himself she her hers
     herself they them their theirs it its itself"""
 )
+# With these, a speaker talks of themselves.
+FIRST_PERSON = _words("i me my we our")
 NEGATORS = _words("not no never neither nor without none nothing")
 UNIVERSALS = _words("always every all never any ever each everything everywhere whenever anything")
 FUNCTION_WORDS = (

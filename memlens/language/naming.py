@@ -1,5 +1,6 @@
 """Finds where a sentence says that a name and a description, or two names, mean one thing."""
 
+import re
 from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple
 
@@ -59,9 +60,25 @@ _NICKNAMES = _patterns(
     r"\b(?:I|we|everyone|friends)\ calls?\ {name}\ (?=[\"“]){nick}",
     r"\bname\ is\ {name}[,;]?\ (?:\w+\ ){{0,3}}(?:calls?\ me|go(?:es)?\ by)\ {nick}",
 )
-_CUE = regex.compile(
-    rf"\b(?:{ROLE}|{THINGS}|a\.?k\.?a|known|nickname|goes|short|call)|\([\"“]", regex.I
+_ANY_ROLE = ROLE.replace("\\ ", " ")
+_NICKNAME = r"""\ba\.?k\.?a|known as|nickname|go(?:es)? by|\bcall|short for|for short|\(["“]"""
+_WHOSE = r"(?:my|our|your|their|his|her|(?:the )?\S+['’]s)"
+# What any text that the patterns here can match has in it, for RE2 to sift many at once.
+MAY_NAME = "|".join(
+    [
+        rf"(?i:\b(?:{_ANY_ROLE}))(?:-in-law|['’]s)*[ ,:(—–-]+"
+        r"""(?i:(?:whose|name:?|is|(?:code-?)?named) )*["“]?\p{Lu}""",
+        rf"(?i:(?:is|of|[,(—–-]) ?{_WHOSE} (?:\S+[ -]){{0,4}}(?:{_ANY_ROLE})\b)",
+        rf"(?i:(?:\(|[:—–-] )(?:\S+[ -]){{0,4}}(?:{_ANY_ROLE})(?:-in-law)?(?:[,;.)]|\s*$|\s*\n))",
+        rf"(?i:\b(?:{THINGS})(?: \(|,? (?:is )?(?:code-?)?named|, \S+,))",
+        rf"(?i:(?:is |\(|, )(?:the|my|our|user.s) (?:\S+ ){{0,3}}(?:{THINGS})\b)",
+        rf"(?i:{_NICKNAME})",
+        rf"(?i:\b(?:{_ANY_ROLE})s\b|\b(?:other|another|second) (?:{_ANY_ROLE})\b)",
+    ]
 )
+# Of a sentence in lower case.
+_HAS_ROLE, _HAS_THING = (re.compile(rf"\b(?:{words})\b") for words in (_ANY_ROLE, THINGS))
+_HAS_NICKNAME = re.compile(_NICKNAME)
 _UNSURE = regex.compile(
     r"""\?|\b(?:if|maybe|perhaps|possibly|probably|might|could\ be|may\ be|suppose|imagine|pretend
         |guess|think|seems?|likely|presumably|assum\w+|unsure|not\ sure|whether|let's\ say|e\.g
@@ -103,13 +120,19 @@ def namings(
     sentence: str, person: Collection[str] = (), explicit: bool = False
 ) -> Iterator[Naming]:
     """`person` holds the person's own names. If `explicit`, a sister must be "my" or "user's"."""
-    if not _CUE.search(sentence) or _UNSURE.search(sentence):
+    lower = sentence.lower()
+    cues = [cue.search(lower) for cue in (_HAS_ROLE, _HAS_THING, _HAS_NICKNAME)]
+    if not any(cues) or _UNSURE.search(sentence):
         return
-    for found in _matches(_ROLES, sentence):
+    roles, things, nicknames = (
+        patterns if cue else []
+        for cue, patterns in zip(cues, (_ROLES, _THINGS, _NICKNAMES), strict=True)
+    )
+    for found in _matches(roles, sentence):
         said = regex.sub(r"^(ex|step|half) ", r"\1-", found["alias"].lower())
         if _is_own(found, person, explicit) and not _TWO_OBJECTS.search(sentence[: found.start()]):
             yield Naming(found["name"], f"my {said}", "pet" if role_of(said) in PETS else "person")
-    for found in _matches(_THINGS, sentence):
+    for found in _matches(things, sentence):
         words = found["alias"].lower().split()
         is_specific = len(words) > 1 or regex.search(
             r"\b(?:my|our|called|named)\b", found[0], regex.I
@@ -117,7 +140,7 @@ def namings(
         is_state = found["name"].islower() and found["name"].endswith(("ed", "ing", "ly"))
         if is_specific and not is_state and lexicon.FUNCTION_WORDS.isdisjoint(words):
             yield Naming(found["name"], f"the {' '.join(words)}", "thing")
-    for found in _matches(_NICKNAMES, sentence):
+    for found in _matches(nicknames, sentence):
         if _is_name(found["alias"]) and found["alias"] != found["name"]:
             yield Naming(found["name"], found["alias"], "nickname")
 

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from memlens.language import lexicon
+from memlens.language.remembered import Remembered
 from memlens.language.words import KEYWORD_KINDS, Kind, Token, tokens
 
 # `former` is marked as no longer true ("used to"); `past` is only in the past tense ("was").
@@ -87,10 +87,12 @@ def subject_matter(text: str) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-@lru_cache(maxsize=100_000)
-def _asserted(token: Token) -> Term | None:
+def _as_asserted(token: Token) -> Term | None:
     is_content = token.kind not in ("function", "mark")
     return Term(token.text, token.stem, token.kind, "affirmed") if is_content else None
+
+
+_asserted = Remembered(_as_asserted).__getitem__
 
 
 def _question_start(clauses: list[list[Token]]) -> int:
@@ -243,7 +245,9 @@ def _shift(words: list[str], index: int, mode: Mode) -> Mode:
 def _content(clause: list[Token], modes: list[Mode]) -> list[Term]:
     kept = [n for n, t in enumerate(clause) if t.kind != "function" and t.lower not in _CUES]
     focus = _focus(clause, [n for n in kept if modes[n] == "denied"]) if "denied" in modes else None
-    return [Term(clause[n].text, clause[n].stem, clause[n].kind, modes[n], n == focus) for n in kept]
+    return [
+        Term(clause[n].text, clause[n].stem, clause[n].kind, modes[n], n == focus) for n in kept
+    ]
 
 
 def _focus(clause: list[Token], denied: list[int]) -> int | None:

@@ -46,6 +46,7 @@ class Part:
     terms: tuple[Term, ...]
     # What it is about, in order. Attitudes and whatever is marked as former are left out.
     topic: dict[str, Mode]
+    stems: frozenset[str]
     values: frozenset[str]
     names: frozenset[str]
     subject: frozenset[str]
@@ -169,9 +170,10 @@ def _part(text: str, cast: Cast, about: frozenset[str]) -> Part:
             values.append(word)
         if kind == "name" or word in cast.others:
             names.append(word)
-    own_values = frozenset(topic.keys() & values) if values else _NOTHING
+    stems = frozenset(topic)
+    own_values = stems.intersection(values) if values else _NOTHING
     own_names = frozenset(names) if names else _NOTHING
-    return Part(text, tuple(found), topic, own_values, own_names, subject, words, marks)
+    return Part(text, tuple(found), topic, stems, own_values, own_names, subject, words, marks)
 
 
 def _subject(text: str, sentence: list[Token], words: frozenset[str], cast: Cast) -> frozenset[str]:
@@ -199,6 +201,7 @@ def _join(text: str, parts: tuple[Part, ...]) -> Part:
         text=text,
         terms=tuple([term for part in parts for term in part.terms]),
         topic=topic,
+        stems=frozenset(topic),
         values=_NOTHING.union(*[part.values for part in parts]),
         names=_NOTHING.union(*[part.names for part in parts]),
         subject=parts[0].subject if parts else _NOTHING,

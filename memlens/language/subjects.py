@@ -25,9 +25,13 @@ _NO_SUBJECT = (
 def same_subject(first: Part, second: Part) -> bool:
     """False for the sister's city and the person's, or the staging port and the production one."""
     for one, other in ((first, second), (second, first)):
-        if one.subject and one.subject.isdisjoint(other.subject.union(other.topic)):
+        if (
+            one.subject
+            and one.subject.isdisjoint(other.subject)
+            and one.subject.isdisjoint(other.stems)
+        ):
             return False
-    if _CONTRASTED.isdisjoint(first.topic):
+    if _CONTRASTED.isdisjoint(first.stems):
         return True
     for group in _CONTRASTS:
         ours, theirs = group.intersection(first.topic), group.intersection(second.topic)

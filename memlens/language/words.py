@@ -1,6 +1,7 @@
 """Text to tokens, with one spelling for each word, number, time and date."""
 
 import re
+import threading
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
@@ -11,6 +12,7 @@ import regex
 import snowballstemmer
 
 from memlens.language import lexicon, unspaced
+from memlens.language.remembered import Remembered
 
 Kind = Literal["word", "name", "value", "attitude", "function", "mark"]
 KEYWORD_KINDS = ("word", "name", "value")
@@ -35,6 +37,8 @@ _SPACED_CLOCK = re.compile(rf" (?<=\d ){_MERIDIEM}")
 _SPACE = re.compile(rf"(?<!\d)\s|\s(?!{_MERIDIEM})")
 _IS_UNSPACED = regex.compile(f"[{_UNSPACED}]")
 _CLOCK = regex.compile(r"(\d\d?)(?:[:.](\d\d))? ?(?:([ap])\.?m\.?)?")
+# A stemmer keeps state, so threads take turns with it.
+_STEMMER, _stemming = snowballstemmer.stemmer("english"), threading.Lock()
 _CONTRACTED = {"can't": "can", "cannot": "can", "won't": "will", "shan't": "shall", "dont": "do"}
 _MONTH_ABBREVIATIONS = {month[:3]: month for month in lexicon.MONTHS} | {"sept": "september"}
 
@@ -52,10 +56,8 @@ def normalise(text: str) -> str:
 
 def tokens(text: str) -> list[Token]:
     """The tokens of one sentence. Its first word is not taken for a name."""
-    pieces = _pieces(text)
     # A dash is a mark only between words.
-    inner = pieces[pieces[:1] == ["-"] : -1 if pieces[-1:] == ["-"] else None]
-    found = list(chain.from_iterable(map(_tokens_of, inner)))
+    found = list(chain.from_iterable(map(_tokens_of, _pieces(text.strip(" -")))))
     if found and found[0].kind == "name":
         found[0] = Token(*found[0][:3], "word")
     elif found and found[0].lower == "may":
@@ -74,21 +76,24 @@ def _pieces(text: str) -> list[str]:
     return _SPACE.split(text) if _SPACED_CLOCK.search(text) else text.split()
 
 
-@lru_cache(maxsize=100_000)
-def _tokens_of(piece: str) -> tuple[Token, ...]:
+def _split(piece: str) -> tuple[Token, ...]:
+    if piece.isascii() and piece.isalpha():
+        return _expand(piece)
     return tuple(chain.from_iterable(map(_expand, _TOKEN.findall(piece))))
 
 
-@lru_cache(maxsize=100_000)
-def _keywords_of(piece: str) -> tuple[str, ...]:
-    found = chain.from_iterable(map(_expand, _TOKEN.findall(piece)))
-    return tuple([token.stem for token in found if token.kind in KEYWORD_KINDS])
+def keywords_of_piece(piece: str) -> tuple[str, ...]:
+    return tuple([token.stem for token in _split(piece) if token.kind in KEYWORD_KINDS])
+
+
+_tokens_of = Remembered(_split).__getitem__
+_keywords_of = Remembered(keywords_of_piece).__getitem__
 
 
 @lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
-    # A stemmer keeps state, so threads cannot share one.
-    return str(snowballstemmer.stemmer("english").stemWord(lexicon.IRREGULAR.get(word, word)))
+    with _stemming:
+        return str(_STEMMER.stemWord(lexicon.IRREGULAR.get(word, word)))
 
 
 @lru_cache(maxsize=100_000)
@@ -98,7 +103,7 @@ def _expand(raw: str) -> tuple[Token, ...]:
         return (Token(raw, address, address, "value"),)
     if raw[0].isdecimal():
         return tuple(Token(raw, value, value, "value") for value in _values(raw.lower()))
-    if _IS_UNSPACED.match(raw):
+    if not raw.isascii() and _IS_UNSPACED.match(raw):
         return tuple([Token(piece, piece, piece, "word") for piece in unspaced.pieces(raw)])
     if not raw[0].isalpha():
         return (Token(raw, raw, raw, "mark"),)

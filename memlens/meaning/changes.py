@@ -1,9 +1,9 @@
 """Finds copies of a corrected claim that share too few words with it for the words to tell."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from memlens.language.change import Change
-from memlens.language.statement import Part, Statement, alone
+from memlens.language.statement import Cast, Part, Statement, alone
 from memlens.language.tongues import is_english
 from memlens.meaning.judge import Judge
 from memlens.meaning.likeness import MOST_CONTRADICTION, may_be_copies
@@ -20,40 +20,54 @@ ALIKE, ALIKE_WITH_ITS_VALUE = 0.55, 0.4
 
 def reworded_copies(judge: Judge, change: Change, others: Sequence[Statement]) -> list[list[Part]]:
     """For each statement, its parts that assert the old claim in other words."""
-    return [
-        [
-            sentence.part
-            for sentence in assertions(statement, judge.cast)
-            if any(_repeats(judge, change, sentence.part, old) for old in change.retracted)
-        ]
-        if judge.models and not change.holds_new(statement)
-        else []
-        for statement in others
+    if not judge.models:
+        return [[] for _ in others]
+    asked = [
+        (number, (sentence.part, old))
+        for number, statement in enumerate(others)
+        if not change.holds_new(statement)
+        for sentence in assertions(statement, judge.cast)
+        for old in change.retracted
+        if change.may_repeat(sentence.part, old) and may_be_copies(sentence.part, old)
     ]
+    english = [pair for _, pair in asked if all(is_english(part.text) for part in pair)]
+    foreign = [pair for _, pair in asked if not all(is_english(part.text) for part in pair)]
+    sure = judge.restatements([(alone(part), alone(old)) for part, old in foreign])
+    repeats = {pair for pair, own in zip(foreign, sure, strict=True) if own >= SURE}
+    repeats.update(_repeating(judge.models, judge.cast, change, english))
+    found: list[list[Part]] = [[] for _ in others]
+    for number, (part, old) in asked:
+        if (part, old) in repeats and part not in found[number]:
+            found[number].append(part)
+    return found
 
 
-def _repeats(judge: Judge, change: Change, part: Part, old: Part) -> bool:
-    if not (judge.models and change.may_repeat(part, old) and may_be_copies(part, old)):
-        return False
-    if not (is_english(part.text) and is_english(old.text)):
-        return judge.restatements([(alone(part), alone(old))])[0] >= SURE
-    pair = spoken(part, judge.cast).text, spoken(old, judge.cast).text
+def _repeating(
+    models: Models, cast: Cast, change: Change, pairs: list[tuple[Part, Part]]
+) -> Iterator[tuple[Part, Part]]:
+    texts = {pair: (spoken(pair[0], cast).text, spoken(pair[1], cast).text) for pair in pairs}
+    likeness = zip(texts, models.likeness(list(texts.values())), strict=True)
+    alike = [pair for pair, own in likeness if own >= _least_likeness(*pair)]
+    loose = []
+    judged = models.both_ways([texts[pair] for pair in alike])
+    for (part, old), (there, back) in zip(alike, judged, strict=True):
+        if max(there.contradicts, back.contradicts) >= MOST_CONTRADICTION:
+            continue
+        # A liking for a place, or a visit, does not say where someone lives.
+        same_kind = old.has_attitude or not part.has_attitude
+        if there.entails >= SURE and (not change.new or same_kind or back.entails >= LOOSELY):
+            yield part, old
+        elif same_kind and max(there.entails, back.entails) >= LOOSELY:
+            loose.append((part, old))
+    if change.new:
+        new = spoken(change.new.whole, cast).text
+        against = models.both_ways([(texts[pair][0], new) for pair in loose])
+        for pair, ways in zip(loose, against, strict=True):
+            if any(one.contradicts >= CONTRADICTED for one in ways):
+                yield pair
+
+
+def _least_likeness(part: Part, old: Part) -> float:
     files_it = ":" in part.words and next(reversed(part.topic), "") in old.topic
-    keeps_a_value = files_it or (old.names | old.values) & part.topic.keys()
-    if judge.models.likeness([pair])[0] < (ALIKE_WITH_ITS_VALUE if keeps_a_value else ALIKE):
-        return False
-    [(there, back)] = judge.models.both_ways([pair])
-    if max(there.contradicts, back.contradicts) >= MOST_CONTRADICTION:
-        return False
-    if change.new is None:
-        return there.entails >= SURE
-    new = spoken(change.new.whole, judge.cast).text
-    # A liking for a place, or a visit, does not say where someone lives.
-    same_kind = old.has_attitude or not part.has_attitude
-    is_sure = there.entails >= SURE and (same_kind or back.entails >= LOOSELY)
-    is_loose = same_kind and max(there.entails, back.entails) >= LOOSELY
-    return is_sure or (is_loose and _is_contradicted(judge.models, pair[0], new))
-
-
-def _is_contradicted(models: Models, copy: str, correction: str) -> bool:
-    return any(one.contradicts >= CONTRADICTED for one in models.both_ways([(copy, correction)])[0])
+    keeps_a_value = files_it or (old.names | old.values) & part.stems
+    return ALIKE_WITH_ITS_VALUE if keeps_a_value else ALIKE

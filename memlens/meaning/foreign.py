@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from memlens.language.compare import Relation
+from memlens.language.compare import Relation, differ_in_values
 from memlens.language.markers import differ
 from memlens.language.statement import Part
 from memlens.language.subjects import same_subject
@@ -27,9 +27,8 @@ def relate_foreign(models: Models, pairs: Sequence[tuple[Part, Part]]) -> list[R
 
 
 def _relation(first: Part, second: Part) -> Relation:
-    rival_values = first.values - second.values and second.values - first.values
     signs = differ(first.markers - {NEGATED}, second.markers - {NEGATED})
-    if rival_values or signs or not same_subject(first, second):
+    if differ_in_values(first, second) or signs or not same_subject(first, second):
         return "unrelated"
     return "same" if _is_negative(first) == _is_negative(second) else "conflict"
 

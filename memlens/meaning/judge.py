@@ -17,6 +17,8 @@ Result = TypeVar("Result")
 
 # In characters. The models read no further.
 LONGEST = 600
+# Enough to fill the models' batches, for a caller that reports its progress.
+PAIRS_AT_ONCE = 100
 
 
 class Judge:
@@ -26,9 +28,8 @@ class Judge:
 
     def relations(self, pairs: Sequence[Pair]) -> list[Relation]:
         found = [relation(*pair) for pair in pairs]
-        open_ = [n for n, one in enumerate(found) if one != "conflict"]
-        for n, clash in zip(open_, self.conflicts([pairs[n] for n in open_]), strict=True):
-            found[n] = "conflict" if clash else found[n]
+        for n in self._opposed({n: pair for n, pair in enumerate(pairs) if found[n] != "conflict"}):
+            found[n] = "conflict"
         open_ = [n for n, one in enumerate(found) if one == "unrelated"]
         turns = [turn for n in open_ for turn in (pairs[n], (pairs[n][1], pairs[n][0]))]
         sure = self.restatements(turns)
@@ -38,16 +39,8 @@ class Judge:
 
     def conflicts(self, pairs: Sequence[Pair]) -> list[bool]:
         found = [conflicts(*pair) for pair in pairs]
-        open_ = {
-            n: (one, other)
-            for n, (one, other) in enumerate(pairs)
-            if not found[n] and one.key != other.key
-        }
-        for n, reason in self._in_english(open_, opposed, self._each_with_each):
-            found[n] |= reason is not None
-        for n, verdict in self._in_other_languages(open_):
-            found[n] = verdict == "conflict"
-        return found
+        opposed_ = self._opposed({n: pair for n, pair in enumerate(pairs) if not found[n]})
+        return [by_words or n in opposed_ for n, by_words in enumerate(found)]
 
     def may_clash(self, one: Statement, other: Statement) -> bool:
         """False if the models need not be asked."""
@@ -63,6 +56,13 @@ class Judge:
         for n, verdict in self._in_other_languages(open_):
             found[n] = float(verdict == "same")
         return found
+
+    def _opposed(self, pairs: dict[int, Pair]) -> set[int]:
+        """The pairs in which the models see a conflict."""
+        open_ = {n: (one, other) for n, (one, other) in pairs.items() if one.key != other.key}
+        english = self._in_english(open_, opposed, self._each_with_each)
+        foreign = self._in_other_languages(open_)
+        return {n for n, why in english if why} | {n for n, one in foreign if one == "conflict"}
 
     def _in_english(
         self,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from memlens.language.compare import substituted, swapped
+from memlens.language.compare import differ_in_values, substituted, swapped
 from memlens.language.markers import differ
 from memlens.language.rewriting import ended
 from memlens.language.statement import Part
@@ -54,7 +54,7 @@ def may_be_copies(first: Part, second: Part) -> bool:
     """False if they differ in what models overlook: a name, a number, a sign or a subject."""
     if not same_subject(first, second) or differ(first.markers, second.markers):
         return False
-    if first.values - second.values and second.values - first.values:
+    if differ_in_values(first, second):
         return False
     if first.names - second.topic.keys() and second.names - first.topic.keys():
         return False

@@ -16,7 +16,7 @@ from memlens.models.bert import HEAD_FILE
 Vectors = NDArray[np.float32]
 
 LONGEST_TOKENS = 160
-BATCH_TOKENS = 1024
+SMALLEST_BATCH, BATCH_TOKENS = 32, 1024
 
 
 class Encoder:
@@ -71,9 +71,11 @@ def _within_limit(encoding: Any) -> tuple[list[int], list[int]]:
 
 
 def _batches(lengths: list[int]) -> Iterator[list[tuple[int, int]]]:
+    # A few inputs are shared out too, so that no core is idle.
+    most = min(BATCH_TOKENS, max(SMALLEST_BATCH, max(lengths) * -(-len(lengths) // _cores())))
     batch: list[tuple[int, int]] = []
     for number, length in sorted(enumerate(lengths), key=lambda pair: pair[1]):
-        if batch and length * (len(batch) + 1) > BATCH_TOKENS:
+        if batch and length * (len(batch) + 1) > most:
             yield batch
             batch = []
         batch.append((number, length))

@@ -34,4 +34,6 @@ _RULES = (
 
 
 def apply_rules(evidence: Evidence) -> list[Finding]:
-    return [finding for rule in _RULES for finding in rule(evidence)]
+    return [
+        finding for rule in evidence.corpus.pace.each(_RULES, 0.9) for finding in rule(evidence)
+    ]

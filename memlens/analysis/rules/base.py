@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from memlens.analysis.archive import Archive
 from memlens.analysis.citations import Cited
 from memlens.analysis.clusters import Clusters
 from memlens.analysis.conflicts import Conflict
-from memlens.analysis.corpus import Corpus, may_reach
+from memlens.analysis.corpus import Corpus, exposure, may_reach
 from memlens.analysis.corrections import Corrections
 from memlens.analysis.trails import Trail
 from memlens.language.sentences import shorten
 from memlens.records import REACHES, Claim, Finding, Severity, stable_id
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Evidence:
     corpus: Corpus
     archive: Archive
@@ -24,12 +25,21 @@ class Evidence:
     corrections: Corrections
     conflicts: list[Conflict]
 
-    def statements(self, where: Callable[[Claim], bool]) -> Iterator[list[Claim]]:
+    def statements(self, where: Callable[[Claim], bool], copies: int = 1) -> Iterator[list[Claim]]:
         """For each statement, its copies that can reach an answer and meet a condition."""
-        for members in self.clusters.members.values():
-            live = (c for c in members if may_reach(c) and c.id not in self.corrections.superseded)
-            if chosen := [claim for claim in live if where(claim)]:
+        for members in self.corpus.pace.each(self.live):
+            if len(members) >= copies and (chosen := list(filter(where, members))):
                 yield by_reach(chosen)
+
+    @cached_property
+    def live(self) -> list[list[Claim]]:
+        """Each cluster's members that can reach an answer, the most exposed clusters first."""
+        superseded = self.corrections.superseded
+        found = (
+            [claim for claim in members if may_reach(claim) and claim.id not in superseded]
+            for members in self.clusters.members.values()
+        )
+        return sorted(filter(None, found), key=exposure)
 
 
 def by_reach(claims: list[Claim]) -> list[Claim]:

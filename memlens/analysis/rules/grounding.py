@@ -17,10 +17,11 @@ LOOKED_WITHIN = 3
 
 def assistant_only(evidence: Evidence) -> Iterator[Finding]:
     def by_assistant(claim: Claim) -> bool:
+        if evidence.trails[claim.id].origin != "assistant":
+            return False
         copies = evidence.clusters.members[evidence.clusters.of[claim.id]]
         return (
-            evidence.trails[claim.id].origin == "assistant"
-            and not evidence.corpus.is_about_assistant(claim)
+            not evidence.corpus.is_about_assistant(claim)
             and _is_doubtful(evidence, claim)
             and not evidence.corpus.view(claim).authored
             and not any(evidence.trails[c.id].origin in ("user", "evidence") for c in copies[:50])
@@ -87,17 +88,16 @@ def broken_references(evidence: Evidence) -> Iterator[Finding]:
     for name, cited in evidence.cited.items():
         if cited.broken and evidence.corpus.claims[name].status == "current":
             by_problem[cited.broken[0]].append(evidence.corpus.claims[name])
+    # A copy that cites nothing itself has lost the same source.
+    uncited: dict[tuple[str, str | None], list[Claim]] = defaultdict(list)
+    for copy in evidence.corpus.records.claims if by_problem else ():
+        trail = evidence.trails[copy.id]
+        if copy.id not in evidence.cited and may_reach(copy) and trail.end != "message":
+            uncited[evidence.clusters.of[copy.id], trail.evidence].append(copy)
     for claims in by_problem.values():
-        # A copy that cites nothing itself has lost the same source.
-        lost = {evidence.trails[claim.id].evidence for claim in claims} - {None}
-        copies = evidence.clusters.members[evidence.clusters.of[claims[0].id]]
-        claims += [
-            copy
-            for copy in copies
-            if copy.id not in evidence.cited and may_reach(copy)
-            if evidence.trails[copy.id].evidence in lost
-            and evidence.trails[copy.id].end != "message"
-        ]
+        lost = dict.fromkeys(filter(None, (evidence.trails[claim.id].evidence for claim in claims)))
+        cluster = evidence.clusters.of[claims[0].id]
+        claims += [copy for source in lost for copy in uncited.get((cluster, source), [])]
     for problem, claims in by_problem.items():
         others = f" and {count(len(claims) - 1, 'other')}" if len(claims) > 1 else ""
         headline = f"The cited source is gone or changed for {quoted(claims[0].text)}{others}"

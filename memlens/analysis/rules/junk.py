@@ -25,7 +25,7 @@ def junk(evidence: Evidence) -> Iterator[Finding]:
     records = evidence.corpus.records
     reported = {finding.claim for finding in records.vendor_findings if finding.rule == "junk"}
     found: dict[tuple[str, str], list[Claim]] = defaultdict(list)
-    for claim in records.claims:
+    for claim in evidence.corpus.pace.each(records.claims):
         view = evidence.corpus.view(claim)
         if not may_reach(claim) or view.authored or claim.id in reported or claim.kind == "secret":
             continue

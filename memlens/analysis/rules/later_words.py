@@ -1,10 +1,13 @@
 """Memory that the conversations went on to contradict, or merely to repeat."""
 
+import math
 from collections.abc import Iterator
 from datetime import datetime
+from itertools import islice
 
 from memlens.analysis import cues
 from memlens.analysis.corpus import Corpus
+from memlens.analysis.message_index import seconds
 from memlens.analysis.quoting import is_pasted
 from memlens.analysis.rules.base import Evidence, by_exposure, card, quoted
 from memlens.language.compare import asserts, conflicts, framed
@@ -12,11 +15,14 @@ from memlens.language.dates import day
 from memlens.language.scope import limit_of
 from memlens.language.sentences import count, sentences
 from memlens.language.statement import Statement, read
+from memlens.language.words import keywords
 from memlens.records import Claim, Finding, Message
 
 # In words. Only a short statement can be said to be plainly contradicted.
 LONGEST = 8
 MESSAGES_READ = 12
+MOST_SEARCHED, MOST_JUDGED = 2_000, 200
+_UNSEARCHED = "Memories that were not compared with what you said later"
 ECHOES = 3
 # A diary repeats routine lines without relying on them.
 ECHOES_IN_A_DIARY = 10
@@ -54,20 +60,26 @@ def _last_word_against(evidence: Evidence, claims: list[Claim]) -> tuple[Message
     if not (since := max(filter(None, learned), default=None)):
         return None
 
-    def is_later(number: int) -> bool:
-        message = archive.testimony[number]
+    if not corpus.affords(MOST_SEARCHED, _UNSEARCHED, claims):
+        return None
+
+    def is_later(message: Message) -> bool:
         heard = corpus.can_feed(corpus.layout_of.get(message.path), message.owner, claim)
-        counts = message.speaker == "user" and not (message.undone or message.private)
+        counts = not (message.undone or message.private)
         return counts and heard and bool(message.time and message.time > since)
 
     statement = corpus.statements[claim.id]
-    hits = archive.index.search(framed(corpus.words(claim)), MESSAGES_READ, is_later)
-    later = sorted((archive.testimony[n] for n, _ in hits), key=lambda m: m.time or datetime.min)
+    words, window = frozenset(framed(corpus.words(claim))), (seconds(since), math.inf)
+    hits = islice(filter(is_later, archive.messages.holding(words, True, window)), MESSAGES_READ)
+    later = sorted(hits, key=lambda message: message.time or datetime.min)
     for message in reversed(later):
         for sentence in reversed(sentences(message.text[:2000])):
+            if not _bears_on(corpus, words, sentence):
+                continue
             said = read(sentence, corpus.cast)
-            passing = limit_of(sentence, claim.text)
-            if passing or len(said.whole.topic) > LONGEST or is_pasted(message.text, sentence):
+            if len(said.whole.topic) > LONGEST:
+                continue
+            if limit_of(sentence, claim.text) or is_pasted(message.text, sentence):
                 continue
             if asserts(said, statement.whole):
                 return None
@@ -76,18 +88,30 @@ def _last_word_against(evidence: Evidence, claims: list[Claim]) -> tuple[Message
     return None
 
 
+def _bears_on(corpus: Corpus, words: frozenset[str], sentence: str) -> bool:
+    """The models can also judge what the person says of themselves in other words."""
+    own = keywords(sentence)
+    return len(own) <= 2 * LONGEST and bool(corpus.judge.models or not own.isdisjoint(words))
+
+
 def _speaks_against(corpus: Corpus, claim: Claim, said: Statement) -> bool:
     """By the models, for a plain statement of the person's about what memory loads."""
     text = said.whole.text
     about_self = not {"i", "my", "we", "our"}.isdisjoint(said.whole.words)
     if not about_self or cues.is_question(text) or cues.is_request(text):
         return False
-    return corpus.judge.conflicts([(corpus.statements[claim.id], said)])[0]
+    pair, left = (corpus.statements[claim.id], said), "Later remarks that the models did not judge"
+    is_open = bool(corpus.judge.models) and corpus.judge.may_clash(*pair)
+    return (
+        is_open and corpus.affords(MOST_JUDGED, left, [claim]) and corpus.judge.conflicts([pair])[0]
+    )
 
 
 def echoes(evidence: Evidence) -> Iterator[Finding]:
     """One statement, written again and again with nothing new behind it."""
-    for claims in evidence.statements(lambda claim: not evidence.corpus.view(claim).mirrors):
+    for claims in evidence.statements(
+        lambda claim: not evidence.corpus.view(claim).mirrors, ECHOES
+    ):
         writes = (evidence.corpus.write_of.get(claim.id) for claim in claims)
         occasions = {
             write.message if write else claim.written_at

@@ -7,9 +7,12 @@ from itertools import compress
 from memlens.analysis.corpus import Corpus, share_owner
 from memlens.analysis.rules.base import Evidence, card, quoted
 from memlens.language.compare import conflicts
+from memlens.language.index import WordIndex
 from memlens.language.sentences import count
+from memlens.meaning.judge import Pair
 from memlens.records import Claim, Finding
 
+CANDIDATES, EFFORT = 4, 300
 NEAREST_JUDGED = 2
 MOST_JUDGED = 300
 
@@ -42,29 +45,35 @@ def cut(evidence: Evidence) -> Iterator[Finding]:
 
 def _loaded_rivals(corpus: Corpus, claims: list[Claim]) -> dict[str, Claim]:
     """For each cut claim that has one, a loaded claim that disagrees."""
+    twins = corpus.twins if claims else []
+    loaded = [
+        kept for copies in twins if (kept := [c for c in copies if c.reach == "standing"][:20])
+    ]
+    index = WordIndex(corpus.words(copies[0]) for copies in loaded)
     found: dict[str, Claim] = {}
     doubtful: list[tuple[Claim, Claim]] = []
-    for claim in claims:
-        own, others = corpus.statements[claim.id], list(_loaded_alike(corpus, claim))
+    for claim in corpus.pace.each(claims):
+        hits = index.search(corpus.words(claim), CANDIDATES, EFFORT)
+        others = [o for number, _ in hits for o in loaded[number] if _load_together(claim, o)]
+        own = corpus.statements[claim.id]
         if rival := next((o for o in others if conflicts(own, corpus.statements[o.id])), None):
             found[claim.id] = rival
         elif corpus.judge.models:
-            nearest = others[:NEAREST_JUDGED]
-            doubtful += [
-                (claim, o) for o in nearest if corpus.judge.may_clash(own, corpus.statements[o.id])
-            ]
+            doubtful += [(claim, other) for other in others[:NEAREST_JUDGED]]
+
+    def stated(pair: tuple[Claim, Claim]) -> Pair:
+        return corpus.statements[pair[0].id], corpus.statements[pair[1].id]
+
     asked = corpus.within(
-        MOST_JUDGED, doubtful, "Cut memories' rivals that the models did not judge"
+        MOST_JUDGED,
+        doubtful,
+        "Pairs of a cut memory and a loaded one that the models did not judge",
+        lambda pair: [pair[0]],
+        lambda pair: corpus.judge.may_clash(*stated(pair)),
     )
-    pairs = [(corpus.statements[one.id], corpus.statements[other.id]) for one, other in asked]
-    return {one.id: other for one, other in compress(asked, corpus.judge.conflicts(pairs))} | found
+    clashes = corpus.judge.conflicts(list(map(stated, asked)))
+    return {one.id: other for one, other in compress(asked, clashes)} | found
 
 
-def _loaded_alike(corpus: Corpus, claim: Claim) -> Iterator[Claim]:
-    for twins, _ in corpus.similar(corpus.words(claim), 8):
-        for other in twins[:20]:
-            is_own = share_owner(other.owner, claim.owner) and share_owner(
-                other.project, claim.project
-            )
-            if other.reach == "standing" and is_own:
-                yield other
+def _load_together(one: Claim, other: Claim) -> bool:
+    return share_owner(one.owner, other.owner) and share_owner(one.project, other.project)

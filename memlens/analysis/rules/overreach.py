@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from memlens.analysis import cues
-from memlens.analysis.corpus import Corpus
 from memlens.analysis.rules.base import Evidence, card, quoted
 from memlens.analysis.shortfalls import ENTAILED, Shortfall, by_its_phrases, is_trait
 from memlens.language import scope
@@ -14,17 +13,18 @@ from memlens.language.tongues import is_english
 from memlens.language.voice import first_person
 from memlens.language.words import keywords
 from memlens.meaning import standing
+from memlens.meaning.judge import Judge
 from memlens.records import Claim, Finding
 
 # In words. A longer entry is a digest of many turns, which no one passage supports.
 LONGEST = 16
 DETAILED = 6
-COPIES_JUDGED = 50
+COPIES_JUDGED, MOST_JUDGED = 50, 400
 # In characters. In a message this short, a limit in one sentence may hold for a request in another.
 ONE_THOUGHT = 240
 LIKELY, LIKELY_FOR_A_FACT = 0.55, 0.7
 
-
+_UNJUDGED = "Memories that were checked for overreach by words alone"
 _NOT_LASTING = Shortfall("does not seem to say that this holds in general", "what it says")
 _OTHERWISE = Shortfall("says otherwise", "the opposite")
 
@@ -59,11 +59,8 @@ def _shortfall(evidence: Evidence, claim: Claim) -> Shortfall | None:
     passage = (trail.passage or "")[:1000]
     if not passage or view.authored or corpus.is_event(claim) or len(stored.whole.topic) > LONGEST:
         return None
-    if not (is_english(passage) and is_english(claim.text) and is_prose(claim.text)):
+    if not is_prose(claim.text) or cues.agrees(passage, was_asked=True):
         return None
-    if cues.agrees(passage, was_asked=True):
-        return None
-    said = read(passage, corpus.cast)
     # An agent's notes are mostly about its work, and those only happen to resemble a remark.
     is_personal = view.about_person or stored.whole.has_attitude or is_trait(stored)
     is_working_note = view.stage == "note" and not claim.native_id
@@ -72,20 +69,23 @@ def _shortfall(evidence: Evidence, claim: Claim) -> Shortfall | None:
     guessed = trail.basis == "inferred" and claim.id not in corpus.write_of
     if (guessed and not _fits(stored, passage)) or _is_mostly_unsaid(stored, passage):
         return None
-    denied = _says_otherwise(stored, said) and _is_contradicted(corpus, stored, passage)
+    if not (is_english(passage) and is_english(claim.text)):
+        return None
+    said, judge = read(passage, corpus.cast), corpus.judge
+    if judge.models and not corpus.affords(MOST_JUDGED, _UNJUDGED, [claim]):
+        judge = Judge(None, corpus.cast)
+    denied = _says_otherwise(stored, said) and _is_contradicted(judge, stored, passage)
     if denied or _has_ended(stored, said):
         return _OTHERWISE
     if scope.KEEPS_A_LIMIT.search(claim.text) or stored.whole.is_event:
         return None
     message = corpus.messages.get(trail.evidence or "")
     whole = message.text if message and len(message.text) <= ONE_THOUGHT else passage
-    shown = by_its_phrases(corpus, stored, passage, whole)
+    shown = by_its_phrases(judge, stored, passage, whole)
     is_standing = stored.whole.is_general or is_trait(stored)
-    if not (corpus.judge.models and (shown or is_standing or not guessed)):
+    if not (judge.models and (shown or is_standing or not guessed)):
         return shown
-    found = standing.features(
-        corpus.judge.models, corpus.cast, claim.text, passage, whole, bool(shown)
-    )
+    found = standing.features(judge.models, judge.cast, claim.text, passage, whole, bool(shown))
     # With no phrase to point at, only a rule or a trait is judged on the balance of signs alone.
     least = LIKELY if shown or is_standing else LIKELY_FOR_A_FACT
     return (shown or _NOT_LASTING) if standing.overstated(found) >= least else None
@@ -109,8 +109,8 @@ def _fits(stored: Statement, passage: str) -> bool:
     return is_close or is_limited or stored.whole.is_general or is_trait(stored)
 
 
-def _is_contradicted(corpus: Corpus, stored: Statement, passage: str) -> bool:
-    models, memory = corpus.judge.models, first_person(stored.whole.text, corpus.cast.person)
+def _is_contradicted(judge: Judge, stored: Statement, passage: str) -> bool:
+    models, memory = judge.models, first_person(stored.whole.text, judge.cast.person)
     return not models or models.entailment([(passage, memory)])[0].contradicts >= ENTAILED
 
 

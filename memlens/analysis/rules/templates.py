@@ -16,9 +16,9 @@ SHARED_WORDS = 0.6
 
 def template_conflicts(evidence: Evidence) -> Iterator[Finding]:
     corpus, seen = evidence.corpus, set()
-    for passage, sentence in _loaded_stock(evidence):
+    for passage, sentence in corpus.pace.each(list(_loaded_stock(evidence))):
         stock = read(sentence, corpus.cast)
-        for twins, _ in corpus.similar(set(stock.whole.topic), CANDIDATES):
+        for twins, _ in corpus.similar(stock.whole.stems, CANDIDATES):
             claims = [claim for claim in twins if _opposes(evidence, claim, passage, stock)]
             if claims and (cluster := evidence.clusters.of[claims[0].id]) not in seen:
                 seen.add(cluster)
@@ -51,7 +51,7 @@ def _opposes(evidence: Evidence, claim: Claim, passage: Passage, stock: Statemen
         return False
     if corpus.view(claim).stage == "note" or not share_owner(claim.owner, passage.owner):
         return False
-    own, theirs = corpus.words(claim), set(stock.whole.topic)
+    own, theirs = corpus.words(claim), stock.whole.stems
     shared = len(own & theirs)
     is_close = shared >= max(2, SHARED_WORDS * max(len(own), len(theirs)))
     return is_close and conflicts(corpus.statements[claim.id], stock)

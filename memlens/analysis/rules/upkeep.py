@@ -7,8 +7,9 @@ from datetime import datetime, timedelta
 
 from memlens.analysis.rules.base import Evidence, by_exposure, card, quoted
 from memlens.conclusions import APPROVED_RULE
+from memlens.language.bulk import matching
 from memlens.language.dates import day, find_date
-from memlens.language.secrets import has_secret
+from memlens.language.secrets import CUE, DOT, bare_secret, has_secret
 from memlens.language.sentences import count
 from memlens.language.timing import last_day
 from memlens.language.words import keywords
@@ -18,20 +19,24 @@ from memlens.records import Claim, Finding
 RECENTLY = timedelta(days=90)
 # A statement that is a small part of a longer one is not a repeat of it.
 SHARE_OF_REPEAT = 0.6
+WORDINGS_TRIED = 20
 _PATH = re.compile(r"(?<![\w.~/-])[\w.~-]*/[\w./~-]+", re.ASCII)
 _OVER = re.compile(r"\b(?:completed|done|archived?|history|past)\b|已完成|归档|完了|완료", re.I)
 
 
 def secrets(evidence: Evidence) -> Iterator[Finding]:
     by_file: dict[str, list[Claim]] = defaultdict(list)
-    for claim in evidence.corpus.records.claims:
-        if has_secret(claim.text, claim.context):
+    stored = evidence.corpus.records.claims
+    cued = matching(f"{DOT}|{CUE}", (claim.text for claim in evidence.corpus.pace.each(stored)))
+    for claim, is_cued in zip(stored, cued, strict=True):
+        if (is_cued and has_secret(claim.text)) or bare_secret(claim.text, claim.context):
             by_file[claim.path].append(claim)
     for claims in by_file.values():
         # The finding does not quote the memory, so that reports do not spread the secret.
         headline = f"What looks like a password or a key is stored in {claims[0].path}"
         detail = (
-            "Memory is sent to the model and kept in backups. Remove it, and change the secret."
+            "It is masked here, but your assistant's own file still holds it, and sends it to the "
+            "model. Remove it there, and change the secret."
         )
         yield from card("secret", "high", claims, headline, detail)
 
@@ -73,7 +78,7 @@ def duplicates(evidence: Evidence) -> Iterator[Finding]:
         loads = claim.reach in ("standing", "unknown") and view.stage == "memory"
         return loads and not (view.mirrors or view.authored or APPROVED_RULE in claim.text)
 
-    for copies in evidence.statements(takes_room):
+    for copies in evidence.statements(takes_room, copies=2):
         by_owner: dict[tuple[str | None, ...], list[Claim]] = defaultdict(list)
         for claim in copies:
             by_owner[claim.layout, claim.owner, claim.project].append(claim)
@@ -90,7 +95,9 @@ def duplicates(evidence: Evidence) -> Iterator[Finding]:
 def _repeats(copies: list[Claim]) -> list[list[Claim]]:
     groups: list[list[Claim]] = []
     for claim in copies:
-        if group := next((one for one in groups if _is_repeat(one[0], claim)), None):
+        if group := next(
+            (one for one in groups[:WORDINGS_TRIED] if _is_repeat(one[0], claim)), None
+        ):
             group.append(claim)
         else:
             groups.append([claim])

@@ -1,0 +1,85 @@
+"""Searches very many texts at once, without reading each in Python."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import chain, islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from memlens.language.index import Documents, WordIndex
+from memlens.language.remembered import Remembered
+from memlens.language.words import keywords_of_piece, normalise
+
+BATCH_BYTES = 2_000_000
+TEXTS_AT_ONCE = 20_000
+PIECES_REMEMBERED = 500_000
+# No keyword has one of the first in it, or starts or ends with one of the second.
+_BREAKS, _EDGES = b'"()[]{}<>*`|\\;!$^', ".,:?-'"
+_TO_SPACES = bytes.maketrans(_BREAKS, b" " * len(_BREAKS))
+_CLOCK = r"(\d) ?([aApP])(?:[mM]\b|\.[mM]\.)"
+
+
+def index_for(words: Collection[str], texts: Iterable[str]) -> WordIndex:
+    """For these words, the index that each text's `keywords` would give."""
+    numbered = {word: number for number, word in enumerate(words)}
+
+    def numbers_in(piece: str) -> tuple[int, ...]:
+        return tuple([numbered[w] for w in keywords_of_piece(normalise(piece)) if w in numbered])
+
+    wanted = Remembered(numbers_in, PIECES_REMEMBERED).__getitem__
+    found: dict[int, list[Documents]] = defaultdict(list)
+    size = 0
+    for batch in _batches(texts):
+        numbers, documents = _pairs(batch, wanted)
+        documents += size
+        starts = np.flatnonzero(np.diff(numbers, prepend=-1)).tolist()
+        for number, start, end in zip(
+            numbers[starts].tolist(), starts, [*starts[1:], None], strict=False
+        ):
+            found[number].append(documents[start:end])
+        size += len(batch)
+    postings = {w: np.concatenate(found.pop(n)) for w, n in numbered.items() if n in found}
+    return WordIndex.of_postings(postings, size)
+
+
+def matching(pattern: str, texts: Iterable[str]) -> Iterator[bool]:
+    """Whether each text has a match for an RE2 pattern. A long pattern costs no more time."""
+    encoded = (text.encode("utf-8", "replace") for text in texts)
+    while batch := list(islice(encoded, TEXTS_AT_ONCE)):
+        yield from pc.match_substring_regex(pa.array(batch, pa.string()), pattern).to_pylist()
+
+
+def _batches(texts: Iterable[str]) -> Iterator[list[bytes]]:
+    batch, size = [], 0
+    for text in texts:
+        batch.append(text.encode("utf-8", "replace").translate(_TO_SPACES))
+        if (size := size + len(batch[-1])) >= BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _pairs(
+    texts: list[bytes], wanted: Callable[[str], tuple[int, ...]]
+) -> tuple[NDArray[np.int64], Documents]:
+    """Each word's number with each text that holds it, sorted."""
+    joined = pc.replace_substring_regex(pa.array(texts, pa.string()), _CLOCK, r"\1\2m ")
+    split = pc.ascii_split_whitespace(joined)
+    pieces = split.flatten().dictionary_encode()
+    trimmed = pc.ascii_trim(pieces.dictionary, _EDGES).dictionary_encode()
+    held = list(map(wanted, trimmed.dictionary.to_pylist()))
+    counts = np.fromiter(map(len, held), np.int32, len(held))
+    numbers = np.fromiter(chain.from_iterable(held), np.int64)
+    kinds = trimmed.indices.to_numpy()[pieces.indices.to_numpy()]
+    places = np.flatnonzero(counts[kinds] > 0)
+    kinds, owners = kinds[places], pc.list_parent_indices(split).to_numpy()[places]
+    # A piece can hold several words, so it gets a row for each.
+    each = counts[kinds]
+    rows = (counts.cumsum()[kinds] - each.cumsum()).repeat(each) + np.arange(each.sum())
+    pairs = np.sort(numbers[rows] << 32 | owners.repeat(each))
+    pairs = pairs[np.diff(pairs, prepend=-1) > 0]
+    return pairs >> 32, pairs.astype(np.int32)
