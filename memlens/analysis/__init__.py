@@ -31,8 +31,6 @@ def analyse(
     decisions: Iterable[Decision] = (),
 ) -> Analysis:
     """With models that turn out not to load, it is done on words, and says so."""
-    if not records.claims:
-        return Analysis(findings=list(records.vendor_findings))
     decisions, was_collecting = list(decisions), gc.isenabled()
     # Millions of objects are made and kept, and looking for garbage among them only takes time.
     gc.disable()
@@ -70,8 +68,10 @@ def _analyse(
     pace = Pace(progress, _costs(records, models is not None))
     models = models and models.reporting(pace.aside, pace.pulse)
     pace.begin("Reading the statements")
-    date_events(pace.each(records.claims, 0.1))
+    date_events(records.claims, pace)
     corpus = Corpus(records, models, decisions, pace)
+    if not records.claims:
+        return Analysis(findings=list(records.vendor_findings), aliases=find_aliases(corpus, {}))
     if models:
         pace.begin("Comparing their meanings")
     neighbours = Neighbours(corpus)

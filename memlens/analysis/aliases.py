@@ -48,15 +48,16 @@ def find_aliases(corpus: Corpus, trails: dict[str, Trail]) -> list[Alias]:
 
 
 def _own_words(corpus: Corpus, trails: dict[str, Trail]) -> Iterator[_Said]:
+    claims, each = corpus.records.claims, corpus.pace.each
     messages = [
         message
-        for message in corpus.records.messages
+        for message in each(corpus.records.messages)
         if message.speaker == "user" and not (message.undone or message.private)
-        if len(message.text) <= LONGEST_MESSAGE
     ]
-    claims, each = corpus.records.claims, corpus.pace.each
-    for message in compress(messages, matching(MAY_NAME, (one.text for one in each(messages)))):
-        yield _Said(message.id, message.owner, message.text, spoken=True, explicit=True)
+    texts = (message.text[:LONGEST_MESSAGE] for message in each(messages))
+    for message in compress(messages, matching(MAY_NAME, texts)):
+        if len(text := message.text) <= LONGEST_MESSAGE:
+            yield _Said(message.id, message.owner, text, spoken=True, explicit=True)
     for claim in compress(claims, matching(MAY_NAME, (one.text for one in each(claims)))):
         is_held = claim.status == "current" and not claim.about
         if is_held and trails[claim.id].origin != "assistant":
@@ -69,7 +70,7 @@ def _own_words(corpus: Corpus, trails: dict[str, Trail]) -> Iterator[_Said]:
 
 
 def _stated(said: _Said, corpus: Corpus) -> Iterator[Alias]:
-    for sentence in sentences(said.text):
+    for sentence in corpus.pace.each(sentences(said.text)):
         if len(sentence) > LONGEST_SENTENCE:
             continue
         for name, alias, kind in namings(normalise(sentence), corpus.cast.person, said.explicit):

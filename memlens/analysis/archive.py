@@ -1,13 +1,15 @@
 """Searches an export's messages for the passage that supports a claim."""
 
 from collections import defaultdict
-from collections.abc import Callable, Set
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice, takewhile
+from typing import NamedTuple
 
 from memlens.analysis.corpus import Corpus
 from memlens.analysis.message_index import SEARCHED_CHARS, MessageIndex, Window
+from memlens.language.remembered import Remembered
 from memlens.language.sentences import spans
 from memlens.language.words import keywords
 from memlens.records import Message
@@ -17,6 +19,7 @@ NEARBY_CHARS = 400
 PASSAGE_SENTENCES = 3
 # An agent can make thousands of calls in one turn.
 LONGEST_TURN = 200
+MESSAGES_REMEMBERED = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +35,15 @@ class Match:
     likeness: float | None = None
 
 
+class _Read(NamedTuple):
+    """The searched part of a message."""
+
+    text: str
+    sentences: list[tuple[int, int]]
+    # Where each sentence stands among them, and its words that some memory has, if there are any.
+    words: dict[int, tuple[str, ...]]
+
+
 class Archive:
     def __init__(self, corpus: Corpus) -> None:
         messages = corpus.records.messages
@@ -41,13 +53,14 @@ class Archive:
             session = self._sessions[message.owner, message.session]
             self._place[message.id] = len(session)
             session.append(message)
-        self.testimony = [message for message in messages if _is_testimony(message)]
+        self.testimony = list(filter(_is_testimony, corpus.pace.each(messages)))
         self._testimony_by_session: dict[str, list[Message]] = defaultdict(list)
         for message in corpus.pace.each(self.testimony):
             self._testimony_by_session[message.session].append(message)
         self.messages = MessageIndex(corpus, self.testimony)
         self.index = self.messages.index
-        self._sentences = lru_cache(maxsize=8_192)(_sentences)
+        read = partial(_read, corpus.messages, self.messages.words)
+        self._read = Remembered(read, MESSAGES_REMEMBERED)
 
     def search(
         self,
@@ -69,10 +82,12 @@ class Archive:
             )
         ]
 
-    def match(self, words: Set[str], message: Message) -> Match:
+    def match(self, words: frozenset[str], message: Message) -> Match:
         """The shortest run of sentences that holds the most of these words."""
-        found = self._sentences(message.text[:SEARCHED_CHARS])
-        held = {n: own & words for n, (_, _, own) in enumerate(found) if not own.isdisjoint(words)}
+        text, found, holding = self._read[message.id]
+        held = {
+            n: words.intersection(own) for n, own in holding.items() if not words.isdisjoint(own)
+        }
         # Each set of words, with the first of the shortest runs that hold it.
         runs: dict[frozenset[str], tuple[int, int]] = {}
         for further in range(PASSAGE_SENTENCES if len(held) > 1 else 1):
@@ -91,23 +106,24 @@ class Archive:
 
         best = max(runs, key=weight)
         start, end = runs[best]
-        return Match(message, message.text[start:end], best, weight(best) / self.index.total(words))
+        return Match(message, text[start:end], best, weight(best) / self.index.total(words))
 
     def said_in(self, session: str) -> list[Message]:
         return self._testimony_by_session.get(session, [])
 
-    def words_around(self, match: Match, words: Set[str]) -> set[str]:
+    def words_around(self, match: Match, words: frozenset[str]) -> frozenset[str]:
         """Those near a passage. A reply seldom repeats the question, so that counts as near."""
         message = match.message
-        start = message.text.find(match.passage)
+        text, sentences, holding = self._read[message.id]
+        start = text.find(match.passage)
         near = range(start - NEARBY_CHARS, start + len(match.passage) + NEARBY_CHARS)
-        found = [own for at, _, own in self._sentences(message.text[:SEARCHED_CHARS]) if at in near]
+        found = [word for n, own in holding.items() if sentences[n][0] in near for word in own]
         place = self._place[message.id]
         if place and 0 in near:
             earlier = self._sessions[message.owner, message.session][place - 1]
             if _is_testimony(earlier):
-                found += [own for _, _, own in self._sentences(earlier.text[-NEARBY_CHARS:])]
-        return {word for own in found for word in own & words}
+                found += _closing_words(earlier.text[-NEARBY_CHARS:])
+        return words.intersection(found)
 
     def turn_before(self, message: Message) -> list[Message]:
         """What was said from the person's last turn up to this message."""
@@ -131,8 +147,8 @@ class Archive:
         return list(filter(_is_testimony, turn))
 
     def words_of(self, message: Message) -> set[str]:
-        found = self._sentences(message.text[:SEARCHED_CHARS])
-        return {word for *_, words in found for word in words}
+        """Those of its words that some memory has."""
+        return {word for own in self._read[message.id].words.values() for word in own}
 
     def reply_to(self, message: Message) -> Message | None:
         """The person's next words, if they came straight after this message."""
@@ -143,8 +159,16 @@ class Archive:
 
 
 def _is_testimony(message: Message) -> bool:
-    return bool(message.text) and message.speaker != "system" and not message.from_memory
+    return message.speaker != "system" and not message.from_memory and bool(message.text)
 
 
-def _sentences(text: str) -> list[tuple[int, int, frozenset[str]]]:
-    return [(start, end, frozenset(keywords(text[start:end]))) for start, end in spans(text)]
+def _read(messages: dict[str, Message], wanted: set[str], name: str) -> _Read:
+    text = messages[name].text[:SEARCHED_CHARS]
+    sentences = spans(text)
+    words = (wanted.intersection(keywords(text[start:end])) for start, end in sentences)
+    return _Read(text, sentences, {n: tuple(own) for n, own in enumerate(words) if own})
+
+
+@lru_cache(maxsize=4_096)
+def _closing_words(text: str) -> tuple[str, ...]:
+    return tuple(keywords(text))

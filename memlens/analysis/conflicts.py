@@ -93,7 +93,7 @@ def _by_words(corpus: Corpus, beliefs: dict[int, Claim]) -> list[tuple[Claim, Cl
         if may_oppose(statement):
             # The words that it marks as former lead to the claim that it outdates.
             words = statement.whole.stems | statement.whole.former
-            for other, _ in corpus.index.search(words, CANDIDATES, EFFORT):
+            for other, _ in corpus.index.search(words, CANDIDATES, effort=EFFORT):
                 if other != own and other in beliefs and _clash(corpus, claim, beliefs[other]):
                     found.add((min(own, other), max(own, other)))
     return [(beliefs[one], beliefs[other]) for one, other in sorted(found)]

@@ -1,11 +1,14 @@
 """When a claim's event happened, and whether only a live system can say that it still holds."""
 
 import re
-from collections.abc import Iterable
 from datetime import datetime
+from itertools import compress
 
 from memlens.analysis.corpus import Corpus
+from memlens.analysis.pace import Pace
+from memlens.language.bulk import matching
 from memlens.language.timing import event_time
+from memlens.language.when import TIME_CUE
 from memlens.records import Claim
 
 # A longer sentence that mentions a port or a version is an account of some work.
@@ -59,10 +62,12 @@ _LASTING = re.compile(
 )
 
 
-def date_events(claims: Iterable[Claim]) -> None:
+def date_events(claims: list[Claim], pace: Pace | None = None) -> None:
     """Give an event time to each claim that the vendor gave none and whose words name a day."""
-    for claim in claims:
-        if not claim.event_time and (found := event_time(claim.text, known_writing(claim))):
+    undated = [claim for claim in claims if not claim.event_time]
+    cued = compress(undated, matching(f"(?i){TIME_CUE}", (claim.text for claim in undated)))
+    for claim in (pace or Pace()).each(list(cued)):
+        if found := event_time(claim.text, known_writing(claim)):
             claim.event_time = found.first
 
 

@@ -39,12 +39,9 @@ class MessageIndex:
         words: set[str] = set()
         for claim in corpus.pace.each(corpus.records.claims if messages else []):
             words.update(corpus.words(claim), sought_words(corpus, claim))
-        texts = (message.text[:SEARCHED_CHARS] for message in corpus.pace.each(messages, 1))
-        self.index = index_for(framed(words), texts)
-        corpus.note_limit(
-            sum([len(message.text) > SEARCHED_CHARS for message in messages]),
-            f"Long messages of which only the first {SEARCHED_CHARS:,} characters were searched",
-        )
+        # Every word that is ever looked for.
+        self.words = framed(words)
+        self.index = index_for(self.words, _openings(corpus, messages))
         self._spoken = np.array([message.speaker == "user" for message in messages], bool)
         self._times = np.array([seconds(message.time) for message in corpus.pace.each(messages)])
         effort = max(LEAST_EFFORT, EFFORT // max(1, len(corpus.claims)))
@@ -84,6 +81,14 @@ class MessageIndex:
 
     def _numbered(self, numbers: NDArray[np.int32]) -> list[Message]:
         return [self._messages[number] for number in numbers.tolist()]
+
+
+def _openings(corpus: Corpus, messages: list[Message]) -> Iterator[str]:
+    left = f"Long messages of which only the first {SEARCHED_CHARS:,} characters were searched"
+    for message in corpus.pace.each(messages, 1):
+        if len(text := message.text) > SEARCHED_CHARS:
+            corpus.note_limit(1, left)
+        yield text[:SEARCHED_CHARS]
 
 
 def sought_words(corpus: Corpus, claim: Claim) -> frozenset[str]:

@@ -2,7 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,12 +55,17 @@ class WordIndex:
         return self.total([word for word in wanted if word in found]) / total if total else 0.0
 
     def search(
-        self, words: Collection[str], limit: int, effort: int = 5_000
+        self,
+        words: Collection[str],
+        limit: int,
+        allowed: Callable[[int], bool] | None = None,
+        effort: int = 5_000,
     ) -> list[tuple[int, float]]:
         """The best documents, each with the weighted share of the words that it holds."""
         documents, shares = self.shares(words, effort)
-        best = highest(shares, limit)
-        return list(zip(documents[best].tolist(), shares[best].tolist(), strict=True))
+        best = highest(shares, len(shares) if allowed else limit)
+        hits = zip(documents[best].tolist(), shares[best].tolist(), strict=True)
+        return list(islice((hit for hit in hits if allowed(hit[0])), limit) if allowed else hits)
 
     def shares(self, words: Collection[str], effort: int) -> tuple[Documents, Shares]:
         """In order, the documents that hold any of the words, and their weighted shares of them.

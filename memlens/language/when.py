@@ -39,11 +39,12 @@ _TIME = re.compile(
     re.IGNORECASE,
 )
 
-# Every time above has one of these, and it is much quicker to look for.
-_CUE = re.compile(
+# In lower case, every time above has one of these. It is also valid RE2.
+TIME_CUE = (
     r"day|tomorrow|night|this |week|month|year|20\d\d|19\d\d|\d[-/.]\d+[-/.]\d|[天日晚月월어오내모]"
     rf"|{_MONTH}|\b(?:{'|'.join(month[:3] for month in lexicon.MONTHS)}|sept)\b"
 )
+_CUE = re.compile(TIME_CUE)
 
 
 class Period(NamedTuple):

@@ -53,7 +53,7 @@ def _loaded_rivals(corpus: Corpus, claims: list[Claim]) -> dict[str, Claim]:
     found: dict[str, Claim] = {}
     doubtful: list[tuple[Claim, Claim]] = []
     for claim in corpus.pace.each(claims):
-        hits = index.search(corpus.words(claim), CANDIDATES, EFFORT)
+        hits = index.search(corpus.words(claim), CANDIDATES, effort=EFFORT)
         others = [o for number, _ in hits for o in loaded[number] if _load_together(claim, o)]
         own = corpus.statements[claim.id]
         if rival := next((o for o in others if conflicts(own, corpus.statements[o.id])), None):
