@@ -1,13 +1,15 @@
 """An open snapshot: its tables, behind a connection that can reach nothing else."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import duckdb
 
 from memlens.errors import MemlensError
+from memlens.progress import Progress, silent
 from memlens.records import Records
 from memlens.store import schema
 from memlens.store.manifest import Manifest
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 Row = dict[str, Any]
 
 QUERY_SECONDS = 20
+ROWS_AT_A_TIME = 5_000
 _NO_EXTENSIONS: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
@@ -74,14 +77,16 @@ class Snapshot:
                 raise _refused(error) from error
         return Result(columns, rows[:limit], truncated=limit is not None and len(rows) > limit)
 
-    def records(self) -> Records:
+    def records(self, progress: Progress = silent) -> Records:
         """What was read from the export, so that it can be analysed again."""
-        return Records(
-            **{
-                table: [kind(**row) for row in self.rows(schema.select_stored(table, kind))]
-                for table, kind in schema.row_types(Records).items()
-            }
-        )
+        records, done = Records(), 0
+        expected = self.manifest.claims + self.manifest.messages + 1
+        for table, kind in schema.row_types(Records).items():
+            for batch in self._batches(schema.select_stored(table, kind)):
+                progress("Opening the snapshot", min(1.0, done / expected))
+                getattr(records, table).extend(kind(**row) for row in batch)
+                done += len(batch)
+        return records
 
     def tables(self) -> dict[str, list[str]]:
         """Each table's columns."""
@@ -90,10 +95,15 @@ class Snapshot:
 
     def rows(self, query: str, parameters: Sequence[object] = ()) -> list[Row]:
         """For memlens's own queries. The person's text goes in `parameters`, never the query."""
+        return list(chain.from_iterable(self._batches(query, parameters)))
+
+    def _batches(self, query: str, parameters: Sequence[object] = ()) -> Iterator[list[Row]]:
+        """A few rows at a time, so that a large table is not in memory twice."""
         with self._database.cursor() as cursor:
             cursor.execute(query, parameters)
             columns = [column[0] for column in cursor.description]
-            return [dict(zip(columns, row, strict=True)) for row in cursor.fetchall()]
+            while rows := cursor.fetchmany(ROWS_AT_A_TIME):
+                yield [dict(zip(columns, row, strict=True)) for row in rows]
 
 
 def _connect(records: Path, analysis: Path) -> duckdb.DuckDBPyConnection:

@@ -69,7 +69,7 @@ def audit() -> None:
 
 def _prepare(snapshot: Snapshot, progress: Progress) -> bool:
     """The first queue follows each review into new imports. Later ones are quick."""
-    queue(snapshot, progress)
+    _groups(queue(snapshot, progress))
     progress("Indexing the memories", 0.5)
     sighting(snapshot)
     cases(snapshot).worded([""], None)
@@ -123,7 +123,7 @@ def _queue(snapshot: Snapshot, entries: list[Entry], chosen: Entry | None) -> No
 
 
 def _waiting(snapshot: Snapshot, waiting: list[Entry], chosen: Entry | None) -> None:
-    groups = list(dict.fromkeys(group for entry in waiting for group in entry.groups))
+    groups = _groups(waiting)
     group = st.selectbox(
         "Finding",
         groups,
@@ -137,6 +137,10 @@ def _waiting(snapshot: Snapshot, waiting: list[Entry], chosen: Entry | None) -> 
     _list(listed, chosen, "Nothing is waiting for you.")
     if (undecided := [entry for entry in listed if entry.state != "to fix"])[1:]:
         _together(snapshot, undecided, group or "")
+
+
+def _groups(entries: list[Entry]) -> list[str]:
+    return list(dict.fromkeys(group for entry in entries for group in entry.groups))
 
 
 def _list(entries: list[Entry], chosen: Entry | None, if_empty: str) -> None:
