@@ -23,13 +23,9 @@ chosen = st.session_state.get("export")
 names = sorted(manifests, key=lambda name: name != chosen)
 
 
-def needs(exports: int) -> bool:
-    if len(names) < exports:
-        st.info(
-            f"Import {'an export' if exports == 1 else 'two exports'} to use this. Samples work."
-        )
-        links.link("import", "Import an export")
-    return len(names) < exports
+def ask_for(exports: str) -> None:
+    st.info(f"Import {exports} to use this. Samples work.")
+    links.link("import", "Import an export")
 
 
 def vendors() -> None:
@@ -48,7 +44,8 @@ def vendors() -> None:
 
 
 def exports() -> None:
-    if needs(1):
+    if not names:
+        ask_for("an export")
         return
     # Another big export takes seconds to open, so it waits until it is picked.
     quick = [name for name in names if name == chosen or manifests[name].claims <= FEW_MEMORIES]
@@ -62,11 +59,13 @@ def agreed(first: Snapshot, second: Snapshot) -> Agreement:
 
 
 def two_assistants() -> None:
-    if needs(2):
+    known = [name for name in names if manifests[name].claims]
+    if not known[1:]:
+        ask_for("two exports with memories")
         return
     left, right = st.columns(2)
-    first = left.selectbox("One assistant", names)
-    second = right.selectbox("The other", [name for name in names if name != first])
+    first = left.selectbox("One assistant", known)
+    second = right.selectbox("The other", [name for name in known if name != first])
     both = (session.opened(manifests[name]) for name in (first, second))
     found = cached(agreed, "Comparing their memories")(*both)
     markup.caption(
@@ -86,7 +85,8 @@ def two_assistants() -> None:
 
 
 def shared_memory() -> None:
-    if needs(1):
+    if not names:
+        ask_for("an export")
         return
     found = cached(sharing, "Reading who wrote what")(session.current())
     if found.memories:

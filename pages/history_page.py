@@ -101,7 +101,7 @@ def two_snapshots() -> None:
         for manifest in manifests.values()
         if manifest.name != snapshot.name and set(manifest.layouts) & set(snapshot.layouts)
     ][:MOST_TRIED]
-    pair = [one.name if one else None for one in likely_pair(snapshot, alike)]
+    pair = cached(likely_pair, "Looking for an earlier export")(snapshot, alike)
     left, middle, right = st.columns(3)
     first, second = (
         column.selectbox(label, names, names.index(name) if name else None)

@@ -45,8 +45,10 @@ class PastSession:
         return [exchange for exchange in self.exchanges if exchange.outdated]
 
 
-def past_sessions(snapshot: Snapshot, owner: str | None = None) -> list[PastSession]:
-    """The sessions with any such record, newest first."""
+def past_sessions(
+    snapshot: Snapshot, owner: str | None = None, latest: int | None = None
+) -> list[PastSession]:
+    """The sessions with any such record, or only the `latest` of them. Newest first."""
     held = inventory(snapshot)
     recalls: dict[str, list[tuple[Memory, Use]]] = defaultdict(list)
     for row in snapshot.rows("SELECT DISTINCT message, claim, how FROM recalls ORDER BY ALL"):
@@ -57,11 +59,12 @@ def past_sessions(snapshot: Snapshot, owner: str | None = None) -> list[PastSess
         prompts[row["session"]].append(Prompt(**row))
     turns: dict[str, list[Message]] = defaultdict(list)
     for row in snapshot.rows(
-        """FROM messages WHERE (owner ISNULL OR owner = ?) AND NOT undone AND session IN (
-               SELECT session FROM prompts
-               UNION SELECT session FROM messages WHERE id IN (SELECT message FROM recalls))
+        """FROM messages WHERE (owner ISNULL OR owner = $1) AND NOT undone AND session IN (
+               SELECT session FROM messages WHERE (owner ISNULL OR owner = $1) AND (
+                   session IN (SELECT session FROM prompts) OR id IN (SELECT message FROM recalls))
+               GROUP BY session ORDER BY max(time) DESC NULLS LAST, session LIMIT $2)
            ORDER BY position""",
-        [owner],
+        [owner, latest],
     ):
         turns[row["session"]].append(Message(**row))
     changes = _changes(snapshot, owner)

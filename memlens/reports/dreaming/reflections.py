@@ -11,7 +11,7 @@ from memlens.records import Message
 from memlens.reports.dreaming.funnel import dreams
 from memlens.reports.findings import problems
 from memlens.reports.history.matching import Shortlist, judge, same_owner
-from memlens.reports.history.requests import to_forget
+from memlens.reports.history.requests import MAY_ASK, to_forget
 from memlens.store.snapshot import Snapshot
 
 Support = Literal["outdated", "none", "repeated", "traced"]
@@ -151,9 +151,11 @@ def _remnants(
             found.setdefault(old, Remnant(old, "corrected", new.text))
     said = snapshot.rows(
         """SELECT text, owner FROM messages WHERE speaker = 'user' AND NOT undone
+                                            AND regexp_matches(text, ?)
            UNION SELECT quote, owner FROM citations JOIN claims ON claim = id
                  WHERE speaker = 'user' AND quote IS NOT NULL
-           ORDER BY ALL"""
+           ORDER BY ALL""",
+        [MAY_ASK],
     )
     lines = Shortlist(history)
     for row in said:

@@ -12,13 +12,13 @@ def shared_memories(first: Snapshot, second: Snapshot) -> int:
     return len(ours & theirs)
 
 
-def likely_pair(snapshot: Snapshot, others: list[Snapshot]) -> list[Snapshot | None]:
-    """The earlier and the later. The earlier is None if no other shares a memory with this one."""
+def likely_pair(snapshot: Snapshot, others: list[Snapshot]) -> list[str | None]:
+    """The names of the earlier and the later. No earlier, if no other shares a memory with this."""
     shared = {other: shared_memories(snapshot, other) for other in others}
     closest = max(others, key=shared.__getitem__, default=None)
     if not closest or not shared[closest]:
-        return [None, snapshot]
-    return [*sorted((closest, snapshot), key=_age)]
+        return [None, snapshot.name]
+    return [one.name for one in sorted((closest, snapshot), key=_age)]
 
 
 def _age(snapshot: Snapshot) -> tuple[datetime, str]:

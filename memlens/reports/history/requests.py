@@ -8,6 +8,8 @@ from memlens.language.sentences import sentences
 from memlens.language.words import keywords
 
 LONGEST_MESSAGE = 8_000
+# Every request matches this, which DuckDB can look for quickly.
+MAY_ASK = "(?i)rememb|memor|forget|note|in mind|future ref"
 # A request is an order or a polite question, so "I remember…" and "do you remember…" are not.
 _OPENING = (
     r"(?:^\W*|[,;:—–] +|\b(?=(?:can|could|would|will) you\b)|\b(?:want|need|like) you to "

@@ -14,12 +14,11 @@ from memlens.records import Message
 from memlens.reports import labels
 from memlens.reports.history.loss import Loss
 from memlens.reports.history.matching import holders
-from memlens.reports.history.requests import LONGEST_MESSAGE, to_remember
+from memlens.reports.history.requests import LONGEST_MESSAGE, MAY_ASK, to_remember
 from memlens.store.snapshot import Row, Snapshot
 
 LONGEST_FACT = 200
 _SPOKEN = "speaker = 'user' AND NOT undone AND NOT private"
-_MAY_ASK = "(?i)rememb|memor|forget|note|in mind|future ref"
 _SUMMARY = r"(?is)^.{0,200}(context compaction|context summary|compacted|continued from a previous)"
 _OWN = re.compile(r"\b(?:I|my|we|our)\b|^(?:please )?(?:always|never|from now on)\b", re.IGNORECASE)
 _ERROR = re.compile(r"""\berror\W{1,4}([^\n"]{4,})""", re.IGNORECASE)
@@ -32,7 +31,7 @@ _FAILURES = {
 
 def unmet_requests(snapshot: Snapshot) -> Iterator[Loss]:
     held = inventory(snapshot)
-    rows = snapshot.rows(f"FROM messages WHERE {_SPOKEN} AND regexp_matches(text, ?)", [_MAY_ASK])
+    rows = snapshot.rows(f"FROM messages WHERE {_SPOKEN} AND regexp_matches(text, ?)", [MAY_ASK])
     asked = [(Message(**row), *one) for row in rows for one in to_remember(row["text"])]
     found = holders(((subject, said.owner) for said, _, subject in asked), held.memories)
     written: dict[str, list[Memory]] = defaultdict(list)

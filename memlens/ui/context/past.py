@@ -15,11 +15,12 @@ from memlens.ui.markup import badge, box
 from memlens.ui.paging import paged
 from memlens.ui.turns import turn
 
+LATEST = 200
 USE: dict[Use, str] = {"sent": "Recalled", "cited": "Cited", "read": "Looked up"}
 
 
 def past_answers(snapshot: Snapshot, owner: str | None) -> None:
-    sessions = cached(past_sessions, "Reading the conversations")(snapshot, owner)
+    sessions = cached(past_sessions, "Reading the conversations")(snapshot, owner, LATEST)
     if not sessions:
         st.info(
             "This export does not record what past answers were given. Some assistants keep that "
@@ -27,7 +28,8 @@ def past_answers(snapshot: Snapshot, owner: str | None) -> None:
         )
         return
     frozen = [session for session in sessions if session.frozen]
-    st.write(f"The export records what {count(len(sessions), 'conversation')} really got.")
+    st.write(f"This is what {count(len(sessions), 'conversation')} really got.")
+    markup.caption(f"The latest {LATEST} at most are read. “memlens context --past” reads all.")
     if frozen:
         markup.warning(
             f"{count(len(frozen), 'conversation')} kept running on a snapshot of memory from "

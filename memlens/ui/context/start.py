@@ -15,7 +15,7 @@ from memlens.ui import bars, links, markup
 from memlens.ui.caching import cached
 from memlens.ui.context.budget_chart import MOST_BARS, budget_bars, share_bars
 from memlens.ui.context.controls import session_builder
-from memlens.ui.context.texts import exact
+from memlens.ui.context.texts import LONGEST_SHOWN, exact
 from memlens.ui.empty import no_memories
 from memlens.ui.paging import paged
 
@@ -33,7 +33,7 @@ def start_panel(snapshot: Snapshot, builder: ContextBuilder) -> None:
     context = found.context
     st.subheader("What the session starts with", anchor=False)
     if not (context.parts or found.reach):
-        no_memories(snapshot, "a session would be given none")
+        no_memories(snapshot, "memlens cannot tell what a session is given")
         return
     st.write(_summary(found))
     for rivals in found.rivals[:MOST_RIVALS]:
@@ -74,10 +74,14 @@ def _summary(found: Report) -> str:
     context = found.context
     if not context.standing:
         return "No memory opens this session. Type a question above to see what a search would add."
-    given = count(found.reach.get("standing", (0, 0))[0], "memory", "memories")
-    if assumed := sum(len(part.memories) for part in context.parts if part.given == "assumed"):
-        given += f", and perhaps {assumed:,} more,"
-    summary = f"It is given {given} in {count(len(context.standing), 'character')}."
+    sure = found.reach.get("standing", (0, 0))[0]
+    assumed = sum(len(part.memories) for part in context.parts if part.given == "assumed")
+    size = count(len(context.standing), "character")
+    if assumed and not sure:
+        memories = count(assumed, "memory", "memories")
+        return f"The export does not say what loads, so memlens assumes its {memories}, in {size}."
+    perhaps = f", and perhaps {assumed:,} more," if assumed else ""
+    summary = f"It is given {count(sure, 'memory', 'memories')}{perhaps} in {size}."
     if context.total_budget:
         used = sum(p.block.used for p in context.parts if p.block.otherwise != "retrievable")
         summary += f" The files use {used:,} of a total budget of {context.total_budget:,}."
@@ -105,7 +109,8 @@ def _part(number: int, part: Part) -> None:
         label += " · :orange[over its budget]"
     elif part.given == "assumed":
         label += " · :gray[assumed to load]"
-    opened = st.expander(label, key=f"part {number} {_title(part)}", on_change="rerun")
+    is_shown = is_cut and block.size <= LONGEST_SHOWN
+    opened = st.expander(label, is_shown, key=f"part {number} {_title(part)}", on_change="rerun")
     if not opened.open:
         return
     with opened:
