@@ -1,12 +1,8 @@
 """Which export and which memory this browser tab is looking at. Both live in the URL."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 import streamlit as st
 
 from memlens.memories import Inventory, Memory
-from memlens.progress import Progress
 from memlens.store import catalog
 from memlens.store.manifest import UNANALYSED, Manifest
 from memlens.store.snapshot import Snapshot
@@ -67,24 +63,6 @@ def chosen_memory(held: Inventory) -> Memory | None:
 
 def choose_memory(name: str) -> None:
     st.session_state["memory"] = st.query_params["memory"] = name
-
-
-@contextmanager
-def progress_bar() -> Iterator[Progress]:
-    bar = st.progress(0.0)
-    shown = ("", -1)
-
-    def show(step: str, done: float) -> None:
-        nonlocal shown
-        # Thousands of files would send the browser thousands of updates.
-        if (now := (step.partition(" ")[0], int(done * 100))) != shown:
-            shown = now
-            bar.progress(min(1.0, max(0.0, done)), markup.literal(step))
-
-    try:
-        yield show
-    finally:
-        bar.empty()
 
 
 def _switch() -> None:
