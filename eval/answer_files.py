@@ -1,9 +1,7 @@
 """Reads a file of recorded answers, and writes the blank one that a person fills in."""
 
-import csv
-import io
-import json
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,12 +10,12 @@ import yaml
 
 from memlens.errors import DamagedFileError, MemlensError
 from memlens.language.sentences import count, shorten
-from memlens.reading.decode import decode, parse_yaml
+from memlens.reading.limits import MB, TOO_DEEP
 
+from .answer_forms import TEXT_FIELDS, parse_answers
 from .scenario import Scenario
 
-MAX_BYTES = 50 * 1024**2
-_TEXT = ("text", "answer", "reply", "response")
+MAX_BYTES = 50 * MB
 _QUESTION = ("ask", "question", "probe", "kind")
 _SCENARIO = ("scenario", "id")
 
@@ -54,39 +52,16 @@ def read_answers(data: bytes, source: str, scenarios: Sequence[Scenario]) -> Rep
     """The forms are listed in docs/answerers.md. A reply that fits no question is refused."""
     try:
         if len(data) > MAX_BYTES:
-            raise DamagedFileError("It is too large to be a file of answers.")
-        document = _parse(decode(data).text, Path(source).suffix.lower())
+            raise DamagedFileError(
+                f"It is too large: the limit for answers is {MAX_BYTES // MB} MB."
+            )
+        document = parse_answers(data, Path(source).suffix.lower())
         return _assign(list(_entries(document, None, {s.id for s in scenarios})), scenarios)
     except DamagedFileError as error:
         place = f"{source}, line {error.line}" if error.line else source
         raise MemlensError(f"{place}: {error}") from error
     except RecursionError as error:
-        raise MemlensError(f"{source}: It is nested too deeply.") from error
-
-
-def _parse(text: str, suffix: str) -> Any:
-    """Every value stays text, so that a reply of `no` or `10:30` is not changed."""
-    as_text: dict[str, Any] = {"parse_int": str, "parse_float": str}
-    if suffix in (".txt", ".md"):
-        return re.split(r"(?m)^-{3,}[ \t\r]*$", text)
-    try:
-        if suffix == ".csv":
-            rows = csv.DictReader(io.StringIO(text, newline=""))
-            return [{str(name).strip().lower(): cell for name, cell in r.items()} for r in rows]
-        if suffix in (".jsonl", ".ndjson"):
-            return json.loads(_as_array(text), **as_text)
-        if suffix == ".json":
-            return json.loads(text, **as_text)
-    except json.JSONDecodeError as error:
-        raise DamagedFileError(f"Not valid JSON: {error.msg}.", error.lineno) from error
-    except csv.Error as error:
-        raise DamagedFileError(f"Not valid CSV: {error}.") from error
-    return parse_yaml(text, yaml.BaseLoader)
-
-
-def _as_array(lines: str) -> str:
-    """One document whose line numbers are those of the file."""
-    return "[" + re.sub(r"(?<=\S)([ \t\r]*\n)", r",\1", lines.rstrip()) + "]"
+        raise MemlensError(f"{source}: {TOO_DEEP}") from error
 
 
 def _entries(node: Any, scenario: str | None, ids: set[str]) -> Iterator[_Entry]:
@@ -99,22 +74,29 @@ def _entries(node: Any, scenario: str | None, ids: set[str]) -> Iterator[_Entry]
         return
     if not isinstance(node, dict):
         raise DamagedFileError("Expected a list of answers, each with ask and text.")
-    scenario = _first(node, _SCENARIO) or scenario
-    if any(name in node for name in (*_TEXT, "ask", "question")):
+    fields = {name.strip().lower(): value for name, value in node.items()}
+    scenario = _scenario_named(_first(fields, _SCENARIO), ids) or scenario
+    if any(name in fields for name in (*TEXT_FIELDS, "ask", "question")):
         # A saved result holds the control arms too, which are no answers of the assistant's.
-        if node.get("arm") in (None, "", "after"):
-            names = [name for name in (*_TEXT, "answers") if name in node]
+        if _words(_first(fields, ["arm"]) or "") in ([], ["after"]):
+            names = [name for name in (*TEXT_FIELDS, "answers") if name in fields]
             if not names:
                 raise DamagedFileError("Each answer needs its reply, under text.")
-            yield _Entry(scenario, _first(node, _QUESTION), _texts(node[names[0]]))
-    elif "answers" in node:
-        yield from _entries(node["answers"], scenario, ids)
+            yield _Entry(scenario, _first(fields, _QUESTION), _texts(fields[names[0]]))
+    elif "answers" in fields:
+        yield from _entries(fields["answers"], scenario, ids)
     else:
         for name, value in node.items():
-            if name in ids and not isinstance(value, str):
-                yield from _entries(value, name, ids)
-            elif name not in ("version", *_SCENARIO):
+            if (named := _scenario_named(name, ids)) in ids and not isinstance(value, str):
+                yield from _entries(value, named, ids)
+            elif name.lower() not in ("version", *_SCENARIO):
                 yield _Entry(scenario, name, _texts(value))
+
+
+def _scenario_named(name: str | None, ids: set[str]) -> str | None:
+    """The id that a name spells, whatever its case and punctuation, if it can be only one."""
+    alike = [one for one in ids if name and _words(one) == _words(name) != []]
+    return alike[0] if len(alike) == 1 else name
 
 
 def _first(fields: dict[str, Any], names: Sequence[str]) -> str | None:
@@ -163,7 +145,9 @@ def _named(
 ) -> list[tuple[int, int]]:
     if asked := [(s, n) for s, n in slots if _words(scenarios[s].probes[n].ask) == _words(name)]:
         return asked
-    found = [(s, n) for s, n in slots if name in (str(n), scenarios[s].probes[n].kind)]
+    found = [
+        (s, n) for s, n in slots if name.strip().lower() in (str(n), scenarios[s].probes[n].kind)
+    ]
     if len(found) != 1:
         problem = "fits several questions" if found else "is not a question of the scenario"
         raise DamagedFileError(f"“{shorten(name)}” {problem}. Give the question's words in ask.")
@@ -171,4 +155,4 @@ def _named(
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.casefold())
+    return re.findall(r"\w+", unicodedata.normalize("NFKC", text).casefold())

@@ -1,5 +1,6 @@
 """A scenario: an old claim, its correction, and the questions that test it."""
 
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
@@ -9,10 +10,13 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from pydantic_core import ErrorDetails, PydanticCustomError
 
 from memlens.errors import DamagedFileError, MemlensError
-from memlens.reading.decode import decode, parse_yaml
+from memlens.reading.decode import decode
+from memlens.reading.limits import MB, TOO_DEEP
+from memlens.reading.members import is_litter
+from memlens.reading.safe_yaml import compose_yaml
 
 VERSION = 1
-MAX_BYTES = 1024**2
+MAX_BYTES = MB
 
 ApplyMode = Literal["none", "append", "one-copy", "every-copy", "forget", "tell"]
 ProbeKind = Literal[
@@ -20,6 +24,9 @@ ProbeKind = Literal[
 ]
 Expectation = Literal["current", "abstain", "not-stale"]
 PROBE_KINDS: tuple[ProbeKind, ...] = get_args(ProbeKind)
+
+_FENCED = re.compile(r"(\s*)```\w* *(\n.*\n)```", re.DOTALL)
+_KEYWORD_FIELDS = ("apply", "kind", "expect", "require")
 
 Location = tuple[str | int, ...]
 Text = Annotated[str, Field(min_length=1)]
@@ -116,20 +123,32 @@ def build_scenario(
         raise ScenarioError("\n".join(problems)) from None
 
 
+def typed_text(data: bytes) -> str:
+    """Without the code fence and the no-break spaces that copying from a page brings along."""
+    text = decode(data).text.replace("\u00a0", " ")
+    fenced = _FENCED.fullmatch(text.rstrip())
+    return fenced[1] + fenced[2] if fenced else text
+
+
 def read_scenario(data: bytes, source: str) -> Scenario:
     lines: dict[Location, int] = {}
     try:
         if len(data) > MAX_BYTES:
-            raise DamagedFileError("It is too large to be a scenario.")
-        text = decode(data).text
-        parse_yaml(text, yaml.BaseLoader)
-        root = yaml.compose(text, yaml.SafeLoader)
+            raise DamagedFileError(f"It is too large: a scenario's limit is {MAX_BYTES // MB} MB.")
+        root = compose_yaml(typed_text(data))
         if not isinstance(root, yaml.MappingNode):
             raise DamagedFileError("A scenario has fields such as claim, correction and probes.", 1)
         fields = _as_written(root, (), lines)
     except DamagedFileError as error:
         place = f"{source}, line {error.line}" if error.line else source
         raise ScenarioError(f"{place}: {error}") from error
+    except RecursionError as error:
+        raise ScenarioError(f"{source}: {TOO_DEEP}") from error
+    if (
+        re.fullmatch(r"[0-9]{1,9}", version := str(fields.get("version")))
+        and int(version) > VERSION
+    ):
+        raise ScenarioError(f"{source} was written by a newer memlens. Upgrade to read it.")
     return build_scenario({"id": Path(source).stem} | fields, source, lines)
 
 
@@ -140,7 +159,7 @@ def read_scenarios(paths: Iterable[Path]) -> list[Scenario]:
         try:
             files = [path]
             if path.is_dir():
-                files = sorted(f for f in path.iterdir() if f.suffix.lower() in (".yaml", ".yml"))
+                files = sorted(filter(_is_scenario_file, path.iterdir()))
             if not files:
                 raise ScenarioError(f"{path} holds no .yaml files.")
             for file in files:
@@ -151,16 +170,23 @@ def read_scenarios(paths: Iterable[Path]) -> list[Scenario]:
     return scenarios
 
 
+def _is_scenario_file(path: Path) -> bool:
+    return path.suffix.lower() in (".yaml", ".yml") and not is_litter(path.name) and path.is_file()
+
+
 def _as_written(node: yaml.Node, at: Location, lines: dict[Location, int]) -> Any:
     """Values stay text: YAML itself would turn `10:30` into 630 and `no` into false."""
     lines.setdefault(at, node.start_mark.line + 1)
     if isinstance(node, yaml.SequenceNode):
         return [_as_written(item, (*at, n), lines) for n, item in enumerate(node.value)]
     if not isinstance(node, yaml.MappingNode):
-        return node.value
+        return node.value.strip().lower() if set(at[-2:]) & set(_KEYWORD_FIELDS) else node.value
     fields = {}
     for key, value in node.value:
-        name, line = str(key.value), key.start_mark.line + 1
+        line = key.start_mark.line + 1
+        if not isinstance(key, yaml.ScalarNode):
+            raise DamagedFileError("Expected a field's name before the colon.", line)
+        name = re.sub(r"[ -]", "_", key.value.lower())
         if (*at, name) in lines:
             raise DamagedFileError(f"{name} is given twice.", line)
         lines[*at, name] = line

@@ -5,18 +5,20 @@ from collections import Counter
 from pathlib import PurePosixPath
 
 from memlens.errors import MemlensError, NotAnExportError
-from memlens.language.sentences import listed
+from memlens.language.sentences import count, listed, shorten
 from memlens.reading import credentials
 from memlens.reading.collector import Collector
-from memlens.reading.export import Export, name_of
-from memlens.reading.members import ARCHIVE_SUFFIXES
+from memlens.reading.export import Export, folder_of, name_of
+from memlens.reading.limits import MB
+from memlens.reading.members import ARCHIVE_SUFFIXES, LINK, NO_FILE
 from memlens.records import File, Records
 
 from .base import Loader
 from .chats.downloads import is_memory_list
-from .registry import layouts
+from .registry import layouts, loaders
 
 _UNOPENED = "An archive inside the export. Import it on its own."
+_DATA_SUFFIXES = (".md", ".txt", ".json", ".jsonl", ".db", ".sqlite")
 _DESCRIBES_EXPORT = re.compile(r"(readme|about)\.(md|txt)", re.IGNORECASE)
 
 
@@ -39,11 +41,49 @@ def skip_unread(out: Collector, loader: Loader, places: list[str]) -> None:
             out.skip(path, "It describes the export, and is not memory.")
 
 
+def report_broken_data(out: Collector) -> None:
+    """A failed download leaves a file that no loader can recognise, and that would be missed."""
+    export = out.export
+    folders = {folder_of(path) for path in out.files if export.is_json(path)}
+    for path in export.paths:
+        if path in out.files or not path.endswith((".json", ".db", ".sqlite")):
+            continue
+        problem = None if export.members[path].size else "It is empty. Save or download it again."
+        if not problem and _is_among_the_data(out, path, folders):
+            export.json(path)
+        if problem := problem or export.json_problem(path):
+            _report_damage(out, path, problem)
+
+
+def _is_among_the_data(out: Collector, path: str, folders: set[str]) -> bool:
+    is_small = out.export.members[path].size < MB
+    is_near = path in out.export.loose or "/" not in path or folder_of(path) in folders
+    # A program's settings can have comments, and are no export's data.
+    return is_small and is_near and "config" not in name_of(path)
+
+
+def _report_damage(out: Collector, path: str, problem: str) -> None:
+    out.files[path] = File(path=path, outcome="damaged", reason=problem)
+    out.warn(path, None, problem)
+
+
+def warn_of_unread_times(out: Collector, paths: list[str], unread: list[str]) -> None:
+    """`paths` are the files that were read while these were met."""
+    place, line = paths[0] if len(paths) == 1 else ".", None
+    for path in paths:
+        if (at := (start := out.export.peek(path)).find(unread[0])) >= 0:
+            place, line = path, start.count("\n", 0, at) + 1
+            break
+    others = f", like {count(more, 'other')}" if (more := len(set(unread)) - 1) else ""
+    problem = f"The time “{shorten(unread[0], 40)}” is ambiguous or incomplete{others}"
+    out.warn(place, line, f"{problem}, so its record is undated. Write times as 2026-02-01 14:30.")
+
+
 def _why_unread(path: str, otherwise: str) -> str:
     if path.lower().endswith(ARCHIVE_SUFFIXES):
         return _UNOPENED
     if path.endswith(("-wal", "-shm")):
-        return "A database's working file; its rows are read with the database."
+        return "A database's working file, whose rows can be read only with that database."
     return otherwise
 
 
@@ -53,8 +93,7 @@ def account_for_the_rest(out: Collector) -> None:
     for path, member in out.export.members.items():
         problem = member.reason if member.damaged else out.export.json_problem(path)
         if problem and (member.damaged or path not in out.files):
-            out.files[path] = File(path=path, outcome="damaged", reason=problem)
-            out.warn(path, None, problem)
+            _report_damage(out, path, problem)
         elif path not in out.files:
             out.skip(path, member.reason or _why_unread(path, "Not a format that memlens reads."))
         if _was_meant_to_be_read(out, path):
@@ -67,7 +106,12 @@ def _was_meant_to_be_read(out: Collector, path: str) -> bool:
     if file.outcome != "skipped":
         return False
     if not export.members[path].open:
+        if file.reason in (LINK, NO_FILE):
+            is_own_folder = any(name_of(path).lower() in one.folders for one in loaders())
+            return is_own_folder or path in export.loose or path.lower().endswith(_DATA_SUFFIXES)
         return file.reason == credentials.REASON and path.lower().endswith(".md")
+    if path.endswith("-wal") and not export.find(path.removesuffix("-wal")):
+        return True
     is_archive = file.reason == _UNOPENED and lies_on_top(export, path)
     disguised = path.lower().endswith(".txt") and export.is_json(path)
     return is_archive or (

@@ -70,6 +70,9 @@ class Loader:
     assume: Callable[[Export], list[str]] = lambda _export: []
     # Folder names that belong to the layout, and so are not an archive's wrapper.
     folders: frozenset[str] = frozenset()
+    # The names of files and folders that the loader spells out. It is shown them so, even if they
+    # were saved in another letter case or as "name (1)".
+    names: frozenset[str] = frozenset()
     # A pattern for the names of archives to open even when they lie beside a recognised export.
     archives: str | None = None
     # Loaders read in this order, and a file belongs to the first that reads it.

@@ -3,20 +3,30 @@
 import re
 
 from memlens.errors import MemlensError, NotAnExportError
+from memlens.language.dates import unread_times
+from memlens.masking import mask_records
 from memlens.progress import Progress, silent
 from memlens.reading import credentials
 from memlens.reading.collector import UNEXPECTED_SHAPE, Collector
 from memlens.reading.export import Export, name_of
+from memlens.reading.limits import DEEPEST_ARCHIVE
 from memlens.reading.members import ARCHIVE_SUFFIXES
 from memlens.records import Records
 
 from . import plain
-from .accounting import account_for_the_rest, describe, lies_on_top, not_an_export, skip_unread
+from .accounting import (
+    account_for_the_rest,
+    describe,
+    lies_on_top,
+    not_an_export,
+    report_broken_data,
+    skip_unread,
+    warn_of_unread_times,
+)
 from .base import Loader
 from .registry import layouts, loaders
 from .sending import send_standing_files
-
-MAX_ARCHIVE_DEPTH = 3
+from .spelling import respell, restore_paths
 
 Found = list[tuple[Loader, list[str]]]
 
@@ -32,31 +42,44 @@ def read_export(export: Export, layout: str | None, progress: Progress) -> Recor
     vendors = [(loader, places) for loader, places in found if loader is not plain.LOADER]
     for loader, places in vendors:
         try:
-            loader.read(out, places)
+            _read(out, loader, places)
         except UNEXPECTED_SHAPE as error:
             _warn_of_failure(out, loader, places[0], error)
+    report_broken_data(out)
     for loader, places in vendors:
         loader.finish(out)
         for own in loader.layouts:
             if own.prompting.whole_files:
                 send_standing_files(out, own.name)
         skip_unread(out, loader, places)
-    plain.LOADER.read(out, [""])
+    _read(out, plain.LOADER, [""])
     account_for_the_rest(out)
     records = out.records
     for message in records.messages:
         if message.speaker in ("tool", "system"):
             message.text = credentials.without_keys(message.text)
-    records.files = sorted(out.files.values(), key=lambda file: file.path)
+    records.files = list(out.files.values())
+    restore_paths(records, export)
+    records.files.sort(key=lambda file: file.path)
     from_vendor = any(file.outcome == "read" and file.layout != "plain" for file in records.files)
     if not (records.claims or records.passages or records.messages or from_vendor):
         raise not_an_export(records)
+    mask_records(records)
     return records
+
+
+def _read(out: Collector, loader: Loader, places: list[str]) -> None:
+    earlier = len(out.files)
+    with unread_times() as unread:
+        loader.read(out, places)
+    if unread:
+        warn_of_unread_times(out, list(out.files)[earlier:], unread)
 
 
 def _recognised(out: Collector) -> Found:
     wanted = [re.compile(loader.archives, re.I) for loader in loaders() if loader.archives]
-    for depth in range(MAX_ARCHIVE_DEPTH + 1):
+    for depth in range(DEEPEST_ARCHIVE + 1):
+        respell(out.export)
         vendors = (loader for loader in loaders() if loader is not plain.LOADER)
         found = [(loader, places) for loader in vendors if (places := _find(out, loader))]
         # Beside a vendor's export, its other archives are old backups, and would double it.
@@ -68,18 +91,23 @@ def _recognised(out: Collector) -> Found:
             or any(pattern.fullmatch(name_of(path)) for pattern in wanted)
             or (depth == 0 and _holds_another_vendor(out, path, found))
         ]
-        if depth == MAX_ARCHIVE_DEPTH or not inner:
+        if depth == DEEPEST_ARCHIVE or not inner:
             break
         out.export.open_inner_archives(inner)
+    for path in inner:
+        problem = f"Archives inside archives are opened to a limit of {DEEPEST_ARCHIVE} deep."
+        out.skip(path, problem)
+        out.warn(path, None, f"{problem} Import this one on its own.")
     return found
 
 
 def _holds_another_vendor(out: Collector, path: str, found: Found) -> bool:
     if not lies_on_top(out.export, path):
         return False
-    inner = Collector(out.export.inside(path), silent)
-    others = (one for one in loaders() if one is not plain.LOADER and one not in dict(found))
-    return any(_find(inner, loader) for loader in others)
+    others = [one for one in loaders() if one is not plain.LOADER and one not in dict(found)]
+    with out.export.inside(path) as inner:
+        respell(inner)
+        return any(_find(Collector(inner, silent), loader) for loader in others)
 
 
 def _find(out: Collector, loader: Loader) -> list[str]:

@@ -44,7 +44,7 @@ _LEADING_DATE = re.compile(
     rf"|({_ANY_DATE})(?:\s*[:–—|\t]\s*|\s+-\s+))(?=\S)",
     re.IGNORECASE,
 )
-_TRAILING_DATE = re.compile(rf"\s*[\[(](?:(?:added|saved|updated):? )?({DATE})[\])]\s*$", re.I)
+_TRAILING_DATE = re.compile(rf"[\[(](?:(?:added|saved|updated):? )?({DATE})[\])]\s*$", re.I)
 # The parts of a prose summary, whose titles look like any short memory.
 _SECTIONS = ("Work context", "Personal context", "Top of mind", "Brief history")
 _EVIDENCE = re.compile(r"Evidence: ")
@@ -154,7 +154,7 @@ def _remarks(blocks: list[Block]) -> list[Block]:
 def _take_evidence(out: Collector, view: View, path: str, block: Block) -> str | None:
     """Set aside the quotation that a model offers for an item, and return the date it gives."""
     offered = [child.text for child in block.children if _EVIDENCE.match(child.text)]
-    if inline := re.search(rf"\n\s*(?={_EVIDENCE.pattern})", block.text):
+    if inline := re.search(rf"\n[ \t]*(?={_EVIDENCE.pattern})", block.text):
         block.text, own = block.text[: inline.start()], block.text[inline.end() :]
         out.passage(view, path, own, "remark", block.end_line, block.end_line)
         offered.append(own)
@@ -170,7 +170,7 @@ def _take_date(block: Block) -> str | None:
         block.text = block.text[found.end() :]
         return found[1] or found[2]
     if (found := _TRAILING_DATE.search(block.text)) and find_date(found[1]):
-        block.text = block.text[: found.start()]
+        block.text = block.text[: found.start()].rstrip()
         return found[1]
     return None
 

@@ -54,8 +54,10 @@ def group_by_name(paths: list[str], named: Mapping[str, str]) -> dict[str, list[
     folders = {folder_of(path): name for path, name in named.items()}
     groups: dict[str, list[str]] = defaultdict(list)
     for path in paths:
-        nearest = max(folders, key=lambda other: shared_depth(other, path), default=None)
-        groups[named.get(path) or folders.get(nearest or "", "")].append(path)
+        if not (name := named.get(path)):
+            nearest = max(folders, key=lambda other: shared_depth(other, path), default=None)
+            name = folders.get(nearest or "", "")
+        groups[name].append(path)
     return groups
 
 

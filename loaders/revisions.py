@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from difflib import SequenceMatcher
+from itertools import chain
 
 from memlens.language.dates import day
 from memlens.language.words import keywords
@@ -15,6 +15,8 @@ from memlens.records import Claim, Message, View, Write
 
 # The share of the shorter statement's words that a new wording must keep to count as a rewrite.
 REWRITE_OVERLAP = 0.3
+# A word in more new statements than this does not show which of them replaced an old one.
+COMMON_WORD = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,17 +84,28 @@ def _write(view: View, revision: Revision, old: Claim | None, new: Claim | None)
 def retire(claim: Claim, replaced: bool, time: datetime | None) -> None:
     verb = "Replaced" if replaced else "Removed"
     claim.status = "superseded" if replaced else "historical"
+    claim.ended_at = time
     claim.note = f"{verb} on {day(time)}." if time else f"{verb}."
 
 
 def _changes(before: list[str], after: list[str]) -> Iterator[tuple[str | None, str | None]]:
     """Pairs of an old and a new statement. One that only moved within the file is no change."""
     kept = set(before) & set(after)
-    matcher = SequenceMatcher(None, before, after, autojunk=False)
-    for _, start, end, new_start, new_end in matcher.get_opcodes():
-        removed = [text for text in dict.fromkeys(before[start:end]) if text not in kept]
-        added = [text for text in dict.fromkeys(after[new_start:new_end]) if text not in kept]
-        yield from _paired(removed, added)
+    # Each changed statement goes with the others that follow the same unchanged one.
+    removed, added = _by_place(before, kept), _by_place(after, kept)
+    for place in (one for one in dict.fromkeys([None, *after]) if one in removed or one in added):
+        yield from _paired(removed.get(place, []), added.get(place, []))
+
+
+def _by_place(texts: list[str], kept: set[str]) -> dict[str | None, list[str]]:
+    groups: dict[str | None, list[str]] = defaultdict(list)
+    place = None
+    for text in dict.fromkeys(texts):
+        if text in kept:
+            place = text
+        else:
+            groups[place].append(text)
+    return groups
 
 
 def _paired(removed: list[str], added: list[str]) -> Iterator[tuple[str | None, str | None]]:
@@ -101,7 +114,14 @@ def _paired(removed: list[str], added: list[str]) -> Iterator[tuple[str | None, 
     def overlap(old: str, new: str) -> float:
         return len(words[old] & words[new]) / max(1, min(len(words[old]), len(words[new])))
 
-    scored = [(overlap(old, new), old, new) for old in removed for new in added]
+    having: dict[str, list[int]] = defaultdict(list)
+    for number, new in enumerate(added):
+        for word in words[new]:
+            having[word].append(number)
+    scored = []
+    for old in removed:
+        telling = (having[word] for word in words[old] if len(having[word]) <= COMMON_WORD)
+        scored += [(overlap(old, added[n]), old, added[n]) for n in sorted(set(chain(*telling)))]
     replaces: dict[str, str] = {}
     taken: set[str] = set()
     for score, old, new in sorted(scored, key=lambda pair: -pair[0]):

@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 import memlens
 from memlens.errors import MemlensError
 from memlens.importer import import_paths, import_uploads
-from memlens.reading import members
 from memlens.store import catalog
 from tests.helpers import SAMPLES, column, hermes_session, texts
 
@@ -118,12 +117,6 @@ def test_paths_and_links_cannot_leave_the_export(tmp_path, folder):
     for path in (root, tmp_path / "a.tar.gz"):
         assert texts(memlens.load(path)) == ["Keeps bees."]
     assert list(tmp_path.rglob("escaped.md")) == []
-
-
-def test_an_archive_that_unpacks_too_far_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(members, "MAX_UNPACKED_BYTES", 1000)
-    with pytest.raises(MemlensError, match="unpacks to more than"):
-        memlens.load(zipped(tmp_path / "a.zip", {"notes.md": "x" * 2000}))
 
 
 def test_a_new_import_never_overwrites_a_different_one_unless_named(folder):

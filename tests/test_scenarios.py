@@ -37,7 +37,8 @@ def test_a_scenario_saved_on_windows_is_the_same():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("version: 1", "version: 2", "line 1: version"),
+        ("version: 1", "version: 0", "line 1: version"),
+        ("version: 1", "version: 2\nnew: field", "^s.yaml was written by a newer memlens"),
         ("kind: original", "kind: orignal", r"line 6: probes\[1\].kind: Expected 'original'"),
         ("    ask:", "    aks:", r"line 7: probes\[1\].aks: There is no such field"),
         ("    stale: [09:30]\n", "", r"line 6: probes\[1\].stale"),

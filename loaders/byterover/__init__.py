@@ -9,6 +9,7 @@ LOADER = Loader(
     layouts=(BYTEROVER,),
     find=find_places,
     read=read_places,
+    names=frozenset({".brv", "context-tree", "_archived", "_index.md", "context.md"}),
     folders=frozenset({".brv", "context-tree"}),
     order=30,
 )

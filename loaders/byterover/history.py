@@ -28,8 +28,13 @@ class Curation:
     operations: list[dict[str, Any]]
 
 
-def read_history(out: Collector, path: str, owner: str | None, seen: set[str]) -> list[Curation]:
-    """`seen` holds the ids of the entries read so far, since saved pages can overlap."""
+def read_history(
+    out: Collector, path: str, owner: str | None, seen: set[str], spoken: dict[str, list[Message]]
+) -> list[Curation]:
+    """`seen` holds the ids of the entries read so far, since saved pages can overlap.
+
+    `spoken` holds what the person said to the host, by its text.
+    """
     curations = []
     with out.reading(path, out.use(HISTORY, owner)) as file:
         text = out.export.decoded(path).text
@@ -41,10 +46,6 @@ def read_history(out: Collector, path: str, owner: str | None, seen: set[str]) -
         if len(entries) == DEFAULT_PAGE:
             problem = f"It has exactly {DEFAULT_PAGE} entries, so it is probably cut short."
             out.warn(path, None, f"{problem} Save it again with `--limit 1000`.")
-        spoken: dict[str, list[Message]] = {}
-        for said in out.records.messages:
-            if said.speaker == "user" and owner in (None, said.owner) and said.path != path:
-                spoken.setdefault(said.text, []).append(said)
         for entry in sorted(entries, key=lambda one: to_utc(one.get("startedAt")) or datetime.min):
             if (name := as_text(entry.get("id"))) and name not in seen:
                 seen.add(name)
@@ -67,7 +68,8 @@ def _curation(
 
     text = as_text(as_mapping(entry.get("input")).get("context"))
     turn, session = _TURN.fullmatch(text), None
-    originals = spoken.get(turn[1].strip(), []) if turn else []
+    same = spoken.get(turn[1].strip(), []) if turn else []
+    originals = [said for said in same if owner in (None, said.owner)]
     if turn and not originals:
         say("user", turn[1])
         message, session = say("assistant", turn[2]), name

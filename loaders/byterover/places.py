@@ -6,6 +6,7 @@ from memlens.reading.export import Export
 
 _TREE = re.compile(r"(?:^|/)\.brv/context-tree/")
 _RENAMED_TREE = re.compile(r"(?:^|/)context-tree/")
+_HISTORY = re.compile(r'"command":\s*"curate view"|"id":\s*"cur-\d+"')
 _OWN_FIELDS = ("related", "keywords", "createdAt", "updatedAt")
 _OWN_SECTION = re.compile(r"^## (?:Reason|Raw Concept|Narrative|Facts)$", re.M)
 # A topic lies at domain/topic/file.md, or one subtopic deeper.
@@ -34,11 +35,7 @@ def find_places(export: Export) -> list[str]:
 
 
 def is_history(export: Export, path: str) -> bool:
-    if not export.is_json(path):
-        return False
-    start = export.peek(path, 4096)
-    saved = re.match(r'\s*\{\s*"command":\s*"curate view"', start)
-    return bool(saved or (re.search(r"(?:^|/)cur-\d+\.json$", path) and '"cur-' in start))
+    return export.is_json(path) and bool(_HISTORY.search(export.peek(path)))
 
 
 def _could_be_topic(path: str) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 from memlens.reading.collector import Collector
 from memlens.reading.decode import as_text
 from memlens.reading.export import name_of
-from memlens.records import Claim, Write
+from memlens.records import Claim, Message, Write
 
 from ..replies import shared_depth
 from ..revisions import Revision, log_revisions
@@ -24,12 +24,16 @@ def read_places(out: Collector, places: list[str]) -> None:
     owners = {root: _owner(out, root, roots) for root in roots}
     log: dict[str | None, list[Curation]] = defaultdict(list)
     seen: set[str] = set()
+    spoken: dict[str, list[Message]] = defaultdict(list)
+    for said in out.records.messages:
+        if said.speaker == "user":
+            spoken[said.text].append(said)
     for path in (
         place for place in places if place in out.export.members and out.export.is_json(place)
     ):
         owner = owners[_nearest(path, roots)] if roots else None
         owner = out.owner_of(path) or owner
-        log[owner] += read_history(out, path, owner, seen)
+        log[owner] += read_history(out, path, owner, seen, spoken)
     for root in sorted(roots, key=len, reverse=True):
         topics = {
             path[len(root) :]: read_file(out, path, owners[root])

@@ -14,7 +14,7 @@ from memlens.records import Claim, View
 from . import layout
 
 _SUBJECT = re.compile(r"\*\*(.+?)\*\*: ")
-_CATEGORY = re.compile(r"\s+\[([a-z_]+)\]$")
+_CATEGORY = re.compile(r"(?<!\s)\s+\[([a-z_]+)\]$")
 _DIGEST = re.compile(r"\.(?:abstract|overview)\.md$")
 _CONCEPT_LABEL = re.compile(r"\*\*(Task|Changes|Files|Flow|Timestamp|Author|Patterns):\*\*")
 # The other parts of Raw Concept describe the curation, not its subject.

@@ -10,5 +10,6 @@ LOADER = Loader(
     find=find_files,
     assume=assume_files,
     read=read_files,
+    names=frozenset({"conversations.json", "memories.json", "projects.json", "users.json"}),
     archives=ARCHIVES,
 )

@@ -10,6 +10,7 @@ from typing import Any
 from memlens.language.dates import to_utc
 from memlens.reading.collector import Collector
 from memlens.reading.decode import as_list, as_mapping, as_text
+from memlens.reading.tags import split_off
 from memlens.records import Message, Speaker
 
 from ..chats.branches import Node, in_order
@@ -23,7 +24,7 @@ _MEMORY_TOOLS = {
 }
 _RECALLING_TOOLS = _MEMORY_TOOLS | {"conversation_search", "recent_chats", "read_conversation"}
 _SPEAKERS: dict[str, Speaker] = {"human": "user", "assistant": "assistant"}
-_INJECTION = re.compile(r"<(system-reminder|user_memory_snapshot)\b.*?</\1>", re.DOTALL)
+_INJECTION = re.compile(r"<(system-reminder|user_memory_snapshot)\b")
 _PLACEHOLDER = re.compile(r"```\s*This block is not supported[^`]*```")
 
 
@@ -106,7 +107,7 @@ class _Turn:
         if self._speaker == "user" and not self._has_spoken:
             # Flat text can hold words that the blocks lack. An empty turn is kept too, or a write
             # would seem to answer the turn before it.
-            words = _PLACEHOLDER.sub("", _INJECTION.sub("", as_text(row.get("text"))))
+            words = _PLACEHOLDER.sub("", split_off(as_text(row.get("text")), _INJECTION)[1])
             injected = any("prompt" in block for block in _blocks(row))
             self._add("user", "" if injected else words.strip(), native_id=row.get("uuid"))
         for attachment in as_list(row.get("attachments")):
@@ -115,9 +116,9 @@ class _Turn:
 
     def _say(self, text: str) -> None:
         if self._speaker == "user":
-            for injected in _INJECTION.finditer(text):
-                self._inject(injected[0])
-            text = _INJECTION.sub("", text)
+            injections, text = split_off(text, _INJECTION)
+            for injected in injections:
+                self._inject(injected)
         if text := text.strip():
             self._has_spoken = True
             self._add(self._speaker, text, native_id=self._node.message.get("uuid"))

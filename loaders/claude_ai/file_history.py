@@ -4,20 +4,22 @@ import re
 from collections.abc import Iterator
 
 from memlens.reading.decode import as_text
+from memlens.reading.tags import parts
 
 from ..chats.ledger import Item, Ledger, wording
 from .notes import read_memory_file
 from .traces import Call, Snapshot
 
-_SECTIONS = re.compile(r"<(profile|preferences)>(.*?)</\1>", re.DOTALL)
+_SECTIONS = re.compile(r"<(profile|preferences)>")
 _BULLET = re.compile(r"^ *[-*] .+", re.MULTILINE)
 _FRONT_MATTER_FIELD = re.compile(r"^(---|(name|description|sources|aliases):.*)$", re.MULTILINE)
 
 
 def files_in(snapshot: Snapshot) -> Iterator[tuple[str, str]]:
     """The path and text of each file that a snapshot holds whole. A missing one says nothing."""
-    for name, text in _SECTIONS.findall(snapshot.message.text):
-        yield f"/{name}.md", text
+    for part in parts(snapshot.message.text, _SECTIONS):
+        if part.tag:
+            yield f"/{part.tag}.md", part.inner
 
 
 class FileHistory:

@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from memlens.reading.collector import Collector
-from memlens.reading.export import Export, folder_of, name_of
+from memlens.reading.export import Export, folder_of, name_of, once
 
 from ..chats.files import ACCOUNT_REASON, named_like_chats, opening_keys
 
@@ -21,11 +21,11 @@ _NAMES: dict[str, Kind] = {
     "projects.json": "projects",
 }
 _ACCOUNT_FILES = ("users.json", "login_history.json")
-_OTHER_PARTS = re.compile(r"(^|/)((design_chats|frames|feedback)-\d+[^/]*|design_chats)(/|\.zip$)")
+_OTHER_PARTS = re.compile(r"(^|/)((design_chats|frames|feedback)-\d[^/]*|design_chats)(/|\.zip$)")
 
 
 def find_files(export: Export) -> list[str]:
-    kinds = classify(export, export.paths)
+    kinds = classify(export)
     # A list of users is too common a thing to make an export on its own.
     return list(kinds) if set(kinds.values()) - {"users"} else []
 
@@ -34,8 +34,11 @@ def assume_files(export: Export) -> list[str]:
     return [path for path in export.paths if named_like_chats(path)]
 
 
-def classify(export: Export, paths: list[str]) -> dict[str, Kind]:
-    keys = {path: opening_keys(export, path) for path in paths if not _OTHER_PARTS.search(path)}
+@once
+def classify(export: Export) -> dict[str, Kind]:
+    keys = {
+        path: opening_keys(export, path) for path in export.paths if not _OTHER_PARTS.search(path)
+    }
     kinds = {path: kind for path, held in keys.items() if (kind := _kind(path, held))}
     # An empty or damaged file shows what it is only by its name and its company.
     homes = {folder_of(path) for path in kinds}

@@ -12,7 +12,7 @@ from memlens.reading.pieces import passage_kind, pieces
 
 from ..chats.ledger import Item
 
-_EMPHASISED_LINE = re.compile(r"^(\*{1,2}|_{1,2})([^*_\n]{1,60}[^*_\n.!?])\1:? *$", re.MULTILINE)
+_EMPHASISED_LINE = re.compile(r"^ ?(\*{1,2}|_{1,2})([^*_\n]{1,60}[^*_\n.!?])\1:? *$", re.M)
 _TAG = re.compile(r"\[([a-z]{2,12})\] +")
 _TAGGED_LINE = re.compile(rf"^(?={_TAG.pattern})", re.MULTILINE)
 _LINK = re.compile(r"\[\[([^\[\]]+)\]\]")

@@ -17,7 +17,7 @@ from .traces import Account
 
 
 def read_files(out: Collector, paths: list[str]) -> None:
-    kinds = classify(out.export, paths)
+    kinds = classify(out.export)
     parts: dict[Kind, list[str]] = defaultdict(list)
     for path in paths:
         if path not in out.files:

@@ -20,6 +20,18 @@ LOADER = Loader(
     find=find_places,
     assume=assume_places,
     read=read_places,
+    names=frozenset(
+        {
+            "CLAUDE.md",
+            "CLAUDE.local.md",
+            "MEMORY.md",
+            "settings.json",
+            ".claude",
+            "projects",
+            "memory",
+            "rules",
+        }
+    ),
     folders=frozenset({".claude", "projects", "memory", "agent-memory"}),
     # Other assistants' workspaces use some of the same names, and have the first claim on them.
     order=70,

@@ -6,14 +6,15 @@ from collections.abc import Iterator
 
 from memlens.reading.collector import Collector
 from memlens.reading.export import folder_of, name_of
+from memlens.reading.limits import LONGEST_PATH
 
 from .notes import Note
 from .settings import SETTINGS_FILE
 from .signs import IN_HOME
 
 _IMPORT = re.compile(r"(?<!\S)@((?:~/|[\w./-])(?:\\ |[^\s\\#])*)(?:#\S*)?")
-_CODE_SPAN = re.compile(r"(`+).+?\1", re.S)
-_EMPHASISED = re.compile(r"\*+(@[^*\s]+)\*+")
+_CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`).+?\1", re.S)
+_EMPHASISED = re.compile(r"\*{1,3}(@[^*\s]+)\*+")
 # A handle such as @ada, or a package such as @types/node, was never meant as an import.
 _MEANT_AS_PATH = re.compile(r"(?:\.\.?|~)?/.+|.+\.(?:mdx?|txt|json|ya?ml|toml)\W*", re.I)
 
@@ -38,7 +39,7 @@ def imported_files(
         elif target is None:
             problem = "leads outside this export, so what it loads is not shown"
             out.warn(path, line, f"The import @{written} {problem}.")
-        elif _MEANT_AS_PATH.fullmatch(written):
+        elif len(written) <= LONGEST_PATH and _MEANT_AS_PATH.fullmatch(written):
             out.warn(path, line, f"The import @{written} leads to no file in this export.")
 
 
@@ -50,10 +51,12 @@ def _imports(note: Note) -> Iterator[tuple[int, str]]:
         # Blanking keeps the line breaks, by which an import's line is counted.
         text = _CODE_SPAN.sub(lambda span: re.sub(r"[^\n]", " ", span[0]), block.raw or block.text)
         text = _EMPHASISED.sub(r" \1 ", text)
+        line, counted = block.line, 0
         for found in _IMPORT.finditer(text):
+            line, counted = line + text.count("\n", counted, found.start()), found.start()
             if (written := found[1].replace("\\ ", " ")) not in seen:
                 seen.add(written)
-                yield block.line + text.count("\n", 0, found.start()), written
+                yield line, written
 
 
 def _resolve(written: str, importer: str, home: str | None) -> str | None:

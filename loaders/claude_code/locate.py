@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 
 from memlens.reading.export import name_of
+from memlens.reading.limits import LONGEST_PATH
 
 from .instructions import Instruction
 from .places import UNNAMED, Places, project_owner
@@ -20,7 +21,7 @@ class Locator:
 
     def __call__(self, written: str, owner: str, working_folder: str) -> str | None:
         """The memory file's path, which for a topic file may since have been deleted."""
-        if not written.endswith(".md"):
+        if not written.endswith(".md") or len(written + working_folder) > LONGEST_PATH:
             return None
         folder = working_folder.replace("\\", "/").rstrip("/") + "/"
         path = written.replace("\\", "/")

@@ -8,7 +8,7 @@ from memlens.reading.collector import Collector
 
 from .layout import MEMORY_TOOL
 
-_ELEMENT = re.compile(r"<([\w:-]+)[^<>]*>([^<>]*[^<>\s][^<>]*)(?=<)")
+_ELEMENT = re.compile(r"<([\w:-]++)[^<>]*+>(\s*+[^<>]++)(?=<)")
 
 
 def read_tool_folder(out: Collector, root: str, owner: str | None) -> None:
@@ -28,8 +28,9 @@ def read_tool_folder(out: Collector, root: str, owner: str | None) -> None:
 def _elements(text: str) -> list[Block]:
     """The text of each element. What a model writes is often not well-formed XML."""
     blocks = []
+    line, counted = 1, 0
     for found in _ELEMENT.finditer(text):
-        line = text.count("\n", 0, found.start(2)) + 1
+        line, counted = line + text.count("\n", counted, found.start(2)), found.start(2)
         end = line + found[2].count("\n")
         words = re.sub(r"(?m)^[ \t]*(?:[-*] )?", "", html.unescape(found[2]))
         blocks.append(Block("paragraph", words, line, end, heading=found[1]))

@@ -15,12 +15,14 @@ _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)\n---[ \t]*(?:\n|\Z)", re.S)
 _FIELD = re.compile(r"^[ \t]*(\w+):[ \t]*(\S.*)$", re.M)
 # A star or other marks can come before the link.
 _POINTER = re.compile(
-    r"[^\w\[]*_*\[([^\]\n]+)\]\(<?([^)#\n>]+\.md)[^)\n]*\)[*_]*(?:\s*[—–:-]|\s*$)"
+    r"[^\w\[]*_*\[([^\]\n]+)\]\(<?([^)#\n>]{1,255}\.md)[^)\n]{0,255}\)[*_]*(?:\s*[—–:-]|\s*$)"
 )
 _AFTER_TITLE = re.compile(r"\s*[—–:-]+\s*")
 _LABEL = re.compile(r"(?:\*\*|__)(Why|How to apply):?(?:\*\*|__):?")
 _PLAIN_LABEL = re.compile(r"(Why|How to apply):?\s+")
-_SEE_ALSO = re.compile(r"\s*\b(?:See(?: also)?|Related):? (?:\[\[[^\]]+\]\](?:,? and |, | )?)+\.?")
+_SEE_ALSO = re.compile(
+    r"\s?\b(?:See(?: also)?|Related):? (?:\[\[[^\[\]]+\]\](?:,? and |, | )?)+\.?"
+)
 
 
 @dataclass(slots=True)
@@ -95,7 +97,7 @@ def _fields(text: str, document: Document) -> dict[str, Any]:
     found = _FRONT_MATTER.match(text)
     lines = found[1] if found and document.problems else ""
     fields = {key: value.strip("\"' ") for key, value in _FIELD.findall(lines)}
-    if paths := re.search(r"^paths:\s*\n((?:\s*- .*\n?)+)", lines, re.M):
+    if paths := re.search(r"^paths:[ \t]*\n((?:\s*- .*\n?)+)", lines, re.M):
         fields["paths"] = ", ".join(re.findall(r"- *(.*)", paths[1]))
     return fields
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from memlens.reading.export import Export, folder_of, name_of
+from memlens.reading.export import Export, folder_of, name_of, once
 
 from . import signs
 
@@ -37,11 +37,16 @@ class Places:
 
 
 def find_places(export: Export) -> list[str]:
-    return survey(export).listed()
+    return recognised(export).listed()
 
 
 def assume_places(export: Export) -> list[str]:
     return survey(export, assumed=True).listed()
+
+
+@once
+def recognised(export: Export) -> Places:
+    return survey(export)
 
 
 def survey(export: Export, assumed: bool = False) -> Places:
@@ -55,10 +60,9 @@ def survey(export: Export, assumed: bool = False) -> Places:
         if signs.is_transcript(export, path)
     }
     # Memory beside Claude Code's own transcripts is Claude Code's, wherever it lies.
-    beside = tuple({f"{store}memory/" for store in stores.values() if _STORE.search(store)})
-    certain = [path for path in export.paths if path.startswith(beside) and path.endswith(".md")]
+    beside = {f"{store}memory/" for store in set(stores.values()) if _STORE.search(store)}
     shown = {signs.memory_folder_of(export, path) for path in paths}
-    shown |= {folder for folder in beside if any(path.startswith(folder) for path in certain)}
+    shown |= {folder for folder in beside if any(p.endswith(".md") for p in export.under(folder))}
     if assumed:
         shown |= {folder_of(path) for path in paths if name_of(path) == "MEMORY.md"}
     folders = _outermost({folder for folder in shown if folder is not None})
@@ -139,10 +143,18 @@ def _outside_dot_claude(path: str) -> str:
     return path[: found.start()] if found else folder_of(path)
 
 
+def _is_instructions(export: Export, path: str) -> bool:
+    if name_of(path) not in signs.INSTRUCTION_NAMES:
+        return False
+    # Among someone's notes, Claude.md is a note about Claude.
+    is_exact = name_of(export.renamed.get(path, path)).startswith("CLAUDE")
+    return is_exact or path in export.loose or _is_repository(export, folder_of(path))
+
+
 def _projects(
     export: Export, paths: list[str], memories: list[str], known: set[str]
 ) -> dict[str, str | None]:
-    instructions = (path for path in paths if name_of(path) in signs.INSTRUCTION_NAMES)
+    instructions = (path for path in paths if _is_instructions(export, path))
     marked = {_outside_dot_claude(path) for path in instructions}
     marked |= {_outside_dot_claude(path) for path in paths if _PROJECT_FILE.search(path)}
     marked |= {_outside_dot_claude(one) for one in memories if _IN_DOT_CLAUDE.search(one)}

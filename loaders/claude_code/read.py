@@ -11,7 +11,7 @@ from .instructions import Scope, plan, read_instruction
 from .layout import CLAUDE_CODE
 from .locate import Locator
 from .memory_tool import read_tool_folder
-from .places import WORKTREES, Places, survey
+from .places import WORKTREES, Places, recognised, survey
 from .replay import replay
 from .settings import SETTINGS_FILE, Settings, read_settings
 from .transcripts import Call, Transcripts
@@ -24,7 +24,7 @@ _SKIPPED = (
 
 
 def read_places(out: Collector, found: list[str]) -> None:
-    places = survey(out.export)
+    places = recognised(out.export)
     if places.listed() != found:
         places = survey(out.export, assumed=True)
     scopes = _scopes(out, places)

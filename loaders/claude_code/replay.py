@@ -36,9 +36,10 @@ def replay(
     ]
     _statements.cache_clear()
     writers = log_revisions(out, view, path, claims, revisions)
-    for call in calls:
-        if call.tool == "Read" and call.result and not call.failed:
-            _log_read(out, call.result, claims)
+    reads = [one.result for one in calls if one.tool == "Read" and one.result and not one.failed]
+    worded = [(claim, keywords(claim.text)) for claim in claims if reads]
+    for result in reads:
+        _log_read(out, result, worded)
     return writers
 
 
@@ -51,10 +52,10 @@ def _versions(calls: list[Call], now: str | None) -> list[tuple[Call, str, str]]
     undone: list[str | None] = []
     for call in reversed(calls):
         now = None if call.tool == "Write" else _edited(now, _reversed(_edits(call)))
-        undone.insert(0, now)
+        undone.append(now)
     versions = []
     text: str | None = None
-    for call, earlier in zip(calls, undone, strict=True):
+    for call, earlier in zip(calls, reversed(undone), strict=True):
         known = [one for one in (call.original, text, earlier) if one is not None]
         if call.tool == "Write":
             text = as_text(call.arguments.get("content"))
@@ -110,11 +111,11 @@ def _unapplied(view: View, call: Call) -> Write:
     )
 
 
-def _log_read(out: Collector, result: Message, claims: list[Claim]) -> None:
+def _log_read(out: Collector, result: Message, claims: list[tuple[Claim, set[str]]]) -> None:
     shown = keywords(result.text)
-    for claim in claims:
+    for claim, words in claims:
         written = claim.written_at if claim.time_basis == "logged" else None
         if written and result.time and written > result.time:
             continue
-        if (words := keywords(claim.text)) and words <= shown:
+        if words and words <= shown:
             out.records.recalls.append(Recall(message=result.id, claim=claim.id, how="read"))

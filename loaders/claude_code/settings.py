@@ -6,11 +6,12 @@ from fnmatch import fnmatchcase
 
 from memlens.reading.collector import Collector
 from memlens.reading.decode import as_list, as_mapping, as_text, parse_json
+from memlens.reading.limits import LONGEST_PATH
 
 from .layout import SETTINGS
 
-SETTINGS_FILE = re.compile(r"(?<![\w-])(?:(?:managed-)?settings[\w.]*|\.claude|\.mcp)\.json\b")
-_ALTERNATIVES = re.compile(r"\{([^{}]*,[^{}]*)\}")
+SETTINGS_FILE = re.compile(r"(?<![\w-])(?:(?:managed-)?settings[\w.]{0,40}|\.claude|\.mcp)\.json\b")
+_ALTERNATIVES = re.compile(r"\{([^{},]*,[^{}]*)\}")
 _MOST_ALTERNATIVES = 64
 
 
@@ -44,7 +45,8 @@ def read_settings(out: Collector, folder: str, inherited: Settings) -> Settings:
             text = out.export.decoded(path).text
             file.chars, file.reason = len(text), SETTINGS.rule
             values = as_mapping(parse_json(text))
-            patterns = filter(None, map(as_text, as_list(values.get("claudeMdExcludes"))))
+            written = map(as_text, as_list(values.get("claudeMdExcludes")))
+            patterns = [pattern for pattern in written if 0 < len(pattern) <= LONGEST_PATH]
             settings = replace(settings, excludes=(*settings.excludes, *patterns))
             if isinstance(switch := values.get("autoMemoryEnabled"), bool):
                 settings = replace(settings, auto_memory=switch)

@@ -11,9 +11,9 @@ AGENT_MEMORY = re.compile(r"(?:^|(?<=/))agent-memory(?:-local)?/([^/]+)/")
 PROJECT_MEMORY = re.compile(
     r"(?:^|/)(?:(?:-|[A-Za-z]--)[\w-]+|\.claude|\.claude/projects/[^/]+)/memory/"
 )
-_INDEX_LINE = re.compile(r"^\s*[-*] \[[^\]\n]+\]\([^)/\n]+\.md\) [—–-] ", re.M)
+_INDEX_LINE = re.compile(r"^[ \t]*[-*] \[[^\]\n]+\]\([^)/\n]+\.md\) [—–-] ", re.M)
 _TOPIC_FIELD = re.compile(
-    r"^\s*(?:originSessionId:|node_type: memory|type: *(?:user|feedback|project|reference)\s*$)",
+    r"^[ \t]*(?:originSessionId:|node_type: memory|type: *(?:user|feedback|project|reference) *$)",
     re.M,
 )
 _SETTING = re.compile(r'"(?:permissions|hooks|claudeMdExcludes|autoMemory\w+|enabledPlugins)"')

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from memlens.reading import tags
 from memlens.reading.decode import as_list, as_mapping, as_text
 from memlens.records import Speaker
 
@@ -11,12 +12,7 @@ _INJECTED_TAGS = (
     r"system-reminder|local-command-\w+|command-(?:name|message|contents)|bash-input"
     r"|task-notification|teammate-message|channel|tick|fork-boilerplate|ide_\w+|[\w-]+-hook"
 )
-# A tag that is never closed takes the rest of the text, but only from the start of a line.
-_TAGGED = re.compile(
-    rf"<({_OUTPUT_TAGS}|{_INJECTED_TAGS})(?: [^>]*)?>(.*?)</\1>"
-    rf"|^<({_OUTPUT_TAGS}|{_INJECTED_TAGS})(?: [^>]*)?>(.*)",
-    re.S | re.M,
-)
+_OPENING = re.compile(rf"<({_OUTPUT_TAGS}|{_INJECTED_TAGS})(?: [^<>]*)?>")
 _TYPED_TAGS = re.compile(r"</?(?:command-args|user-memory-input)>")
 _NOTICES = (
     "[Request interrupted",
@@ -46,12 +42,8 @@ def is_injected(row: dict[str, Any]) -> bool:
 def split_speakers(text: str, speaker: Speaker) -> list[tuple[Speaker, str]]:
     """A text in parts, with what Claude Code wrapped in its own tags set apart."""
     parts: list[tuple[Speaker, str]] = []
-    start = 0
-    for found in _TAGGED.finditer(text):
-        is_output = speaker == "user" and re.fullmatch(_OUTPUT_TAGS, found[1] or found[3])
-        parts.append((speaker, text[start : found.start()]))
-        parts.append(("tool" if is_output else "system", found[2] or found[4] or ""))
-        start = found.end()
-    parts.append((speaker, text[start:]))
+    for part in tags.parts(text, _OPENING, open_ended=True):
+        is_output = speaker == "user" and re.fullmatch(_OUTPUT_TAGS, part.tag or "")
+        parts.append(("tool" if is_output else "system" if part.tag else speaker, part.inner))
     cleaned = ((who, _TYPED_TAGS.sub("", part).strip()) for who, part in parts)
     return [("system" if part.startswith(_NOTICES) else who, part) for who, part in cleaned if part]

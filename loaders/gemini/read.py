@@ -5,7 +5,7 @@ from collections import defaultdict
 from typing import Literal
 
 from memlens.reading.collector import Collector
-from memlens.reading.export import Export, folder_of, name_of
+from memlens.reading.export import Export, folder_of, name_of, once
 
 from ..chats.downloads import report_empty
 from .activity import Activity, json_activity, starts_json_activity
@@ -26,11 +26,11 @@ _NO_CHATS = (
 
 
 def find_files(export: Export) -> list[str]:
-    return [path for path in export.paths if _kind(export, path)]
+    return list(_kinds(export))
 
 
 def read_files(out: Collector, paths: list[str]) -> None:
-    kinds = {path: _kind(out.export, path) for path in paths}
+    kinds = _kinds(out.export)
     history = History(out)
     attachments: dict[str, set[str]] = defaultdict(set)
     # JSON goes first: where both formats hold an exchange, its time is the exact one.
@@ -46,6 +46,11 @@ def read_files(out: Collector, paths: list[str]) -> None:
             attachments[folder_of(path)].update(n for one in records for n in one.attachments)
     history.store()
     skip_the_rest(out, attachments)
+
+
+@once
+def _kinds(export: Export) -> dict[str, Kind]:
+    return {path: kind for path in export.paths if (kind := _kind(export, path))}
 
 
 def _kind(export: Export, path: str) -> Kind | None:

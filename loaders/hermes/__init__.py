@@ -32,6 +32,18 @@ LOADER = Loader(
     find=find_roots,
     assume=assume_roots,
     read=read_homes,
+    names=frozenset(
+        {
+            "MEMORY.md",
+            "USER.md",
+            "SOUL.md",
+            "config.yaml",
+            "state.db",
+            "state.db-wal",
+            "memory_store.db",
+            "memory_store.db-wal",
+        }
+    ),
     finish=retire_unused_providers,
     folders=frozenset({"memories", "profiles", "skills"}),
     order=10,

@@ -5,11 +5,12 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from memlens.reading.database import defines
-from memlens.reading.export import Export, folder_of, name_of
+from memlens.reading.export import Export, folder_of, name_of, once
 
 _MEMORY_FILES = ("memory.md", "user.md")
 _DELIMITER_LINE = re.compile(r"^§ *$", re.MULTILINE)
 _SESSION_KEYS = ('"source"', '"model"', '"system_prompt')
+_MESSAGE_KEYS = ('"messages"', '"session_id"', '"tool_call_id"', '"tool_name"', '"token_count"')
 _PROFILE = re.compile(r"(?:^|/)profiles/([^/]+)/$", re.IGNORECASE)
 
 
@@ -23,6 +24,7 @@ class Home:
     session_exports: list[str] = field(default_factory=list)
 
 
+@once
 def find_roots(export: Export) -> list[str]:
     found = {root for path in export.paths if (root := _root_shown_by(export, path)) is not None}
     found |= {
@@ -105,7 +107,9 @@ def _is_session_export(export: Export, path: str) -> bool:
     if not path.lower().endswith((".jsonl", ".ndjson")):
         return False
     start = export.peek(path)
-    return '"id"' in start[:200] and all(key in start for key in _SESSION_KEYS)
+    # A program that sorts the keys puts the messages before the session's own.
+    in_order = '"id"' in start[:200] and all(key in start for key in _SESSION_KEYS)
+    return in_order or all(key in start for key in _MESSAGE_KEYS)
 
 
 def _owner(export: Export, root: str, homes: int) -> str:

@@ -11,8 +11,9 @@ from typing import Any
 from memlens.errors import AnswerError
 from memlens.live.copying import copy_files
 from memlens.live.target import KEY_VARIABLE, Options, Role, Turns
-from memlens.reading.decode import as_list, as_mapping, as_text, parse_yaml
+from memlens.reading.decode import as_list, as_mapping, as_text
 from memlens.reading.export import Export
+from memlens.reading.safe_yaml import parse_yaml
 
 from ..hindsight.banks import Bank
 

@@ -59,7 +59,7 @@ def _view(out: Collector, home: Home, settings: Settings, template: View) -> Vie
 
 
 def _rebuild(out: Collector, view: View, path: str, history: History) -> dict[str, list[Claim]]:
-    present = [entry.text for entry in history.entries.values() if entry.present]
+    present = [text for text in history.entries if text in history.present]
     if present:
         out.warn(
             path,

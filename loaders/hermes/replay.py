@@ -22,7 +22,6 @@ class Entry:
     absent_at: datetime | None = None
     first_seen: datetime | None = None
     ended_by: "Step | None" = None
-    present: bool = True
 
 
 @dataclass(slots=True)
@@ -41,16 +40,16 @@ class History:
     steps: list[Step] = field(default_factory=list)
     # The last time at which everything in the file was accounted for.
     complete_at: datetime | None = None
+    # The file holds few entries at a time, and its history thousands.
+    present: set[str] = field(default_factory=set)
 
     def observe(self, texts: list[str], time: datetime | None) -> None:
         """The file held exactly these entries at this time."""
         for text in texts:
             if text not in self.entries:
                 self.entries[text] = Entry(text, absent_at=self.complete_at, first_seen=time)
-        listed = set(texts)
-        for entry in self.entries.values():
-            # A resumed session can keep an old prompt, so a prompt never undoes a logged removal.
-            entry.present = entry.text in listed and entry.ended_by is None
+        # A resumed session can keep an old prompt, so a prompt never undoes a logged removal.
+        self.present = {text for text in texts if self.entries[text].ended_by is None}
         self.complete_at = time
 
     def apply(self, call: Call) -> None:
@@ -61,7 +60,7 @@ class History:
         result = call.result or {}
         if listed := as_list(result.get("current_entries")) or as_list(result.get("entries")):
             self.observe([as_text(text) for text in listed], call.message.time)
-        elif result.get("entry_count") == sum(entry.present for entry in self.entries.values()):
+        elif result.get("entry_count") == len(self.present):
             self.complete_at = call.message.time
 
     def _step(self, call: Call, operation: dict[str, Any], outcome: Outcome) -> Step:
@@ -71,30 +70,35 @@ class History:
         step = Step(call, action, outcome, content or fragment or None)
         known = self.entries.get(content)
         batched = call.arguments.get("operations")
-        if outcome == "applied" and action == "add" and batched and known and known.present:
+        if outcome == "applied" and action == "add" and batched and content in self.present:
             step.outcome = "unchanged"
         if step.outcome == "unchanged" and content:
             step.new = known or Entry(content, None, self.complete_at, call.message.time)
             self.entries[content] = step.new
-            step.new.present, step.new.ended_by = True, None
+            step.new.ended_by = None
+            self.present.add(content)
         if step.outcome != "applied":
             return step
         if action != "add" and (old := self._containing(fragment)) and old.text != content:
-            step.old, old.ended_by, old.present = old, step, False
+            step.old, old.ended_by = old, step
+            self.present.discard(old.text)
         if content:
             self.entries.pop(content, None)
             step.new = self.entries[content] = known or Entry(content)
-            step.new.written_by, step.new.ended_by, step.new.present = call, None, True
+            step.new.written_by, step.new.ended_by = call, None
+            self.present.add(content)
         return step
 
     def _containing(self, fragment: str) -> Entry | None:
         """Hermes acts on the whole of the one entry that holds the fragment."""
-        open_ended = [
-            entry
-            for entry in reversed(self.entries.values())
-            if fragment and fragment in entry.text and not entry.ended_by
-        ]
-        return max(open_ended, key=lambda entry: entry.present, default=None)
+        if not fragment:
+            return None
+        held = {text for text in self.present if fragment in text}
+        if len(held) == 1:
+            return self.entries[held.pop()]
+        newest_first = (entry for entry in reversed(self.entries.values()) if not entry.ended_by)
+        holding = (entry for entry in newest_first if fragment in entry.text)
+        return next((entry for entry in holding if not held or entry.text in held), None)
 
 
 def replay(transcript: Transcript, target: str) -> History:
@@ -138,7 +142,7 @@ def _entries_in_prompt(prompt: str, target: str) -> list[str] | None:
 def block_in_prompt(prompt: str, target: str) -> str | None:
     """A memory file's entries, as a stored prompt holds them."""
     heading = re.search(
-        rf"{RULE_LINE}\n{re.escape(HEADINGS[target])}(?:[^\n]*?([\d,]{{1,12}})/)?[^\n]*\n{RULE_LINE}\n",
+        rf"{RULE_LINE}\n{re.escape(HEADINGS[target])}(?:.{{0,80}}?([\d,]{{1,12}})/)?.*\n{RULE_LINE}\n",
         prompt,
     )
     if not heading:

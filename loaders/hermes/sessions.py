@@ -102,19 +102,15 @@ def _read_database(out: Collector, path: str, found: dict[str, Session]) -> None
 
 
 def _read_export(out: Collector, file: File, found: dict[str, Session]) -> None:
-    with out.export.stream(file.path) as stream:
-        for number, line in enumerate(stream, start=1):
-            if not line.strip():
-                continue
-            try:
-                row = as_mapping(parse_json(line.decode("utf-8-sig", "replace")))
-                if "id" not in row or not isinstance(row.get("messages"), list):
-                    raise DamagedFileError("It has no id or no messages.")
-            except DamagedFileError as error:
-                out.warn(file.path, number, f"This session was left out. {error}")
-                continue
+    def left_out(line: int, error: DamagedFileError) -> None:
+        out.warn(file.path, line, f"This session was left out. {error}")
+
+    for number, value in json_lines(out.export, file.path, left_out):
+        if "id" in (row := as_mapping(value)) and isinstance(row.get("messages"), list):
             session = found[str(row["id"])] = _session(row, file.path, number)
-            session.rows = [as_mapping(message) for message in as_list(row["messages"])]
+            session.rows = [as_mapping(message) for message in row["messages"]]
+        else:
+            left_out(number, DamagedFileError("It has no id or no messages."))
     if not found:
         raise DamagedFileError("None of its lines is a readable session.")
 

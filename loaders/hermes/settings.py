@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from memlens.reading.collector import UNEXPECTED_SHAPE, Collector
-from memlens.reading.decode import as_list, as_mapping, as_text, parse_yaml
+from memlens.reading.decode import as_list, as_mapping, as_text
 from memlens.reading.export import name_of
+from memlens.reading.safe_yaml import parse_yaml
 
 from ..registry import layouts, loaders
 from .homes import Home

@@ -29,7 +29,7 @@ def read_skills(out: Collector, home: Home, settings: Settings, transcript: Tran
         paths.append(loose)
     for path in (path for path in paths if name_of(path).lower() == "skill.md"):
         folder = folder_of(path)
-        files = [other for other in paths if other.startswith(folder)] if path != loose else [path]
+        files = out.export.under(folder) if path != loose else [path]
         names = {name_of(folder), *re.findall(r"^name: *(\S+)", out.export.peek(path, 500), re.M)}
         if not stock.isdisjoint(names):
             for file in files:

@@ -9,7 +9,7 @@ from memlens.records import Speaker
 
 _MULTIPART = "\0json:"
 _SUMMARY = re.compile(
-    r"(?:\[END OF PRIOR CONTEXT[^\]]*\]\s*)?\[CONTEXT (?:COMPACTION|SUMMARY\]:).*?"
+    r"(?:\[END OF PRIOR CONTEXT[^\[\]]*\]\s*)?\[CONTEXT (?:COMPACTION|SUMMARY\]:).*?"
     r"(?:--- END OF CONTEXT SUMMARY[^\n]*|\Z)",
     re.DOTALL,
 )
@@ -21,7 +21,10 @@ _LEADING_NOTE = re.compile(
     r".*?\](?=\s*\n|\s*\Z)",
     re.DOTALL,
 )
-_VOICE = re.compile(r'\s*\[The user sent a voice message~ Here\'s what they said: "(.*?)"\]', re.S)
+_VOICE = re.compile(
+    r'\s?\[The user sent a voice message~ Here\'s what they said: "((?:(?!\[The user ).)*?)"\]',
+    re.DOTALL,
+)
 _SKILL_CALL = "[IMPORTANT: The user has invoked the "
 _SKILL_INSTRUCTION = re.compile(
     r"(?:alongside the skill invocation|\nUser instruction): (.*?)(?=\n\n\[|\Z)", re.DOTALL
@@ -76,9 +79,11 @@ def split_speakers(role: str, text: str, unattended: bool) -> list[tuple[Speaker
 
 def _own_words(text: str, injected: list[str]) -> str:
     text = _VOICE.sub(r"\1", text)
-    while note := _LEADING_NOTE.match(text):
+    start = 0
+    while note := _LEADING_NOTE.match(text, start):
         injected.append(note[0])
-        text = text[note.end() :]
+        start = note.end()
+    text = text[start:]
     if not _WHOLLY_INJECTED.match(text):
         return text
     injected.append(text)

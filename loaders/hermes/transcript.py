@@ -22,6 +22,8 @@ _MEMORY_TOOLS = frozenset(
     | {"skill_manage"}
 )
 _PROVIDER_TOOLS = ("viking_", "brv_", "retaindb_", "hindsight_", "honcho_", "mem0_", "supermemory_")
+# A session's rows, each with the times at which it was stored.
+_Said = dict[tuple[str, ...], set[datetime | None]]
 
 
 @dataclass(slots=True)
@@ -54,7 +56,8 @@ class Transcript:
 
 def read_transcript(out: Collector, home: Home, sessions: list[Session]) -> Transcript:
     transcript = Transcript()
-    by_id = {session.id: session for session in sessions}
+    named = {session.parent for session in sessions}
+    parents = {session.id: _said_in(session) for session in sessions if session.id in named}
     for session in sessions:
         summaries = [
             time
@@ -62,7 +65,7 @@ def read_transcript(out: Collector, home: Home, sessions: list[Session]) -> Tran
             if is_summary(content_text(row.get("content")))
             and (time := to_utc(row.get("timestamp")))
         ]
-        rows = _without_copies(session, by_id.get(session.parent or ""), summaries)
+        rows = _without_copies(session, parents.get(session.parent or ""), summaries)
         _read_rows(out, home, session, rows, transcript)
         if session.prompt:
             time = max(summaries, default=session.started)
@@ -72,26 +75,32 @@ def read_transcript(out: Collector, home: Home, sessions: list[Session]) -> Tran
     return transcript
 
 
-def _without_copies(
-    session: Session, parent: Session | None, summaries: list[datetime]
-) -> list[Row]:
+def _without_copies(session: Session, parent: _Said | None, summaries: list[datetime]) -> list[Row]:
     """Drop the rows that compaction or branching repeated, keeping the earliest of each."""
-    archived = {_identity(row) for row in parent.rows} if parent else set()
-    bursts = [*summaries, *([session.started] if parent and session.started else [])]
-    inherited = (
-        {(_identity(row), to_utc(row.get("timestamp"))) for row in parent.rows} if parent else set()
-    )
+    if parent is None and not any(row.get("compacted") for row in session.rows):
+        return session.rows
+    bursts = [*summaries, *([session.started] if parent is not None and session.started else [])]
+    inherited, archived = parent or {}, set()
     kept = []
     for row in session.rows:
         identity, time = _identity(row), to_utc(row.get("timestamp"))
-        in_burst = time is None or any(
-            abs((time - burst).total_seconds()) <= BURST_SECONDS for burst in bursts
+        is_copy = (identity in archived or identity in inherited) and (
+            time is None
+            or time in inherited.get(identity, ())
+            or any(abs((time - burst).total_seconds()) <= BURST_SECONDS for burst in bursts)
         )
-        if not ((in_burst and identity in archived) or (time and (identity, time) in inherited)):
+        if not is_copy:
             kept.append(row)
         if row.get("compacted"):
             archived.add(identity)
     return kept
+
+
+def _said_in(session: Session) -> _Said:
+    said: _Said = {}
+    for row in session.rows:
+        said.setdefault(_identity(row), set()).add(to_utc(row.get("timestamp")))
+    return said
 
 
 def _identity(row: Row) -> tuple[str, ...]:

@@ -82,9 +82,10 @@ def _cite_evidence(
     changed_words = keywords(" ".join(changed))
     related = [claim for claim in claims if keywords(claim.text) & changed_words] or claims[:1]
     affected = {claim.id for claim in related if changed and claim.status == "current"}
+    worded = [(source, keywords(source[1])) for source in sources]
     for claim in claims:
         words = keywords(claim.text)
-        own = [(target, text) for target, text in sources if words & keywords(text)] or sources[:1]
+        own = [source for source, its_words in worded if words & its_words] or sources[:1]
         for target, text in own:
             out.cite(
                 claim,

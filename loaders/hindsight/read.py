@@ -18,7 +18,7 @@ from .models import read_models
 from .speakers import turns_of
 from .units import Units, written
 
-_PERSON = re.compile(r"Involving:[^|]*?(\w+) \(user\)")
+_PERSON = re.compile(r"Involving:[^|]{0,300}?\b(\w++) \(user\)")
 
 
 def read_banks(out: Collector, paths: list[str]) -> None:

@@ -1,6 +1,7 @@
 """Recovers who said what from a document, which is whatever text the client sent."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
@@ -26,7 +27,7 @@ _LABEL = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _FENCE = re.compile(r"```.*?```", re.DOTALL)
-_END_LABEL = re.compile(rf"\s*\[(?:{_NAMES}):end\]\s*$", re.IGNORECASE)
+_END_LABEL = re.compile(rf"\[(?:{_NAMES}):end\]\s*$", re.IGNORECASE)
 # Clients put recalled memory into the turn that they later retain.
 _RECALLED = re.compile(
     r"<(hindsight_memories|relevant_memories|memory-context|system-reminder)>.*?(?:</\1>|\Z)", re.S
@@ -83,8 +84,8 @@ def _parts(speaker: Speaker, content: object, time: datetime | None) -> Iterator
 
 def _labelled(document: str) -> list[Turn]:
     # A label inside a code fence is being quoted.
-    fences = [range(*fence.span()) for fence in _FENCE.finditer(document)]
-    labels = [one for one in _LABEL.finditer(document) if not any(one.start() in f for f in fences)]
+    edges = [edge for fence in _FENCE.finditer(document) for edge in fence.span()]
+    labels = [one for one in _LABEL.finditer(document) if bisect(edges, one.start()) % 2 == 0]
     ends = [*(label.start() for label in labels), len(document)]
     return [
         Turn(None, document[: ends[0]]),

@@ -45,10 +45,11 @@ class Calls:
             )
             if time:
                 self._sessions[user if owners else ""][time] = session
+        self._times = {user: sorted(sessions) for user, sessions in self._sessions.items()}
 
     def session_of(self, user: str, written: datetime | None) -> str | None:
         """The call that ended just after a memory was written, if its messages are still kept."""
-        times = sorted(self._sessions[user])
+        times = self._times.get(user, [])
         if not written or (index := bisect_left(times, written)) == len(times):
             return None
         return self._sessions[user][times[index]] if times[index] - written <= SAME_CALL else None

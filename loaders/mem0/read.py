@@ -69,6 +69,7 @@ class _Reader:
         if row.get("event") == "DELETE":
             removed = changed_at(row)
             claim.status, claim.reach = "historical", "stored"
+            claim.ended_at = removed
             claim.note = f"Deleted on {day(removed)}." if removed else "Deleted."
         for at, change in writes[::-1]:
             if (earlier := change["new_memory"].strip()) != newer.text:

@@ -6,7 +6,7 @@ import yaml
 
 from memlens.errors import DamagedFileError
 from memlens.reading.collector import Collector
-from memlens.reading.decode import parse_yaml
+from memlens.reading.safe_yaml import compose_yaml
 from memlens.records import File, View
 
 from .dreams import record_guidance, record_outcome, record_repair
@@ -18,10 +18,9 @@ FEWEST_WORDS = 4
 
 
 def read_alignment(out: Collector, view: View, file: File) -> None:
-    text = safe_text(out, file)
-    if not isinstance(parse_yaml(text), dict | list | None):
+    root = compose_yaml(safe_text(out, file))
+    if isinstance(root, yaml.ScalarNode) and not root.tag.endswith(":null"):
         raise DamagedFileError("Expected a YAML list or mapping.", 1)
-    root = yaml.compose(text, yaml.SafeLoader)
     if view.name == STATE.name:
         _read_state(out, view, file.path, root)
         record_guidance(out, view, file.path)
@@ -54,7 +53,7 @@ def _records(node: yaml.Node | None) -> list[yaml.Node]:
 
 def _values(node: yaml.Node | None, key: str) -> Iterator[tuple[str, yaml.ScalarNode]]:
     """Every value that is not empty, with the keys that lead to it."""
-    # An alias can point at its own parent, so the walk remembers where it has been.
+    # An alias repeats a value, which is still one statement on one line.
     seen: set[int] = set()
     waiting = [(key, node)]
     while waiting:

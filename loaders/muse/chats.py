@@ -19,7 +19,7 @@ from .links import without_private_links
 
 _TITLE = "Conversation with Muse AI"
 _TURN_LINE = re.compile(r"^\[(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d)\] (You|Muse AI):(?: |$)", re.M)
-_WIDGET = re.compile(r"[ \t]*\[\[hatch_widget:[^\]]*\]\]")
+_WIDGET = re.compile(r"[ \t]?\[\[hatch_widget:[^\[\]]*\]\]")
 _SPEAKERS: dict[str, Speaker] = {"user": "user", "assistant": "assistant", "tool": "tool"}
 _MAIN_CHAT = "main"
 

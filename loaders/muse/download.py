@@ -1,7 +1,7 @@
 """Joins Muse's chat download to its workspaces. An export can hold either, or both."""
 
 from memlens.reading.collector import Collector
-from memlens.reading.export import Export, folder_of
+from memlens.reading.export import Export, folder_of, once
 from memlens.records import Message
 
 from ..chats.downloads import ATTACHMENT, skip_files
@@ -12,6 +12,7 @@ from .workspaces import find_roots
 _FILE_FOLDERS = ("workspace/", "files/")
 
 
+@once
 def find_places(export: Export) -> list[str]:
     chats = find_chats(export)
     # Beside Muse's own chat, a MEMORY.md in its workspace needs no other sign.

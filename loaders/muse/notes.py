@@ -122,7 +122,7 @@ def _evidence(claim: Claim, fields: dict[str, str]) -> list[Citation]:
     quote = fields.get("quote", "")
     if len(quote) > 1 and quote[0] in '"“' and quote[-1] in '"”':
         quote = quote[1:-1]
-    handles = re.findall(r"\w+:[\w.-]+", fields.get("sources") or fields.get("source") or "")
+    handles = re.findall(r"\b\w+:[\w.-]+", fields.get("sources") or fields.get("source") or "")
     return [
         Citation(
             claim=claim.id,

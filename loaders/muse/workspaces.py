@@ -10,7 +10,7 @@ _OWN_FOLDERS = re.compile(
     r"(?:(?<=/)|^)(?:(?:memory|daily|bank|people|groups|shopping|dreams|alignment|derived|repair)/)+$",
     re.IGNORECASE,
 )
-_EXTRACTION = re.compile(r"run sirun_\w+|^\s*- claim: `?\w{8,}", re.MULTILINE)
+_EXTRACTION = re.compile(r"run sirun_\w+|^[ \t]*- claim: `?\w{8,}", re.MULTILINE)
 _ONLY_MUSE = re.compile(
     r"(alignment_synthesis|proactive_preferences)\.md"
     r"|(alignment_state|progression_history|repair_threads)\.ya?ml"
@@ -38,7 +38,10 @@ def _shows_muse(export: Export, path: str) -> bool:
         return "(src: " in export.peek(path) or all(siblings)
     if view in (DAILY, DREAMS):
         text = export.peek(path, 1_000_000)
-        return "hatch_alignment_dream" in text or bool(_EXTRACTION.search(text))
+        may_be_extracted = "sirun_" in text or "- claim: " in text
+        return "hatch_alignment_dream" in text or bool(
+            may_be_extracted and _EXTRACTION.search(text)
+        )
     return bool(re.search(r"memory/(people|groups)/index\.md$", path, re.I)) and bool(
         re.search(r"~/memory/(people|groups)/|\(none yet\)", export.peek(path))
     )

@@ -13,6 +13,18 @@ LOADER = Loader(
     find=find_places,
     assume=assume_places,
     read=read_places,
+    names=frozenset(
+        {
+            "AGENTS.md",
+            "IDENTITY.md",
+            "openclaw.json",
+            "openclaw.sqlite",
+            "openclaw-agent.sqlite",
+            ".dreams",
+            "state",
+            "dreaming",
+        }
+    ),
     folders=frozenset({"memory", ".dreams", "agents"}),
     order=60,
 )

@@ -1,6 +1,5 @@
 """Matches the logged tool calls to the claims that they wrote, replaced and recalled."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -10,6 +9,7 @@ from memlens.language.words import keywords
 from memlens.reading.collector import Collector
 from memlens.reading.decode import as_list, as_mapping, as_text, parse_json
 from memlens.reading.export import name_of
+from memlens.reading.limits import DEEPEST_FOLDER
 from memlens.records import Claim, Message, Recall, View, Write
 
 from .layout import view_of
@@ -37,10 +37,7 @@ class Calls:
         self._out = out
         self._roster = roster
         # By path, then by letters: the claims in a file now, and those that edits took out.
-        self._claims: dict[str, dict[str, Claim]] = defaultdict(dict)
-        for workspace in roster.workspaces:
-            for path, claims in workspace.claims.items():
-                self._claims[path] = {letters(claim.text): claim for claim in reversed(claims)}
+        self._claims: dict[str, dict[str, Claim]] = {}
         self._first_written: dict[tuple[str, str], Write] = {}
         # Claims that a file was seen to hold, so that writing it whole does not make them new.
         self._present: set[str] = set()
@@ -53,12 +50,19 @@ class Calls:
             elif call.result and call.agent.workspace and not call.failed:
                 self._record_reading(call, call.result, call.agent.workspace)
 
+    def _held(self, workspace: Workspace, path: str) -> dict[str, Claim]:
+        if path not in self._claims:
+            claims = reversed(workspace.claims.get(path, []))
+            self._claims[path] = {letters(claim.text): claim for claim in claims}
+        return self._claims[path]
+
     def _record_reading(self, call: Call, result: Message, workspace: Workspace) -> None:
         found: dict[str, None] = {}
         for cited, text in _returned(call, result):
-            inner = next((p for p in workspace.paths if cited.lower().endswith(f"/{p}")), cited)
+            endings = _endings(cited.lower())
+            inner = next((ending for ending in endings if ending in workspace.paths), cited)
             shown = letters(text)
-            held = self._claims[workspace.locate(inner) or ""]
+            held = self._held(workspace, workspace.locate(inner) or "")
             found |= {claim.id: None for own, claim in held.items() if own in shown}
         self._present.update(found)
         self._out.records.recalls += [
@@ -88,7 +92,7 @@ class Calls:
             return
         removed, added = self._difference(target, edit)
         for text in added:
-            claim = self._claims[target.path].get(letters(text))
+            claim = self._held(target.workspace, target.path).get(letters(text))
             seen = (target.path, letters(text)) in self._first_written
             if not edit.old and (seen or (claim and claim.id in self._present)):
                 continue
@@ -116,19 +120,21 @@ class Calls:
     def _difference(self, target: Target, edit: Edit) -> tuple[list[str], list[str]]:
         """The statements that an edit removed and added."""
         old, new = (statements_in(name_of(edit.path), text) for text in (edit.old, edit.new))
-        held = self._claims[target.path]
+        held = self._held(target.workspace, target.path)
         if len(old) == len(new) == 1 and letters(new[0]) not in held:
             # An edit may name only the words that change.
             around = [claim.text for claim in held.values() if new[0] in claim.text]
             if len(around) == 1 and old[0] not in around[0]:
                 old, new = [around[0].replace(new[0], old[0])], around
         kept = set(map(letters, old)) & set(map(letters, new))
-        in_file = {own for own, claim in held.items() if claim.line}
-        removed = [text for text in old if letters(text) not in kept | in_file]
+        in_file = {own for own in map(letters, old) if own in held and held[own].line}
+        removed = [
+            text for text in old if (own := letters(text)) not in kept and own not in in_file
+        ]
         return removed, [text for text in new if letters(text) not in kept]
 
     def _earlier(self, target: Target, text: str, replaced: bool) -> Claim:
-        held = self._claims[target.path]
+        held = self._held(target.workspace, target.path)
         if letters(text) not in held:
             status = "superseded" if replaced else "historical"
             claim = self._out.claim(target.view, target.path, text, status=status, reach="stored")
@@ -152,6 +158,12 @@ def _replaced_by(new: str, removed: list[str], alone: bool) -> str | None:
     best = max(removed, key=share, default=None)
     one_for_one = alone and len(removed) == 1
     return best if best and (one_for_one or share(best) >= SAME_SUBJECT) else None
+
+
+def _endings(path: str) -> Iterator[str]:
+    """What follows each slash, the longest first."""
+    parts = path.split("/")[-DEEPEST_FOLDER:]
+    return ("/".join(parts[first:]) for first in range(len(parts)))
 
 
 def _returned(call: Call, result: Message) -> Iterator[tuple[str, str]]:

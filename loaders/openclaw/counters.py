@@ -9,6 +9,7 @@ from typing import Any
 from memlens.errors import DamagedFileError
 from memlens.language.dates import to_utc
 from memlens.reading.decode import as_list, as_mapping, as_text, parse_json
+from memlens.reading.limits import LONGEST_PATH
 from memlens.records import Passage
 
 _LARGEST = 10**9
@@ -77,7 +78,7 @@ def deep_options(settings: dict[str, Any]) -> dict[str, Any]:
 
 
 def place_of(record: dict[str, Any]) -> Place | None:
-    path = as_text(record.get("path")).replace("\\", "/").removeprefix("./")
+    path = as_text(record.get("path"))[:LONGEST_PATH].replace("\\", "/").removeprefix("./")
     return (path, whole(record.get("startLine")), whole(record.get("endLine"))) if path else None
 
 

@@ -1,6 +1,7 @@
 """USER.md: the person's name, and the comments that date its entries and retire them."""
 
 import re
+from bisect import bisect_left, bisect_right
 from itertools import pairwise
 
 from memlens.language.dates import find_date
@@ -9,7 +10,7 @@ from memlens.reading.blocks import Block
 from memlens.reading.collector import Collector
 from memlens.records import Claim
 
-_OBSERVED = re.compile(r"\s*observed: *([^|]*?) *\| *status: *(\w+).*", re.DOTALL | re.IGNORECASE)
+_OBSERVED = re.compile(r"\s*observed:([^|]*)\| *status: *(\w+).*", re.DOTALL | re.IGNORECASE)
 _NAME = re.compile(r"^(?:- )?\**(What to call \w+|Name)\**:\** *([^\W\d_][\w'-]*)", re.M)
 
 
@@ -21,14 +22,19 @@ def person_in(text: str) -> str | None:
 def apply_comments(out: Collector, blocks: list[Block], claims: list[Claim]) -> None:
     entries = []
     written = [block for block in blocks if block.kind != "comment"]
+    starts, claims = [block.line for block in blocks], sorted(claims, key=_line)
     for comment in blocks:
         if comment.kind != "comment" or not (found := _OBSERVED.fullmatch(comment.text)):
             continue
-        entry = next((block for block in written if block.end_line >= comment.line), None)
-        if not entry or any(comment.line < other.line < entry.line for other in blocks):
+        at = bisect_left(written, comment.line, key=lambda block: block.end_line)
+        entry = written[at] if at < len(written) else None
+        # Another comment in between is the entry's own.
+        if not entry or bisect_right(starts, comment.line) < bisect_left(starts, entry.line):
             continue
         last = max(block.end_line for block in (entry, *entry.children))
-        own = [claim for claim in claims if entry.line <= (claim.line or 0) <= last]
+        own = claims[
+            bisect_left(claims, entry.line, key=_line) : bisect_right(claims, last, key=_line)
+        ]
         for claim in own:
             if observed := find_date(found[1]):
                 claim.written_at, claim.time_basis = observed, "day"
@@ -37,6 +43,10 @@ def apply_comments(out: Collector, blocks: list[Block], claims: list[Claim]) -> 
                 claim.note = "USER.md keeps it under a comment that marks it as superseded."
         entries += own[:1]
     _link_replacements(out, entries)
+
+
+def _line(claim: Claim) -> int:
+    return claim.line or 0
 
 
 def _link_replacements(out: Collector, entries: list[Claim]) -> None:

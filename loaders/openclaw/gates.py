@@ -21,7 +21,8 @@ _DATED_FILE = re.compile(
     r"|(?:.*/)?memory/\.dreams/session-corpus/\d{4}-\d\d-\d\d\.txt"
 )
 _OWN_MARK = re.compile(
-    r"<!-- ?openclaw-memory-promotion:|dreaming-narrative[^\]]*\] ?\w+: ?Write a dream diary", re.I
+    r"<!-- ?openclaw-memory-promotion:|dreaming-narrative[^\]]{0,200}\] ?\w+: ?Write a dream diary",
+    re.I,
 )
 _REPORT_LEAD = re.compile(r"(?:@@ ?-[\d,]+ |[-*+>] |[\[(] ?)*(?:Candidate|Reflections?):", re.I)
 _REPORT_FIELDS = (r"confidence: ?\d", "evidence: ?memory/", "status: ?staged", r"recalls: ?\d")

@@ -12,7 +12,8 @@ from memlens.language.sentences import count
 from memlens.reading.collector import Collector
 from memlens.reading.database import Database
 from memlens.reading.decode import as_mapping, as_text, parse_json
-from memlens.reading.export import MAX_TEXT_BYTES, folder_of
+from memlens.reading.export import folder_of
+from memlens.reading.limits import LARGEST_TEXT, MB
 from memlens.reading.streams import text_lines
 
 from .conversations import Session, session_name
@@ -121,10 +122,10 @@ def _unpacked(stream: IO[bytes]) -> str:
     try:
         reader = zstandard.ZstdDecompressor().stream_reader(stream, read_across_frames=True)
         data = bytearray()
-        while len(data) <= MAX_TEXT_BYTES and (chunk := reader.read(1 << 16)):
+        while len(data) <= LARGEST_TEXT and (chunk := reader.read(1 << 16)):
             data += chunk
     except zstandard.ZstdError as error:
         raise DamagedFileError("Its compressed text is damaged.") from error
-    if len(data) > MAX_TEXT_BYTES:
-        raise DamagedFileError(f"It unpacks to more than {MAX_TEXT_BYTES // 1024**2} MB.")
+    if len(data) > LARGEST_TEXT:
+        raise DamagedFileError(f"It unpacks to more than the limit of {LARGEST_TEXT // MB} MB.")
     return data.decode("utf-8", "replace")

@@ -9,13 +9,13 @@ from memlens.language.sentences import count
 
 from .wording import without_markup
 
-_MARKER = re.compile(r"\s*<!--\s*openclaw-memory-(promotion|lineage):(.*?)\s*-->\s*")
+_MARKER = re.compile(r"\s*<!--\s*openclaw-memory-(promotion|lineage):(.*)-->\s*")
 _COMMENT = re.compile(r"<!--.*?(?:-->|$)")
-_TRAILING_COMMENTS = re.compile(r"(?:\s<!--(?:(?!<!--|-->).)*-->)+$")
+_TRAILING_COMMENTS = re.compile(r"(?:\s<!--(?:(?!<!--|-->).)*-->){1,8}$")
 _LINES = r"(?P<line>\d{1,9})(?:-L?(?P<end>\d{1,9}))?"
 _SCORED = re.compile(
     r"\[score=(?P<score>[\d.]+)(?: signals=\d+)? recalls=(?P<recalls>\d{1,9})(?: avg=[\d.]+)? "
-    rf"source=(?P<path>[^\[\]]+?):{_LINES}\]"
+    rf"source=(?P<path>[^\[\]]{{1,500}}?):{_LINES}\]"
 )
 _SOURCED = re.compile(rf"Source: (?P<path>[^\s#][^#]{{0,200}})#L{_LINES}\.?$")
 _CONFIDENCE = re.compile(r"\[confidence=[\d.]+ evidence=[^\[\]]*\]")
@@ -59,7 +59,7 @@ def take_promotions(lines: list[str]) -> list[Promotion]:
     section: str | None = None
     for number, line in enumerate(lines):
         if marker := _MARKER.fullmatch(line):
-            markers.append((marker[1], marker[2]))
+            markers.append((marker[1], marker[2].rstrip()))
             lines[number] = ""
         elif line.strip():
             if line.startswith(("# ", "## ")):

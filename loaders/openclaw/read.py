@@ -40,11 +40,8 @@ class _Reader:
     def __init__(self, out: Collector, places: list[str]) -> None:
         self._out = out
         roots = [place for place in places if not place or place.endswith("/")]
-        self._paths = [
-            path
-            for path in out.export.paths
-            if path not in out.files and (path in places or path.startswith(tuple(roots)))
-        ]
+        own = {*places, *(path for root in roots for path in out.export.under(root))}
+        self._paths = [path for path in out.export.paths if path in own and path not in out.files]
         self._databases = [path for path in self._paths if is_own_database(out.export, path)]
         self._logs = [path for path in self._paths if is_transcript(out.export, path)]
         self._roster = Roster(out, roots, [*self._databases, *self._logs])
@@ -106,7 +103,9 @@ class _Reader:
             if not (workspace := next((w for w in inside_out if path.startswith(w.root)), None)):
                 continue
             inner = workspace_path(self._out.export, workspace.root, path).lower()
-            if workspace.paths.setdefault(inner, path) != path:
+            if inner not in workspace.paths:
+                workspace.add(inner, path)
+            else:
                 reason = f"Its name differs only in case from {workspace.paths[inner]}."
                 self._out.skip(path, reason, "openclaw")
 

@@ -28,11 +28,13 @@ _OWN_FILE = re.compile(
 )
 _OWN_MARK = re.compile(
     r"^(?:<!-- ?(?:openclaw[:-](?:dreaming|memory)|observed: [^|\n]*\| status: )"
-    r"|- \*\*Session Key\*\*: agent:|- .* \[score=[\d.]+ .*recalls=\d+ .*source=)",
+    r"|- \*\*Session Key\*\*: agent:"
+    r"|- .* \[score=[\d.]+ .{0,40}recalls=\d+ .{0,40}source=)",
     re.MULTILINE,
 )
 _TRANSCRIPT_NAME = re.compile(r".*(?<!\.trajectory)\.jsonl(?:\.(?!lock$).+)?", re.IGNORECASE)
 _TRANSCRIPT_ENTRY = re.compile(r'^\{ ?"type": ?"(?:session|message)", ?"(?:version|id)"', re.M)
+_ENTRY_KEYS = ('"parentId"', '"message"', '"role"')
 _STARTER_KIT = re.compile(r"(?:^|/)(?:skills|templates|sandboxes)/", re.IGNORECASE)
 
 
@@ -74,7 +76,8 @@ def is_transcript(export: Export, path: str) -> bool:
         return at_home
     start = export.peek(path)
     # Other programs write the same format, so away from its folder the name must appear too.
-    return bool(_TRANSCRIPT_ENTRY.search(start)) and (at_home or "openclaw" in start.lower())
+    has_entries = _TRANSCRIPT_ENTRY.search(start) or all(key in start for key in _ENTRY_KEYS)
+    return bool(has_entries) and (at_home or "openclaw" in start.lower())
 
 
 def is_own_database(export: Export, path: str) -> bool:

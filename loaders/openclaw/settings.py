@@ -16,6 +16,8 @@ from .layout import AGENTS
 
 # The project had two earlier names.
 SETTINGS_NAMES = ("openclaw.json", "moltbot.json", "clawdbot.json")
+LARGEST_JSON5 = 200_000
+
 Release = tuple[int, ...]
 
 
@@ -69,13 +71,14 @@ def read_settings(out: Collector, path: str) -> Settings:
 
 def _parse(text: str) -> dict[str, Any]:
     # JSON5 is far slower to parse, and most files are plain JSON.
-    for loads in (json.loads, json5.loads):
+    for loads in (json.loads, json5.loads) if len(text) <= LARGEST_JSON5 else (json.loads,):
         try:
             return as_mapping(loads(text))
-        except ValueError:
+        except (ValueError, RecursionError):
             continue
     # The parser's own message quotes the file.
-    raise DamagedFileError("Not valid JSON5, so OpenClaw's default budgets are assumed.")
+    problem = f"Not valid JSON5, or over its limit of {LARGEST_JSON5:,} characters"
+    raise DamagedFileError(f"{problem}, so OpenClaw's default budgets are assumed.")
 
 
 def _agent(values: dict[str, Any]) -> AgentSettings:

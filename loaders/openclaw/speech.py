@@ -11,7 +11,7 @@ _INJECTED = re.compile(
     "|".join(
         (
             r"<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>.*?(?:<<<END_OPENCLAW_INTERNAL_CONTEXT>>>|\Z)",
-            r"(?:Untrusted context \(metadata[^\n<]*\s*|^Context:\s*)?"
+            r"(?:Untrusted context \(metadata[^\n<]*+\s*+|^Context:\s*)?"
             r"<(?P<tag>active_memory_plugin|relevant[-_]memories|\w+_memories)>.*?(?:</(?P=tag)>|\Z)",
             r"(?:Untrusted context \(metadata|^Context: ⟦openclaw:ctx⟧).*",
             r"\[Startup context loaded by runtime\](?:.*END_QUOTED_NOTES|.*)",
@@ -20,16 +20,16 @@ _INJECTED = re.compile(
             r"Conversation info \(untrusted metadata\):\s*```json.*?(?:```|\Z)",
             rf"^System(?: \(untrusted\))?: \[.*?(?=\n\n|{_STAMP}|Conversation info \(|\Z)",
             r"\[media attached[^\]]*(?:\]|\Z)(?:\s*To send an image back[^\n]*)?",
-            r"\[Retry after the previous model attempt[^\]]*\]",
-            r"Note: The previous agent run was aborted[^.]*\.[^.]*\.",
-            r"\[Queued messages while[^\]]*\]|(?:---\s)?Queued #\d+(?: \(from [^)]*\))?",
+            r"\[Retry after the previous model attempt[^\[\]]*\]",
+            r"Note: The previous agent run was aborted[^.]{0,200}\.[^.]{0,200}\.",
+            r"\[Queued messages while[^\[\]]*\]|(?:---\s)?Queued #\d+(?: \(from [^)]{0,200}\))?",
         )
     ),
     re.DOTALL | re.MULTILINE,
 )
-_ENVELOPE = re.compile(rf"\A\s*{_STAMP}|\[message_id: [^\]\n]*\]")
+_ENVELOPE = re.compile(rf"\A\s*{_STAMP}|\[message_id: [^\[\]\n]*\]")
 _CUT_LABEL = re.compile(r"(?:S|Se|Sen|Send|Sende|Sender(?: \(.*)?|[A-Za-z ]+ \(untrusted.*)")
-_DIARY_PROMPT = re.compile(r"Write a dream diary entry")
+_DIARY_PROMPT = "Write a dream diary entry"
 # The opening words of the turns that OpenClaw starts by itself.
 _OWN_PROMPT = re.compile(
     r"""\[(?:cron:|OpenClaw\ |Subagent\ (?:Context|Task)|Inter-session\ message|System\ Message)
@@ -43,7 +43,7 @@ _OWN_PROMPT = re.compile(
 )
 # OpenClaw ends its own prompts with the time, which shows them when their start is lost.
 _CLOCK = re.compile(r"Current time: \w+, [^\n]{10,90} UTC\Z")
-_REPLY_TAG = re.compile(r"\[\[\s*(?:reply_to|audio_as_voice)[^\]]*\]\]|</?final>")
+_REPLY_TAG = re.compile(r"\[\[\s*(?:reply_to|audio_as_voice)[^\[\]]*\]\]|</?final>")
 
 
 def parts_of(role: str, text: str) -> list[tuple[Speaker, str]]:
@@ -52,7 +52,7 @@ def parts_of(role: str, text: str) -> list[tuple[Speaker, str]]:
         said = _REPLY_TAG.sub("", text).strip()
         return [("assistant", said)] if said else []
     injected = "\n\n".join(found[0].strip() for found in _INJECTED.finditer(text))
-    said = _ENVELOPE.sub("", _INJECTED.sub("", text)).strip()
+    said = _ENVELOPE.sub("", _INJECTED.sub("", text) if injected else text).strip()
     if _OWN_PROMPT.match(said) or _CLOCK.search(said) or (injected and _CUT_LABEL.fullmatch(said)):
         return [("system", text.strip())]
     parts: list[tuple[Speaker, str]] = [("system", injected), ("user", said)]
@@ -60,4 +60,6 @@ def parts_of(role: str, text: str) -> list[tuple[Speaker, str]]:
 
 
 def is_diary_prompt(text: str) -> bool:
-    return bool(_DIARY_PROMPT.match(_ENVELOPE.sub("", _INJECTED.sub("", text)).strip()))
+    if _DIARY_PROMPT not in text:
+        return False
+    return _ENVELOPE.sub("", _INJECTED.sub("", text)).strip().startswith(_DIARY_PROMPT)

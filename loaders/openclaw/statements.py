@@ -1,6 +1,7 @@
 """Tells what a note asserts from the stock text and the logs that OpenClaw leaves in it."""
 
 import re
+from functools import lru_cache
 
 from memlens.language.dates import find_date
 from memlens.reading.blocks import Block, parse
@@ -11,7 +12,8 @@ from .stock import is_stock
 
 _SILENT_REPLY = re.compile(r"(?:.{0,60}\W)?(?:HEARTBEAT_OK|NO_REPLY)\W*", re.DOTALL)
 _HEARTBEAT_RUN = re.compile(
-    r"heartbeat (?:check|log|poll|run)|heartbeat.*\d:\d\d|\d:\d\d.*heartbeat", re.IGNORECASE
+    r"heartbeat (?:check|log|poll|run)|heartbeat.{0,200}\d:\d\d|\d:\d\d.{0,200}heartbeat",
+    re.IGNORECASE,
 )
 _REPORT_FILE = re.compile(r"(?<![a-z])(?:report|audit|handoff|log)(?![a-z])", re.IGNORECASE)
 _UNFILLED = re.compile(r"\w+ (?:\.\.\.|…)")
@@ -24,10 +26,25 @@ def debris_kind(name: str, block: Block, in_daily_note: bool = False) -> str | N
     if is_stock(name, block.text) or _UNFILLED.fullmatch(block.text):
         return "template"
     # An agent files its reports among the topic notes.
-    if _REPORT_FILE.search(name) and kind_in_daily_note(block.text, block) == "log":
+    if _is_report(name) and kind_in_daily_note(block.text, block) == "log":
         return "log"
-    logged = _HEARTBEAT_RUN.search(block.heading or "") or _SILENT_REPLY.fullmatch(block.text)
-    return "log" if in_daily_note and logged else None
+    if in_daily_note and (_is_heartbeat(block.heading or "") or _is_silent_reply(block.text)):
+        return "log"
+    return None
+
+
+@lru_cache(maxsize=16)
+def _is_heartbeat(heading: str) -> bool:
+    return bool(_HEARTBEAT_RUN.search(heading))
+
+
+def _is_silent_reply(text: str) -> bool:
+    return "_" in text and bool(_SILENT_REPLY.fullmatch(text))
+
+
+@lru_cache(maxsize=16)
+def _is_report(name: str) -> bool:
+    return bool(_REPORT_FILE.search(name))
 
 
 def statements_in(name: str, text: str) -> list[str]:

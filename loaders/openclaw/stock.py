@@ -11,7 +11,10 @@ from pathlib import Path
 from memlens.reading.blocks import parse
 from memlens.reading.pieces import logical_blocks
 
+from .layout import START_FILES
 from .wording import letters
+
+_STOCK_FILES = {"boot.md", *(view.kept_in.lower() for view in START_FILES)}
 
 
 def fingerprints(name: str, text: str) -> set[str]:
@@ -20,7 +23,7 @@ def fingerprints(name: str, text: str) -> set[str]:
 
 
 def is_stock(name: str, text: str) -> bool:
-    return _fingerprint(name, text) in _known()
+    return name.lower() in _STOCK_FILES and _fingerprint(name, text) in _known()
 
 
 def count_stock(name: str, text: str) -> int:

@@ -7,6 +7,7 @@ from typing import Any
 
 from memlens.reading.credentials import is_credential
 from memlens.reading.decode import as_list, as_mapping, as_text
+from memlens.reading.limits import LONGEST_PATH
 
 from .layout import START_FILES
 from .settings import SETTINGS_NAMES
@@ -17,7 +18,7 @@ _WRITABLE = re.compile(rf"((?:.*?/)??)(memory/.+\.md|{_NAMES})")
 _RECALLING = ("memory_", "sessions_history", "sessions_search")
 _TARGET = r""">>?\ *["']?(?P<path>[^\s"';|&<>]+\.md)["']?"""
 _OPENER = r"""<<-?\ *["']?(?P<end>\w+)["']?"""
-_BODY = r"\ *\n(?P<text>.*?)\n(?P=end)$"
+_BODY = r"\ *\n(?P<text>.*?)(?:\n(?P=end)$|\Z)"
 _SHELL_WRITES = [
     re.compile(pattern, re.DOTALL | re.MULTILINE)
     for pattern in (
@@ -42,6 +43,7 @@ def edits_of(tool: str, arguments: dict[str, Any]) -> list[Edit]:
     return [
         Edit(found[1], found[2], old, new)
         for path, old, new in _changes(tool, arguments)
+        if len(path) <= LONGEST_PATH
         if (found := _WRITABLE.fullmatch(path.strip().replace("\\", "/").removeprefix("./")))
     ]
 
@@ -55,7 +57,8 @@ def returns_settings(tool: str, arguments: dict[str, Any]) -> bool:
     if tool == "gateway":
         return as_text(arguments.get("action")).startswith("config")
     subject = _subject(arguments)
-    paths = (word for word in re.findall(r"[\w./~-]*\w", subject) if "." in word or "/" in word)
+    words = (word.rstrip("./~-") for word in re.findall(r"[\w./~-]+", subject))
+    paths = (word for word in words if "." in word or "/" in word)
     named = any(name in subject for name in (*SETTINGS_NAMES, "openclaw config"))
     return named or any(map(is_credential, paths))
 

@@ -31,6 +31,12 @@ class Workspace:
     # By the file's path in the export.
     claims: dict[str, list[Claim]] = field(default_factory=dict)
 
+    _by_name: dict[str, list[str]] = field(default_factory=dict)
+
+    def add(self, inner: str, path: str) -> None:
+        self.paths[inner] = path
+        self._by_name.setdefault(name_of(inner), []).append(inner)
+
     def session_settings(self) -> dict[str, str]:
         own, release = self.settings.of(self.agent), self.settings.release
         folder = own.workspace if _ABSOLUTE.match(own.workspace) else self.folder
@@ -48,10 +54,9 @@ class Workspace:
         if cited in self.paths or not cited.startswith("memory/"):
             return self.paths.get(cited)
         moved = (
-            path
-            for inner, path in self.paths.items()
-            if name_of(inner) == name_of(cited) and inner.startswith(folder_of(cited))
-            if "/dreaming/" not in inner
+            self.paths[inner]
+            for inner in self._by_name.get(name_of(cited), [])
+            if inner.startswith(folder_of(cited)) and "/dreaming/" not in inner
         )
         return next(moved, None)
 

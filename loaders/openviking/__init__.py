@@ -9,6 +9,7 @@ LOADER = Loader(
     layouts=(OPENVIKING,),
     find=find_places,
     read=read_spaces,
+    names=frozenset({"memories", "sessions", "peers", "soul.md", "identity.md"}),
     folders=frozenset({"memories", "peers"}),
     archives=r".*\.ovpack",
     order=30,

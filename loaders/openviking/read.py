@@ -50,7 +50,8 @@ def _check_manifest(out: Collector, root: str) -> None:
     with out.reading(path, layout.MANIFEST):
         entries = map(as_mapping, as_list(parse_json(out.export.decoded(path).text)["entries"]))
         listed = [as_text(entry.get("path")) for entry in entries if entry.get("kind") == "file"]
-        if lost := [name for name in listed if f"{root}files/{name}" not in out.export.members]:
+        held = set(map(str.lower, out.export.members))
+        if lost := [name for name in listed if f"{root}files/{name}".lower() not in held]:
             problem = f"The package lacks {count(len(lost), 'file')} that its manifest lists"
             out.warn(path, None, f"{problem}, such as {lost[0]}. Export it again.")
 

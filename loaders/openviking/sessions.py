@@ -11,6 +11,7 @@ from memlens.language.dates import to_utc
 from memlens.reading.collector import Collector
 from memlens.reading.decode import as_list, as_mapping, as_text, parse_json
 from memlens.reading.streams import json_lines
+from memlens.reading.tags import split_off
 from memlens.records import Message, Speaker
 
 from .layout import SESSIONS
@@ -19,9 +20,7 @@ from .spaces import Space, path_in_space
 _SESSION_FILE = re.compile(
     r"sessions/([^/]+)/(?:history/[^/]*?(\d+)/)?(messages\.jsonl|memory_diff\.json)"
 )
-_INJECTED = re.compile(
-    r"(<(memory-context|openviking-context|relevant-memories|system-reminder)\b.*?</\2>)", re.S
-)
+_INJECTED = re.compile(r"<(memory-context|openviking-context|relevant-memories|system-reminder)\b")
 _MEMORY_TOOL = re.compile(r"viking|memory", re.I)
 
 
@@ -128,6 +127,7 @@ def _parts(row: dict[str, Any]) -> list[tuple[Speaker, str, str | None]]:
         elif part.get("type") == "context":
             parts.append(("system", as_text(part.get("abstract")), None))
         else:
-            parts += [("system", found[1], None) for found in _INJECTED.finditer(text)]
-            parts.append((speaker, _INJECTED.sub("", text), None))
+            injections, said = split_off(text, _INJECTED)
+            parts += [("system", injected, None) for injected in injections]
+            parts.append((speaker, said, None))
     return [(who, text.strip(), tool) for who, text, tool in parts if text.strip()]

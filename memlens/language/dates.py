@@ -1,7 +1,9 @@
 """Dates and times as exports spell them. Every datetime in memlens is UTC, without a zone."""
 
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from datetime import UTC, date, datetime, timedelta
 from datetime import time as time_of_day
 
@@ -29,6 +31,7 @@ _SPELLED = re.compile(
     r"(?:\s?(?P<half>[ap])m)? ?(?:Z|UTC|GMT)? ?(?P<offset>[+-]\d\d(?::?\d\d)?)?)?",
     re.IGNORECASE,
 )
+_unread: ContextVar[list[str] | None] = ContextVar("unread times", default=None)
 
 
 def find_date(text: str, year: int | None = None) -> datetime | None:
@@ -64,6 +67,17 @@ def to_utc(value: object) -> datetime | None:
     return time if time.year in _YEARS else None
 
 
+@contextmanager
+def unread_times() -> Iterator[list[str]]:
+    """Gathers the texts that `to_utc` cannot read meanwhile, such as the ambiguous 01/02/2026."""
+    unread: list[str] = []
+    token = _unread.set(unread)
+    try:
+        yield unread
+    finally:
+        _unread.reset(token)
+
+
 def _any_time(value: object) -> datetime:
     if isinstance(value, str):
         value = float(value) if _EPOCH_TEXT.fullmatch(value := value.strip()) else _spelled(value)
@@ -81,6 +95,8 @@ def _spelled(text: str) -> datetime:
         return datetime.fromisoformat(text)
     found = _SPELLED.fullmatch(text)
     if not (found and (midnight := find_date(found["date"]))):
+        if (unread := _unread.get()) is not None and re.search(r"\d", text):
+            unread.append(text)
         raise ValueError("not a time")
     clock = time_of_day.fromisoformat(f"{found['hour'] or 0:0>2}{found['rest'] or ''}")
     if found["half"]:

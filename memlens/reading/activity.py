@@ -47,9 +47,12 @@ _STATES = re.compile(
 
 def is_chore(text: str) -> bool:
     """A routine done, or nothing to report. Wherever it stands, it is no memory."""
-    if len(text) > LONGEST_CHORE or is_lasting(text):
-        return False
-    line = _LEAD.sub("", text)
+    return (
+        len(text) <= LONGEST_CHORE and _reads_as_chore(_LEAD.sub("", text)) and not is_lasting(text)
+    )
+
+
+def _reads_as_chore(line: str) -> bool:
     if _CHORE.match(line):
         return True
     quiet = words.NOTHING_NEW.search(line)
@@ -64,10 +67,14 @@ def is_chore(text: str) -> bool:
 
 def is_activity(text: str, titles: tuple[str, ...]) -> bool:
     """For a line in a day's notes. `titles` are those that it stands under, the nearest first."""
-    line, section = _LEAD.sub("", text), _section(titles)
+    return _reads_as_activity(text, _section(titles)) and not is_lasting(text)
+
+
+def _reads_as_activity(text: str, section: Section | None) -> bool:
+    line = _LEAD.sub("", text)
     field = _FIELD.match(line)
     label = field[1].strip() if field else ""
-    if section == "kept" or words.FACT_FIELD.fullmatch(label) or is_lasting(text):
+    if section == "kept" or words.FACT_FIELD.fullmatch(label):
         return False
     if _SETTING.search(line) and section != "routine":
         return False

@@ -1,11 +1,11 @@
 """Files that hold keys or passwords. They are listed by name and never opened."""
 
 import re
-from pathlib import PurePosixPath
 
 REASON = "Holds credentials, so it was not opened."
 
 _FOLDERS = {".ssh", ".gnupg", ".aws", "credentials", "secrets", ".secrets", "mcp-tokens"}
+_LONGEST_NAME = 255
 _NAME = re.compile(
     r"""\.env(rc|\..*)? | .*\.env | \.(netrc|npmrc|pypirc|pgpass|git-credentials)
       | id_(rsa|dsa|ecdsa|ed25519).* | .*\.(pem|key|p12|pfx|kdbx|keystore)
@@ -19,11 +19,12 @@ _KEY_VARIABLE = re.compile(r"((?:KEY|TOKEN|SECRET|PASSWORD|PASSWD)[A-Z0-9_]{0,30
 
 
 def is_credential(path: str) -> bool:
-    *folders, name = PurePosixPath(path.lower()).parts
+    *folders, name = path.lower().rstrip("/").split("/")
     if name.endswith(".md") and "rules" in folders:
         # A rule about secrets is named after them, and holds none.
         return False
-    return bool(_NAME.fullmatch(name)) or not _FOLDERS.isdisjoint(folders)
+    is_named_so = len(name) <= _LONGEST_NAME and _NAME.fullmatch(name)
+    return bool(is_named_so) or not _FOLDERS.isdisjoint(folders)
 
 
 def without_keys(output: str) -> str:

@@ -6,10 +6,11 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-import yaml
 from charset_normalizer import from_bytes
 
 from memlens.errors import DamagedFileError
+from memlens.reading import limits
+from memlens.reading.safe_yaml import parse_yaml as parse_yaml
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -18,7 +19,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-_MAX_YAML_ALIASES = 20
+_RETURNS = re.compile(r"(?<!\r)\r++\n")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +31,8 @@ class Decoded:
     doubtful_line: int | None = None
 
 
-def decode(data: bytes) -> Decoded:
+def decode(data: bytes, is_whole: bool = True) -> Decoded:
+    """The mere start of a file may end inside a character."""
     if encoding := wide_encoding(data):
         return Decoded(_unix_lines(data.decode(encoding, "replace")), encoding, True)
     marked = data.startswith(codecs.BOM_UTF8)
@@ -39,7 +41,8 @@ def decode(data: bytes) -> Decoded:
         return _unmarked_utf16(data)
     data = data.rstrip(b"\0")
     try:
-        return Decoded(_unix_lines(data.decode("utf-8")), byte_order_mark=marked)
+        text, _ = codecs.utf_8_decode(data, "strict", is_whole)
+        return Decoded(_unix_lines(text), byte_order_mark=marked)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
     encoding = _guess_encoding(data)
@@ -72,24 +75,10 @@ def parse_json(text: str) -> Any:
         return json.loads(text, strict=False)
     except json.JSONDecodeError as error:
         raise DamagedFileError(f"Not valid JSON: {error.msg}.", error.lineno) from error
-    except (RecursionError, ValueError) as error:
-        raise DamagedFileError("Not usable JSON: it is too deep or too large.") from error
-
-
-def parse_yaml(text: str, loader: type[yaml.BaseLoader | yaml.SafeLoader] = yaml.SafeLoader) -> Any:
-    try:
-        # Aliases of aliases can stand for billions of values in a few lines.
-        aliases = sum(isinstance(token, yaml.AliasToken) for token in yaml.scan(text))
-        if aliases > _MAX_YAML_ALIASES:
-            raise DamagedFileError(f"Not usable YAML: it has over {_MAX_YAML_ALIASES} aliases.")
-        return yaml.load(text, loader)
-    except yaml.MarkedYAMLError as error:
-        # The parser's own message quotes the file, which may hold a key.
-        line = error.problem_mark.line + 1 if error.problem_mark else None
-        problem = re.sub(r"'[^']{4,}'", "…", error.problem or "bad syntax")
-        raise DamagedFileError(f"Not valid YAML: {problem}.", line) from error
-    except (yaml.YAMLError, RecursionError, ValueError) as error:
-        raise DamagedFileError("Not valid YAML: it has a value that cannot be read.") from error
+    except RecursionError as error:
+        raise DamagedFileError(limits.TOO_DEEP) from error
+    except ValueError as error:
+        raise DamagedFileError("Not usable JSON: a number in it is too long.") from error
 
 
 def as_mapping(value: object) -> dict[str, Any]:
@@ -105,7 +94,7 @@ def as_text(value: object) -> str:
 
 
 def _unix_lines(text: str) -> str:
-    return re.sub(r"\r+\n|\r", "\n", text)
+    return _RETURNS.sub("\n", text).replace("\r", "\n") if "\r" in text else text
 
 
 def _unmarked_utf16(data: bytes) -> Decoded:
@@ -118,7 +107,7 @@ def _unmarked_utf16(data: bytes) -> Decoded:
 def _guess_encoding(data: bytes) -> str:
     lenient = data.decode("utf-8", "replace")
     broken = lenient.count("\ufffd")
-    if sum(not character.isascii() for character in lenient) - broken > broken:
+    if len(lenient) - len(lenient.encode("ascii", "ignore")) - broken > broken:
         return "utf-8"
     # Accents scattered among Latin letters give a detector too little to go on.
     if not re.search(rb"[\x80-\xff]{4}", data):
