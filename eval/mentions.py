@@ -4,6 +4,7 @@ from memlens.language.sentences import sentences
 from memlens.language.words import keywords, tokens
 from memlens.memories import Memory
 from memlens.records import Message
+from memlens.remembering import per_snapshot
 from memlens.store.snapshot import Snapshot
 
 from .copies import BARE_LINE, CopyFinder
@@ -40,6 +41,20 @@ def stating_messages(scenario: Scenario, finder: CopyFinder, snapshot: Snapshot)
     text = f"{scenario.claim} {scenario.correction or ''}"
     stems = keywords(text)
     words = sorted({token.lower for token in tokens(text) if token.stem in stems})
+    # Each way of fixing a claim, and each edit of its questions, asks for the same words.
+    if (key := tuple(words)) not in (last := _last_search(snapshot)):
+        last.clear()
+    found = last[key] = last.get(key) or _sharing(snapshot, words)
+    stating = [m for m in found if any(map(finder.mentions, sentences(m.text[:2000])))]
+    return sorted(stating, key=lambda message: message.position)
+
+
+@per_snapshot
+def _last_search(_snapshot: Snapshot) -> dict[tuple[str, ...], list[Message]]:
+    return {}
+
+
+def _sharing(snapshot: Snapshot, words: list[str]) -> list[Message]:
     shared = " + ".join(["contains(lowered, ?)::INT"] * len(words) or ["0"])
     rows = snapshot.rows(
         f"""FROM messages WHERE position IN (
@@ -50,6 +65,4 @@ def stating_messages(scenario: Scenario, finder: CopyFinder, snapshot: Snapshot)
                 WHERE shared > 0 ORDER BY shared DESC, position DESC LIMIT ?)""",
         [*words, MESSAGES_EXAMINED],
     )
-    found = [Message(**row) for row in rows]
-    stating = [m for m in found if any(map(finder.mentions, sentences(m.text[:2000])))]
-    return sorted(stating, key=lambda message: message.position)
+    return [Message(**row) for row in rows]

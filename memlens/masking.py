@@ -4,9 +4,11 @@ import hmac
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
 from functools import cache
-from itertools import takewhile
+from itertools import chain, takewhile
+from operator import attrgetter
 from pathlib import Path
 from secrets import token_hex
 from typing import Any, get_type_hints
@@ -131,16 +133,23 @@ def _matching(records: Records, pattern: str) -> Iterator[tuple[Any, str]]:
     import pyarrow as pa
     import pyarrow.compute as pc
 
+    def scan(batch: tuple[list[Any], str]) -> list[tuple[Any, str]]:
+        rows, name = batch
+        texts = [(getattr(row, name) or "").encode("utf-8", "replace") for row in rows]
+        hits = pc.match_substring_regex(pa.array(texts, pa.large_string()), pattern)
+        return [(rows[number], name) for number in pc.indices_nonzero(hits).to_pylist()]
+
     # Memory's secrets come before those of conversations, should there be too many to follow.
     tables = sorted((table.name for table in fields(records)), key="messages".__eq__)
-    for rows in (getattr(records, table) for table in tables if table != "views"):
-        for name in _text_fields(type(rows[0])) if rows else ():
-            filled = [row for row in rows if getattr(row, name)]
-            for at in range(0, len(filled), ROWS_AT_A_TIME):
-                batch = filled[at : at + ROWS_AT_A_TIME]
-                texts = [getattr(row, name).encode("utf-8", "replace") for row in batch]
-                hits = pc.match_substring_regex(pa.array(texts, pa.large_string()), pattern)
-                yield from ((batch[n], name) for n in pc.indices_nonzero(hits).to_pylist())
+    batches = (
+        (rows[at : at + ROWS_AT_A_TIME], name)
+        for rows in (getattr(records, table) for table in tables if table != "views")
+        for name in (_text_fields(type(rows[0])) if rows else ())
+        if any(map(attrgetter(name), rows))
+        for at in range(0, len(rows), ROWS_AT_A_TIME)
+    )
+    with ThreadPoolExecutor(2) as pool:
+        return chain.from_iterable(list(pool.map(scan, batches)))
 
 
 def _text_fields(row_type: type) -> Sequence[str]:

@@ -113,7 +113,7 @@ def _connect(records: Path, analysis: Path) -> duckdb.DuckDBPyConnection:
         database.execute(f"ATTACH '{literal}' AS {name} (READ_ONLY)")
     schema.create_views(database)
     database.execute("SET GLOBAL TimeZone = 'UTC'")
-    database.execute(f"SET GLOBAL max_execution_time = {QUERY_SECONDS * 1000}")
+    database.execute("SET allowed_configs = ['max_execution_time']")
     database.execute("SET enable_external_access = false")
     database.execute("SET lock_configuration = true")
     return database
@@ -123,6 +123,8 @@ def _one_select(cursor: duckdb.DuckDBPyConnection, query: str) -> str:
     statements = cursor.extract_statements(query.encode("utf-8", "replace").decode())
     if len(statements) != 1 or statements[0].type != duckdb.StatementType.SELECT:
         raise MemlensError("Give exactly one SELECT query. Snapshots are read-only.")
+    # Only the person's own queries have a limit: reading a large snapshot may take longer.
+    cursor.execute(f"SET SESSION max_execution_time = {QUERY_SECONDS * 1000}")
     return statements[0].query
 
 
