@@ -4,11 +4,17 @@ One curly quote makes Python store a whole string at two bytes a character, and 
 Nearly every long answer in a chat export has one or the other.
 """
 
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from operator import attrgetter
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 Record = TypeVar("Record")
 _SHORT = 200
+_HELD = "_held_"
 
 
 def packed(field: str) -> Callable[[type[Record]], type[Record]]:
@@ -19,13 +25,33 @@ def packed(field: str) -> Callable[[type[Record]], type[Record]]:
 
         def read(record: Record) -> str:
             held: str | bytes = slot.__get__(record)
-            return held.decode("utf-8", "surrogatepass") if isinstance(held, bytes) else held
+            return held.decode() if isinstance(held, bytes) else held
 
         def write(record: Record, text: str) -> None:
             is_small = len(text) < _SHORT or text.isascii()
-            slot.__set__(record, text if is_small else text.encode("utf-8", "surrogatepass"))
+            try:
+                slot.__set__(record, text if is_small else text.encode())
+            except UnicodeEncodeError:
+                slot.__set__(record, text)
 
+        setattr(kind, _HELD + field, slot)
         setattr(kind, field, property(read, write))
         return kind
 
     return pack
+
+
+def text_column(records: Sequence[object], field: str) -> "pa.Array":
+    """One field of these records as a database can hold it, without unpacking it on the way."""
+    import pyarrow as pa
+
+    from memlens.reading.decode import storable
+
+    is_packed = bool(records) and hasattr(records[0], _HELD + field)
+    held = list(map(attrgetter(_HELD + field if is_packed else field), records))
+    with suppress(UnicodeEncodeError):
+        column = pa.array(held, pa.large_string())
+        if b"\0" not in (column.buffers()[2] or pa.py_buffer(b"")).to_pybytes():
+            return column
+    texts = map(attrgetter(field), records)
+    return pa.array([text and storable(text) for text in texts], pa.large_string())

@@ -12,8 +12,8 @@ import pyarrow as pa
 
 from memlens.conclusions import Analysis
 from memlens.errors import cannot_save
+from memlens.packing import text_column
 from memlens.progress import Progress, silent
-from memlens.reading.decode import storable
 from memlens.records import Records
 from memlens.store.schema import row_types, sql_type
 
@@ -75,15 +75,9 @@ def _batches(row_type: type, rows: list[Any]) -> Iterator[pa.Table]:
 
 def _arrow(row_type: type, rows: list[Any]) -> pa.Table:
     columns = {}
-    for column in fields(row_type):
-        kind = _ARROW_TYPES.get(sql_type(row_type, column.name))
-        values = list(map(attrgetter(column.name), rows))
-        columns[column.name] = pa.array(values, kind) if kind else _texts(values)
+    for name in (column.name for column in fields(row_type)):
+        if kind := _ARROW_TYPES.get(sql_type(row_type, name)):
+            columns[name] = pa.array(list(map(attrgetter(name), rows)), kind)
+        else:
+            columns[name] = text_column(rows, name)
     return pa.table(columns)
-
-
-def _texts(values: list[Any]) -> pa.Array:
-    if not all(map(str.isascii, filter(None, values))) or "\0" in "".join(filter(None, values)):
-        # Given such a str, Arrow would leave a UTF-8 copy attached to it for good.
-        values = [value and storable(value).encode() for value in values]
-    return pa.array(values, pa.large_string())
