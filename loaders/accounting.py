@@ -4,10 +4,12 @@ import re
 from collections import Counter
 from pathlib import PurePosixPath
 
-from memlens.errors import MemlensError, NotAnExportError
+from memlens.errors import DamagedFileError, MemlensError, NotAnExportError
 from memlens.language.sentences import count, listed, shorten
 from memlens.reading import credentials
 from memlens.reading.collector import Collector
+from memlens.reading.database import is_database, open_database
+from memlens.reading.decode import parse_json
 from memlens.reading.export import Export, folder_of, name_of
 from memlens.reading.limits import MB
 from memlens.reading.members import ARCHIVE_SUFFIXES, LINK, NO_FILE
@@ -18,6 +20,7 @@ from .chats.downloads import is_memory_list
 from .registry import layouts, loaders
 
 _UNOPENED = "An archive inside the export. Import it on its own."
+_WORTH_A_LOOK = 8 * MB
 _DATA_SUFFIXES = (".md", ".txt", ".json", ".jsonl", ".db", ".sqlite")
 _DESCRIBES_EXPORT = re.compile(r"(readme|about)\.(md|txt)", re.IGNORECASE)
 
@@ -48,18 +51,26 @@ def report_broken_data(out: Collector) -> None:
     for path in export.paths:
         if path in out.files or not path.endswith((".json", ".db", ".sqlite")):
             continue
-        problem = None if export.members[path].size else "It is empty. Save or download it again."
-        if not problem and _is_among_the_data(out, path, folders):
-            export.json(path)
-        if problem := problem or export.json_problem(path):
+        if not export.members[path].size:
+            _report_damage(out, path, "It is empty. Save or download it again.")
+        elif problem := export.json_problem(path) or _fault_of(export, path, folders):
             _report_damage(out, path, problem)
 
 
-def _is_among_the_data(out: Collector, path: str, folders: set[str]) -> bool:
-    is_small = out.export.members[path].size < MB
-    is_near = path in out.export.loose or "/" not in path or folder_of(path) in folders
+def _fault_of(export: Export, path: str, data_folders: set[str]) -> str | None:
+    is_near = path in export.loose or "/" not in path or folder_of(path) in data_folders
     # A program's settings can have comments, and are no export's data.
-    return is_small and is_near and "config" not in name_of(path)
+    if not is_near or "config" in name_of(path) or export.members[path].size > _WORTH_A_LOOK:
+        return None
+    try:
+        if export.is_json(path):
+            parse_json(export.decoded(path).text)
+        elif is_database(export, path):
+            with open_database(export, path) as database:
+                database.schema()
+    except DamagedFileError as error:
+        return f"{error} See line {error.line}." if error.line else str(error)
+    return None
 
 
 def _report_damage(out: Collector, path: str, problem: str) -> None:

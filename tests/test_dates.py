@@ -3,6 +3,7 @@ from datetime import UTC, date, datetime
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from memlens.loaders.gemini.local_time import UnclearTimeError, read_stamp
 
 from memlens.language.dates import to_utc
 
@@ -48,6 +49,11 @@ def test_every_spelling_of_a_time_is_that_time(value):
 )
 def test_an_unclear_time_stays_missing(value):
     assert to_utc(value) is None
+
+
+def test_a_takeout_date_with_an_impossible_year_is_unclear():
+    with pytest.raises(UnclearTimeError, match="not one that memlens can read"):
+        read_stamp(f"Apr 3, {'9' * 30}, 2:05:09 PM UTC", None)
 
 
 def test_a_day_is_its_midnight():

@@ -97,7 +97,7 @@ def read_stamp(stamp: str, order: Order | None) -> datetime:
         if not 2000 < year < 2200:
             raise UnclearTimeError("is in a calendar that memlens does not know")
         return local - _offset(after)
-    except ValueError as error:
+    except (ValueError, OverflowError) as error:
         raise UnclearTimeError("is not one that memlens can read") from error
 
 

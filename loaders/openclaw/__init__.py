@@ -22,6 +22,8 @@ LOADER = Loader(
             "openclaw-agent.sqlite",
             ".dreams",
             "state",
+            "workspace",
+            "main",
             "dreaming",
         }
     ),

@@ -101,8 +101,13 @@ class Archive:
                 elif not member.reason:
                     member.reason = members.NO_FILE
                 yield member
-        except (*_BREAKS, gzip.BadGzipFile):
-            reason = "The archive breaks off part way; the files after that point are missing."
+            # tarfile stops at a bad header without a word, and before the checksum at the end.
+            while rest := archive.fileobj.read(MB):
+                self.allowance.take(self.name, len(rest), files=0)
+                if rest.strip(b"\0"):
+                    raise tarfile.ReadError("more follows its last file")
+        except (*_BREAKS, OSError):
+            reason = "The archive breaks off or is damaged, so files may be missing or garbled."
             yield Member(self.name, reason=reason, damaged=True)
 
     def _gzipped(self) -> Iterator[Member]:

@@ -11,6 +11,7 @@ from memlens.errors import DamagedFileError
 from memlens.reading import limits
 
 _LONGEST_NUMBER = 100
+_TOO_DEEP = f"It is nested over the limit of {limits.DEEPEST_YAML} levels."
 
 
 def parse_yaml(text: str, only_text: bool = False) -> Any:
@@ -56,13 +57,15 @@ def _reading_yaml(text: str) -> Iterator[None]:
         # The parser's own message quotes the file, which may hold a key.
         line = error.problem_mark.line + 1 if error.problem_mark else None
         problem = re.sub(r"'[^']{4,}'", "…", error.problem or "bad syntax")
+        if "nesting depth" in problem:
+            raise DamagedFileError(_TOO_DEEP) from error
         if "cannot start any token" in problem:
             problem += ", such as a tab, or a ` or @ outside quotes"
         raise DamagedFileError(f"Not valid YAML: {problem}.", line) from error
     except (yaml.YAMLError, AttributeError, LookupError, TypeError, ValueError) as error:
         raise DamagedFileError("Not valid YAML: it has a value that cannot be read.") from error
     except RecursionError as error:
-        raise DamagedFileError(limits.TOO_DEEP) from error
+        raise DamagedFileError(_TOO_DEEP) from error
 
 
 def _check_yaml_size(text: str) -> None:
@@ -86,7 +89,7 @@ def _check_yaml_size(text: str) -> None:
             anchor, start = opened.pop()
             sizes[anchor] = (counted := counted + 1) - start
         if len(opened) > limits.DEEPEST_YAML:
-            raise DamagedFileError(f"It is nested over the limit of {limits.DEEPEST_YAML} levels.")
+            raise DamagedFileError(_TOO_DEEP)
         if size > limits.LARGEST_YAML:
             break
     if size > limits.LARGEST_YAML:
