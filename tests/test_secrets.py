@@ -28,6 +28,7 @@ SECRETS = [
     ("I changed my password to {}, by the way", "Tr0ub4dor&3"),
     ("The password for the shop router is {}", "plum-otter-lantern-brook"),
     ('The passphrase is "{}"', "plum otter lantern"),
+    ("App password: {}", "qhxwplmzrtkvbnde"),
     ("| Password | {} |", "hunter22"),
     ("**PIN:** {}", "4821"),
     ("密码：{}", "Tr0ub4dor!"),

@@ -83,7 +83,7 @@ _PLACEHOLDER = re.compile(
 )
 _VARIABLE = re.compile(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+")
 _RANDOM_RUN = re.compile(r"[A-Za-z0-9]{10}")
-_WORD_CHAIN = re.compile(r"(?:[A-Za-z]{4,}-){2,}[A-Za-z]{4,}")
+_LONG_PHRASE = re.compile(r"(?:[A-Za-z]{4,}-){2,}[A-Za-z]{4,}|[a-z]{16,}")
 
 
 def has_secret(text: str, heading: str | None = None) -> bool:
@@ -131,7 +131,7 @@ def _labelled(found: re.Match[str]) -> Span | None:
         return None
     if found["password"]:
         is_odd = re.search(r"[A-Za-z]", value) and re.search(r"[\d@#$%^&]|!.", value)
-        is_secret = bool(is_odd or _WORD_CHAIN.fullmatch(value))
+        is_secret = bool(is_odd or _LONG_PHRASE.fullmatch(value))
     else:
         is_mixed = re.search(r"\d\D*[A-Za-z]\D*\d|[a-z][A-Z]\D*\d", value[:200])
         is_secret = len(value) >= SHORTEST_KEY and bool(is_mixed) and not value.startswith("0x")

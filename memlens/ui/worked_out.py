@@ -1,7 +1,9 @@
 """What a page needs in order to go on. If that takes long, it becomes long work by itself."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
+from uuid import uuid4
 
 import streamlit as st
 
@@ -39,7 +41,15 @@ def worked_out(
         outcome: Outcome = job.outcome()
     except Cancelled:
         st.info(f"{title} was cancelled.")
-        del jobs[name]
-        st.button("Start it again", key=f"again {key}")
+        # One page can wait for the same work in two places.
+        st.button("Start it again", key=uuid4().hex, on_click=partial(_forget, name))
         return None
+    except Exception:
+        # Its cause may be mended by the next click.
+        _forget(name)
+        raise
     return outcome
+
+
+def _forget(name: tuple[str, str]) -> None:
+    st.session_state["worked out"].pop(name, None)
