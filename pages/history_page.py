@@ -15,7 +15,7 @@ from memlens.store import catalog
 from memlens.ui import links, markup, session
 from memlens.ui.caching import cached
 from memlens.ui.changes import draw_diff
-from memlens.ui.empty import no_memories
+from memlens.ui.empty import export_for, no_memories
 from memlens.ui.listing import listing
 from memlens.ui.markup import Html, badge, box
 from memlens.ui.tabs import draw_tabs
@@ -30,7 +30,7 @@ EXPLAINED: dict[Kind, str] = {
 }
 
 st.title("History")
-snapshot = session.current()
+snapshot = export_for("See when each memory came and went, and what was lost on the way.")
 held = inventory(snapshot)
 
 

@@ -11,7 +11,7 @@ from memlens.reports.recheck import RECHECK
 from memlens.reports.search import aliases_in, filter_memories, other_text
 from memlens.ui import markup, session
 from memlens.ui.chats import chat_browser
-from memlens.ui.empty import no_memories
+from memlens.ui.empty import export_for, no_memories
 from memlens.ui.listing import Choice, choice_list
 from memlens.ui.markup import box, show
 from memlens.ui.memory_panel import memory_panel
@@ -24,7 +24,7 @@ PAGE_SIZE = 12
 PENDING = "This is still being worked out."
 
 st.title("Memories")
-snapshot = session.current()
+snapshot = export_for("Search every memory and chat, and open a memory to see its source.")
 held, analysed = inventory(snapshot), is_analysed(snapshot)
 
 

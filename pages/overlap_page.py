@@ -5,9 +5,9 @@ import streamlit as st
 from memlens.language.sentences import count, shorten
 from memlens.memories import MOST_VIEWS, inventory
 from memlens.reports.overlap import Statement, in_cell, overlap
-from memlens.ui import charts, links, markup, session
+from memlens.ui import charts, links, markup
 from memlens.ui.caching import cached
-from memlens.ui.empty import no_memories
+from memlens.ui.empty import export_for, no_memories
 from memlens.ui.memory_panel import copy_list
 from memlens.ui.paging import paged
 
@@ -15,7 +15,7 @@ PAGE_SIZE = 10
 COPIES_SHOWN = 6
 
 st.title("Overlap")
-snapshot = session.current()
+snapshot = export_for("See which statements are stored in several places, and where.")
 owners, owner = inventory(snapshot).owners, None
 if owners[1:]:
     owner = st.selectbox("Whose memory", owners, None, placeholder="Everyone's", width=320)

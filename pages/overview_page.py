@@ -11,7 +11,8 @@ from memlens.reports.findings import most_pressing, problems
 from memlens.reports.overlap import statement_of
 from memlens.reports.search import Match, behind
 from memlens.reports.trail import trail
-from memlens.ui import bars, links, markup, session
+from memlens.ui import bars, links, markup
+from memlens.ui.empty import export_for
 from memlens.ui.judgement import method_note
 from memlens.ui.markup import box, show
 from memlens.ui.memory_panel import source_summary
@@ -22,7 +23,7 @@ from memlens.ui.warming import load_charts, prepare_search
 BELIEFS_SHOWN = 14
 
 st.title("Overview")
-snapshot = session.current()
+snapshot = export_for("See what your assistant believes about you, and what most needs fixing.")
 load_charts()
 held, found = inventory(snapshot), problems(snapshot)
 read = overview.reading(snapshot)

@@ -10,7 +10,7 @@ from memlens.reports.lineage import lineage
 from memlens.reports.search import filter_memories
 from memlens.ui import charts, markup, session
 from memlens.ui.caching import cached
-from memlens.ui.empty import no_memories
+from memlens.ui.empty import export_for, no_memories
 from memlens.ui.lineage_chart import lineage_figure
 from memlens.ui.markup import box, show
 from memlens.ui.memory_panel import memory_panel
@@ -20,7 +20,7 @@ from memlens.ui.turns import conversation
 MOST_OPTIONS = 300
 
 st.title("Provenance")
-snapshot = session.current()
+snapshot = export_for("Follow a memory from the words that started it to the answers it reaches.")
 held = inventory(snapshot)
 
 

@@ -2,7 +2,6 @@ import pytest
 
 from memlens.importer import Haste, import_paths
 from memlens.reports import chats
-from memlens.reports.lookup import messages_by_id
 from memlens.store import catalog
 from memlens.ui import session
 from tests.helpers import SAMPLES, hermes_session
@@ -22,13 +21,13 @@ def sessions(*texts):
 
 def found(snapshot, query):
     ids = chats.search(snapshot, query)
-    return [messages_by_id(snapshot, ids)[name].text for name in ids]
+    return [chats.messages_by_id(snapshot, ids)[name].text for name in ids]
 
 
 def test_chats_are_listed_latest_first_a_page_at_a_time(load):
     snapshot = load(sessions("One.", "Two.", "Three."))
     pages = [[chat.opening.text for chat in chats.chats(snapshot, start, 2)] for start in (0, 2)]
-    assert (chats.chat_count(snapshot), pages) == (3, [["Three.", "Two."], ["One."]])
+    assert pages == [["Three.", "Two."], ["One."]]
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from memlens.records import Message
-from memlens.reports.lookup import messages_by_id
 from memlens.store.snapshot import Snapshot
 
 MOST_HITS = 200
 MOST_WORDS = 12
-_IN_CHAT = "session = $1 AND owner IS NOT DISTINCT FROM $2"
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,10 +16,6 @@ class Chat:
     opening: Message
     messages: int
     last: datetime | None
-
-
-def chat_count(snapshot: Snapshot) -> int:
-    return int(snapshot.rows("SELECT count(DISTINCT (owner, session)) n FROM messages")[0]["n"])
 
 
 def chats(snapshot: Snapshot, start: int, size: int) -> list[Chat]:
@@ -54,9 +48,17 @@ def matched(message: Message, query: str) -> str | None:
     return next((match[0] for match in found if match), None)
 
 
+def messages_by_id(snapshot: Snapshot, ids: list[str]) -> dict[str, Message]:
+    """In one query, since each query scans the table."""
+    marks = ", ".join("?" * len(ids)) or "NULL"
+    rows = snapshot.rows(f"FROM messages WHERE id IN ({marks})", ids)
+    return {row["id"]: Message(**row) for row in rows}
+
+
 def turn_ids(snapshot: Snapshot, message: Message) -> list[str]:
     """The ids of the messages of its chat, in order."""
-    query = f"SELECT id FROM messages WHERE {_IN_CHAT} ORDER BY position"
+    query = """SELECT id FROM messages WHERE session = ? AND owner IS NOT DISTINCT FROM ?
+               ORDER BY position"""
     return [row["id"] for row in snapshot.rows(query, [message.session, message.owner])]
 
 

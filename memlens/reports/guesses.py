@@ -69,8 +69,7 @@ def decide(
 
 
 def _text(snapshot: Snapshot, name: str) -> str:
-    rows = snapshot.rows(
-        "SELECT text FROM claims WHERE id = $1 UNION ALL SELECT text FROM messages WHERE id = $1",
-        [name],
-    )
+    if memory := inventory(snapshot).by_id.get(name):
+        return memory.text
+    rows = snapshot.rows("SELECT text FROM messages WHERE id = ?", [name])
     return str(rows[0]["text"]) if rows else ""

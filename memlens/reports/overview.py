@@ -99,8 +99,9 @@ def file_table(snapshot: Snapshot) -> "pd.DataFrame":
 def beliefs(snapshot: Snapshot) -> list[Memory]:
     """One wording of each statement that can reach an answer, those about the person first."""
 
-    def prominence(memory: Memory) -> tuple[bool, int, bool]:
-        return not memory.view.about_person, REACHES.index(memory.reach), memory.view.mirrors
+    def prominence(memory: Memory) -> tuple[bool, int, bool, bool]:
+        view, reach = memory.view, REACHES.index(memory.reach)
+        return not view.about_person, reach, view.mirrors, view.role != "profile"
 
     statements = (
         [m for m in copies if m.may_reach and m.status == "current" and not m.view.authored]

@@ -8,7 +8,7 @@ from memlens.language.dates import day
 from memlens.language.sentences import count, shorten
 from memlens.records import Message
 from memlens.reports import chats, labels
-from memlens.reports.lookup import messages_by_id
+from memlens.reports.overview import reading
 from memlens.store.snapshot import Snapshot
 from memlens.ui import markup
 from memlens.ui.caching import cached
@@ -48,7 +48,7 @@ def chat_browser(snapshot: Snapshot) -> None:
 
 
 def _latest(snapshot: Snapshot) -> tuple[str, list[Choice]]:
-    total = cached(chats.chat_count, "Counting the chats")(snapshot)
+    total = reading(snapshot).sessions
     start = page_start(total, CHATS_SHOWN, "chats")
     choices = [
         Choice(
@@ -64,7 +64,7 @@ def _latest(snapshot: Snapshot) -> tuple[str, list[Choice]]:
 def _hits(snapshot: Snapshot, query: str) -> tuple[str, list[Choice]]:
     found = cached(chats.search, "Searching")(snapshot, query)
     shown = paged(found, CHATS_SHOWN, f"hits {query}")
-    messages = messages_by_id(snapshot, shown)
+    messages = chats.messages_by_id(snapshot, shown)
     choices = [
         Choice(
             one.id,
@@ -81,12 +81,12 @@ def _hits(snapshot: Snapshot, query: str) -> tuple[str, list[Choice]]:
 
 
 def _chat(snapshot: Snapshot, chosen: str, query: str) -> None:
-    message = messages_by_id(snapshot, [chosen])[chosen]
+    message = chats.messages_by_id(snapshot, [chosen])[chosen]
     ids = chats.turn_ids(snapshot, message)
     show(box("claim", message.title or f"Session {message.session}"), box("quiet", message.path))
     start = page_start(len(ids), TURNS_SHOWN, f"turns {chosen}", showing=ids.index(chosen))
     shown = ids[start : start + TURNS_SHOWN]
-    turns = messages_by_id(snapshot, shown)
+    turns = chats.messages_by_id(snapshot, shown)
     said = [one for one in map(turns.__getitem__, shown) if one.text]
     has_long = any(len(one.text) > markup.LONGEST_QUOTE for one in said)
     if has_long and st.toggle("Show long messages in full"):
