@@ -127,12 +127,8 @@ class Inventory:
         return sorted({memory.path for memory in self.memories})
 
     @cached_property
-    def words(self) -> list[set[str]]:
-        return [memory.words for memory in self.memories]
-
-    @cached_property
     def index(self) -> WordIndex:
-        return WordIndex(self.words)
+        return WordIndex(memory.words for memory in self.memories)
 
     @cached_property
     def spellings(self) -> list[str]:
