@@ -79,7 +79,9 @@ def _read_activity(out: Collector, path: str, is_json: bool) -> list[Activity]:
 
 def _read_gems(out: Collector, path: str, alone: bool) -> None:
     # An account without Gems still gets the page.
-    if not re.sub(r"<[^<>]*>", "", out.export.peek(path)).strip():
+    start = out.export.peek(path)
+    is_text = start or not out.export.members[path].size
+    if is_text and not re.sub(r"<[^<>]*>", "", start).strip():
         out.skip(path, "The account has no Gems.", "gemini")
         if alone:
             report_empty(out, out.files[path], f"The account has no Gems. {_NO_CHATS}")

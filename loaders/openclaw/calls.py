@@ -16,7 +16,7 @@ from .layout import view_of
 from .statements import statements_in
 from .tools import Edit, path_of
 from .transcripts import Call
-from .wording import letters
+from .wording import Wordings, letters
 from .workspaces import Roster, Workspace
 
 # The share of an old statement's words that a new one must keep to count as its replacement.
@@ -36,8 +36,8 @@ class Calls:
     def __init__(self, out: Collector, roster: Roster) -> None:
         self._out = out
         self._roster = roster
-        # By path, then by letters: the claims in a file now, and those that edits took out.
-        self._claims: dict[str, dict[str, Claim]] = {}
+        # By path: the claims in a file now, and those that edits took out.
+        self._claims: dict[str, Wordings] = {}
         self._first_written: dict[tuple[str, str], Write] = {}
         # Claims that a file was seen to hold, so that writing it whole does not make them new.
         self._present: set[str] = set()
@@ -50,10 +50,9 @@ class Calls:
             elif call.result and call.agent.workspace and not call.failed:
                 self._record_reading(call, call.result, call.agent.workspace)
 
-    def _held(self, workspace: Workspace, path: str) -> dict[str, Claim]:
+    def _held(self, workspace: Workspace, path: str) -> Wordings:
         if path not in self._claims:
-            claims = reversed(workspace.claims.get(path, []))
-            self._claims[path] = {letters(claim.text): claim for claim in claims}
+            self._claims[path] = Wordings(workspace.claims.get(path, []))
         return self._claims[path]
 
     def _record_reading(self, call: Call, result: Message, workspace: Workspace) -> None:
@@ -61,9 +60,8 @@ class Calls:
         for cited, text in _returned(call, result):
             endings = _endings(cited.lower())
             inner = next((ending for ending in endings if ending in workspace.paths), cited)
-            shown = letters(text)
             held = self._held(workspace, workspace.locate(inner) or "")
-            found |= {claim.id: None for own, claim in held.items() if own in shown}
+            found |= {claim.id: None for claim in held.quoted_in(text)}
         self._present.update(found)
         self._out.records.recalls += [
             Recall(message=result.id, claim=claim, how="read") for claim in found
@@ -92,7 +90,7 @@ class Calls:
             return
         removed, added = self._difference(target, edit)
         for text in added:
-            claim = self._held(target.workspace, target.path).get(letters(text))
+            claim = self._held(target.workspace, target.path).claims.get(letters(text))
             seen = (target.path, letters(text)) in self._first_written
             if not edit.old and (seen or (claim and claim.id in self._present)):
                 continue
@@ -120,7 +118,7 @@ class Calls:
     def _difference(self, target: Target, edit: Edit) -> tuple[list[str], list[str]]:
         """The statements that an edit removed and added."""
         old, new = (statements_in(name_of(edit.path), text) for text in (edit.old, edit.new))
-        held = self._held(target.workspace, target.path)
+        held = self._held(target.workspace, target.path).claims
         if len(old) == len(new) == 1 and letters(new[0]) not in held:
             # An edit may name only the words that change.
             around = [claim.text for claim in held.values() if new[0] in claim.text]
@@ -135,13 +133,13 @@ class Calls:
 
     def _earlier(self, target: Target, text: str, replaced: bool) -> Claim:
         held = self._held(target.workspace, target.path)
-        if letters(text) not in held:
+        if letters(text) not in held.claims:
             status = "superseded" if replaced else "historical"
             claim = self._out.claim(target.view, target.path, text, status=status, reach="stored")
-            held[letters(text)] = claim
+            held.add(claim)
             if written := self._first_written.get((target.path, letters(text))):
                 _credit(written, claim)
-        return held[letters(text)]
+        return held.claims[letters(text)]
 
 
 def _credit(write: Write, claim: Claim) -> None:

@@ -12,7 +12,8 @@ from memlens.records import Message, Speaker
 from .speech import is_diary_prompt, parts_of
 from .wording import letters
 
-_OPENING = 8
+# Copies of a message share this many letters, however early they were cut.
+_OPENING, _OPENING_OF_INJECTED = 24, 8
 _UNATTENDED = re.compile(r":(?:subagent|cron):")
 
 
@@ -114,4 +115,9 @@ def session_name(file: str) -> str:
 
 
 def _key(session: Session, speaker: Speaker, own: str) -> tuple[object, ...]:
-    return session.owner, session.name, speaker, own[:_OPENING]
+    return (
+        session.owner,
+        session.name,
+        speaker,
+        own[: _OPENING_OF_INJECTED if speaker == "system" else _OPENING],
+    )

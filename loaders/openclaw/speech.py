@@ -27,6 +27,8 @@ _INJECTED = re.compile(
     ),
     re.DOTALL | re.MULTILINE,
 )
+# Each of those holds one of these, which are far quicker to look for.
+_CUES = ("<", "[", "⟦", "ntrusted", "Note: The previous", "Queued #")
 _ENVELOPE = re.compile(rf"\A\s*{_STAMP}|\[message_id: [^\[\]\n]*\]")
 _CUT_LABEL = re.compile(r"(?:S|Se|Sen|Send|Sende|Sender(?: \(.*)?|[A-Za-z ]+ \(untrusted.*)")
 _DIARY_PROMPT = "Write a dream diary entry"
@@ -51,7 +53,8 @@ def parts_of(role: str, text: str) -> list[tuple[Speaker, str]]:
     if role == "assistant":
         said = _REPLY_TAG.sub("", text).strip()
         return [("assistant", said)] if said else []
-    injected = "\n\n".join(found[0].strip() for found in _INJECTED.finditer(text))
+    blocks = _INJECTED.finditer(text) if any(cue in text for cue in _CUES) else ()
+    injected = "\n\n".join(found[0].strip() for found in blocks)
     said = _ENVELOPE.sub("", _INJECTED.sub("", text) if injected else text).strip()
     if _OWN_PROMPT.match(said) or _CLOCK.search(said) or (injected and _CUT_LABEL.fullmatch(said)):
         return [("system", text.strip())]
