@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
 from functools import cache
-from itertools import chain, takewhile
+from itertools import takewhile
 from operator import attrgetter
 from pathlib import Path
 from secrets import token_hex
@@ -18,6 +18,8 @@ from filelock import FileLock
 from memlens import home
 from memlens.language import secrets
 from memlens.language.secrets import DOT, MASK, TAG_LENGTH, TAG_LETTERS
+from memlens.packing import text_column
+from memlens.progress import Progress, silent
 from memlens.prompting import Span
 from memlens.records import Records
 from memlens.spans import merged
@@ -46,14 +48,14 @@ def secrets_in(*texts: str) -> list[str]:
     return [text[start:end] for text in texts for start, end in secrets.find_secrets(text)]
 
 
-def mask_records(records: Records) -> None:
+def mask_records(records: Records, progress: Progress = silent) -> None:
     """Mask all that was read from an export, before any of it is analysed or stored."""
     known: dict[str, None] = {}
     for claim in records.claims:
         if bare := secrets.bare_secret(claim.text, claim.context):
             known[claim.text[slice(*bare)]] = None
             claim.text = _with_masks(claim.text, [bare])
-    for row, name in _matching(records, secrets.CUE):
+    for row, name in _matching(records, secrets.CUE, progress):
         text = getattr(row, name)
         spans = secrets.find_secrets(text)
         known |= dict.fromkeys(text[start:end] for start, end in spans)
@@ -62,7 +64,7 @@ def mask_records(records: Records) -> None:
     for secret in list(filter(_is_telling, known))[:MOST_FOLLOWED]:
         by_head[secret[:HEAD]].append(secret)
     heads = re.compile("|".join(map(re.escape, by_head)))
-    for row, name in _matching(records, heads.pattern) if by_head else ():
+    for row, name in _matching(records, heads.pattern, progress) if by_head else ():
         text = getattr(row, name)
         found = {secret for head in set(heads.findall(text)) for secret in by_head[head]}
         setattr(row, name, _with_masks(text, list(_repeats(text, found))))
@@ -128,15 +130,13 @@ def _repeats(text: str, known: Iterable[str]) -> Iterator[Span]:
                 yield start, end
 
 
-def _matching(records: Records, pattern: str) -> Iterator[tuple[Any, str]]:
+def _matching(records: Records, pattern: str, progress: Progress) -> Iterator[tuple[Any, str]]:
     """Each row and field whose text matches, found by RE2: Python's `re` is many times slower."""
-    import pyarrow as pa
     import pyarrow.compute as pc
 
     def scan(batch: tuple[list[Any], str]) -> list[tuple[Any, str]]:
         rows, name = batch
-        texts = [(getattr(row, name) or "").encode("utf-8", "replace") for row in rows]
-        hits = pc.match_substring_regex(pa.array(texts, pa.large_string()), pattern)
+        hits = pc.match_substring_regex(text_column(rows, name), pattern)
         return [(rows[number], name) for number in pc.indices_nonzero(hits).to_pylist()]
 
     # Memory's secrets come before those of conversations, should there be too many to follow.
@@ -149,7 +149,9 @@ def _matching(records: Records, pattern: str) -> Iterator[tuple[Any, str]]:
         for at in range(0, len(rows), ROWS_AT_A_TIME)
     )
     with ThreadPoolExecutor(2) as pool:
-        return chain.from_iterable(list(pool.map(scan, batches)))
+        for found in pool.map(scan, batches):
+            progress("Masking passwords and keys", 1.0)
+            yield from found
 
 
 def _text_fields(row_type: type) -> Sequence[str]:

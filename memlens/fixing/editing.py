@@ -9,7 +9,7 @@ from memlens.errors import DamagedFileError
 from memlens.fixing.rules import Copy, Syntax
 from memlens.fixing.wording import FRONT_MATTER, difference, swap_once
 from memlens.memories import Memory
-from memlens.reading.decode import parse_yaml
+from memlens.reading.safe_yaml import parse_yaml
 from memlens.spans import Lines
 
 _ITEM = re.compile(r"(\s*(?:>\s*)*)(?:[-*+•◦▪‣●·]|(\d+)[.)])\s+")

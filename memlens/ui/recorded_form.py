@@ -60,7 +60,7 @@ def _file(scenario: Scenario) -> list[list[str]] | None:
     with st.expander("Use a file of replies instead"):
         blank = evaluation.blank_answers([scenario])
         st.download_button("Download the questions", blank, "answers.yaml", on_click="ignore")
-        kinds = ["yaml", "yml", "json", "jsonl", "csv", "txt"]
+        kinds = ["yaml", "yml", "json", "jsonl", "csv", "tsv", "txt", "md"]
         if not (file := st.file_uploader("The file, filled in", kinds, max_upload_size=50)):
             return None
         try:

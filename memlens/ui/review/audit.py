@@ -13,7 +13,7 @@ from memlens.review.cases import cases
 from memlens.review.deciding import decide
 from memlens.review.imports import latest_import, sighting
 from memlens.review.queue import Entry, entry_for, group_title, queue
-from memlens.review.reviews import DECISIONS, REWORDING, State
+from memlens.review.reviews import DECISIONS, REVIEWS, REWORDING, State
 from memlens.review.sheets import to_markdown
 from memlens.store import catalog
 from memlens.store.snapshot import Snapshot
@@ -38,7 +38,9 @@ def add_styles() -> None:
 def audit() -> None:
     snapshot = session.current()
     imports = [manifest.analysis for manifest in (snapshot.manifest, *catalog.list_snapshots())]
-    if not worked_out("Bringing the queue up to date", imports, partial(_prepare, snapshot)):
+    # A new review has yet to be followed into any later import.
+    inputs = imports, [review.id for review in REVIEWS.read()]
+    if not worked_out("Bringing the queue up to date", inputs, partial(_prepare, snapshot)):
         return
     if saved := work.outcome("deciding"):
         st.toast(f"Saved {count(len(saved), 'decision')}.")
