@@ -15,7 +15,7 @@ from memlens.ui.listing import listing
 from memlens.ui.tabs import draw_tabs
 
 SIDE_BY_SIDE = 3
-FEW_MEMORIES = 3_000
+FEW_MEMORIES, FEW_MESSAGES = 3_000, 30_000
 
 st.title("Compare")
 manifests = {manifest.name: manifest for manifest in catalog.list_snapshots()}
@@ -43,12 +43,16 @@ def vendors() -> None:
         st.info("Pick one or more vendors.")
 
 
+def is_small(name: str) -> bool:
+    return manifests[name].claims <= FEW_MEMORIES and manifests[name].messages <= FEW_MESSAGES
+
+
 def exports() -> None:
     if not names:
         ask_for("an export")
         return
     # Another big export takes seconds to open, so it waits until it is picked.
-    quick = [name for name in names if name == chosen or manifests[name].claims <= FEW_MEMORIES]
+    quick = [name for name in names if name == chosen or is_small(name)]
     if picked := st.multiselect("Exports", names, quick[:4]):
         measured = cached(measure, "Measuring")
         comparisons.measures([measured(session.opened(manifests[name])) for name in picked])

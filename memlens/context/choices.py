@@ -27,8 +27,10 @@ def choices(snapshot: Snapshot, owner: str | None = None) -> Choices:
     """Without an owner, the one with the most memories is taken."""
     held = inventory(snapshot)
     _check("owner", owner, held.owners)
-    sizes = Counter(memory.owner for memory in held.memories if memory.is_held)
-    owner = owner or max(held.owners, key=lambda one: sizes[one], default=None)
+    if not owner and held.owners[1:]:
+        sizes = Counter(memory.owner for memory in held.memories if memory.is_held)
+        owner = max(held.owners, key=lambda one: sizes[one])
+    owner = owner or next(iter(held.owners), None)
     views = sorted((v for v in held.views if v.owner in (owner, None)), key=lambda v: v.position)
     rules = list(map(prompting_of, dict.fromkeys(view.layout for view in views)))
     projects = {m.project for m in held.memories if m.project and m.owner in (owner, None)}
