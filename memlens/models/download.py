@@ -4,7 +4,9 @@ import io
 import json
 import os
 import shutil
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,7 @@ import platformdirs
 from filelock import FileLock
 
 from memlens.errors import AnswererUnavailableError
+from memlens.models.waiting import wait_for
 from memlens.progress import Progress
 
 
@@ -26,6 +29,9 @@ class Model:
 CHAT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 DOWNLOAD_MB = 720
 CHAT = Model(CHAT_MODEL, "the built-in model", DOWNLOAD_MB)
+# How long the hub may take to hand over a small file, before the computer counts as offline.
+ANSWER_SECONDS = 8
+_FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 
 def model_folder(model: Model = CHAT) -> Path:
@@ -40,8 +46,12 @@ def is_ready(model: Model = CHAT) -> bool:
 
 def prepare(progress: Progress, model: Model = CHAT) -> Path:
     target = model_folder(model)
-    if is_ready(model):
-        return target
+    if not is_ready(model):
+        wait_for(partial(_store, model, target), f"Looking for {model.title}", progress)
+    return target
+
+
+def _store(model: Model, target: Path, progress: Progress) -> None:
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{target}.lock"):
@@ -51,26 +61,31 @@ def prepare(progress: Progress, model: Model = CHAT) -> Path:
         raise AnswererUnavailableError(
             f"Could not store {model.title} in {target.parent}: {error}"
         ) from error
-    return target
 
 
 def _build(model: Model, target: Path, progress: Progress) -> None:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    try:
+        settings, tokenizer, weights = _download(model, progress)
+    # The hub's client raises its transport library's errors as well as its own.
+    except Exception as error:
+        advice = ", or use an OpenAI-compatible server" if model is CHAT else ""
+        raise AnswererUnavailableError(
+            f"Could not download {model.name} from huggingface.co "
+            f"({type(error.__cause__ or error).__name__}). Connect to the internet once{advice}."
+        ) from error
     from memlens.models import bert, llama
 
-    settings, tokenizer, weights = (
-        _fetch(model, name, progress)
-        for name in ("config.json", "tokenizer.json", "model.safetensors")
-    )
     progress("Preparing the model for this computer", 1.0)
-    partial = Path(f"{target}.partial")
-    shutil.rmtree(partial, ignore_errors=True)
-    partial.mkdir()
+    unfinished = Path(f"{target}.partial")
+    shutil.rmtree(unfinished, ignore_errors=True)
+    unfinished.mkdir()
     config = json.loads(settings.read_bytes())
     convert = llama.convert if config["model_type"] == "llama" else bert.convert
-    convert(weights, config, _vocabulary(tokenizer), partial)
-    shutil.copyfile(tokenizer, partial / "tokenizer.json")
+    convert(weights, config, _vocabulary(tokenizer), unfinished)
+    shutil.copyfile(tokenizer, unfinished / "tokenizer.json")
     shutil.rmtree(target, ignore_errors=True)
-    partial.rename(target)
+    unfinished.rename(target)
 
 
 def _vocabulary(tokenizer: Path) -> list[str]:
@@ -80,8 +95,7 @@ def _vocabulary(tokenizer: Path) -> list[str]:
     return [piece for piece, _score in stored]
 
 
-def _fetch(model: Model, name: str, progress: Progress) -> Path:
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+def _download(model: Model, progress: Progress) -> list[Path]:
     from huggingface_hub import hf_hub_download
     from tqdm import tqdm
 
@@ -94,15 +108,12 @@ def _fetch(model: Model, name: str, progress: Progress) -> Path:
             super().__init__(*args, **options)
 
         def display(self, *_args: Any, **_options: Any) -> None:
-            progress(step, min(1.0, self.n / self.total) if self.total else 0.0)
+            # The small files that come first count for next to nothing.
+            progress(step, min(1.0, self.n / max(self.total or 0, model.megabytes * 900_000)))
 
-    progress(step, 0.0)
-    try:
-        return Path(hf_hub_download(model.name, name, tqdm_class=Reporter))
-    # The hub's client raises its transport library's errors as well as its own.
-    except Exception as error:
-        advice = ", or use an OpenAI-compatible server" if model is CHAT else ""
-        raise AnswererUnavailableError(
-            f"Could not download {model.name} from huggingface.co ({type(error).__name__}). "
-            f"Connect to the internet once{advice}."
-        ) from error
+    with suppress(OSError):
+        return [Path(hf_hub_download(model.name, name, local_files_only=True)) for name in _FILES]
+    # Unless a download is forced, the client tries again for minutes when nothing answers.
+    first = partial(hf_hub_download, model.name, _FILES[0], force_download=True)
+    wait_for(lambda _: first(tqdm_class=Reporter), step, progress, ANSWER_SECONDS)
+    return [Path(hf_hub_download(model.name, name, tqdm_class=Reporter)) for name in _FILES]
