@@ -110,7 +110,7 @@ def _also_opposed(corpus: Corpus, claim: Claim, members: list[Claim], rival: Cla
     wordings = list(dict.fromkeys(corpus.statements[copy.id] for copy in copies))[:CANDIDATES]
     pairs = [(one, corpus.statements[rival.id]) for one in wordings]
     left = "Conflicts whose copies were compared by words alone"
-    if pairs and corpus.judge.models and corpus.affords(MOST_FOLLOWED, left, [claim, rival]):
+    if pairs and corpus.judge.models and corpus.affords(MOST_FOLLOWED, left):
         clashes = corpus.judge.conflicts(pairs)
     else:
         clashes = [conflicts(*pair) for pair in pairs]

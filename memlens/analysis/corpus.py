@@ -24,8 +24,6 @@ _DAY_SLACK = timedelta(hours=38)
 _CLOCK_SLACK = timedelta(seconds=5)
 # Effort is spent in this order.
 _BY_EXPOSURE: tuple[Reach, ...] = ("standing", "unknown", "retrievable", "cut", "stored")
-# Work on what is in every session may go this many times over its budget.
-_STANDING_ALLOWANCE = 3
 
 
 class Corpus:
@@ -82,19 +80,19 @@ class Corpus:
         is_worth: Callable[[Work], bool] = lambda _: True,
     ) -> list[Work]:
         """As much of some work as a budget allows, what is standing first. The rest is counted."""
-        ranked = sorted([(exposure(claims(one)), one) for one in work], key=lambda row: row[0])
+        ranked = sorted(work, key=lambda one: exposure(claims(one)))
         chosen: list[Work] = []
-        for number, (exposed, one) in enumerate(self.pace.each(ranked)):
-            if len(chosen) >= _allowed(most, exposed):
+        for number, one in enumerate(self.pace.each(ranked)):
+            if len(chosen) == most:
                 self.note_limit(len(ranked) - number, left_undone)
                 break
             if is_worth(one):
                 chosen.append(one)
         return chosen
 
-    def affords(self, most: int, left_undone: str, claims: Collection[Claim]) -> bool:
-        """Spends one from a budget on these claims, or counts them as left undone."""
-        affordable = self._spent[left_undone] < _allowed(most, exposure(claims))
+    def affords(self, most: int, left_undone: str) -> bool:
+        """Spends one from a budget, or counts one more as left undone."""
+        affordable = self._spent[left_undone] < most
         (self._spent if affordable else self._undone)[left_undone] += 1
         return affordable
 
@@ -128,10 +126,6 @@ class Corpus:
         """Groups of identical claims, each with the share of these words that it holds."""
         hits = self.index.search(words, limit, effort=max(600, limit * 20))
         return [(self.twins[number], share) for number, share in hits]
-
-
-def _allowed(most: int, exposed: int) -> int:
-    return most * _STANDING_ALLOWANCE if exposed == 0 else most
 
 
 def exposure(claims: Collection[Claim]) -> int:

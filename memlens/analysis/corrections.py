@@ -1,5 +1,6 @@
 """Corrections that the export records, and the copies of the old claim that outlived each."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -16,7 +17,7 @@ from memlens.language.words import keywords
 from memlens.meaning.changes import reworded_copies
 from memlens.records import Basis, Citation, Claim, Link
 
-COPIES_SEARCHED = 100
+COPIES_SEARCHED, SEARCHES_FOR_A_WORDING = 100, 20
 MOST_JUDGED, COPIES_JUDGED = 100, 30
 DESCRIPTION_OVERLAP = 0.5
 _UNJUDGED = "Corrections whose copies were sought by words alone"
@@ -51,6 +52,7 @@ def find_corrections(
 ) -> Corrections:
     result = Corrections()
     searched: dict[Hashable, tuple[bool, list[Claim]] | None] = {}
+    searches: Counter[Hashable] = Counter()
     for correction in corpus.pace.each([*_logged(corpus), *_cited(corpus), *_vanished(corpus)], 1):
         old, new = correction.old, correction.new
         if new and corpus.rulings.rejects("supersedes", new.id, old.id):
@@ -59,11 +61,15 @@ def find_corrections(
             link = Link(src=new.id, dst=old.id, kind="supersedes", basis=correction.basis)
             result.links.append(link)
             result.superseded.add(old.id)
-        # One correction can be made to many copies.
-        key = old.text, old.about, old.owner, old.project, new and new.text, correction.definite
-        if key not in searched:
+        # One wording can be corrected in thousands of places, and a few searches find its copies.
+        wording = old.text, old.about, old.owner, old.project
+        key = wording, new and new.text, correction.definite
+        if key not in searched and searches[wording] < SEARCHES_FOR_A_WORDING:
             searched[key] = _holders(corpus, clusters, neighbours, correction)
-        if not (found := searched[key]):
+            searches[wording] += searched[key] is not None
+        if key not in searched:
+            corpus.note_limit(1, "Further corrections of one wording that were not followed up")
+        if not (found := searched.get(key)):
             continue
         correction.definite |= found[0]
         holders = [claim for claim in found[1] if claim is not new]
@@ -90,7 +96,7 @@ def _holders(
     holds_old = cache(change.holds_old)
     holders = [others.pop(name) for name in list(others) if holds_old(statements[name])]
     contradicted = change.contradicted
-    if corpus.judge.models and corpus.affords(MOST_JUDGED, _UNJUDGED, [new or old]):
+    if corpus.judge.models and corpus.affords(MOST_JUDGED, _UNJUDGED):
         if change.new and not (contradicted or correction.definite):
             [contradicted] = corpus.judge.conflicts([(change.old, change.new)])
         copies = [*clusters.members[clusters.of[old.id]], *near][:COPIES_JUDGED]

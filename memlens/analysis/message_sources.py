@@ -98,10 +98,10 @@ class MessageSources:
 
     def in_sessions(self, claim: Claim, sessions: list[str]) -> Match | None:
         words = self._words(claim)
-        said = [message for name in sessions for message in self.archive.said_in(name)]
+        latest = (one for name in sessions[::-1] for one in reversed(self.archive.said_in(name)))
         # A service stamps a call's messages after its memories, so the limit is generous.
         dated = replace(claim, written_at=claim.written_at and claim.written_at + SAME_CALL)
-        said = list(islice(filter(self.possible(dated), reversed(said)), SHORT_WINDOW * 10))[::-1]
+        said = list(islice(filter(self.possible(dated), latest), SHORT_WINDOW * 10))[::-1]
         matches = [self.archive.match(words, message) for message in said]
         enough = IN_A_SHORT_WINDOW if len(said) <= SHORT_WINDOW else ANYWHERE
         matches = [m for m in matches if m.coverage >= enough and not _is_chance(m, len(words))]

@@ -9,6 +9,7 @@ from memlens.analysis import cues
 from memlens.analysis.archive import Archive, Match
 from memlens.analysis.likelihood import Sought, features, is_on_its_day, log_odds
 from memlens.analysis.passages import Passages
+from memlens.language.lexicon import FIRST_PERSON
 from memlens.language.words import keywords
 from memlens.meaning.models import Models
 from memlens.records import Message
@@ -32,7 +33,7 @@ WEIGHTS = {
 BY_WORDS, BY_MEANING, RANKED = 6, 3, 4
 # What unrelated texts score.
 _NO_RELEVANCE, _NO_LIKENESS = -11.0, 0.2
-_SPEAKS_OF_SELF = re.compile(r"\b(?:I|[Mm]y|me|[Ww]e|[Oo]ur)\b")
+_SPEAKS_OF_SELF = re.compile(rf"\b(?:me|{'|'.join(sorted(FIRST_PERSON))})\b", re.IGNORECASE)
 
 
 class Ranker:

@@ -61,7 +61,7 @@ def _narrower(judge: Judge, stored: Statement, sentence: str, message: str) -> S
         return None if lasting else _SHORTFALLS[limit.kind]
     if scope.LASTING.search(message if is_request else sentence):
         return None
-    of_self = not is_request and not {"i", "we", "my"}.isdisjoint(read(sentence).whole.words)
+    of_self = not is_request and not lexicon.FIRST_PERSON.isdisjoint(read(sentence).whole.words)
     widened = is_request or stored.whole.is_general or (is_trait(stored) and not of_self)
     if limit and (limit.kind != "setting" or widened):
         return _SHORTFALLS[limit.kind]

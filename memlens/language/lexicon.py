@@ -14,7 +14,7 @@ PRONOUNS = _words(
     herself they them their theirs it its itself"""
 )
 # With these, a speaker talks of themselves.
-FIRST_PERSON = _words("i me my we our")
+FIRST_PERSON = _words("i my we our")
 NEGATORS = _words("not no never neither nor without none nothing")
 UNIVERSALS = _words("always every all never any ever each everything everywhere whenever anything")
 FUNCTION_WORDS = (

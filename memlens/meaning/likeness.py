@@ -28,6 +28,13 @@ def restated(models: Models, pairs: Sequence[tuple[Sentence, Sentence]]) -> list
     }
     likeness = dict(zip(texts, models.likeness(list(texts.values())), strict=True))
     texts = {n: pair for n, pair in texts.items() if likeness[n] >= LIKE_ENOUGH[0][0]}
+    # Most pairs fail the first way round, which saves asking the other.
+    forward = zip(texts, models.entailment(list(texts.values())), strict=True)
+    texts = {
+        n: texts[n]
+        for n, there in forward
+        if there.entails >= LIKE_ENOUGH[-1][1] and there.contradicts < MOST_CONTRADICTION
+    }
     found = [0.0] * len(pairs)
     for n, (there, back) in zip(texts, models.both_ways(list(texts.values())), strict=True):
         enough = any(likeness[n] >= like and there.entails >= sure for like, sure in LIKE_ENOUGH)

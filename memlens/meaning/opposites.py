@@ -40,6 +40,10 @@ def opposed(models: Models, pairs: Sequence[tuple[Sentence, Sentence]]) -> list[
     for n, likeness in zip(open_, models.likeness(list(open_.values())), strict=True):
         reasons[n] = [reason for reason in reasons[n] if likeness >= reason.likeness]
     open_ = {n: texts for n, texts in open_.items() if reasons[n]}
+    # Many pairs fail the first way round, which saves asking the other.
+    for n, there in zip(open_, models.entailment(list(open_.values())), strict=True):
+        reasons[n] = [reason for reason in reasons[n] if there.contradicts >= reason.both_ways]
+    open_ = {n: texts for n, texts in open_.items() if reasons[n]}
     for n, (there, back) in zip(open_, models.both_ways(list(open_.values())), strict=True):
         least, most = sorted((there.contradicts, back.contradicts))
         reasons[n] = [r for r in reasons[n] if most >= r.one_way and least >= r.both_ways]

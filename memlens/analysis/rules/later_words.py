@@ -12,6 +12,7 @@ from memlens.analysis.quoting import is_pasted
 from memlens.analysis.rules.base import Evidence, by_exposure, card, quoted
 from memlens.language.compare import asserts, conflicts, framed
 from memlens.language.dates import day
+from memlens.language.lexicon import FIRST_PERSON
 from memlens.language.scope import limit_of
 from memlens.language.sentences import count, sentences
 from memlens.language.statement import Statement, read
@@ -60,7 +61,7 @@ def _last_word_against(evidence: Evidence, claims: list[Claim]) -> tuple[Message
     if not (since := max(filter(None, learned), default=None)):
         return None
 
-    if not corpus.affords(MOST_SEARCHED, _UNSEARCHED, claims):
+    if not corpus.affords(MOST_SEARCHED, _UNSEARCHED):
         return None
 
     def is_later(message: Message) -> bool:
@@ -97,14 +98,12 @@ def _bears_on(corpus: Corpus, words: frozenset[str], sentence: str) -> bool:
 def _speaks_against(corpus: Corpus, claim: Claim, said: Statement) -> bool:
     """By the models, for a plain statement of the person's about what memory loads."""
     text = said.whole.text
-    about_self = not {"i", "my", "we", "our"}.isdisjoint(said.whole.words)
+    about_self = not FIRST_PERSON.isdisjoint(said.whole.words)
     if not about_self or cues.is_question(text) or cues.is_request(text):
         return False
     pair, left = (corpus.statements[claim.id], said), "Later remarks that the models did not judge"
     is_open = bool(corpus.judge.models) and corpus.judge.may_clash(*pair)
-    return (
-        is_open and corpus.affords(MOST_JUDGED, left, [claim]) and corpus.judge.conflicts([pair])[0]
-    )
+    return is_open and corpus.affords(MOST_JUDGED, left) and corpus.judge.conflicts([pair])[0]
 
 
 def echoes(evidence: Evidence) -> Iterator[Finding]:

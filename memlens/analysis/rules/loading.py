@@ -14,7 +14,7 @@ from memlens.records import Claim, Finding
 
 CANDIDATES, EFFORT = 4, 300
 NEAREST_JUDGED = 2
-MOST_JUDGED = 300
+MOST_JUDGED = 200
 
 
 def cut(evidence: Evidence) -> Iterator[Finding]:

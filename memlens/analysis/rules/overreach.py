@@ -72,7 +72,7 @@ def _shortfall(evidence: Evidence, claim: Claim) -> Shortfall | None:
     if not (is_english(passage) and is_english(claim.text)):
         return None
     said, judge = read(passage, corpus.cast), corpus.judge
-    if judge.models and not corpus.affords(MOST_JUDGED, _UNJUDGED, [claim]):
+    if judge.models and not corpus.affords(MOST_JUDGED, _UNJUDGED):
         judge = Judge(None, corpus.cast)
     denied = _says_otherwise(stored, said) and _is_contradicted(judge, stored, passage)
     if denied or _has_ended(stored, said):
