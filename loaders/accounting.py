@@ -9,7 +9,7 @@ from memlens.language.sentences import count, listed, shorten
 from memlens.reading import credentials
 from memlens.reading.collector import Collector
 from memlens.reading.database import is_database, open_database
-from memlens.reading.decode import parse_json
+from memlens.reading.decode import as_mapping, parse_json
 from memlens.reading.export import Export, folder_of, name_of
 from memlens.reading.limits import MB
 from memlens.reading.members import ARCHIVE_SUFFIXES, LINK, NO_FILE
@@ -21,6 +21,7 @@ from .registry import layouts, loaders
 
 _UNOPENED = "An archive inside the export. Import it on its own."
 _WORTH_A_LOOK = 8 * MB
+_ERROR_FIELDS = {"error", "detail", "message", "code", "status", "success"}
 _DATA_SUFFIXES = (".md", ".txt", ".json", ".jsonl", ".db", ".sqlite")
 _DESCRIBES_EXPORT = re.compile(r"(readme|about)\.(md|txt)", re.IGNORECASE)
 
@@ -64,7 +65,9 @@ def _fault_of(export: Export, path: str, data_folders: set[str]) -> str | None:
         return None
     try:
         if export.is_json(path):
-            parse_json(export.decoded(path).text)
+            fields = as_mapping(parse_json(export.decoded(path).text)).keys()
+            if fields & {"error", "detail"} and fields <= _ERROR_FIELDS:
+                return "It holds a service's error, not its data. Save it again."
         elif is_database(export, path):
             with open_database(export, path) as database:
                 database.schema()

@@ -136,6 +136,7 @@ def test_a_file_that_cannot_be_read_names_the_cause(folder, name, data, cause):
     ("export", "path", "change", "cause"),
     [
         ("claude-ai", "conversations-000/conversations.json", lambda _: b"", "It is empty"),
+        ("honcho", "messages/conv-01.json", lambda _: '{"detail": "Not found"}', "service's error"),
         ("byterover", "history.json", lambda data: b"```\n" + data, "Not valid JSON"),
         ("mem0", "history.db", lambda data: data[:100] + b"x" + data[100:], "database is damaged"),
     ],

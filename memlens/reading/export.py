@@ -1,6 +1,5 @@
 """A read-only view of an export's files, whatever they came in."""
 
-import re
 import unicodedata
 from bisect import bisect_left
 from collections import Counter
@@ -9,20 +8,17 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import wraps
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import Any, TypeVar
 from uuid import uuid4
 
-from memlens.errors import DamagedFileError, MemlensError
+from memlens.errors import DamagedFileError
 from memlens.reading import archives, limits, members
-from memlens.reading.decode import Decoded, decode, parse_json, storable
+from memlens.reading.contents import Contents
+from memlens.reading.decode import storable
 from memlens.reading.members import Member
 from memlens.scratch import scratch_folder
 
 Found = TypeVar("Found")
-
-# Every loader looks at the start of many files, so each is read once, while there is room.
-_USUAL_PEEK, _ROOM_FOR_STARTS = 65_536, 32 * limits.MB
-_JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
 
 
 def once(survey: Callable[["Export"], Found]) -> Callable[["Export"], Found]:
@@ -38,11 +34,11 @@ def once(survey: Callable[["Export"], Found]) -> Callable[["Export"], Found]:
     return kept
 
 
-class Export:
+class Export(Contents):
     """Files by path. A root is a folder's path with its closing slash, or "" for the top."""
 
     def __init__(self, scratch: Path, cleanup: ExitStack, meaningful: frozenset[str]) -> None:
-        self.members: dict[str, Member] = {}
+        super().__init__()
         # Files that the person named one by one.
         self.loose: set[str] = set()
         # The wrapping folder that was taken off each archive, by the root it went to.
@@ -56,11 +52,6 @@ class Export:
         self.scratch = scratch
         self._cleanup = cleanup
         self._meaningful = meaningful
-        self._starts: dict[tuple[str, int], Decoded] = {}
-        self._room = _ROOM_FOR_STARTS
-        self._documents: dict[str, Any] = {}
-        self._is_json: dict[str, bool] = {}
-        self._json_problems: dict[str, str] = {}
 
     @property
     def paths(self) -> list[str]:
@@ -79,82 +70,6 @@ class Export:
         ordered, root = _in_folded_order(self), _fold(root)
         first, last = (bisect_left(ordered, (edge,)) for edge in (root, f"{root}\U0010ffff"))
         return sorted(path for _, path in ordered[first:last])
-
-    @contextmanager
-    def stream(self, path: str) -> Iterator[IO[bytes]]:
-        opener = self.members[path].open
-        if opener is None:
-            raise DamagedFileError(self.members[path].reason or "Cannot be opened.")
-        try:
-            with opener() as stream:
-                yield stream
-        except archives.READ_ERRORS as error:
-            cause = error.strerror if isinstance(error, OSError) and error.strerror else error
-            raise DamagedFileError(f"Cannot be read: {cause}.") from error
-
-    def decoded(self, path: str) -> Decoded:
-        size = self.members[path].size
-        if size > limits.LARGEST_TEXT:
-            limit = limits.LARGEST_TEXT // limits.MB
-            raise DamagedFileError(f"Over the {limit} MB limit for one note or saved reply.")
-        if size < _USUAL_PEEK:
-            return self._start(path, _USUAL_PEEK)
-        with self.stream(path) as stream:
-            decoded = decode(stream.read(limits.LARGEST_TEXT))
-        if size > limits.LONGEST_LINE and not self.is_json(path):
-            _check_lines(decoded.text)
-        return decoded
-
-    def peek(self, path: str, size: int = _USUAL_PEEK) -> str:
-        """The start of a file, for recognising it. Empty if it is not text."""
-        is_small = self.members[path].size < _USUAL_PEEK
-        try:
-            return self._start(path, _USUAL_PEEK if is_small else size).text[:size]
-        except DamagedFileError:
-            return ""
-
-    def _start(self, path: str, size: int) -> Decoded:
-        if not (decoded := self._starts.get((path, size))):
-            with self.stream(path) as stream:
-                data = stream.read(size)
-            decoded = decode(data, is_whole=len(data) < size)
-            if len(data) <= self._room:
-                self._starts[path, size], self._room = decoded, self._room - len(data)
-        return decoded
-
-    def is_json(self, path: str) -> bool:
-        """By its ending; or by its start, if a browser or an editor gave it a neutral one."""
-        if path not in self._is_json:
-            stem, _, ending = name_of(path).lower().rpartition(".")
-            neutral = not stem or ending in ("txt", "text")
-            starts_so = neutral and _JSON_START.match(self.peek(path, 512))
-            self._is_json[path] = bool(starts_so) if neutral else ending == "json"
-        return self._is_json[path]
-
-    def json(self, path: str) -> Any:
-        """A JSON file's value, for recognising it and then reading it.
-
-        None if it is another kind of file, damaged, or too large to hold: stream those.
-        """
-        if path not in self._documents and self.is_json(path):
-            try:
-                self._documents[path] = parse_json(self.decoded(path).text)
-            except DamagedFileError as error:
-                self._documents[path] = None
-                line = f" See line {error.line}." if error.line else ""
-                self._json_problems[path] = f"{error}{line}"
-        return self._documents.get(path)
-
-    def json_problem(self, path: str) -> str | None:
-        """Why `json` could not read a file, if it was asked to."""
-        return self._json_problems.get(path)
-
-    def copy(self, path: str, target: Path) -> None:
-        archives.save(self._chunks(path), target)
-
-    def _chunks(self, path: str) -> Iterator[bytes]:
-        with self.stream(path) as stream:
-            yield from iter(lambda: stream.read(limits.MB), b"")
 
     def add(self, root: str, found: Sequence[Member]) -> None:
         self.surveys.clear()
@@ -214,7 +129,7 @@ def open_paths(paths: Sequence[Path], meaningful: frozenset[str]) -> Iterator[Ex
     with scratch_folder() as scratch, ExitStack() as cleanup:
         export = Export(scratch, cleanup, meaningful)
         unique = list({path.absolute(): path for path in paths}.values())
-        containers = dict.fromkeys(filter(_is_container, unique))
+        containers = dict.fromkeys(filter(members.is_container, unique))
         seen: Counter[str] = Counter()
         for path in [*containers, *(path for path in unique if path not in containers)]:
             name = storable(path.resolve().name if path.is_dir() else path.name)
@@ -258,13 +173,6 @@ def _folded(export: Export) -> dict[str, str]:
     return dict(reversed(_in_folded_order(export)))
 
 
-def _check_lines(text: str) -> None:
-    for number, line in enumerate(text.split("\n"), start=1):
-        if len(line) > limits.LONGEST_LINE:
-            limit = f"{limits.LONGEST_LINE:,} characters"
-            raise DamagedFileError(f"One of its lines is over the limit of {limit}.", number)
-
-
 def _add_loose(export: Export, path: Path, name: str) -> None:
     if name.endswith("-wal") and name in export.members:
         return
@@ -274,12 +182,3 @@ def _add_loose(export: Export, path: Path, name: str) -> None:
     log = Path(f"{path}-wal")
     if log.is_file() and not log.is_symlink() and f"{name}-wal" not in export.members:
         export.add("", [members.of_file(log, f"{name}-wal")])
-
-
-def _is_container(path: Path) -> bool:
-    try:
-        return path.is_dir() or (path.stat().st_size > 0 and members.is_archive(path))
-    except FileNotFoundError:
-        raise MemlensError(f"There is no file or folder at {path}.") from None
-    except (OSError, ValueError) as error:
-        raise MemlensError(f"Cannot open {path}: {getattr(error, 'strerror', error)}.") from error

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from memlens.errors import MemlensError
+from memlens.errors import DamagedFileError, MemlensError
 
 MB, GB = 1024**2, 1024**3
 MOST_FILES = 200_000
@@ -21,6 +21,13 @@ DEEPEST_YAML = 100
 
 RECORD_TOO_LONG = f"One record of it is over the limit of {LONGEST_RECORD // MB} MB."
 TOO_DEEP = "It is nested too deeply: the limit is several hundred levels."
+
+
+def check_lines(text: str) -> None:
+    for number, line in enumerate(text.split("\n"), start=1):
+        if len(line) > LONGEST_LINE:
+            limit = f"{LONGEST_LINE:,} characters"
+            raise DamagedFileError(f"One of its lines is over the limit of {limit}.", number)
 
 
 class LimitError(MemlensError):

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
+from memlens.errors import MemlensError
 from memlens.reading import credentials, limits
 from memlens.reading.decode import storable
 from memlens.reading.limits import Allowance
@@ -50,6 +51,15 @@ def is_archive(path: Path) -> bool:
         return True
     is_document = path.suffix.lower() in (".docx", ".xlsx", ".pptx", ".odt", ".epub")
     return not is_document and signature(path).startswith((b"PK\x03\x04", GZIP))
+
+
+def is_container(path: Path) -> bool:
+    try:
+        return path.is_dir() or (path.stat().st_size > 0 and is_archive(path))
+    except FileNotFoundError:
+        raise MemlensError(f"There is no file or folder at {path}.") from None
+    except (OSError, ValueError) as error:
+        raise MemlensError(f"Cannot open {path}: {getattr(error, 'strerror', error)}.") from error
 
 
 def signature(path: Path) -> bytes:
