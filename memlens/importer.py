@@ -219,15 +219,11 @@ def _analyse(
 
 def _read(paths: Sequence[Path], layout: str | None, progress: Progress) -> "Records":
     from memlens.loaders import meaningful_folders, read_export
-    from memlens.masking import mask_records
     from memlens.reading.export import open_paths
 
     progress("Opening the export", 0.0)
     with _fewer_collections(), open_paths(paths, meaningful_folders()) as export:
-        records = read_export(export, layout, part_of(progress, 0.0, _READ))
-        progress("Masking secrets", _READ)
-        mask_records(records)
-    return records
+        return read_export(export, layout, part_of(progress, 0.0, _READ))
 
 
 def _stored_records(snapshot: Snapshot, progress: Progress) -> "Records":

@@ -8,10 +8,11 @@ from markdown_it.token import Token
 
 from memlens.errors import DamagedFileError
 from memlens.language.dates import DATE
-from memlens.reading.decode import parse_yaml
 from memlens.reading.markdown import block_tokens, plain
+from memlens.reading.safe_yaml import parse_yaml
 
-_COMMENT_OR_FENCE = re.compile(r"^ *(```|~~~).*?^ *\1|`[^`\n]*`|(<!--.*?-->)", re.S | re.M)
+# A comment that never closes takes the rest, or each later one would search to the end again.
+_COMMENT_OR_FENCE = re.compile(r"^ *(```|~~~).*?^ *\1|`[^`\n]*`|(<!--.*?-->)|<!--.*", re.S | re.M)
 # `3*4` and `\\host\_share` mean what they say, so the parser is given stand-ins for their marks.
 _LITERAL = re.compile(r"(?<=\w)\*(?=\w)|\\\\[\w.$-]+\\\S*|\b[A-Z]:\\\S*")
 _INNER_STAR = re.compile(r"\*(?<=\w\*)\w")

@@ -14,7 +14,7 @@ _BLOCKS = (
     .disable(["reference", "code", "html_block", "inline", "text_join"])
     .use(front_matter_plugin)
 )
-_INLINE = MarkdownIt("commonmark", {"maxNesting": 100}).enable("strikethrough")
+_INLINE = MarkdownIt("commonmark").enable("strikethrough")
 _MARKS = r"\n\\`*_~\[<&"
 _MAY_BE_MARKUP = re.compile(f"[{_MARKS}]")
 # Most lines with any markup have only a bold label or a word in backticks.

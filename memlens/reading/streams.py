@@ -1,17 +1,18 @@
 """Large JSON files, read an item at a time so that memory stays small."""
 
 import codecs
+import io
 import json
 import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from memlens.errors import DamagedFileError
+from memlens.reading import limits
 from memlens.reading.decode import decode, parse_json, wide_encoding
 from memlens.reading.export import Export
 
 CHUNK_BYTES = 1 << 20
-LARGEST_ITEM_CHARS = 1 << 30
 _NEAR_THE_END = 16
 _SPACE = re.compile(r"\s*")
 _DECODER = json.JSONDecoder(strict=False)
@@ -75,13 +76,18 @@ def json_lines(
 
 
 def text_lines(export: Export, path: str) -> Iterator[str]:
+    line_ends = io.IncrementalNewlineDecoder(None, translate=True)
     pending: list[str] = []
+    given = 0
     for chunk in text_chunks(export, path):
-        *complete, rest = chunk.split("\n")
+        *complete, rest = line_ends.decode(chunk.replace("\r\r\n", "\n")).split("\n")
         for piece in complete:
-            yield "".join([*pending, piece]).removesuffix("\r")
+            yield "".join([*pending, piece])
             pending.clear()
         pending.append(rest)
+        given += len(complete)
+        if sum(map(len, pending)) > limits.LONGEST_RECORD:
+            raise DamagedFileError(limits.RECORD_TOO_LONG, given + 1)
     if last := "".join(pending):
         yield last
 
@@ -143,8 +149,10 @@ class _Reader:
                 if not (wants_more(error) and self._read_more()):
                     problem = "it breaks off part way" if wants_more(error) else error.msg
                     raise self._damage(problem, error.pos) from error
-            except (RecursionError, ValueError) as error:
-                raise self._damage("it is too deep or too large", self._at) from error
+            except RecursionError as error:
+                raise DamagedFileError(limits.TOO_DEEP, self._line(self._at)) from error
+            except ValueError as error:
+                raise self._damage("a number in it is too long", self._at) from error
             else:
                 # A number at the end of the text may go on in the next chunk.
                 if end < len(self._text) - 32 or not self._read_more():
@@ -184,8 +192,8 @@ class _Reader:
     def _read_more(self) -> bool:
         """At least double what is unread, so that one huge item is not parsed again and again."""
         unread = self._text[self._at :]
-        if len(unread) > LARGEST_ITEM_CHARS:
-            raise self._damage("one item of it is too large", self._at)
+        if len(unread) > limits.LONGEST_RECORD:
+            raise DamagedFileError(limits.RECORD_TOO_LONG, self._line(self._at))
         more: list[str] = []
         for chunk in self._chunks:
             more.append(chunk)
@@ -198,5 +206,7 @@ class _Reader:
         return True
 
     def _damage(self, problem: str, position: int) -> DamagedFileError:
-        line = self._lines_dropped + self._text.count("\n", 0, position) + 1
-        return DamagedFileError(f"Not valid JSON: {problem}.", line)
+        return DamagedFileError(f"Not valid JSON: {problem}.", self._line(position))
+
+    def _line(self, position: int) -> int:
+        return self._lines_dropped + self._text.count("\n", 0, position) + 1

@@ -22,8 +22,11 @@ def paste_box(snapshot: Snapshot, layouts: list[Layout]) -> None:
 
 
 def optional_paste(snapshot: Snapshot, layouts: list[Layout]) -> None:
-    with st.expander("Is some memory missing? Paste the current list"):
-        _steps_and_form(snapshot, layouts)
+    label = "Is some memory missing? Paste the current list"
+    # Drawn only when open, since its code box makes the browser load a highlighter.
+    if (folded := st.expander(label, key="paste", on_change="rerun")).open:
+        with folded:
+            _steps_and_form(snapshot, layouts)
 
 
 def _steps_and_form(snapshot: Snapshot, layouts: list[Layout]) -> None:
