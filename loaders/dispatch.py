@@ -64,7 +64,7 @@ def read_export(export: Export, layout: str | None, progress: Progress) -> Recor
     from_vendor = any(file.outcome == "read" and file.layout != "plain" for file in records.files)
     if not (records.claims or records.passages or records.messages or from_vendor):
         raise not_an_export(records)
-    mask_records(records)
+    mask_records(records, progress)
     return records
 
 
