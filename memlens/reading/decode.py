@@ -10,7 +10,6 @@ from charset_normalizer import from_bytes
 
 from memlens.errors import DamagedFileError
 from memlens.reading import limits
-from memlens.reading.safe_yaml import parse_yaml as parse_yaml
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
