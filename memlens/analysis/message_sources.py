@@ -1,6 +1,5 @@
 """Decides which message a claim came from, or declines to."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from datetime import timedelta
 from itertools import islice
@@ -8,17 +7,16 @@ from typing import NamedTuple
 
 from memlens.analysis import cues
 from memlens.analysis.archive import Archive, Match
-from memlens.analysis.corpus import ASSISTANT, Corpus, latest_time
+from memlens.analysis.corpus import ASSISTANT, Corpus
 from memlens.analysis.likelihood import (
     Sought,
     at_best,
     is_dated_by_day,
-    is_on_its_day,
-    its_day,
     likelihood,
 )
-from memlens.analysis.message_index import Window, seconds, sought_words, until
+from memlens.analysis.message_index import sought_words
 from memlens.analysis.ranking import Ranker
+from memlens.analysis.shortlist import Shortlist, trusted_date
 from memlens.analysis.witness import Witnesses, guess_among, strength
 from memlens.language.compare import conflicts
 from memlens.language.statement import read
@@ -35,7 +33,7 @@ RESTATED = 0.7
 WORTH_READING = 0.15
 # Likeness in meaning: for the few messages before a write, and for a chat that the vendor names.
 ALIKE, CLEARLY_ALIKE = 0.25, 0.45
-RECENT, CLOSE_MATCHES = 10, 3
+RECENT = 10
 MOST_SEARCHED, MOST_RANKED = 3_000, 500
 SAME_CALL = timedelta(minutes=1)
 # A window of at most this many messages leaves little room for a chance match.
@@ -57,6 +55,8 @@ class MessageSources:
     def __init__(self, corpus: Corpus, archive: Archive) -> None:
         self._corpus = corpus
         self.archive = archive
+        self._shortlist = Shortlist(corpus, archive)
+        self.possible = self._shortlist.possible
         self.ranker = Ranker(archive, corpus.judge.models) if corpus.judge.models else None
         self._witnesses = Witnesses(archive, self.ranker.passages if self.ranker else None)
         claims = corpus.records.claims if archive.testimony else []
@@ -135,7 +135,7 @@ class MessageSources:
     ) -> Match | None:
         sought = self.sought(dated)
         if self.ranker and self._is_ranked(claim):
-            scored = self.ranker.rank(sought, matches, self.possible(_trusted_date(claim)))
+            scored = self.ranker.rank(sought, matches, self.possible(trusted_date(claim)))
         else:
             matches = [
                 match
@@ -153,43 +153,15 @@ class MessageSources:
 
     def candidates(self, claim: Claim) -> list[Match]:
         if claim.id not in self._searched:
-            return self._close_matches(claim)
-        trusted, words = _trusted_date(claim), self._words(claim)
-        possible = self.possible(trusted)
-        least = 0.0 if claim.id in self._for_models else WORTH_READING
-        matches = self.archive.search(words, possible, self._window(trusted), least)
-        if is_dated_by_day(claim):
-            matches += self.archive.search(
-                words,
-                lambda m: bool(is_on_its_day(claim, m)) and possible(m),
-                its_day(claim),
-                least,
-            )
-        return list({match.message.id: match for match in matches}.values())
-
-    def _close_matches(self, claim: Claim) -> list[Match]:
-        words = self._words(claim)
-        if not (close := self.archive.messages.holding_most(words)):
-            return []
-        possible = filter(self.possible(_trusted_date(claim)), close)
-        return [self.archive.match(words, message) for message in islice(possible, CLOSE_MATCHES)]
-
-    def _window(self, claim: Claim) -> Window:
-        """Within its own chat, a logged write is placed by its position and not by the clock."""
-        return until(None if claim.id in self._corpus.write_of else latest_time(claim))
+            return self._shortlist.at_a_glance(claim)
+        return self._shortlist.in_full(
+            claim, 0.0 if claim.id in self._for_models else WORTH_READING
+        )
 
     def _in_window(self, claim: Claim) -> Match | None:
         """A weaker match will do among the few messages in which a memory first appeared."""
-        if not claim.written_after:
+        if not (near := self._shortlist.where_it_appeared(claim, SHORT_WINDOW)):
             return None
-        window = seconds(claim.written_after), self._window(claim)[1]
-        possible = filter(self.possible(claim), self.archive.messages.during(window))
-        few = {message.id for message in islice(possible, SHORT_WINDOW + 1)}
-        if len(few) > SHORT_WINDOW:
-            return None
-        near = self.archive.search(
-            self._words(claim), lambda message: message.id in few, window, 0.0
-        )
         return self._best(claim, [match for match in near if match.coverage >= IN_A_SHORT_WINDOW])
 
     def links(self, claim: Claim, best: Match, basis: Basis, alone: bool = False) -> list[Link]:
@@ -201,11 +173,9 @@ class MessageSources:
             return [first, _link(claim, best, "inferred", 2)]
         if alone or claim.id not in self._searched:
             return [_link(claim, best, basis, 1)]
-        words, window = self._words(claim), self._window(claim)
-        theirs = self.archive.search(words, self.possible(claim), window, WORTH_READING, (True,))
         adding = [
             match
-            for match in theirs
+            for match in self._shortlist.by_the_person(claim, WORTH_READING)
             if match.words - best.words
             if len(match.words) >= 2 and match.coverage >= IN_A_SHORT_WINDOW
         ]
@@ -225,25 +195,6 @@ class MessageSources:
 
     def _words(self, claim: Claim) -> frozenset[str]:
         return sought_words(self._corpus, claim)
-
-    def possible(self, claim: Claim) -> Callable[[Message], bool]:
-        """A source cannot come after its claim, nor from another profile."""
-        write = self._corpus.write_of.get(claim.id)
-        call = self._corpus.messages[write.message] if write else None
-        limit = latest_time(claim)
-
-        def possible(message: Message) -> bool:
-            if self._corpus.rulings.rejects("source", claim.id, message.id):
-                return False
-            if call and (message.owner, message.session) == (call.owner, call.session):
-                return message.position < call.position
-            late = bool(limit and message.time and message.time > limit)
-            layout = self._corpus.layout_of.get(message.path)
-            return not (late or message.private) and self._corpus.can_feed(
-                layout, message.owner, claim
-            )
-
-        return possible
 
     def _may_be(self, claim: Claim, match: Match) -> bool:
         spoken, several = match.message.speaker == "user", len(match.words) >= 2
@@ -277,11 +228,6 @@ class MessageSources:
             if not conflicts(statement, read(match.passage[:1000], self._corpus.cast)):
                 return self._witnesses.first(self.sought(claim), match, self.possible(claim))
         return next((m for m in ranked if or_contrary and m.message.speaker == "user"), None)
-
-
-def _trusted_date(claim: Claim) -> Claim:
-    """A model can misdate a memory, so its date only says where to look first."""
-    return replace(claim, written_at=None) if claim.time_basis == "claimed" else claim
 
 
 def _is_chance(match: Match, words: int) -> bool:

@@ -13,7 +13,7 @@ from memlens.language.index import Documents, WordIndex
 from memlens.language.remembered import Remembered
 from memlens.language.words import keywords_of_piece, normalise
 
-BATCH_BYTES = 2_000_000
+BATCH_BYTES = 6_000_000
 TEXTS_AT_ONCE = 20_000
 PIECES_REMEMBERED = 500_000
 # No keyword has one of the first in it, or starts or ends with one of the second.

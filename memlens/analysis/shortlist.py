@@ -1,0 +1,84 @@
+"""The messages that could be a claim's source, going by their words, times and owners."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import islice
+
+from memlens.analysis.archive import Archive, Match
+from memlens.analysis.corpus import Corpus, latest_time
+from memlens.analysis.likelihood import is_dated_by_day, is_on_its_day, its_day
+from memlens.analysis.message_index import Window, seconds, sought_words, until
+from memlens.records import Claim, Message
+
+CLOSE_MATCHES = 3
+
+
+class Shortlist:
+    def __init__(self, corpus: Corpus, archive: Archive) -> None:
+        self._corpus = corpus
+        self._archive = archive
+
+    def in_full(self, claim: Claim, least: float) -> list[Match]:
+        """From the messages that hold at least this share of its words."""
+        trusted, words = trusted_date(claim), sought_words(self._corpus, claim)
+        possible = self.possible(trusted)
+        matches = self._archive.search(words, possible, self._window(trusted), least)
+        if is_dated_by_day(claim):
+            matches += self._archive.search(
+                words,
+                lambda m: bool(is_on_its_day(claim, m)) and possible(m),
+                its_day(claim),
+                least,
+            )
+        return list({match.message.id: match for match in matches}.values())
+
+    def at_a_glance(self, claim: Claim) -> list[Match]:
+        words = sought_words(self._corpus, claim)
+        if not (close := self._archive.messages.holding_most(words)):
+            return []
+        possible = filter(self.possible(trusted_date(claim)), close)
+        return [self._archive.match(words, message) for message in islice(possible, CLOSE_MATCHES)]
+
+    def by_the_person(self, claim: Claim, least: float) -> list[Match]:
+        words, window = sought_words(self._corpus, claim), self._window(claim)
+        return self._archive.search(words, self.possible(claim), window, least, (True,))
+
+    def where_it_appeared(self, claim: Claim, most: int) -> list[Match]:
+        """From between the last sight of memory without it and the first with it, if few are."""
+        if not claim.written_after:
+            return []
+        window = seconds(claim.written_after), self._window(claim)[1]
+        possible = filter(self.possible(claim), self._archive.messages.during(window))
+        few = {message.id for message in islice(possible, most + 1)}
+        if len(few) > most:
+            return []
+        words = sought_words(self._corpus, claim)
+        return self._archive.search(words, lambda message: message.id in few, window, 0.0)
+
+    def possible(self, claim: Claim) -> Callable[[Message], bool]:
+        """A source cannot come after its claim, nor from another profile."""
+        write = self._corpus.write_of.get(claim.id)
+        call = self._corpus.messages[write.message] if write else None
+        limit = latest_time(claim)
+
+        def possible(message: Message) -> bool:
+            if self._corpus.rulings.rejects("source", claim.id, message.id):
+                return False
+            if call and (message.owner, message.session) == (call.owner, call.session):
+                return message.position < call.position
+            late = bool(limit and message.time and message.time > limit)
+            layout = self._corpus.layout_of.get(message.path)
+            return not (late or message.private) and self._corpus.can_feed(
+                layout, message.owner, claim
+            )
+
+        return possible
+
+    def _window(self, claim: Claim) -> Window:
+        """Within its own chat, a logged write is placed by its position and not by the clock."""
+        return until(None if claim.id in self._corpus.write_of else latest_time(claim))
+
+
+def trusted_date(claim: Claim) -> Claim:
+    """A model can misdate a memory, so its date only says where to look first."""
+    return replace(claim, written_at=None) if claim.time_basis == "claimed" else claim
