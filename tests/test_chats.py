@@ -21,7 +21,7 @@ def sessions(*texts):
 
 def found(snapshot, query):
     ids = chats.search(snapshot, query)
-    return [chats.messages_by_id(snapshot, ids)[name].text for name in ids]
+    return [chats.message_by_id(snapshot, name).text for name in ids]
 
 
 def test_chats_are_listed_latest_first_a_page_at_a_time(load):

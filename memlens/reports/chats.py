@@ -26,8 +26,7 @@ def chats(snapshot: Snapshot, start: int, size: int) -> list[Chat]:
            ORDER BY last DESC NULLS LAST, id LIMIT ? OFFSET ?""",
         [size, start],
     )
-    opening = messages_by_id(snapshot, [row["id"] for row in rows])
-    return [Chat(opening[row["id"]], row["n"], row["last"]) for row in rows]
+    return [Chat(message_by_id(snapshot, row["id"]), row["n"], row["last"]) for row in rows]
 
 
 def search(snapshot: Snapshot, query: str) -> list[str]:
@@ -48,11 +47,9 @@ def matched(message: Message, query: str) -> str | None:
     return next((match[0] for match in found if match), None)
 
 
-def messages_by_id(snapshot: Snapshot, ids: list[str]) -> dict[str, Message]:
-    """In one query, since each query scans the table."""
-    marks = ", ".join("?" * len(ids)) or "NULL"
-    rows = snapshot.rows(f"FROM messages WHERE id IN ({marks})", ids)
-    return {row["id"]: Message(**row) for row in rows}
+def message_by_id(snapshot: Snapshot, name: str) -> Message:
+    """Several are quicker one by one: given a list of ids, DuckDB reads every message's text."""
+    return Message(**snapshot.rows("FROM messages WHERE id = ?", [name])[0])
 
 
 def turn_ids(snapshot: Snapshot, message: Message) -> list[str]:

@@ -64,14 +64,13 @@ def _latest(snapshot: Snapshot) -> tuple[str, list[Choice]]:
 def _hits(snapshot: Snapshot, query: str) -> tuple[str, list[Choice]]:
     found = cached(chats.search, "Searching")(snapshot, query)
     shown = paged(found, CHATS_SHOWN, f"hits {query}")
-    messages = chats.messages_by_id(snapshot, shown)
     choices = [
         Choice(
             one.id,
             _excerpt(one, query),
             _about(one.time, labels.speaker(one), shorten(one.title or "", 40)),
         )
-        for one in map(messages.__getitem__, shown)
+        for one in (chats.message_by_id(snapshot, name) for name in shown)
     ]
     if len(found) == chats.MOST_HITS:
         return f"The latest {len(found)} matches. Add a word to find earlier ones.", choices
@@ -81,13 +80,12 @@ def _hits(snapshot: Snapshot, query: str) -> tuple[str, list[Choice]]:
 
 
 def _chat(snapshot: Snapshot, chosen: str, query: str) -> None:
-    message = chats.messages_by_id(snapshot, [chosen])[chosen]
+    message = chats.message_by_id(snapshot, chosen)
     ids = chats.turn_ids(snapshot, message)
     show(box("claim", message.title or f"Session {message.session}"), box("quiet", message.path))
     start = page_start(len(ids), TURNS_SHOWN, f"turns {chosen}", showing=ids.index(chosen))
-    shown = ids[start : start + TURNS_SHOWN]
-    turns = chats.messages_by_id(snapshot, shown)
-    said = [one for one in map(turns.__getitem__, shown) if one.text]
+    turns = (chats.message_by_id(snapshot, name) for name in ids[start : start + TURNS_SHOWN])
+    said = [one for one in turns if one.text]
     has_long = any(len(one.text) > markup.LONGEST_QUOTE for one in said)
     if has_long and st.toggle("Show long messages in full"):
         show(*map(_in_full, said))

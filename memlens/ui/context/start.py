@@ -15,7 +15,7 @@ from memlens.ui import bars, links, markup
 from memlens.ui.caching import cached
 from memlens.ui.context.budget_chart import MOST_BARS, budget_bars, share_bars
 from memlens.ui.context.controls import session_builder
-from memlens.ui.context.texts import LONGEST_SHOWN, exact
+from memlens.ui.context.texts import exact
 from memlens.ui.empty import no_memories
 from memlens.ui.paging import paged
 
@@ -26,6 +26,7 @@ REACH: dict[Reach, str] = labels.REACH | {
 }
 MOST_LINKS = 5
 MOST_RIVALS = 2
+LONG = 5_000
 
 
 def start_panel(snapshot: Snapshot, builder: ContextBuilder) -> None:
@@ -109,9 +110,15 @@ def _part(number: int, part: Part) -> None:
         label += " · :orange[over its budget]"
     elif part.given == "assumed":
         label += " · :gray[assumed to load]"
-    is_shown = is_cut and block.size <= LONGEST_SHOWN
-    opened = st.expander(label, is_shown, key=f"part {number} {_title(part)}", on_change="rerun")
-    if not opened.open:
+    # A long text is sent to the browser only once it is asked for.
+    is_long = block.size > LONG
+    opened = st.expander(
+        label,
+        expanded=is_cut and not is_long,
+        key=f"part {number} {_title(part)}",
+        on_change="rerun" if is_long else "ignore",
+    )
+    if is_long and not opened.open:
         return
     with opened:
         markup.caption(f"{part.view.rule} How this is known: {labels.KNOWN[part.view.known]}.")
