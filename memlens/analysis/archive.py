@@ -19,7 +19,7 @@ NEARBY_CHARS = 400
 PASSAGE_SENTENCES = 3
 # An agent can make thousands of calls in one turn.
 LONGEST_TURN = 200
-MESSAGES_REMEMBERED = 10_000
+MESSAGES_REMEMBERED = 6_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +38,6 @@ class Match:
 class _Read(NamedTuple):
     """The searched part of a message."""
 
-    text: str
     sentences: list[tuple[int, int]]
     # Where each sentence stands among them, and its words that some memory has, if there are any.
     words: dict[int, tuple[str, ...]]
@@ -84,7 +83,7 @@ class Archive:
 
     def match(self, words: frozenset[str], message: Message) -> Match:
         """The shortest run of sentences that holds the most of these words."""
-        text, found, holding = self._read[message.id]
+        found, holding = self._read[message.id]
         held = {
             n: words.intersection(own) for n, own in holding.items() if not words.isdisjoint(own)
         }
@@ -106,7 +105,7 @@ class Archive:
 
         best = max(runs, key=weight)
         start, end = runs[best]
-        return Match(message, text[start:end], best, weight(best) / self.index.total(words))
+        return Match(message, message.text[start:end], best, weight(best) / self.index.total(words))
 
     def said_in(self, session: str) -> list[Message]:
         return self._testimony_by_session.get(session, [])
@@ -114,8 +113,8 @@ class Archive:
     def words_around(self, match: Match, words: frozenset[str]) -> frozenset[str]:
         """Those near a passage. A reply seldom repeats the question, so that counts as near."""
         message = match.message
-        text, sentences, holding = self._read[message.id]
-        start = text.find(match.passage)
+        sentences, holding = self._read[message.id]
+        start = message.text.find(match.passage)
         near = range(start - NEARBY_CHARS, start + len(match.passage) + NEARBY_CHARS)
         found = [word for n, own in holding.items() if sentences[n][0] in near for word in own]
         place = self._place[message.id]
@@ -166,7 +165,7 @@ def _read(messages: dict[str, Message], wanted: set[str], name: str) -> _Read:
     text = messages[name].text[:SEARCHED_CHARS]
     sentences = spans(text)
     words = (wanted.intersection(keywords(text[start:end])) for start, end in sentences)
-    return _Read(text, sentences, {n: tuple(own) for n, own in enumerate(words) if own})
+    return _Read(sentences, {n: tuple(own) for n, own in enumerate(words) if own})
 
 
 @lru_cache(maxsize=4_096)

@@ -13,9 +13,9 @@ from memlens.language.index import Documents, WordIndex
 from memlens.language.remembered import Remembered
 from memlens.language.words import keywords_of_piece, normalise
 
-BATCH_BYTES = 6_000_000
+BATCH_BYTES = 2_000_000
 TEXTS_AT_ONCE = 20_000
-PIECES_REMEMBERED = 500_000
+PIECES_REMEMBERED = 300_000
 # No keyword has one of the first in it, or starts or ends with one of the second.
 _BREAKS, _EDGES = b'"()[]{}<>*`|\\;!$^', ".,:?-'"
 _TO_SPACES = bytes.maketrans(_BREAKS, b" " * len(_BREAKS))
@@ -41,6 +41,7 @@ def index_for(words: Collection[str], texts: Iterable[str]) -> WordIndex:
         ):
             found[number].append(documents[start:end])
         size += len(batch)
+    pa.default_memory_pool().release_unused()
     postings = {w: np.concatenate(found.pop(n)) for w, n in numbered.items() if n in found}
     return WordIndex.of_postings(postings, size)
 
