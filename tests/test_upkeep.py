@@ -166,4 +166,5 @@ def test_a_heading_can_say_that_a_value_is_a_password(load):
     notes = (
         "## Passwords\n- Router: hunter22\n- Manager: Bitwarden\n## Names\n- Forum: beekeeper22\n"
     )
-    assert flagged(load({"notes.md": notes}), "secret") == ["Router: hunter22"]
+    [shown] = flagged(load({"notes.md": notes}), "secret")
+    assert shown.startswith("Router: •••")

@@ -22,7 +22,7 @@ ANY_TIME: Window = (-math.inf, math.inf)
 # Only the start of a huge tool result is searched.
 SEARCHED_CHARS = 20_000
 # In postings: for all the searches together, the least for one, and for a quick look.
-EFFORT, LEAST_EFFORT, QUICK_EFFORT = 50_000_000, 5_000, 200
+EFFORT, LEAST_EFFORT, QUICK_EFFORT = 50_000_000, 5_000, 600
 MOST_TRIED = 5_000
 # The weighted share of a memory's words that a quick look asks for.
 CLOSE = 0.4

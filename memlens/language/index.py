@@ -11,8 +11,6 @@ from numpy.typing import NDArray
 Documents = NDArray[np.int32]
 Shares = NDArray[np.float64]
 
-_PLENTY = 30
-
 
 class WordIndex:
     """Numbered documents, each a set of stems."""
@@ -77,12 +75,7 @@ class WordIndex:
         lists: list[Documents] = []
         shares = []
         for lightness, word in sorted([(-weights[w], w) for w in words if w in weights]):
-            postings = self._postings[word]
-            if len(postings) > effort:
-                # Part of a common word's documents is only better than next to none.
-                if sum(map(len, lists)) >= _PLENTY:
-                    break
-                postings = postings[-effort:]
+            postings = self._postings[word][-effort:]
             lists.append(postings)
             shares.append(-lightness / total)
             if (effort := effort - len(postings)) <= 0:
