@@ -5,12 +5,15 @@ import io
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, fields
+from contextlib import contextmanager
+from copy import copy
+from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
+from memlens import pasted_list
 from memlens.errors import MemlensError, cannot_save
+from memlens.pasted_list import PASTED_FILE as PASTED_FILE
 from memlens.progress import Progress, part_of, silent
 from memlens.scratch import scratch_folder
 from memlens.store import catalog
@@ -21,7 +24,6 @@ if TYPE_CHECKING:
     from memlens.conclusions import Analysis
     from memlens.records import Records
 
-PASTED_FILE = "pasted memories.txt"
 # The shares of the progress bar that are done after reading, and after saving what was read.
 _READ, _SAVED = 0.3, 0.4
 
@@ -83,7 +85,14 @@ def add_list(
         raise MemlensError("Paste at least one memory first.")
     records = _stored_records(snapshot, progress)
     _paste(records, text)
-    return _store(records, snapshot.name, snapshot.manifest.sources, True, progress, with_models)
+    old = snapshot.manifest
+
+    def unchanged() -> bool:
+        return not snapshot.is_stored or old.records in (
+            m.records for m in catalog.list_snapshots()
+        )
+
+    return _store(records, old.name, old.sources, True, progress, with_models, unchanged=unchanged)
 
 
 def reanalyse(
@@ -132,12 +141,13 @@ def _store(
     progress: Progress,
     with_models: bool | None,
     haste: Haste = NO_HASTE,
+    unchanged: Callable[[], bool] | None = None,
 ) -> Snapshot:
     from memlens.analysis.freshness import date_events
     from memlens.store import drafts
 
-    if replace:
-        _keep_pasted_list(records, name)
+    if replace and not unchanged:
+        unchanged = _keep_pasted_list(records, name)
     if haste.most_for_models is not None and len(records.claims) > haste.most_for_models:
         with_models = False
     # The days of events are stored with the records, which are written before the analysis.
@@ -150,37 +160,28 @@ def _store(
             bare = bare if replace else bare.renamed(catalog.free_name(bare))
             haste.preview(Snapshot(bare, draft, is_stored=False))
         analysis = _analyse(records, name, progress, with_models, draft / manifest.memo)
-        return catalog.publish(draft, drafts.write_analysis(draft, manifest, analysis), replace)
+        manifest = drafts.write_analysis(draft, manifest, analysis)
+        return catalog.publish(draft, manifest, replace, unchanged)
 
 
-def _keep_pasted_list(records: "Records", name: str) -> None:
-    """A pasted list exists nowhere else, so it outlives a new import of the chats."""
-    if records.messages and all(file.path != PASTED_FILE for file in records.files):
-        earlier = []
-        with suppress(MemlensError):
-            earlier = catalog.open_snapshot(name).rows("FROM files WHERE path = ?", [PASTED_FILE])
-        for file in earlier:
-            _paste(records, file["text"])
+def _keep_pasted_list(records: "Records", name: str) -> Callable[[], bool]:
+    """It exists nowhere else, so it outlives a new import. Returns a test that it is unchanged."""
+    if not records.messages or any(file.path == PASTED_FILE for file in records.files):
+        return lambda: True
+    if kept := pasted_list.stored(name):
+        text, claims = kept
+        records.claims += map(copy, claims)
+        _paste(records, text)
+    return lambda: pasted_list.stored(name) in (kept, None)
 
 
 def _paste(records: "Records", text: str) -> None:
-    """Add the current list. What only an earlier list held stays, as history."""
     from memlens.uploads import save_uploads
 
+    data = pasted_list.share_masks(records, text).encode("utf-8", "replace")
     with scratch_folder() as scratch:
-        upload = (PASTED_FILE, io.BytesIO(text.encode("utf-8", "replace")))
-        pasted = _read(save_uploads([upload], scratch), "plain", silent)
-    listed = {claim.text for claim in pasted.claims}
-    dropped = [c for c in records.claims if c.path == PASTED_FILE and c.text not in listed]
-    for claim in dropped:
-        claim.status, claim.reach, claim.note = "historical", "stored", "Only in an earlier list."
-        claim.line = claim.end_line = None
-    pasted.claims += dropped
-    pasted.views = [view for view in pasted.views if view not in records.views]
-    for table in fields(records):
-        rows = getattr(records, table.name)
-        rows[:] = [row for row in rows if getattr(row, "path", None) != PASTED_FILE]
-        rows += getattr(pasted, table.name)
+        paths = save_uploads([(PASTED_FILE, io.BytesIO(data))], scratch)
+        pasted_list.merge(records, _read(paths, "plain", silent))
 
 
 def _analyse(
@@ -198,13 +199,8 @@ def _analyse(
 
     models, why_not = choose(progress, with_models) if records.claims else (None, None)
     memo = Memo(catalog.memos(name) if models else [])
-    with _fewer_collections():
-        analysis = analyse(
-            records,
-            part_of(progress, _SAVED, 0.95),
-            models and memo.over(models),
-            decisions.stored(),
-        )
+    analysing = part_of(progress, _SAVED, 0.95)
+    analysis = analyse(records, analysing, models and memo.over(models), decisions.stored())
     if why_not:
         analysis.methods.append(Method(kind="limit", text=why_not))
     progress("Saving the snapshot", 0.95)

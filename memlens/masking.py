@@ -60,6 +60,11 @@ def mask_records(records: Records, progress: Progress = silent) -> None:
         spans = secrets.find_secrets(text)
         known |= dict.fromkeys(text[start:end] for start, end in spans)
         setattr(row, name, _with_masks(text, spans))
+    mask_repeats(records, known, progress)
+
+
+def mask_repeats(records: Records, known: Iterable[str], progress: Progress = silent) -> None:
+    """Mask these secrets wherever they stand with no label to give them away."""
     by_head = defaultdict(list)
     for secret in list(filter(_is_telling, known))[:MOST_FOLLOWED]:
         by_head[secret[:HEAD]].append(secret)

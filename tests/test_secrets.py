@@ -31,6 +31,17 @@ SECRETS = [
     ("App password: {}", "qhxwplmzrtkvbnde"),
     ("| Password | {} |", "hunter22"),
     ("**PIN:** {}", "4821"),
+    ("My pin is {}.", "4821"),
+    ("The bank PIN is\n{} now.", "4821"),
+    ("postgres://ada:{}@db.internal/shop", "pa55@word9"),
+    *(("The wifi password is {}.", word) for word in ("$unshine42", "Größe2024x", "2024-summer")),
+    *(
+        (f"{lead}{{}}", "hunter22x")
+        for lead in (
+            *("Password for ada@corp.test is ", "Wifi password (guest): ", "Password - "),
+            *("password is set to ", "password    = ", "Password:\n", "Passwords: ", "DB_PASS="),
+        )
+    ),
     ("密码：{}", "Tr0ub4dor!"),
 ]
 
@@ -76,6 +87,12 @@ def test_a_private_key_keeps_its_lines(gap):
         "The bearer responsibilities-and-duties are listed.",
         "Reset the password on 2026-04-02; the password is 2FA-protected.",
         "password = form['password1']",
+        "password = request.form2",
+        "Send the password to ada92@corp.test when she asks.",
+        "The password is AES256-encrypted. Reset password 10:30am tomorrow.",
+        "She changed her password 2025-03-01T10:00 and logged out.",
+        "pwd is projects/garden2, or on Windows pwd: C:\\Users\\ada2",
+        "The k8s secret prod-db-credentials-2024-v2 holds the login.",
         "A key file opens with -----BEGIN " + "PRIVATE KEY----- and is kept offline.",
         "Card •••• 4821 is the usual one.",
     ],
@@ -111,3 +128,19 @@ def test_a_mask_is_not_undone_by_guessing():
     shown = masked("The password is hunter22")
     assert unmasked(shown, ["marmalade42"]) is None
     assert hidden_in(shown, "The password is marmalade42") is None
+
+
+@pytest.mark.parametrize(
+    ("line", "shown"),
+    [
+        ("Bank: p@ssw0rd99", "Bank: M"),
+        ("Router: Tiger77yz.", "Router: M."),
+        ('Gym: "blue horse"', 'Gym: "M"'),
+        ("Wifi: 48213377", "Wifi: M"),
+        ("Lemur33cd", "M"),
+        ("Username: alice2024", "Username: alice2024"),
+        ("Bank: unchanged", "Bank: unchanged"),
+    ],
+)
+def test_under_that_heading_only_passwords_are_masked(line, shown):
+    assert MASK.sub("M", in_records(line, context="Passwords")[0]) == shown

@@ -77,6 +77,11 @@ def _say_answers(result: "Result") -> None:
     from memlens.eval import wording
     from memlens.language.sentences import shorten
 
+    answers = [a for outcome in result.probes for arm in outcome.arms for a in outcome.of(arm)]
+    if answers and all(answer.error for answer in answers):
+        # The verdict's reasons give the cause, once.
+        output.say(f"\n  {wording.who_answered(result)}.")
+        return
     if result.probes:
         output.say(f"\n  {wording.who_answered(result)}:")
     for outcome in result.probes:

@@ -27,19 +27,22 @@ _KEYS = {
         r"[\w.~%+/-]{16,}=*"
     ),
 }
-_PASSWORD = "pass(?:word|wd|phrase|code)|pwd|密码|密碼|授权码|パスワード|비밀번호"
+_PASSWORD = "pass(?:word|wd|phrase|code)|_pass|pwd|密码|密碼|授权码|パスワード|비밀번호"
 _KEY_NAME = (
     "(?:api|access|secret|private|license|consumer)[ _-]?key|secret|token"
     "|密钥|令牌|トークン|토큰|API ?(?:キー|키)"
 )
 _IS = (
-    r"""(?: (?:for|to|of|on|at)(?: [\w.'-]+){1,4}?)?["'`*]*"""
-    r"(?: (?:is|was|changed to)(?: now)?:? | to | ?[:=：|] ?|[是为は] ?|[는은] )"
+    r"""s?(?: (?:for|to|of|on|at)(?: [\w.'@-]+){1,6}?| \([\w ]{1,20}\))?["'`*]*"""
+    r"(?:[ \n](?:is|was|changed to|from [^ ]{4,40} to)(?: now| set to)?:?[ \n]"
+    r"| to | - |'s | {0,12}[:=：|][ \n]?|[是为は] ?|[는은] )"
 )
 _OPENING = r"""["'`*“ ]{0,4}"""
-_VALUE = r"[!#-&(-+\--_a-~]"
-_IN_ADDRESS = r"://[^\s/:@]*:([^\s/@]{4,})@"
-_PIN = rf"(?:\bPIN(?: code| number)?|[Pp]ass(?:code|word)){_IS}{_OPENING}(\d{{4,12}})\b"
+_VALUE = r"[!#-&(-+\--_a-~À-ÿ]"
+_IN_ADDRESS = r"://[^\s/:@]*:([^\s/]{4,})@"
+_PIN = (
+    rf"(?:\b(?:PIN|[Mm]y pin)(?: code| number)?|[Pp]ass(?:code|word)){_IS}{_OPENING}(\d{{4,12}})\b"
+)
 _QUOTED = rf"""(?i:pass(?:word|phrase){_IS}["“`]([^"”`\n]{{6,}})["”`])"""
 _PRIVATE_KEY = "-----BEGIN [A-Z ]*PRIVATE KEY"
 _BARE_HEADING = re.compile(f"{_PASSWORD}|api keys?|密钥", re.IGNORECASE)
@@ -73,12 +76,30 @@ _LABELLED = re.compile(
     rf"(?:{_IS}| (?=\S*\d)){_OPENING}(?P<value>{_VALUE}{{6,}})",
     re.IGNORECASE | re.ASCII,
 )
-_BARE_VALUE = re.compile(r"[^:：]{1,30}[:：] ?([a-z]{16}|(?=\S*\d)(?=\S*[a-z])[A-Za-z\d!#%&*]{8,})")
+_BARE_VALUE = re.compile(
+    rf"""(?:(?P<label>[^:：]{{1,30}})[:：] ?)?"""
+    rf"""(?:["“](?P<quoted>[^"”]{{6,}})["”]|(?P<value>{_VALUE}{{6,}}?))\.?"""
+)
+# What else is noted beside a password.
+_OTHER_FIELD = re.compile(
+    r"user|login|account|name|e-?mail|host|server|port|region|model|ssid|network|date|updated|\bid\b",
+    re.IGNORECASE,
+)
+# Mixed characters that are no password: an email address, a time, a path, a compound, some code.
+_OTHER_VALUE = re.compile(
+    r"""[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,} | \d\d?:\d\d.{0,5} | \d{4}-\d\d-\d\d.*
+      | [A-Z]:\\.* | [a-z]{3,}(?:/[a-z]{3,}\d?)+ | [A-Z]+\d*-[a-z]+ed
+      | (?:self|this|request|response|req|res|form|config|settings)\.[\w.]+""",
+    re.VERBOSE,
+)
+# The name of a model or a resource: lower-case words and numbers, joined by hyphens.
+_SLUG = re.compile(r"(?=.*\b[g-z][a-z]{3,}\b|.*\b[a-z]{5,}\b)(?:(?:[a-z]+|v?\d{1,8})(?:-|$)){3,}")
 _PLACEHOLDER = re.compile(
-    r"""^[$~/<.{\[(%*] | \.\.\.|\*\*\*|…|•|xxxx|redacted|placeholder|changeme|\w[(\[]
+    r"""^[~/<.{\[(%*] | ^\$(?!(?-i:[a-z]+\d+)$)
+      | \.\.\.|\*\*\*|…|•|xxxx|redacted|placeholder|changeme|\w[(\[]
       | (?<![a-z0-9])(?:your|example) | ^(?:pass(?:word)?|string|token)\??$ | ^\w+://
       | \.(?:json|env|txt|md|key|ya?ml|sh|py|js)\b | ^(?:os|process|env)\.
-      | ^(?:1password|oauth2?|sha-?\d+|base64|argon2\w*|2fa\b.*|\d+-\w+|\d[\d.,]*[km]\b.*)$""",
+      | ^(?:1password|oauth2?|sha-?\d+|base64|argon2\w*|2fa\b.*|\d{1,3}-\w+|\d[\d.,]*[km]\b.*)$""",
     re.IGNORECASE | re.VERBOSE,
 )
 _VARIABLE = re.compile(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+")
@@ -107,7 +128,11 @@ def find_secrets(text: str, heading: str | None = None) -> list[Span]:
 
 def bare_secret(text: str, heading: str | None) -> Span | None:
     bare = _BARE_VALUE.fullmatch(text) if heading and _BARE_HEADING.search(heading) else None
-    return bare.span(1) if bare and _is_real(bare[1]) else None
+    if not bare or _OTHER_FIELD.search(bare["label"] or ""):
+        return None
+    part = "quoted" if bare["quoted"] else "value"
+    is_secret = bare["quoted"] or bare[part].isdecimal() or _is_password(bare[part])
+    return bare.span(part) if is_secret and _is_real(bare[part]) else None
 
 
 def _shaped(text: str) -> Iterator[Span]:
@@ -130,13 +155,19 @@ def _labelled(found: re.Match[str]) -> Span | None:
     if goes_on or len(value) <= TAG_LENGTH or not _is_real(value):
         return None
     if found["password"]:
-        is_odd = re.search(r"[A-Za-z]", value) and re.search(r"[\d@#$%^&]|!.", value)
-        is_secret = bool(is_odd or _LONG_PHRASE.fullmatch(value))
+        is_secret = _is_password(value)
     else:
         is_mixed = re.search(r"\d\D*[A-Za-z]\D*\d|[a-z][A-Z]\D*\d", value[:200])
-        is_secret = len(value) >= SHORTEST_KEY and bool(is_mixed) and not value.startswith("0x")
+        is_name = value.startswith("0x") or _SLUG.fullmatch(value[:200])
+        is_secret = len(value) >= SHORTEST_KEY and bool(is_mixed) and not is_name
     return (found.start("value"), found.start("value") + len(value)) if is_secret else None
 
 
+def _is_password(value: str) -> bool:
+    is_odd = re.search(r"[A-Za-z]", value) and re.search(r"[\d@#$%^&]|!.", value)
+    return bool(is_odd or _LONG_PHRASE.fullmatch(value))
+
+
 def _is_real(value: str) -> bool:
-    return not (_PLACEHOLDER.search(value) or _VARIABLE.fullmatch(value))
+    is_other = _VARIABLE.fullmatch(value) or _OTHER_VALUE.fullmatch(value[:200])
+    return not (is_other or _PLACEHOLDER.search(value))

@@ -5,7 +5,7 @@ import hashlib
 import os
 import shutil
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -62,9 +62,16 @@ def remove(name: str) -> None:
     clear_abandoned()
 
 
-def publish(draft: Path, manifest: Manifest, replace: bool) -> Snapshot:
-    """Keep the snapshot that was written under `draft`. Unless `replace`, its name may change."""
+def publish(
+    draft: Path, manifest: Manifest, replace: bool, unchanged: Callable[[], bool] | None = None
+) -> Snapshot:
+    """Keep the snapshot that was written under `draft`. Unless `replace`, its name may change.
+
+    `unchanged` says whether what it was built on is still what is stored.
+    """
     with _changing():
+        if unchanged and not unchanged():
+            raise _changed_meanwhile(manifest.name)
         _take(draft, manifest.records, manifest.analysis, manifest.memo)
         manifest = manifest if replace else manifest.renamed(free_name(manifest))
         path = _manifest_path(manifest.name)
@@ -81,7 +88,7 @@ def switch_analysis(draft: Path, manifest: Manifest) -> Snapshot:
         path = _existing(manifest.name)
         current = read_manifest(path)
         if current.records != manifest.records:
-            raise MemlensError(f"“{manifest.name}” was imported again meanwhile. Try again.")
+            raise _changed_meanwhile(manifest.name)
         _take(draft, manifest.analysis, manifest.memo)
         changed = dataclasses.replace(
             current, analysis=manifest.analysis, analysed_with=manifest.analysed_with
@@ -156,6 +163,13 @@ def _take(draft: Path, *files: str) -> None:
                 os.link(source, target)
             except OSError:
                 shutil.copy(source, target)
+
+
+def _changed_meanwhile(name: str) -> MemlensError:
+    return MemlensError(
+        f"“{name}” was imported again, changed or removed meanwhile, so nothing was saved. "
+        "Try again."
+    )
 
 
 def _delete(folder: Path | None) -> None:

@@ -1,0 +1,43 @@
+"""The list of memories that a person pastes beside an export of chats."""
+
+from contextlib import suppress
+from dataclasses import fields
+
+from memlens.errors import MemlensError
+from memlens.language.secrets import DOT
+from memlens.masking import mask_repeats, masked, secrets_in
+from memlens.records import Claim, Records
+from memlens.store import catalog, schema
+
+PASTED_FILE = "pasted memories.txt"
+
+
+def stored(name: str) -> tuple[str, list[Claim]] | None:
+    """The list in the snapshot of this name, and its claims, with those of earlier lists."""
+    with suppress(MemlensError):
+        snapshot = catalog.open_snapshot(name)
+        for file in snapshot.rows("SELECT text FROM files WHERE path = ?", [PASTED_FILE]):
+            query = f"{schema.select_stored('claims', Claim)} WHERE path = ? ORDER BY position"
+            return file["text"], [Claim(**row) for row in snapshot.rows(query, [PASTED_FILE])]
+    return None
+
+
+def share_masks(records: Records, text: str) -> str:
+    """Mask the list's secrets in the records, and return the list with theirs masked."""
+    mask_repeats(records, secrets_in(text))
+    return masked(text, like=" ".join(m.text for m in records.messages if DOT in m.text))
+
+
+def merge(records: Records, pasted: Records) -> None:
+    """Make `pasted` the current list. What only an earlier list held stays, as history."""
+    listed = {claim.text for claim in pasted.claims}
+    dropped = [c for c in records.claims if c.path == PASTED_FILE and c.text not in listed]
+    for claim in dropped:
+        claim.status, claim.reach, claim.note = "historical", "stored", "Only in an earlier list."
+        claim.line = claim.end_line = None
+    pasted.claims += dropped
+    pasted.views = [view for view in pasted.views if view not in records.views]
+    for table in fields(records):
+        rows = getattr(records, table.name)
+        rows[:] = [row for row in rows if getattr(row, "path", None) != PASTED_FILE]
+        rows += getattr(pasted, table.name)
