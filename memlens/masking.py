@@ -4,7 +4,6 @@ import hmac
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
 from functools import cache
 from itertools import takewhile
@@ -19,6 +18,7 @@ from memlens import home
 from memlens.language import secrets
 from memlens.language.secrets import DOT, MASK, TAG_LENGTH, TAG_LETTERS
 from memlens.packing import text_column
+from memlens.parallel import in_parallel
 from memlens.progress import Progress, silent
 from memlens.prompting import Span
 from memlens.records import Records
@@ -153,10 +153,9 @@ def _matching(records: Records, pattern: str, progress: Progress) -> Iterator[tu
         if any(map(attrgetter(name), rows))
         for at in range(0, len(rows), ROWS_AT_A_TIME)
     )
-    with ThreadPoolExecutor(2) as pool:
-        for found in pool.map(scan, batches):
-            progress("Masking passwords and keys", 1.0)
-            yield from found
+    for found in in_parallel(scan, batches):
+        progress("Masking passwords and keys", 1.0)
+        yield from found
 
 
 def _text_fields(row_type: type) -> Sequence[str]:

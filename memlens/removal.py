@@ -91,11 +91,20 @@ def remove(name: str, with_runs_and_reviews: bool) -> Quoting:
 
 
 def _scenarios(name: str) -> list[Path]:
+    """The saved tests of its claims, less those that another snapshot still has use for."""
     saved = evaluation.saved_scenarios()[0]
     claims = {path: evaluation.masked_scenario(one).claim for path, one in saved.items()}
+    own = _held(name, list(claims.values()))
+    for other in catalog.list_snapshots():
+        if other.name != name:
+            own -= _held(other.name, list(own))
+    return [path for path, claim in claims.items() if claim in own]
+
+
+def _held(name: str, texts: list[str]) -> set[str]:
     query = "SELECT DISTINCT text FROM claims WHERE list_contains(?, text)"
-    rows = catalog.open_snapshot(name).rows(query, [list(claims.values())]) if claims else []
-    return [path for path, claim in claims.items() if {"text": claim} in rows]
+    rows = catalog.open_snapshot(name).rows(query, [texts]) if texts else []
+    return {row["text"] for row in rows}
 
 
 def _backups(manifest: Manifest) -> list[Path]:

@@ -85,10 +85,15 @@ def stored(manifest: Manifest) -> None:
         links.link("overview", manifest.name, icon="chevron_right", export=manifest.name)
     with details:
         markup.caption(" · ".join(facts))
-    removal = action.popover("Remove", key=f"removal {manifest.records}", on_change="rerun")
-    if removal.open:
-        with removal:
-            removal_form(manifest)
+    if action.button("Remove", key=f"removal {manifest.records}"):
+        st.session_state["removing"] = manifest.name
+    if st.session_state.get("removing") == manifest.name:
+        title = markup.literal(f"Remove “{manifest.name}”?")
+        st.dialog(title, on_dismiss=keep)(removal_form)(manifest)
+
+
+def keep() -> None:
+    st.session_state.pop("removing", None)
 
 
 st.title("Import an assistant's memory")

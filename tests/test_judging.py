@@ -91,6 +91,7 @@ def remembered(load):
         ("Today I was diagnosed with asthma.", "Has asthma.", False),
         ("Skip the changelog this time. We always squash merge.", "Always squash merge.", False),
         ("I'm allergic to sesame, so which dips are safe?", "Allergic to sesame.", False),
+        ("I'm vegetarian, what should I cook tonight?", "Is vegetarian.", False),
         ("Keep answers short, in British spelling.", "Wants short answers.", False),
         ("I try hard to avoid sugar.", "Prefers to avoid sugar.", False),
         ("My sister and I live in Ghent.", "Lives in Ghent.", False),

@@ -10,6 +10,8 @@ from playwright.sync_api import expect
 
 from memlens import analysis
 from memlens.errors import MemlensError
+from memlens.importer import import_paths
+from memlens.jobs import Job
 from memlens.store import catalog
 from memlens.ui import session, work
 from tests.dashboard import browser_tab, dashboard, open_page
@@ -76,6 +78,22 @@ def test_a_failure_is_shown_on_whichever_page_is_open(paused, visit):
     app = visit("compare")
     assert "The disk is full" in app.error[0].value
     assert not labelled(app.button, "Dismiss").click().run().error
+
+
+def test_removing_an_export_first_stops_the_work_on_it(visit, folder):
+    import_paths([folder({"notes.md": "- Keeps bees."})], "mine")
+
+    def endless(progress):
+        while True:
+            progress("Asking", 0.5)
+            time.sleep(0.01)
+
+    job = Job(endless)
+    work.begin("run", work.Work("A test", job, "eval", {"export": "mine"}))
+    app = visit("import")
+    labelled(app.button, "Remove").click().run()
+    labelled(app.button, "Remove this export").click().run()
+    assert (job.has_ended(), catalog.list_snapshots()) == (True, [])
 
 
 @pytest.mark.browser

@@ -53,8 +53,8 @@ def test_a_bad_path_gets_a_message_and_no_snapshot(visit):
 def test_an_export_can_be_removed(visit):
     import_paths([SAMPLES / "muse"])
     app = visit("import")
-    app.session_state[f"removal {catalog.list_snapshots()[0].records}"] = True
-    labelled(app.run().button, "Remove this export").click().run()
+    labelled(app.button, "Remove").click().run()
+    labelled(app.button, "Remove this export").click().run()
     assert (catalog.list_snapshots(), list(app.exception)) == ([], [])
 
 

@@ -90,3 +90,9 @@ def test_the_form_offers_what_quotes_it(home):
     app.button[0].click().run()
     assert holding(home, MARKER) == set()
     assert "answered" not in app.session_state
+
+
+def test_a_saved_test_stays_while_another_import_holds_its_claim(folder):
+    assert len(quoting("mine").scenarios) == 1
+    import_paths([folder({"memories/USER.md": f"Prefers the market in {MARKER}."})], "later")
+    assert quoting("mine").scenarios == []

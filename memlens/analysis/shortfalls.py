@@ -1,5 +1,6 @@
 """The ways in which a source's own phrases show that it says less than the memory made of it."""
 
+import re
 from typing import NamedTuple
 
 from memlens.analysis import cues
@@ -12,6 +13,10 @@ from memlens.language.words import keywords
 from memlens.meaning.judge import Judge
 
 ENTAILED = 0.5
+# In "I'm vegan, what can I cook tonight?", only the question is about tonight.
+_BEFORE_A_QUESTION = re.compile(
+    r"(I(?:.m| am| have| live| work) [^,?]+), (?:so )?(?:what|which|where|how|any|can|could) .*\?"
+)
 
 
 class Shortfall(NamedTuple):
@@ -43,9 +48,16 @@ def by_its_phrases(judge: Judge, stored: Statement, passage: str, message: str) 
 
 def _telling(stored: Statement, passage: str) -> list[str]:
     """The passage's sentences that say the most of the claim."""
-    shared = {one: len(keywords(one) & stored.whole.topic.keys()) for one in sentences(passage)}
+    said = (_statement_in(one, stored) for one in sentences(passage))
+    shared = {one: len(keywords(one) & stored.whole.topic.keys()) for one in said}
     most = max(shared.values(), default=0)
     return [one for one, words in shared.items() if words == most] if most else [passage]
+
+
+def _statement_in(sentence: str, stored: Statement) -> str:
+    opening = _BEFORE_A_QUESTION.fullmatch(sentence)
+    says_it_all = opening and stored.whole.topic.keys() <= keywords(opening[1])
+    return opening[1] if opening and says_it_all else sentence
 
 
 def _narrower(judge: Judge, stored: Statement, sentence: str, message: str) -> Shortfall | None:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from memlens.language.index import Documents, WordIndex
 from memlens.language.remembered import Remembered
 from memlens.language.words import keywords_of_piece, normalise
+from memlens.parallel import in_parallel
 
 BATCH_BYTES = 2_000_000
 TEXTS_AT_ONCE = 20_000
@@ -32,15 +33,16 @@ def index_for(words: Collection[str], texts: Iterable[str]) -> WordIndex:
     wanted = Remembered(numbers_in, PIECES_REMEMBERED).__getitem__
     found: dict[int, list[Documents]] = defaultdict(list)
     size = 0
-    for batch in _batches(texts):
-        numbers, documents = _pairs(batch, wanted)
+    for count, (numbers, documents) in in_parallel(
+        lambda batch: (len(batch), _pairs(batch, wanted)), _batches(texts)
+    ):
         documents += size
         starts = np.flatnonzero(np.diff(numbers, prepend=-1)).tolist()
         for number, start, end in zip(
             numbers[starts].tolist(), starts, [*starts[1:], None], strict=False
         ):
             found[number].append(documents[start:end])
-        size += len(batch)
+        size += count
     pa.default_memory_pool().release_unused()
     postings = {w: np.concatenate(found.pop(n)) for w, n in numbered.items() if n in found}
     return WordIndex.of_postings(postings, size)

@@ -1,8 +1,8 @@
 """Writes records and analyses as DuckDB tables, one for each list of dataclasses."""
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
+from functools import partial
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ import pyarrow as pa
 from memlens.conclusions import Analysis
 from memlens.errors import cannot_save
 from memlens.packing import text_column
+from memlens.parallel import in_parallel
 from memlens.progress import Progress, silent
 from memlens.records import Records
 from memlens.store.schema import row_types, sql_type
@@ -62,15 +63,8 @@ def _write(
 
 def _batches(row_type: type, rows: list[Any]) -> Iterator[pa.Table]:
     """Each is built while the one before it is being written."""
-    with ThreadPoolExecutor(1) as builder:
-        ready = None
-        for start in range(0, len(rows), ROWS_AT_ONCE):
-            coming = builder.submit(_arrow, row_type, rows[start : start + ROWS_AT_ONCE])
-            if ready:
-                yield ready.result()
-            ready = coming
-        if ready:
-            yield ready.result()
+    slices = (rows[start : start + ROWS_AT_ONCE] for start in range(0, len(rows), ROWS_AT_ONCE))
+    return in_parallel(partial(_arrow, row_type), slices, threads=1)
 
 
 def _arrow(row_type: type, rows: list[Any]) -> pa.Table:

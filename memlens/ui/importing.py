@@ -63,7 +63,9 @@ def _import(job: Import, key: str, wants_models: bool, progress: Progress) -> Ma
     if wants_models and snapshot.manifest.claims > FEW_MEMORIES:
         later = Job(lambda progress: reanalyse(snapshot, progress, with_models=True).name)
         title = f"Checking {snapshot.name} with the local models"
-        work.begin(analysis_key(snapshot.name), work.Work(title, later))
+        work.begin(
+            analysis_key(snapshot.name), work.Work(title, later, None, {"export": snapshot.name})
+        )
     return snapshot.manifest
 
 

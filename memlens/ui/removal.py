@@ -8,7 +8,7 @@ from memlens.ui import markup, work
 
 
 def removal_form(manifest: Manifest) -> None:
-    """It reads every stored run, so draw it only in a popover that is open."""
+    """It reads every stored run, so draw it only when it is asked for."""
     found = removal.quoting(manifest.name)
     st.write("This deletes memlens's copy. Your own files are not touched.")
     with_all = bool(found.summary) and st.checkbox(
@@ -17,11 +17,12 @@ def removal_form(manifest: Manifest) -> None:
     if found.backups:
         markup.caption(found.backup_note)
     if st.button("Remove this export", key=f"remove {manifest.records}", type="primary"):
+        with st.spinner("Stopping the work on it"):
+            work.stop_for(manifest.name)
         # First, since some systems cannot delete a file that is open.
         st.cache_resource.clear()
         st.cache_data.clear()
         st.session_state.clear()
-        work.forget_ended()
         removal.remove(manifest.name, with_all)
         st.query_params.clear()
         st.rerun()

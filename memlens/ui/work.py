@@ -99,8 +99,12 @@ def banner(page: str) -> None:
     st.session_state["work on the page"] = set()
 
 
-def forget_ended() -> None:
-    """Outcomes that nobody has collected may quote a snapshot."""
+def stop_for(export: str) -> None:
+    """End the work on an export, which would go on storing its text, and drop all outcomes."""
+    for work in list(_all().values()):
+        if work.parameters.get("export") == export and work.page != "import":
+            work.job.cancel()
+            work.job.has_ended(wait=None)
     for key in set(_all()) - set(_running()):
         _forget(key)
 
