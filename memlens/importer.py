@@ -202,7 +202,9 @@ def _analyse(
     analysing = part_of(progress, _SAVED, 0.95)
     analysis = analyse(records, analysing, models and memo.over(models), decisions.stored())
     if why_not:
-        analysis.methods.append(Method(kind="limit", text=f"Checked on words alone. {why_not}"))
+        analysis.methods.append(
+            Method(kind="limit", text=f"{why_not} Until then, words alone are used.")
+        )
     progress("Saving the snapshot", 0.95)
     if models and memo_file:
         try:

@@ -118,7 +118,9 @@ def test_without_the_models_it_works_on_words_and_says_why(export, cli, monkeypa
     monkeypatch.setenv("MEMLENS_ANALYSIS", "models")
     monkeypatch.setattr(models, "prepare", offline)
     monkeypatch.setattr(models, "_failures", {})
-    assert limits(memlens.load(export)) == [f"Could not download {models.EMBEDDING.name}."]
+    assert limits(memlens.load(export)) == [
+        f"Could not download {models.EMBEDDING.name}. Until then, words alone are used."
+    ]
     result = cli("check", export)
     assert "words alone" in result.stdout
     assert "Could not download" in result.stderr

@@ -20,6 +20,8 @@ PASSAGE_SENTENCES = 3
 # An agent can make thousands of calls in one turn.
 LONGEST_TURN = 200
 MESSAGES_REMEMBERED = 6_000
+# With more messages of the person's than this, any words have many weak matches by chance.
+LARGE = 6_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +58,7 @@ class Archive:
         self._testimony_by_session: dict[str, list[Message]] = defaultdict(list)
         for message in corpus.pace.each(self.testimony):
             self._testimony_by_session[message.session].append(message)
+        self.is_large = sum(message.speaker == "user" for message in self.testimony) > LARGE
         self.messages = MessageIndex(corpus, self.testimony)
         self.index = self.messages.index
         read = partial(_read, corpus.messages, self.messages.words)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from memlens.analysis.corpus import ASSISTANT, Corpus
 from memlens.language.bulk import index_for
 from memlens.language.compare import framed
-from memlens.language.index import highest
+from memlens.language.index import Documents, Shares, highest
 from memlens.language.words import keywords
 from memlens.records import Claim, Message
 
@@ -52,16 +52,25 @@ class MessageIndex:
         self, words: frozenset[str], spoken: bool, window: Window, least: float = 0.0
     ) -> Iterator[Message]:
         """The person's messages or the others', best first. One with no time is in any window."""
+        numbers, shares = self._within(words, spoken, window, least)
+        # The first few nearly always do.
+        for start, end in ((0, 30), (30, MOST_TRIED)):
+            if start < len(numbers):
+                yield from self._numbered(numbers[highest(shares, end)[start:]])
+
+    def best_share(self, words: frozenset[str], window: Window) -> float:
+        """The most that one message of the person's holds."""
+        return float(self._within(words, True, window, 0.0)[1].max(initial=0.0))
+
+    def _within(
+        self, words: frozenset[str], spoken: bool, window: Window, least: float
+    ) -> tuple[Documents, Shares]:
         numbers, shares = self._shares(words)
         wanted = (self._spoken[numbers] == spoken) & (shares >= least)
         if window != ANY_TIME:
             times = self._times[numbers]
             wanted &= ~((times < window[0]) | (times > window[1]))
-        numbers, shares = numbers[wanted], shares[wanted]
-        # The first few nearly always do.
-        for start, end in ((0, 30), (30, MOST_TRIED)):
-            if start < len(numbers):
-                yield from self._numbered(numbers[highest(shares, end)[start:]])
+        return numbers[wanted], shares[wanted]
 
     def holding_most(self, words: frozenset[str]) -> list[Message]:
         """A quick look, for the messages that have the rarest of the words."""

@@ -34,7 +34,7 @@ WORTH_READING = 0.15
 # Likeness in meaning: for the few messages before a write, and for a chat that the vendor names.
 ALIKE, CLEARLY_ALIKE = 0.25, 0.45
 RECENT = 10
-MOST_SEARCHED, MOST_RANKED = 3_000, 500
+MOST_SEARCHED, MOST_RANKED, MOST_STANDING_RANKED = 3_000, 500, 2_000
 SAME_CALL = timedelta(minutes=1)
 # A window of at most this many messages leaves little room for a chance match.
 SHORT_WINDOW = 60
@@ -65,7 +65,9 @@ class MessageSources:
         self._searched = {claim.id for claim in searched}
         readable = [c for c in corpus.pace.each(searched) if self.ranker and is_english(c.text)]
         left = "Memories whose source was sought by words alone"
-        ranked = corpus.within(MOST_RANKED, readable, left, lambda claim: [claim])
+        standing = sum(claim.reach == "standing" for claim in readable)
+        most = max(MOST_RANKED, min(standing, MOST_STANDING_RANKED))
+        ranked = corpus.within(most, readable, left, lambda claim: [claim])
         corpus.note_limit(len(claims) - len(searched) if self.ranker else 0, left)
         self._for_models = {claim.id for claim in ranked}
 
@@ -154,9 +156,8 @@ class MessageSources:
     def candidates(self, claim: Claim) -> list[Match]:
         if claim.id not in self._searched:
             return self._shortlist.at_a_glance(claim)
-        return self._shortlist.in_full(
-            claim, 0.0 if claim.id in self._for_models else WORTH_READING
-        )
+        any_will_do = claim.id in self._for_models and not self.archive.is_large
+        return self._shortlist.in_full(claim, 0.0 if any_will_do else WORTH_READING)
 
     def _in_window(self, claim: Claim) -> Match | None:
         """A weaker match will do among the few messages in which a memory first appeared."""

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from memlens.models.encoder import Vectors
 
 # Statements are taken in the order in which they reach an answer, and all that are standing are.
-MOST_STATEMENTS = 8_000
+MOST_STATEMENTS = 5_000
 # Each is compared with this many of the first. Any later one is also compared by way of its words.
 COMPARED_WITH = 5_000
 # English statements that are also compared with those in other languages.

@@ -44,7 +44,7 @@ class Passages:
 
     def closest(self, claim: str, words: frozenset[str], matches: list[Match]) -> list[Match]:
         """Each match with its likeness, and with a passage if words gave it none or a poor one."""
-        options = list(map(_options, matches))
+        options = [_options(match, self._archive.is_large) for match in matches]
         pairs = [(claim, text) for own in options for text in own if text]
         likeness = dict(zip(pairs, self._models.likeness(pairs), strict=True))
         found = []
@@ -68,9 +68,11 @@ class Passages:
         return None
 
 
-def _options(match: Match) -> list[str]:
+def _options(match: Match, is_large: bool) -> list[str]:
     """In a long message, words that single out a passage save reading the rest."""
     singled_out = len(match.words) >= 2 and len(match.message.text) > 4 * SHORT
+    # Among so many messages, another sentence would be alike only by chance.
+    singled_out |= is_large and (bool(match.words) or match.message.speaker == "assistant")
     return [match.passage[:READ_CHARS], *([] if singled_out else _pieces(match.message))]
 
 

@@ -31,6 +31,7 @@ WEIGHTS = {
     "speaks of someone else": -1.96,
 }
 BY_WORDS, BY_MEANING, RANKED = 6, 3, 4
+RANKED_IF_LARGE = 2
 # What unrelated texts score.
 _NO_RELEVANCE, _NO_LIKENESS = -11.0, 0.2
 _SPEAKS_OF_SELF = re.compile(rf"\b(?:me|{'|'.join(sorted(FIRST_PERSON))})\b", re.IGNORECASE)
@@ -69,7 +70,8 @@ class Ranker:
                 known[match.message.id] = log_odds(self._archive, sought, match)
             return known[match.message.id]
 
-        found = sorted(by_words, key=odds, reverse=True)[:BY_WORDS]
+        most = RANKED_IF_LARGE if self._archive.is_large else BY_WORDS
+        found = sorted(by_words, key=odds, reverse=True)[:most]
         found += self.passages.search(sought.spoken, sought.words, in_time, BY_MEANING)
         distinct = list({match.message.id: match for match in found}.values())
         compared = self.passages.closest(sought.spoken, sought.words, distinct)

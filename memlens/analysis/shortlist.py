@@ -22,15 +22,29 @@ class Shortlist:
         """From the messages that hold at least this share of its words."""
         trusted, words = trusted_date(claim), sought_words(self._corpus, claim)
         possible = self.possible(trusted)
-        matches = self._archive.search(words, possible, self._window(trusted), least)
+        matches = self._search(words, possible, self._window(trusted), least)
         if is_dated_by_day(claim):
-            matches += self._archive.search(
+            matches += self._search(
                 words,
                 lambda m: bool(is_on_its_day(claim, m)) and possible(m),
                 its_day(claim),
                 least,
             )
         return list({match.message.id: match for match in matches}.values())
+
+    def _search(
+        self,
+        words: frozenset[str],
+        allowed: Callable[[Message], bool],
+        window: Window,
+        least: float,
+    ) -> list[Match]:
+        """In a large archive, what holds under half as much as the person's best is not read."""
+        if self._archive.is_large:
+            half = self._archive.messages.best_share(words, window) / 2
+            if close := self._archive.search(words, allowed, window, max(least, half)):
+                return close
+        return self._archive.search(words, allowed, window, least)
 
     def at_a_glance(self, claim: Claim) -> list[Match]:
         words = sought_words(self._corpus, claim)
