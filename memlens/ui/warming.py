@@ -1,6 +1,7 @@
 """Slow first steps, taken while something else is being waited for."""
 
 import gc
+import sys
 from importlib import import_module
 from threading import Thread
 
@@ -20,6 +21,8 @@ def load_libraries() -> None:
     # A big export is a million objects that stay, which the collector would walk again and again.
     gc.freeze()
     gc.set_threshold(100_000)
+    # While long work runs, a page waits this long for the interpreter after each query.
+    sys.setswitchinterval(0.001)
 
 
 def load_charts() -> None:

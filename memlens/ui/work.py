@@ -26,7 +26,7 @@ from memlens.store.manifest import Manifest
 from memlens.ui import links, markup
 
 # Work that ends within this time is simply waited for, which spares the page a redraw.
-PATIENCE_SECONDS = 1.0
+PATIENCE_SECONDS = 0.5
 _REFRESH_SECONDS = 0.5
 
 
@@ -127,7 +127,7 @@ def _running() -> list[str]:
 
 def _wait_briefly(job: Job[Any]) -> None:
     bar, until = st.empty(), time.monotonic() + PATIENCE_SECONDS
-    while not job.has_ended(wait=0.2) and time.monotonic() < until:
+    while not job.has_ended(wait=0.1) and time.monotonic() < until:
         step, done = job.position
         bar.progress(done, markup.literal(step))
     bar.empty()
