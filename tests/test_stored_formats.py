@@ -5,9 +5,11 @@ import pytest
 
 import memlens
 from memlens.errors import MemlensError
-from memlens.eval import check_memory, offers
+from memlens.eval import check_memory, offers, open_run
 from memlens.importer import add_list
 from memlens.reports.findings import problems
+from memlens.review.reviews import REVIEWS
+from memlens.review.rules import GUIDE
 from tests.helpers import DATA, texts
 
 
@@ -35,3 +37,18 @@ def test_a_newer_format_is_refused_and_left_alone(stored):
     with pytest.raises(MemlensError, match="newer memlens"):
         memlens.load("mine")
     assert path.read_text() == newer
+
+
+def test_a_snapshot_with_every_table_and_its_run_review_and_guide_open_whole(home):
+    with zipfile.ZipFile(DATA / "stored-whole-1.zip") as archive:
+        archive.extractall(home)
+    snapshot = memlens.load("mine")
+    held = {"claims": 39, "links": 61, "findings": 17, "aliases": 1, "methods": 3, "prompts": 13}
+    assert {table: len(snapshot.sql(f"FROM {table}")) for table in held} == held
+    assert open_run("20261225-192604-0cc5f3").verdict == "failed"
+    [review] = REVIEWS.read()
+    assert (review.decision, review.filled["passage"]) == (
+        "keep",
+        "Keep Cedar out of the next project.",
+    )
+    assert [rule.state for rule in GUIDE.read()] == ["draft"] * 6
