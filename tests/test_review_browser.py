@@ -59,7 +59,13 @@ def test_from_a_finding_to_a_clean_replay_and_a_written_guide(tmp_path):
         press(page, "Write the fix")
         press(page, "Yes, change 3 files")
         expect(page.get_by_text("Replay: memory is clean")).to_be_visible()
+        # The review then follows the fix in the background, and is drawn afresh.
+        expect(page.get_by_role("button", name="Open this run")).to_be_visible()
+        expect(page.get_by_role("button", name="Cancel")).to_have_count(0)
+        settle(page)
         page.get_by_text("Worksheet", exact=True).click()
+        # While the section unfolds, a click can land beside its target.
+        page.wait_for_timeout(1000)
         page.get_by_text("Edit", exact=True).click()
         page.get_by_label("Scope supported").fill("One prototype")
         press(page, "Save the worksheet")

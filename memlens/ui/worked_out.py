@@ -29,7 +29,7 @@ def worked_out(
         for old in list(jobs)[:-MOST_KEPT]:
             del jobs[old]
         jobs[name] = Job(work_out)
-        if not jobs[name].has_ended(wait=work.PATIENCE_SECONDS / 2):
+        if not jobs[name].has_ended(wait=work.PATIENCE_SECONDS):
             work.begin(f"{title} {id(jobs[name])}", work.Work(title, jobs[name], None, {}))
     job = jobs[name] = jobs.pop(name)
     key = f"{title} {id(job)}"

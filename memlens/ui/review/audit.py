@@ -26,6 +26,8 @@ from memlens.ui.review.worksheet import STATES, worksheet
 from memlens.ui.worked_out import worked_out
 
 PAGE = 8
+# Up to this many memories the queue is waited for, since a progress bar would close the worksheet.
+QUICK = 2_000
 # Each decision keeps a filled worksheet, so thousands at once would take very long.
 MOST_AT_ONCE = 200
 TO_DO, DECIDED = "To do", "Done"
@@ -40,7 +42,8 @@ def audit() -> None:
     imports = [manifest.analysis for manifest in (snapshot.manifest, *catalog.list_snapshots())]
     # A new review has yet to be followed into any later import.
     inputs = imports, [review.id for review in REVIEWS.read()]
-    if not worked_out("Bringing the queue up to date", inputs, partial(_prepare, snapshot)):
+    title, prepare = "Bringing the queue up to date", partial(_prepare, snapshot)
+    if snapshot.manifest.claims > QUICK and not worked_out(title, inputs, prepare):
         return
     if saved := work.outcome("deciding"):
         st.toast(f"Saved {count(len(saved), 'decision')}.")
