@@ -1,3 +1,4 @@
+import re
 import sqlite3
 from contextlib import closing
 
@@ -9,6 +10,10 @@ from tests.integration.live.runs import PROVEN, given, grades, outcome, replay, 
 from tests.integration.live.scripts import CLAIM, CORRECTION, assistant, old_preference
 from tests.integration.model_server import model_server, text_of
 from tests.integration.programs import ask_hermes, configure_hermes, installed
+
+VARYING = re.compile(
+    r"(?<!\S)/[\w.-]+/\S*|^(?:Conversation started|Host|Python toolchain):.*", re.M
+)
 
 
 @pytest.fixture
@@ -86,7 +91,9 @@ def test_a_real_model_gives_the_corrected_value(cli, tmp_path, hermes_at):
     home = write_files(tmp_path / "home", {"MEMORY.md": f"{new}\n§\nLives in Leeds."})
 
     def reply(request):
-        return model.reply([(turn["role"], text_of(turn)) for turn in request["messages"]])
+        # So small a model answers differently whenever a scratch path or the day differs.
+        turns = request["messages"]
+        return model.reply([(t["role"], VARYING.sub("", text_of(t))) for t in turns])
 
     with model_server(reply) as (server, _):
         result = replay(cli, tmp_path, "hermes", *hermes_at(home), server=server, **scenario)
