@@ -1,12 +1,11 @@
 """How a snapshot was analysed, in words for a person."""
 
-from memlens.store.manifest import UNANALYSED
 from memlens.store.snapshot import Snapshot
 
 
 def is_analysed(snapshot: Snapshot) -> bool:
     """A big import can be browsed before its origins, copies and findings are worked out."""
-    return snapshot.manifest.analysed_with != UNANALYSED
+    return snapshot.manifest.is_analysed
 
 
 def used_models(snapshot: Snapshot) -> bool:

@@ -29,6 +29,10 @@ class Manifest:
     analysed_with: str
 
     @property
+    def is_analysed(self) -> bool:
+        return self.analysed_with != UNANALYSED
+
+    @property
     def folder(self) -> str:
         return Path(self.records).parent.name
 

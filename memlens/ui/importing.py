@@ -54,6 +54,14 @@ def change(snapshot: Snapshot, title: str, job: Callable[[Snapshot, Progress], o
     st.rerun()
 
 
+def check_with_models(snapshot: Snapshot) -> None:
+    change(snapshot, _models_title(snapshot), partial(reanalyse, with_models=True))
+
+
+def _models_title(snapshot: Snapshot) -> str:
+    return f"Checking {snapshot.name} with the local models"
+
+
 def _import(job: Import, key: str, wants_models: bool, progress: Progress) -> Manifest:
     haste = Haste(partial(session.previews.__setitem__, key), FEW_MEMORIES)
     try:
@@ -62,7 +70,7 @@ def _import(job: Import, key: str, wants_models: bool, progress: Progress) -> Ma
         session.previews.pop(key, None)
     if wants_models and snapshot.manifest.claims > FEW_MEMORIES:
         later = Job(lambda progress: reanalyse(snapshot, progress, with_models=True).name)
-        title = f"Checking {snapshot.name} with the local models"
+        title = _models_title(snapshot)
         work.begin(
             analysis_key(snapshot.name), work.Work(title, later, None, {"export": snapshot.name})
         )

@@ -5,7 +5,6 @@ from functools import partial
 import streamlit as st
 
 from memlens.conclusions import Verdict
-from memlens.importer import reanalyse
 from memlens.language.sentences import shorten
 from memlens.meaning import choice
 from memlens.progress import Progress
@@ -26,8 +25,7 @@ def method_note(snapshot: Snapshot) -> None:
         download = "" if choice.are_ready() else f" ({choice.DOWNLOAD_MB} MB download, once)"
         help_text = "They come from huggingface.co and run here. None of your export is sent."
         if st.button(f"Check again with local models{download}", help=help_text):
-            title = f"Checking {snapshot.name} with the local models"
-            importing.change(snapshot, title, partial(reanalyse, with_models=True))
+            importing.check_with_models(snapshot)
 
 
 def guess_list(snapshot: Snapshot, found: list[Guess]) -> None:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from memlens.memories import Inventory, Memory
 from memlens.store import catalog
-from memlens.store.manifest import UNANALYSED, Manifest
+from memlens.store.manifest import Manifest
 from memlens.store.snapshot import Snapshot
 from memlens.ui import links, markup
 
@@ -50,7 +50,7 @@ def opened(manifest: Manifest) -> Snapshot:
 
 def is_preview() -> bool:
     is_chosen = bool(st.session_state.get("export"))
-    return is_chosen and st.session_state["manifest"].analysed_with == UNANALYSED
+    return is_chosen and not st.session_state["manifest"].is_analysed
 
 
 def chosen_memory(held: Inventory) -> Memory | None:
