@@ -68,7 +68,7 @@ def check_memory(
             "export again, and use apply: none."
         )
     progress("Reading the memories", 0.0)
-    scenario, held = masked_scenario(scenario), inventory(snapshot)
+    scenario, held = masked_scenario(scenario, snapshot), inventory(snapshot)
     finder = CopyFinder(scenario, held)
     progress("Looking for copies", 0.3)
     matching = [

@@ -77,7 +77,7 @@ def run_live(
     """
     target = live_target(name, options)
     refuse_unless_live(scenario)
-    scenario = masked_scenario(scenario)
+    scenario = masked_scenario(scenario, snapshot)
     settings = _settings(options)
     if not (snapshot or options.bank):
         raise MemlensError("Name the memory to test with --export.")

@@ -1,15 +1,23 @@
 """A scenario with its secrets masked, as they are in the memory that it is checked against."""
 
+from memlens.language.secrets import DOT
 from memlens.masking import masked
+from memlens.store.snapshot import Snapshot
 
 from .scenario import Probe, Scenario
 
 
-def masked_scenario(scenario: Scenario) -> Scenario:
-    claim = masked(scenario.claim)
-    correction = scenario.correction and masked(scenario.correction)
+def masked_scenario(
+    scenario: Scenario, snapshot: Snapshot | None = None, like: str = ""
+) -> Scenario:
+    """Also masked is what has a mask in the snapshot or in `like`, even if typed with no label."""
+    if snapshot:
+        held = snapshot.rows("SELECT DISTINCT text FROM claims WHERE contains(text, ?)", [DOT])
+        like = " ".join([like, *(row["text"] for row in held)])
+    claim = masked(scenario.claim, like)
+    correction = scenario.correction and masked(scenario.correction, like)
     # A probe gives a password alone, where nothing says that it is one.
-    like = f"{claim} {correction}"
+    like = f"{like} {claim} {correction}"
 
     def each(texts: list[str]) -> list[str]:
         return [masked(text, like) for text in texts]

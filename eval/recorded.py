@@ -22,7 +22,7 @@ def grade_recorded(
     """`replies` has a list for each probe, with a reply for each time that it was asked."""
     if len(replies) != len(scenario.probes):
         raise MemlensError(f"Give a list of replies for each question of “{scenario.id}”.")
-    scenario = masked_scenario(scenario)
+    scenario = masked_scenario(scenario, snapshot)
     if snapshot:
         result = run_scenario(check_memory(scenario, snapshot), None, snapshot=snapshot)
     else:

@@ -30,7 +30,7 @@ _JUDGE = (
 def regrade(result: Result, scenario: Scenario | None = None) -> Result:
     """A new run with the same answers, by today's grader and the wordings in `scenario`."""
     own = result.check.scenario
-    probes = masked_scenario(scenario or own).probes
+    probes = masked_scenario(scenario or own, like=own.claim).probes
     if [probe.ask for probe in probes] != [masked(probe.ask) for probe in own.probes]:
         raise MemlensError(
             "That scenario asks other questions, so these answers do not fit it. Run it instead."

@@ -16,7 +16,7 @@ from filelock import FileLock
 
 from memlens import home
 from memlens.language import secrets
-from memlens.language.secrets import DOT, MASK, TAG_LENGTH, TAG_LETTERS
+from memlens.language.secrets import DOT, LONGEST_TAG, MASK, SHORTEST_TAG, TAG_LETTERS
 from memlens.packing import text_column
 from memlens.parallel import in_parallel
 from memlens.progress import Progress, silent
@@ -27,6 +27,7 @@ from memlens.spans import merged
 # A secret's repeats are looked for by its first characters, so that one cut short is found too.
 HEAD = 8
 MOST_FOLLOWED = 500
+SURE_LENGTH = 6
 ROWS_AT_A_TIME = 5_000
 # These name things. Every other field that holds a string is masked, in every table.
 _NAMES = {
@@ -37,11 +38,7 @@ _NAMES = {
 
 def masked(text: str, like: str = "") -> str:
     """The text at the same length, less its secrets and those that are masked in `like`."""
-    spans = secrets.find_secrets(text)
-    for mask in set(MASK.findall(like)):
-        for word in re.finditer(rf"(?<!\w)(?=([^\s{DOT}].{{{len(mask) - 1}}})(?!\w))", text):
-            spans += [word.span(1)] if _mask(word[1]) == mask else []
-    return _with_masks(text, spans)
+    return _with_masks(text, [*secrets.find_secrets(text), *_under(set(MASK.findall(like)), text)])
 
 
 def secrets_in(*texts: str) -> list[str]:
@@ -95,6 +92,16 @@ def unmasked(text: str, known: Iterable[str]) -> str | None:
     return MASK.sub(lambda found: min(by_mask[found[0]]), text)
 
 
+def _under(masks: set[str], text: str) -> Iterator[Span]:
+    """Where the text holds what these masks stand for."""
+    for length in set(map(len, masks)):
+        for piece in re.finditer(rf"(?<!\w)(?=([^\s{DOT}].{{{length - 1}}})(?!\w))", text):
+            # A short mask has too few letters to tell its secret from every short word.
+            may_be = length >= SURE_LENGTH or re.fullmatch(r"\w*\d\w*", piece[1])
+            if may_be and _mask(piece[1]) in masks:
+                yield piece.span(1)
+
+
 def _with_masks(text: str, spans: list[Span]) -> str:
     pieces, at = [], 0
     for start, end in merged(spans):
@@ -107,7 +114,8 @@ def _mask(secret: str) -> str:
     # The digest is keyed, so that a short secret cannot be guessed from its tag in a report.
     message = secret.lstrip(DOT).encode("utf-8", "replace")
     digest = hmac.digest(_tag_key(home.folder("masks") / "key"), message, "sha256")
-    tag = "".join(TAG_LETTERS[byte % len(TAG_LETTERS)] for byte in digest[:TAG_LENGTH])
+    letters = max(SHORTEST_TAG, min(len(secret) - 1, LONGEST_TAG))
+    tag = "".join(TAG_LETTERS[byte % len(TAG_LETTERS)] for byte in digest[:letters])
     return tag.rjust(len(secret), DOT)
 
 

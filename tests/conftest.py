@@ -5,6 +5,7 @@ from click.testing import CliRunner
 from streamlit.testing.v1 import AppTest
 
 import memlens
+from memlens import masking
 from memlens.cli import main
 from memlens.meaning.choice import ENGLISH
 from memlens.meaning.models import obstacle
@@ -34,6 +35,13 @@ def models(monkeypatch):
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("MEMLENS_HOME", str(tmp_path / "memlens-home"))
     return tmp_path / "memlens-home"
+
+
+@pytest.fixture(autouse=True)
+def same_masks(monkeypatch):
+    """A data folder's key is random, and a test must meet the same masks on every run."""
+    numbers = count()
+    monkeypatch.setattr(masking, "token_hex", lambda: f"key {next(numbers)}")
 
 
 @pytest.fixture(autouse=True)

@@ -1,5 +1,8 @@
 """Which text is masked. Every key here is invented."""
 
+from itertools import islice, product
+from string import ascii_lowercase
+
 import pytest
 
 from memlens.language.secrets import MASK, has_secret
@@ -122,6 +125,20 @@ def test_masks_tell_secrets_apart_and_differ_between_data_folders(monkeypatch, t
     monkeypatch.setenv("MEMLENS_HOME", str(tmp_path / "another"))
     assert len(set(here)) > 5
     assert list(map(masked, texts)) != here
+
+
+@pytest.mark.parametrize(
+    ("label", "secret"), [("PIN", "4821"), ("password", "hunter22"), ("password", "Tr0ub4dor&3")]
+)
+def test_no_ordinary_word_is_taken_for_a_masked_secret(label, secret):
+    spellings = islice(product(ascii_lowercase, repeat=len(secret)), 30_000)
+    words = " ".join(map("".join, spellings))
+    like = masked(f"The {label} is {secret}")
+    assert masked(f"{words} {secret}", like) == f"{words} {MASK.findall(like)[0]}"
+
+
+def test_no_two_passwords_share_a_mask():
+    assert len({masked(f"Password: hunter{number:04}") for number in range(2_000)}) == 2_000
 
 
 def test_a_mask_is_not_undone_by_guessing():

@@ -109,6 +109,16 @@ def test_a_typed_password_is_changed_or_forgotten_in_every_copy(export):
     assert (export / "memories/MEMORY.md").read_text("utf-8") == STAGING
 
 
+def test_a_password_known_by_its_heading_can_be_typed_without_it(folder):
+    export = folder(
+        {"AGENTS.md": "Be brief.", "MEMORY.md": f"## Passwords\n- Router: {PASSWORD}\n"}
+    )
+    plan = plan_for(export, f"Router: {PASSWORD}", f"Modem: {PASSWORD}")
+    write_fix(plan)
+    assert leaks(json.dumps([plan.to_json(), plan.check.scenario.model_dump(mode="json")])) == []
+    assert (export / "MEMORY.md").read_text("utf-8") == f"## Passwords\n- Modem: {PASSWORD}\n"
+
+
 def test_a_fix_keeps_a_secret_in_a_store(tmp_path):
     export = copy_of("hermes", tmp_path)
     in_store(export, f"INSERT INTO facts (content) VALUES ('The hive is in Leeds, key sk-{KEY}')")

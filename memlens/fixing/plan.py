@@ -16,7 +16,7 @@ from memlens.importer import PASTED_FILE
 from memlens.language.secrets import MASK
 from memlens.language.sentences import count
 from memlens.loaders import layout_title
-from memlens.masking import secrets_in
+from memlens.masking import hidden_in
 from memlens.memories import inventory
 from memlens.progress import Progress, silent
 from memlens.store.snapshot import Snapshot
@@ -61,7 +61,9 @@ class Plan(Patch):
 
 def plan_fix(scenario: Scenario, snapshot: Snapshot, progress: Progress = silent) -> Plan:
     """Every copy is fixed, whatever the scenario's `apply` says. Nothing is written."""
-    typed, scenario = secrets_in(scenario.correction or ""), masked_scenario(scenario)
+    as_typed, scenario = scenario.correction or "", masked_scenario(scenario, snapshot)
+    hidden = hidden_in(scenario.correction or "", as_typed) or []
+    typed = [secret for secret in hidden if not MASK.fullmatch(secret)]
     wording = reword(scenario, snapshot, progress)
     plan = Plan(
         title=scenario.id,

@@ -7,8 +7,9 @@ from memlens.prompting import Span
 from memlens.spans import merged
 
 # A mask is as long as its secret. Its raised letters tell one secret from another.
-DOT, TAG_LETTERS, TAG_LENGTH = "•", "ᵇᶜᵈᶠᵍʰʲᵏᵐⁿᵖʳᵗᵛʷᶻ", 3
-MASK = re.compile(f"(?<!{DOT}){DOT}+[{TAG_LETTERS}]{{{TAG_LENGTH}}}")
+DOT, TAG_LETTERS = "•", "ᵇᶜᵈᶠᵍʰʲᵏᵐⁿᵖʳᵗᵛʷᶻ"
+SHORTEST_TAG, LONGEST_TAG = 3, 8
+MASK = re.compile(f"(?<!{DOT}){DOT}+[{TAG_LETTERS}]{{{SHORTEST_TAG},{LONGEST_TAG}}}")
 # A key is long and random; a shorter word after "token:" is a count, a name or a model.
 SHORTEST_KEY = 16
 
@@ -152,7 +153,7 @@ def _shaped(text: str) -> Iterator[Span]:
 def _labelled(found: re.Match[str]) -> Span | None:
     value = found["value"].rstrip(".;:)*|")
     goes_on = ".." in found["value"] or found.string.startswith(("…", DOT), found.end())
-    if goes_on or len(value) <= TAG_LENGTH or not _is_real(value):
+    if goes_on or len(value) <= SHORTEST_TAG or not _is_real(value):
         return None
     if found["password"]:
         is_secret = _is_password(value)

@@ -76,7 +76,8 @@ def _left_to_fix(review: Review, snapshot: Snapshot, known: list[Memory]) -> lis
         return left
     # Only a claim that seems gone needs the slower search for other wordings.
     held = inventory(snapshot)
-    finder = evaluation.CopyFinder(evaluation.masked_scenario(bare_scenario(review)), held)
+    scenario = evaluation.masked_scenario(bare_scenario(review), snapshot)
+    finder = evaluation.CopyFinder(scenario, held)
     owner = review.owner if review.owner in held.owners else None
     return [m for m in finder.stale_copies() if None in (owner, m.owner) or m.owner == owner]
 
