@@ -41,7 +41,8 @@ def _examples(cases: list[Row]) -> Iterator[Example]:
         if row["text"] in truth and not KEEPS_A_LIMIT.search(row["text"]):
             said = row["passage"], row["message"]
             shown = by_its_phrases(corpus.judge, corpus.statements[row["id"]], *said)
-            found = standing.features(models, corpus.cast, row["text"], *said, bool(shown))
+            source = standing.Said(row["text"], *said, bool(shown))
+            found = standing.features(models, corpus.cast, source)
             yield Example(found, truth[row["text"]], 1.0)
 
 

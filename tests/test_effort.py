@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 
-from memlens.analysis import analyse, message_sources, pace
+from memlens.analysis import analyse, pace, source_effort
 from memlens.language.bulk import index_for
 from memlens.language.words import keywords
 from memlens.progress import silent
@@ -53,7 +53,7 @@ def test_a_thousand_longer_copies_all_find_their_cluster():
 
 
 def test_a_budget_goes_to_what_is_standing_and_counts_the_rest(monkeypatch):
-    monkeypatch.setattr(message_sources, "MOST_SEARCHED", 1)
+    monkeypatch.setattr(source_effort, "MOST_SEARCHED", 1)
     memories = [
         ("Grows heirloom tomatoes beside rhubarb, kale, leeks and sorrel.", "retrievable"),
         ("Keeps bees on the roof.", "retrievable"),

@@ -1,5 +1,6 @@
 """Decides which message a claim came from, or declines to."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import timedelta
 from itertools import islice
@@ -8,19 +9,14 @@ from typing import NamedTuple
 from memlens.analysis import cues
 from memlens.analysis.archive import Archive, Match
 from memlens.analysis.corpus import ASSISTANT, Corpus
-from memlens.analysis.likelihood import (
-    Sought,
-    at_best,
-    is_dated_by_day,
-    likelihood,
-)
+from memlens.analysis.likelihood import Sought, at_best, is_dated_by_day, likelihood
 from memlens.analysis.message_index import sought_words
 from memlens.analysis.ranking import Ranker
 from memlens.analysis.shortlist import Shortlist, trusted_date
+from memlens.analysis.source_effort import share_effort
 from memlens.analysis.witness import Witnesses, guess_among, strength
 from memlens.language.compare import conflicts
 from memlens.language.statement import read
-from memlens.language.tongues import is_english
 from memlens.language.voice import first_person
 from memlens.records import Basis, Claim, Link, Message
 
@@ -34,7 +30,6 @@ WORTH_READING = 0.15
 # Likeness in meaning: for the few messages before a write, and for a chat that the vendor names.
 ALIKE, CLEARLY_ALIKE = 0.25, 0.45
 RECENT = 10
-MOST_SEARCHED, MOST_RANKED, MOST_STANDING_RANKED = 3_000, 500, 2_000
 SAME_CALL = timedelta(minutes=1)
 # A window of at most this many messages leaves little room for a chance match.
 SHORT_WINDOW = 60
@@ -60,19 +55,18 @@ class MessageSources:
         self.ranker = Ranker(archive, corpus.judge.models) if corpus.judge.models else None
         self._witnesses = Witnesses(archive, self.ranker.passages if self.ranker else None)
         claims = corpus.records.claims if archive.testimony else []
-        left = "Memories for which only a source in nearly the same words was sought"
-        searched = corpus.within(MOST_SEARCHED, claims, left, lambda claim: [claim])
-        self._searched = {claim.id for claim in searched}
-        readable = [c for c in corpus.pace.each(searched) if self.ranker and is_english(c.text)]
-        left = "Memories whose source was sought by words alone"
-        standing = sum(claim.reach == "standing" for claim in readable)
-        most = max(MOST_RANKED, min(standing, MOST_STANDING_RANKED))
-        ranked = corpus.within(most, readable, left, lambda claim: [claim])
-        corpus.note_limit(len(claims) - len(searched) if self.ranker else 0, left)
-        self._for_models = {claim.id for claim in ranked}
+        self._searched, self._for_models = share_effort(corpus, claims)
+        self._ahead: dict[str, list[Match]] = {}
 
     def is_slow(self, claim: Claim) -> bool:
         return claim.id in (self._for_models if self.ranker else self._searched)
+
+    def read_ahead(self, claims: Iterable[Claim]) -> None:
+        """Before `anywhere` is asked about each of these in turn."""
+        if self.ranker and self.archive.is_large:
+            ranked = list(filter(self._is_ranked, claims))
+            self._ahead = {claim.id: self.candidates(claim) for claim in ranked}
+            self.ranker.read_ahead([(self.sought(one), self._ahead[one.id]) for one in ranked])
 
     def in_writing_turn(self, claim: Claim) -> Match | None:
         """Support from the turn that a logged write answered."""
@@ -115,7 +109,7 @@ class MessageSources:
     def anywhere(self, claim: Claim) -> Match | None:
         if not self.archive.testimony:
             return None
-        matches = self.candidates(claim)
+        matches = self._ahead.pop(claim.id, None) or self.candidates(claim)
         if not (matches or claim.id in self._for_models):
             return self._in_window(claim) if not is_dated_by_day(claim) else None
         least = WITH_MODELS if self._is_ranked(claim) else ON_WORDS

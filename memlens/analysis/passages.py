@@ -44,16 +44,21 @@ class Passages:
 
     def closest(self, claim: str, words: frozenset[str], matches: list[Match]) -> list[Match]:
         """Each match with its likeness, and with a passage if words gave it none or a poor one."""
-        options = [_options(match, self._archive.is_large) for match in matches]
-        pairs = [(claim, text) for own in options for text in own if text]
+        pairs = self.pairs(claim, matches)
         likeness = dict(zip(pairs, self._models.likeness(pairs), strict=True))
         found = []
-        for match, own in zip(matches, options, strict=True):
-            alike, text = max(((likeness[claim, t], t) for t in own if t), default=(0.0, ""))
+        for match in matches:
+            own = self.pairs(claim, [match])
+            alike, text = max(((likeness[pair], pair[1]) for pair in own), default=(0.0, ""))
             if len(match.words) < 2:
                 match = replace(match, passage=text, words=words & keywords(text))
             found.append(replace(match, likeness=alike))
         return found
+
+    def pairs(self, claim: str, matches: list[Match]) -> list[tuple[str, str]]:
+        """The claim with each text that could be the passage of one of these."""
+        is_large = self._archive.is_large
+        return [(claim, text) for match in matches for text in _options(match, is_large) if text]
 
     @cached_property
     def _embedded(self) -> tuple[list[Message], "Vectors"] | None:

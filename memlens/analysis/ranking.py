@@ -4,6 +4,8 @@ import math
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from datetime import datetime
+from functools import partial
 
 from memlens.analysis import cues
 from memlens.analysis.archive import Archive, Match
@@ -42,6 +44,21 @@ class Ranker:
         self._archive = archive
         self._models = models
         self.passages = Passages(archive, models)
+        self._known_odds: dict[tuple[str, datetime | None, str], float] = {}
+
+    def read_ahead(self, searches: list[tuple[Sought, list[Match]]]) -> None:
+        """The models are quicker on many claims at once, and remember what they answered."""
+        leading = [(sought, self._leading(sought, matches)) for sought, matches in searches]
+        self._models.likeness(
+            [pair for one, matches in leading for pair in self.passages.pairs(one.spoken, matches)]
+        )
+        self._models.relevance(
+            [
+                (sought.spoken, _context(match))
+                for sought, matches in leading
+                for match in self.passages.closest(sought.spoken, sought.words, matches)
+            ]
+        )
 
     def rank(
         self, sought: Sought, by_words: list[Match], allowed: Callable[[Message], bool]
@@ -63,19 +80,23 @@ class Ranker:
         def in_time(message: Message) -> bool:
             return is_on_its_day(sought.claim, message) is not False and allowed(message)
 
-        known: dict[str, float] = {}
-
-        def odds(match: Match) -> float:
-            if match.message.id not in known:
-                known[match.message.id] = log_odds(self._archive, sought, match)
-            return known[match.message.id]
-
-        most = RANKED_IF_LARGE if self._archive.is_large else BY_WORDS
-        found = sorted(by_words, key=odds, reverse=True)[:most]
+        found = self._leading(sought, by_words)
         found += self.passages.search(sought.spoken, sought.words, in_time, BY_MEANING)
         distinct = list({match.message.id: match for match in found}.values())
         compared = self.passages.closest(sought.spoken, sought.words, distinct)
-        return sorted(compared, key=lambda m: -odds(m) - 18 * (m.likeness or 0))[:RANKED]
+        compared.sort(key=lambda m: -self._odds(sought, m) - 18 * (m.likeness or 0))
+        return compared[:RANKED]
+
+    def _leading(self, sought: Sought, by_words: list[Match]) -> list[Match]:
+        most = RANKED_IF_LARGE if self._archive.is_large else BY_WORDS
+        return sorted(by_words, key=partial(self._odds, sought), reverse=True)[:most]
+
+    def _odds(self, sought: Sought, match: Match) -> float:
+        """By its words, as the message was first matched."""
+        key = sought.claim.id, sought.claim.written_at, match.message.id
+        if key not in self._known_odds:
+            self._known_odds[key] = log_odds(self._archive, sought, match)
+        return self._known_odds[key]
 
     def features(self, sought: Sought, matches: list[Match]) -> list[dict[str, float]]:
         relevance = self._models.relevance([(sought.spoken, _context(m)) for m in matches])

@@ -1,6 +1,6 @@
 """Each claim's direct source: cited first, then logged, then inferred."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 from datetime import datetime
 
@@ -17,6 +17,7 @@ from memlens.records import Claim, Link
 
 REWORDED_OVERLAP = 0.6
 COPIES_TRIED = 50
+READ_AHEAD = 25
 _STAGES = ("note", "memory", "derived")
 
 
@@ -29,7 +30,7 @@ def find_sources(
     finder = _Finder(corpus, archive, clusters)
     confirmed = dict(corpus.rulings.confirmed("source"))
     sources = {}
-    for claim in finder.in_turn():
+    for claim in finder.in_turn(cited):
         own = cited.get(claim.id)
         if claim.id in confirmed:
             sources[claim.id] = finder.confirmed(claim, confirmed[claim.id])
@@ -50,12 +51,16 @@ class _Finder:
         self._feeders: dict[tuple[str, str, str | None], list[Claim]] = {}
         self._oldest: dict[str, Claim] = {}
 
-    def in_turn(self) -> Iterator[Claim]:
+    def in_turn(self, cited: Container[str]) -> Iterator[Claim]:
         """Every claim. Those that take longest come first, and fill most of the step's share."""
         claims, pace = self._corpus.records.claims, self._corpus.pace
         slow = [claim for claim in claims if self._messages.is_slow(claim)]
         rest = [claim for claim in claims if not self._messages.is_slow(claim)]
-        yield from pace.each(slow, len(slow) / (len(slow) + len(rest) / 30))
+        share = len(slow) / max(1.0, len(slow) + len(rest) / 30)
+        for batch in pace.batches(slow, READ_AHEAD, share):
+            unplaced = (c for c in batch if c.id not in cited and c.id not in self._corpus.write_of)
+            self._messages.read_ahead(c for c in unplaced if not self._earlier_copy(c))
+            yield from pace.each(batch)
         yield from pace.each(rest, 1)
 
     def source(self, claim: Claim) -> list[Link]:

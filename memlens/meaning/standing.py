@@ -2,6 +2,7 @@
 
 import math
 import re
+from typing import NamedTuple
 
 from memlens.language import scope
 from memlens.language.sentences import sentences
@@ -37,19 +38,43 @@ _PARTICULAR = re.compile(r"\b(?:this|that|these|those|the|it)\b", re.IGNORECASE)
 _ASKS = re.compile(r"\?\s*$|^\W*(?:how|why|what\w*|which|where|is|are|does|should)\b", re.I)
 
 
+class Said(NamedTuple):
+    """A memory, and the words that it came from."""
+
+    memory: str
+    passage: str
+    message: str
+    # A phrase in them shows that they say less.
+    is_limited: bool
+
+
+def is_overstated(models: Models, cast: Cast, said: Said, least: float) -> bool:
+    """The model is asked only if its answer could tip the balance."""
+    signs = _signs(said)
+    verdicts = {overstated(signs | _entailed(sure)) >= least for sure in (0.0, 1.0)}
+    return overstated(features(models, cast, said)) >= least if len(verdicts) > 1 else all(verdicts)
+
+
 def overstated(found: dict[str, float]) -> float:
     return 1 / (1 + math.exp(-BIAS - sum(WEIGHTS[name] * found[name] for name in WEIGHTS)))
 
 
-def features(
-    models: Models, cast: Cast, memory: str, passage: str, message: str, is_limited: bool
-) -> dict[str, float]:
-    spoken, words = first_person(memory, cast.person), keywords(memory)
-    entails = max(one.entails for one in models.entailment([(passage, spoken), (message, spoken)]))
+def features(models: Models, cast: Cast, said: Said) -> dict[str, float]:
+    spoken = first_person(said.memory, cast.person)
+    found = models.entailment([(said.passage, spoken), (said.message, spoken)])
+    return _entailed(max(one.entails for one in found)) | _signs(said)
+
+
+def _entailed(sure: float) -> dict[str, float]:
+    return {"entailed": math.log(sure + 0.01)}
+
+
+def _signs(source: Said) -> dict[str, float]:
+    memory, passage, message, is_limited = source
+    words = keywords(memory)
     telling = " ".join(one for one in sentences(message) if keywords(one) & words) or passage
     said = keywords(telling)
     return {
-        "entailed": math.log(entails + 0.01),
         "a phrase limits it": is_limited,
         "a limit nearby": scope.limit_of(message, memory) is not None,
         "said to last": bool(scope.LASTING.search(message)),

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +11,13 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from memlens.models.bert import HEAD_FILE
+from memlens.parallel import in_parallel
 
 Vectors = NDArray[np.float32]
 
 LONGEST_TOKENS = 160
-SMALLEST_BATCH, BATCH_TOKENS = 32, 1024
+# Larger batches have more padding, and leave a core idle for longer at the end.
+SMALLEST_BATCH, BATCH_TOKENS = 32, 256
 
 
 class Encoder:
@@ -56,13 +57,9 @@ class Encoder:
             return batch, self._model.forward_batch(list(ids), token_type_ids=list(types))
 
         # A batch to each core is quicker than all cores on one batch.
-        pool = ThreadPoolExecutor(_cores())
-        try:
-            for done in pool.map(forward, _batches([len(ids) for ids, _ in encoded])):
-                pulse()
-                yield done
-        finally:
-            pool.shutdown(cancel_futures=True)
+        for done in in_parallel(forward, _batches([len(ids) for ids, _ in encoded]), _cores()):
+            pulse()
+            yield done
 
 
 def _within_limit(encoding: Any) -> tuple[list[int], list[int]]:

@@ -85,10 +85,11 @@ def _shortfall(evidence: Evidence, claim: Claim) -> Shortfall | None:
     is_standing = stored.whole.is_general or is_trait(stored)
     if not (judge.models and (shown or is_standing or not guessed)):
         return shown
-    found = standing.features(judge.models, judge.cast, claim.text, passage, whole, bool(shown))
+    source = standing.Said(claim.text, passage, whole, bool(shown))
     # With no phrase to point at, only a rule or a trait is judged on the balance of signs alone.
     least = LIKELY if shown or is_standing else LIKELY_FOR_A_FACT
-    return (shown or _NOT_LASTING) if standing.overstated(found) >= least else None
+    is_overstated = standing.is_overstated(judge.models, judge.cast, source, least)
+    return (shown or _NOT_LASTING) if is_overstated else None
 
 
 def _is_mostly_unsaid(stored: Statement, passage: str) -> bool:
