@@ -8,6 +8,7 @@ from memlens.masking import mask_records
 from memlens.progress import Progress, silent
 from memlens.reading import credentials
 from memlens.reading.collector import UNEXPECTED_SHAPE, Collector
+from memlens.reading.event_days import date_events
 from memlens.reading.export import Export, name_of
 from memlens.reading.limits import DEEPEST_ARCHIVE
 from memlens.reading.members import ARCHIVE_SUFFIXES
@@ -65,6 +66,7 @@ def read_export(export: Export, layout: str | None, progress: Progress) -> Recor
     if not (records.claims or records.passages or records.messages or from_vendor):
         raise not_an_export(records)
     mask_records(records, progress)
+    date_events(records.claims, progress)
     return records
 
 

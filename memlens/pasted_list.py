@@ -1,18 +1,54 @@
 """The list of memories that a person pastes beside an export of chats."""
 
+import io
+from collections.abc import Callable
 from contextlib import suppress
+from copy import copy
 from dataclasses import fields
+from typing import IO
 
 from memlens.errors import MemlensError
 from memlens.language.secrets import DOT
 from memlens.masking import mask_repeats, masked, secrets_in
+from memlens.pipeline import read_paths
+from memlens.progress import silent
 from memlens.records import Claim, Records
+from memlens.scratch import scratch_folder
 from memlens.store import catalog, schema
 
 PASTED_FILE = "pasted memories.txt"
 
 
-def stored(name: str) -> tuple[str, list[Claim]] | None:
+def check(text: str) -> str:
+    if not text.strip():
+        raise MemlensError("Paste at least one memory first.")
+    return text
+
+
+def as_upload(text: str) -> list[tuple[str, IO[bytes]]]:
+    return [(PASTED_FILE, io.BytesIO(text.encode("utf-8", "replace")))]
+
+
+def paste(records: Records, text: str) -> None:
+    from memlens.uploads import save_uploads
+
+    with scratch_folder() as scratch:
+        paths = save_uploads(as_upload(_share_masks(records, text)), scratch)
+        _merge(records, read_paths(paths, "plain", silent))
+
+
+def carry_over(records: Records, name: str) -> Callable[[], bool] | None:
+    """It exists nowhere else, so it outlives a new import. Returns a test that it is unchanged."""
+    if not records.messages or any(file.path == PASTED_FILE for file in records.files):
+        return None
+    if kept := _stored(name):
+        text, claims = kept
+        records.claims += map(copy, claims)
+        paste(records, text)
+    return lambda: _stored(name) in (kept, None)
+
+
+def _stored(name: str) -> tuple[str, list[Claim]] | None:
     """The list in the snapshot of this name, and its claims, with those of earlier lists."""
     with suppress(MemlensError):
         snapshot = catalog.open_snapshot(name)
@@ -22,13 +58,13 @@ def stored(name: str) -> tuple[str, list[Claim]] | None:
     return None
 
 
-def share_masks(records: Records, text: str) -> str:
+def _share_masks(records: Records, text: str) -> str:
     """Mask the list's secrets in the records, and return the list with theirs masked."""
     mask_repeats(records, secrets_in(text))
     return masked(text, like=" ".join(m.text for m in records.messages if DOT in m.text))
 
 
-def merge(records: Records, pasted: Records) -> None:
+def _merge(records: Records, pasted: Records) -> None:
     """Make `pasted` the current list. What only an earlier list held stays, as history."""
     listed = {claim.text for claim in pasted.claims}
     dropped = [c for c in records.claims if c.path == PASTED_FILE and c.text not in listed]

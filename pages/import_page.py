@@ -1,6 +1,5 @@
 """Import: a sample, a path, an upload or a paste."""
 
-import io
 from datetime import datetime
 from functools import partial
 from pathlib import PurePath
@@ -8,7 +7,7 @@ from typing import Literal
 
 import streamlit as st
 
-from memlens.importer import PASTED_FILE, expand, import_paths, import_uploads
+from memlens.importer import expand, import_list, import_paths, import_uploads
 from memlens.language.dates import moment
 from memlens.language.sentences import count
 from memlens.loaders import layout_title, layouts
@@ -52,11 +51,7 @@ def own_export() -> None:
         example = "[2026-03-02] Prefers aisle seats.\nIs allergic to hazelnuts."
         text = st.text_area("One memory a line, dated or not", placeholder=example, height=160)
         if st.form_submit_button("Import list", type="primary"):
-            if text.strip():
-                pasted = [(PASTED_FILE, io.BytesIO(text.encode("utf-8", "replace")))]
-                run("Importing the list", partial(import_uploads, pasted))
-            else:
-                markup.error("Paste at least one memory first.")
+            run("Importing the list", lambda **options: import_list(text, **options))
 
 
 def samples() -> None:

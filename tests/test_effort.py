@@ -71,7 +71,7 @@ def test_a_budget_goes_to_what_is_standing_and_counts_the_rest(monkeypatch):
 def test_progress_never_goes_back_and_cancels_in_any_step(monkeypatch):
     monkeypatch.setattr(pace, "_SECONDS_BETWEEN", 0)
     export = records([("Keeps bees on the roof.", "standing")], ["I keep bees on the roof."])
-    reports = []
+    reports, usual = [], gc.get_threshold()
     analyse(export, lambda *report: reports.append(report))
     shares = [share for _, share in reports]
     assert shares == sorted(shares)
@@ -84,4 +84,4 @@ def test_progress_never_goes_back_and_cancels_in_any_step(monkeypatch):
 
         with pytest.raises(KeyboardInterrupt):
             analyse(export, cancel)
-        assert gc.isenabled()
+        assert gc.get_threshold() == usual

@@ -1,6 +1,5 @@
 """Works out each claim's source, copies and faults. It reads records, and knows no vendor."""
 
-import gc
 from collections.abc import Iterable
 
 from memlens.analysis.aliases import find_aliases
@@ -10,7 +9,7 @@ from memlens.analysis.clusters import find_clusters
 from memlens.analysis.conflicts import find_conflicts
 from memlens.analysis.corpus import Corpus
 from memlens.analysis.corrections import find_corrections
-from memlens.analysis.freshness import date_events, recheck
+from memlens.analysis.freshness import recheck
 from memlens.analysis.neighbours import Neighbours
 from memlens.analysis.pace import Pace
 from memlens.analysis.references import follow_references
@@ -19,6 +18,7 @@ from memlens.analysis.sources import find_sources
 from memlens.analysis.trails import follow_trails
 from memlens.conclusions import Analysis, Assessment, Decision, Method
 from memlens.errors import AnswererUnavailableError
+from memlens.garbage import fewer_collections
 from memlens.meaning.models import Models
 from memlens.progress import Progress
 from memlens.records import Records
@@ -31,18 +31,14 @@ def analyse(
     decisions: Iterable[Decision] = (),
 ) -> Analysis:
     """With models that turn out not to load, it is done on words, and says so."""
-    decisions, was_collecting = list(decisions), gc.isenabled()
-    # Millions of objects are made and kept, and looking for garbage among them only takes time.
-    gc.disable()
-    try:
-        return _analyse(records, progress, models, decisions)
-    except AnswererUnavailableError as error:
-        analysis = _analyse(records, progress, None, decisions)
-        analysis.methods.append(Method(kind="limit", text=str(error)))
-        return analysis
-    finally:
-        if was_collecting:
-            gc.enable()
+    decisions = list(decisions)
+    with fewer_collections():
+        try:
+            return _analyse(records, progress, models, decisions)
+        except AnswererUnavailableError as error:
+            analysis = _analyse(records, progress, None, decisions)
+            analysis.methods.append(Method(kind="limit", text=str(error)))
+            return analysis
 
 
 def _costs(records: Records, with_models: bool) -> dict[str, float]:
@@ -68,7 +64,6 @@ def _analyse(
     pace = Pace(progress, _costs(records, models is not None))
     models = models and models.reporting(pace.aside, pace.pulse)
     pace.begin("Reading the statements")
-    date_events(records.claims, pace)
     corpus = Corpus(records, models, decisions, pace)
     if not records.claims:
         return Analysis(findings=list(records.vendor_findings), aliases=find_aliases(corpus, {}))

@@ -1,14 +1,8 @@
-"""When a claim's event happened, and whether only a live system can say that it still holds."""
+"""Whether only a live system can say that a claim still holds."""
 
 import re
-from datetime import datetime
-from itertools import compress
 
 from memlens.analysis.corpus import Corpus
-from memlens.analysis.pace import Pace
-from memlens.language.bulk import matching
-from memlens.language.timing import event_time
-from memlens.language.when import TIME_CUE
 from memlens.records import Claim
 
 # A longer sentence that mentions a port or a version is an account of some work.
@@ -60,20 +54,6 @@ _LASTING = re.compile(
     r"|^(?:use|avoid|do not|don't)\b|喜欢|偏好|好き|선호",
     re.IGNORECASE,
 )
-
-
-def date_events(claims: list[Claim], pace: Pace | None = None) -> None:
-    """Give an event time to each claim that the vendor gave none and whose words name a day."""
-    undated = [claim for claim in claims if not claim.event_time]
-    cued = compress(undated, matching(f"(?i){TIME_CUE}", (claim.text for claim in undated)))
-    for claim in (pace or Pace()).each(list(cued)):
-        if found := event_time(claim.text, known_writing(claim)):
-            claim.event_time = found.first
-
-
-def known_writing(claim: Claim) -> datetime | None:
-    """When a claim was written, unless the export only shows when it was first seen."""
-    return None if claim.time_basis == "first-seen" else claim.written_at
 
 
 def recheck(corpus: Corpus, claim: Claim) -> str | None:

@@ -12,12 +12,12 @@ from memlens.fixing.patch import UNKNOWN_SECRET, Edit, Patch
 from memlens.fixing.rules import Copy, Fixing, Request, Step, rules_for
 from memlens.fixing.source import Source, is_sample
 from memlens.fixing.wording import reword
-from memlens.importer import PASTED_FILE
 from memlens.language.secrets import MASK
 from memlens.language.sentences import count
 from memlens.loaders import layout_title
 from memlens.masking import hidden_in
 from memlens.memories import inventory
+from memlens.pasted_list import PASTED_FILE
 from memlens.progress import Progress, silent
 from memlens.store.snapshot import Snapshot
 

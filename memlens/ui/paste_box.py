@@ -2,6 +2,8 @@
 
 import streamlit as st
 
+from memlens import pasted_list
+from memlens.errors import MemlensError
 from memlens.importer import add_list
 from memlens.language.sentences import listed
 from memlens.loaders import Layout
@@ -44,8 +46,10 @@ def _steps_and_form(snapshot: Snapshot, layouts: list[Layout]) -> None:
 
 
 def _add(snapshot: Snapshot, text: str) -> None:
-    if not text.strip():
-        markup.error("Paste at least one memory first.")
+    try:
+        pasted_list.check(text)
+    except MemlensError as error:
+        markup.error(str(error))
         return
     models = importing.with_models()
     importing.change(

@@ -1,6 +1,5 @@
 """Slow first steps, taken while something else is being waited for."""
 
-import gc
 import sys
 from importlib import import_module
 from threading import Thread
@@ -8,6 +7,7 @@ from threading import Thread
 import plotly.graph_objects as go
 import streamlit as st
 
+from memlens.garbage import collect_rarely
 from memlens.memories import inventory
 from memlens.remembering import per_snapshot
 from memlens.store.snapshot import Snapshot
@@ -18,9 +18,7 @@ def load_libraries() -> None:
     for name in ("pandas", "networkx", "memlens.eval"):
         import_module(name)
     import_module("memlens.loaders").layouts()
-    # A big export is a million objects that stay, which the collector would walk again and again.
-    gc.freeze()
-    gc.set_threshold(100_000)
+    collect_rarely()
     # While long work runs, a page waits this long for the interpreter after each query.
     sys.setswitchinterval(0.001)
 

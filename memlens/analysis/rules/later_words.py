@@ -80,11 +80,14 @@ def _last_word_against(evidence: Evidence, claims: list[Claim]) -> tuple[Message
             said = read(sentence, corpus.cast)
             if len(said.whole.topic) > LONGEST:
                 continue
+            agrees, denies = asserts(said, statement.whole), conflicts(statement, said)
+            if not (agrees or denies or _is_for_the_models(corpus, statement, said)):
+                continue
             if limit_of(sentence, claim.text) or is_pasted(message.text, sentence):
                 continue
-            if asserts(said, statement.whole):
+            if agrees:
                 return None
-            if conflicts(statement, said) or _speaks_against(corpus, claim, said):
+            if denies or _is_judged_to_clash(corpus, statement, said):
                 return message, sentence
     return None
 
@@ -95,15 +98,17 @@ def _bears_on(corpus: Corpus, words: frozenset[str], sentence: str) -> bool:
     return len(own) <= 2 * LONGEST and bool(corpus.judge.models or not own.isdisjoint(words))
 
 
-def _speaks_against(corpus: Corpus, claim: Claim, said: Statement) -> bool:
-    """By the models, for a plain statement of the person's about what memory loads."""
-    text = said.whole.text
-    about_self = not FIRST_PERSON.isdisjoint(said.whole.words)
-    if not about_self or cues.is_question(text) or cues.is_request(text):
+def _is_for_the_models(corpus: Corpus, stored: Statement, said: Statement) -> bool:
+    """A plain statement of the person's about themselves, which could clash with the memory."""
+    if not corpus.judge.models or FIRST_PERSON.isdisjoint(said.whole.words):
         return False
-    pair, left = (corpus.statements[claim.id], said), "Later remarks that the models did not judge"
-    is_open = bool(corpus.judge.models) and corpus.judge.may_clash(*pair)
-    return is_open and corpus.affords(MOST_JUDGED, left) and corpus.judge.conflicts([pair])[0]
+    asks = cues.is_question(said.whole.text) or cues.is_request(said.whole.text)
+    return not asks and corpus.judge.may_clash(stored, said)
+
+
+def _is_judged_to_clash(corpus: Corpus, stored: Statement, said: Statement) -> bool:
+    left = "Later remarks that the models did not judge"
+    return corpus.affords(MOST_JUDGED, left) and corpus.judge.conflicts([(stored, said)])[0]
 
 
 def echoes(evidence: Evidence) -> Iterator[Finding]:

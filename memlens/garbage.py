@@ -1,0 +1,23 @@
+"""An export is millions of objects that stay, among which Python keeps looking for garbage."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_RARELY = 100_000, 50, 100
+
+
+@contextmanager
+def fewer_collections() -> Iterator[None]:
+    usual = gc.get_threshold()
+    gc.set_threshold(*_RARELY)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+def collect_rarely() -> None:
+    """For a server, once its libraries are loaded."""
+    gc.freeze()
+    gc.set_threshold(_RARELY[0])
