@@ -26,7 +26,7 @@ new MutationObserver(() =>
                      attributeFilter: ["data-test-script-state"]});
 """
 _SECONDS_IF_DRAWN = """() => {
-    const waiting = `[data-testid=stSkeleton], [data-stale=true],
+    const waiting = `[data-testid=stSkeleton], [data-stale=true], [class*=st-key-cancel],
                      [data-testid=stPlotlyChart]:not(:has(.main-svg))`;
     const done = document.querySelector("[data-test-script-state=notRunning] h1")
         && ![...document.querySelectorAll(waiting)].some(element => element.checkVisibility())

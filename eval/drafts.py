@@ -123,15 +123,25 @@ def _unfinished(snapshot: Snapshot, among: list[Memory]) -> Iterator[_Found]:
     held, wanted = inventory(snapshot), {memory.id for memory in among}
     removals = snapshot.rows("FROM writes WHERE action = 'remove' AND outcome = 'applied'")
     removed = {old.cluster for row in removals if (old := held.by_id.get(row["old_claim"]))}
-    for row in snapshot.rows("FROM findings WHERE rule = 'stale-copy' AND related IS NULL"):
-        if (old := held.by_id[row["claim"]]).id not in wanted:
-            continue
-        quoted = re.findall("“(.+)”", row["detail"])
-        said = "FROM messages WHERE speaker = 'user' AND contains(text, ?) LIMIT 1"
-        if quoted and snapshot.rows(said, quoted[:1]):
-            yield _Found(old, quoted[0], old.owner)
+    quoting = [
+        (held.by_id[row["claim"]], "".join(re.findall("“(.+)”", row["detail"])[:1]))
+        for row in snapshot.rows("FROM findings WHERE rule = 'stale-copy' AND related IS NULL")
+        if row["claim"] in wanted
+    ]
+    said = _said_in_full(snapshot, {quoted for _, quoted in quoting if quoted})
+    for old, quoted in quoting:
+        if quoted in said:
+            yield _Found(old, quoted, old.owner)
         elif old.cluster in removed:
             yield _Found(old, "", old.owner)
+
+
+def _said_in_full(snapshot: Snapshot, quotations: set[str]) -> set[str]:
+    """One pass over the messages, however many there are to look for."""
+    query = """SELECT DISTINCT unnest(list_filter(?, lambda one: contains(text, one))) AS quoted
+               FROM messages WHERE speaker = 'user'"""
+    rows = snapshot.rows(query, [list(quotations)]) if quotations else []
+    return {row["quoted"] for row in rows}
 
 
 def _gained(before: Inventory, after: Inventory) -> Iterator[_Found]:

@@ -18,7 +18,7 @@ from memlens.ui.memory_panel import memory_panel
 from memlens.ui.paging import page_start
 from memlens.ui.sql_box import sql_box
 from memlens.ui.tabs import draw_tabs
-from memlens.ui.warming import prepare_search
+from memlens.ui.warming import prepare_pages
 
 PAGE_SIZE = 12
 PENDING = "This is still being worked out."
@@ -114,4 +114,4 @@ if snapshot.manifest.messages and not held.memories:
     del sections["Memories"]
     markup.caption("This export holds chats and no memories. Paste their list on the Overview.")
 draw_tabs(sections, "tab")
-prepare_search(snapshot)
+prepare_pages(snapshot)

@@ -18,7 +18,7 @@ from memlens.ui.markup import box, show
 from memlens.ui.memory_panel import source_summary
 from memlens.ui.paste_box import optional_paste, paste_box
 from memlens.ui.problems import other_problems, problem_card
-from memlens.ui.warming import load_charts, prepare_search
+from memlens.ui.warming import load_charts, prepare_pages
 
 BELIEFS_SHOWN = 14
 
@@ -145,4 +145,4 @@ elif not missing:
     )
     links.link("import", "Import it again with its memory files, or paste a list")
 files_read()
-prepare_search(snapshot)
+prepare_pages(snapshot)

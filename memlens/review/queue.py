@@ -12,7 +12,7 @@ from memlens.records import Severity
 from memlens.remembering import per_snapshot
 from memlens.review.cases import Case, cases
 from memlens.review.following import current_reviews
-from memlens.review.imports import digest, same_assistant
+from memlens.review.imports import digest, same_assistant, sighting
 from memlens.review.reviews import Decision, Review, State
 from memlens.review.storage import now
 from memlens.store.snapshot import Snapshot
@@ -96,6 +96,13 @@ def queue(snapshot: Snapshot, progress: Progress = silent) -> list[Entry]:
     entries += [entry for entry in waiting if entry.case not in reviewed]
     ranks = {entry.case: rank for rank, entry in enumerate(waiting)}
     return sorted(entries, key=lambda e: (_STATES.index(e.state), ranks.get(e.case, len(ranks))))
+
+
+def prepare_queue(snapshot: Snapshot) -> None:
+    """What the queue and a decision need of an export. It stores nothing."""
+    _ = [entry.groups for entry in _waiting(snapshot)]
+    sighting(snapshot)
+    cases(snapshot).worded([""], None)
 
 
 @per_snapshot

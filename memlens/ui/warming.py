@@ -1,21 +1,27 @@
 """Slow first steps, taken while something else is being waited for."""
 
 import sys
+from contextlib import suppress
 from importlib import import_module
 from threading import Thread
 
 import plotly.graph_objects as go
 import streamlit as st
 
+from memlens.errors import MemlensError
 from memlens.garbage import collect_rarely
+from memlens.meaning.choice import at_hand
 from memlens.memories import inventory
 from memlens.remembering import per_snapshot
 from memlens.store.snapshot import Snapshot
 
+# In memories and messages. With fewer, each page is quick to do its own work.
+LARGE = 10_000
+
 
 def load_libraries() -> None:
     """For the time in which a browser opens."""
-    for name in ("pandas", "networkx", "memlens.eval"):
+    for name in ("pandas", "networkx", "memlens.eval", "memlens.review.queue"):
         import_module(name)
     import_module("memlens.loaders").layouts()
     collect_rarely()
@@ -30,7 +36,20 @@ def load_charts() -> None:
 
 
 @per_snapshot
-def prepare_search(snapshot: Snapshot) -> None:
-    """Index the memories' words while the person reads the page and types."""
+def prepare_pages(snapshot: Snapshot) -> None:
+    """Do what the search and the other pages need, while the person reads this one."""
+    Thread(target=_prepare, args=[snapshot], daemon=True).start()
+
+
+def _prepare(snapshot: Snapshot) -> None:
+    from memlens.eval import offers
+    from memlens.review.queue import prepare_queue
+
     held = inventory(snapshot)
-    Thread(target=lambda: (held.index, held.spellings), daemon=True).start()
+    _ = held.index, held.spellings
+    if snapshot.manifest.claims + snapshot.manifest.messages > LARGE:
+        # The page that needs it will meet the same error, and show it.
+        with suppress(MemlensError):
+            offers(snapshot)
+            prepare_queue(snapshot)
+            at_hand()

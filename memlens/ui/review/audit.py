@@ -9,10 +9,9 @@ from memlens.language.sentences import count, shorten
 from memlens.memories import inventory
 from memlens.progress import Progress
 from memlens.reports.search import behind
-from memlens.review.cases import cases
 from memlens.review.deciding import decide
-from memlens.review.imports import latest_import, sighting
-from memlens.review.queue import Entry, entry_for, group_title, queue
+from memlens.review.imports import latest_import
+from memlens.review.queue import Entry, entry_for, group_title, prepare_queue, queue
 from memlens.review.reviews import DECISIONS, REVIEWS, REWORDING, State
 from memlens.review.sheets import to_markdown
 from memlens.store import catalog
@@ -74,10 +73,9 @@ def audit() -> None:
 
 def _prepare(snapshot: Snapshot, progress: Progress) -> bool:
     """The first queue follows each review into new imports. Later ones are quick."""
-    _groups(queue(snapshot, progress))
-    progress("Indexing the memories", 0.5)
-    sighting(snapshot)
-    cases(snapshot).worded([""], None)
+    progress("Indexing the memories", 0.0)
+    prepare_queue(snapshot)
+    queue(snapshot, progress)
     return True
 
 
