@@ -3,7 +3,7 @@
 import sys
 from contextlib import suppress
 from importlib import import_module
-from threading import Thread
+from threading import Timer
 
 import plotly.graph_objects as go
 import streamlit as st
@@ -17,6 +17,8 @@ from memlens.store.snapshot import Snapshot
 
 # In memories and messages. With fewer, each page is quick to do its own work.
 LARGE = 10_000
+# The browser needs the cores first.
+DRAWING_SECONDS = 1.5
 
 
 def load_libraries() -> None:
@@ -38,7 +40,9 @@ def load_charts() -> None:
 @per_snapshot
 def prepare_pages(snapshot: Snapshot) -> None:
     """Do what the search and the other pages need, while the person reads this one."""
-    Thread(target=_prepare, args=[snapshot], daemon=True).start()
+    later = Timer(DRAWING_SECONDS, _prepare, [snapshot])
+    later.daemon = True
+    later.start()
 
 
 def _prepare(snapshot: Snapshot) -> None:
