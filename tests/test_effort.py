@@ -2,6 +2,7 @@
 
 import gc
 from itertools import product
+from random import Random
 
 import pytest
 
@@ -41,6 +42,18 @@ def test_the_bulk_index_finds_each_texts_keywords(monkeypatch):
     for word in words:
         holders = [n for n, text in enumerate(texts) if word in keywords(text)]
         assert [n for n, _ in index.search([word], 10)] == holders, word
+
+
+def test_the_bulk_index_cuts_chinese_and_japanese_as_each_text_is_cut():
+    seeded = Random(1)
+    pieces = [*"我是的目标了很猫住杭州⼈𠮷，。 ", "のために", "は", "コーヒー", "iPhone", "서울에"]
+    texts = ["".join(seeded.choices(pieces, k=seeded.randrange(9))) for _ in range(2_000)]
+    held = list(map(keywords, texts))
+    words = set().union(*held)
+    index = index_for(words, texts)
+    for word in words:
+        holders = [n for n, own in enumerate(held) if word in own]
+        assert [n for n, _ in index.search([word], len(texts))] == holders, word
 
 
 def test_a_thousand_longer_copies_all_find_their_cluster():

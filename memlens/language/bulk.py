@@ -7,8 +7,8 @@ from itertools import chain, islice
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
+from memlens.language.bulk_han import HAN, STAND_IN, HanWords, Numbers, has_han
 from memlens.language.index import Documents, WordIndex
 from memlens.language.remembered import Remembered
 from memlens.language.words import keywords_of_piece, normalise
@@ -31,10 +31,11 @@ def index_for(words: Collection[str], texts: Iterable[str]) -> WordIndex:
         return tuple([numbered[w] for w in keywords_of_piece(normalise(piece)) if w in numbered])
 
     wanted = Remembered(numbers_in, PIECES_REMEMBERED).__getitem__
+    han = HanWords(numbered)
     found: dict[int, list[Documents]] = defaultdict(list)
     size = 0
     for count, (numbers, documents) in in_parallel(
-        lambda batch: (len(batch), _pairs(batch, wanted)), _batches(texts)
+        lambda batch: (len(batch), _pairs(batch, wanted, han)), _batches(texts)
     ):
         documents += size
         starts = np.flatnonzero(np.diff(numbers, prepend=-1)).tolist()
@@ -67,10 +68,22 @@ def _batches(texts: Iterable[str]) -> Iterator[list[bytes]]:
 
 
 def _pairs(
-    texts: list[bytes], wanted: Callable[[str], tuple[int, ...]]
-) -> tuple[NDArray[np.int64], Documents]:
+    texts: list[bytes], wanted: Callable[[str], tuple[int, ...]], han: HanWords
+) -> tuple[Numbers, Documents]:
     """Each word's number with each text that holds it, sorted."""
-    joined = pc.replace_substring_regex(pa.array(texts, pa.string()), _CLOCK, r"\1\2m ")
+    column, found = pa.array(texts, pa.string()), []
+    if has_han(column.buffers()[2]):
+        found.append(han.held(texts))
+        column = pc.replace_substring_regex(column, HAN, STAND_IN)
+    found.append(_held(column, wanted))
+    pairs = np.sort(np.concatenate([numbers << 32 | owners for numbers, owners in found]))
+    pairs = pairs[np.diff(pairs, prepend=-1) > 0]
+    return pairs >> 32, pairs.astype(np.int32)
+
+
+def _held(texts: pa.Array, wanted: Callable[[str], tuple[int, ...]]) -> tuple[Numbers, Numbers]:
+    """For each occurrence, the word's number and the text's."""
+    joined = pc.replace_substring_regex(texts, _CLOCK, r"\1\2m ")
     split = pc.ascii_split_whitespace(joined)
     pieces = split.flatten().dictionary_encode()
     trimmed = pc.ascii_trim(pieces.dictionary, _EDGES).dictionary_encode()
@@ -83,6 +96,4 @@ def _pairs(
     # A piece can hold several words, so it gets a row for each.
     each = counts[kinds]
     rows = (counts.cumsum()[kinds] - each.cumsum()).repeat(each) + np.arange(each.sum())
-    pairs = np.sort(numbers[rows] << 32 | owners.repeat(each))
-    pairs = pairs[np.diff(pairs, prepend=-1) > 0]
-    return pairs >> 32, pairs.astype(np.int32)
+    return numbers[rows], owners.repeat(each)

@@ -5,7 +5,9 @@ import regex
 SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}ー"
 _RUN = regex.compile(r"\p{Han}+|[\p{Katakana}ー]+|\p{Hangul}+|\p{Thai}+")
 _ONLY_HIRAGANA, _HANGUL = regex.compile(r"\p{Hiragana}{3,}"), regex.compile(r"\p{Hangul}")
-_CHINESE_PARTICLE = regex.compile(r"(?<![目标標])的|[了很也吗呢吧]|^[我是]")
+# Chinese grammar: anywhere; at the start of a run; and unless it ends a noun such as 目的.
+PARTICLES, OPENERS, DE, BEFORE_A_NOUN_DE = "了很也吗呢吧", "我是", "的", "目标標"
+_CHINESE_PARTICLE = regex.compile(f"(?<![{BEFORE_A_NOUN_DE}]){DE}|[{PARTICLES}]|^[{OPENERS}]")
 _KOREAN_ENDING = regex.compile(
     r"(?:합니다|입니다|습니다|한다|이다|하지|해요|하고|는다|함|임|에서|에게|으로|[은는이가을를에의도와과])$"
 )
