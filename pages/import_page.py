@@ -7,7 +7,7 @@ from typing import Literal
 
 import streamlit as st
 
-from memlens.importer import expand, import_list, import_paths, import_uploads
+from memlens.importer import expand, import_list, import_paths
 from memlens.language.dates import moment
 from memlens.language.sentences import count
 from memlens.loaders import layout_title, layouts
@@ -31,7 +31,7 @@ def upload(label: str, kind: Literal["files", "folder"]) -> None:
     markup.caption(f"Above {gigabytes:.1g} GB, use “Type a path”, which reads it where it lies.")
     if st.button(f"Import {kind}", type="primary", disabled=not chosen):
         title = chosen[0].name.partition("/")[0] if chosen else ""
-        run(f"Importing {title}", partial(import_uploads, [(file.name, file) for file in chosen]))
+        run(f"Importing {title}", importing.of_uploads(chosen))
 
 
 def own_export() -> None:

@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 
 from memlens.importer import import_paths
 from memlens.store import catalog
@@ -27,12 +28,15 @@ def test_reading_no_memories_does_not_look_clean(visit, folder):
     assert "No problems" not in text
 
 
-def test_an_upload_is_imported(visit):
+def test_an_upload_is_imported_and_then_let_go(visit, monkeypatch):
+    removed = []
+    monkeypatch.setattr(MemoryUploadedFileManager, "remove_file", lambda *ids: removed.append(ids))
     app = visit("import")
     data = (DATA / "hermes" / "hermes-backup.zip").read_bytes()
     app.get("file_uploader")[0].set_value([("backup.zip", data, "application/zip")]).run()
     labelled(app.button, "Import files").click().run()
     assert "36 current memories" in shown(app)
+    assert len(removed) == 1
 
 
 def test_a_paste_is_imported(visit):

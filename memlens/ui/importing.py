@@ -3,10 +3,14 @@
 import uuid
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from memlens.importer import Haste, reanalyse
+from memlens.importer import Haste, import_uploads, reanalyse
 from memlens.jobs import Job
 from memlens.meaning import choice
 from memlens.progress import Progress
@@ -31,6 +35,20 @@ def start(title: str, job: Import) -> None:
     key = st.session_state["import"] = f"import {uuid.uuid4()}"
     run = partial(_import, job, key, with_models())
     work.start(key, title, run, page="import", beside=partial(_offer_preview, key))
+
+
+def of_uploads(files: list[UploadedFile]) -> Import:
+    """Streamlit would keep each upload in memory, unmasked, until its tab is closed."""
+    context = get_script_run_ctx()
+
+    def job(**options: Any) -> Snapshot:
+        snapshot = import_uploads([(file.name, file) for file in files], **options)
+        for file in files:
+            if context and isinstance(held := context.uploaded_file_mgr, MemoryUploadedFileManager):
+                held.remove_file(context.session_id, file.file_id)
+        return snapshot
+
+    return job
 
 
 def follow() -> None:
