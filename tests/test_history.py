@@ -191,3 +191,14 @@ def test_the_page_opens_on_a_linked_day_and_lists_losses(visit):
     assert "09:30" in shown(app) and "10:00" not in shown(app)
     app.session_state["history"] = "What was lost"
     assert "No entry matched" in shown(app.run())
+
+
+def test_a_replaced_entry_that_stays_in_its_file_is_marked_from_that_day():
+    found = timeline(memlens.load(SAMPLES / "openclaw"))
+
+    def marked(day):
+        then = found.on(day)
+        return [memory.text for memory in then.held if memory.id in then.replaced]
+
+    assert marked(date(2026, 5, 17)) == []
+    assert marked(date(2026, 5, 18)) == ["Send the daily summary by email."]

@@ -140,7 +140,10 @@ def _print_day(found: "Day", as_json: bool) -> None:
     for title, memories in (("In memory", found.held), ("Not known for that day", found.uncertain)):
         output.say(f"{title} ({len(memories):,})")
         for memory in memories:
-            output.say(f"  {shorten(memory.statement, 300)}  [{memory.view.title}]")
+            where = memory.view.title + (
+                ", already replaced" if memory.id in found.replaced else ""
+            )
+            output.say(f"  {shorten(memory.statement, 300)}  [{where}]")
 
 
 def _change_json(change: "Change") -> dict[str, Any]:

@@ -91,6 +91,8 @@ def _day(then: Day, held: list[Memory], unsure: list[Memory], shared: bool) -> N
         if ending := then.ended.get(memory.id):
             verb = "Replaced" if ending.memory else "Removed"
             since = [badge(f"{verb} later", "medium")]
+        elif memory.id in then.replaced:
+            since = [badge("Replaced, but still in its file", "medium")]
         place = box(
             "quiet", " · ".join(filter(None, (memory.owner if shared else None, memory.view.title)))
         )

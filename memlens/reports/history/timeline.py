@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from functools import cached_property
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from memlens.language.dates import day, moment
@@ -60,6 +61,8 @@ class Day:
     uncertain: list[Memory]
     # By id, what has since ended one of them.
     ended: dict[str, Event]
+    # The ids of those that had been replaced by then. A file can keep one all the same.
+    replaced: set[str]
 
 
 @dataclass(frozen=True)
@@ -77,11 +80,17 @@ class Timeline:
         end = datetime.combine(chosen, time.max)
         was = [(m, _was_held(m, life, end)) for m, life in self._lives.items()]
         coming = (event for event in reversed(self.events) if event.time > end)
+        replaced: set[str] = set()
+        for event in takewhile(lambda event: event.time <= end, self.events):
+            if event.memory:
+                replaced.discard(event.memory.id)
+                replaced |= {event.old.id} if event.old else set()
         return Day(
             chosen,
             held=[memory for memory, held in was if held],
             uncertain=[memory for memory, held in was if held is None],
             ended={event.old.id: event for event in coming if event.old},
+            replaced=replaced,
         )
 
     @cached_property
