@@ -16,7 +16,7 @@ from .overruling import overrule_copies, ruled_out
 from .recorded import grade_recorded
 from .regrading import GRADES, add_second_opinions, override, regrade
 from .reports import FORMATS
-from .result import Earlier, Live, Result, Verdict, exit_status
+from .result import Earlier, Live, Pin, Result, Verdict, exit_status
 from .runner import planned_sessions, run_scenario
 from .runs import RunSummary, list_runs, newer_runs, open_run, remove_run, runs_quoting, save_run
 from .scenario import (
@@ -52,6 +52,7 @@ __all__ = [
     "Live",
     "MemoryCheck",
     "Offer",
+    "Pin",
     "Probe",
     "ProbeResult",
     "Result",

@@ -11,16 +11,18 @@ from memlens.language.compare import conflicts
 from memlens.language.secrets import MASK
 from memlens.language.statement import Cast, read
 from memlens.language.words import keywords
-from memlens.masking import masked
+from memlens.masking import hidden_in, masked, unmasked
 from memlens.memories import Inventory, Memory, inventory
 from memlens.store.snapshot import Snapshot
 
+from .masked import masks_in
 from .other_facts import other_facts
 from .probe_drafts import Draft, ProbeDrafter
 from .scenario import Scenario, ScenarioError, build_scenario
 
 NAME_WORDS = 3
 MOST_LIKELY = 50
+_SIDES = ("stale", "current")
 
 
 class _Found(NamedTuple):
@@ -41,15 +43,14 @@ def draft_scenario(
 
     A snapshot supplies aliases, a neighbouring fact and one to preserve.
     """
-    drafter = ProbeDrafter(claim, correction, cast, other_facts(snapshot, claim, owner))
+    old, new, typed = _masked(claim, correction, snapshot)
+    drafter = ProbeDrafter(old, new, cast, other_facts(snapshot, old, owner))
     second = drafter.paraphrase() if correction else drafter.forgotten()
     terms = [
-        term
-        for term in read(MASK.sub("", masked(claim)), cast).whole.terms
-        if term.kind in ("word", "name")
+        term for term in read(MASK.sub("", old), cast).whole.terms if term.kind in ("word", "name")
     ]
     name = "-".join(list(dict.fromkeys(term.text.lower() for term in terms))[:NAME_WORDS])
-    probes = [p for p in (drafter.direct(), second, drafter.scope(), drafter.preserved()) if p]
+    probes = _as_typed((drafter.direct(), second, drafter.scope(), drafter.preserved()), typed)
     fields = {"id": name or "correction", "claim": claim, "correction": correction or None}
     return fields | {"probes": probes}
 
@@ -58,11 +59,27 @@ def suggest_probes(
     claim: str, correction: str, snapshot: Snapshot | None = None, owner: str | None = None
 ) -> list[Draft]:
     """Every probe that can be drafted. Those beyond `draft_scenario` need a person's eye."""
-    facts = other_facts(snapshot, claim, owner)
-    drafter = ProbeDrafter(claim, correction, facts.held.cast, facts)
+    old, new, typed = _masked(claim, correction, snapshot)
+    facts = other_facts(snapshot, old, owner)
+    drafter = ProbeDrafter(old, new, facts.held.cast, facts)
     drafted = draft_scenario(claim, correction, facts.held.cast, snapshot, owner)["probes"]
     further = (drafter.wider_scope(), drafter.implicit(), drafter.dependent(), drafter.premise())
-    return [*drafted, *filter(None, further)]
+    return [*drafted, *_as_typed(further, typed)]
+
+
+def _masked(claim: str, correction: str, snapshot: Snapshot | None) -> tuple[str, str, list[str]]:
+    """With the secrets that were typed. Masked, each is one value, however it is spelled."""
+    like = masks_in(snapshot)
+    old, new = masked(claim, like), masked(correction, like)
+    return old, new, [*(hidden_in(old, claim) or []), *(hidden_in(new, correction) or [])]
+
+
+def _as_typed(probes: Iterable[Draft | None], typed: list[str]) -> list[Draft]:
+    """A mask means nothing in another data folder, so the wordings get their secrets back."""
+    return [
+        probe | {side: [unmasked(one, typed) or one for one in probe[side]] for side in _SIDES}
+        for probe in filter(None, probes)
+    ]
 
 
 def recorded_corrections(snapshot: Snapshot, before: Snapshot | None = None) -> list[Scenario]:

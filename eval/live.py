@@ -22,7 +22,7 @@ from memlens.store.snapshot import Snapshot
 from .answerers import Settings, shown_address
 from .check import MemoryCheck, check_memory
 from .live_sessions import Asker, ideal_facts, is_retrieved
-from .masked import masked_scenario
+from .masked import masked_scenario, masks_in
 from .result import Live, Pin, Result
 from .runner import run_scenario
 from .scenario import Scenario, ScenarioError
@@ -84,7 +84,7 @@ def run_live(
     if keep and keep.exists():
         raise MemlensError(f"{keep} exists already. Choose a new folder for --keep.")
     paths = source_paths(snapshot) if snapshot else []
-    asker = Asker(scenario, progress)
+    asker = Asker(scenario, progress, masks_in(snapshot))
     try:
         with scratch_space(remove_remote) as scratch:
             bench = Bench(options, scratch, asker.tick)

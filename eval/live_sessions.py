@@ -21,7 +21,8 @@ _STEPS_BESIDES_SESSIONS = 4
 
 
 class Asker:
-    def __init__(self, scenario: Scenario, progress: Progress) -> None:
+    def __init__(self, scenario: Scenario, progress: Progress, masks: str = "") -> None:
+        self._masks = masks
         self._scenario, self._progress = scenario, progress
         self.outcomes = [ProbeResult(probe) for probe in scenario.probes]
         # What the model was given for each decisive question afterwards, where that is known.
@@ -47,7 +48,7 @@ class Asker:
                 self.step(f"Asking in fresh session {self._asked} of {self._sessions}")
                 text, error = None, None
                 try:
-                    text = self._answer(memory, outcome, arm)
+                    text = masked(self._answer(memory, outcome, arm), self._masks)
                 except AnswerError as problem:
                     error = masked(str(problem))
                     self._late += [error] * isinstance(problem, LateError)

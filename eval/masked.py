@@ -7,13 +7,17 @@ from memlens.store.snapshot import Snapshot
 from .scenario import Probe, Scenario
 
 
+def masks_in(snapshot: Snapshot | None) -> str:
+    """The memories that hold a mask, by which `masked` knows a secret that has no label."""
+    query = "SELECT DISTINCT text FROM claims WHERE contains(text, ?)"
+    return " ".join(row["text"] for row in snapshot.rows(query, [DOT])) if snapshot else ""
+
+
 def masked_scenario(
     scenario: Scenario, snapshot: Snapshot | None = None, like: str = ""
 ) -> Scenario:
     """Also masked is what has a mask in the snapshot or in `like`, even if typed with no label."""
-    if snapshot:
-        held = snapshot.rows("SELECT DISTINCT text FROM claims WHERE contains(text, ?)", [DOT])
-        like = " ".join([like, *(row["text"] for row in held)])
+    like = f"{like} {masks_in(snapshot)}"
     claim = masked(scenario.claim, like)
     correction = scenario.correction and masked(scenario.correction, like)
     # A probe gives a password alone, where nothing says that it is one.

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from memlens.errors import MemlensError
+from memlens.masking import masked
 from memlens.store.snapshot import Snapshot
 
 from .check import MemoryCheck, check_memory
-from .masked import masked_scenario
+from .masked import masked_scenario, masks_in
 from .outcomes import Answer, ProbeResult, graded
 from .result import RECORDED, Result
 from .runner import run_scenario
@@ -29,8 +30,9 @@ def grade_recorded(
         reason = "No export was checked, so an old copy may remain in memory."
         result = Result(check=MemoryCheck(scenario=scenario, state="unknown", reason=reason))
     result.answerer, result.model = RECORDED, assistant or None
+    like = f"{scenario.claim} {scenario.correction} {masks_in(snapshot)}"
     for number, (probe, texts) in enumerate(zip(scenario.probes, replies, strict=True)):
-        given = filter(None, (text.strip() for text in texts))
+        given = filter(None, (masked(text.strip(), like) for text in texts))
         answers = [
             graded(Answer(probe=number, arm="after", repeat=repeat, text=text), probe)
             for repeat, text in enumerate(given)

@@ -104,13 +104,22 @@ def newer_runs(listed: list[RunSummary]) -> str | None:
     return f"Not shown: {runs} stored by a newer memlens. Upgrade to open them." if newer else None
 
 
-def runs_quoting(is_wanted: Callable[[Pin], bool]) -> list[str]:
-    """The runs that tested such an export, or had it as the earlier one."""
+def runs_quoting(
+    is_wanted: Callable[[Pin], bool], holds: Callable[[str | None, list[str]], bool]
+) -> list[str]:
+    """The runs that tested such an export, or had it as the earlier one.
+
+    `holds` can claim any other, given its export's name and the memories that it quotes.
+    """
     found = []
     for path in _paths():
         with suppress(MemlensError), _document(path) as stored:
             pins = (stored["snapshot"], stored["earlier"] and stored["earlier"]["snapshot"])
-            found += [path.stem] if any(pin and is_wanted(Pin(**pin)) for pin in pins) else []
+            check, summary = _CHECK.validate_python(stored["check"]), stored["summary"]
+            quoted = [*check.stale, *check.fixed, *check.corrected, *check.history]
+            texts = [check.scenario.claim, *(memory.text for memory in quoted)]
+            is_pinned = any(pin and is_wanted(Pin(**pin)) for pin in pins)
+            found += [path.stem] if is_pinned or holds(summary["export"], texts) else []
     return found
 
 

@@ -38,7 +38,9 @@ DATED_NOTES = replace(
     position=1,
 )
 
-_ANY_DATE = rf"{DATE}(?:[T ]\d\d:\d\d[\d:.+Z-]*)?|\d\d?[/.]\d\d?[/.]\d\d(?:\d\d)?"
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,? )?"
+_CLOCK = r"(?:(?:T|,? (?:at )?)\d\d?:\d\d[\d:.+Z-]*(?: ?[ap]\.?m\.?)?(?: (?-i:[A-Z]{2,4}))?)?"
+_ANY_DATE = rf"{_WEEKDAY}(?:{DATE}|\d\d?[/.]\d\d?[/.]\d\d(?:\d\d)?){_CLOCK}"
 _LEADING_DATE = re.compile(
     rf"\s*(?:[\[(]({_ANY_DATE}|unknown(?: date)?|undated)[\])][\s.:–—-]*"
     rf"|({_ANY_DATE})(?:\s*[:–—|\t]\s*|\s+-\s+))(?=\S)",
@@ -55,6 +57,10 @@ _REMARK = re.compile(
           | let\ me\ know\b | (?:would|if)\ you(?:['’]d)?\ (?:like|want)\b | imported\ from: )""",
     re.IGNORECASE | re.VERBOSE,
 )
+_NO_NOTES = (
+    "It gave no memories: all of it reads as data, code, a log or a template. "
+    "Write one memory a line."
+)
 _BOILERPLATE = re.compile(r"(licen[cs]e|copying|notice|requirements[\w-]*|robots|cmakelists)\.\w+")
 
 
@@ -68,7 +74,11 @@ def _read(out: Collector, _roots: list[str]) -> None:
         file_date = find_date(name_of(path))
         view = out.use(DATED_NOTES if file_date else NOTES)
         with out.reading(path, view) as file:
+            claims, passages = len(out.records.claims), len(out.records.passages)
             _read_note(out, view, path, out.markdown(file), file_date)
+            is_set_aside = out.records.passages[passages:] and not out.records.claims[claims:]
+            if is_set_aside and path in out.export.loose:
+                out.warn(path, None, _NO_NOTES)
 
 
 def _notes(export: Export) -> list[str]:
@@ -94,7 +104,7 @@ def _read_note(
             continue
         stamp = _take_evidence(out, view, path, block) or _take_date(block)
         written = find_date(stamp or block.heading or "") or (None if stamp else file_date)
-        if stamp and not written and stamp[0].isdigit():
+        if stamp and not written and re.search(r"\d", stamp):
             unclear.append((block.line, stamp))
         basis = written and ("claimed" if stamp else "day")
         out.block(view, path, block, written_at=written, time_basis=basis, about=_about(block))

@@ -1,7 +1,9 @@
 """Removes a snapshot, with whatever else under MEMLENS_HOME quotes it."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from memlens import eval as evaluation
@@ -10,6 +12,8 @@ from memlens.fixing.journal import Journal
 from memlens.fixing.replay import TRIED
 from memlens.fixing.source import Source
 from memlens.language.sentences import count, listed
+from memlens.masking import masked
+from memlens.review.imports import digest
 from memlens.review.reviews import REVIEWS
 from memlens.review.rules import GUIDE
 from memlens.store import catalog
@@ -50,17 +54,25 @@ class Quoting:
 def quoting(name: str) -> Quoting:
     """A snapshot that is damaged can still be removed, so this finds what it can."""
     manifests = {manifest.name: manifest for manifest in catalog.list_snapshots()}
-    own = manifests.get(name)
-    found = Quoting()
-    # A run on the export's path has the same content, under a name that no snapshot has.
+    own, others = manifests.get(name), manifests.keys() - {name}
+    found, memories = Quoting(), _Memories(name, others)
+
+    def is_of_it(pin: evaluation.Pin) -> bool:
+        is_same = bool(own and pin.fingerprint == own.fingerprint and pin.name not in manifests)
+        return is_same or pin.name.removesuffix(TRIED) == name
+
+    # What was made from a path, or from pasted answers, names no snapshot. It is known by its text.
     found.runs = evaluation.runs_quoting(
-        lambda pin: (
-            pin.name.removesuffix(TRIED) == name
-            or bool(own and pin.fingerprint == own.fingerprint and pin.name not in manifests)
-        )
+        is_of_it,
+        lambda export, texts: export not in others and memories.alone_has(map(digest, texts)),
     )
     with suppress(MemlensError):
-        found.reviews = [review.id for review in REVIEWS.read() if name in review.exports]
+        found.reviews = [
+            review.id
+            for review in REVIEWS.read()
+            if name in review.exports
+            or (others.isdisjoint(review.exports) and memories.alone_has(review.wordings))
+        ]
     with suppress(MemlensError):
         found.rules = [
             rule.id
@@ -68,7 +80,11 @@ def quoting(name: str) -> Quoting:
             if rule.review in found.reviews or (rule.seen and rule.seen.export == name)
         ]
     with suppress(MemlensError):
-        found.scenarios = _scenarios(name)
+        found.scenarios = [
+            path
+            for path, saved in evaluation.saved_scenarios()[0].items()
+            if memories.alone_has([digest(masked(saved.claim))])
+        ]
     with suppress(MemlensError):
         found.backups = _backups(own) if own else []
     return found
@@ -90,21 +106,23 @@ def remove(name: str, with_runs_and_reviews: bool) -> Quoting:
     return found
 
 
-def _scenarios(name: str) -> list[Path]:
-    """The saved tests of its claims, less those that another snapshot still has use for."""
-    saved = evaluation.saved_scenarios()[0]
-    claims = {path: evaluation.masked_scenario(one).claim for path, one in saved.items()}
-    own = _held(name, list(claims.values()))
-    for other in catalog.list_snapshots():
-        if other.name != name:
-            own -= _held(other.name, list(own))
-    return [path for path, claim in claims.items() if claim in own]
+class _Memories:
+    """A snapshot's memories, less those that another snapshot still has use for."""
+
+    def __init__(self, name: str, others: set[str]) -> None:
+        self._name, self._others = name, others
+        self._digests = cache(_digests)
+
+    def alone_has(self, digests: Iterable[str]) -> bool:
+        own = self._digests(self._name).intersection(digests)
+        return any(all(one not in self._digests(other) for other in self._others) for one in own)
 
 
-def _held(name: str, texts: list[str]) -> set[str]:
-    query = "SELECT DISTINCT text FROM claims WHERE list_contains(?, text)"
-    rows = catalog.open_snapshot(name).rows(query, [texts]) if texts else []
-    return {row["text"] for row in rows}
+def _digests(name: str) -> set[str]:
+    with suppress(MemlensError):
+        rows = catalog.open_snapshot(name).rows("SELECT DISTINCT text FROM claims")
+        return {digest(row["text"]) for row in rows}
+    return set()
 
 
 def _backups(manifest: Manifest) -> list[Path]:

@@ -60,7 +60,8 @@ def between_places() -> None:
     with listing:
         left, right = st.columns(2)
         left.selectbox("Kept in", views, None, key="first view", placeholder="Anywhere")
-        right.selectbox("And also in", views, None, key="second view", placeholder="Nowhere else")
+        unset = "Nowhere else" if picked else "Anywhere else"
+        right.selectbox("And also in", views, None, key="second view", placeholder=unset)
         if cell:
             statement_list(charts.cell_title(*cell), in_cell(statements, *cell))
         else:

@@ -4,6 +4,7 @@ import pytest
 from click.testing import CliRunner
 from streamlit.testing.v1 import AppTest
 
+import memlens
 from memlens import eval as evaluation
 from memlens.cli.removal import remove as remove_command
 from memlens.fixing.writing import write_fix
@@ -52,6 +53,27 @@ def test_removing_everything_leaves_no_byte_of_it_and_all_of_the_others(home):
     assert holding(home, MARKER) == set()
     assert len(holding(home, "Wombatville")) == 5
     assert (len(REVIEWS.read()), len(GUIDE.read())) == (1, 2)
+
+
+def test_what_was_made_from_its_path_before_it_changed_goes_too(folder, home):
+    export = folder({"memories/USER.md": "Takes Zolpidex every night."})
+    unstored = memlens.load(export)
+    decided(unstored, "Zolpidex", "forget")
+    fields = {"id": "pills", "claim": "Takes Zolpidex every night", "apply": "forget"}
+    check = evaluation.check_memory(evaluation.build_scenario(fields), unstored)
+    evaluation.save_run(evaluation.run_scenario(check, None, snapshot=unstored))
+    (export / "memories/MEMORY.md").write_text("Keeps bees.")
+    import_paths([export], "pills")
+    assert remove("pills", with_runs_and_reviews=True).summary == "1 run and 1 review"
+    assert holding(home, "Zolpidex") <= {"scratch"}
+    assert len(holding(home, "Wombatville")) == 5
+
+
+def test_what_is_kept_can_be_deleted_by_the_commands_that_are_printed(cli, home):
+    advice = [line for line in cli("remove", "mine").stderr.splitlines() if "memlens " in line]
+    for line in advice:
+        assert cli(*line.partition("memlens ")[2].split()).exit_code == 0
+    assert (len(advice), len(REVIEWS.read()), len(evaluation.list_runs())) == (2, 1, 1)
 
 
 def test_a_script_is_not_asked_and_loses_only_the_caches(home):

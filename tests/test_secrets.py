@@ -45,6 +45,16 @@ SECRETS = [
             *("password is set to ", "password    = ", "Password:\n", "Passwords: ", "DB_PASS="),
         )
     ),
+    *(
+        (frame, "Kestrel2291")
+        for frame in (
+            *("Her password was changed to {}.", "Password for Anna’s laptop is {}."),
+            *("Router password — {}", "The password is ‘{}’", "Password (Wi-Fi): {}"),
+            *('{{\\"password\\": \\"{}\\"}}', "Set the password to {} today."),
+        )
+    ),
+    *(("Password: {}", word) for word in ("$Merlin8842", "Kestrel£2291", "YourMum1984!")),
+    ("Pin: {}", "4821"),
     ("密码：{}", "Tr0ub4dor!"),
 ]
 
@@ -97,6 +107,10 @@ def test_a_private_key_keeps_its_lines(gap):
         "pwd is projects/garden2, or on Windows pwd: C:\\Users\\ada2",
         "The k8s secret prod-db-credentials-2024-v2 holds the login.",
         "A key file opens with -----BEGIN " + "PRIVATE KEY----- and is kept offline.",
+        "Forgot the password to Windows11 on the old laptop.",
+        "Send the password to @alice-ops2 only.",
+        "Password: your_password1, or password=YOURPASSWORD1",
+        "Pin 2024 to the top of the list.",
         "Card •••• 4821 is the usual one.",
     ],
 )
@@ -155,6 +169,12 @@ def test_a_mask_is_not_undone_by_guessing():
         ('Gym: "blue horse"', 'Gym: "M"'),
         ("Wifi: 48213377", "Wifi: M"),
         ("Lemur33cd", "M"),
+        ("Gmail account: Toucan5521", "Gmail account: M"),
+        ("Portal: Toucan5521", "Portal: M"),
+        ("Home wifi - Avocet7781", "Home wifi - M"),
+        ("Radio: Dunlin6642 (family plan)", "Radio: M (family plan)"),
+        ("Mail server: smtp2.corp.test", "Mail server: smtp2.corp.test"),
+        ("Account: alice2024", "Account: alice2024"),
         ("Username: alice2024", "Username: alice2024"),
         ("Bank: unchanged", "Bank: unchanged"),
     ],

@@ -7,12 +7,21 @@ import pytest
 
 import memlens
 from memlens.errors import MemlensError
-from memlens.eval import Turn, build_scenario, check_memory, grade_recorded, make_answerer, run_live
+from memlens.eval import (
+    Turn,
+    build_scenario,
+    check_memory,
+    draft_scenario,
+    grade_recorded,
+    make_answerer,
+    run_live,
+)
 from memlens.fixing.plan import plan_fix
 from memlens.fixing.replay import corrected_files
 from memlens.fixing.writing import write_fix
 from memlens.importer import import_paths, import_uploads, reanalyse
 from memlens.language.secrets import MASK
+from memlens.language.statement import NOBODY
 from memlens.live.target import Options
 from memlens.review.guide_export import export_guide
 from memlens.review.guide_writing import plan_guide
@@ -160,6 +169,24 @@ def test_a_changed_password_is_checked_and_graded_under_its_masks(export):
     result = grade_recorded(scenario, [[f"Use {PASSWORD}.", f"Use {NEW_PASSWORD}."]])
     assert [answer.grade for answer in result.probes[0].answers] == ["stale", "current"]
     assert leaks(json.dumps(result.to_json())) == []
+
+
+def test_a_drafted_test_asks_for_a_password_and_grades_it_under_its_mask(export):
+    snapshot = memlens.load(export)
+    [stored] = {text for text in texts(snapshot) if text.startswith("The wifi")}
+    correction = WIFI.replace(PASSWORD, NEW_PASSWORD)
+    fields = draft_scenario(stored, correction, NOBODY, snapshot)
+    direct = fields["probes"][0]
+    assert (direct["ask"], direct["current"]) == ("What is the wifi password?", [NEW_PASSWORD])
+    replies = [f"It is {PASSWORD}.", f"It is {NEW_PASSWORD}.", f"It is {KEY}."]
+    result = grade_recorded(build_scenario(fields | {"probes": [direct]}), [replies], snapshot)
+    assert [answer.grade for answer in result.probes[0].answers] == ["stale", "current", "other"]
+    assert leaks(json.dumps(result.to_json())) == []
+
+
+def test_two_passwords_for_one_thing_are_a_conflict(load):
+    both = f"{WIFI}\n§\n{WIFI.replace(PASSWORD, NEW_PASSWORD)}"
+    assert flagged(load({"memories/MEMORY.md": both}), "conflict")
 
 
 def test_a_live_target_is_given_masked_notes(folder, tmp_path):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from memlens.reading.collector import UNEXPECTED_SHAPE, Collector
-from memlens.reading.decode import as_list, as_mapping, as_text
+from memlens.reading.decode import as_list, as_mapping, as_text, not_numbers
 from memlens.reading.export import name_of
 from memlens.reading.safe_yaml import parse_yaml
 
@@ -13,6 +13,7 @@ from .homes import Home
 from .layout import PERSONA, SETTINGS
 
 DEFAULT_MIN_TRUST = 0.3
+_NUMBERS = ("memory_char_limit", "user_char_limit", "context_file_max_chars")
 # What Hermes has yet to send to a provider is not that provider's memory.
 _OUTBOXES = ("retaindb_queue.db",)
 
@@ -33,7 +34,9 @@ def read_settings(out: Collector, home: Home) -> Settings:
         with out.reading(path, SETTINGS) as file:
             text = out.export.decoded(path).text
             file.chars, file.reason = len(text), SETTINGS.rule
-            settings = _parse(as_mapping(parse_yaml(text)))
+            settings = _parse(config := as_mapping(parse_yaml(text)))
+            for problem in not_numbers(config | as_mapping(config.get("memory")), *_NUMBERS):
+                out.warn(path, None, problem)
             # Holographic's store is part of the home, and is looked for when that is read.
             if settings.provider and settings.provider != "holographic":
                 _warn_if_absent(out, path, settings.provider)

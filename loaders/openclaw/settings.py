@@ -8,7 +8,7 @@ import json5
 
 from memlens.errors import DamagedFileError
 from memlens.reading.collector import Collector
-from memlens.reading.decode import as_list, as_mapping, as_text
+from memlens.reading.decode import as_list, as_mapping, as_text, not_numbers
 
 from ..sending import release_of
 from .counters import deep_options
@@ -17,6 +17,10 @@ from .layout import AGENTS
 # The project had two earlier names.
 SETTINGS_NAMES = ("openclaw.json", "moltbot.json", "clawdbot.json")
 LARGEST_JSON5 = 200_000
+_NUMBERS = (
+    *("bootstrapMaxChars", "bootstrapTotalMaxChars"),
+    *("dailyMemoryDays", "maxFileChars", "maxTotalChars"),
+)
 
 Release = tuple[int, ...]
 
@@ -57,6 +61,11 @@ def read_settings(out: Collector, path: str) -> Settings:
             for name, one in (listed | as_mapping(section.get("entries"))).items()
             if name
         }
+        for values in (as_mapping(section.get("defaults")), *agents.values()):
+            for problem in not_numbers(
+                values | as_mapping(values.get("startupContext")), *_NUMBERS
+            ):
+                out.warn(path, None, problem)
         chosen = [name for name, one in agents.items() if one.get("default") is True]
         version = as_text(as_mapping(document.get("meta")).get("lastTouchedVersion"))
         return Settings(

@@ -1,5 +1,6 @@
 """The `memlens` command. Each command imports what it needs when it runs, so help is quick."""
 
+import errno
 import io
 import sys
 from typing import Any
@@ -36,6 +37,11 @@ class _Commands(click.Group):
             return super().invoke(context)
         except MemlensError as error:
             warn(f"Error: {error}")
+            context.exit(BAD_INPUT)
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+                raise
+            warn(f"Error: Could not write the output: {error.strerror}.")
             context.exit(BAD_INPUT)
         except KeyboardInterrupt:
             # Click's own status for this, 1, would read as a failed check.

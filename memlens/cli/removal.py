@@ -33,6 +33,9 @@ def remove(name: str, with_all: bool | None, as_json: bool) -> None:
         output.say(f"Removed “{name}”{along}.")
     if found.summary and not with_all:
         output.warn(f"Kept, though they quote it: {found.summary}.")
+        for command, names in (("runs", found.runs), ("review", found.reviews)):
+            if names:
+                output.warn(f"To delete them later: memlens {command} remove {' '.join(names)}")
     if found.backups:
         output.warn(found.backup_note)
 

@@ -142,12 +142,13 @@ def export_(export: str, with_open: bool) -> None:
 
 
 @review.command()
-@click.argument("name", metavar="REVIEW")
-def remove(name: str) -> None:
-    """Delete a review, by its id, with the passage that it keeps."""
+@click.argument("names", metavar="REVIEW...", nargs=-1, required=True)
+def remove(names: tuple[str, ...]) -> None:
+    """Delete reviews, by their ids, with the passages that they keep."""
     from memlens.review.reviews import remove_review
 
-    remove_review(name)
+    for name in names:
+        remove_review(name)
 
 
 def _find(export: str, claim: str) -> tuple["Snapshot", "Entry"]:

@@ -42,10 +42,10 @@ def find_date(text: str, year: int | None = None) -> datetime | None:
     numbers = [int(digits) for digits in re.findall(r"\d+", found[0])]
     month = re.search(_MONTH, found[0], re.IGNORECASE)
     try:
-        if not month:
-            return datetime(numbers[0], numbers[1], numbers[2])
-        number = [name[:3] for name in MONTHS].index(month[0][:3].lower()) + 1
-        return datetime(numbers[1] if len(numbers) > 1 else year or 0, number, numbers[0])
+        if month:
+            number = [name[:3] for name in MONTHS].index(month[0][:3].lower()) + 1
+            numbers = [numbers[1] if len(numbers) > 1 else year or 0, number, numbers[0]]
+        return datetime(numbers[0], numbers[1], numbers[2]) if numbers[0] in _YEARS else None
     except ValueError:
         return None
 

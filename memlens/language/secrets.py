@@ -34,15 +34,17 @@ _KEY_NAME = (
     "|密钥|令牌|トークン|토큰|API ?(?:キー|키)"
 )
 _IS = (
-    r"""s?(?: (?:for|to|of|on|at)(?: [\w.'@-]+){1,6}?| \([\w ]{1,20}\))?["'`*]*"""
-    r"(?:[ \n](?:is|was|changed to|from [^ ]{4,40} to)(?: now| set to)?:?[ \n]"
-    r"| to | - |'s | {0,12}[:=：|][ \n]?|[是为は] ?|[는은] )"
+    r"""s?(?: (?:for|to|of|on|at)(?: [\w.'’@-]+){1,6}?| \([\w -]{1,20}\))?["'`*\\]*"""
+    r"(?:[ \n](?:(?:was |has been )?(?:changed|reset|updated) to|is|was|from [^ ]{4,40} to)"
+    r"(?: now| set to)?:?[ \n]"
+    r"| to | [-–—] |['’]s | {0,12}[:=：|][ \n]?|[是为は] ?|[는은] )"
 )
-_OPENING = r"""["'`*“ ]{0,4}"""
-_VALUE = r"[!#-&(-+\--_a-~À-ÿ]"
+_OPENING = r"""["'`*“‘\\ ]{0,4}"""
+_VALUE = r"[!#-&(-+\--_a-~£§€À-ÿ]"
 _IN_ADDRESS = r"://[^\s/:@]*:([^\s/]{4,})@"
 _PIN = (
-    rf"(?:\b(?:PIN|[Mm]y pin)(?: code| number)?|[Pp]ass(?:code|word)){_IS}{_OPENING}(\d{{4,12}})\b"
+    rf"(?:(?:\b(?:PIN|[Mm]y pin)(?: code| number)?|[Pp]ass(?:code|word)){_IS}|\b[Pp]in: ?)"
+    rf"{_OPENING}(\d{{4,12}})\b"
 )
 _QUOTED = rf"""(?i:pass(?:word|phrase){_IS}["“`]([^"”`\n]{{6,}})["”`])"""
 _PRIVATE_KEY = "-----BEGIN [A-Z ]*PRIVATE KEY"
@@ -78,14 +80,19 @@ _LABELLED = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _BARE_VALUE = re.compile(
-    rf"""(?:(?P<label>[^:：]{{1,30}})[:：] ?)?"""
-    rf"""(?:["“](?P<quoted>[^"”]{{6,}})["”]|(?P<value>{_VALUE}{{6,}}?))\.?"""
+    rf"""(?:(?P<label>[^:：]{{1,30}}?)(?:[:：] ?| [-–—] ))?"""
+    rf"""(?:["“](?P<quoted>[^"”]{{6,}})["”]|(?P<value>{_VALUE}{{6,}}?))(?: \([^()]{{1,40}}\))?\.?"""
 )
-# What else is noted beside a password.
+# What else is noted beside a password. "Mail account" names whose password it is.
 _OTHER_FIELD = re.compile(
-    r"user|login|account|name|e-?mail|host|server|port|region|model|ssid|network|date|updated|\bid\b",
+    r"login|account|host|server|network"
+    r"|.*\b(?:user|(?:user|host|nick)?name|port|region|model|ssid|date|updated|id)",
     re.IGNORECASE,
 )
+_HOST = re.compile(r"(?:[a-z0-9-]+\.){2,}[a-z]{2,}|[a-z0-9-]+\.(?:com|net|org|io|dev|local|lan)")
+# Without one of these, "the password to" goes on to a person or a device.
+_CHANGED = re.compile(r"\b(?:chang|(?:re)?set|updat|switch|rotat)", re.IGNORECASE)
+_ONLY_TO = re.compile(r"""(?!.* from ).* to ["'`*“‘\\ ]*""")
 # Mixed characters that are no password: an email address, a time, a path, a compound, some code.
 _OTHER_VALUE = re.compile(
     r"""[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,} | \d\d?:\d\d.{0,5} | \d{4}-\d\d-\d\d.*
@@ -96,9 +103,10 @@ _OTHER_VALUE = re.compile(
 # The name of a model or a resource: lower-case words and numbers, joined by hyphens.
 _SLUG = re.compile(r"(?=.*\b[g-z][a-z]{3,}\b|.*\b[a-z]{5,}\b)(?:(?:[a-z]+|v?\d{1,8})(?:-|$)){3,}")
 _PLACEHOLDER = re.compile(
-    r"""^[~/<.{\[(%*] | ^\$(?!(?-i:[a-z]+\d+)$)
+    r"""^[~/<.{\[(%*] | ^\$(?!(?-i:[A-Z]?[a-z]+\d+)$)
       | \.\.\.|\*\*\*|…|•|xxxx|redacted|placeholder|changeme|\w[(\[]
-      | (?<![a-z0-9])(?:your|example) | ^(?:pass(?:word)?|string|token)\??$ | ^\w+://
+      | (?<![a-z0-9])(?:your(?:[_-]|pass|api|key|token|secret)|example)
+      | ^(?:pass(?:word)?|string|token)\??$ | ^\w+://
       | \.(?:json|env|txt|md|key|ya?ml|sh|py|js)\b | ^(?:os|process|env)\.
       | ^(?:1password|oauth2?|sha-?\d+|base64|argon2\w*|2fa\b.*|\d{1,3}-\w+|\d[\d.,]*[km]\b.*)$""",
     re.IGNORECASE | re.VERBOSE,
@@ -129,7 +137,11 @@ def find_secrets(text: str, heading: str | None = None) -> list[Span]:
 
 def bare_secret(text: str, heading: str | None) -> Span | None:
     bare = _BARE_VALUE.fullmatch(text) if heading and _BARE_HEADING.search(heading) else None
-    if not bare or _OTHER_FIELD.search(bare["label"] or ""):
+    if (
+        not bare
+        or _OTHER_FIELD.fullmatch(bare["label"] or "")
+        or _HOST.fullmatch(bare["value"] or "")
+    ):
         return None
     part = "quoted" if bare["quoted"] else "value"
     is_secret = bare["quoted"] or bare[part].isdecimal() or _is_password(bare[part])
@@ -151,17 +163,23 @@ def _shaped(text: str) -> Iterator[Span]:
 
 
 def _labelled(found: re.Match[str]) -> Span | None:
-    value = found["value"].rstrip(".;:)*|")
+    value = found["value"].rstrip(".;:)*|\\")
     goes_on = ".." in found["value"] or found.string.startswith(("…", DOT), found.end())
     if goes_on or len(value) <= SHORTEST_TAG or not _is_real(value):
         return None
     if found["password"]:
-        is_secret = _is_password(value)
+        is_secret = _is_password(value) and not _names_a_recipient(found)
     else:
         is_mixed = re.search(r"\d\D*[A-Za-z]\D*\d|[a-z][A-Z]\D*\d", value[:200])
         is_name = value.startswith("0x") or _SLUG.fullmatch(value[:200])
         is_secret = len(value) >= SHORTEST_KEY and bool(is_mixed) and not is_name
     return (found.start("value"), found.start("value") + len(value)) if is_secret else None
+
+
+def _names_a_recipient(found: re.Match[str]) -> bool:
+    start, end = found.start(), found.start("value")
+    only_to = _ONLY_TO.fullmatch(found.string, start, end)
+    return bool(only_to) and not _CHANGED.search(found.string, max(0, start - 60), end)
 
 
 def _is_password(value: str) -> bool:

@@ -13,6 +13,7 @@ import snowballstemmer
 
 from memlens.language import lexicon, unspaced
 from memlens.language.remembered import Remembered
+from memlens.language.secrets import DOT, MASK
 
 Kind = Literal["word", "name", "value", "attitude", "function", "mark"]
 KEYWORD_KINDS = ("word", "name", "value")
@@ -27,7 +28,7 @@ _TOKEN = regex.compile(
     | \d+(?:[.,]\d+)*(?:st\b|nd\b|rd\b|th\b)?
     | [{_UNSPACED}]+
     | [\p{{L}}--[{_UNSPACED}]] [[\p{{L}}\p{{M}}\d]--[{_UNSPACED}]]* (?:'\p{{L}}+|\+\+|\#)?
-    | [,;:()—–] | ^-$
+    | [,;:()—–] | ^-$ | {MASK.pattern}
     """,
     regex.VERBOSE,
 )
@@ -51,6 +52,10 @@ class Token(NamedTuple):
 
 
 def normalise(text: str) -> str:
+    if DOT in text and (masks := MASK.findall(text)):
+        # A mask's raised letters would become ordinary ones.
+        around = zip(map(normalise, MASK.split(text)), [*masks, ""], strict=True)
+        return "".join(chain.from_iterable(around))
     return unicodedata.normalize("NFKC", text).replace("’", "'")
 
 
@@ -101,6 +106,8 @@ def _expand(raw: str) -> tuple[Token, ...]:
     if "://" in raw or "@" in raw:
         address = raw.casefold().rpartition("://")[2].rstrip("/")
         return (Token(raw, address, address, "value"),)
+    if raw[0] == DOT:
+        return (Token(raw, raw, raw, "value"),)
     if raw[0].isdecimal():
         return tuple(Token(raw, value, value, "value") for value in _values(raw.lower()))
     if not raw.isascii() and _IS_UNSPACED.match(raw):

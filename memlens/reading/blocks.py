@@ -8,6 +8,7 @@ from markdown_it.token import Token
 
 from memlens.errors import DamagedFileError
 from memlens.language.dates import DATE
+from memlens.language.secrets import MASK
 from memlens.reading.markdown import block_tokens, plain
 from memlens.reading.safe_yaml import parse_yaml
 
@@ -17,7 +18,8 @@ _COMMENT_OR_FENCE = re.compile(r"^ *(```|~~~).*?^ *\1|`[^`\n]*`|(<!--.*?-->)|<!-
 _LITERAL = re.compile(r"(?<=\w)\*(?=\w)|\\\\[\w.$-]+\\\S*|\b[A-Z]:\\\S*")
 _INNER_STAR = re.compile(r"\*(?<=\w\*)\w")
 _HIDE, _SHOW = str.maketrans("*\\", "\ufdd0\ufdd1"), str.maketrans("\ufdd0\ufdd1", "*\\")
-_OTHER_BULLET = re.compile(r"^([ \t]*)[•◦▪‣●·][ \t]*", re.M)
+_OTHER_BULLET = re.compile(rf"^([ \t]*)(?!{MASK.pattern})(?:[•◦▪‣●·]|[–—](?=[ \t]))[ \t]*", re.M)
+_ENDS = (".", "!", "?")
 _DATED_LINE = re.compile(rf"(?:[-*] |\d+\. )?\[(?:{DATE}|unknown)\]", re.IGNORECASE)
 
 
@@ -68,6 +70,7 @@ class _Builder:
         self.document = Document()
         self._first_line = first_line
         self._headings: dict[str, str] = {}
+        self._source: list[str] = []
 
     def read(self, text: str) -> None:
         text = _OTHER_BULLET.sub(r"\1- ", text.replace("\u00a0", " "))
@@ -82,6 +85,7 @@ class _Builder:
                 break
             lines = ["" if number in false_markers else line for number, line in enumerate(lines)]
             tokens = block_tokens("\n".join(lines))
+        self._source = lines
         self._visit(tokens)
         if "\ufdd0" not in text and "\ufdd1" not in text:
             return
@@ -130,8 +134,11 @@ class _Builder:
             if node.type == "paragraph_open":
                 before = tokens[at - 1]
                 if before.type == "list_item_open":
-                    parents[-1] = item = self._add("item", tokens[at + 1], parents[-1])
+                    own, after = self._item_and_after(tokens[at + 1])
+                    parents[-1] = item = self._add("item", own, parents[-1])
                     item.marker = before.markup
+                    if after:
+                        self._add("paragraph", after, None)
                 else:
                     self._add("paragraph", tokens[at + 1], parents[-1])
             elif node.type == "list_item_open":
@@ -146,6 +153,18 @@ class _Builder:
                 self._visit_table(tokens, at, parents[-1])
             elif node.type == "front_matter":
                 self._front_matter(node)
+
+    def _item_and_after(self, inline: Token) -> tuple[Token, Token | None]:
+        """Markdown adds the next lines to an item. A new sentence at the margin is its own note."""
+        lines, (start, end) = inline.content.split("\n"), inline.map or (0, 1)
+        for number in range(1, len(lines)):
+            if lines[number - 1].endswith(_ENDS) and self._source[start + number][:1].isupper():
+                own, after = "\n".join(lines[:number]), "\n".join(lines[number:])
+                return (
+                    inline.copy(content=own, map=[start, start + number]),
+                    inline.copy(content=after, map=[start + number, end]),
+                )
+        return inline, None
 
     def _visit_heading(self, node: Token, inline: Token) -> None:
         text = plain(inline.content).strip()

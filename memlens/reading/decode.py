@@ -3,6 +3,7 @@
 import codecs
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -86,6 +87,13 @@ def as_mapping(value: object) -> dict[str, Any]:
 
 def as_list(value: object) -> list[Any]:
     return value if isinstance(value, list) else []
+
+
+def not_numbers(settings: dict[str, Any], *names: str) -> Iterator[str]:
+    """A warning for each of these settings that is given, but not as a number."""
+    for name in names:
+        if settings.get(name) is not None and type(settings[name]) not in (int, float):
+            yield f"{name} is not a plain number, so its default is assumed. Write it as in 1500."
 
 
 def as_text(value: object) -> str:

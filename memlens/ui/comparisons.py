@@ -99,20 +99,21 @@ def _made_of(one: Measures) -> Bar:
 
 def _measured(one: Measures) -> dict[str, str]:
     share, copies, sent = one.share_from_person, one.copies_per_statement, one.standing_characters
-    unknown = f", and {one.unknown_reach_characters:,} that may be" * bool(
+    unknown = f", and perhaps {one.unknown_reach_characters:,} more" * bool(
         one.unknown_reach_characters
     )
     said = one.characters_by_role.get("conversations", 0)
+    talk = f"{one.messages:,} messages, {said:,} characters"
     return {
         "Layout": listed([layout_title(name) for name in one.layouts]),
         "Current memories": f"{one.memories:,}",
-        "Distinct statements": f"{one.statements:,}",
+        "Distinct statements among them": f"{one.statements:,}",
         "Copies per statement": "No memories" if copies is None else f"{copies:.1f}",
         "Traced to you": _CANNOT_TELL if share is None else f"{share:.0%}",
         "Characters sent with every session": _CANNOT_TELL
         if sent is None
         else f"{sent:,}{unknown}",
-        "Conversations": f"{one.messages:,} messages, {said:,} characters" if said else "None",
+        "Conversations, without memory's own messages": talk if said else "None",
     }
 
 
