@@ -613,4 +613,4 @@ def test_values_of_the_wrong_type_are_passed_over(load):
     settings = {"agents": {"list": [3], "defaults": {"bootstrapMaxChars": "many"}}, "meta": []}
     snapshot = load(state_folder({}, **settings) | {LOG: log})
     assert [text for speaker, text in said(snapshot) if speaker == "user"] == ["Hello.", "Bye"]
-    assert warnings(snapshot) == ""
+    assert warnings(snapshot).startswith("bootstrapMaxChars is not a plain number")

@@ -2,7 +2,7 @@ import pytest
 from memlens.loaders.openclaw import stock
 
 from memlens.language.debris import junk_kind
-from memlens.language.secrets import has_secret
+from memlens.language.secrets import MASK, has_secret
 from tests.helpers import column, flagged, texts
 
 # Made up here, so that no scanner takes this file for a leak.
@@ -167,4 +167,4 @@ def test_a_heading_can_say_that_a_value_is_a_password(load):
         "## Passwords\n- Router: hunter22\n- Manager: Bitwarden\n## Names\n- Forum: beekeeper22\n"
     )
     [shown] = flagged(load({"notes.md": notes}), "secret")
-    assert shown.startswith("Router: •••")
+    assert MASK.fullmatch(shown.removeprefix("Router: "))
