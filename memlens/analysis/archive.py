@@ -19,7 +19,7 @@ NEARBY_CHARS = 400
 PASSAGE_SENTENCES = 3
 # An agent can make thousands of calls in one turn.
 LONGEST_TURN = 200
-MESSAGES_REMEMBERED = 6_000
+MESSAGES_REMEMBERED = 20_000
 # With more messages of the person's than this, any words have many weak matches by chance.
 LARGE = 6_000
 

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, compress, islice
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from memlens.language.bulk_han import HAN, STAND_IN, HanWords, Numbers, has_han
+from memlens.language.bulk_han import HAN, STAND_IN, HanWords, Numbers, with_han
 from memlens.language.index import Documents, WordIndex
 from memlens.language.remembered import Remembered
 from memlens.language.words import keywords_of_piece, normalise
@@ -72,9 +72,11 @@ def _pairs(
 ) -> tuple[Numbers, Documents]:
     """Each word's number with each text that holds it, sorted."""
     column, found = pa.array(texts, pa.string()), []
-    if has_han(column.buffers()[2]):
-        found.append(han.held(texts))
-        column = pc.replace_substring_regex(column, HAN, STAND_IN)
+    if (chosen := with_han(texts)).any():
+        numbers, owners = han.held(list(compress(texts, chosen)))
+        found.append((numbers, np.flatnonzero(chosen)[owners]))
+        rest = pc.replace_substring_regex(column.filter(chosen), HAN, STAND_IN)
+        column = pc.replace_with_mask(column, pa.array(chosen), rest)
     found.append(_held(column, wanted))
     pairs = np.sort(np.concatenate([numbers << 32 | owners for numbers, owners in found]))
     pairs = pairs[np.diff(pairs, prepend=-1) > 0]

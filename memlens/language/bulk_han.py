@@ -22,9 +22,10 @@ _CODE_BITS = 21
 Numbers = NDArray[np.int64]
 
 
-def has_han(text: bytes) -> bool:
-    """By the first bytes that the common characters have in UTF-8."""
-    return bool((np.frombuffer(text, np.uint8) - np.uint8(0xE4) < 6).any())
+def with_han(texts: list[bytes]) -> NDArray[np.bool_]:
+    """Which have some, by the first bytes that the common characters have in UTF-8."""
+    places = np.flatnonzero(np.frombuffer(b"".join(texts), np.uint8) - np.uint8(0xE4) < 6)
+    return np.diff(places.searchsorted(np.cumsum([0, *map(len, texts)]))) > 0
 
 
 class HanWords:
