@@ -10,7 +10,7 @@ from .drafts import draft_scenario, recorded_corrections, said_instead, suggest_
 from .grader import Grade, Grading, grade_answer
 from .library import Offer, offers, save_scenario, saved_scenarios
 from .live import live_target, refuse_unless_live, run_live, source_paths
-from .masked import masked_scenario
+from .masked import masked_scenario, masks_in
 from .outcomes import Answer, ProbeResult
 from .overruling import overrule_copies, ruled_out
 from .recorded import grade_recorded
@@ -77,6 +77,7 @@ __all__ = [
     "live_target",
     "make_answerer",
     "masked_scenario",
+    "masks_in",
     "newer_runs",
     "next_steps",
     "offers",

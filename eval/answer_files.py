@@ -17,6 +17,7 @@ from .scenario import Scenario
 
 MAX_BYTES = 50 * MB
 _QUESTION = ("ask", "question", "probe", "kind")
+_ADDED_BY_NOTEPAD = re.compile(r"(?:(?<=\.(?:yaml|json))|(?<=\.(?:yml|[ct]sv))|(?<=\.jsonl))\.txt$")
 _SCENARIO = ("scenario", "id")
 
 # For each scenario and each of its probes, the replies.
@@ -55,7 +56,7 @@ def read_answers(data: bytes, source: str, scenarios: Sequence[Scenario]) -> Rep
             raise DamagedFileError(
                 f"It is too large: the limit for answers is {MAX_BYTES // MB} MB."
             )
-        document = parse_answers(data, Path(source).suffix.lower())
+        document = parse_answers(data, Path(_ADDED_BY_NOTEPAD.sub("", source.lower())).suffix)
         return _assign(list(_entries(document, None, {s.id for s in scenarios})), scenarios)
     except DamagedFileError as error:
         place = f"{source}, line {error.line}" if error.line else source

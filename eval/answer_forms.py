@@ -8,7 +8,7 @@ from typing import Any
 
 from memlens.errors import DamagedFileError
 from memlens.reading.decode import decode
-from memlens.reading.safe_yaml import parse_yaml
+from memlens.reading.safe_yaml import parse_yaml, refuse_cut_text
 
 from .scenario import typed_text
 
@@ -24,7 +24,10 @@ def parse_answers(data: bytes, suffix: str) -> Any:
     if suffix in (".jsonl", ".ndjson") and not re.match(r"\s*\[\s*\{", text):
         # One document whose line numbers are those of the file.
         return _json("[" + re.sub(r"(?<=\S)([ \t]*\n)", r",\1", text.rstrip()) + "]")
-    return _json(text) if suffix in (".json", ".jsonl", ".ndjson") else parse_yaml(text, True)
+    if suffix in (".json", ".jsonl", ".ndjson"):
+        return _json(text)
+    refuse_cut_text(text)
+    return parse_yaml(text, True)
 
 
 def _json(text: str) -> Any:

@@ -75,10 +75,11 @@ def _masked(claim: str, correction: str, snapshot: Snapshot | None) -> tuple[str
 
 
 def _as_typed(probes: Iterable[Draft | None], typed: list[str]) -> list[Draft]:
-    """A mask means nothing in another data folder, so the wordings get their secrets back."""
+    """A mask means nothing to an assistant or in another data folder, so typed secrets go back."""
     return [
         probe | {side: [unmasked(one, typed) or one for one in probe[side]] for side in _SIDES}
         for probe in filter(None, probes)
+        if not MASK.search(probe["ask"])
     ]
 
 

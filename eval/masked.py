@@ -1,16 +1,22 @@
 """A scenario with its secrets masked, as they are in the memory that it is checked against."""
 
-from memlens.language.secrets import DOT
+from memlens.language.secrets import DOT, MASK
 from memlens.masking import masked
+from memlens.remembering import per_snapshot
 from memlens.store.snapshot import Snapshot
 
 from .scenario import Probe, Scenario
 
 
 def masks_in(snapshot: Snapshot | None) -> str:
-    """The memories that hold a mask, by which `masked` knows a secret that has no label."""
-    query = "SELECT DISTINCT text FROM claims WHERE contains(text, ?)"
-    return " ".join(row["text"] for row in snapshot.rows(query, [DOT])) if snapshot else ""
+    """The masks in its memories, by which `masked` knows a secret that has no label."""
+    return _masks(snapshot) if snapshot else ""
+
+
+@per_snapshot
+def _masks(snapshot: Snapshot) -> str:
+    rows = snapshot.rows("SELECT DISTINCT text FROM claims WHERE contains(text, ?)", [DOT])
+    return " ".join({mask for row in rows for mask in MASK.findall(row["text"])})
 
 
 def masked_scenario(

@@ -10,10 +10,11 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from pydantic_core import ErrorDetails, PydanticCustomError
 
 from memlens.errors import DamagedFileError, MemlensError
+from memlens.masking import secrets_in
 from memlens.reading.decode import decode
 from memlens.reading.limits import MB, TOO_DEEP
 from memlens.reading.members import is_litter
-from memlens.reading.safe_yaml import compose_yaml
+from memlens.reading.safe_yaml import compose_yaml, refuse_cut_text
 
 VERSION = 1
 MAX_BYTES = MB
@@ -106,11 +107,16 @@ class Scenario(_Strict):
         forgets = self.apply == "forget" or (self.apply in ("none", "tell") and asks_forgotten)
         if not self.correction and not forgets:
             raise _needs("correction", "Say what is true instead, or use apply: forget.")
-        if self.correction and self.correction.casefold() == self.claim.casefold():
+        if self.correction and _is_same(self.correction, self.claim):
             raise _needs("correction", "It is the same as the claim.")
         if self.apply == "one-copy" and not self.target:
             raise _needs("target", "Name the file whose copy is to be fixed.")
         return self
+
+
+def _is_same(one: str, other: str) -> bool:
+    """Case counts only in a password."""
+    return one.casefold() == other.casefold() and secrets_in(one) == secrets_in(other)
 
 
 def build_scenario(
@@ -135,7 +141,8 @@ def read_scenario(data: bytes, source: str) -> Scenario:
     try:
         if len(data) > MAX_BYTES:
             raise DamagedFileError(f"It is too large: a scenario's limit is {MAX_BYTES // MB} MB.")
-        root = compose_yaml(typed_text(data))
+        root = compose_yaml(text := typed_text(data))
+        refuse_cut_text(text, (*_KEYWORD_FIELDS, "version", "repeats"))
         if not isinstance(root, yaml.MappingNode):
             raise DamagedFileError("A scenario has fields such as claim, correction and probes.", 1)
         fields = _as_written(root, (), lines)

@@ -18,6 +18,7 @@ from memlens.records import File, Records
 from .base import Loader
 from .chats.downloads import is_memory_list
 from .registry import layouts, loaders
+from .spelling import strays
 
 _UNOPENED = "An archive inside the export. Import it on its own."
 _WORTH_A_LOOK = 8 * MB
@@ -102,6 +103,8 @@ def _why_unread(path: str, otherwise: str) -> str:
 
 
 def account_for_the_rest(out: Collector) -> None:
+    for path, name in strays(out.export):
+        out.warn(path, None, f"It is not taken for {name}, which is missing. If it is, rename it.")
     for path in sorted(out.export.not_utf8 & out.files.keys()):
         out.warn(path, None, "It is not valid UTF-8, so check that its accents are right.")
     for path, member in out.export.members.items():

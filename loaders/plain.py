@@ -38,8 +38,10 @@ DATED_NOTES = replace(
     position=1,
 )
 
-_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,? )?"
-_CLOCK = r"(?:(?:T|,? (?:at )?)\d\d?:\d\d[\d:.+Z-]*(?: ?[ap]\.?m\.?)?(?: (?-i:[A-Z]{2,4}))?)?"
+_DAY_NAMES = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in sorted(lexicon.WEEKDAYS))
+_WEEKDAY = rf"(?:(?:{_DAY_NAMES}|tues|thurs?)\.?,? )?"
+_ZONE = "(?-i: (?:UTC|GMT|[ECMP][SD]T|[CEW]ES?T|[BIJK]ST|AE[SD]T))?"
+_CLOCK = rf"(?:(?:T|,? (?:at )?)\d\d?:\d\d[\d:.+Z-]*(?: ?[ap]\.?m\.?)?{_ZONE})?"
 _ANY_DATE = rf"{_WEEKDAY}(?:{DATE}|\d\d?[/.]\d\d?[/.]\d\d(?:\d\d)?){_CLOCK}"
 _LEADING_DATE = re.compile(
     rf"\s*(?:[\[(]({_ANY_DATE}|unknown(?: date)?|undated)[\])][\s.:–—-]*"

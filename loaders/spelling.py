@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import fields
 
 from memlens.reading.export import Export
@@ -26,6 +27,16 @@ def respell(export: Export) -> None:
     }
     if changed:
         export.rename(changed)
+
+
+def strays(export: Export) -> Iterator[tuple[str, str]]:
+    """Each second download that an assistant does not load, with the missing file's name."""
+    known = {name for loader in loaders() for name in loader.names}
+    for path in export.paths:
+        folder, _, name = path.rpartition("/")
+        bare = _ADDED.sub("", name)
+        if folder and bare != name and bare in known and not export.find(f"{folder}/{bare}"):
+            yield path, bare
 
 
 def restore_paths(records: Records, export: Export) -> None:

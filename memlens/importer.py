@@ -33,7 +33,7 @@ def import_paths(
 
     Unless `with_models` says, MEMLENS_ANALYSIS decides whether the local models are used.
     """
-    chosen = _default_name(paths[0]) if name is None else catalog.check_name(name)
+    chosen = default_name(paths[0]) if name is None else catalog.check_name(name)
     records = read_paths(paths, layout, progress)
     sources = sources or [str(path.absolute()) for path in paths]
     to = _destination(records, chosen, sources, replace=name is not None)
@@ -52,7 +52,7 @@ def import_uploads(
 
     with scratch_folder() as scratch:
         paths = save_uploads(uploads, scratch, progress)
-        chosen = _default_name(paths[0]) if name is None else catalog.check_name(name)
+        chosen = default_name(paths[0]) if name is None else catalog.check_name(name)
         records = read_paths(paths, None, progress)
     to = _destination(records, chosen, [], replace=name is not None)
     return store(records, to, progress, with_models, haste)
@@ -111,7 +111,7 @@ def open_export(export: str | os.PathLike[str], progress: Progress = silent) -> 
         raise MemlensError(
             f"“{export}” is neither a path nor a snapshot. Stored snapshots: {names}."
         )
-    records, name = read_paths([path], None, progress), _default_name(path)
+    records, name = read_paths([path], None, progress), default_name(path)
     analysis = analyse_records(records, name, progress, None)
     return catalog.temporary(records, analysis, name, [str(path.absolute())])
 
@@ -130,7 +130,7 @@ def _destination(records: "Records", name: str, sources: list[str], replace: boo
     return Destination(name, sources, replace, unchanged)
 
 
-def _default_name(path: Path) -> str:
+def default_name(path: Path) -> str:
     name = (
         re.sub(r"(\.tar)?\.\w{1,8}$", "", path.name) if not path.is_dir() else path.resolve().name
     )

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
 from functools import cache
-from itertools import takewhile
 from operator import attrgetter
 from pathlib import Path
 from secrets import token_hex
@@ -135,12 +134,9 @@ def _is_telling(secret: str) -> bool:
 
 def _repeats(text: str, known: Iterable[str]) -> Iterator[Span]:
     for secret in known:
-        for found in re.finditer(re.escape(secret[:HEAD]), text):
-            start = found.start()
-            alike = map(str.__eq__, secret, text[start : start + len(secret)])
-            end = start + sum(takewhile(bool, alike))
-            if end - start == len(secret) or text.startswith(("…", "..."), end):
-                yield start, end
+        yield from (found.span() for found in re.finditer(re.escape(secret), text))
+        cut_short = re.finditer(rf"{re.escape(secret[:HEAD])}.{{0,100}}?(?=…|\.\.\.)", text)
+        yield from (found.span() for found in cut_short if secret.startswith(found[0]))
 
 
 def _matching(records: Records, pattern: str, progress: Progress) -> Iterator[tuple[Any, str]]:

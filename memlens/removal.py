@@ -11,6 +11,7 @@ from memlens.errors import MemlensError
 from memlens.fixing.journal import Journal
 from memlens.fixing.replay import TRIED
 from memlens.fixing.source import Source
+from memlens.importer import default_name
 from memlens.language.sentences import count, listed
 from memlens.masking import masked
 from memlens.review.imports import digest
@@ -61,17 +62,19 @@ def quoting(name: str) -> Quoting:
         is_same = bool(own and pin.fingerprint == own.fingerprint and pin.name not in manifests)
         return is_same or pin.name.removesuffix(TRIED) == name
 
-    # What was made from a path, or from pasted answers, names no snapshot. It is known by its text.
+    # A run on its path goes by the path's name, and one on pasted answers by none.
+    paths = set(own.sources if own else ())
+    unstored = {None, *(default_name(Path(path)) for path in paths)} - others
     found.runs = evaluation.runs_quoting(
         is_of_it,
-        lambda export, texts: export not in others and memories.alone_has(map(digest, texts)),
+        lambda export, texts: export in unstored and memories.alone_has(map(digest, texts)),
     )
     with suppress(MemlensError):
         found.reviews = [
             review.id
             for review in REVIEWS.read()
             if name in review.exports
-            or (others.isdisjoint(review.exports) and memories.alone_has(review.wordings))
+            or (others.isdisjoint(review.exports) and not paths.isdisjoint(review.seen.paths))
         ]
     with suppress(MemlensError):
         found.rules = [

@@ -69,6 +69,16 @@ def test_what_was_made_from_its_path_before_it_changed_goes_too(folder, home):
     assert len(holding(home, "Wombatville")) == 5
 
 
+def test_what_was_made_from_another_folder_with_the_same_memory_stays(folder):
+    work = memlens.load(folder({"memories/USER.md": "Lives in Leeds.\n§\nSells kites."}))
+    decided(work, "Leeds", "keep")
+    fields = {"id": "town", "claim": "Lives in Leeds.", "apply": "forget"}
+    check = evaluation.check_memory(evaluation.build_scenario(fields), work)
+    evaluation.save_run(evaluation.run_scenario(check, None, snapshot=work))
+    import_paths([folder({"memories/USER.md": "Lives in Leeds."})], "private")
+    assert quoting("private").summary == ""
+
+
 def test_what_is_kept_can_be_deleted_by_the_commands_that_are_printed(cli, home):
     advice = [line for line in cli("remove", "mine").stderr.splitlines() if "memlens " in line]
     for line in advice:

@@ -50,7 +50,7 @@ SECRETS = [
         for frame in (
             *("Her password was changed to {}.", "Password for Anna’s laptop is {}."),
             *("Router password — {}", "The password is ‘{}’", "Password (Wi-Fi): {}"),
-            *('{{\\"password\\": \\"{}\\"}}', "Set the password to {} today."),
+            *('{{\\"password\\": \\"{}\\"}}', "Moved the wifi password to {} today."),
         )
     ),
     *(("Password: {}", word) for word in ("$Merlin8842", "Kestrel£2291", "YourMum1984!")),
@@ -170,6 +170,7 @@ def test_a_mask_is_not_undone_by_guessing():
         ("Wifi: 48213377", "Wifi: M"),
         ("Lemur33cd", "M"),
         ("Gmail account: Toucan5521", "Gmail account: M"),
+        ("Apple ID: Toucan5521", "Apple ID: M"),
         ("Portal: Toucan5521", "Portal: M"),
         ("Home wifi - Avocet7781", "Home wifi - M"),
         ("Radio: Dunlin6642 (family plan)", "Radio: M (family plan)"),

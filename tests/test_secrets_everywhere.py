@@ -184,6 +184,20 @@ def test_a_drafted_test_asks_for_a_password_and_grades_it_under_its_mask(export)
     assert leaks(json.dumps(result.to_json())) == []
 
 
+def test_a_known_password_in_a_reviews_wording_is_masked_without_its_label(export, cli):
+    cli("import", export, "--name", "mine")
+    wording = f"Keeps wasps, and opens the shed with {PASSWORD}."
+    assert cli("review", "decide", "mine", "correct", "bees", "--wording", wording).exit_code == 0
+    report = cli("review", "export", "mine").stdout
+    assert "Keeps wasps" in report and leaks(report) == []
+
+
+def test_a_password_can_change_in_case_alone_and_no_question_holds_a_mask():
+    assert build_scenario({"id": "a", "claim": WIFI, "correction": WIFI.replace("Tr0", "tr0")})
+    probes = draft_scenario(WIFI, "It is now falcon99x.", NOBODY)["probes"]
+    assert probes and not any(MASK.search(probe["ask"]) for probe in probes)
+
+
 def test_two_passwords_for_one_thing_are_a_conflict(load):
     both = f"{WIFI}\n§\n{WIFI.replace(PASSWORD, NEW_PASSWORD)}"
     assert flagged(load({"memories/MEMORY.md": both}), "conflict")

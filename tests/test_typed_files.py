@@ -4,7 +4,7 @@ import os
 
 import pytest
 from memlens.eval.answer_files import read_answers
-from memlens.eval.scenario import read_scenario, read_scenarios
+from memlens.eval.scenario import build_scenario, read_scenario, read_scenarios
 
 from memlens.errors import MemlensError
 
@@ -75,3 +75,27 @@ def test_answers_in_any_dialect_are_the_same(name, text):
 def test_part_of_a_reply_is_never_dropped_in_silence(name, text, cause):
     with pytest.raises(MemlensError, match=cause):
         answers(name, text)
+
+
+def test_text_that_yaml_would_cut_at_a_hash_is_refused():
+    typed = (
+        b"claim: Posts by mail. # a comment\napply: none #too\ncorrection: Posts in #releases.\n"
+    )
+    with pytest.raises(MemlensError, match="line 3: YAML drops all after its #"):
+        read_scenario(typed, "a.yaml")
+    scenario = read_scenario(
+        typed.replace(b"Posts in #releases.", b'"Posts in #releases."'), "a.yaml"
+    )
+    assert (scenario.claim, scenario.correction) == ("Posts by mail.", "Posts in #releases.")
+    with pytest.raises(MemlensError, match="line 1: YAML drops"):
+        read_answers(b"- text: Rome is your #1 city, but you live in Leeds.", "a.yaml", [scenario])
+
+
+def test_answers_that_notepad_or_an_old_mac_saved_read_as_they_were_typed():
+    probes = [{"ask": "Where?", "stale": ["Leeds"], "current": ["Málaga"]}]
+    scenario = build_scenario(
+        {"id": "a", "claim": "Leeds", "correction": "Málaga", "probes": probes}
+    )
+    for encoding in ("utf-8", "cp1252", "mac_roman"):
+        data = "text\nIn Málaga.".encode(encoding)
+        assert read_answers(data, "a.csv.txt", [scenario]) == [[["In Málaga."]]]

@@ -46,10 +46,22 @@ def test_each_line_of_a_carelessly_marked_list_is_a_memory(load, typed):
     assert found == [("Lives in Porto", 1), ("Likes tea", 2), ("Is vegan", 3)]
 
 
+@pytest.mark.parametrize(
+    "line", ["Monica 2026-03-04: prefers oat milk.", "2026-01-09 14:00 MRI - booked at noon."]
+)
+def test_a_word_beside_a_date_is_no_weekday_or_zone(load, line):
+    assert texts(load({"list.txt": line})) == [line]
+
+
+def test_a_second_download_in_an_assistants_folder_is_named(load):
+    files = {"memories/MEMORY (1).md": "Keeps bees.", "memories/USER.md": "Reads Welsh."}
+    assert "not taken for MEMORY.md" in warnings_of(load(files))
+
+
 def test_a_wrapped_or_indented_item_stays_one_memory(load):
-    typed = "- Lives in the old part of\nPorto.\n- Likes tea.\n  Green is best."
+    typed = "- Lives in the old part of St.\nIves.\n- Likes tea.\n  Green is best."
     assert texts(load({"list.txt": typed})) == [
-        "Lives in the old part of Porto.",
+        "Lives in the old part of St. Ives.",
         "Likes tea. Green is best.",
     ]
 

@@ -85,13 +85,17 @@ _BARE_VALUE = re.compile(
 )
 # What else is noted beside a password. "Mail account" names whose password it is.
 _OTHER_FIELD = re.compile(
-    r"login|account|host|server|network"
-    r"|.*\b(?:user|(?:user|host|nick)?name|port|region|model|ssid|date|updated|id)",
+    r"login|account|host|server|network|user|(?:user |client |app )?id"
+    r"|.*\b(?:(?:user|host|nick)?name|port|region|model|ssid|date|updated)",
     re.IGNORECASE,
 )
 _HOST = re.compile(r"(?:[a-z0-9-]+\.){2,}[a-z]{2,}|[a-z0-9-]+\.(?:com|net|org|io|dev|local|lan)")
-# Without one of these, "the password to" goes on to a person or a device.
-_CHANGED = re.compile(r"\b(?:chang|(?:re)?set|updat|switch|rotat)", re.IGNORECASE)
+# After one of these, "the password to" goes on to a person or a device.
+_PASSED_ON = re.compile(
+    r"\b(?:sen[dt]|giv|gave|e?mail|text|shar|tell|forg[eo]t|los[et]|kn[eo]w|remember|need|ask)"
+    r"\w*(?: [\w'’]+){0,3} $",
+    re.IGNORECASE,
+)
 _ONLY_TO = re.compile(r"""(?!.* from ).* to ["'`*“‘\\ ]*""")
 # Mixed characters that are no password: an email address, a time, a path, a compound, some code.
 _OTHER_VALUE = re.compile(
@@ -179,7 +183,7 @@ def _labelled(found: re.Match[str]) -> Span | None:
 def _names_a_recipient(found: re.Match[str]) -> bool:
     start, end = found.start(), found.start("value")
     only_to = _ONLY_TO.fullmatch(found.string, start, end)
-    return bool(only_to) and not _CHANGED.search(found.string, max(0, start - 60), end)
+    return bool(only_to and _PASSED_ON.search(found.string, max(0, start - 60), start))
 
 
 def _is_password(value: str) -> bool:

@@ -9,6 +9,7 @@ from markdown_it.token import Token
 from memlens.errors import DamagedFileError
 from memlens.language.dates import DATE
 from memlens.language.secrets import MASK
+from memlens.language.sentences import sentences
 from memlens.reading.markdown import block_tokens, plain
 from memlens.reading.safe_yaml import parse_yaml
 
@@ -19,7 +20,6 @@ _LITERAL = re.compile(r"(?<=\w)\*(?=\w)|\\\\[\w.$-]+\\\S*|\b[A-Z]:\\\S*")
 _INNER_STAR = re.compile(r"\*(?<=\w\*)\w")
 _HIDE, _SHOW = str.maketrans("*\\", "\ufdd0\ufdd1"), str.maketrans("\ufdd0\ufdd1", "*\\")
 _OTHER_BULLET = re.compile(rf"^([ \t]*)(?!{MASK.pattern})(?:[•◦▪‣●·]|[–—](?=[ \t]))[ \t]*", re.M)
-_ENDS = (".", "!", "?")
 _DATED_LINE = re.compile(rf"(?:[-*] |\d+\. )?\[(?:{DATE}|unknown)\]", re.IGNORECASE)
 
 
@@ -158,7 +158,7 @@ class _Builder:
         """Markdown adds the next lines to an item. A new sentence at the margin is its own note."""
         lines, (start, end) = inline.content.split("\n"), inline.map or (0, 1)
         for number in range(1, len(lines)):
-            if lines[number - 1].endswith(_ENDS) and self._source[start + number][:1].isupper():
+            if self._source[start + number][:1].isupper() and _ends_a_sentence(lines[number - 1]):
                 own, after = "\n".join(lines[:number]), "\n".join(lines[number:])
                 return (
                     inline.copy(content=own, map=[start, start + number]),
@@ -219,6 +219,10 @@ class _Builder:
     def _lines(self, node: Token) -> tuple[int, int]:
         start, end = node.map or (0, 1)
         return start + self._first_line, end + self._first_line - 1
+
+
+def _ends_a_sentence(line: str) -> bool:
+    return sentences(f"{line} Next")[-1] == "Next"
 
 
 def _is_fenced_list(fence: Token) -> bool:

@@ -19,6 +19,9 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+# On Windows, the first would be a sign such as ‡ or a capital in the middle of a word.
+_MAC_ACCENT = re.compile(rb"(?<=[A-Za-z])[\x87-\x90\x9f](?=[a-z])|(?<=[a-z])\x8e")
+_WINDOWS_ACCENT = re.compile(rb"[a-z][\xe0-\xfc]")
 _RETURNS = re.compile(r"(?<!\r)\r++\n")
 
 
@@ -118,6 +121,7 @@ def _guess_encoding(data: bytes) -> str:
         return "utf-8"
     # Accents scattered among Latin letters give a detector too little to go on.
     if not re.search(rb"[\x80-\xff]{4}", data):
-        return "windows-1252"
+        is_mac = _MAC_ACCENT.search(data) and not _WINDOWS_ACCENT.search(data)
+        return "mac_roman" if is_mac else "windows-1252"
     best = from_bytes(data).best()
     return best.encoding if best else "windows-1252"

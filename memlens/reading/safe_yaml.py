@@ -1,7 +1,7 @@
 """YAML from strangers: plain data only, within limits."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -25,6 +25,19 @@ def compose_yaml(text: str) -> yaml.Node | None:
     with _reading_yaml(text):
         root: yaml.Node | None = yaml.compose(text, _Yaml)
         return root
+
+
+def refuse_cut_text(text: str, keywords: Container[str] = ()) -> None:
+    """YAML ends `Posts in #releases` at the hash. `keywords` are fields that hold no prose."""
+    lines, field = text.split("\n"), ""
+    with _reading_yaml(text):
+        for event in yaml.parse(text, _Yaml):
+            if isinstance(event, yaml.ScalarEvent) and (end := event.end_mark):
+                rest = "".join(lines[end.line : end.line + 1])[end.column : end.column + 3]
+                if not event.style and field not in keywords and re.match(r" #[^\s#]", rest):
+                    advice = "Put the text in quotes, or a space after the # of a comment."
+                    raise DamagedFileError(f"YAML drops all after its #. {advice}", end.line + 1)
+                field = event.value
 
 
 class _Texts(yaml.CBaseLoader):

@@ -33,7 +33,7 @@ def decide(
     """One decision for every entry, saved all together or not at all."""
     wording = one_line(wording)
     _check(entries, decision, wording, due)
-    decided = []
+    decided, shown = [], masked(wording, evaluation.masks_in(snapshot))
     with REVIEWS.changing() as reviews:
         for done, entry in enumerate(entries):
             progress("Filling in the worksheets", done / len(entries))
@@ -46,7 +46,7 @@ def decide(
             if decision in FIXING:
                 # A decision that cannot be tested is refused now, not at the next import.
                 bare_scenario(review)
-            review.record(f"{DECISIONS[decision]}{f': “{wording}”' if wording else '.'}")
+            review.record(f"{DECISIONS[decision]}{f': “{shown}”' if wording else '.'}")
             decided.append(review)
     return decided
 
@@ -59,7 +59,7 @@ def edit(snapshot: Snapshot, entry: Entry, fields: Mapping[str, str]) -> Review:
         review = _review_of(snapshot, entry, reviews)
         before = dict(review.edits)
         for name, typed in fields.items():
-            text = masked(storable(typed).strip())
+            text = masked(storable(typed).strip(), evaluation.masks_in(snapshot))
             review.edits[name] = text
             if text in ("", review.filled.get(name, NOT_RECORDED)):
                 del review.edits[name]

@@ -87,10 +87,11 @@ def _after_fixing(review: Review, snapshot: Snapshot, copies: list[Memory]) -> s
         return f"it has returned, in {copies[0].place}."
     if copies or not review.wording:
         return None
-    wordings = [digest(masked(review.wording))]
+    wording = masked(review.wording, evaluation.masks_in(snapshot))
+    wordings = [digest(wording)]
     corrections = in_force(snapshot, wordings, review.owner)
     if not corrections and cases(snapshot).worded(wordings, review.owner):
-        return f"your wording {what_became_of(snapshot, review.wording, wordings, review.owner)}"
+        return f"your wording {what_became_of(snapshot, wording, wordings, review.owner)}"
     for case in map(cases(snapshot).of, corrections):
         if doubt := new_doubt(case, review.findings):
             review.findings += case.findings

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from memlens.eval import RunSummary, list_runs
+from memlens.eval import RunSummary, list_runs, masks_in
 from memlens.language.dates import day, moment
 from memlens.masking import masked
 from memlens.review.queue import Entry
@@ -48,7 +48,8 @@ def sheet(snapshot: Snapshot, entry: Entry, runs: list[RunSummary] | None = None
             known["recheck"] = f"On {review.due_day}. {known.get('recheck', '')}".strip()
         removed = f"Run {review.run}, which has been deleted." if review.run else ""
         known["verification"] = describe_run(run) if run else removed
-    fields = {name: masked(known.get(name) or NOT_RECORDED) for name in FIELDS}
+    like = masks_in(snapshot)
+    fields = {name: masked(known.get(name) or NOT_RECORDED, like) for name in FIELDS}
     edited, history = (list(review.edits), review.history) if review else ([], [])
     return Sheet(entry, _standing(entry), fields, edited, run, history)
 

@@ -27,7 +27,7 @@ def pick_scenario(snapshot: Snapshot | None) -> Form | None:
         markup.warning(problem)
     offered: dict[str, Offer] = {}
     for offer in offers:
-        title = _title(offer)
+        title = _title(offer, snapshot)
         offered[f"{title} {len(offered) + 1}" if title in offered else title] = offer
     export = snapshot.name if snapshot else ""
     options, key = [*offered, NEW, UPLOAD], f"scenario of {export}"
@@ -70,8 +70,8 @@ def save_buttons(form: Form, scenario: Scenario) -> None:
         )
 
 
-def _title(offer: Offer) -> str:
-    scenario = evaluation.masked_scenario(offer.scenario)
+def _title(offer: Offer, snapshot: Snapshot | None) -> str:
+    scenario = evaluation.masked_scenario(offer.scenario, snapshot)
     change = "forget it" if scenario.forgets else shorten(scenario.correction or "", 50)
     tried = [wording.APPLY_TITLES[scenario.apply].lower()] if scenario.apply != "none" else []
     saved = [scenario.id] if offer.source == "saved" else []
