@@ -1,8 +1,9 @@
 """Searches very many texts at once, without reading each in Python."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
-from itertools import chain, compress, islice
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import partial
+from itertools import compress, islice
 
 import numpy as np
 import pyarrow as pa
@@ -14,23 +15,47 @@ from memlens.language.remembered import Remembered
 from memlens.language.words import keywords_of_piece, normalise
 from memlens.parallel import in_parallel
 
-BATCH_BYTES = 2_000_000
+BATCH_BYTES = 4_000_000
 TEXTS_AT_ONCE = 20_000
-PIECES_REMEMBERED = 300_000
+PIECES_REMEMBERED, PIECES_IN_ARROW = 300_000, 150_000
+_NUMBERS = pa.list_(pa.int64())
 # No keyword has one of the first in it, or starts or ends with one of the second.
 _BREAKS, _EDGES = b'"()[]{}<>*`|\\;!$^', ".,:?-'"
 _TO_SPACES = bytes.maketrans(_BREAKS, b" " * len(_BREAKS))
 _CLOCK = r"(\d) ?([aApP])(?:[mM]\b|\.[mM]\.)"
 
 
+class _Wanted:
+    """The numbers of the wanted words in each piece of text.
+
+    Known pieces are looked up in Arrow, which unlike a `dict` lets the other thread run.
+    """
+
+    def __init__(self, numbered: Mapping[str, int]) -> None:
+        def numbers_in(piece: str) -> tuple[int, ...]:
+            found = keywords_of_piece(normalise(piece))
+            return tuple([numbered[word] for word in found if word in numbered])
+
+        self._numbers_in = Remembered(numbers_in, PIECES_REMEMBERED).__getitem__
+        self._known = pa.array([], pa.string()), pa.array([], _NUMBERS)
+
+    def in_each(self, pieces: pa.Array) -> pa.Array:
+        known, held = self._known
+        places = pc.index_in(pieces, value_set=known)
+        new = pieces.filter(is_new := places.is_null())
+        added = pa.array(list(map(self._numbers_in, new.to_pylist())), _NUMBERS)
+        held = pa.concat_arrays([held, added])
+        # The commonest pieces come first, and a longer list would cost more than it saves.
+        if len(known) < PIECES_IN_ARROW:
+            self._known = pa.concat_arrays([known, new]), held
+        at_the_end = pa.array(np.arange(len(known), len(held), dtype=np.int32))
+        return held.take(pc.replace_with_mask(places, is_new, at_the_end))
+
+
 def index_for(words: Collection[str], texts: Iterable[str]) -> WordIndex:
     """For these words, the index that each text's `keywords` would give."""
     numbered = {word: number for number, word in enumerate(words)}
-
-    def numbers_in(piece: str) -> tuple[int, ...]:
-        return tuple([numbered[w] for w in keywords_of_piece(normalise(piece)) if w in numbered])
-
-    wanted = Remembered(numbers_in, PIECES_REMEMBERED).__getitem__
+    wanted = _Wanted(numbered)
     han = HanWords(numbered)
     found: dict[int, list[Documents]] = defaultdict(list)
     size = 0
@@ -52,8 +77,10 @@ def index_for(words: Collection[str], texts: Iterable[str]) -> WordIndex:
 def matching(pattern: str, texts: Iterable[str]) -> Iterator[bool]:
     """Whether each text has a match for an RE2 pattern. A long pattern costs no more time."""
     encoded = (text.encode("utf-8", "replace") for text in texts)
-    while batch := list(islice(encoded, TEXTS_AT_ONCE)):
-        yield from pc.match_substring_regex(pa.array(batch, pa.string()), pattern).to_pylist()
+    batches = iter(lambda: list(islice(encoded, TEXTS_AT_ONCE)), [])
+    columns = (pa.array(batch, pa.string()) for batch in batches)
+    for hits in in_parallel(partial(pc.match_substring_regex, pattern=pattern), columns):
+        yield from hits.to_pylist()
 
 
 def _batches(texts: Iterable[str]) -> Iterator[list[bytes]]:
@@ -67,9 +94,7 @@ def _batches(texts: Iterable[str]) -> Iterator[list[bytes]]:
         yield batch
 
 
-def _pairs(
-    texts: list[bytes], wanted: Callable[[str], tuple[int, ...]], han: HanWords
-) -> tuple[Numbers, Documents]:
+def _pairs(texts: list[bytes], wanted: _Wanted, han: HanWords) -> tuple[Numbers, Documents]:
     """Each word's number with each text that holds it, sorted."""
     column, found = pa.array(texts, pa.string()), []
     if (chosen := with_han(texts)).any():
@@ -83,19 +108,15 @@ def _pairs(
     return pairs >> 32, pairs.astype(np.int32)
 
 
-def _held(texts: pa.Array, wanted: Callable[[str], tuple[int, ...]]) -> tuple[Numbers, Numbers]:
+def _held(texts: pa.Array, wanted: _Wanted) -> tuple[Numbers, Numbers]:
     """For each occurrence, the word's number and the text's."""
     joined = pc.replace_substring_regex(texts, _CLOCK, r"\1\2m ")
     split = pc.ascii_split_whitespace(joined)
     pieces = split.flatten().dictionary_encode()
     trimmed = pc.ascii_trim(pieces.dictionary, _EDGES).dictionary_encode()
-    held = list(map(wanted, trimmed.dictionary.to_pylist()))
-    counts = np.fromiter(map(len, held), np.int32, len(held))
-    numbers = np.fromiter(chain.from_iterable(held), np.int64)
-    kinds = trimmed.indices.to_numpy()[pieces.indices.to_numpy()]
-    places = np.flatnonzero(counts[kinds] > 0)
-    kinds, owners = kinds[places], pc.list_parent_indices(split).to_numpy()[places]
-    # A piece can hold several words, so it gets a row for each.
-    each = counts[kinds]
-    rows = (counts.cumsum()[kinds] - each.cumsum()).repeat(each) + np.arange(each.sum())
-    return numbers[rows], owners.repeat(each)
+    held = wanted.in_each(trimmed.dictionary)
+    kinds = trimmed.indices.take(pieces.indices)
+    has_any = pc.greater(held.value_lengths(), 0).take(kinds)
+    found = held.take(kinds.filter(has_any))
+    owners = pc.list_parent_indices(split).filter(has_any).take(pc.list_parent_indices(found))
+    return found.flatten().to_numpy(), owners.to_numpy()
