@@ -16,15 +16,18 @@ class Cancelled(BaseException):
 
 class Job(Generic[Outcome]):
     def __init__(
-        self, work: Callable[[Progress], Outcome], after: "Job[Outcome] | None" = None
+        self,
+        work: Callable[[Progress], Outcome],
+        after: "Job[Outcome] | None" = None,
+        step: str = "Starting",
     ) -> None:
         """It starts at once, or when the job `after` has ended."""
-        self._position = ("Starting", 0.0)
+        self._position = (step, 0.0)
         self._after = after
         self._cancelled = threading.Event()
         self._ended = threading.Event()
         self._future: Future[Outcome] = Future()
-        # A daemon, so that closing the dashboard does not wait for it.
+        # A daemon, so that closing the program does not wait for it.
         threading.Thread(target=self._run, args=[work], daemon=True).start()
 
     @property
