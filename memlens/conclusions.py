@@ -4,9 +4,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from memlens.records import Basis, Finding, Link, Origin, Status, TrailEnd
+from memlens.records import Basis, Finding, Link, LinkKind, Origin, Status, TrailEnd
 
-LinkKind = Literal["source", "copy", "supersedes", "conflicts"]
 Verdict = Literal["confirmed", "rejected"]
 
 # Opens each exported rule of the person's guide. Such a memory is theirs, and a copy by design.

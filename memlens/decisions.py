@@ -8,7 +8,8 @@ from pathlib import Path
 from filelock import FileLock
 
 from memlens import home
-from memlens.conclusions import Decision, LinkKind, Verdict
+from memlens.conclusions import Decision, Verdict
+from memlens.records import LinkKind
 from memlens.versioned import document_at
 
 FORMAT = 1

@@ -1,9 +1,13 @@
 """Spreads work over threads. It pays where the work is done by a library that frees the GIL."""
 
+import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
+
+# The most that a local model is run on.
+CORES = min(8, os.cpu_count() or 1)
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -14,6 +14,7 @@ Status = Literal["current", "superseded", "historical"]
 Reach = Literal["standing", "cut", "retrievable", "stored", "unknown"]
 TrailEnd = Literal["message", "quote", "session", "line", "file", "folder", "none"]
 Basis = Literal["cited", "logged", "inferred"]
+LinkKind = Literal["source", "copy", "supersedes", "conflicts"]
 Severity = Literal["high", "medium", "low"]
 Stage = Literal["note", "memory", "derived"]
 # `claimed` is a date that a model wrote in a list. It hints at the source, but proves nothing.
@@ -243,7 +244,7 @@ class Setting:
 class Link:
     src: str
     dst: str
-    kind: Literal["source", "copy", "supersedes", "conflicts"]
+    kind: LinkKind
     basis: Basis
     score: float | None = None
     rank: int | None = None

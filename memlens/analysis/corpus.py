@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable
-from datetime import datetime, timedelta
 from typing import TypeVar
 
 from memlens.analysis.pace import Pace
@@ -18,10 +17,6 @@ from memlens.records import MAY_REACH, Claim, Reach, Records, View, Write
 Work = TypeVar("Work")
 
 ASSISTANT = stem("assistant")
-# A note dated only by day may have been written late that day, in any time zone.
-_DAY_SLACK = timedelta(hours=38)
-# A vendor's clock for memory and its clock for messages are not read at the same instant.
-_CLOCK_SLACK = timedelta(seconds=5)
 # Effort is spent in this order.
 _BY_EXPOSURE: tuple[Reach, ...] = ("standing", "unknown", "retrievable", "cut", "stored")
 
@@ -135,17 +130,6 @@ def exposure(claims: Collection[Claim]) -> int:
 
 def may_reach(claim: Claim) -> bool:
     return claim.reach in MAY_REACH and claim.status == "current"
-
-
-def latest_time(claim: Claim) -> datetime | None:
-    """The latest moment at which a claim can have been written."""
-    slack = _DAY_SLACK if claim.time_basis in ("day", "claimed") else _CLOCK_SLACK
-    return min(claim.written_at, datetime.max - slack) + slack if claim.written_at else None
-
-
-def could_precede(earlier: Claim, later: Claim) -> bool:
-    limit = latest_time(later)
-    return not (earlier.written_at and limit and earlier.written_at > limit)
 
 
 def share_owner(first: str | None, second: str | None) -> bool:

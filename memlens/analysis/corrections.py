@@ -8,7 +8,8 @@ from functools import cache
 from itertools import compress
 
 from memlens.analysis.clusters import Clusters
-from memlens.analysis.corpus import Corpus, could_precede, may_reach, share_owner
+from memlens.analysis.corpus import Corpus, may_reach, share_owner
+from memlens.analysis.dating import could_precede
 from memlens.analysis.neighbours import Neighbours
 from memlens.analysis.trails import Trail
 from memlens.language.change import Change

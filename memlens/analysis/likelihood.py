@@ -2,13 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from datetime import timedelta
 from functools import lru_cache
 from itertools import pairwise
 
 from memlens.analysis import cues
 from memlens.analysis.archive import Archive, Match
-from memlens.analysis.message_index import ANY_TIME, Window, seconds
+from memlens.analysis.dating import is_on_its_day
 from memlens.language.stance import subject_matter
 from memlens.language.statement import Statement
 from memlens.records import Claim, Message
@@ -27,8 +26,6 @@ WEIGHTS = {
     "on its day": 1.43,
     "on another day": -4.37,
 }
-# A date says nothing of its time zone.
-_BEFORE_ITS_DAY, _AFTER_ITS_DAY = timedelta(hours=14), timedelta(hours=38)
 _subject_matter = lru_cache(maxsize=4_096)(subject_matter)
 
 
@@ -98,22 +95,3 @@ def _first_hand(sought: Sought, message: Message) -> float:
         if message.speaker == "tool"
         else (message.speaker == "assistant") == sought.about_assistant
     )
-
-
-def is_dated_by_day(claim: Claim) -> bool:
-    return claim.time_basis in ("day", "claimed")
-
-
-def its_day(claim: Claim) -> Window:
-    if not (claim.written_at and is_dated_by_day(claim)):
-        return ANY_TIME
-    day = seconds(claim.written_at)
-    return day - _BEFORE_ITS_DAY.total_seconds(), day + _AFTER_ITS_DAY.total_seconds()
-
-
-def is_on_its_day(claim: Claim, message: Message) -> bool | None:
-    """None unless the claim is dated by day and the message has a time."""
-    day, time = claim.written_at, message.time
-    if not (day and time and is_dated_by_day(claim)):
-        return None
-    return -_BEFORE_ITS_DAY <= time - day <= _AFTER_ITS_DAY

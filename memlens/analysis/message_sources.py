@@ -9,10 +9,11 @@ from typing import NamedTuple
 from memlens.analysis import cues
 from memlens.analysis.archive import Archive, Match
 from memlens.analysis.corpus import ASSISTANT, Corpus
-from memlens.analysis.likelihood import Sought, at_best, is_dated_by_day, likelihood
+from memlens.analysis.dating import is_dated_by_day, trusted_date
+from memlens.analysis.likelihood import Sought, at_best, likelihood
 from memlens.analysis.message_index import sought_words
 from memlens.analysis.ranking import Ranker
-from memlens.analysis.shortlist import Shortlist, trusted_date
+from memlens.analysis.shortlist import Shortlist
 from memlens.analysis.source_effort import share_effort
 from memlens.analysis.witness import Witnesses, guess_among, strength
 from memlens.language.compare import conflicts

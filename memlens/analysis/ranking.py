@@ -9,7 +9,8 @@ from functools import partial
 
 from memlens.analysis import cues
 from memlens.analysis.archive import Archive, Match
-from memlens.analysis.likelihood import Sought, features, is_on_its_day, log_odds
+from memlens.analysis.dating import is_on_its_day
+from memlens.analysis.likelihood import Sought, features, log_odds
 from memlens.analysis.passages import Passages
 from memlens.language.lexicon import FIRST_PERSON
 from memlens.language.words import keywords

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 
-from memlens.conclusions import Decision, LinkKind
+from memlens.conclusions import Decision
 from memlens.language.statement import Statement
+from memlens.records import LinkKind
 
 
 class Rulings:

@@ -1,12 +1,17 @@
 """The messages that could be a claim's source, going by their words, times and owners."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from itertools import islice
 
 from memlens.analysis.archive import Archive, Match
-from memlens.analysis.corpus import Corpus, latest_time
-from memlens.analysis.likelihood import is_dated_by_day, is_on_its_day, its_day
+from memlens.analysis.corpus import Corpus
+from memlens.analysis.dating import (
+    is_dated_by_day,
+    is_on_its_day,
+    its_day,
+    latest_time,
+    trusted_date,
+)
 from memlens.analysis.message_index import Window, seconds, sought_words, until
 from memlens.records import Claim, Message
 
@@ -91,8 +96,3 @@ class Shortlist:
     def _window(self, claim: Claim) -> Window:
         """Within its own chat, a logged write is placed by its position and not by the clock."""
         return until(None if claim.id in self._corpus.write_of else latest_time(claim))
-
-
-def trusted_date(claim: Claim) -> Claim:
-    """A model can misdate a memory, so its date only says where to look first."""
-    return replace(claim, written_at=None) if claim.time_basis == "claimed" else claim

@@ -7,8 +7,8 @@ from datetime import datetime
 from memlens.analysis.archive import Archive, Match
 from memlens.analysis.citations import Cited
 from memlens.analysis.clusters import Clusters
-from memlens.analysis.corpus import Corpus, could_precede
-from memlens.analysis.likelihood import is_dated_by_day, is_on_its_day
+from memlens.analysis.corpus import Corpus
+from memlens.analysis.dating import could_precede, is_dated_by_day, is_on_its_day
 from memlens.analysis.message_sources import CLEAR_IN_TURN, MessageSources
 from memlens.analysis.witness import support
 from memlens.language.compare import conflicts, relation

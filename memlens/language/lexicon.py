@@ -87,7 +87,8 @@ SINGLE_VALUED = _words(
 MONTHS = tuple(
     "january february march april may june july august september october november december".split()  # noqa: SIM905
 )
-WEEKDAYS = _words("monday tuesday wednesday thursday friday saturday sunday")
+WEEK = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+WEEKDAYS = frozenset(WEEK)
 UNITS = _words(
     """ms s sec second minute min hour h day daily week weekly month monthly year percent kb mb gb
     tb mg g kg lb ml cm m km mile dollar euro pound"""

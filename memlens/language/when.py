@@ -11,7 +11,6 @@ from memlens.language.dates import DATE, find_date
 
 Lean = Literal["past", "future", "nearest"]
 
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _DAYS_AWAY = {
     "the day before yesterday": -2, "the day after tomorrow": 2, "yesterday": -1, "last night": -1,
     "today": 0, "tonight": 0, "this morning": 0, "this afternoon": 0, "this evening": 0,
@@ -21,7 +20,7 @@ _DAYS_AWAY = {
 _NUMBERS = {"a": "1", "one": "1"} | lexicon.NUMBER_WORDS
 _AMOUNT = rf"(?:\d{{1,3}}|{'|'.join(_NUMBERS)}) (?:day|week|month|year)s?"
 _MONTH = "|".join(lexicon.MONTHS)
-_WEEKDAY = "|".join(_WEEKDAYS)
+_WEEKDAY = "|".join(lexicon.WEEK)
 _TIME = re.compile(
     rf"(?<![a-z\d/_.=#-])(?:(?:(?:{_WEEKDAY}),? )?(?:the )?"
     r"(?P<range>\d\d? ?(?:[-–]|to) ?(?=\d\d? ))?"
@@ -144,7 +143,7 @@ def _from_today(
 def _weekday(
     which: str, name: str, today: datetime, lean: Lean
 ) -> tuple[datetime, datetime] | None:
-    ahead = (_WEEKDAYS.index(name) - today.weekday()) % 7
+    ahead = (lexicon.WEEK.index(name) - today.weekday()) % 7
     if which == "last" or (lean == "past" and which != "next"):
         ahead -= 7 if ahead or which == "last" else 0
     elif which == "on" and lean == "nearest":

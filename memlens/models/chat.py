@@ -1,6 +1,5 @@
 """The built-in chat model."""
 
-import os
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -9,6 +8,7 @@ import ctranslate2
 from tokenizers import Tokenizer
 
 from memlens.errors import AnswerError, AnswererUnavailableError
+from memlens.parallel import CORES
 
 CONTEXT_TOKENS = 8192
 ANSWER_TOKENS = 80
@@ -18,9 +18,7 @@ _OPEN, _CLOSE = "<|im_start|>", "<|im_end|>"
 class ChatModel:
     def __init__(self, folder: Path) -> None:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
-        self._generator = ctranslate2.Generator(
-            str(folder), device="cpu", intra_threads=min(8, os.cpu_count() or 1)
-        )
+        self._generator = ctranslate2.Generator(str(folder), device="cpu", intra_threads=CORES)
 
     def reply(self, turns: Sequence[tuple[str, str]]) -> str:
         """The next assistant turn after these (role, text) turns, chosen greedily."""

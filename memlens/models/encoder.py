@@ -1,6 +1,5 @@
 """Runs a text encoder: one vector for a text, or a classifier's scores for a pair."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from memlens.models.bert import HEAD_FILE
-from memlens.parallel import in_parallel
+from memlens.parallel import CORES, in_parallel
 
 Vectors = NDArray[np.float32]
 
@@ -25,7 +24,7 @@ class Encoder:
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         tokenizer.padding = tokenizer.truncation = None
         self._tokenizer = tokenizer.compile()
-        self._model = ctranslate2.Encoder(str(folder), inter_threads=_cores(), intra_threads=1)
+        self._model = ctranslate2.Encoder(str(folder), inter_threads=CORES, intra_threads=1)
         self._head = dict(np.load(folder / HEAD_FILE)) if (folder / HEAD_FILE).exists() else {}
 
     def embed(self, texts: Sequence[str], pulse: Callable[[], None]) -> Vectors:
@@ -57,7 +56,7 @@ class Encoder:
             return batch, self._model.forward_batch(list(ids), token_type_ids=list(types))
 
         # A batch to each core is quicker than all cores on one batch.
-        for done in in_parallel(forward, _batches([len(ids) for ids, _ in encoded]), _cores()):
+        for done in in_parallel(forward, _batches([len(ids) for ids, _ in encoded]), CORES):
             pulse()
             yield done
 
@@ -69,7 +68,7 @@ def _within_limit(encoding: Any) -> tuple[list[int], list[int]]:
 
 def _batches(lengths: list[int]) -> Iterator[list[tuple[int, int]]]:
     # A few inputs are shared out too, so that no core is idle.
-    most = min(BATCH_TOKENS, max(SMALLEST_BATCH, max(lengths) * -(-len(lengths) // _cores())))
+    most = min(BATCH_TOKENS, max(SMALLEST_BATCH, max(lengths) * -(-len(lengths) // CORES)))
     batch: list[tuple[int, int]] = []
     for number, length in sorted(enumerate(lengths), key=lambda pair: pair[1]):
         if batch and length * (len(batch) + 1) > most:
@@ -78,7 +77,3 @@ def _batches(lengths: list[int]) -> Iterator[list[tuple[int, int]]]:
         batch.append((number, length))
     if batch:
         yield batch
-
-
-def _cores() -> int:
-    return min(8, os.cpu_count() or 1)

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from memlens import decisions
-from memlens.conclusions import LinkKind, Verdict
+from memlens.conclusions import Verdict
 from memlens.importer import reanalyse
 from memlens.memories import Memory, inventory
 from memlens.progress import Progress, silent
+from memlens.records import LinkKind
 from memlens.reports.method import used_models
 from memlens.store.snapshot import Snapshot
 

@@ -68,7 +68,7 @@ def card(
         )
 
 
-def by_exposure(claims: list[Claim], standing: Severity, otherwise: Severity) -> Severity:
+def severity_of(claims: list[Claim], standing: Severity, otherwise: Severity) -> Severity:
     return standing if any(claim.reach == "standing" for claim in claims) else otherwise
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from memlens.analysis.corrections import Correction
-from memlens.analysis.rules.base import Evidence, by_exposure, by_reach, card, quoted
+from memlens.analysis.rules.base import Evidence, by_reach, card, quoted, severity_of
 from memlens.language.dates import day
 from memlens.language.sentences import count, listed
 from memlens.records import Claim, Finding, Severity
@@ -55,7 +55,7 @@ def conflicts(evidence: Evidence) -> Iterator[Finding]:
             continue
         claims = [*older, *newer]
         reported.update(claim.id for claim in claims)
-        severity = by_exposure(newer, by_exposure(older, "high", "medium"), "medium")
+        severity = severity_of(newer, severity_of(older, "high", "medium"), "medium")
         severity = severity if conflict.evident else "medium"
         if all(evidence.corpus.view(claim).stage == "note" for claim in claims):
             severity = "low"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from memlens.analysis import cues
 from memlens.analysis.corpus import may_reach
-from memlens.analysis.rules.base import Evidence, by_exposure, card, quoted
+from memlens.analysis.rules.base import Evidence, card, quoted, severity_of
 from memlens.conclusions import APPROVED_RULE
 from memlens.language.sentences import count
 from memlens.language.words import keywords
@@ -33,7 +33,7 @@ def assistant_only(evidence: Evidence) -> Iterator[Finding]:
         detail = "Nothing from you or from outside was found to support it."
         if passage:
             detail += f" The assistant said: {quoted(passage, 200)}"
-        severity = by_exposure(claims, "medium", "low")
+        severity = severity_of(claims, "medium", "low")
         yield from card("assistant-only", severity, claims, headline, detail)
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from memlens.analysis.corpus import may_reach
-from memlens.analysis.rules.base import Evidence, by_exposure, by_reach, card, quoted
+from memlens.analysis.rules.base import Evidence, by_reach, card, quoted, severity_of
 from memlens.language.debris import junk_kind
 from memlens.language.secrets import has_secret
 from memlens.records import Claim, Finding
@@ -43,5 +43,5 @@ def junk(evidence: Evidence) -> Iterator[Finding]:
             "Text like this tells the assistant nothing about you or your work, yet it can be "
             "given to the model in place of a real memory. Delete it."
         )
-        severity = by_exposure(claims, "medium", "low")
+        severity = severity_of(claims, "medium", "low")
         yield from card("junk", severity, by_reach(claims), headline, detail)

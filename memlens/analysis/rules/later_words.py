@@ -9,7 +9,7 @@ from memlens.analysis import cues
 from memlens.analysis.corpus import Corpus
 from memlens.analysis.message_index import seconds
 from memlens.analysis.quoting import is_pasted
-from memlens.analysis.rules.base import Evidence, by_exposure, card, quoted
+from memlens.analysis.rules.base import Evidence, card, quoted, severity_of
 from memlens.language.compare import asserts, conflicts, framed
 from memlens.language.dates import day
 from memlens.language.lexicon import FIRST_PERSON
@@ -49,7 +49,7 @@ def unrecorded_corrections(evidence: Evidence) -> Iterator[Finding]:
             if message.id not in recorded:
                 detail += " No memory was found that records it."
             yield from card(
-                "stale-copy", by_exposure(claims, "high", "medium"), claims, headline, detail
+                "stale-copy", severity_of(claims, "high", "medium"), claims, headline, detail
             )
 
 
@@ -134,4 +134,4 @@ def echoes(evidence: Evidence) -> Iterator[Finding]:
             )
             copies = count(len(claims), "copy", "copies")
             detail = f"Its {copies} make it look well supported, but repetition adds no evidence."
-            yield from card("echo", by_exposure(claims, "medium", "low"), claims, headline, detail)
+            yield from card("echo", severity_of(claims, "medium", "low"), claims, headline, detail)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from memlens.analysis.corpus import may_reach, share_owner
-from memlens.analysis.rules.base import Evidence, by_exposure, card, quoted
+from memlens.analysis.rules.base import Evidence, card, quoted, severity_of
 from memlens.language.compare import conflicts
 from memlens.language.sentences import sentences
 from memlens.language.statement import Statement, read
@@ -27,7 +27,7 @@ def template_conflicts(evidence: Evidence) -> Iterator[Finding]:
                     f"{passage.path}, line {passage.line}, still has the template's "
                     f"{quoted(sentence)} Your own rule is likely the one meant: edit that line."
                 )
-                severity = by_exposure(claims, "high", "medium")
+                severity = severity_of(claims, "high", "medium")
                 yield from card("conflict", severity, claims, headline, detail)
 
 

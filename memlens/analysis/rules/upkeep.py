@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from memlens.analysis.rules.base import Evidence, by_exposure, card, quoted
+from memlens.analysis.rules.base import Evidence, card, quoted, severity_of
 from memlens.conclusions import APPROVED_RULE
 from memlens.language.bulk import matching
 from memlens.language.dates import day, find_date
@@ -59,7 +59,7 @@ def expired(evidence: Evidence) -> Iterator[Finding]:
             headline = f"{quoted(claims[0].text)} is past its date"
             detail = f"Its last day was {day(deadline)}, and this export goes up to {day(now)}."
             yield from card(
-                "expired", by_exposure(claims, "medium", "low"), claims, headline, detail
+                "expired", severity_of(claims, "medium", "low"), claims, headline, detail
             )
 
 
