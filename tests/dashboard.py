@@ -8,7 +8,7 @@ import time
 from contextlib import contextmanager
 from http.client import HTTPConnection
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 QUIET_CHROMIUM = [
     "--disable-gpu",
@@ -72,7 +72,11 @@ def browser_tab(port):
         page = browser.new_page(base_url=origin, viewport={"width": 1400, "height": 1600})
         page.set_default_timeout(60_000)
         page.route(lambda url: not url.startswith(origin), refuse)
-        yield page, outside
+        try:
+            yield page, outside
+        except (AssertionError, Error) as failure:
+            failure.add_note(f"The page, at {page.url}:\n{page.inner_text('body')}")
+            raise
         browser.close()
 
 

@@ -28,6 +28,9 @@ def main() -> None:
             page.run()
     except MemlensError as error:
         markup.error(str(error))
+    # A run that a click has overtaken stops here. If it ended, Streamlit would drop the newer run's
+    # fragments, and its progress bars would never move again.
+    st.empty()
 
 
 def _not_yet(title: str) -> None:
