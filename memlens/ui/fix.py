@@ -23,7 +23,7 @@ from memlens.fixing.writing import (
 from memlens.language.sentences import count, listed
 from memlens.progress import Progress, part_of
 from memlens.store.snapshot import Snapshot
-from memlens.ui import eval_report, fix_plan, kept_results, links, markup, work
+from memlens.ui import eval_report, fix_plan, kept_results, links, markup, session, work
 from memlens.ui.answer_sources import ask
 from memlens.ui.worked_out import worked_out
 
@@ -132,8 +132,7 @@ def _import_button(state: _Fix, label: str, new_import: Callable[[Progress], Sna
 
 def _go_on(state: _Fix) -> None:
     if snapshot := work.outcome(f"{state.key} import"):
-        st.query_params["export"] = snapshot.name
-        st.rerun()
+        session.switch_to(snapshot.name)
 
 
 def _confirm(state: _Fix) -> None:

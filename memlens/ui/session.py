@@ -1,5 +1,7 @@
 """Which export and which memory this browser tab is looking at. Both live in the URL."""
 
+from typing import NoReturn
+
 import streamlit as st
 
 from memlens.memories import Inventory, Memory
@@ -63,6 +65,12 @@ def chosen_memory(held: Inventory) -> Memory | None:
 
 def choose_memory(name: str) -> None:
     st.session_state["memory"] = st.query_params["memory"] = name
+
+
+def switch_to(export: str) -> NoReturn:
+    """Draw the same page for another export."""
+    st.query_params["export"] = export
+    st.rerun()
 
 
 def _switch() -> None:

@@ -6,7 +6,6 @@ from functools import partial
 
 import streamlit as st
 
-from memlens.errors import MemlensError
 from memlens.review import deciding
 from memlens.review.queue import Entry, suggestion
 from memlens.review.reviews import DECISIONS, FIXING, REWORDING, Review
@@ -15,6 +14,7 @@ from memlens.review.verification import scenario_for
 from memlens.store.snapshot import Snapshot
 from memlens.ui import markup, work
 from memlens.ui.fix import fix_panel
+from memlens.ui.review.saving import saving
 from memlens.ui.worked_out import worked_out
 
 _MEANING = {
@@ -32,12 +32,8 @@ def choose(name: str) -> None:
 
 
 def save(change: Callable[[], Review]) -> None:
-    try:
+    with saving():
         choose(change().id)
-    except MemlensError as error:
-        markup.error(str(error))
-    else:
-        st.rerun()
 
 
 def decision_form(snapshot: Snapshot, entry: Entry) -> None:

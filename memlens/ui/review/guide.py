@@ -1,11 +1,9 @@
 """The guide: drafting rules, reading each with its evidence, and approving it."""
 
-from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
-from memlens.errors import MemlensError
 from memlens.language.sentences import count
 from memlens.progress import Progress
 from memlens.review import rules
@@ -18,6 +16,7 @@ from memlens.store.snapshot import Snapshot
 from memlens.ui import links, markup, session, work
 from memlens.ui.markup import badge, box, quotation, show
 from memlens.ui.review.guide_export import export_panel
+from memlens.ui.review.saving import saving
 from memlens.ui.review.worksheet import history
 from memlens.ui.worked_out import worked_out
 
@@ -89,12 +88,9 @@ def _add(snapshot: Snapshot | None, is_first: bool) -> None:
         ):
             typed = _rule_fields(None)
             if st.form_submit_button("Add as a draft", type="primary"):
-
-                def write() -> None:
+                with saving():
                     rules.write_rule(*typed)
                     st.session_state["rules written"] = number + 1
-
-                _save(write)
     if snapshot and wanted:
         work.start("drafting", "Drafting rules", lambda _: draft_rules(snapshot), "review")
         st.rerun()
@@ -133,22 +129,27 @@ def _actions(rule: Rule) -> None:
     # The key holds the wording, so a click on a rule that has since changed approves nothing.
     key = f"{rule.id} {rule.line}"
     if rule.state == "draft" and st.button("Approve", key=f"approve {key}", type="primary"):
-        _save(lambda: rules.approve(rule.id, rule.line))
+        with saving():
+            rules.approve(rule.id, rule.line)
     with st.popover("Evidence and history"):
         _evidence(rule)
     if rule.state == "retired":
         if st.button("Make it a draft again", key=f"restore {key}"):
-            _save(lambda: rules.restore(rule.id))
+            with saving():
+                rules.restore(rule.id)
         if st.button("Delete for good", key=f"delete {key}", type="tertiary"):
-            _save(lambda: rules.remove_rule(rule.id))
+            with saving():
+                rules.remove_rule(rule.id)
         return
     version = f"{rule.id} {len(rule.history)}"
     with st.popover("Edit", key=f"editing {version}"), st.form(f"edit {version}", border=False):
         typed = _rule_fields(rule)
         if st.form_submit_button("Save", help="A new wording needs your approval again."):
-            _save(lambda: rules.edit_rule(rule.id, *typed))
+            with saving():
+                rules.edit_rule(rule.id, *typed)
     if st.button("Retire", key=f"retire {key}", type="tertiary"):
-        _save(lambda: rules.retire(rule.id))
+        with saving():
+            rules.retire(rule.id)
 
 
 def _evidence(rule: Rule) -> None:
@@ -157,12 +158,3 @@ def _evidence(rule: Rule) -> None:
         words = [box("quiet", "Its source:"), quotation(one.passage)] if one.passage else []
         show(box("turn", "", box("quiet", one.place), box("text", one.text), *words))
     history(rule.history)
-
-
-def _save(change: Callable[[], object]) -> None:
-    try:
-        change()
-    except MemlensError as error:
-        markup.error(str(error))
-    else:
-        st.rerun()

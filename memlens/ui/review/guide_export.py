@@ -5,7 +5,6 @@ from functools import partial
 
 import streamlit as st
 
-from memlens.errors import MemlensError
 from memlens.fixing.cautions import NEW_SESSION
 from memlens.fixing.patch import Patch
 from memlens.fixing.replay import import_again
@@ -15,7 +14,8 @@ from memlens.language.sentences import count, shorten
 from memlens.review.guide_export import ExportedGuide, export_guide, guide_formats, owners_of
 from memlens.review.guide_writing import plan_guide
 from memlens.store.snapshot import Snapshot
-from memlens.ui import markup, work
+from memlens.ui import markup, session, work
+from memlens.ui.review.saving import saving
 
 _WRITTEN = "guide written"
 
@@ -37,11 +37,12 @@ def export_panel(snapshot: Snapshot | None) -> None:
     elif not made.left_out:
         st.info("Approve a rule, and the text for your assistant appears here.")
     if snapshot and made.source:
-        if not work.is_running(_WRITTEN):
-            _file(made, plan_guide(snapshot, made))
+        # The new import is opened first, so that a click on "done" does not lead back to this one.
+        is_importing = work.is_running(_WRITTEN)
         if again := work.outcome(_WRITTEN):
-            st.query_params["export"] = again.name
-            st.rerun()
+            session.switch_to(again.name)
+        if not is_importing:
+            _file(made, plan_guide(snapshot, made))
     elif made.included:
         name = f"guide.{made.format.file_name.rpartition('.')[2]}"
         label = f"Download {count(len(made.included), 'rule')}"
@@ -88,10 +89,7 @@ def _file(made: ExportedGuide, plan: Patch) -> None:
 
 
 def _change(plan: Patch, change: Callable[[], object]) -> None:
-    try:
+    with saving():
         change()
-    except MemlensError as error:
-        markup.error(str(error))
-    else:
         st.session_state[_WRITTEN] = plan
         work.start(_WRITTEN, "Importing the folder", partial(import_again, plan), "review")

@@ -1,0 +1,20 @@
+"""What follows a change to a review or the guide."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from memlens.errors import MemlensError
+from memlens.ui import markup
+
+
+@contextmanager
+def saving() -> Iterator[None]:
+    """The page is drawn afresh, or says here why the change was refused."""
+    try:
+        yield
+    except MemlensError as error:
+        markup.error(str(error))
+    else:
+        st.rerun()
