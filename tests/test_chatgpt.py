@@ -374,3 +374,8 @@ def test_a_pasted_memory_is_traced_to_its_node_and_not_to_the_write(load):
     held = [chat(0, "I keep bees on the roof.", *write("User keeps bees on the roof."))]
     snapshot = load({"conversations.json": held, "memories.txt": "Keeps bees on the roof."})
     assert source_message(snapshot, claim(snapshot, "Keeps bees"))["native_id"] == "0-1"
+
+
+def test_an_instruction_that_starts_with_a_time_is_no_log(chats):
+    snapshot = chats(chat(0, instructions("07:30 - Opens the shop"), "Hi"))
+    assert texts(snapshot) == ["07:30 - Opens the shop"]

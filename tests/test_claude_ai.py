@@ -328,3 +328,9 @@ def test_public_files_load_alone_and_by_folder():
     for path in (root, *(folder for folder in root.rglob("*") if folder.is_dir()), *files):
         snapshot = memlens.load(path)
         assert (snapshot.layouts, warnings(snapshot)) == (["claude-ai"], "")
+
+
+def test_a_memory_that_starts_with_a_time_is_no_log(load):
+    profile = {"path": "/profile.md", "content": "- 07:30 - Opens the shop\n"}
+    snapshot = load({"memories.json": [{"account_uuid": "a1", "memory_files": [profile]}]})
+    assert texts(snapshot) == ["07:30 - Opens the shop"]

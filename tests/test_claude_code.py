@@ -358,3 +358,10 @@ def test_the_memory_tools_folder_holds_any_text(load, folder):
 )
 def test_other_assistants_files_are_left_alone(load, files):
     assert layouts_read(load(files)) in ({"plain"}, {"hermes"}, {"openclaw"})
+
+
+def test_a_memory_that_starts_with_a_time_has_its_write(load):
+    note = topic("- 07:30 - Opens the shop")
+    log = transcript("I open at half past seven.", write("day.md", note))
+    snapshot = load({f"{MEMORY}day.md": note, f"{PROJECT}s1.jsonl": log})
+    assert column(snapshot, "SELECT text FROM writes") == ["A note", "07:30 - Opens the shop"]

@@ -614,3 +614,13 @@ def test_values_of_the_wrong_type_are_passed_over(load):
     snapshot = load(state_folder({}, **settings) | {LOG: log})
     assert [text for speaker, text in said(snapshot) if speaker == "user"] == ["Hello.", "Bye"]
     assert warnings(snapshot).startswith("bootstrapMaxChars is not a plain number")
+
+
+@pytest.mark.parametrize(
+    ("path", "written"), [("USER.md", ["07:30 - Opens the shop"]), ("memory/shop.md", [])]
+)
+def test_a_written_line_that_starts_with_a_time_is_a_log_only_in_notes(load, path, written):
+    text = "- 07:30 - Opens the shop\n"
+    log = transcript(("write", {"path": path, "content": text}, "Done"))
+    snapshot = load(state_folder({path: text}) | {LOG: log})
+    assert column(snapshot, "SELECT text FROM writes") == written

@@ -117,7 +117,8 @@ class Calls:
 
     def _difference(self, target: Target, edit: Edit) -> tuple[list[str], list[str]]:
         """The statements that an edit removed and added."""
-        old, new = (statements_in(name_of(edit.path), text) for text in (edit.old, edit.new))
+        name = name_of(edit.path)
+        old, new = (statements_in(target.view, name, text) for text in (edit.old, edit.new))
         held = self._held(target.workspace, target.path).claims
         if len(old) == len(new) == 1 and letters(new[0]) not in held:
             # An edit may name only the words that change.

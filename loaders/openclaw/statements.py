@@ -6,6 +6,7 @@ from functools import lru_cache
 from memlens.language.dates import find_date
 from memlens.reading.blocks import Block, parse
 from memlens.reading.pieces import kind_in_daily_note, logical_blocks
+from memlens.records import View
 
 from ..revisions import statements
 from .stock import is_stock
@@ -47,7 +48,7 @@ def _is_report(name: str) -> bool:
     return bool(_REPORT_FILE.search(name))
 
 
-def statements_in(name: str, text: str) -> list[str]:
+def statements_in(view: View, name: str, text: str) -> list[str]:
     """What some Markdown from the file with this name asserts."""
     blocks = (block for whole in parse(text).blocks for block in logical_blocks(whole))
     is_daily = bool(find_date(name[:10]))
@@ -55,6 +56,6 @@ def statements_in(name: str, text: str) -> list[str]:
         text
         for block in blocks
         if not debris_kind(name, block, is_daily)
-        for text in statements([block])
+        for text in statements([block], in_diary=view.stage == "note")
         if not (is_daily and kind_in_daily_note(text, block))
     ]

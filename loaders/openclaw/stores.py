@@ -119,7 +119,8 @@ class StateDatabase:
         for copy in copies:
             lines = copy.split("\n")
             entries = [(one.text, one.lineage) for one in take_promotions(lines)]
-            entries += [(text, None) for text in statements_in(MEMORY.kept_in, "\n".join(lines))]
+            others = statements_in(MEMORY, MEMORY.kept_in, "\n".join(lines))
+            entries += [(text, None) for text in others]
             for text, lineage in entries:
                 if not text or letters(text) in known:
                     continue

@@ -222,7 +222,7 @@ class Collector:
             for piece in pieces(block, by_sentence=block.kind == "paragraph"):
                 if piece.text in known:
                     continue
-                if kind := passage_kind(piece.text, False) if is_text else block.kind:
+                if kind := passage_kind(piece.text) if is_text else block.kind:
                     self.passage(view, path, piece.text, kind, None, None)
                 else:
                     claims.append(self.claim(view, path, piece.text, **fields))

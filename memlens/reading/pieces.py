@@ -68,7 +68,7 @@ def pieces(block: Block, by_sentence: bool = False) -> Iterator[Piece]:
                 yield Piece(words, min(line, end_line), end_line)
 
 
-def passage_kind(text: str, in_diary: bool = True) -> str | None:
+def passage_kind(text: str, *, in_diary: bool = False) -> str | None:
     """What a text is if it is no memory; None if it is one.
 
     A line that starts with a time is a log in a diary, but a daily routine anywhere else.
@@ -86,13 +86,14 @@ def passage_kind(text: str, in_diary: bool = True) -> str | None:
 def kind_in_view(text: str, block: Block, view: View, is_dated: bool) -> str | None:
     """As `passage_kind`, knowing where the text stands."""
     if view.stage == "note":
-        is_daily = is_dated and view.role == "notes"
-        return kind_in_daily_note(text, block) if is_daily else passage_kind(text)
+        if is_dated and view.role == "notes":
+            return kind_in_daily_note(text, block)
+        return passage_kind(text, in_diary=True)
     # Debris in memory that always loads stays an entry, so that a finding can point at it.
     is_loaded = view.reach == "standing" and not view.authored
     if is_loaded and junk_kind(text) in ("error", "tool output"):
         return None
-    return passage_kind(text, in_diary=False)
+    return passage_kind(text)
 
 
 def kind_in_daily_note(text: str, block: Block) -> str | None:
@@ -100,7 +101,8 @@ def kind_in_daily_note(text: str, block: Block) -> str | None:
     # A dated title stands over the whole day, and says nothing of one line.
     titles = [*([block.parent.text] if block.parent else []), *block.headings[:-1]]
     titles += [title for title in block.headings[-1:] if not find_date(title)]
-    return passage_kind(text) or ("log" if is_activity(text, tuple(titles)) else None)
+    kind = passage_kind(text, in_diary=True)
+    return kind or ("log" if is_activity(text, tuple(titles)) else None)
 
 
 def _logical_lines(text: str) -> list[str]:
