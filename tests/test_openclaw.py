@@ -624,3 +624,8 @@ def test_a_written_line_that_starts_with_a_time_is_a_log_only_in_notes(load, pat
     log = transcript(("write", {"path": path, "content": text}, "Done"))
     snapshot = load(state_folder({path: text}) | {LOG: log})
     assert column(snapshot, "SELECT text FROM writes") == written
+
+
+def test_a_contacts_name_keeps_a_star_inside_it(load):
+    snapshot = load(BARE | {"memory/contacts/club.md": "# Tänzer*innen\n\n- Meet in Leeds.\n"})
+    assert claim(snapshot, "Meet in Leeds.")["about"] == "Tänzer*innen"

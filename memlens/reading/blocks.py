@@ -91,7 +91,6 @@ class _Builder:
             return
         for block in self.document.blocks:
             block.text, block.raw = block.text.translate(_SHOW), block.raw.translate(_SHOW)
-            block.heading = block.heading and block.heading.translate(_SHOW)
 
     def _take_comments(self, text: str) -> str:
         if "-->" not in text:
@@ -172,6 +171,7 @@ class _Builder:
         if not node.markup.startswith("#") and ("\n" in text or text.endswith((".", "。"))):
             self._add("paragraph", inline, None)
             return
+        text = text.translate(_SHOW)
         above = {tag: title for tag, title in self._headings.items() if tag < node.tag}
         self._headings = {node.tag: text} | above
         if node.tag == "h1" and self.document.title is None:
