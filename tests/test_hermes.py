@@ -233,3 +233,13 @@ def test_rows_still_in_a_live_databases_log_are_read(tmp_path):
         live.execute("INSERT INTO facts (content) VALUES ('Keeps bees.')")
         live.commit()
         assert "Keeps bees." in texts(memlens.load(copy))
+
+
+@pytest.mark.parametrize(
+    ("value", "memory", "persona"), [("yes", 2200, 20_000), ("900.0", 900, 900)]
+)
+def test_a_budget_is_taken_only_from_a_number(load, value, memory, persona):
+    config = f"context_file_max_chars: {value}\nmemory:\n  memory_char_limit: {value}\n"
+    files = {"memories/MEMORY.md": "Keeps bees.", "SOUL.md": "Be brief.", "config.yaml": config}
+    budgets = {row["name"]: row["budget"] for row in load(files).rows("FROM views")}
+    assert (budgets["memory"], budgets["persona"]) == (memory, persona)

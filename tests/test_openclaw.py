@@ -629,3 +629,14 @@ def test_a_written_line_that_starts_with_a_time_is_a_log_only_in_notes(load, pat
 def test_a_contacts_name_keeps_a_star_inside_it(load):
     snapshot = load(BARE | {"memory/contacts/club.md": "# Tänzer*innen\n\n- Meet in Leeds.\n"})
     assert claim(snapshot, "Meet in Leeds.")["about"] == "Tänzer*innen"
+
+
+def test_a_prompts_size_that_is_no_number_is_left_out(load):
+    files = [
+        {"name": "SOUL.md", "injectedChars": True, "rawChars": 12},
+        {"name": "AGENTS.md", "injectedChars": 13, "rawChars": 13},
+    ]
+    report = {"sessionId": "s1", "injectedWorkspaceFiles": files}
+    listed = {"agents/main/sessions/sessions.json": {"main": {"systemPromptReport": report}}}
+    snapshot = load(state_folder({}) | {LOG: transcript(("user", "Hello."))} | listed)
+    assert column(snapshot, "SELECT sent_chars FROM prompts") == [13]

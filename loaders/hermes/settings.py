@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from memlens.reading.collector import UNEXPECTED_SHAPE, Collector
-from memlens.reading.decode import as_list, as_mapping, as_text, not_numbers
+from memlens.reading.decode import as_budget, as_list, as_mapping, as_text, not_numbers
 from memlens.reading.export import name_of
 from memlens.reading.safe_yaml import parse_yaml
 
@@ -74,7 +74,7 @@ def _parse(config: dict[str, Any]) -> Settings:
     )
     for target, switch in (("memory", "memory_enabled"), ("user", "user_profile_enabled")):
         settings.enabled[target] = bool(memory.get(switch, True))
-        if isinstance(limit := memory.get(f"{target}_char_limit"), int) and 0 < limit < 10**9:
+        if limit := as_budget(memory.get(f"{target}_char_limit")):
             settings.budgets[target] = limit
     settings.budgets[PERSONA.name] = _persona_budget(config)
     try:
@@ -86,9 +86,8 @@ def _parse(config: dict[str, Any]) -> Settings:
 
 def _persona_budget(config: dict[str, Any]) -> int:
     """Unless it is set, it is 6% of the model's window at four characters to a token."""
-    own, window = config.get("context_file_max_chars"), as_mapping(config.get("model"))
-    if isinstance(own, int | float) and 1 <= own < 10**9:
-        return int(own)
-    tokens = window.get("context_length")
-    share = int(min(tokens, 10**9) * 4 * 0.06) if isinstance(tokens, int) and tokens > 0 else 0
+    if own := as_budget(config.get("context_file_max_chars")):
+        return own
+    tokens = as_budget(as_mapping(config.get("model")).get("context_length")) or 0
+    share = int(tokens * 4 * 0.06)
     return max(PERSONA.budget or 0, min(share, 500_000))

@@ -80,11 +80,7 @@ class Traces:
         for file in map(as_mapping, as_list(report.get("injectedWorkspaceFiles"))):
             sizes = file.get("injectedChars"), file.get("rawChars")
             view = _VIEWS.get(as_text(file.get("name")))
-            if (
-                view
-                and all(isinstance(size, int) and 0 <= size < 10**9 for size in sizes)
-                and sizes[1]
-            ):
+            if view and all(type(size) is int and 0 <= size < 10**9 for size in sizes) and sizes[1]:
                 self._out.records.prompts.append(
                     Prompt(
                         session=session,

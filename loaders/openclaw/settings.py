@@ -8,7 +8,7 @@ import json5
 
 from memlens.errors import DamagedFileError
 from memlens.reading.collector import Collector
-from memlens.reading.decode import as_list, as_mapping, as_text, not_numbers
+from memlens.reading.decode import as_budget, as_list, as_mapping, as_text, not_numbers
 
 from ..sending import release_of
 from .counters import deep_options
@@ -96,22 +96,16 @@ def _agent(values: dict[str, Any]) -> AgentSettings:
     silent = never or heartbeat.get("includeSystemPromptSection") is False
     injection = values.get("contextInjection")
     session = {
-        "file_budget": _budget(values.get("bootstrapMaxChars")),
-        "total_budget": _budget(values.get("bootstrapTotalMaxChars")),
+        "file_budget": as_budget(values.get("bootstrapMaxChars")),
+        "total_budget": as_budget(values.get("bootstrapTotalMaxChars")),
         "injection": injection in ("always", "continuation-skip", "never") and injection,
         "heartbeat": heartbeat and ("off" if silent else "on"),
         "recent_notes": recent.get("enabled") is False and "off",
-        "note_days": _budget(recent.get("dailyMemoryDays")),
-        "note_budget": _budget(recent.get("maxFileChars")),
-        "notes_budget": _budget(recent.get("maxTotalChars")),
+        "note_days": as_budget(recent.get("dailyMemoryDays")),
+        "note_budget": as_budget(recent.get("maxFileChars")),
+        "notes_budget": as_budget(recent.get("maxTotalChars")),
     }
     return AgentSettings(
         as_text(values.get("workspace")),
         {name: str(value) for name, value in session.items() if value},
     )
-
-
-def _budget(value: object) -> int | None:
-    if isinstance(value, bool) or not isinstance(value, int | float):
-        return None
-    return int(min(value, 10**9)) if value >= 1 else None

@@ -92,15 +92,22 @@ def as_list(value: object) -> list[Any]:
     return value if isinstance(value, list) else []
 
 
+def as_text(value: object) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def as_budget(value: object) -> int | None:
+    """A setting as a whole number of at least one, small enough to store."""
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return None
+    return int(min(value, 10**9)) if value >= 1 else None
+
+
 def not_numbers(settings: dict[str, Any], *names: str) -> Iterator[str]:
     """A warning for each of these settings that is given, but not as a number."""
     for name in names:
         if settings.get(name) is not None and type(settings[name]) not in (int, float):
             yield f"{name} is not a plain number, so its default is assumed. Write it as in 1500."
-
-
-def as_text(value: object) -> str:
-    return value if isinstance(value, str) else ""
 
 
 def _unix_lines(text: str) -> str:
