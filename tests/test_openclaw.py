@@ -640,3 +640,12 @@ def test_a_prompts_size_that_is_no_number_is_left_out(load):
     listed = {"agents/main/sessions/sessions.json": {"main": {"systemPromptReport": report}}}
     snapshot = load(state_folder({}) | {LOG: transcript(("user", "Hello."))} | listed)
     assert column(snapshot, "SELECT sent_chars FROM prompts") == [13]
+
+
+def test_one_windows_line_end_does_not_put_a_file_over_its_budget(load):
+    text = facts(40).replace("\n", "\r\n", 1)
+    settings = release("2026.9.6", bootstrapMaxChars=len(text))
+    snapshot = load(state_folder({"MEMORY.md": text.encode()}, **settings))
+    assert (
+        column(snapshot, "SELECT reach FROM claims WHERE text LIKE 'Shelf%'") == ["standing"] * 40
+    )

@@ -106,11 +106,11 @@ class Budget:
     def limit(self, name: str) -> int:
         return self._purse.rules.limit(name)
 
-    def spend(self, name: str, text: str, crlf: bool, claims: list[Claim]) -> None:
+    def spend(self, source: Source, claims: list[Claim]) -> None:
         """Take a file's share, and mark the claims that do not fit in it."""
         for view in self._waiting:
-            if view.kept_in == name:
-                mark_cut(self._purse.take(Source(view, name, text, crlf)), claims)
+            if view.name == source.view.name:
+                mark_cut(self._purse.take(source), claims)
                 return
             if view.kept_in not in self._present:
                 self._purse.miss(view)

@@ -10,6 +10,7 @@ from memlens.reading.export import name_of
 from memlens.reading.pieces import logical_blocks
 from memlens.records import Claim, File, View
 
+from ..sending import send_as_written
 from . import dreams, layout
 from .budget import Budget
 from .conversations import Conversations
@@ -66,9 +67,8 @@ class Notes:
             with self._out.reading(path, view) as file:
                 self._read_file(file, kind, view)
                 if sent:
-                    with self._out.export.stream(path) as stream:
-                        crlf = stream.readline().endswith(b"\r\n")
-                    budget.spend(name, file.text or "", crlf, self._workspace.claims[path])
+                    source = send_as_written(self._out, file, view)
+                    budget.spend(source, self._workspace.claims[path])
 
     def _read_file(self, file: File, kind: View, view: View) -> None:
         out, path = self._out, file.path
