@@ -57,7 +57,9 @@ class Service:
                 allow_redirects=False,
             )
         except requests.RequestException as error:
-            problem = "did not answer in time" if "time" in str(error) else "could not be reached"
+            # With retries, a timeout comes as a ConnectionError, so only its words show it.
+            is_late = "timed out" in str(error)
+            problem = "did not answer in time" if is_late else "could not be reached"
             raise MemlensError(f"{self.host} {problem}. Check the address.") from error
         if reply.status_code != 200:
             raise self._refusal(route, reply.status_code)
