@@ -97,12 +97,12 @@ def _read_note(
 ) -> None:
     file_date = file_date or to_utc(document.front_matter.get("date"))
     unclear: list[tuple[int, str]] = []
-    blocks = [line for whole in document.blocks for line in logical_blocks(whole)]
+    blocks = list(logical_blocks(document.blocks))
     asides = {id(block) for block in _remarks(blocks)}
     blocks = list(_under_titles(out, view, path, blocks))
     for block in blocks:
         if id(block) in asides or _EVIDENCE.match(block.text):
-            out.passage(view, path, block.text, "remark", block.line, block.end_line)
+            out.set_aside(view, path, block, "remark")
             continue
         stamp = _take_evidence(out, view, path, block) or _take_date(block)
         written = find_date(stamp or block.heading or "") or (None if stamp else file_date)
@@ -126,7 +126,7 @@ def _under_titles(out: Collector, view: View, path: str, blocks: list[Block]) ->
     for number, block in enumerate(blocks):
         before, after = blocks[number - 1] if number else None, blocks[number + 1 : number + 2]
         if after and _is_title(block, before, after[0]):
-            out.passage(view, path, block.text, "label", block.line, block.end_line)
+            out.set_aside(view, path, block, "label")
             title, heading = block.text.lstrip("0123456789. "), block.heading
         else:
             block.heading = title if title and block.heading == heading else block.heading

@@ -31,7 +31,7 @@ class Revision:
 
 def statements(blocks: Iterable[Block], *, in_diary: bool = False) -> list[str]:
     """The texts of the claims that `Collector.block` makes of these blocks."""
-    prose = (block for block in blocks if block.kind not in ("code", "comment"))
+    prose = (block for block in blocks if block.is_prose)
     texts = (piece.text for block in prose for piece in pieces(block))
     return [text for text in texts if not passage_kind(text, in_diary=in_diary)]
 

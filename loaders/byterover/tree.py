@@ -73,7 +73,7 @@ def _read_body(
                 block = replace(block, text=block.text.removeprefix(f"{label}:"))
         about_curation = block.heading == "Raw Concept" and label not in _ASSERTING_LABELS
         if block.heading in ("Reason", "Relations") or about_curation:
-            out.passage(view, path, block.text, "log", block.line, block.end_line)
+            out.set_aside(view, path, block, "log")
             continue
         if block.heading == "Facts" and block.kind == "item":
             if subject := _SUBJECT.match(block.raw):

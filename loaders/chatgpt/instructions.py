@@ -88,7 +88,7 @@ def _sentences(text: str, box: str | None) -> list[Item]:
     return [
         Item(piece.text, context=box)
         for block in parse(text).blocks
-        if block.kind not in ("code", "comment")
+        if block.is_prose
         for piece in pieces(block, by_sentence=True)
         if not passage_kind(piece.text)
     ]

@@ -48,7 +48,7 @@ def _read(text: str, place: str | None, by_sentence: bool) -> Note:
     if description := as_text(document.front_matter.get("description")):
         note.passages.append((description, "label"))
     for block in document.blocks:
-        if block.kind in ("code", "comment"):
+        if not block.is_prose:
             note.passages.append((block.text.strip(), block.kind))
             continue
         heading = shorten(block.parent.text) if block.parent else block.heading

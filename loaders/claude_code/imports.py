@@ -46,7 +46,7 @@ def imported_files(
 def _imports(note: Note) -> Iterator[tuple[int, str]]:
     seen = set()
     for block in note.blocks:
-        if block.kind in ("code", "comment"):
+        if not block.is_prose:
             continue
         # Blanking keeps the line breaks, by which an import's line is counted.
         text = _CODE_SPAN.sub(lambda span: re.sub(r"[^\n]", " ", span[0]), block.raw or block.text)

@@ -86,7 +86,7 @@ def read_instruction(out: Collector, one: Instruction) -> tuple[View, list[Claim
             out.warn(one.path, line, problem)
         for block in note.blocks:
             if block.raw and is_only_imports(block.text):
-                out.passage(view, one.path, block.text, "label", block.line, block.end_line)
+                out.set_aside(view, one.path, block, "label")
             else:
                 claims += out.block(view, one.path, block, reach=one.reach, note=one.note)
     return view, claims

@@ -118,7 +118,7 @@ def _labelled_parts(block: Block) -> list[Block]:
     line = block.line
     for text in re.split(r"\n(?=(?:Why|How to apply)\b)", block.text):
         end = line + text.count("\n")
-        parts += logical_blocks(replace(block, text=text, line=line, end_line=end))
+        parts += logical_blocks([replace(block, text=text, line=line, end_line=end)])
         line = end + 1
     return parts
 

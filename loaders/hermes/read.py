@@ -66,7 +66,7 @@ def _read_persona(out: Collector, home: Home, settings: Settings) -> None:
         claims = []
         for block in out.markdown(file).blocks:
             if block.text.startswith(_STOCK_PERSONA):
-                out.passage(view, path, block.text, "template", block.line, block.end_line)
+                out.set_aside(view, path, block, "template")
             else:
                 claims += out.block(view, path, block)
         mark_cut(persona_block(send_as_written(out, file, view)), claims)

@@ -43,7 +43,7 @@ class Note:
                 self.read_block(block, **fields)
 
     def read_block(self, block: Block, **fields: Any) -> list[Claim]:
-        if block.kind in ("code", "comment"):
+        if not block.is_prose:
             return self.out.block(self.view, self.path, block)
         extracted = _fields_of(block)
         block.text, references = take_references(block.text)

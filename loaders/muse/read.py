@@ -124,4 +124,4 @@ def _read_prose(note: Note, document: Document, dated: bool) -> None:
 
 
 def _set_aside(note: Note, block: Block, kind: str) -> None:
-    note.out.passage(note.view, note.path, block.text, kind, block.line, block.end_line)
+    note.out.set_aside(note.view, note.path, block, kind)

@@ -94,9 +94,9 @@ class Notes:
     def _read_blocks(self, path: str, kind: View, view: View, document: Document) -> list[Claim]:
         name, fields = name_of(path), _fields(path, kind, document)
         claims = []
-        for block in (line for whole in document.blocks for line in logical_blocks(whole)):
+        for block in logical_blocks(document.blocks):
             if debris := debris_kind(name, block, in_daily_note=kind is layout.DAILY):
-                self._out.passage(view, path, block.text, debris, block.line, block.end_line)
+                self._out.set_aside(view, path, block, debris)
             else:
                 claims += self._out.block(view, path, block, **fields)
         return claims

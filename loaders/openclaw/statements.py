@@ -22,7 +22,7 @@ _UNFILLED = re.compile(r"\w+ (?:\.\.\.|…)")
 
 def debris_kind(name: str, block: Block, in_daily_note: bool = False) -> str | None:
     """What a block of the file with this name is, if it is no memory."""
-    if block.kind in ("code", "comment"):
+    if not block.is_prose:
         return None
     if is_stock(name, block.text) or _UNFILLED.fullmatch(block.text):
         return "template"
@@ -50,11 +50,10 @@ def _is_report(name: str) -> bool:
 
 def statements_in(view: View, name: str, text: str) -> list[str]:
     """What some Markdown from the file with this name asserts."""
-    blocks = (block for whole in parse(text).blocks for block in logical_blocks(whole))
     is_daily = bool(find_date(name[:10]))
     return [
         text
-        for block in blocks
+        for block in logical_blocks(parse(text).blocks)
         if not debris_kind(name, block, is_daily)
         for text in statements([block], in_diary=view.stage == "note")
         if not (is_daily and kind_in_daily_note(text, block))

@@ -18,8 +18,7 @@ _STOCK_FILES = {"boot.md", *(view.kept_in.lower() for view in START_FILES)}
 
 
 def fingerprints(name: str, text: str) -> set[str]:
-    blocks = (line for block in parse(text).blocks for line in logical_blocks(block))
-    return {_fingerprint(name, block.text) for block in blocks}
+    return {_fingerprint(name, block.text) for block in logical_blocks(parse(text).blocks)}
 
 
 def is_stock(name: str, text: str) -> bool:

@@ -98,7 +98,7 @@ def _claims(out: Collector, view: View, path: str, name: str, text: str) -> list
     claims = []
     for block in _blocks(text):
         if _is_chat_log(block):
-            out.passage(view, path, block.text, "log", block.line, block.end_line)
+            out.set_aside(view, path, block, "log")
         else:
             claims += out.block(view, path, block, **fields)
     return claims

@@ -41,6 +41,10 @@ class Block:
     # The headings that it stands under, the nearest first.
     headings: tuple[str, ...] = ()
 
+    @property
+    def is_prose(self) -> bool:
+        return self.kind not in ("code", "comment")
+
 
 @dataclass(slots=True)
 class Document:

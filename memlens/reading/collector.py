@@ -193,11 +193,15 @@ class Collector:
                     at = line and min(line + offset + (kind == "code"), end_line or line)
                     self.claim(view, path, row.strip(), line=at, end_line=at, kind="secret")
 
+    def set_aside(self, view: View, path: str, block: Block, kind: str) -> None:
+        """Store a whole block as a passage."""
+        self.passage(view, path, block.text, kind, block.line, block.end_line)
+
     def block(
         self, view: View, path: str, block: Block, by_sentence: bool = False, **fields: Any
     ) -> list[Claim]:
         """Store a block: what it asserts as claims, the rest as passages."""
-        if block.kind in ("code", "comment"):
+        if not block.is_prose:
             self.passage(view, path, block.text.strip(), block.kind, block.line, block.end_line)
             return []
         fields.setdefault("context", shorten(block.parent.text) if block.parent else block.heading)
@@ -218,11 +222,10 @@ class Collector:
         """Store Markdown that is a field of a record, and so has no lines in its file."""
         claims = []
         for block in parse(text).blocks:
-            is_text = block.kind not in ("code", "comment")
             for piece in pieces(block, by_sentence=block.kind == "paragraph"):
                 if piece.text in known:
                     continue
-                if kind := passage_kind(piece.text) if is_text else block.kind:
+                if kind := passage_kind(piece.text) if block.is_prose else block.kind:
                     self.passage(view, path, piece.text, kind, None, None)
                 else:
                     claims.append(self.claim(view, path, piece.text, **fields))

@@ -1,7 +1,7 @@
 """Cuts a block into statements, and tells memories from logs, templates and machine output."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from memlens.language import lexicon
@@ -43,21 +43,22 @@ class Piece:
     end_line: int
 
 
-def logical_blocks(block: Block) -> Iterator[Block]:
+def logical_blocks(blocks: Iterable[Block]) -> Iterator[Block]:
     """A paragraph as one block for each line that stands on its own; any other block as it is."""
-    if block.kind != "paragraph":
-        yield block
-        return
-    line = block.line
-    for text in _logical_lines(block.text):
-        end_line = min(block.end_line, line + text.count("\n"))
-        yield replace(block, text=text, line=min(line, end_line), end_line=end_line)
-        line = end_line + 1
+    for block in blocks:
+        if block.kind != "paragraph":
+            yield block
+            continue
+        line = block.line
+        for text in _logical_lines(block.text):
+            end_line = min(block.end_line, line + text.count("\n"))
+            yield replace(block, text=text, line=min(line, end_line), end_line=end_line)
+            line = end_line + 1
 
 
 def pieces(block: Block, by_sentence: bool = False) -> Iterator[Piece]:
     longest = LONGEST_PARAGRAPH_LINE if block.kind == "paragraph" else LONGEST_ITEM
-    for unit in logical_blocks(block):
+    for unit in logical_blocks([block]):
         text = _CHECKBOX.sub("", unit.text)
         flat = text.replace("\n", " ")
         line, counted = unit.line, 0
