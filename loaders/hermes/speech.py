@@ -4,7 +4,7 @@ import json
 import re
 
 from memlens.errors import DamagedFileError
-from memlens.reading.decode import as_mapping, as_text, parse_json
+from memlens.reading.decode import as_mapping, as_text, json_in, parse_json
 from memlens.records import Speaker
 
 _MULTIPART = "\0json:"
@@ -93,10 +93,7 @@ def _own_words(text: str, injected: list[str]) -> str:
 
 def _readable_result(text: str) -> str:
     """A tool's JSON result as `key: value` lines, so that its text has real line breaks."""
-    try:
-        fields = as_mapping(parse_json(text))
-    except DamagedFileError:
-        return text
+    fields = as_mapping(json_in(text))
     lines = (
         f"{key}: {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"
         for key, value in fields.items()

@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from memlens.errors import DamagedFileError
 from memlens.language.dates import to_utc
 from memlens.reading.collector import Collector
-from memlens.reading.decode import as_list, as_mapping, as_text, parse_json
+from memlens.reading.decode import as_list, as_mapping, as_text, json_in
 from memlens.records import Message, stable_id
 
 from .homes import Home
@@ -172,7 +171,7 @@ def _returns_memory(tool: str) -> bool:
 
 
 def _tool_calls(row: Row) -> list[dict[str, Any]]:
-    return [as_mapping(call) for call in as_list(_parsed(row.get("tool_calls")))]
+    return [as_mapping(call) for call in as_list(json_in(row.get("tool_calls")))]
 
 
 def _function(call: dict[str, Any]) -> dict[str, Any]:
@@ -183,11 +182,4 @@ def _object(value: object) -> dict[str, Any]:
     # Hermes can append a notice to a tool's JSON result.
     if isinstance(value, str) and not value.rstrip().endswith("}"):
         value = value.partition("}\n")[0] + "}"
-    return as_mapping(_parsed(value))
-
-
-def _parsed(value: object) -> object:
-    try:
-        return parse_json(value) if isinstance(value, str) else value
-    except DamagedFileError:
-        return None
+    return as_mapping(json_in(value))

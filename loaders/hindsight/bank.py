@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, get_args
 
 from memlens.errors import DamagedFileError
 from memlens.reading.collector import Collector
-from memlens.reading.decode import as_list, as_mapping, as_text, parse_json
+from memlens.reading.decode import as_list, as_mapping, as_text
 from memlens.reading.export import name_of
 from memlens.records import View, stable_id
 
@@ -63,14 +63,6 @@ def gather(out: Collector, paths: list[str]) -> Bank:
                 raise DamagedFileError(problem)
             gatherer.add(path, kinds[path], out.export.json(path))
     return gatherer.finish()
-
-
-def decoded(value: object) -> Row:
-    """The HTTP export holds nested columns as JSON text, and the command's as objects."""
-    try:
-        return as_mapping(parse_json(value) if isinstance(value, str) else value)
-    except DamagedFileError:
-        return {}
 
 
 def type_of(row: Row) -> str:

@@ -5,12 +5,12 @@ from typing import Any
 from memlens.language.sentences import count, listed
 from memlens.language.words import keywords
 from memlens.reading.collector import Collector
-from memlens.reading.decode import as_list, as_mapping, as_text
+from memlens.reading.decode import as_list, as_mapping, as_text, json_in
 from memlens.records import Claim
 
 from ..replies import Row, quotations
 from . import layout
-from .bank import Bank, decoded
+from .bank import Bank
 from .units import Units, statement, written
 
 _EVIDENCE_TYPES = ("world", "experience", "observation", "opinion")
@@ -40,7 +40,7 @@ def read_models(
         # A saved history names no model, so it can only be that of a bank's one model.
         unnamed = [c for n, rows in bank.changes.items() if n not in bank.units for c in rows]
         for change in bank.changes.get(name) or (unnamed if len(bank.models) == 1 else []):
-            earlier = decoded(change.get("content")) or change
+            earlier = _nested(change.get("content")) or change
             text = as_text(earlier.get("previous_content"))
             old = out.prose(view, path, text, known, status="historical", **fields)
             known |= {claim.text for claim in old}
@@ -51,8 +51,13 @@ def read_models(
     return found
 
 
+def _nested(column: object) -> Row:
+    """The HTTP export holds nested columns as JSON text, and the command's as objects."""
+    return as_mapping(json_in(column))
+
+
 def _evidence(response: object) -> list[Row]:
-    based_on = as_mapping(decoded(response).get("based_on"))
+    based_on = as_mapping(_nested(response).get("based_on"))
     return [
         row | {"type": kind}
         for kind in _EVIDENCE_TYPES

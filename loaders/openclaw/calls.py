@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from memlens.errors import DamagedFileError
 from memlens.language.words import keywords
 from memlens.reading.collector import Collector
-from memlens.reading.decode import as_list, as_mapping, as_text, parse_json
+from memlens.reading.decode import as_list, as_mapping, as_text, json_in
 from memlens.reading.export import name_of
 from memlens.reading.limits import DEEPEST_FOLDER
 from memlens.records import Claim, Message, Recall, View, Write
@@ -167,10 +166,7 @@ def _endings(path: str) -> Iterator[str]:
 
 def _returned(call: Call, result: Message) -> Iterator[tuple[str, str]]:
     """Each memory file that a tool's result quotes, with the quoted text."""
-    try:
-        reply = as_mapping(parse_json(result.text))
-    except DamagedFileError:
-        reply = {}
+    reply = as_mapping(json_in(result.text))
     for hit in map(as_mapping, as_list(reply.get("results"))):
         yield as_text(hit.get("path")), as_text(hit.get("snippet"))
     if path := path_of(call.arguments):

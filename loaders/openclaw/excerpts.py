@@ -2,10 +2,9 @@
 
 import re
 
-from memlens.errors import DamagedFileError
 from memlens.language.sentences import count
 from memlens.reading.collector import Collector
-from memlens.reading.decode import as_text, parse_json
+from memlens.reading.decode import as_text, json_in
 from memlens.records import Message, View
 
 from .conversations import Conversations, Quoted, Session, session_name
@@ -108,7 +107,4 @@ def _is_stray_report(text: str) -> bool:
 
 
 def _unquoted(text: str) -> str:
-    try:
-        return as_text(parse_json(text)) if text.startswith('"') else ""
-    except DamagedFileError:
-        return ""
+    return as_text(json_in(text)) if text.startswith('"') else ""

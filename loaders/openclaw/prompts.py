@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
-from memlens.errors import DamagedFileError
 from memlens.language.dates import to_utc
 from memlens.reading.collector import Collector
 from memlens.reading.database import Database
-from memlens.reading.decode import as_list, as_mapping, as_text, parse_json
+from memlens.reading.decode import as_list, as_mapping, as_text, json_in
 from memlens.reading.streams import json_lines
 from memlens.records import Prompt
 
@@ -99,8 +97,7 @@ def _documents(database: Database, table: str, column: str, word: str) -> Iterat
     """The JSON in a column, where it has this word. A damaged record is only a lost detail."""
     for row in rows_of(database, table):
         if word in (text := as_text(row.get(column))):
-            with suppress(DamagedFileError):
-                yield as_mapping(parse_json(text))
+            yield as_mapping(json_in(text))
 
 
 def _files_in(prompt: str, folder: str) -> Iterator[tuple[str, str]]:

@@ -3,14 +3,13 @@
 import hashlib
 import json
 import re
-from contextlib import suppress
 from typing import Any
 
 from memlens.errors import DamagedFileError
 from memlens.language.sentences import count
 from memlens.reading.collector import Collector
 from memlens.reading.database import Database
-from memlens.reading.decode import as_mapping, as_text, parse_json
+from memlens.reading.decode import as_mapping, as_text, json_in, parse_json
 from memlens.reading.export import name_of
 from memlens.reading.streams import json_lines
 from memlens.records import Claim
@@ -139,12 +138,11 @@ def _read_setup(roster: Roster, database: Database) -> None:
     by_key = {_hash(w.session_settings().get("folder", "")): w for w in roster.workspaces}
     for row in rows_of(database, "plugin_state_entries"):
         if row.get("plugin_id") == _ORIGINS:
-            with suppress(DamagedFileError):
-                origin = as_mapping(parse_json(as_text(row.get("value_json"))))
-                workspace = by_key.get(as_text(origin.get("workspaceKey")))
-                is_start_file = origin.get("relativePath") in (MEMORY.kept_in, USER.kept_in)
-                if workspace and is_start_file and origin.get("originClass") == "untrusted":
-                    workspace.untrusted.add(origin["relativePath"])
+            origin = as_mapping(json_in(row.get("value_json")))
+            workspace = by_key.get(as_text(origin.get("workspaceKey")))
+            is_start_file = origin.get("relativePath") in (MEMORY.kept_in, USER.kept_in)
+            if workspace and is_start_file and origin.get("originClass") == "untrusted":
+                workspace.untrusted.add(origin["relativePath"])
 
 
 def _hash(folder: str) -> str:

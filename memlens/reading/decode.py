@@ -84,6 +84,14 @@ def parse_json(text: str) -> Any:
         raise DamagedFileError("Not usable JSON: a number in it is too long.") from error
 
 
+def json_in(value: object) -> object:
+    """A field that may hold JSON as text: parsed, or None if damaged. Any other value as it is."""
+    try:
+        return parse_json(value) if isinstance(value, str) else value
+    except DamagedFileError:
+        return None
+
+
 def as_mapping(value: object) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
