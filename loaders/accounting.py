@@ -10,7 +10,7 @@ from memlens.reading import credentials
 from memlens.reading.collector import Collector
 from memlens.reading.database import is_database, open_database
 from memlens.reading.decode import as_mapping, parse_json
-from memlens.reading.export import Export, folder_of, name_of
+from memlens.reading.export import Export, folder_of, is_root, name_of
 from memlens.reading.limits import MB
 from memlens.reading.members import ARCHIVE_SUFFIXES, LINK, NO_FILE
 from memlens.records import File, Records
@@ -35,10 +35,9 @@ def lies_on_top(export: Export, path: str) -> bool:
 def skip_unread(out: Collector, loader: Loader, places: list[str]) -> None:
     vendor = loader.layouts[0]
     for place in places:
-        is_root = place == "" or place.endswith("/")
-        for path in out.export.under(place) if is_root else [place]:
+        for path in out.export.under(place) if is_root(place) else [place]:
             is_list = "/" not in path and is_memory_list(path)
-            if not (is_root and (is_list or path in out.export.loose)):
+            if not (is_root(place) and (is_list or path in out.export.loose)):
                 reason = _why_unread(path, f"Not part of {vendor.title}'s memory.")
                 out.skip(path, reason, vendor.name)
     for path in out.export.paths:

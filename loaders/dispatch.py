@@ -25,7 +25,7 @@ from .accounting import (
     warn_of_unread_times,
 )
 from .base import Loader
-from .registry import layouts, loaders
+from .registry import layouts, loader_of, loaders
 from .sending import send_standing_files
 from .spelling import respell, restore_paths
 
@@ -123,7 +123,7 @@ def _find(out: Collector, loader: Loader) -> list[str]:
 def _assumed(out: Collector, name: str) -> Found:
     if not (layout := layouts().get(name)):
         raise MemlensError(f"There is no layout “{name}”. Choose from {', '.join(layouts())}.")
-    loader = next(loader for loader in loaders() if layout in loader.layouts)
+    loader = loader_of(layout)
     places = dict(_recognised(out)).get(loader) or _find(out, loader) or loader.assume(out.export)
     if not places:
         raise NotAnExportError(

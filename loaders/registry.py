@@ -32,6 +32,10 @@ def layouts() -> dict[str, Layout]:
     return {layout.name: layout for layout in sorted(every, key=lambda one: one.title.lower())}
 
 
+def loader_of(layout: Layout) -> Loader:
+    return next(loader for loader in loaders() if layout in loader.layouts)
+
+
 def layout_title(name: str) -> str:
     """A snapshot can outlive the package that held its loader."""
     return layouts()[name].title if name in layouts() else name

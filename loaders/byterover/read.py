@@ -7,7 +7,7 @@ from typing import Any
 
 from memlens.reading.collector import Collector
 from memlens.reading.decode import as_text
-from memlens.reading.export import name_of
+from memlens.reading.export import is_root, name_of
 from memlens.records import Claim, Message, Write
 
 from ..replies import shared_depth
@@ -20,7 +20,7 @@ Logged = tuple[Curation, dict[str, Any]]
 
 
 def read_places(out: Collector, places: list[str]) -> None:
-    roots = [place for place in places if not place or place.endswith("/")]
+    roots = [place for place in places if is_root(place)]
     owners = {root: _owner(out, root, roots) for root in roots}
     log: dict[str | None, list[Curation]] = defaultdict(list)
     seen: set[str] = set()

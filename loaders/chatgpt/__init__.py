@@ -1,7 +1,8 @@
 """ChatGPT: a data export's chats, and the memory that can be rebuilt from them."""
 
 from ..base import Loader
-from .files import ARCHIVES, assume_files, find_files
+from ..chats.files import assume_files
+from .files import ARCHIVES, find_files
 from .layout import CHATGPT
 from .read import read_files
 

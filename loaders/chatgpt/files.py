@@ -55,10 +55,6 @@ def find_files(export: Export) -> list[str]:
     return sorted(path for path in chats | lists if not _is_upload(export, path, homes))
 
 
-def assume_files(export: Export) -> list[str]:
-    return [path for path in export.paths if named_like_chats(path)]
-
-
 def is_list(export: Export, path: str) -> bool:
     """The saved memories, as browser tools download them."""
     if named_like_chats(path) or "memories" not in opening_keys(export, path):

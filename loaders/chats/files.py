@@ -25,6 +25,10 @@ def named_like_chats(path: str) -> bool:
     return bool(_CHATS_NAME.fullmatch(name_of(path)))
 
 
+def assume_files(export: Export) -> list[str]:
+    return [path for path in export.paths if named_like_chats(path)]
+
+
 def opening_keys(export: Export, path: str) -> set[str]:
     """The keys near the start of a JSON file, at any depth. JSON quoted in a chat adds none."""
     if not export.is_json(path):

@@ -1,7 +1,8 @@
 """Claude.ai: a data export, in one zip or split into several."""
 
 from ..base import Loader
-from .files import ARCHIVES, assume_files, find_files
+from ..chats.files import assume_files
+from .files import ARCHIVES, find_files
 from .layout import CLAUDE_AI
 from .read import read_files
 

@@ -6,7 +6,7 @@ from typing import Literal
 from memlens.reading.collector import Collector
 from memlens.reading.export import Export, folder_of, name_of, once
 
-from ..chats.files import ACCOUNT_REASON, named_like_chats, opening_keys
+from ..chats.files import ACCOUNT_REASON, opening_keys
 
 # The first three are what the manifest calls them.
 Kind = Literal["conversations", "memories", "projects", "users", "manifest"]
@@ -28,10 +28,6 @@ def find_files(export: Export) -> list[str]:
     kinds = classify(export)
     # A list of users is too common a thing to make an export on its own.
     return list(kinds) if set(kinds.values()) - {"users"} else []
-
-
-def assume_files(export: Export) -> list[str]:
-    return [path for path in export.paths if named_like_chats(path)]
 
 
 @once

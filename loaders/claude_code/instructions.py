@@ -11,6 +11,7 @@ from memlens.reading.decode import as_list, as_text
 from memlens.reading.export import name_of
 from memlens.records import REACHES, Claim, Reach, View
 
+from ..plain import SUFFIXES
 from ..sending import send_as_written
 from . import layout
 from .imports import imported_files, is_only_imports
@@ -18,8 +19,6 @@ from .notes import Note, parse_note
 from .places import WORKTREES, Places
 from .settings import Settings
 from .signs import INSTRUCTION_NAMES
-
-_PROSE = (".md", ".markdown", ".mdx", ".txt", ".text")
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,7 +151,7 @@ def _with_limits(out: Collector, one: Instruction) -> Instruction:
 
 
 def _is_prose(path: str) -> bool:
-    return path.lower().endswith(_PROSE) or "." not in name_of(path)
+    return path.lower().endswith(SUFFIXES) or "." not in name_of(path)
 
 
 def _note(out: Collector, path: str) -> Note:

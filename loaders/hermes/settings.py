@@ -8,7 +8,7 @@ from memlens.reading.decode import as_budget, as_list, as_mapping, as_text, not_
 from memlens.reading.export import name_of
 from memlens.reading.safe_yaml import parse_yaml
 
-from ..registry import layouts, loaders
+from ..registry import layouts, loader_of
 from .homes import Home
 from .layout import PERSONA, SETTINGS
 
@@ -51,13 +51,12 @@ def _warn_if_absent(out: Collector, path: str, provider: str) -> None:
         advice = "To include them, save its memories as a text file and import that with this home."
         out.warn(path, None, f"memlens cannot read the provider “{provider}”, {lost}. {advice}")
         return
-    loader = next(loader for loader in loaders() if layout in loader.layouts)
     try:
-        found = [place for place in loader.find(out.export) if name_of(place) not in _OUTBOXES]
+        places = loader_of(layout).find(out.export)
     except UNEXPECTED_SHAPE:
         # That loader's failure has a warning of its own, and must not cost the settings.
         return
-    if not found:
+    if all(name_of(place) in _OUTBOXES for place in places):
         problem = f"{layout.title} is the memory provider, but its data is not in this export"
         advice = f"{layout.how_to_export} Give it together with this home."
         out.warn(path, None, f"{problem}, {lost}. {advice}")

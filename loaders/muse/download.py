@@ -1,7 +1,7 @@
 """Joins Muse's chat download to its workspaces. An export can hold either, or both."""
 
 from memlens.reading.collector import Collector
-from memlens.reading.export import Export, folder_of, once
+from memlens.reading.export import Export, folder_of, is_root, once
 from memlens.records import Message
 
 from ..chats.downloads import ATTACHMENT, skip_files
@@ -22,7 +22,7 @@ def find_places(export: Export) -> list[str]:
 
 
 def read_places(out: Collector, places: list[str]) -> None:
-    roots = [place for place in places if place == "" or place.endswith("/")]
+    roots = [place for place in places if is_root(place)]
     chats = [place for place in places if place not in roots]
     by_turn = read_chats(out, chats)
     for folder in {folder_of(path) + name for path in chats for name in _FILE_FOLDERS}:

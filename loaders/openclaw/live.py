@@ -15,7 +15,7 @@ from memlens.live.copying import choose, copy_files
 from memlens.live.programs import confined, find_program, run
 from memlens.live.target import KEY_VARIABLE, Bench, Reply, Target, Turns, model_key, with_earlier
 from memlens.reading.decode import as_list, as_mapping, as_text
-from memlens.reading.export import Export, name_of
+from memlens.reading.export import Export, is_root, name_of
 
 from .layout import OPENCLAW
 from .recognise import assume_places, find_places, is_workspace
@@ -47,7 +47,7 @@ class _Driver:
 
     def copy(self, export: Export, owner: str | None) -> "_Workspace":
         places = find_places(export) or assume_places(export)
-        roots = (root for root in places if root[-1:] in ("", "/") and is_workspace(export, root))
+        roots = (root for root in places if is_root(root) and is_workspace(export, root))
         named = {
             name_of(root).removeprefix("workspace").lstrip("-") or "main": root for root in roots
         }

@@ -7,7 +7,7 @@ from memlens.errors import DamagedFileError
 from memlens.reading.collector import Collector
 from memlens.reading.database import open_database
 from memlens.reading.decode import as_mapping, as_text
-from memlens.reading.export import folder_of
+from memlens.reading.export import folder_of, is_root
 
 from ..sending import keep_settings, send_as_written
 from .calls import Calls
@@ -39,7 +39,7 @@ def read_places(out: Collector, places: list[str]) -> None:
 class _Reader:
     def __init__(self, out: Collector, places: list[str]) -> None:
         self._out = out
-        roots = [place for place in places if not place or place.endswith("/")]
+        roots = [place for place in places if is_root(place)]
         own = {*places, *(path for root in roots for path in out.export.under(root))}
         self._paths = [path for path in out.export.paths if path in own and path not in out.files]
         self._databases = [path for path in self._paths if is_own_database(out.export, path)]

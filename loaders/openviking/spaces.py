@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from memlens.reading.decode import as_mapping, as_text
-from memlens.reading.export import Export, name_of
+from memlens.reading.export import Export, is_root, name_of
 
 MANIFEST_PATH = "_ovpack/manifest.json"
 FIELDS_COMMENT = re.compile(r"^<!--\s*MEMORY_FIELDS\b(.*?)(?:-->|\Z)", re.S | re.M)
@@ -52,7 +52,7 @@ def describe(export: Export, places: list[str]) -> dict[tuple[str, str], Space]:
             for uri, path in _pack_files(export, place).items():
                 if found := _IN_URI.match(uri):
                     spaces[place, name_of(found[0])][uri[found.end() :]] = path
-        elif place and not place.endswith("/"):
+        elif not is_root(place):
             spaces["", ""][f"memories/{place}"] = place
         else:
             files = {path[len(place) :]: path for path in export.under(place)}

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from memlens.reading.database import defines
-from memlens.reading.export import Export, name_of
+from memlens.reading.export import Export, folder_of, name_of
 
 Kind = Literal["list", "versions", "store", "queue", "journal"]
 
@@ -11,8 +11,7 @@ Kind = Literal["list", "versions", "store", "queue", "journal"]
 def find_files(export: Export) -> list[str]:
     files = [path for path in export.paths if kind_of(export, path)]
     # The local edition's folder also holds Markdown copies of the store, and benchmark reports.
-    folders = (path.removesuffix(name_of(path)) for path in files)
-    return [*files, *{folder for folder in folders if name_of(folder) == ".retaindb"}]
+    return [*files, *{folder for folder in map(folder_of, files) if name_of(folder) == ".retaindb"}]
 
 
 def kind_of(export: Export, path: str) -> Kind | None:

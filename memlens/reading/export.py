@@ -145,6 +145,10 @@ def open_paths(paths: Sequence[Path], meaningful: frozenset[str]) -> Iterator[Ex
         yield export
 
 
+def is_root(place: str) -> bool:
+    return not place or place.endswith("/")
+
+
 def folder_of(path: str) -> str:
     return path[: path.rfind("/") + 1]
 
