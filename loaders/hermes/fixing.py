@@ -37,8 +37,7 @@ def _objections(view: View, old: str, new: str) -> list[str]:
 
 
 def _entries(text: str) -> list[str]:
-    entries = (entry.strip() for entry in text.split(layout.ENTRY_DELIMITER))
-    return list(dict.fromkeys(filter(None, entries)))
+    return list(dict.fromkeys(layout.entries_in(text)))
 
 
 def _memory_steps(request: Request) -> list[Step]:

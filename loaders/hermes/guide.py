@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from memlens.conclusions import APPROVED_RULE
 from memlens.review.guide_format import Destination, GuideFormat, is_rule
 
-from .layout import ENTRY_DELIMITER, USER_PROFILE
+from .layout import ENTRY_DELIMITER, USER_PROFILE, entries_in
 from .screening import suspicions
 
 
 def _entries(text: str) -> list[str]:
-    entries = (entry.strip() for entry in text.replace("\r\n", "\n").split(ENTRY_DELIMITER))
-    return [entry for entry in entries if entry]
+    return entries_in(text.replace("\r\n", "\n"))
 
 
 def _compose(lines: Sequence[str], text: str) -> str:

@@ -9,6 +9,11 @@ RULE_LINE = "═" * 46
 HEADINGS = {"memory": "MEMORY (your personal notes)", "user": "USER PROFILE (who the user is)"}
 
 
+def entries_in(text: str) -> list[str]:
+    entries = (entry.strip() for entry in text.split(ENTRY_DELIMITER))
+    return [entry for entry in entries if entry]
+
+
 def _prompt_block(target: str) -> str:
     usage = "[{percent}% — {used}/{budget} chars]"
     return f"{RULE_LINE}\n{HEADINGS[target]} {usage}\n{RULE_LINE}\n{{entries}}"

@@ -18,7 +18,7 @@ from memlens.reading.export import Export
 from ..hindsight.banks import Bank, Server
 from . import live_home
 from .homes import describe, find_roots
-from .layout import HERMES, HOLOGRAPHIC
+from .layout import ENTRY_DELIMITER, HERMES, HOLOGRAPHIC
 
 # Naming no toolset would turn on the defaults, which include a shell.
 TOOLSETS = "memory,session_search,skills"
@@ -51,7 +51,9 @@ class _Driver:
     def holding(self, facts: Sequence[str]) -> "_Home":
         home = self._home({"memory": {}}, "")
         (home.folder / "memories").mkdir()
-        (home.folder / "memories/MEMORY.md").write_text("\n§\n".join(facts), encoding="utf-8")
+        (home.folder / "memories/MEMORY.md").write_text(
+            ENTRY_DELIMITER.join(facts), encoding="utf-8"
+        )
         return home
 
     def hermes(self, folder: Path, *arguments: str) -> str:

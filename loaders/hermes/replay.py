@@ -8,7 +8,7 @@ from typing import Any
 from memlens.reading.decode import as_list, as_mapping, as_text
 from memlens.records import Action, Outcome
 
-from .layout import ENTRY_DELIMITER, HEADINGS, RULE_LINE
+from .layout import ENTRY_DELIMITER, HEADINGS, RULE_LINE, entries_in
 from .transcript import Call, Prompt, Transcript
 
 
@@ -135,8 +135,7 @@ def _outcome(call: Call) -> Outcome:
 def _entries_in_prompt(prompt: str, target: str) -> list[str] | None:
     if (block := block_in_prompt(prompt, target)) is None:
         return None
-    entries = (entry.strip() for entry in block.split(ENTRY_DELIMITER))
-    return [entry for entry in entries if entry and not entry.startswith("[BLOCKED:")]
+    return [entry for entry in entries_in(block) if not entry.startswith("[BLOCKED:")]
 
 
 def block_in_prompt(prompt: str, target: str) -> str | None:

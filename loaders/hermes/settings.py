@@ -1,5 +1,6 @@
 """The memory settings of config.yaml. The file can hold keys, so nothing else is kept."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -76,10 +77,8 @@ def _parse(config: dict[str, Any]) -> Settings:
         if limit := as_budget(memory.get(f"{target}_char_limit")):
             settings.budgets[target] = limit
     settings.budgets[PERSONA.name] = _persona_budget(config)
-    try:
+    with suppress(TypeError, ValueError):
         settings.min_trust = float(plugin.get("min_trust_threshold", DEFAULT_MIN_TRUST))
-    except (TypeError, ValueError):
-        settings.min_trust = DEFAULT_MIN_TRUST
     return settings
 
 

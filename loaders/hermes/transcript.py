@@ -40,8 +40,6 @@ class Prompt:
 
     text: str
     time: datetime | None
-    path: str
-    line: int | None
     session: str
 
 
@@ -68,8 +66,7 @@ def read_transcript(out: Collector, home: Home, sessions: list[Session]) -> Tran
         _read_rows(out, home, session, rows, transcript)
         if session.prompt:
             time = max(summaries, default=session.started)
-            prompt = Prompt(session.prompt, time, session.path, session.line, session.id)
-            transcript.prompts.append(prompt)
+            transcript.prompts.append(Prompt(session.prompt, time, session.id))
     transcript.calls.sort(key=lambda call: call.message.time or datetime.min)
     return transcript
 
