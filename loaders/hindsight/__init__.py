@@ -1,7 +1,7 @@
 """Hindsight: a bank's zip in either encoding, or saved API replies."""
 
 from ..base import Loader
-from .files import find_files
+from .files import ARCHIVES, find_files
 from .layout import HINDSIGHT
 from .pull import PULL
 from .read import read_banks
@@ -11,7 +11,7 @@ LOADER = Loader(
     find=find_files,
     read=read_banks,
     folders=frozenset({"documents"}),
-    archives=r".*(bank|hindsight|transfer).*\.zip",
+    archives=ARCHIVES,
     order=30,
     pull=PULL,
 )

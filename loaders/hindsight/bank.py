@@ -146,17 +146,13 @@ class _Gatherer:
                 row = row | {"fact_type": "observation", "source_memory_ids": sources}
             if row.get("invalidated_at"):
                 # The zip gives an invalidated fact no id.
-                row, name = (
-                    row | {"id": name},
-                    stable_id("", row.get("document_id"), row.get("text")),
-                )
+                row = row | {"id": name}
+                name = stable_id("", row.get("document_id"), row.get("text"))
             self._keep(self._bank.units, path, name, row)
 
     def _fact_at(self, source: Row) -> str:
-        document, index = (
-            self._bank.documents.get(source.get("document_id", "")),
-            source["fact_index"],
-        )
+        document = self._bank.documents.get(source.get("document_id", ""))
+        index = source["fact_index"]
         facts = as_list(document.row.get("facts")) if document else []
         missing = f"{source.get('document_id')}#{index}"
         return str(facts[index]["source_id"]) if 0 <= index < len(facts) else missing

@@ -26,6 +26,7 @@ _MARKS = (
     *("source_query", "previous_text"),
 )
 _KINDS: tuple[tuple[Kind, tuple[str, ...]], ...] = (
+    ("model history", ("previous_content", "changed_at")),
     ("documents", ("id", "original_text")),
     ("documents", ("id", "facts", "chunks")),
     ("archived observations", ("source_id", "text", "sources")),
@@ -41,6 +42,7 @@ _KINDS: tuple[tuple[Kind, tuple[str, ...]], ...] = (
     ("documents", ("id", "bank_id", "memory_unit_count")),
     ("other", ("source_bank_id", "archive_type")),
 )
+ARCHIVES = r".*(bank|hindsight|transfer).*\.zip"
 # Its rows hold each webhook's signing secret.
 WEBHOOKS = "webhooks.json"
 
@@ -51,8 +53,6 @@ def rows_in(reply: object) -> list[Row]:
 
 def kind_of(reply: Any) -> Kind | None:
     rows = rows_in(reply)
-    if has(rows, "previous_content", "changed_at"):
-        return "model history"
     return next((kind for kind, fields in _KINDS if has(rows, *fields)), None)
 
 

@@ -9,9 +9,9 @@ from memlens.live.copying import choose
 from memlens.reading.decode import as_mapping, as_text
 from memlens.reading.export import Export, folder_of, name_of
 
-from .files import WEBHOOKS
+from .files import ARCHIVES, WEBHOOKS
 
-_ARCHIVE = re.compile(r".*(bank|hindsight|transfer).*\.zip", re.IGNORECASE)
+_ARCHIVE = re.compile(ARCHIVES, re.IGNORECASE)
 
 
 def repack(export: Export, owner: str | None, archive: Path) -> None:

@@ -16,7 +16,7 @@ from memlens.reading.export import Export
 
 from ..replies import Row, has, rows_of
 from .layout import MEM0
-from .store import find_files
+from .store import LIST_KEYS, find_files
 
 _INSTALL = "Mem0 needs a Python in which you have run: pip install mem0ai."
 _WORKER = Path(__file__).with_name("live_worker.py")
@@ -31,7 +31,7 @@ class _Driver:
             raise MemlensError(f"{_INSTALL} Name it with --program; {self._python[0]} has no mem0.")
 
     def copy(self, export: Export, owner: str | None) -> "_Store":
-        lists = (rows_of(export.json(path), "results", "memories") for path in find_files(export))
+        lists = (rows_of(export.json(path), *LIST_KEYS) for path in find_files(export))
         rows = {row["id"]: row for rows in lists if has(rows, "id", "memory") for row in rows}
         users = {id_: as_text(row.get("user_id")) or _NOBODY for id_, row in rows.items()}
         user = choose({name: name for name in users.values()}, owner, "user's list of memories")

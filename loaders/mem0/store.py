@@ -3,7 +3,6 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
 
 from memlens.language.dates import to_utc
 from memlens.reading.collector import Collector
@@ -16,7 +15,7 @@ from .layout import HISTORY, MEMORIES
 
 # What the library's get_all and the REST server return at most, without saying so.
 SILENT_LIMITS = (20, 1000)
-_LISTS = ("results", "memories")
+LIST_KEYS = ("results", "memories")
 
 
 @dataclass(slots=True)
@@ -35,7 +34,7 @@ def find_files(export: Export) -> list[str]:
     lists = [
         path
         for path, reply in replies(export, "memory", "new_memory")
-        if _is_history(rows := rows_of(reply, *_LISTS)) or _is_memories(rows)
+        if _is_history(rows := rows_of(reply, *LIST_KEYS)) or _is_memories(rows)
     ]
     databases = [
         path
@@ -49,7 +48,7 @@ def find_files(export: Export) -> list[str]:
 def gather(out: Collector, paths: list[str]) -> Store:
     store = Store()
     listings: dict[str, Listing] = defaultdict(Listing)
-    saved = {path: rows_of(out.export.json(path), *_LISTS) for path in paths}
+    saved = {path: rows_of(out.export.json(path), *LIST_KEYS) for path in paths}
     for path in sorted(paths, key=lambda path: _is_partial(saved[path])):
         rows = saved[path]
         with out.reading(path, MEMORIES if _is_memories(rows) else HISTORY) as file:
@@ -111,7 +110,7 @@ def _is_history(rows: list[Row]) -> bool:
 
 
 def _is_memories(rows: list[Row]) -> bool:
-    marks: tuple[Any, ...] = ("hash", "user_id", "agent_id", "event", "categories")
+    marks = ("hash", "user_id", "agent_id", "event", "categories")
     return any(has(rows, "id", "memory", mark) for mark in marks) and not _is_history(rows)
 
 
