@@ -86,9 +86,9 @@ class Conversations:
     def _parts(self, session: Session, role: str, text: str) -> list[tuple[Speaker, str]]:
         if role == "user" and is_diary_prompt(text):
             self._dreams.add((session.owner, session.name))
-        parts = parts_of(role, text)
         if role == "system" or (role == "user" and _UNATTENDED.search(session.key)):
             return [("system", text.strip())] if text.strip() else []
+        parts = parts_of(role, text)
         if any(speaker == "user" for speaker, _ in parts):
             self._dreams.discard((session.owner, session.name))
         return parts

@@ -39,6 +39,7 @@ MEMORY = replace(
 )
 # In the order in which they spend the budget.
 START_FILES = (AGENTS, SOUL, TOOLS, IDENTITY, USER, HEARTBEAT, BOOTSTRAP, MEMORY)
+START_NAMES = {view.kept_in.lower() for view in START_FILES}
 
 DAILY = View(
     layout="openclaw",

@@ -87,8 +87,7 @@ class Notes:
         claims = self._read_blocks(path, kind, view, document)
         if kind is layout.USER:
             apply_comments(out, document.blocks, claims)
-        for promotion in promotions:
-            claims += self._read_promotion(path, view, promotion)
+        claims += [self._read_promotion(path, view, promotion) for promotion in promotions]
         self._workspace.claims[path] = claims
 
     def _read_blocks(self, path: str, kind: View, view: View, document: Document) -> list[Claim]:
@@ -101,7 +100,7 @@ class Notes:
                 claims += self._out.block(view, path, block, **fields)
         return claims
 
-    def _read_promotion(self, path: str, view: View, promotion: Promotion) -> list[Claim]:
+    def _read_promotion(self, path: str, view: View, promotion: Promotion) -> Claim:
         claim = self._out.claim(
             view,
             path,
@@ -116,7 +115,7 @@ class Notes:
             note=promotion.note,
         )
         self.promotions.append((promotion, claim))
-        return [claim]
+        return claim
 
 
 def _fields(path: str, kind: View, document: Document) -> dict[str, Any]:

@@ -80,9 +80,7 @@ def _promotion(
     # A snippet can quote an earlier promotion, so the bullet's own score is the last.
     scored = next(reversed(list(_SCORED.finditer(body))), None)
     cited = _SOURCED.search(body) or scored
-    if not (markers or cited):
-        return None
-    if cited and not (markers or section or cited is scored):
+    if not markers and not (cited and (section or cited is scored)):
         return None
     snippet = f"{body[: cited.start()]}{body[cited.end() :]}".strip() if cited else body
     text = without_markup(_CONFIDENCE.sub("", _SCORED.sub("", _COMMENT.sub("", snippet))))

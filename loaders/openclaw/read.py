@@ -14,7 +14,7 @@ from .calls import Calls
 from .conversations import Conversations
 from .excerpts import Corpus
 from .funnel import record_dreaming
-from .layout import OPENCLAW, RECALL_STORE, START_FILES, TRANSCRIPTS
+from .layout import OPENCLAW, RECALL_STORE, START_NAMES, TRANSCRIPTS
 from .logs import Log, rows_of, session_keys
 from .notes import Notes
 from .prompts import TRACE_FILE, Traces
@@ -29,7 +29,6 @@ from .workspaces import Roster, Workspace
 _CORPUS_FILE = re.compile(r"memory/\.dreams/session-corpus/[^/]+\.(?:txt|md)")
 _SEARCH_INDEX = re.compile(r"(?:.*/)?memory/[^/]+\.sqlite")
 _SETUP_FILES = ("openclaw-workspace-state.json", ".openclaw/workspace-state.json")
-_START_NAMES = {view.kept_in.lower() for view in START_FILES}
 
 
 def read_places(out: Collector, places: list[str]) -> None:
@@ -132,7 +131,7 @@ class _Reader:
         views = {view.title: view for view in out.records.views if view.layout == OPENCLAW.name}
         for inner, path in workspace.paths.items():
             file = out.files.get(path)
-            is_sent = inner in _START_NAMES or DATED_NOTE.fullmatch(inner)
+            is_sent = inner in START_NAMES or DATED_NOTE.fullmatch(inner)
             if is_sent and file and file.text is not None and file.role in views:
                 send_as_written(out, file, out.use(views[file.role], owner))
 

@@ -8,7 +8,7 @@ from memlens.reading.decode import as_mapping
 from memlens.reading.export import Export, folder_of, name_of
 
 from .. import hermes, muse
-from .layout import START_FILES, view_of
+from .layout import START_NAMES, view_of
 from .stock import count_stock
 
 # Fewer stock lines, or fewer of the usual files, could be chance.
@@ -19,7 +19,6 @@ AGENT_FILE = re.compile(
 STATE_DATABASE = "openclaw.sqlite"
 AGENT_DATABASE = "openclaw-agent.sqlite"
 
-_START_NAMES = {view.kept_in.lower() for view in START_FILES}
 _IN_MEMORY = re.compile(r"((?:.*/)?)memory/.+", re.IGNORECASE)
 _DATED_NAME = re.compile(r"\d{4}-\d\d-\d\d.*\.md")
 _OWN_FILE = re.compile(
@@ -64,7 +63,7 @@ def workspace_path(export: Export, root: str, path: str) -> str:
     inner = path[len(root) :]
     if "/" in inner or not _DATED_NAME.fullmatch(inner):
         return inner
-    alone = path in export.loose or not export.find(*(root + name for name in _START_NAMES))
+    alone = path in export.loose or not export.find(*(root + name for name in START_NAMES))
     return f"memory/{inner}" if alone else inner
 
 
@@ -125,7 +124,7 @@ def _workspaces(export: Export) -> set[str]:
 
 def _looks_like_workspace(export: Export, root: str, paths: list[str]) -> bool:
     named = {path[len(root) :].lower(): path for path in paths}
-    start = {name: path for name, path in named.items() if name in _START_NAMES}
+    start = {name: path for name, path in named.items() if name in START_NAMES}
     if export.find(f"{root}CLAUDE.md") and not {"soul.md", "agents.md"} <= start.keys():
         return False
     has_notes = any(name.startswith("memory/") for name in named)

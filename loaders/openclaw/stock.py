@@ -11,10 +11,10 @@ from pathlib import Path
 from memlens.reading.blocks import parse
 from memlens.reading.pieces import logical_blocks
 
-from .layout import START_FILES
+from .layout import START_NAMES
 from .wording import letters
 
-_STOCK_FILES = {"boot.md", *(view.kept_in.lower() for view in START_FILES)}
+_STOCK_FILES = {"boot.md", *START_NAMES}
 
 
 def fingerprints(name: str, text: str) -> set[str]:
