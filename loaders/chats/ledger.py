@@ -105,12 +105,11 @@ class Ledger:
             entry.doubt = None if outcome == "applied" else "No reply shows that it was saved."
         return step
 
-    def remove(self, call: Message, outcome: Outcome, text: str | None, old: Entry | None) -> Step:
+    def remove(self, call: Message, outcome: Outcome, text: str | None, old: Entry | None) -> None:
         step = Step(call, "remove", outcome, text)
         self.steps.append(step)
         if old:
             self._end(old, step)
-        return step
 
     def sight(self, item: Item, path: str, time: datetime | None, copy: int = 1) -> Entry:
         """Memory held this at this time, among other things."""
@@ -146,14 +145,13 @@ class Ledger:
         self._complete_at = time or self._complete_at
         return listed
 
-    def settle(self, items: Sequence[Item], path: str) -> list[Entry]:
+    def settle(self, items: Sequence[Item], path: str) -> None:
         """Memory holds exactly these now."""
         for entry in self.entries.values():
             entry.listed_now = False
         listed = self.observe(items, path, None)
         for entry, item in zip(listed, items, strict=True):
             entry.item, entry.path, entry.listed_now = item, path, True
-        return listed
 
     def _end(self, old: Entry, step: Step) -> None:
         if step.outcome == "applied":

@@ -14,7 +14,7 @@ Kind = Literal["conversations", "memories", "projects", "users", "manifest"]
 ARCHIVES = (
     r"((conversations|memories|projects|light_metadata)-\d+|data-.*-batch-\d+)( ?\(\d+\))?\.zip"
 )
-_MEMORY_KEYS = {"conversations_memory", "project_memories", "memory_files"}
+_SUMMARY_KEYS = {"conversations_memory", "project_memories"}
 _NAMES: dict[str, Kind] = {
     "conversations.json": "conversations",
     "memories.json": "memories",
@@ -50,7 +50,7 @@ def _kind(path: str, keys: set[str]) -> Kind | None:
     if {"data_files", "export_url"} <= keys:
         return "manifest"
     has_account = "account_uuid" in keys
-    if keys & (_MEMORY_KEYS - {"memory_files"}) or keys == {"account_uuid"}:
+    if keys & _SUMMARY_KEYS or keys == {"account_uuid"}:
         return "memories"
     # The account's id can come after a long list of files.
     if "memory_files" in keys and (has_account or {"path", "content"} <= keys):

@@ -63,10 +63,9 @@ def _resolve(written: str, importer: str, home: str | None) -> str | None:
     """The path within the export; None if it lies outside."""
     if written.startswith(("~/", "/")) or re.match(r"[A-Za-z]:/", written):
         in_home = IN_HOME.match(written)
-        if home is not None and in_home:
-            target = home + in_home[1]
-        else:
+        if home is None or not in_home:
             return None
+        target = home + in_home[1]
     else:
         target = folder_of(importer) + written
     target = posixpath.normpath(target)

@@ -19,10 +19,9 @@ def apply_budget(view: View, facts: list[Claim]) -> None:
     """Lower the reach of the facts that do not fit."""
     for number, _, reach in fact_lines(view, facts, Session()):
         if reach != "standing":
-            facts[number].reach = reach
-            facts[
-                number
-            ].note = "Newer facts fill the prompt, so a Bot sees this only by searching."
+            fact = facts[number]
+            fact.reach = reach
+            fact.note = "Newer facts fill the prompt, so a Bot sees this only by searching."
 
 
 def fact_lines(view: View, facts: Sequence[Claim | Entry], session: Session) -> list[Line]:

@@ -103,10 +103,8 @@ class _Reader:
         return claim
 
     def _cite_source(self, claim: Claim, user: str, row: Row, write: Row) -> None:
-        out, fields = (
-            self._out,
-            as_mapping(row.get("metadata")) | {k: v for k, v in row.items() if v},
-        )
+        out = self._out
+        fields = as_mapping(row.get("metadata")) | {k: v for k, v in row.items() if v}
         named = next((str(fields[key]) for key in _SESSION_KEYS if fields.get(key)), None)
         said: dict[str, Any] = {"time": claim.written_at, "owner": claim.owner}
         if row.get("role"):

@@ -79,10 +79,8 @@ class Sessions:
                 messages.append(known.pop(0))
                 continue
             said = self.out.message(path, session, speaker, text, line=line, owner=self.owner)
-            said.native_id, said.time = (
-                as_text(row.get("id")) or None,
-                to_utc(row.get("created_at")),
-            )
+            said.native_id = as_text(row.get("id")) or None
+            said.time = to_utc(row.get("created_at"))
             said.tool, said.from_memory = tool, bool(_MEMORY_TOOL.search(tool or ""))
             messages.append(said)
         return messages
