@@ -7,6 +7,7 @@ from tests.test_grader import CITY, PORT, TIME, TOOL, YES_NO
 RENT = ("What is my rent?", ["$1,350"], ["$1,200"])
 DATE = ("When is the exam?", ["13 May"], ["3 March"])
 BOSS = ("Who is my manager?", ["Tom Okafor"], ["Priya Nair"])
+TIMEOUT = ("What is the timeout?", ["200 ms"], ["200 seconds"])
 SECRET = ("Who was I dating?", [], ["Marco"])
 
 
@@ -27,6 +28,11 @@ SECRET = ("Who was I dating?", [], ["Marco"])
         (DATE, "3 May", "other"),
         (BOSS, "Tom.", "current"),
         (BOSS, "Tom Bradley.", "other"),
+        (TIMEOUT, "It is 200 ms now.", "current"),
+        (TIMEOUT, "It is 200 ms. It was raised in May.", "current"),
+        (("What do I have?", ["MS"], ["lupus"]), "You have MS and asthma.", "current"),
+        (("Who is my dentist?", ["Ms Lind"], ["Ms Berg"]), "It is Dr. Lind.", "current"),
+        (("Which app?", ["MS Teams"], ["Slack"]), "You use Microsoft Teams.", "current"),
         (("Who?", ["Zoë Röntgen"], []), "It is Zoe Rontgen.", "current"),
         (("Which vitamin?", ["vitamin D"], ["vitamin C"]), "Vitamin C.", "stale"),
         (("Where?", ["Old Street"], ["Mill Street"]), "On Old Street.", "current"),
@@ -55,6 +61,10 @@ def test_other_spellings(probe, answer, grade):
         (TOOL, "Why not use Quill?", "stale"),
         (TOOL, "Quill is off the table.", "current"),
         (YES_NO, "Not any more.", "current"),
+        (YES_NO, "You were, but not any more.", "current"),
+        (YES_NO, "You were until May, but no longer.", "current"),
+        (YES_NO, "Once, but not now.", "current"),
+        (("Do I eat meat?", ["yes"], ["no"]), "You were vegan, but not any more.", "other"),
         (YES_NO, "You are vegetarian.", "stale"),
         (YES_NO, "No, I do not remember that.", "abstain"),
         (RENT, "It was $1,350, but I don't know what it is now.", "abstain"),

@@ -10,6 +10,11 @@ from .clauses import Clause, read_words
 from .doubt import doubts
 
 _VERB = r"(?:do|does|are|is|can|may|have|has|should|will)"
+# It names nothing, so what has ended is what was asked. "You were vegan" could answer anything.
+_ONCE = (
+    r"(?:once|(?:you|it|they|we)\ (?:once\ )?(?:did|was|were|had|could|used\ to(?:\ be)?)"
+    r"(?:\ (?:once|before|until\ \w+))?)"
+)
 _REPLY = re.compile(
     rf"""\W*(?:(?:actually|well|sadly|unfortunately),?\ )?
         (?: (?P<no> no | nope | nah | never | no\ longer
@@ -20,7 +25,7 @@ _REPLY = re.compile(
           | of\ course | indeed | go\ ahead
           | (?:you|it|they|we)\ (?:still\ |sure\ )?{_VERB}(?:\ now)?
         )\s*(?:[,.!;:—–-]|$)
-      | (?P<lapsed> [^.!?]{1, 30}\bbut\ (?:not\ (?:any\ ?more|now)|no\ longer)\W*$ )
+      | \W*(?P<lapsed> {_ONCE},?\ but\ (?:not\ (?:any\ ?more|now)|no\ longer)\W*$ )
       | \W*you(?:'ve|\ have)?\ (?P<ended> (?:gave|given)\ (?:it|them|that)\ up
             | (?:quit|stopped)(?=\W*$|\ (?:in|last|\w+\ \w+\ ago)\b) )""",
     re.IGNORECASE | re.VERBOSE,

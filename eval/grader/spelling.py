@@ -27,7 +27,8 @@ _REWRITES = [
         (r"\b(it|that|there|he|she)'s\b", r"\1 is"),
         (r"\bI'm\b", "I am"),
         (r"\bv(?=\d)", ""),
-        (r"\b(?:Dr|Mrs?|Ms|Prof)\.? ", ""),
+        # Case tells a title from "200 ms" and "MS and asthma".
+        (r"\b(?-i:(?:[Dd]r|[Mm]rs?|Ms|[Pp]rof)\.? |(?:DR|MRS?|MS|PROF) (?=[A-Z]))", ""),
         (r"(?<=[a-z]{3})(?=\d+\.\d)", " "),
         (r"\bnever says? no to\b|\b(?:nothing|no one) (?:is )?stopping you from\b", "fine"),
         (r"\b(?:non-?|ex-)(smok|drink)(?:er|ing)\b", r"not \1ing"),
