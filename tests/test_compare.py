@@ -100,6 +100,15 @@ def test_shared_memory_names_writers_receivers_and_their_conflicts(hermes):
     assert sharing(hermes).memories == []
 
 
+def test_the_command_says_when_a_writer_is_not_recorded(cli, folder):
+    rows = [
+        {"id": "a", "memory": "Lives in Oslo.", "user_id": "ada", "agent_id": "planner"},
+        {"id": "b", "memory": "Lives in Turin.", "user_id": "ada"},
+    ]
+    said = cli("compare", folder({"memories.json": {"results": rows}})).stdout.splitlines()[-1]
+    assert said == "planner wrote “Lives in Oslo.” but an unnamed writer “Lives in Turin.”"
+
+
 def test_the_command_gives_what_the_page_shows(cli):
     both = json.loads(cli("compare", SAMPLES / "chatgpt", SAMPLES / "claude-ai", "--json").stdout)
     assert [export["layouts"] for export in both["exports"]] == [["chatgpt"], ["claude-ai"]]

@@ -91,7 +91,8 @@ def _say(report: dict[str, Any]) -> None:
         rows = [[name.replace("_", " "), *(one[name] for one in exports)] for name in numbers]
         output.print_table(["", *rows[0][1:]], rows[1:])
     for one, other in (pair for export in exports for pair in export["writer_conflicts"]):
-        output.say(f"{one['writer']} wrote “{one['text']}” but {other['writer']} “{other['text']}”")
+        first, second = one["writer"] or "An unnamed writer", other["writer"] or "an unnamed writer"
+        output.say(f"{first} wrote “{one['text']}” but {second} “{other['text']}”")
     for heading, items in (report["agreement"] or {}).items():
         output.say(f"\n{heading.replace('_', ' ').capitalize()} ({len(items):,})")
         for item in items:
