@@ -1,12 +1,12 @@
 """The part of `eval` that runs a live target."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from memlens.cli import output
+from memlens.cli import eval_output, output
+from memlens.cli.eval_options import together
 from memlens.errors import MemlensError
 
 if TYPE_CHECKING:
@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 _OWN = ("program", "service", "bank", "embedding_model", "refresh")
 _NOT_LIVE = ("before", "ways", "concurrency")
-_OPTIONS = (
+
+options = together(
     click.option("--program", metavar="COMMAND", help="Live: the program to start, with no shell."),
     click.option("--service", metavar="URL", help="Live: the memory service's address."),
     click.option("--bank", metavar="NAME", help="Live: clone this bank from the service."),
@@ -29,29 +30,21 @@ _OPTIONS = (
 )
 
 
-def options(command: Callable[..., Any]) -> Callable[..., Any]:
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
-
-
 def is_chosen(given: dict[str, Any], scenarios: list["Scenario"]) -> bool:
     """Whether the answerer is a live target. If not, whatever needs one is refused."""
     from memlens.live.registry import targets
 
     is_live = given["answerer"] in targets()
     choices = f"a live target. Give --answerer one of {', '.join(targets())}."
-    for name in (name for name in (_NOT_LIVE if is_live else (*_OWN, "keep")) if given[name]):
+    if unfit := [name for name in (_NOT_LIVE if is_live else (*_OWN, "keep")) if given[name]]:
         problem = "does not go with a live target." if is_live else f"needs {choices}"
-        raise MemlensError(f"--{name.replace('_', '-')} {problem}")
+        raise MemlensError(f"--{unfit[0].replace('_', '-')} {problem}")
     if not is_live and any(scenario.apply == "tell" for scenario in scenarios):
         raise MemlensError(f"apply: “tell” needs {choices}")
     return is_live
 
 
-def replay(
-    scenarios: list["Scenario"], given: dict[str, Any], report: Callable[["Result", bool], "Result"]
-) -> list["Result"]:
+def replay(scenarios: list["Scenario"], given: dict[str, Any]) -> list["Result"]:
     from memlens import eval as evaluation
     from memlens.live.target import Options
 
@@ -60,7 +53,7 @@ def replay(
     target = evaluation.live_target(given["answerer"], chosen)
     snapshot = output.open_with_warnings(given["export"]) if given["export"] else None
     if snapshot and not scenarios:
-        scenarios = evaluation.recorded_corrections(snapshot, None)
+        scenarios = evaluation.recorded_corrections(snapshot)
     if not scenarios:
         raise MemlensError("There is no correction to replay. Give a scenario file.")
     if given["keep"] and scenarios[1:]:
@@ -76,5 +69,7 @@ def replay(
             result = evaluation.run_live(
                 repeated, snapshot, target.name, chosen, progress, given["keep"]
             )
-        results.append(report(result, given["as_json"]))
+        eval_output.announce(result.check, given["as_json"])
+        eval_output.finish(result, given["as_json"])
+        results.append(result)
     return results

@@ -16,7 +16,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 _NEW_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 
 
-def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for option in reversed(options):
             command = option(command)
@@ -34,7 +34,7 @@ def _in_a_folder(
     return path
 
 
-server_options = _together(
+server_options = together(
     click.option(
         "--base-url",
         metavar="URL",
@@ -55,7 +55,7 @@ server_options = _together(
     ),
 )
 
-report_options = _together(
+report_options = together(
     click.option("--junit", type=_NEW_FILE, callback=_in_a_folder, help="Write JUnit XML."),
     click.option("--html", type=_NEW_FILE, callback=_in_a_folder, help="Write an HTML report."),
     output.json_option,

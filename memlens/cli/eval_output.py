@@ -4,11 +4,31 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from memlens.cli import output
+from memlens.errors import MemlensError
 
 if TYPE_CHECKING:
     from memlens.eval import Live, MemoryCheck, Result
 
 COPIES_SHOWN = 50
+
+
+def announce(check: "MemoryCheck", as_json: bool) -> None:
+    if as_json:
+        output.warn(f"{check.scenario.id}: {check.reason}")
+    else:
+        say_check(check)
+
+
+def finish(result: "Result", as_json: bool) -> None:
+    """Save the run and say its result, even if it cannot be saved."""
+    from memlens.eval import save_run
+
+    try:
+        save_run(result)
+    except MemlensError as error:
+        output.warn(f"Warning: {error}")
+    if not as_json:
+        say_result(result)
 
 
 def say_check(check: "MemoryCheck") -> None:

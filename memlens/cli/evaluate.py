@@ -58,7 +58,7 @@ def eval_(paths: tuple[Path, ...], **options: Any) -> None:
     scenarios = evaluation.read_scenarios(paths)
     recorded = options["answers"] or options["questions"]
     if not recorded and eval_live.is_chosen(options, scenarios):
-        _end(eval_live.replay(scenarios, options, _reported), options)
+        _end(eval_live.replay(scenarios, options), options)
     asked = None if recorded else _answerer(options)
     if not options["export"] and not (recorded and scenarios):
         raise MemlensError("Name the memory to test with --export.")
@@ -125,7 +125,7 @@ def _replay(
     results: list[Result] = []
     for group in groups:
         for check, earlier in group:
-            _announce(check, options["as_json"])
+            eval_output.announce(check, options["as_json"])
             try:
                 with output.progress_line() as progress:
                     result = evaluation.run_scenario(
@@ -135,7 +135,8 @@ def _replay(
                 again = " without --fresh" if options["fresh"] else ""
                 output.warn(f"Stopped. The answers so far are kept: run it again{again} to resume.")
                 raise
-            results.append(_finished(result, options["as_json"]))
+            eval_output.finish(result, options["as_json"])
+            results.append(result)
         if options["ways"] and not options["as_json"]:
             ways = results[-len(group) :]
             titles = [way.check.scenario.apply for way in ways]
@@ -165,29 +166,6 @@ def _grade_file(
         for scenario, own in zip(scenarios, replies, strict=True)
     ]
     for result in results:
-        _reported(result, options["as_json"])
+        eval_output.announce(result.check, options["as_json"])
+        eval_output.finish(result, options["as_json"])
     return results
-
-
-def _reported(result: "Result", as_json: bool) -> "Result":
-    _announce(result.check, as_json)
-    return _finished(result, as_json)
-
-
-def _announce(check: "MemoryCheck", as_json: bool) -> None:
-    if as_json:
-        output.warn(f"{check.scenario.id}: {check.reason}")
-    else:
-        eval_output.say_check(check)
-
-
-def _finished(result: "Result", as_json: bool) -> "Result":
-    from memlens.eval import save_run
-
-    try:
-        save_run(result)
-    except MemlensError as error:
-        output.warn(f"Warning: {error}")
-    if not as_json:
-        eval_output.say_result(result)
-    return result

@@ -32,7 +32,7 @@ def diff(before: str, after: str, earlier: tuple[str, ...], as_json: bool) -> No
     old, new, *older = map(output.open_with_warnings, (before, after, *earlier))
     found = compare(old, new, older)
     if as_json:
-        output.print_json(diff_json(found))
+        output.print_json(_diff_json(found))
     else:
         say_diff(found)
 
@@ -93,7 +93,7 @@ def lost(export: str, as_json: bool) -> None:
             output.say(f"  {shorten(loss.text, 300)}  [{when}{loss.place}]\n    {loss.why}{saved}")
 
 
-def diff_json(found: "Diff") -> dict[str, Any]:
+def _diff_json(found: "Diff") -> dict[str, Any]:
     """What is back after removal was added too, so it is listed under both."""
     groups = {
         "removed": found.of("lost"),

@@ -58,6 +58,8 @@ def link(
         None: undo,
     }
     for verdict, other in changes.items():
+        if other is None:
+            continue
         meant = [guess for guess in guesses(snapshot, memory) if guess.other == other]
         if other and not meant:
             raise MemlensError(f"memlens guessed no link between that memory and “{other}”.")

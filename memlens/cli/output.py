@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from memlens.store.snapshot import Snapshot
 
 WIDEST_CELL = 100
+WARNINGS_SHOWN = 20
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
@@ -82,14 +83,14 @@ def open_with_warnings(export: str) -> "Snapshot":
     return snapshot
 
 
-def print_warnings(snapshot: "Snapshot", most: int = 20) -> None:
+def print_warnings(snapshot: "Snapshot") -> None:
     from memlens.records import ReadWarning
 
     rows = snapshot.rows("FROM warnings")
-    for row in rows[:most]:
+    for row in rows[:WARNINGS_SHOWN]:
         warn(f"Warning: {ReadWarning(**row)}")
-    if rows[most:]:
-        warn(f"{len(rows) - most:,} more warnings are in the warnings table.")
+    if rest := rows[WARNINGS_SHOWN:]:
+        warn(f"{len(rest):,} more warnings are in the warnings table.")
     print_limits(snapshot)
 
 

@@ -1,4 +1,4 @@
-"""Commands that add, list and remove snapshots."""
+"""Commands that add and list snapshots."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any

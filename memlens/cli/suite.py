@@ -1,6 +1,6 @@
 """The `suite` command."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -31,12 +31,9 @@ def suite(
     every_layout: bool,
     list_only: bool,
     answerer: str,
-    base_url: str | None,
-    model: str | None,
-    concurrency: int | None,
-    timeout: float | None,
     fresh: bool,
     as_json: bool,
+    **server: Any,
 ) -> None:
     """Replay the standard corrections, on invented memory in several vendors' layouts.
 
@@ -50,7 +47,7 @@ def suite(
     if list_only:
         _list(cases, as_json)
         return
-    asked = make_answerer(answerer, base_url, model, concurrency=concurrency, timeout=timeout)
+    asked = make_answerer(answerer, **server)
     if asked and asked.remote_host:
         output.warn(f"Sending the suite's invented memory and questions to {asked.remote_host}.")
     with output.progress_line() as progress:
