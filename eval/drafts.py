@@ -13,6 +13,7 @@ from memlens.language.statement import Cast, read
 from memlens.language.words import keywords
 from memlens.masking import hidden_in, masked, unmasked
 from memlens.memories import Inventory, Memory, inventory
+from memlens.reports.trail import replacements
 from memlens.store.snapshot import Snapshot
 
 from .masked import masks_in
@@ -129,8 +130,7 @@ def _scenarios(found: Iterable[_Found], snapshot: Snapshot) -> list[Scenario]:
 
 
 def _replaced(snapshot: Snapshot, held: Inventory) -> Iterator[_Found]:
-    for link in snapshot.rows("SELECT src, dst FROM links WHERE kind = 'supersedes'"):
-        new, old = held.by_id[link["src"]], held.by_id[link["dst"]]
+    for old, new in replacements(snapshot):
         change = Change(read(old.text, held.cast), read(new.text, held.cast))
         if new.status == "current" and change.retracted:
             yield _Found(old, new.text, new.owner)

@@ -70,11 +70,13 @@ def sources(snapshot: Snapshot, claim: str) -> list[Step]:
     ]
 
 
-def replacements(snapshot: Snapshot, claim: str) -> list[tuple[Memory, Memory]]:
-    """Each old and new memory of which this claim is one."""
+def replacements(snapshot: Snapshot, claim: str | None = None) -> list[tuple[Memory, Memory]]:
+    """Each old memory with the new one, or only the pairs that involve one claim."""
     held = inventory(snapshot)
-    rows = snapshot.rows("FROM links WHERE kind = 'supersedes' AND $1 IN (src, dst)", [claim])
-    return [(held.by_id[row["dst"]], held.by_id[row["src"]]) for row in rows]
+    query = "FROM links WHERE kind = 'supersedes' AND ($1 IS NULL OR $1 IN (src, dst))"
+    return [
+        (held.by_id[row["dst"]], held.by_id[row["src"]]) for row in snapshot.rows(query, [claim])
+    ]
 
 
 def quotes(snapshot: Snapshot, claim: str) -> list[Citation]:

@@ -10,6 +10,7 @@ from memlens.memories import Memory, by_exposure, inventory
 from memlens.records import stable_id
 from memlens.remembering import per_snapshot
 from memlens.reports.findings import Problem, problems
+from memlens.reports.history.matching import same_owner
 from memlens.reports.trail import replacements
 from memlens.review.imports import digest
 from memlens.store.snapshot import Snapshot
@@ -81,7 +82,7 @@ class Cases:
     def worded(self, wordings: Iterable[str], owner: str | None) -> list[Memory]:
         """The memories in any of these wordings, the most exposed first."""
         found = [memory for one in wordings for memory in self._by_wording.get(one, ())]
-        return by_exposure([m for m in found if None in (owner, m.owner) or m.owner == owner])
+        return by_exposure([m for m in found if same_owner(owner, m.owner)])
 
     @cached_property
     def _by_wording(self) -> dict[str, list[Memory]]:

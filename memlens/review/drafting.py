@@ -65,8 +65,7 @@ def _candidates(snapshot: Snapshot, reviews: list[Review]) -> Iterator[Rule]:
         if (text := text_of(review)) and not review.reopened:
             yield _from_review(snapshot, review, text)
     doubted = {w for r in reviews if r.decision in (*FIXING, "ask") for w in r.wordings}
-    rows = snapshot.rows("SELECT src FROM links WHERE kind = 'supersedes'")
-    corrections = {row["src"] for row in rows}
+    corrections = {new.id for _, new in replacements(snapshot)}
     found = dict.fromkeys(
         cases(snapshot).of(memory)
         for memory in inventory(snapshot).memories

@@ -5,7 +5,7 @@ from memlens.language.sentences import shorten
 from memlens.masking import masked
 from memlens.memories import Memory, inventory
 from memlens.progress import Progress, silent
-from memlens.reports.history.matching import holders
+from memlens.reports.history.matching import holders, same_owner
 from memlens.reports.trail import replacements
 from memlens.review.cases import Case, cases
 from memlens.review.imports import Imports, digest, sighting
@@ -79,7 +79,7 @@ def _left_to_fix(review: Review, snapshot: Snapshot, known: list[Memory]) -> lis
     scenario = evaluation.masked_scenario(bare_scenario(review), snapshot)
     finder = evaluation.CopyFinder(scenario, held)
     owner = review.owner if review.owner in held.owners else None
-    return [m for m in finder.stale_copies() if None in (owner, m.owner) or m.owner == owner]
+    return [m for m in finder.stale_copies() if same_owner(owner, m.owner)]
 
 
 def _after_fixing(review: Review, snapshot: Snapshot, copies: list[Memory]) -> str | None:

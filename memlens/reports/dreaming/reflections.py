@@ -12,6 +12,7 @@ from memlens.reports.dreaming.funnel import dreams
 from memlens.reports.findings import problems
 from memlens.reports.history.matching import Shortlist, judge, same_owner
 from memlens.reports.history.requests import MAY_ASK, to_forget
+from memlens.reports.trail import replacements
 from memlens.store.snapshot import Snapshot
 
 Support = Literal["outdated", "none", "repeated", "traced"]
@@ -90,15 +91,13 @@ def reflections(snapshot: Snapshot, owner: str | None = None) -> Reflections:
 
 def _corrections(snapshot: Snapshot) -> dict[str, Memory]:
     """By cluster, the memory that corrects it."""
-    held = inventory(snapshot)
     found = {
         memory.cluster: problem.related
         for problem in problems(snapshot)
         if problem.rule == "stale-copy" and problem.related
         for memory in problem.memories
     }
-    for link in snapshot.rows("SELECT src, dst FROM links WHERE kind = 'supersedes'"):
-        found[held.by_id[link["dst"]].cluster] = held.by_id[link["src"]]
+    found |= {old.cluster: new for old, new in replacements(snapshot)}
     return {cluster: new for cluster, new in found.items() if new.cluster != cluster}
 
 

@@ -10,6 +10,7 @@ from memlens.memories import Memory, inventory
 from memlens.reports.history.loss import Loss
 from memlens.reports.history.matching import holders
 from memlens.reports.history.requests import to_forget
+from memlens.reports.trail import replacements
 from memlens.store.snapshot import Snapshot
 
 
@@ -34,8 +35,7 @@ def _retired(snapshot: Snapshot) -> Iterator[tuple[Loss, str | None]]:
            ORDER BY m.position"""
     )
     ended = {row["old_claim"]: row for row in endings}
-    links = snapshot.rows("SELECT src, dst FROM links WHERE kind = 'supersedes'")
-    heirs = {link["dst"]: link["src"] for link in links}
+    heirs = {old.id: new.id for old, new in replacements(snapshot)}
     for memory in held.memories:
         if memory.is_held or memory.view.authored:
             continue

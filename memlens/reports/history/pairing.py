@@ -9,7 +9,7 @@ from memlens.language.statement import read
 from memlens.language.words import keywords, normalise
 from memlens.memories import Inventory, Memory
 from memlens.reading.export import name_of
-from memlens.reports.history.matching import Shortlist, judge
+from memlens.reports.history.matching import Shortlist, judge, same_owner
 
 CANDIDATES = 4
 # Text that did not change is compared only with what shares this much of its words.
@@ -70,7 +70,7 @@ def pair_up(
     pairs = [
         (old, now)
         for old, now in _shortlisted(before, after, gone, new, removed)
-        if owner(old) == owner(now) or None in (owner(old), owner(now))
+        if same_owner(owner(old), owner(now))
     ]
     edits = list(_edits(gone, new, replaced))
     pairs = [*edits, *pairs]
