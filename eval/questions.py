@@ -34,8 +34,8 @@ def first_person(statement: str) -> str:
     elif not _is_verb(words) or (words[0] != "Is" and not set(_COPULAS).isdisjoint(words[1:4])):
         return _mid_sentence(text)
     words[0] = words[0].lower()
-    verb = words[0] in _ADVERBS
-    words[verb] = "am" if words[verb] == "is" else _base(words[verb])
+    at = 1 if words[0] in _ADVERBS else 0
+    words[at] = "am" if words[at] == "is" else _base(words[at])
     return " ".join(["I", *words])
 
 

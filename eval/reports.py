@@ -26,7 +26,7 @@ def to_junit(results: Sequence[Result]) -> str:
     suite = ElementTree.SubElement(root, "testsuite", totals, name="memlens eval")
     ids = Counter(result.check.scenario.id for result in results)
     for result in results:
-        export = result.snapshot.name if result.snapshot else result.answerer
+        export = result.export or result.answerer
         scenario = result.check.scenario
         name = scenario.id if ids[scenario.id] == 1 else f"{scenario.id} ({scenario.apply})"
         case = ElementTree.SubElement(suite, "testcase", name=name, classname=f"memlens.{export}")

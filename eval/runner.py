@@ -74,9 +74,8 @@ def _planned(check: MemoryCheck, sessions: Sessions) -> list[ProbeResult]:
 def _is_retrieved(check: MemoryCheck, sessions: Sessions) -> bool:
     holders = {memory.id for memory in check.corrected if memory.may_reach}
     decisive = [probe for probe in check.scenario.probes if probe.is_decisive]
-    if not (holders and decisive) or any(
-        m.reach == "standing" and m.may_reach for m in check.corrected
-    ):
+    is_standing = any(m.reach == "standing" and m.may_reach for m in check.corrected)
+    if is_standing or not (holders and decisive):
         return True
     return any(m.id in holders for p in decisive for m in sessions.context(p, "after").memories)
 

@@ -146,7 +146,7 @@ def _summary(result: Result, name: str) -> RunSummary:
         scenario=scenario.id,
         claim=scenario.claim,
         apply=scenario.apply,
-        export=result.snapshot.name if result.snapshot else None,
+        export=result.export or None,
         answerer=result.answerer,
         model=result.model,
         memory=result.check.state,

@@ -151,10 +151,8 @@ def read_scenario(data: bytes, source: str) -> Scenario:
         raise ScenarioError(f"{place}: {error}") from error
     except RecursionError as error:
         raise ScenarioError(f"{source}: {TOO_DEEP}") from error
-    if (
-        re.fullmatch(r"[0-9]{1,9}", version := str(fields.get("version")))
-        and int(version) > VERSION
-    ):
+    version = str(fields.get("version"))
+    if re.fullmatch(r"[0-9]{1,9}", version) and int(version) > VERSION:
         raise ScenarioError(f"{source} was written by a newer memlens. Upgrade to read it.")
     return build_scenario({"id": Path(source).stem} | fields, source, lines)
 

@@ -1,6 +1,6 @@
 """The fresh session in which each probe is asked, for each arm."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from memlens.context import Context, ContextBuilder
 from memlens.language.words import keywords
@@ -13,7 +13,7 @@ from .grader import grade_answer
 from .scenario import Probe
 
 Arm = Literal["before", "after", "ideal", "history"]
-ARMS: tuple[Arm, ...] = ("before", "after", "ideal", "history")
+ARMS: tuple[Arm, ...] = get_args(Arm)
 
 # Told that it may say it does not know, a small model says so of facts that it was given.
 INSTRUCTION = (

@@ -52,9 +52,8 @@ def askable(statement: Statement) -> Slot | None:
 
 
 def _word_before(slot: Slot) -> list[str]:
-    return [token.stem for token in tokens(first_person(slot.sentence).partition(slot.value)[0])][
-        -1:
-    ]
+    lead = first_person(slot.sentence).partition(slot.value)[0]
+    return [token.stem for token in tokens(lead)[-1:]]
 
 
 def _own(statement: Statement, other: Statement) -> list[Term]:

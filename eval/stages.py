@@ -68,13 +68,12 @@ def next_steps(result: Result) -> list[str]:
 def _source(result: Result) -> Stage:
     check = result.check
     stage = Stage("source", "What you said", "absent", "Not found in this export's conversations")
-    said = next((m for m in check.messages if m.id == result.said_in), None)
-    if said and not (result.live and result.live.told):
-        summary = f"You said it on {day(said.time)}" if said.time else "You said it"
-        return replace(stage, state="passed", summary=summary, detail=shorten(said.text, 140))
     if result.live and result.live.told:
         told = shorten(result.live.told, 140)
         return replace(stage, state="passed", summary="It was told in this run", detail=told)
+    if said := next((m for m in check.messages if m.id == result.said_in), None):
+        summary = f"You said it on {day(said.time)}" if said.time else "You said it"
+        return replace(stage, state="passed", summary=summary, detail=shorten(said.text, 140))
     if check.scenario.apply != "none":
         return replace(stage, summary="Not found; memlens tries it on a copy")
     return stage

@@ -204,17 +204,16 @@ def provenance(result: Result) -> dict[str, str]:
 
 def _facts(result: Result) -> dict[str, str]:
     check = result.check
+    is_checked = result.snapshot or result.live or check.after
     is_unasked = check.state == "clean" and not result.probes
     facts = {
         "Verdict": result.verdict.capitalize() + ("\nNeeds answers" if is_unasked else ""),
         "Stopped at": next((stage.title for stage in stages(result) if stage.stopped), "–"),
-        "Memory": _MEMORY[check.state]
-        if result.snapshot or result.live or check.after
-        else "Not checked",
+        "Memory": _MEMORY[check.state] if is_checked else "Not checked",
         "Old copies left": f"{len(check.stale):,}" if check.state != "unknown" else "–",
         "Old claim": check.scenario.claim,
         "Tested": tested(check.scenario),
-        "Export": result.snapshot.name if result.snapshot else "None",
+        "Export": result.export or "None",
         "Answers": who_answered(result),
     }
     for outcome in result.probes:

@@ -71,17 +71,17 @@ class Reader:
         for level in sorted({hit[0] for hit in hits}, reverse=True):
             firm = [hit[1:] for hit in hits if hit[0] >= level]
             if self._is_enough(wording, firm):
-                echoed = level == Level.MENTIONED and {k.stem for k in wording.keys} <= self._asked
+                if level == Level.MENTIONED and {k.stem for k in wording.keys} <= self._asked:
+                    # It only echoes the question.
+                    return Support()
                 _, word, clause = max(firm, key=lambda hit: hit[2].prominence)
                 # "A beer" may or may not be the ginger beer.
                 lacks_word = any(
                     k.kind == "word" and k.text.islower() for k in _missing(wording, firm)
                 )
-                level = (
-                    min(level, Level.IN_PASSING) if lacks_word and word.kind == "word" else level
-                )
-                found = Support(level, wording.text, clause.text, word.start, clause.prominence)
-                return Support() if echoed else found
+                if lacks_word and word.kind == "word":
+                    level = min(level, Level.IN_PASSING)
+                return Support(level, wording.text, clause.text, word.start, clause.prominence)
         return Support()
 
     def _is_enough(self, wording: Wording, hits: list[Hit]) -> bool:
