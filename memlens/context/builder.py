@@ -8,12 +8,7 @@ from memlens.context.choices import checked
 from memlens.context.files import file_parts
 from memlens.context.parts import Context, Part
 from memlens.context.retrieval import Shelf
-from memlens.context.standing import (
-    list_part,
-    standing_list,
-    withheld,
-    within,
-)
+from memlens.context.standing import list_part, standing_list, withheld, within
 from memlens.context.stored import Stored, prompting_of, stored
 from memlens.errors import MemlensError
 from memlens.memories import Memory, inventory

@@ -1,18 +1,17 @@
-"""Past conversations that a question would find, and what it narrowly misses."""
+"""Past conversations that a question would find."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 from memlens.context.builder import ContextBuilder
 from memlens.context.stored import prompting_of
 from memlens.loaders import layouts
 from memlens.prompting import Entry, Found, Search
 from memlens.records import Message, View
+from memlens.remembering import per_snapshot
 from memlens.store.snapshot import Snapshot
 
 _Archive = tuple[list[Message], Callable[[str], Found]]
-_archives: WeakKeyDictionary[Snapshot, dict[tuple[str, str | None], _Archive]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,9 +29,8 @@ class ArchiveSearch:
 def archive_search(
     snapshot: Snapshot, builder: ContextBuilder, question: str
 ) -> list[ArchiveSearch]:
-    searches, owner = [], builder.session.owner
+    searches, owner, known = [], builder.session.owner, _archives(snapshot)
     for view, search in _searchable(snapshot, builder):
-        known = _archives.setdefault(snapshot, {})
         if search.index and (view.layout, owner) not in known:
             messages = _messages(snapshot, view.layout, owner)
             entries = [Entry(text=message.text, context=message.session) for message in messages]
@@ -47,17 +45,18 @@ def archive_search(
     return searches
 
 
+@per_snapshot
+def _archives(_snapshot: Snapshot) -> dict[tuple[str, str | None], _Archive]:
+    return {}
+
+
 def _searchable(snapshot: Snapshot, builder: ContextBuilder) -> Iterator[tuple[View, Search]]:
     """An archive holds no claims, so a snapshot may have its messages and not its view."""
     for layout in filter(None, map(layouts().get, snapshot.layouts)):
         for view in layout.views:
             search = prompting_of(layout.name).searches.get(view.name)
-            if (
-                view.role == "conversations"
-                and search
-                and search.index
-                and not builder.barred(view)
-            ):
+            is_archive = view.role == "conversations"
+            if is_archive and search and search.index and not builder.barred(view):
                 yield view, search
 
 

@@ -134,7 +134,10 @@ def _find_source(plan: Plan) -> None:
     edited = {edit.path for edit in plan.edits}
     for path in dict.fromkeys(copy.memory.path for copy in plan.copies):
         try:
-            source.target(path) if path in edited else source.inside(path)
+            if path in edited:
+                source.target(path)
+            else:
+                source.inside(path)
         except MemlensError as error:
             plan.obstacles.append(str(error))
 

@@ -21,6 +21,7 @@ MATCH_SHARE = 0.4
 SHARE_OF_BEST = 0.75
 SENTENCES_READ = 60
 CLOSEST = 40
+MOST_PASSAGES = 50
 # Names are told from other words by this many memories, besides those that match.
 NAMES_FROM = 1_000
 
@@ -152,12 +153,12 @@ def _with_words(held: Inventory, query: str) -> list[Memory]:
     return by_exposure([memory for memory, _ in found])
 
 
-def other_text(snapshot: Snapshot, query: str, limit: int = 50) -> list[Passage]:
+def other_text(snapshot: Snapshot, query: str) -> list[Passage]:
     """Logs, templates and code that hold every word of a query."""
     rows = snapshot.rows(
         """FROM passages
            WHERE list_bool_and(list_transform(?, lambda word: contains(lower(text), word)))
            LIMIT ?""",
-        [query.lower().split() or [""], limit],
+        [query.lower().split() or [""], MOST_PASSAGES],
     )
     return [Passage(**row) for row in rows]
