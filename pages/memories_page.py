@@ -6,7 +6,6 @@ from memlens.aliases import explain
 from memlens.language.sentences import count, shorten
 from memlens.memories import Memory, inventory
 from memlens.reports import labels
-from memlens.reports.method import is_analysed
 from memlens.reports.recheck import RECHECK
 from memlens.reports.search import aliases_in, filter_memories, other_text
 from memlens.ui import markup, session
@@ -25,7 +24,7 @@ PENDING = "This is still being worked out."
 
 st.title("Memories")
 snapshot = export_for("Search every memory and chat, and open a memory to see its source.")
-held, analysed = inventory(snapshot), is_analysed(snapshot)
+held, analysed = inventory(snapshot), snapshot.manifest.is_analysed
 
 
 def filters() -> tuple[str, list[Memory]]:

@@ -8,7 +8,7 @@ from memlens.language.sentences import count
 
 from .counters import Entry
 from .scoring import (
-    NAMED_NOTES,
+    NAMED_NOTES_PROMOTED,
     ORIGINS_CHECKED,
     Rules,
     days_between,
@@ -43,7 +43,7 @@ class SourceText:
         self._whole = " ".join(lines)
         self._lines = set(lines)
         self._unlisted = ""
-        if rules.release >= NAMED_NOTES:
+        if rules.release >= NAMED_NOTES_PROMOTED:
             items = [_LIST_MARKER.sub("", line) for line in lines]
             self._lines.update(filter(None, items))
             self._unlisted = "; ".join(items)
@@ -59,7 +59,7 @@ def ranking_gates(entry: Entry, score: float, rules: Rules, now: datetime | None
     """The gates that decide whether a note is ranked at all."""
     path, age = entry.place[0], days_between(entry.last_seen, now)
     dated = _DATED_FILE.fullmatch(path)
-    eligible = bool(dated and (not dated["name"] or rules.release >= NAMED_NOTES))
+    eligible = bool(dated and (not dated["name"] or rules.release >= NAMED_NOTES_PROMOTED))
     clean = not _is_machine_output(entry.snippet, rules)
     gates = [
         Gate("Dated source", eligible, "Must come from a daily note or a transcript"),

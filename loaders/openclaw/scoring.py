@@ -13,7 +13,7 @@ from .settings import Release
 
 # The first release seen to have each change.
 FIRST_READ: Release = (2026, 4, 15)
-NAMED_NOTES: Release = (2026, 6, 5)
+NAMED_NOTES_PROMOTED: Release = (2026, 6, 5)
 ORIGINS_CHECKED: Release = (2026, 8, 1)
 REAL_QUERIES: Release = (2026, 9, 6)
 

@@ -3,11 +3,6 @@
 from memlens.store.snapshot import Snapshot
 
 
-def is_analysed(snapshot: Snapshot) -> bool:
-    """A big import can be browsed before its origins, copies and findings are worked out."""
-    return snapshot.manifest.is_analysed
-
-
 def used_models(snapshot: Snapshot) -> bool:
     return snapshot.manifest.analysed_with == "models"
 

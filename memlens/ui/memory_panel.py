@@ -13,7 +13,6 @@ from memlens.records import Citation, Message
 from memlens.reports import labels
 from memlens.reports.findings import Problem, problems
 from memlens.reports.guesses import guesses
-from memlens.reports.method import is_analysed
 from memlens.reports.overlap import statement_of
 from memlens.reports.recheck import advice
 from memlens.reports.trail import Step, Trail, lines_around, trail
@@ -35,7 +34,7 @@ def memory_panel(snapshot: Snapshot, memory: Memory, link_to_graph: bool = True)
     held, followed = inventory(snapshot), trail(snapshot, memory)
     where = f"{held.title(memory.view)} · {memory.place}"
     statement = box("claim", shorten(memory.statement, 2000))
-    if not is_analysed(snapshot):
+    if not snapshot.manifest.is_analysed:
         show(statement, box("badges", "", badge(labels.REACH[memory.reach]), box("quiet", where)))
         st.info("Its source, its copies and any problems are still being worked out.")
         _storage(snapshot, followed)
