@@ -334,3 +334,11 @@ def test_a_memory_that_starts_with_a_time_is_no_log(load):
     profile = {"path": "/profile.md", "content": "- 07:30 - Opens the shop\n"}
     snapshot = load({"memories.json": [{"account_uuid": "a1", "memory_files": [profile]}]})
     assert texts(snapshot) == ["07:30 - Opens the shop"]
+
+
+def test_words_in_an_unknown_kind_of_block_are_reported_once(chats):
+    new = [{"type": "dictation", "text": "I keep bees."}]
+    known = [{"type": "thinking", "thinking": "Bees."}, {"type": "token_budget"}, words("Noted.")]
+    assert warnings(chats(chat(1, new, known, new), memory=MEMORY)) == (
+        "Text marked “dictation” was left out, since memlens does not know that kind."
+    )

@@ -365,3 +365,10 @@ def test_a_memory_that_starts_with_a_time_has_its_write(load):
     log = transcript("I open at half past seven.", write("day.md", note))
     snapshot = load({f"{MEMORY}day.md": note, f"{PROJECT}s1.jsonl": log})
     assert column(snapshot, "SELECT text FROM writes") == ["A note", "07:30 - Opens the shop"]
+
+
+def test_a_message_of_an_unknown_kind_is_reported_with_its_line(load):
+    turns = "Hello", {"type": "summary", "summary": "Bees"}, row("I keep bees.", type="remark")
+    snapshot = load({f"{PROJECT}s1.jsonl": transcript(*turns)})
+    [warning] = snapshot.rows("FROM warnings")
+    assert warning["line"] == 3 and "“remark” was left out" in warning["message"]

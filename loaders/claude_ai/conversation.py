@@ -104,6 +104,8 @@ class _Turn:
                     self._call(block)
                 case "tool_result":
                     self._answer(block)
+                case kind if kind != "thinking" and as_text(block.get("text")).strip():
+                    self._out.unknown(self._path, None, kind)
         if self._speaker == "user" and not self._has_spoken:
             # Flat text can hold words that the blocks lack. An empty turn is kept too, or a write
             # would seem to answer the turn before it.

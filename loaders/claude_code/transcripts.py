@@ -82,6 +82,8 @@ class Transcripts:
             # What the person types while Claude works arrives as an attachment.
             typed = attachment.get("commandMode") == "prompt" and not is_injected(attachment)
             row.say_parts(text_of(attachment.get("prompt")), row.sender if typed else "system")
+        elif content and kind != "system":
+            self.out.unknown(row.path, row.line, kind)
 
     def _read_reply(self, row: "_Row", blocks: list[dict[str, Any]]) -> None:
         model = as_mapping(row.data.get("message")).get("model")

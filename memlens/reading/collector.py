@@ -52,6 +52,7 @@ class Collector:
         self._progress = progress
         self._views: dict[tuple[str, str, str | None], View] = {}
         self._ids: set[str] = set()
+        self._unknown: set[tuple[str, str]] = set()
         self._repeats: Counter[str] = Counter()
         self._bytes = sum(member.size for member in export.members.values())
         self._bytes_read = 0
@@ -119,6 +120,14 @@ class Collector:
 
     def warn(self, path: str, line: int | None, message: str) -> None:
         self.records.warnings.append(ReadWarning(path=path, line=line, message=message))
+
+    def unknown(self, path: str, line: int | None, kind: object) -> None:
+        """Warn, once for each file and kind, of words in a record that a loader cannot place."""
+        name = shorten(str(kind), 40)
+        if (path, name) not in self._unknown:
+            self._unknown.add((path, name))
+            problem = f"Text marked “{name}” was left out, since memlens does not know that kind."
+            self.warn(path, line, problem)
 
     def claim(self, view: View, path: str, text: str, **fields: Any) -> Claim:
         fields.setdefault("reach", view.reach)
