@@ -13,7 +13,7 @@ from memlens.ui.caching import cached
 from memlens.ui.empty import export_for, no_memories
 from memlens.ui.lineage_chart import lineage_figure
 from memlens.ui.markup import box, show
-from memlens.ui.memory_panel import memory_panel
+from memlens.ui.memory_panel import correction_links, memory_panel
 from memlens.ui.tabs import draw_tabs
 from memlens.ui.turns import conversation
 
@@ -55,6 +55,8 @@ def one_memory() -> None:
     pressing = (problem.memories[0] for problem in problems(snapshot))
     memory = session.chosen_memory(held) or next(pressing, held.memories[0])
     pick(memory)
+    with st.container(horizontal=True):
+        correction_links(memory)
     traced = lineage(snapshot, memory)
     node = traced.nodes.get(st.session_state.pop("node", ""), traced.nodes[memory.id])
     charts.draw(lineage_figure(traced, node.id), f"lineage {node.id}", open_node)
@@ -66,7 +68,7 @@ def one_memory() -> None:
         elif node.kind == "message":
             show(box("quiet", node.heading), markup.quotation(node.text))
         else:
-            memory_panel(snapshot, memory, link_to_graph=False)
+            memory_panel(snapshot, memory, with_links=False)
 
 
 def whole_export() -> None:

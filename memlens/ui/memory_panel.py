@@ -30,7 +30,7 @@ GUESSES_SHOWN = 8
 PROBLEMS_SHOWN = 2
 
 
-def memory_panel(snapshot: Snapshot, memory: Memory, link_to_graph: bool = True) -> None:
+def memory_panel(snapshot: Snapshot, memory: Memory, with_links: bool = True) -> None:
     held, followed = inventory(snapshot), trail(snapshot, memory)
     where = f"{held.title(memory.view)} · {memory.place}"
     statement = box("claim", shorten(memory.statement, 2000))
@@ -45,11 +45,10 @@ def memory_panel(snapshot: Snapshot, memory: Memory, link_to_graph: bool = True)
     for alias in held.aliases.of_owner(memory.owner).used(memory.statement):
         if alias.evidence != memory.id:
             markup.caption(explain(alias))
-    with st.container(horizontal=True):
-        if link_to_graph:
+    if with_links:
+        with st.container(horizontal=True):
             links.link("provenance", "See its lineage", memory=memory.id)
-        links.link("eval", "This is wrong: test a correction", correct=memory.id)
-        links.link("review", "Review and fix", memory=memory.id)
+            correction_links(memory)
     _problems(problems(snapshot, memory.id))
     copies = [copy for copy in held.clusters[memory.cluster] if copy.is_held]
     titles = ["Where it came from", "Where it is stored", f"Copies ({len(copies):,})"]
@@ -63,6 +62,11 @@ def memory_panel(snapshot: Snapshot, memory: Memory, link_to_graph: bool = True)
         listing(copies, partial(_copy, held), f"copies {memory.cluster}", COPIES_SHOWN)
     with guessed:
         guess_list(snapshot, paged(guesses(snapshot, memory), GUESSES_SHOWN, f"links {memory.id}"))
+
+
+def correction_links(memory: Memory) -> None:
+    links.link("eval", "This is wrong: test a correction", correct=memory.id)
+    links.link("review", "Review and fix", memory=memory.id)
 
 
 def _problems(found: list[Problem]) -> None:
