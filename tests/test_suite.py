@@ -159,10 +159,11 @@ def test_the_page_runs_the_suite_and_keeps_the_result(monkeypatch, home):
 
 @pytest.mark.model
 def test_the_built_in_model_settles_a_few_scenarios(models):
+    # Plain recall only: the int8 model's answer to an inference can differ between processors.
     verdicts = {
         "staging-port": "propagated",
         "new-city": "propagated",
-        "launch-date": "propagated",
+        "accountant": "propagated",
         "pickup-in-the-lost-middle": "failed",
     }
     report = suite.run_suite(suite.chosen_cases(verdicts), make_answerer("builtin"))
