@@ -1,6 +1,12 @@
+import time
+
+import streamlit as st
+
 from memlens.importer import import_paths
 from memlens.review.following import current_reviews
 from memlens.review.rule_checks import current_rules
+from memlens.ui import work
+from tests.fixes import copy_of
 from tests.helpers import SAMPLES, claim
 from tests.screens import labelled, shown
 
@@ -12,6 +18,28 @@ def test_the_page_opens_on_a_filled_worksheet(visit):
     labelled(app.button, "Save, and show the fix").click().run()
     assert "Still to fix" in shown(app)
     assert [review.decision for review in current_reviews()] == ["correct"]
+
+
+def test_a_fix_can_be_undone_though_its_replay_overtakes_the_page(visit, tmp_path, monkeypatch):
+    def draw_too_late(key):
+        while work.is_running(key):
+            time.sleep(0.05)
+        st.rerun()
+
+    home = copy_of("hermes", tmp_path)
+    notes = home / "memories" / "MEMORY.md"
+    before = notes.read_bytes()
+    import_paths([home])
+    monkeypatch.setattr(work, "PATIENCE_SECONDS", 60)
+    app = visit("review")
+    labelled(app.button, "Save, and show the fix").click().run()
+    monkeypatch.setattr(work, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(work, "_on_the_page", draw_too_late)
+    labelled(app.button, "Yes, change 3 files").click().run()
+    assert "Replay: memory is clean" in shown(app)
+    monkeypatch.setattr(work, "PATIENCE_SECONDS", 60)
+    labelled(app.button, "Undo the fix").click().run()
+    assert "Still to fix" in shown(app) and notes.read_bytes() == before
 
 
 def test_a_link_opens_any_memory(visit):

@@ -43,7 +43,9 @@ class _Fix:
         return f"fix {self.plan.name} {self.plan.title}"
 
 
-def fix_panel(snapshot: Snapshot, scenario: Scenario) -> bool | None:
+def fix_panel(
+    snapshot: Snapshot, scenario: Scenario, before_replay: Callable[[], None] = lambda: None
+) -> bool | None:
     """Whether the fix is written. None while that is not known."""
 
     def plan_it(progress: Progress) -> _Fix:
@@ -55,8 +57,11 @@ def fix_panel(snapshot: Snapshot, scenario: Scenario) -> bool | None:
         state = worked_out("Planning the fix", (snapshot.manifest.analysis, scenario), plan_it)
         if not state:
             return None
-        is_standing = still_stands(state.plan)
-        (_written if is_standing else _planned)(state)
+        if is_standing := still_stands(state.plan):
+            before_replay()
+            _written(state)
+        else:
+            _planned(state)
     except MemlensError as error:
         markup.error(str(error))
         return None
