@@ -44,7 +44,7 @@ class _Fix:
 
 
 def fix_panel(
-    snapshot: Snapshot, scenario: Scenario, before_replay: Callable[[], None] = lambda: None
+    snapshot: Snapshot, scenario: Scenario, before_replay: Callable[[], object] = lambda: None
 ) -> bool | None:
     """Whether the fix is written. None while that is not known."""
 

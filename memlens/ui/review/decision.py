@@ -73,15 +73,15 @@ def decision_form(snapshot: Snapshot, entry: Entry) -> None:
 
 def fix_section(snapshot: Snapshot, review: Review) -> None:
     key = f"replay of {review.id} {review.decided_at} {snapshot.name}"
-    was_written, stays_open = st.session_state.get(key, False), f"{key} stays open"
+    was_written = st.session_state.get(key, False)
     is_gone = not review.held and review.seen.imported_at > snapshot.manifest.imported_at
-    if is_gone and not st.session_state.get(stays_open):
+    if is_gone and key not in st.session_state:
         return
     st.subheader("The fix")
     inputs = (snapshot.manifest.analysis, review.id, review.decided_at)
     scenario = worked_out("Drafting the test", inputs, lambda _: scenario_for(snapshot, review))
     # Noted first: the replay imports the claim as gone, and a rerun can cut the panel short.
-    keep_open = partial(st.session_state.update, {stays_open: True})
+    keep_open = partial(st.session_state.setdefault, key, False)
     is_written = fix_panel(snapshot, scenario, keep_open) if scenario else None
     if is_written in (None, was_written):
         return
