@@ -15,15 +15,8 @@ from memlens.jobs import Job
 from memlens.store import catalog
 from memlens.ui import session, work
 from tests.dashboard import browser_tab, dashboard, open_page
-from tests.helpers import ROOT
+from tests.helpers import ROOT, until
 from tests.screens import labelled, shown
-
-
-def until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 @pytest.fixture

@@ -1,5 +1,3 @@
-import time
-
 import streamlit as st
 
 from memlens.importer import import_paths
@@ -7,7 +5,7 @@ from memlens.review.following import current_reviews
 from memlens.review.rule_checks import current_rules
 from memlens.ui import work
 from tests.fixes import copy_of
-from tests.helpers import SAMPLES, claim
+from tests.helpers import SAMPLES, claim, until
 from tests.screens import labelled, shown
 
 
@@ -22,8 +20,7 @@ def test_the_page_opens_on_a_filled_worksheet(visit):
 
 def test_a_fix_can_be_undone_though_its_replay_overtakes_the_page(visit, tmp_path, monkeypatch):
     def draw_too_late(key):
-        while work.is_running(key):
-            time.sleep(0.05)
+        until(lambda: not work.is_running(key))
         st.rerun()
 
     home = copy_of("hermes", tmp_path)
