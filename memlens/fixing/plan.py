@@ -110,6 +110,9 @@ def _edit_file(plan: Plan, rules: Fixing, path: str, copies: list[Copy]) -> list
     held = [m for m in inventory(plan.snapshot).memories if m.path == path and m.line]
     if not (rules.syntax and files and held) or path == PASTED_FILE or _is_data(path):
         return copies
+    if reason := _distrust(plan, rules, path):
+        plan.warnings.append(reason)
+        return copies
     fixed, before = {copy.memory.id for copy in copies}, files[0]["text"]
     after, left = edit(before, copies, [m for m in held if m.id not in fixed], rules.syntax(view))
     if after != before:
@@ -123,6 +126,13 @@ def _edit_file(plan: Plan, rules: Fixing, path: str, copies: list[Copy]) -> list
                 "Part of it may not reach a session."
             )
     return left
+
+
+def _distrust(plan: Plan, rules: Fixing, path: str) -> str | None:
+    try:
+        return rules.distrusts(Source.of(plan.snapshot).inside(path))
+    except MemlensError:
+        return None
 
 
 def _find_source(plan: Plan) -> None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from memlens.records import Known, View
@@ -111,6 +112,9 @@ class Fixing:
     locks: Callable[[str], list[Lock]] = lambda _path: []
     # Why the vendor would not accept a file's new text, given its view and its old and new text.
     objections: Callable[[View, str, str], list[str]] = lambda _view, _old, _new: []
+    # Why the vendor would react badly to an outside edit of this file on this computer, if it
+    # would. Its copies then get `steps` instead.
+    distrusts: Callable[[Path], str | None] = lambda _file: None
     # By view name: what writes it, and so can bring a copy back.
     generated: Mapping[str, str] = field(default_factory=dict)
     # What else the person should know whenever this layout is fixed.
