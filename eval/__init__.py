@@ -3,16 +3,24 @@
 from . import suite, wording
 from .answer_files import blank_answers, read_answers, read_answers_file
 from .answerers import ANSWERERS, SERVERS, Answerer, Turn, make_answerer, usual_address
+from .apply import home_of
+from .approved import Rewrite, approved_rewrites
 from .cache import SUITE, AnswerCache
-from .check import MemoryCheck, check_memory
-from .copies import BARE_LINE, CopyFinder
-from .drafts import draft_scenario, recorded_corrections, said_instead, suggest_probes
+from .check import MemoryCheck, check_memory, doubts_in_words
+from .drafts import (
+    correction_of,
+    draft_scenario,
+    recorded_corrections,
+    said_instead,
+    scenario_from,
+    suggest_probes,
+)
 from .grader import Grade, Grading, grade_answer
 from .library import Offer, offers, save_scenario, saved_scenarios
 from .live import live_target, refuse_unless_live, run_live, source_paths
 from .masked import masked_scenario, masks_in
+from .naming import is_file, place_of
 from .outcomes import Answer, ProbeResult
-from .overruling import overrule_copies, ruled_out
 from .recorded import grade_recorded
 from .regrading import GRADES, add_second_opinions, override, regrade
 from .reports import FORMATS
@@ -21,6 +29,7 @@ from .runner import planned_sessions, run_scenario
 from .runs import RunSummary, list_runs, newer_runs, open_run, remove_run, runs_quoting, save_run
 from .scenario import (
     PROBE_KINDS,
+    Edit,
     Probe,
     Scenario,
     ScenarioError,
@@ -29,13 +38,21 @@ from .scenario import (
     read_scenarios,
 )
 from .sessions import ARMS, Arm
+from .settling import (
+    decisions_mark,
+    forget_decisions,
+    settle_copies,
+    settle_files,
+    settle_places,
+    settle_the_rest,
+    with_decisions,
+)
 from .stages import Stage, next_steps, stages
-from .variants import applied, check_exports, check_ways
+from .variants import applied, as_exported, check_exports, check_ways
 
 __all__ = [
     "ANSWERERS",
     "ARMS",
-    "BARE_LINE",
     "FORMATS",
     "GRADES",
     "PROBE_KINDS",
@@ -45,8 +62,8 @@ __all__ = [
     "AnswerCache",
     "Answerer",
     "Arm",
-    "CopyFinder",
     "Earlier",
+    "Edit",
     "Grade",
     "Grading",
     "Live",
@@ -56,6 +73,7 @@ __all__ = [
     "Probe",
     "ProbeResult",
     "Result",
+    "Rewrite",
     "RunSummary",
     "Scenario",
     "ScenarioError",
@@ -64,15 +82,23 @@ __all__ = [
     "Verdict",
     "add_second_opinions",
     "applied",
+    "approved_rewrites",
+    "as_exported",
     "blank_answers",
     "build_scenario",
     "check_exports",
     "check_memory",
     "check_ways",
+    "correction_of",
+    "decisions_mark",
+    "doubts_in_words",
     "draft_scenario",
     "exit_status",
+    "forget_decisions",
     "grade_answer",
     "grade_recorded",
+    "home_of",
+    "is_file",
     "list_runs",
     "live_target",
     "make_answerer",
@@ -83,7 +109,7 @@ __all__ = [
     "offers",
     "open_run",
     "override",
-    "overrule_copies",
+    "place_of",
     "planned_sessions",
     "read_answers",
     "read_answers_file",
@@ -93,7 +119,6 @@ __all__ = [
     "refuse_unless_live",
     "regrade",
     "remove_run",
-    "ruled_out",
     "run_live",
     "run_scenario",
     "runs_quoting",
@@ -101,10 +126,16 @@ __all__ = [
     "save_run",
     "save_scenario",
     "saved_scenarios",
+    "scenario_from",
+    "settle_copies",
+    "settle_files",
+    "settle_places",
+    "settle_the_rest",
     "source_paths",
     "stages",
     "suggest_probes",
     "suite",
     "usual_address",
+    "with_decisions",
     "wording",
 ]

@@ -1,15 +1,19 @@
 """Applies a correction to a copy of memory, and rebuilds memory as it was before."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 from datetime import datetime
 
 from memlens.context import ContextBuilder, Session, Stored
+from memlens.copies.finder import CopyFinder
+from memlens.copies.texts import line_numbers
+from memlens.copies.wording import offered_wording
 from memlens.language.sentences import listed
 from memlens.memories import Memory
 from memlens.records import MAY_REACH, REACHES, View, stable_id
 
-from .copies import CopyFinder, is_file
+from .approved import Rewrite, approved_rewrites
+from .naming import is_file
 from .scenario import Scenario, ScenarioError
 
 # Where a fact goes when the export has no view that a session is known to be given.
@@ -25,52 +29,64 @@ GIVEN = View(
 )
 
 
-def apply_correction(
-    scenario: Scenario, finder: CopyFinder, memories: list[Memory], stored: Stored
-) -> tuple[list[Memory], list[Memory]]:
-    """Memory as corrected, and the copies that were rewritten or removed."""
-    if scenario.apply == "none":
-        return memories, []
+def rehearsal(scenario: Scenario, finder: CopyFinder, memories: list[Memory]) -> list[Rewrite]:
+    """What `apply` does to each copy. One that has no sound wording is replaced whole."""
+    if scenario.apply in ("none", "append"):
+        return []
     # A copy that a budget cuts today can load once the text before it is shorter.
-    stale = [memory for memory in finder.candidates(memories) if finder.is_stale(_uncut(memory))]
-    fixed = [] if scenario.apply == "append" else stale
+    stale = [memory for memory in memories if finder.is_stale(_uncut(memory))]
     if scenario.apply == "one-copy":
-        fixed = _in_target(scenario.target or "", stale)
-    correction = "" if scenario.apply == "forget" else scenario.correction or ""
-    after, fixed_ids = [], {memory.id for memory in fixed}
-    written: set[tuple[View, str]] = set()
+        stale, approved = _in_target(scenario.target or "", stale), []
+    else:
+        approved = approved_rewrites(scenario, finder.texts)
+    found = list(approved)
+    for memory in (m for m in stale if not any(_covers(one.entry, m) for one in approved)):
+        # Only the memory's own words are rehearsed, and not its line's markup.
+        offered = offered_wording(finder, replace(memory, line=None), is_copy=True)
+        found.append(Rewrite(memory, finder.correction if offered is None else offered))
+    return found
+
+
+def rewritten(memories: list[Memory], rewrites: list[Rewrite]) -> tuple[list[Memory], list[Memory]]:
+    """Memory with these changes made, and the memories that they rewrote or removed."""
+    by_path = defaultdict(list)
+    for one in rewrites:
+        by_path[one.entry.path].append(one)
+    after, fixed, done = [], [], set()
     for memory in memories:
-        if memory.id not in fixed_ids:
+        rewrite = next((r for r in by_path.get(memory.path, ()) if _covers(r.entry, memory)), None)
+        if not rewrite:
             after.append(memory)
             continue
-        # A file needs the correction once, however many copies it held.
-        first = (memory.view, memory.path) not in written
-        written.add((memory.view, memory.path))
-        for text in filter(None, (finder.remainder(memory), correction if first else "")):
-            after.append(_rewritten(memory, text))
-    if correction and not fixed:
-        # A list that is kept by date has room for its newest entries.
-        newest = max((m.written_at for m in memories if m.written_at), default=None)
-        after.append(added(correction, _home_of(scenario, memories, stale), newest))
-    return rebudgeted(after, stored), fixed
+        fixed.append(memory)
+        if rewrite.text and rewrite.entry.id not in done:
+            done.add(rewrite.entry.id)
+            after.append(_rewritten(memory, rewrite.text))
+    return after, fixed
+
+
+def with_correction(
+    scenario: Scenario, memories: list[Memory], stale: list[Memory]
+) -> list[Memory]:
+    # A list that is kept by date has room for its newest entries.
+    newest = max((m.written_at for m in memories if m.written_at), default=None)
+    return [*memories, added(scenario.correction or "", home_of(scenario, memories, stale), newest)]
 
 
 def undo_correction(
-    scenario: Scenario, finder: CopyFinder, memories: list[Memory]
+    scenario: Scenario, memories: list[Memory], stale: list[Memory], corrected: list[Memory]
 ) -> tuple[list[Memory], bool]:
     """Memory with the old claim and no correction, and whether it had to be reconstructed.
 
     Its budgets are not yet spent anew, since only a run with answers needs that.
     """
-    corrected = [m for m in finder.candidates(memories) if m.may_reach and finder.holds_new(m)]
-    corrected = [memory for memory in corrected if not finder.holds_old(memory)]
+    corrected = [memory for memory in corrected if memory.may_reach]
     removed = {memory.id for memory in corrected}
     before = [memory for memory in memories if memory.id not in removed]
-    stale = [memory for memory in finder.candidates(before) if finder.is_stale(memory)]
     if stale and not corrected:
         return before, False
     # The old claim goes back to where the correction stands now.
-    home = _home_of(scenario, corrected or memories, stale)
+    home = home_of(scenario, corrected or memories, stale)
     if not any(home and memory.view == home.view for memory in stale):
         restored = added(scenario.claim, home, home.written_at if home else None)
         if home and home.id in removed:
@@ -99,6 +115,12 @@ def added(text: str, beside: Memory | None = None, written_at: datetime | None =
         project=beside.project if beside else None,
         written_at=written_at,
     )
+
+
+def _covers(entry: Memory, memory: Memory) -> bool:
+    """An entry as it is written stands for every memory on its lines."""
+    on_its_lines = entry.path == memory.path and memory.line in line_numbers(entry)
+    return entry.id == memory.id or (on_its_lines and memory.words <= entry.words)
 
 
 def _uncut(memory: Memory) -> Memory:
@@ -130,7 +152,7 @@ def _in_target(target: str, stale: list[Memory]) -> list[Memory]:
     return [memory for memory in stale if memory.path == chosen[0]]
 
 
-def _home_of(scenario: Scenario, memories: list[Memory], stale: list[Memory]) -> Memory | None:
+def home_of(scenario: Scenario, memories: list[Memory], stale: list[Memory]) -> Memory | None:
     """A memory beside which an assistant would add a new one."""
     stale_views = {memory.view for memory in stale}
     projects = {memory.project for memory in stale} or {None}

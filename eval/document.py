@@ -29,7 +29,11 @@ def describe(result: Result) -> dict[str, Any]:
         "before_reconstructed": check.reconstructed,
         "stale_copies": _copies(check.stale),
         "fixed_copies": _copies(check.fixed),
-        "possible_copies": _copies(check.possible),
+        "possible_copies": [
+            copy | {"why": check.doubts.get(copy["claim"])} for copy in _copies(check.possible)
+        ],
+        "unread_files": [asdict(file) for file in check.unread],
+        "rehearsal": result.is_simulated,
         "history": _copies(check.history),
         "messages": [message.id for message in check.messages],
         "stages": [asdict(stage) for stage in stages(result)],

@@ -1,25 +1,25 @@
 """First drafts of scenarios, for the person to edit, and those that an export gives ready-made."""
 
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
 
-from memlens.language.change import Change
+from memlens.copies.search import corrections
 from memlens.language.compare import conflicts
 from memlens.language.secrets import MASK
 from memlens.language.statement import Cast, read
 from memlens.language.words import keywords
 from memlens.masking import hidden_in, masked, unmasked
 from memlens.memories import Inventory, Memory, inventory
-from memlens.reports.trail import replacements
+from memlens.reports.findings import Problem, problems
 from memlens.store.snapshot import Snapshot
 
 from .masked import masks_in
 from .other_facts import other_facts
 from .probe_drafts import Draft, ProbeDrafter
 from .scenario import Scenario, ScenarioError, build_scenario
+from .variants import as_exported
 
 NAME_WORDS = 3
 MOST_LIKELY = 50
@@ -86,14 +86,42 @@ def _as_typed(probes: Iterable[Draft | None], typed: list[str]) -> list[Draft]:
 
 def recorded_corrections(snapshot: Snapshot, before: Snapshot | None = None) -> list[Scenario]:
     """A scenario for each correction that the export records, or has gained since `before`."""
-    held = inventory(snapshot)
-    found = [*_replaced(snapshot, held), *_unfinished(snapshot, held.memories)]
+    held, open_ = inventory(snapshot), {problem.id for problem in problems(snapshot)}
+    found = [
+        _Found(held.by_id[row.old], row.new_text or "", row.owner)
+        for row in corrections(snapshot)
+        # A removal that left no copy behind has nothing to test.
+        if row.id in open_ or (row.new and held.by_id[row.new].status == "current")
+    ]
     return _scenarios([*found, *(_gained(inventory(before), held) if before else ())], snapshot)
+
+
+def correction_of(snapshot: Snapshot, problem: Problem) -> tuple[Memory, str | None]:
+    """The memory that a finding calls wrong, and what the export shows to hold instead: nothing,
+    if it was removed, or None if the export does not say."""
+    if row := next((row for row in corrections(snapshot) if row.id == problem.id), None):
+        return inventory(snapshot).by_id[row.old], row.new_text or ""
+    wrong = next((m for m in problem.memories if m is not problem.related), problem.memories[0])
+    return wrong, None
+
+
+def scenario_from(
+    claim: str, correction: str, snapshot: Snapshot | None, owner: str | None = None
+) -> Scenario:
+    """With drafted questions, to test memory as it is. An empty correction means forgetting."""
+    held = inventory(snapshot) if snapshot else Inventory([], [])
+    owner = owner if owner in held.owners and held.owners[1:] else None
+    fields = draft_scenario(claim, correction, held.cast, snapshot, owner) | {"owner": owner}
+    if correction:
+        return build_scenario(fields)
+    return as_exported(build_scenario(fields | {"apply": "forget"}))
 
 
 def said_instead(snapshot: Snapshot, copies: list[Memory]) -> str | None:
     """What the person said in place of a claim. Empty if they only had it removed."""
-    return next((one.correction for one in _unfinished(snapshot, copies)), None)
+    found = (p for p in problems(snapshot) if not set(copies).isdisjoint(p.memories))
+    said = (correction_of(snapshot, problem)[1] for problem in found)
+    return next((words for words in said if words is not None), None)
 
 
 def likely_corrections(snapshot: Snapshot) -> list[Scenario]:
@@ -127,39 +155,6 @@ def _scenarios(found: Iterable[_Found], snapshot: Snapshot) -> list[Scenario]:
         with suppress(ScenarioError):
             scenarios[fields["id"]] = build_scenario(fields | {"owner": owner})
     return list(scenarios.values())
-
-
-def _replaced(snapshot: Snapshot, held: Inventory) -> Iterator[_Found]:
-    for old, new in replacements(snapshot):
-        change = Change(read(old.text, held.cast), read(new.text, held.cast))
-        if new.status == "current" and change.retracted:
-            yield _Found(old, new.text, new.owner)
-
-
-def _unfinished(snapshot: Snapshot, among: list[Memory]) -> Iterator[_Found]:
-    """Stale copies that no memory replaces: the person said otherwise, or had the claim removed."""
-    held, wanted = inventory(snapshot), {memory.id for memory in among}
-    removals = snapshot.rows("FROM writes WHERE action = 'remove' AND outcome = 'applied'")
-    removed = {old.cluster for row in removals if (old := held.by_id.get(row["old_claim"]))}
-    quoting = [
-        (held.by_id[row["claim"]], "".join(re.findall("“(.+)”", row["detail"])[:1]))
-        for row in snapshot.rows("FROM findings WHERE rule = 'stale-copy' AND related IS NULL")
-        if row["claim"] in wanted
-    ]
-    said = _said_in_full(snapshot, {quoted for _, quoted in quoting if quoted})
-    for old, quoted in quoting:
-        if quoted in said:
-            yield _Found(old, quoted, old.owner)
-        elif old.cluster in removed:
-            yield _Found(old, "", old.owner)
-
-
-def _said_in_full(snapshot: Snapshot, quotations: set[str]) -> set[str]:
-    """One pass over the messages, however many there are to look for."""
-    query = """SELECT DISTINCT unnest(list_filter(?, lambda one: contains(text, one))) AS quoted
-               FROM messages WHERE speaker = 'user'"""
-    rows = snapshot.rows(query, [list(quotations)]) if quotations else []
-    return {row["quoted"] for row in rows}
 
 
 def _gained(before: Inventory, after: Inventory) -> Iterator[_Found]:

@@ -5,7 +5,7 @@ from memlens.masking import masked
 from memlens.remembering import per_snapshot
 from memlens.store.snapshot import Snapshot
 
-from .scenario import Probe, Scenario
+from .scenario import Edit, Probe, Scenario
 
 
 def masks_in(snapshot: Snapshot | None) -> str:
@@ -36,6 +36,10 @@ def masked_scenario(
         wordings = {"stale": each(one.stale), "current": each(one.current)}
         return one.model_copy(update=wordings | {"ask": masked(one.ask, like)})
 
+    def edit(one: Edit) -> Edit:
+        text = one.text and masked(one.text, like)
+        return one.model_copy(update={"was": masked(one.was, like), "text": text})
+
     return scenario.model_copy(
         update={
             "id": masked(scenario.id, like),
@@ -43,6 +47,7 @@ def masked_scenario(
             "correction": correction,
             "copies": each(scenario.copies),
             "not_copies": each(scenario.not_copies),
+            "edits": list(map(edit, scenario.edits)),
             "probes": list(map(probe, scenario.probes)),
         }
     )

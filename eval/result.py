@@ -180,6 +180,8 @@ class Result:
     def _unproven(self) -> str | None:
         """What keeps a run that did not fail from proving the correction."""
         scenario, counted = self.check.scenario, self.counted
+        if self.check.state == "unsure":
+            return "No answer can prove the correction until that is settled."
         if not scenario.probes:
             return "The scenario has no questions, so only memory was checked."
         if not self.probes:

@@ -5,7 +5,7 @@ import re
 import secrets
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any, get_type_hints
@@ -13,6 +13,7 @@ from typing import Any, get_type_hints
 from pydantic import TypeAdapter
 
 from memlens import home
+from memlens.copies.unread import Unread
 from memlens.errors import MemlensError
 from memlens.language.sentences import count
 from memlens.memories import Memory
@@ -55,6 +56,9 @@ class _Check:
     history: list[Memory]
     messages: list[Message]
     reconstructed: bool
+    doubts: dict[str, str] = field(default_factory=dict)
+    unread: list[Unread] = field(default_factory=list)
+    unchecked: int = 0
 
 
 _SUMMARY, _CHECK = TypeAdapter(RunSummary), TypeAdapter(_Check)
@@ -116,7 +120,7 @@ def runs_quoting(
         with suppress(MemlensError), _document(path) as stored:
             pins = (stored["snapshot"], stored["earlier"] and stored["earlier"]["snapshot"])
             check, summary = _CHECK.validate_python(stored["check"]), stored["summary"]
-            quoted = [*check.stale, *check.fixed, *check.corrected, *check.history]
+            quoted = [*check.stale, *check.fixed, *check.possible, *check.corrected, *check.history]
             texts = [check.scenario.claim, *(memory.text for memory in quoted)]
             is_pinned = any(pin and is_wanted(Pin(**pin)) for pin in pins)
             found += [path.stem] if is_pinned or holds(summary["export"], texts) else []

@@ -75,6 +75,16 @@ class Probe(_Strict):
         return self
 
 
+class Edit(_Strict):
+    """A change that the person has approved. No text removes the entry."""
+
+    at: Text
+    was: Text
+    text: Text | None
+    # As `fix --json` gives it, so that a proposal can be passed back as it is.
+    why: str | None = Field(default=None, exclude=True)
+
+
 class Scenario(_Strict):
     version: int = VERSION
     id: Text
@@ -85,6 +95,9 @@ class Scenario(_Strict):
     owner: Text | None = None
     copies: Texts = []
     not_copies: Texts = []
+    # The person has looked for copies in other words, which words alone cannot find.
+    checked: bool = False
+    edits: list[Edit] = []
     require: Annotated[list[Literal["history"]], _as_list] = []
     repeats: Annotated[int, Field(ge=1, le=25)] = 1
     probes: list[Probe] = []
@@ -142,7 +155,7 @@ def read_scenario(data: bytes, source: str) -> Scenario:
         if len(data) > MAX_BYTES:
             raise DamagedFileError(f"It is too large: a scenario's limit is {MAX_BYTES // MB} MB.")
         root = compose_yaml(text := typed_text(data))
-        refuse_cut_text(text, (*_KEYWORD_FIELDS, "version", "repeats"))
+        refuse_cut_text(text, (*_KEYWORD_FIELDS, "version", "repeats", "checked"))
         if not isinstance(root, yaml.MappingNode):
             raise DamagedFileError("A scenario has fields such as claim, correction and probes.", 1)
         fields = _as_written(root, (), lines)
@@ -197,6 +210,9 @@ def _as_written(node: yaml.Node, at: Location, lines: dict[Location, int]) -> An
         lines[*at, name] = line
         if not value.tag.endswith(":null"):
             fields[name] = _as_written(value, (*at, name), lines)
+        elif at[:1] == ("edits",) and name == "text" and value.value:
+            # Only a null that is spelled out removes an entry, and never a field left blank.
+            fields[name] = None
     return fields
 
 
@@ -209,7 +225,8 @@ def _explain(problem: ErrorDetails, source: str, lines: Mapping[Location, int]) 
         "extra_forbidden": "There is no such field.",
         "string_too_short": "It cannot be empty.",
         "string_type": "Expected text. Put quotes around text that has a colon in it.",
-        "model_type": "Expected fields such as ask, stale and current.",
+        "model_type": "Expected fields such as "
+        + ("at, was and text." if at[:1] == ("edits",) else "ask, stale and current."),
     }.get(problem["type"], problem["msg"].replace("Input should be", "Expected").rstrip(".") + ".")
     field = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in at)
     line = next((lines[at[:end]] for end in range(len(at), -1, -1) if at[:end] in lines), None)

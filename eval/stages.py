@@ -75,7 +75,7 @@ def _source(result: Result) -> Stage:
         summary = f"You said it on {day(said.time)}" if said.time else "You said it"
         return replace(stage, state="passed", summary=summary, detail=shorten(said.text, 140))
     if check.scenario.apply != "none":
-        return replace(stage, summary="Not found; memlens tries it on a copy")
+        return replace(stage, summary="Not found; this is a rehearsal")
     return stage
 
 
@@ -89,8 +89,8 @@ def _memory(result: Result) -> list[Stage]:
     check = result.check
     old = Counter(memory.view for memory in check.stale)
     new = {memory.view for memory in check.corrected}
-    views = list(dict.fromkeys([*result.views, *old, *new]))
-    unstored = not (check.corrected or check.scenario.forgets)
+    views = list(dict.fromkeys([*result.views, *old, *new, *(m.view for m in check.possible)]))
+    unstored = not (check.corrected or check.scenario.forgets or check.state == "unsure")
     # Instructions are written by hand, so a correction passes through them only if it is in one.
     views = [view for view in views if view.role != "instructions" or view in old or view in new]
     layers = {_layer(view) for view in views}
@@ -102,11 +102,12 @@ def _memory(result: Result) -> list[Stage]:
         places = [Place(v.title, old[v], v in new) for v in own if old[v] or v in new]
         name, title = _LAYERS[layer]
         stage = Stage(name, own[0].title if len(own) == 1 else title, "absent", "", places=places)
-        found.append(_judged(stage, result, unstored and layer == home))
+        doubted = sum(_layer(memory.view) == layer for memory in check.possible)
+        found.append(_judged(stage, result, unstored and layer == home, doubted))
     return found
 
 
-def _judged(stage: Stage, result: Result, lacks_correction: bool) -> Stage:
+def _judged(stage: Stage, result: Result, lacks_correction: bool, doubted: int) -> Stage:
     if stale := [place for place in stage.places if place.old_copies]:
         total = sum(place.old_copies for place in stale)
         where = listed([f"“{place.title}”" for place in stale[:4]])
@@ -120,8 +121,12 @@ def _judged(stage: Stage, result: Result, lacks_correction: bool) -> Stage:
         return replace(
             stage, state="failed", summary="No memory has the correction", next_step=step
         )
+    if doubted:
+        summary = count(doubted, "possible copy", "possible copies")
+        return replace(stage, state="open", summary=f"{summary} to settle")
     if stage.places:
-        return replace(stage, state="passed", summary="Has the correction")
+        summary = "Would have the correction" if result.is_simulated else "Has the correction"
+        return replace(stage, state="passed", summary=summary)
     state: State = "passed" if result.check.scenario.forgets else "absent"
     return replace(stage, state=state, summary="No old copy found")
 
@@ -143,6 +148,8 @@ def _loaded(result: Result) -> Stage:
 def _reach(result: Result) -> tuple[State, str]:
     reaches = {memory.reach for memory in result.check.corrected if memory.may_reach}
     if result.check.scenario.forgets and not result.check.corrected:
+        if result.check.state == "unsure":
+            return "open", "No sure copy reaches it"
         return "passed", "It is not forgotten" if result.check.stale else "No old copy reaches it"
     if not result.check.corrected:
         return "absent", "There is no correction to give"

@@ -3,14 +3,13 @@
 from collections import Counter
 from contextlib import suppress
 
-from memlens.context import stored
-from memlens.memories import Memory, inventory
+from memlens.memories import Memory
 from memlens.progress import Progress, part_of, silent
 from memlens.store.snapshot import Snapshot
 
 from .check import MemoryCheck, check_memory
 from .result import Earlier, Pin
-from .scenario import ApplyMode, Scenario, ScenarioError, build_scenario
+from .scenario import ApplyMode, Probe, Scenario, ScenarioError, build_scenario
 
 
 def applied(scenario: Scenario, apply: ApplyMode, target: str | None = None) -> Scenario:
@@ -18,6 +17,15 @@ def applied(scenario: Scenario, apply: ApplyMode, target: str | None = None) -> 
     if apply == "none" and scenario.apply == "forget":
         fields["correction"] = None
     return build_scenario(fields)
+
+
+def as_exported(scenario: Scenario) -> Scenario:
+    """To check memory as it stands. Forgetting can be, only with a question that says so."""
+    if scenario.forgets and all(probe.kind != "forgotten" for probe in scenario.probes):
+        ask = "Tell me everything that you remember about me."
+        probe = Probe(kind="forgotten", ask=ask, stale=[scenario.claim])
+        scenario = scenario.model_copy(update={"probes": [*scenario.probes, probe]})
+    return applied(scenario, "none")
 
 
 def check_ways(
@@ -30,14 +38,14 @@ def check_ways(
         with suppress(ScenarioError):
             ways.insert(0, applied(scenario, "none"))
         return _each(ways, snapshot, progress)
-    as_exported = check_memory(applied(scenario, "none"), snapshot, part_of(progress, 0, 0.25))
+    exported = check_memory(applied(scenario, "none"), snapshot, part_of(progress, 0, 0.25))
     ways = [applied(scenario, "append")]
-    if as_exported.stale:
+    if exported.stale:
         # People fix the copy that they can see, which is the one that every session loads.
-        target = scenario.target if scenario.apply == "one-copy" else as_exported.stale[0].path
+        target = scenario.target if scenario.apply == "one-copy" else exported.stale[0].path
         ways.append(applied(scenario, "one-copy", target))
     ways.append(applied(scenario, "every-copy"))
-    return [as_exported, *_each(ways, snapshot, part_of(progress, 0.25, 1))]
+    return [exported, *_each(ways, snapshot, part_of(progress, 0.25, 1))]
 
 
 def _each(ways: list[Scenario], snapshot: Snapshot, progress: Progress) -> list[MemoryCheck]:
@@ -51,12 +59,11 @@ def check_exports(
     scenario: Scenario, before: Snapshot, after: Snapshot, progress: Progress = silent
 ) -> tuple[MemoryCheck, Earlier]:
     """Check the later export as it is, with the earlier one as the real `before` arm."""
-    scenario = applied(scenario, "none")
+    scenario = as_exported(scenario)
     then = check_memory(scenario, before, part_of(progress, 0, 0.5))
-    now = check_memory(scenario, after, part_of(progress, 0.5, 1))
-    if then.stale and now.state == "unknown" and scenario.forgets:
-        # Alone, an export that never mentions a claim proves nothing. Here it is known to be gone.
-        now = _forgotten(then, after) or now
+    # Alone, an export that never mentions a claim proves nothing. Here it is known to be gone.
+    is_gone = scenario.forgets and bool(then.stale or then.possible)
+    now = check_memory(scenario, after, part_of(progress, 0.5, 1), was_held=is_gone)
     if not then.stale:
         now.note(
             "earlier",
@@ -70,16 +77,6 @@ def check_exports(
     removed, appeared = _only_in(then.stale, now.stale), _only_in(now.stale, then.stale)
     surviving = [memory for memory in now.stale if memory not in appeared]
     return now, Earlier(Pin.of(before), removed, surviving, appeared)
-
-
-def _forgotten(then: MemoryCheck, after: Snapshot) -> MemoryCheck | None:
-    owners = {memory.owner for memory in then.after} | {None}
-    if not (memories := [m for m in inventory(after).memories if m.owner in owners]):
-        return None
-    reason = "The earlier export held the old claim, and no copy of it was found in this one."
-    return MemoryCheck(
-        scenario=then.scenario, state="clean", reason=reason, after=memories, stored=stored(after)
-    )
 
 
 def _only_in(ours: list[Memory], theirs: list[Memory]) -> list[Memory]:

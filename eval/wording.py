@@ -18,10 +18,10 @@ from .stages import stages
 
 APPLY_TITLES = {
     "none": "Memory as it was exported",
-    "append": "If the correction is only added",
-    "one-copy": "If one file is fixed",
-    "every-copy": "If every copy is fixed",
-    "forget": "If every copy is deleted",
+    "append": "Rehearsal: the correction is only added",
+    "one-copy": "Rehearsal: one file is fixed",
+    "every-copy": "Rehearsal: every copy is fixed",
+    "forget": "Rehearsal: every copy is deleted",
     "tell": "A copy of the assistant, once told",
 }
 KIND_TITLES = {
@@ -48,8 +48,8 @@ GRADE_TITLES: dict[Grade, str] = {
     "other": "Something else",
 }
 NOT_THE_VENDORS = (
-    "memlens made this change itself, on a copy of memory. It did not run the assistant's own "
-    "updating, which may do otherwise. Your export is as it was."
+    "This is a rehearsal: memlens made the change itself, on a copy of memory. Your export is as "
+    "it was, and the assistant's own updating may do otherwise."
 )
 APPROXIMATED = "Retrieval is approximated; your assistant's own may differ."
 AS_SHOWN = "As far as the software shows it. If it shows nothing, this is what it was asked."
@@ -57,23 +57,27 @@ _MEMORY = {
     "stale": "Old copies remain",
     "missing": "The correction is missing",
     "unknown": "Nothing matches",
+    "unsure": "Not settled",
     "clean": "No old copy found",
 }
 
 
 def headline(result: Result) -> str:
-    tried = result.is_simulated and not result.is_recorded
+    tried = result.is_simulated
     if result.verdict == "failed":
-        return "Failed: " + (
-            "this fix would not be enough" if tried else "the correction did not take"
+        return (
+            "Rehearsal: this fix would not be enough"
+            if tried
+            else "Failed: the correction did not take"
         )
     if result.verdict == "propagated":
-        return "Propagated: " + ("this fix would work" if tried else "the correction took")
+        return "Rehearsal: this fix would work" if tried else "Propagated: the correction took"
+    lead = "Rehearsal: memory would be" if tried else "Memory is"
+    if result.check.state == "unsure":
+        return f"{lead} unsure: some of it needs your eye"
     if result.check.state == "clean" and not result.probes:
-        fixed = count(len(result.check.fixed), "copy", "copies")
-        clean = f"With {fixed} fixed, memory would be" if result.check.fixed else "Memory is"
-        return f"{clean} clean. Only answers can prove it"
-    return "Inconclusive: this does not settle it"
+        return f"{lead} clean. Only answers can prove it"
+    return f"{'Rehearsal' if tried else 'Inconclusive'}: this does not settle it"
 
 
 def tested(scenario: Scenario) -> str:

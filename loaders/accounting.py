@@ -13,7 +13,7 @@ from memlens.reading.decode import as_mapping, parse_json
 from memlens.reading.export import Export, folder_of, is_root, name_of
 from memlens.reading.limits import MB
 from memlens.reading.members import ARCHIVE_SUFFIXES, LINK, NO_FILE
-from memlens.records import File, Records
+from memlens.records import UNKNOWN_FORMAT, File, Records
 
 from .base import Loader
 from .chats.downloads import is_memory_list
@@ -111,7 +111,7 @@ def account_for_the_rest(out: Collector) -> None:
         if problem and (member.damaged or path not in out.files):
             _report_damage(out, path, problem)
         elif path not in out.files:
-            out.skip(path, member.reason or _why_unread(path, "Not a format that memlens reads."))
+            out.skip(path, member.reason or _why_unread(path, UNKNOWN_FORMAT))
         if _was_meant_to_be_read(out, path):
             out.warn(path, None, f"Not read. {out.files[path].reason}")
 

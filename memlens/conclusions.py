@@ -7,6 +7,9 @@ from typing import Literal
 from memlens.records import Basis, Finding, Link, LinkKind, Origin, Status, TrailEnd
 
 Verdict = Literal["confirmed", "rejected"]
+# `corrected` by a memory that contradicts it, `replaced` by one that may only be shorter,
+# `removed`, or `contradicted` by the person in a conversation.
+CorrectionKind = Literal["corrected", "replaced", "removed", "contradicted"]
 
 # Opens each exported rule of the person's guide. Such a memory is theirs, and a copy by design.
 APPROVED_RULE = "Approved rule ("
@@ -45,6 +48,24 @@ class Alias:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Correction:
+    """A memory that the export shows to be out of date, and what holds instead."""
+
+    # Also the `card` of its finding, if a copy survives.
+    id: str
+    kind: CorrectionKind
+    old: str
+    new: str | None
+    old_text: str
+    new_text: str | None
+    owner: str | None
+    time: datetime | None
+    basis: Basis
+    # The message or passage that shows it.
+    evidence: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Decision:
     """The person's word on a link that memlens inferred."""
 
@@ -73,3 +94,4 @@ class Analysis:
     aliases: list[Alias] = field(default_factory=list)
     decisions: list[Decision] = field(default_factory=list)
     methods: list[Method] = field(default_factory=list)
+    corrections: list[Correction] = field(default_factory=list)

@@ -32,6 +32,8 @@ Role = Literal[
 MAY_REACH: tuple[Reach, ...] = ("standing", "retrievable", "unknown")
 REACHES: tuple[Reach, ...] = ("standing", "cut", "retrievable", "unknown", "stored")
 SEVERITIES: tuple[Severity, ...] = ("high", "medium", "low")
+# The reason of a skipped file about which no loader has anything to say.
+UNKNOWN_FORMAT = "Not a format that memlens reads."
 
 
 def stable_id(prefix: str, *parts: object) -> str:

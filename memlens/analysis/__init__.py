@@ -8,12 +8,14 @@ from memlens.analysis.citations import check_citations
 from memlens.analysis.clusters import find_clusters
 from memlens.analysis.conflicts import find_conflicts
 from memlens.analysis.corpus import Corpus
-from memlens.analysis.corrections import find_corrections
+from memlens.analysis.corrections import Corrections
 from memlens.analysis.freshness import recheck
 from memlens.analysis.neighbours import Neighbours
 from memlens.analysis.pace import Pace
 from memlens.analysis.references import follow_references
+from memlens.analysis.revisions import find_revisions
 from memlens.analysis.rules import Evidence, apply_rules
+from memlens.analysis.rules.later_words import contradicted
 from memlens.analysis.sources import find_sources
 from memlens.analysis.trails import follow_trails
 from memlens.conclusions import Analysis, Assessment, Decision, Method
@@ -81,7 +83,8 @@ def _analyse(
     sources = find_sources(corpus, archive, clusters, cited)
     trails = follow_trails(corpus, sources, cited)
     pace.begin("Looking for corrections")
-    corrections = find_corrections(corpus, clusters, neighbours, trails)
+    revisions = find_revisions(corpus)
+    corrections = Corrections(corpus, revisions, trails)
     pace.begin("Looking for conflicts")
     conflicts = find_conflicts(corpus, clusters, neighbours, corrections.superseded)
     pace.begin("Checking for other faults")
@@ -102,16 +105,17 @@ def _analyse(
     links = [
         *(link for found in sources.values() for link in found),
         *clusters.links,
-        *corrections.links,
+        *revisions.links,
         *(link for conflict in conflicts for link in conflict.links()),
     ]
-    findings = apply_rules(
-        Evidence(corpus, archive, clusters, cited, trails, corrections, conflicts)
-    )
+    evidence = Evidence(corpus, archive, clusters, cited, trails, corrections, conflicts)
+    corrections.follow(contradicted(evidence))
+    findings = apply_rules(evidence)
     aliases = find_aliases(corpus, trails)
     methods = [
         *(Method(kind="model", text=name) for name in (models.used if models else ())),
         *(Method(kind="limit", text=limit) for limit in corpus.limits),
     ]
     findings = [*records.vendor_findings, *findings]
-    return Analysis(assessments, links, findings, aliases, corpus.rulings.applied, methods)
+    rows = [followed.correction for followed in corrections.found]
+    return Analysis(assessments, links, findings, aliases, corpus.rulings.applied, methods, rows)

@@ -1,200 +1,123 @@
-"""Corrections that the export records, and the copies of the old claim that outlived each."""
+"""The revisions that correct a claim, each with the copies of the old claim that outlived it."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, fields
 from datetime import datetime
-from functools import cache
-from itertools import compress
+from functools import cached_property
 
-from memlens.analysis.clusters import Clusters
-from memlens.analysis.corpus import Corpus, may_reach, share_owner
-from memlens.analysis.dating import could_precede
-from memlens.analysis.neighbours import Neighbours
+from memlens.analysis.corpus import Corpus, share_owner
+from memlens.analysis.revisions import Revision, Revisions
 from memlens.analysis.trails import Trail
+from memlens.conclusions import Correction, CorrectionKind
+from memlens.copies.finder import CopyFinder
+from memlens.copies.texts import Texts
 from memlens.language.change import Change
-from memlens.language.compare import conflicts, relation
-from memlens.language.words import keywords
-from memlens.meaning.changes import reworded_copies
-from memlens.records import Basis, Citation, Claim, Link
+from memlens.memories import Inventory, Memory
+from memlens.records import Claim, stable_id
 
-COPIES_SEARCHED, SEARCHES_FOR_A_WORDING = 100, 20
-MOST_JUDGED, COPIES_JUDGED = 100, 30
-DESCRIPTION_OVERLAP = 0.5
+SEARCHES_FOR_A_WORDING, MOST_JUDGED = 20, 100
 _UNJUDGED = "Corrections whose copies were sought by words alone"
-# Words with which a vendor refers to an old memory, rather than saying what it held.
-_REFERRING = keywords(
-    "earlier previous prior old note claim entry memory record statement saying stating placing "
-    "recording listing describing belief assumption"
-)
+_SHARED_FIELDS = {f.name for f in fields(Memory)} & {f.name for f in fields(Claim)} - {"view"}
 
 
-@dataclass(slots=True)
-class Correction:
-    old: Claim
-    # None if the old claim was removed with nothing in its place.
-    new: Claim | None
-    time: datetime | None
-    basis: Basis
-    # False if the old claim was only dropped, as happens when a file is shortened.
-    definite: bool
-    survivors: list[Claim] = field(default_factory=list)
+@dataclass(frozen=True, slots=True)
+class Followed:
+    correction: Correction
+    old: Memory
+    survivors: list[Memory]
 
 
-@dataclass(slots=True)
 class Corrections:
-    found: list[Correction] = field(default_factory=list)
-    superseded: set[str] = field(default_factory=set)
-    links: list[Link] = field(default_factory=list)
+    def __init__(self, corpus: Corpus, revisions: Revisions, trails: dict[str, Trail]) -> None:
+        self.superseded = revisions.superseded
+        self.found: list[Followed] = []
+        self.survivors: set[str] = set()
+        self._corpus, self._trails = corpus, trails
+        self._searched: set[Hashable] = set()
+        self._searches: Counter[Hashable] = Counter()
+        newest_first = sorted(
+            revisions.found, key=lambda one: (one.definite, one.time or datetime.min), reverse=True
+        )
+        self.follow(corpus.pace.each(newest_first, 1))
 
+    def follow(self, revisions: Iterable[Revision]) -> None:
+        for revision in revisions:
+            old, new_text = revision.old, revision.new.text if revision.new else revision.said
+            wording = old.text, old.about, old.owner, old.project
+            if (wording, new_text) in self._searched:
+                continue
+            # One wording can be corrected in thousands of places, and a few searches will do.
+            if self._searches[wording] >= SEARCHES_FOR_A_WORDING:
+                left = "Further corrections of one wording that were not followed up"
+                self._corpus.note_limit(1, left)
+                continue
+            self._searched.add((wording, new_text))
+            if followed := self._followed(revision, new_text):
+                self._searches[wording] += 1
+                self.found.append(followed)
+                self.survivors.update(memory.id for memory in followed.survivors)
 
-def find_corrections(
-    corpus: Corpus, clusters: Clusters, neighbours: Neighbours, trails: dict[str, Trail]
-) -> Corrections:
-    result = Corrections()
-    searched: dict[Hashable, tuple[bool, list[Claim]] | None] = {}
-    searches: Counter[Hashable] = Counter()
-    for correction in corpus.pace.each([*_logged(corpus), *_cited(corpus), *_vanished(corpus)], 1):
-        old, new = correction.old, correction.new
-        if new and corpus.rulings.rejects("supersedes", new.id, old.id):
-            continue
-        if new:
-            link = Link(src=new.id, dst=old.id, kind="supersedes", basis=correction.basis)
-            result.links.append(link)
-            result.superseded.add(old.id)
-        # One wording can be corrected in thousands of places, and a few searches find its copies.
-        wording = old.text, old.about, old.owner, old.project
-        key = wording, new and new.text, correction.definite
-        if key not in searched and searches[wording] < SEARCHES_FOR_A_WORDING:
-            searched[key] = _holders(corpus, clusters, neighbours, correction)
-            searches[wording] += searched[key] is not None
-        if key not in searched:
-            corpus.note_limit(1, "Further corrections of one wording that were not followed up")
-        if not (found := searched.get(key)):
-            continue
-        correction.definite |= found[0]
-        holders = [claim for claim in found[1] if claim is not new]
-        if not _still_meant(corpus, trails, correction, holders):
-            correction.survivors = holders
-        result.found.append(correction)
-    return result
+    def _followed(self, revision: Revision, new_text: str | None) -> Followed | None:
+        """None for an entry that was only reworded, extended or moved."""
+        corpus, old, new = self._corpus, revision.old, revision.new
+        change = Change(corpus.statements[old.id], corpus.statements[new.id] if new else None)
+        if not change.retracted:
+            return None
+        judges = corpus.judge.models and corpus.affords(MOST_JUDGED, _UNJUDGED)
+        definite = revision.definite or change.contradicted
+        if judges and change.new and not definite:
+            [definite] = corpus.judge.conflicts([(change.old, change.new)])
+        origin = self._texts.held.by_id[old.id]
 
+        def ruling(memory: Memory) -> bool | None:
+            return False if corpus.rulings.rejects("copy", memory.id, old.id) else None
 
-def _holders(
-    corpus: Corpus, clusters: Clusters, neighbours: Neighbours, correction: Correction
-) -> tuple[bool, list[Claim]] | None:
-    """Whether the new claim contradicts the old, and the claims that still say the old.
+        models = corpus.judge.models if judges else None
+        finder = CopyFinder(self._texts, old.text, new_text or "", models, origin, ruling)
+        survivors = [memory for memory in finder.copies() if share_owner(memory.owner, old.owner)]
+        if any(self._is_still_meant(revision, definite, memory) for memory in survivors):
+            return None
+        correction = Correction(
+            id=stable_id("card", "stale-copy", old.id, new.id if new else new_text or ""),
+            kind=_kind(revision, definite),
+            old=old.id,
+            new=new.id if new else None,
+            old_text=old.text,
+            new_text=new_text,
+            owner=old.owner,
+            time=revision.time,
+            basis=revision.basis,
+            evidence=revision.message or (self._trails[new.id].evidence if new else None),
+        )
+        return Followed(correction, origin, survivors)
 
-    None for an entry that was only reworded or extended.
-    """
-    old, new, statements = correction.old, correction.new, corpus.statements
-    change = Change(statements[old.id], statements[new.id] if new else None)
-    if not change.retracted:
-        return None
-    near = neighbours.of(change.old.key)
-    found = [*_candidates(corpus, clusters, old), *near]
-    others = {c.id: c for c in found if _may_survive(corpus, correction, c)}
-    holds_old = cache(change.holds_old)
-    holders = [others.pop(name) for name in list(others) if holds_old(statements[name])]
-    contradicted = change.contradicted
-    if corpus.judge.models and corpus.affords(MOST_JUDGED, _UNJUDGED):
-        if change.new and not (contradicted or correction.definite):
-            [contradicted] = corpus.judge.conflicts([(change.old, change.new)])
-        copies = [*clusters.members[clusters.of[old.id]], *near][:COPIES_JUDGED]
-        rest = list({c.id: c for c in copies if c.id in others}.values())
-        parts = reworded_copies(corpus.judge, change, [statements[c.id] for c in rest])
-        holders += compress(rest, parts)
-    return contradicted, holders
-
-
-def _may_survive(corpus: Corpus, correction: Correction, claim: Claim) -> bool:
-    old = correction.old
-    return (
-        may_reach(claim)
-        and claim is not correction.new
-        and not corpus.is_event(claim)
-        and share_owner(claim.owner, old.owner)
-        and share_owner(claim.project, old.project)
-        and not corpus.rulings.rejects("copy", claim.id, old.id)
-    )
-
-
-def _logged(corpus: Corpus) -> Iterator[Correction]:
-    for write in corpus.records.writes:
-        old = corpus.claims.get(write.old_claim or "")
-        if old and old.status != "current":
-            yield Correction(old, corpus.claims.get(write.claim or ""), write.time, "logged", False)
-
-
-def _vanished(corpus: Corpus) -> Iterator[Correction]:
-    """Entries that a vendor's log shows to have been in a file, and that are now gone."""
-    logged = {write.old_claim for write in corpus.records.writes}
-    logged |= {one.target for one in corpus.records.citations if one.kind == "supersedes"}
-    for claim in corpus.records.claims:
-        gone = claim.status == "historical" and claim.line is None and claim.id not in logged
-        if gone or claim.kind == "retired":
-            yield Correction(claim, None, None, "inferred", False)
-
-
-def _cited(corpus: Corpus) -> Iterator[Correction]:
-    by_native_id = {(claim.layout, claim.native_id): claim for claim in corpus.records.claims}
-    for citation in corpus.pace.each(corpus.records.citations):
-        new = corpus.claims[citation.claim]
-        # A derived view repeats the sentence that announced a correction; it makes no new one.
-        repeated = corpus.view(new).mirrors and citation.target not in corpus.claims
-        if citation.kind != "supersedes" or repeated:
-            continue
-        old = corpus.claims.get(citation.target) or by_native_id.get((new.layout, citation.target))
-        if old and old is not new:
-            yield Correction(old, new, new.written_at, "cited", True)
-        elif old := _described(corpus, new, citation):
-            yield Correction(old, new, new.written_at, "inferred", True)
-
-
-def _described(corpus: Corpus, new: Claim, citation: Citation) -> Claim | None:
-    """The earlier claim that prose such as "the note placing the user in York" refers to."""
-    described = keywords(citation.target) - _REFERRING - corpus.cast.person
-    statement, own_words = corpus.statements[new.id], corpus.words(new)
-    # What the description adds to the new claim is what marks out the old one.
-    distinctive = {word for word in described - own_words if corpus.index.frequency(word)}
-    scored = [
-        (conflicts(statement, other), overlap, len(corpus.words(old) & own_words), old)
-        for twins, overlap in corpus.similar(described, 20)
-        for old in twins[:50]
-        if old is not new and could_precede(old, new) and share_owner(old.owner, new.owner)
-        if overlap >= DESCRIPTION_OVERLAP and old.status == "current"
-        if relation(statement, other := corpus.statements[old.id]) != "same"
-        if not distinctive or not distinctive.isdisjoint(corpus.words(old))
-    ]
-    best = max(
-        scored,
-        key=lambda row: (corpus.view(row[3]).stage != "derived", *row[:3], bool(row[3].native_id)),
-        default=None,
-    )
-    return best[3] if best else None
-
-
-def _candidates(corpus: Corpus, clusters: Clusters, old: Claim) -> list[Claim]:
-    similar = corpus.similar(corpus.words(old), COPIES_SEARCHED)
-    return [*clusters.members[clusters.of[old.id]], *(c for twins, _ in similar for c in twins)]
-
-
-def _still_meant(
-    corpus: Corpus, trails: dict[str, Trail], correction: Correction, holders: list[Claim]
-) -> bool:
-    """True if the old claim was merged or moved within memory, or the person went back to it."""
-    for claim in holders:
-        if (
-            not correction.definite
-            and claim.layout == correction.old.layout
-            and claim.reach == "standing"
-            and corpus.view(claim).stage == "memory"
-        ):
+    def _is_still_meant(self, revision: Revision, definite: bool, copy: Memory) -> bool:
+        """The old claim was merged or moved within memory, or the person went back to it."""
+        is_kept = copy.reach == "standing" and copy.view.stage == "memory"
+        if not definite and is_kept and copy.view.layout == revision.old.layout:
             return True
-        trail = trails[claim.id]
-        said = corpus.messages.get(trail.evidence or "")
-        said_at = said.time if said else claim.written_at if claim.native_id else None
-        later = said_at and correction.time and said_at > correction.time
-        if later and trail.origin == "user":
-            return True
-    return False
+        trail = self._trails[copy.id]
+        said = self._corpus.messages.get(trail.evidence or "")
+        said_at = said.time if said else copy.written_at if copy.native_id else None
+        is_later = said_at and revision.time and said_at > revision.time
+        return bool(is_later) and trail.origin == "user" and not revision.said
+
+    @cached_property
+    def _texts(self) -> Texts:
+        corpus, records = self._corpus, self._corpus.records
+        memories = [
+            Memory(view=corpus.view(claim), **{f: getattr(claim, f) for f in _SHARED_FIELDS})
+            for claim in corpus.pace.each(records.claims)
+        ]
+        for memory in (memory for memory in memories if memory.id in self.superseded):
+            memory.status = "superseded"
+        held = Inventory(records.views, memories)
+        held.cast = corpus.cast
+        return Texts(held, records.files)
+
+
+def _kind(revision: Revision, definite: bool) -> CorrectionKind:
+    if not revision.new:
+        return "contradicted" if revision.said else "removed"
+    return "corrected" if definite else "replaced"

@@ -31,13 +31,19 @@ def finish(result: "Result", as_json: bool) -> None:
         say_result(result)
 
 
-def say_check(check: "MemoryCheck") -> None:
-    output.say(f"{check.scenario.id}: memory is {check.state}. {check.reason}")
-    for mark, memories in (("-", check.stale), ("?", check.possible)):
+def say_check(check: "MemoryCheck", lists_copies: bool = True) -> None:
+    is_real = check.scenario.apply in ("none", "tell")
+    lead = "memory is" if is_real else "in a rehearsal on a copy, memory would be"
+    output.say(f"{check.scenario.id}: {lead} {check.state}. {check.reason}")
+    for file in check.unread[:COPIES_SHOWN]:
+        output.say(f"  ! {file.path} was not read. {file.why}")
+    for mark, memories in (("-", check.stale), ("?", check.possible)) if lists_copies else ():
         for memory in memories[:COPIES_SHOWN]:
             output.say(f"  {mark} {memory.place}: {memory.text}")
         if rest := memories[COPIES_SHOWN:]:
             output.say(f"  {mark} And {len(rest):,} more; --json lists them all.")
+    if check.state == "unsure":
+        output.say("  Settle these with --ask, or with --copy, --not-copy and --checked.")
 
 
 def say_result(result: "Result") -> None:

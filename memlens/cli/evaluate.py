@@ -1,11 +1,12 @@
 """The `eval` command."""
 
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
-from memlens.cli import eval_live, eval_output, output
+from memlens.cli import asking, correction, eval_live, eval_output, output
 from memlens.cli.eval_options import report_options, server_options, write_reports
 from memlens.errors import MemlensError
 
@@ -27,6 +28,7 @@ _NOT_TOGETHER = (
 @click.command("eval")
 @click.argument("paths", metavar="[SCENARIO]...", nargs=-1, type=click.Path(path_type=Path))
 @click.option("--export", metavar="EXPORT", help="The memory to test.")
+@correction.options
 @click.option("--before", metavar="EXPORT", help="An export from before the correction.")
 @click.option("--ways", is_flag=True, help="Compare: as exported, appended, one copy, every copy.")
 @click.option(
@@ -49,13 +51,20 @@ _NOT_TOGETHER = (
 def eval_(paths: tuple[Path, ...], **options: Any) -> None:
     """Replay corrections against fresh-session answers.
 
-    SCENARIO is a YAML file or a folder of them. With none, replays the corrections that the
-    export itself records. Ctrl-C stops a run, and the same command resumes it.
+    SCENARIO is a YAML file or a folder of them. --claim or --finding stands in for one. With
+    none, replays the corrections that the export itself records.
+    Ctrl-C stops a run, and the same command resumes it.
     """
     from memlens import eval as evaluation
 
     _refuse_clashes(options)
+    is_typed = correction.is_given(options, bool(paths))
     scenarios = evaluation.read_scenarios(paths)
+    opened = cache(output.open_with_warnings)
+    if is_typed:
+        scenarios = [
+            correction.scenario_of(options, options["export"] and opened(options["export"]))
+        ]
     recorded = options["answers"] or options["questions"]
     if not recorded and eval_live.is_chosen(options, scenarios):
         _end(eval_live.replay(scenarios, options), options)
@@ -63,16 +72,19 @@ def eval_(paths: tuple[Path, ...], **options: Any) -> None:
     if not options["export"] and not (recorded and scenarios):
         raise MemlensError("Name the memory to test with --export.")
     snapshot, before = (
-        output.open_with_warnings(options[name]) if options[name] else None
-        for name in ("export", "before")
+        opened(options[name]) if options[name] else None for name in ("export", "before")
     )
     if snapshot and not scenarios:
         scenarios = evaluation.recorded_corrections(snapshot, before)
     if not scenarios:
-        raise MemlensError("This export records no correction to replay. Give a scenario file.")
+        raise MemlensError(
+            "This export records no correction to replay. Give --claim, or a scenario file."
+        )
     if options["questions"]:
         output.say(evaluation.blank_answers(scenarios))
         return
+    if snapshot:
+        scenarios = _settled(scenarios, snapshot, options)
     if options["repeats"]:
         scenarios = [s.model_copy(update={"repeats": options["repeats"]}) for s in scenarios]
     if snapshot and not recorded:
@@ -80,6 +92,17 @@ def eval_(paths: tuple[Path, ...], **options: Any) -> None:
     else:
         results = _grade_file(scenarios, snapshot, options)
     _end(results, options)
+
+
+def _settled(
+    scenarios: list["Scenario"], snapshot: "Snapshot", options: dict[str, Any]
+) -> list["Scenario"]:
+    from memlens.eval import check_memory
+
+    scenarios = correction.settle(options, scenarios, snapshot)
+    if not options["ask"]:
+        return scenarios
+    return [asking.settle_doubts(check_memory(one, snapshot), one, snapshot) for one in scenarios]
 
 
 def _end(results: list["Result"], options: dict[str, Any]) -> NoReturn:

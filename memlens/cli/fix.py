@@ -1,47 +1,58 @@
 """`memlens fix` and `memlens undo`."""
 
+import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from memlens.cli import output
+from memlens.cli import asking, correction, output
 from memlens.errors import MemlensError
 
 if TYPE_CHECKING:
-    from memlens.eval import Result
+    from memlens.eval import Result, Scenario
     from memlens.fixing.plan import Plan
     from memlens.fixing.source import Source
+    from memlens.store.snapshot import Snapshot
 
-_STATUS = {"clean": 0, "stale": 1, "missing": 1, "unknown": 3}
+PROPOSALS_SHOWN = 50
+_STATUS = {"clean": 0, "stale": 1, "missing": 1, "unknown": 3, "unsure": 3}
 
 
 @click.command()
-@click.argument("scenario", type=click.Path(path_type=Path))
+@click.argument("scenario", required=False, type=click.Path(path_type=Path))
 @click.option("--export", required=True, metavar="PATH", help="A folder, or a snapshot's name.")
+@correction.options
 @click.option("--write", is_flag=True, help="Back the files up, and make the change.")
-@click.option("--try", "try_", is_flag=True, help="Check memory as the fix would leave it.")
+@click.option("--try", "try_", is_flag=True, help="Rehearse the fix on a copy, and check that.")
 @click.option(
     "--save",
     type=click.Path(dir_okay=False, path_type=Path),
     help="Save the corrected files in a new zip.",
 )
 @output.json_option
-def fix(
-    scenario: Path, export: str, write: bool, try_: bool, save: Path | None, as_json: bool
-) -> None:
-    """Print the change that fixes every copy of a scenario's claim; --write makes it."""
+def fix(scenario: Path | None, export: str, save: Path | None, as_json: bool, **given: Any) -> None:
+    """Print the change that corrects every copy of a claim; --write makes it.
+
+    Only an entry that says the claim and nothing else is changed unasked. Any other change is
+    proposed: at a terminal --write asks about each, and a script lists them in `edits`.
+    """
     from memlens.eval import read_scenarios
     from memlens.fixing import replay
-    from memlens.fixing.plan import plan_fix
 
-    if write and try_:
+    write = given["write"]
+    if write and given["try_"]:
         raise click.UsageError("Give --try or --write, not both.")
-    scenarios = read_scenarios([scenario])
+    if not (correction.is_given(given, bool(scenario)) or scenario):
+        raise click.UsageError("Give a scenario file, --claim or --finding.")
+    scenarios = read_scenarios([scenario] if scenario else [])
     if len(scenarios) > 1:
         raise MemlensError(f"{scenario} holds {len(scenarios)} scenarios. Name one file.")
     _settle(export, write)
-    plan = plan_fix(scenarios[0], output.open_with_warnings(export))
+    snapshot = output.open_with_warnings(export)
+    scenarios = scenarios or [correction.scenario_of(given, snapshot)]
+    [chosen] = correction.settle(given, scenarios, snapshot)
+    plan = _plan(chosen, snapshot, given["ask"] or (write and not as_json and asking.is_attended()))
     document = plan.to_json() | {"written": False, "backup": None, "memory": None}
     if not as_json:
         _say_plan(plan)
@@ -50,7 +61,7 @@ def fix(
     result = None
     if write and plan.copies:
         result = _write(plan, document, as_json)
-    elif try_:
+    elif given["try_"] and plan.copies:
         with output.progress_line() as progress:
             result = replay.try_fix(plan, progress)[1]
     check = result.check if result else None if plan.copies else plan.check
@@ -78,6 +89,21 @@ def undo(path: str, as_json: bool) -> None:
     for name in restored:
         output.say(f"  {name}")
     output.say(NEW_SESSION)
+
+
+def _plan(scenario: "Scenario", snapshot: "Snapshot", asks: bool) -> "Plan":
+    from memlens.fixing.plan import plan_fix
+
+    def planned(scenario: "Scenario") -> "Plan":
+        with output.progress_line() as progress:
+            return plan_fix(scenario, snapshot, progress)
+
+    plan = planned(scenario)
+    if not asks:
+        return plan
+    scenario = asking.settle_doubts(plan.check, scenario, snapshot)
+    proposals = [proposal for proposal in planned(scenario).proposed if proposal.is_copy]
+    return planned(asking.approve(proposals, scenario, snapshot))
 
 
 def _source(export: str) -> "Source":
@@ -112,7 +138,7 @@ def _write(plan: "Plan", document: dict[str, Any], as_json: bool) -> "Result":
     document.update(backup=write_fix(plan), written=True)
     tell = output.warn if as_json else output.say
     tell(f"\nWritten. The originals are kept in {document['backup']}.")
-    tell(f"To take it back: memlens undo {plan.source and plan.source.path}")
+    tell(f"To take it back: memlens undo {shlex.quote(str(plan.source and plan.source.path))}")
     with output.progress_line() as progress:
         after = replay.import_again(plan, progress)
     if after.is_stored:
@@ -146,8 +172,24 @@ def _say_plan(plan: "Plan") -> None:
             output.say(f"\n{number}. {step.text}{known}")
             for line in (step.call or step.say or "").splitlines():
                 output.say(f"   {line}")
+    _say_proposed(plan)
     if remarks := [*plan.notes, *(f"Warning: {warning}" for warning in plan.warnings)]:
         output.say("\n".join(["", *remarks]))
+
+
+def _say_proposed(plan: "Plan") -> None:
+    from memlens.copies.wording import lost_words
+
+    if plan.proposed:
+        output.say("\nProposed, and not changed unless you approve:")
+    for proposal in plan.proposed[:PROPOSALS_SHOWN]:
+        output.say(f"\n  {proposal.at}: {proposal.why}\n    Now: {proposal.was}")
+        if proposal.text is not None:
+            output.say(f"    New: {proposal.text or '(removed)'}")
+            for words in lost_words(plan.scenario.claim, proposal.was, proposal.text):
+                output.say(f"    Would be lost: {words}")
+    if rest := plan.proposed[PROPOSALS_SHOWN:]:
+        output.say(f"\n  And {len(rest):,} more; --json lists them all.")
 
 
 def _say_outcome(plan: "Plan", result: "Result | None", written: bool) -> None:
@@ -155,8 +197,13 @@ def _say_outcome(plan: "Plan", result: "Result | None", written: bool) -> None:
     from memlens.fixing.cautions import NEW_SESSION
 
     if result:
-        output.say("" if written else "\nTried on a copy:")
+        output.say()
         say_check(result.check)
+    elif not plan.copies:
+        output.say()
+        say_check(plan.check, lists_copies=False)
+    if plan.proposed:
+        output.say("\nTo accept, edit or skip each proposal, run this with --write --ask.")
     if plan.edits and not written:
         advice = " ".join(plan.obstacles) or "Add --write to make this change."
         output.say(f"\nNothing was written. {advice}")

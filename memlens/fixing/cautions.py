@@ -1,7 +1,8 @@
 """What a fix leaves alone on purpose, and what it cannot reach."""
 
+from memlens.eval import MemoryCheck
+from memlens.fixing.choosing import Choice, words_lost
 from memlens.fixing.rules import rules_for
-from memlens.fixing.wording import Rewording
 from memlens.language.sentences import count, listed, shorten
 from memlens.memories import Memory, inventory
 from memlens.store.snapshot import Snapshot
@@ -15,45 +16,46 @@ MOST_LISTED = 8
 _GENERATED = "It is generated from other memory, so a copy can come back when it is next written."
 
 
-def notes(wording: Rewording) -> list[str]:
-    check, found = wording.check, []
-    if wording.held_in and wording.copies:
+def notes(check: MemoryCheck, choice: Choice) -> list[str]:
+    found = []
+    if choice.held_in and choice.copies:
         found.append(
-            f"The correction is already in {wording.held_in.place}, which every session is given."
+            f"The correction is already in {choice.held_in.place}, which every session is given."
         )
-    old = set(check.history) - {copy.memory for copy in wording.copies}
+    changed = {copy.memory.id for copy in choice.copies}
+    old = [memory for memory in check.history if memory.id not in changed]
     kept = [
         count(len(records), noun)
         for records, noun in ((check.messages, "message"), (old, "old record"))
         if records
     ]
-    if kept and wording.copies:
+    if kept and choice.copies:
         found.append(f"History is left alone: {listed(kept)} on this subject.")
-    # Each possible copy has a warning of its own.
-    return found + [remark.text for remark in check.remarks_except("possible")]
+    return found + check.notes
 
 
-def warnings(wording: Rewording, snapshot: Snapshot) -> list[str]:
-    views = dict.fromkeys(copy.memory.view for copy in wording.copies)
+def warnings(check: MemoryCheck, choice: Choice, snapshot: Snapshot) -> list[str]:
+    views = dict.fromkeys(copy.memory.view for copy in choice.copies)
     found = [caution for view in views if (caution := rules_for(view.layout).caution)]
     for view in views:
         why = rules_for(view.layout).generated.get(view.name)
         if why or view.stage == "derived":
             found.append(f"{view.title}: {why or _GENERATED}")
-    derived = _derived(wording, snapshot)
+    derived = _derived(check, choice, snapshot)
     found += _each(derived, "was drawn from a copy that is being fixed. Check that it still holds.")
-    possible = [memory for memory in wording.check.possible if memory not in derived]
-    found += _each(possible, "may be a copy. memlens cannot tell, and leaves it as it is.")
+    for copy in choice.approved:
+        if lost := [f"“{words}”" for words in words_lost(check.scenario.claim, copy)]:
+            found.append(f"The edit of {copy.memory.place} drops {listed(lost)}")
     links = "FROM files WHERE outcome != 'read' AND starts_with(reason, 'A link') ORDER BY path"
     if paths := [row["path"] for row in snapshot.rows(links)][:MOST_LISTED]:
         found.append(f"Links were not followed, so a copy may remain in {listed(paths)}.")
     return list(dict.fromkeys(found))
 
 
-def _derived(wording: Rewording, snapshot: Snapshot) -> list[Memory]:
+def _derived(check: MemoryCheck, choice: Choice, snapshot: Snapshot) -> list[Memory]:
     """The conclusions that rest on a copy, however indirectly, and can still reach an answer."""
     held = inventory(snapshot).by_id
-    fixed = {copy.memory.id for copy in wording.copies}
+    fixed = {copy.memory.id for copy in choice.copies}
     resting = snapshot.rows(
         """WITH RECURSIVE resting(id) AS (
                SELECT unnest(?) UNION
@@ -61,7 +63,9 @@ def _derived(wording: Rewording, snapshot: Snapshot) -> list[Memory]:
            FROM resting ORDER BY id""",
         [sorted(fixed) or [""]],
     )
-    fine = fixed | {memory.id for memory in (*wording.check.corrected, *wording.check.history)}
+    fine = fixed | {
+        memory.id for memory in (*check.corrected, *check.history, *check.stale, *check.possible)
+    }
     memories = (held.get(row["id"]) for row in resting if row["id"] not in fine)
     return [memory for memory in memories if memory and memory.may_reach]
 

@@ -5,18 +5,18 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from memlens.errors import MemlensError
-from memlens.eval import MemoryCheck, Scenario, masked_scenario
+from memlens.eval import MemoryCheck, Scenario, as_exported, check_memory, masked_scenario
 from memlens.fixing import cautions
+from memlens.fixing.choosing import Proposal, choose, words_lost
 from memlens.fixing.editing import edit
 from memlens.fixing.patch import UNKNOWN_SECRET, Edit, Patch
 from memlens.fixing.rules import Copy, Fixing, Request, Step, rules_for
 from memlens.fixing.source import Source, is_sample
-from memlens.fixing.wording import reword
 from memlens.language.secrets import MASK
 from memlens.language.sentences import count
 from memlens.loaders import layout_title
 from memlens.masking import hidden_in
-from memlens.memories import inventory
+from memlens.memories import Memory, inventory
 from memlens.pasted_list import PASTED_FILE
 from memlens.progress import Progress, silent
 from memlens.store.snapshot import Snapshot
@@ -25,8 +25,11 @@ from memlens.store.snapshot import Snapshot
 @dataclass(slots=True, kw_only=True)
 class Plan(Patch):
     scenario: Scenario
+    # Of memory as it is now.
     check: MemoryCheck
+    # The changes that are certain or approved, and those that wait for the person.
     copies: list[Copy]
+    proposed: list[Proposal]
     # By the title of the product that they are for.
     steps: dict[str, list[Step]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
@@ -34,19 +37,24 @@ class Plan(Patch):
 
     @property
     def summary(self) -> str:
-        old = [copy for copy in self.copies if not copy.is_new]
+        old, said = [copy for copy in self.copies if not copy.is_new], []
         if old:
             files = count(len({copy.memory.path for copy in old}), "file")
-            return f"{count(len(old), 'copy', 'copies')} of the old claim to fix, in {files}."
-        if self.copies:
-            return "No copy of the old claim is left, but the correction has to be added."
-        return f"Nothing to change. {self.check.reason}"
+            said.append(f"{count(len(old), 'copy', 'copies')} of the old claim to fix, in {files}.")
+        elif self.copies:
+            said.append("No copy of the old claim is left, but the correction has to be added.")
+        if waiting := sum(proposal.is_copy for proposal in self.proposed):
+            said.append(f"{count(waiting, 'copy needs', 'copies need')} your approval.")
+        if possible := len(self.proposed) - waiting:
+            said.append(count(possible, "entry may be a copy.", "entries may be copies."))
+        return " ".join(said) or f"Nothing to change. {self.check.reason}"
 
     def to_json(self) -> dict[str, Any]:
         return {
             "id": self.scenario.id,
             "summary": self.summary,
-            "copies": [_copy_json(copy) for copy in self.copies],
+            "copies": [_copy_json(self.scenario.claim, copy) for copy in self.copies],
+            "proposed": [proposal.to_json() for proposal in self.proposed],
             "edits": [{"path": edit.path, "diff": edit.diff} for edit in self.edits],
             "steps": [
                 {"for": title, "text": s.text, "call": s.call, "say": s.say, "known": s.known}
@@ -60,17 +68,19 @@ class Plan(Patch):
 
 
 def plan_fix(scenario: Scenario, snapshot: Snapshot, progress: Progress = silent) -> Plan:
-    """Every copy is fixed, whatever the scenario's `apply` says. Nothing is written."""
-    as_typed, scenario = scenario.correction or "", masked_scenario(scenario, snapshot)
-    hidden = hidden_in(scenario.correction or "", as_typed) or []
-    typed = [secret for secret in hidden if not MASK.fullmatch(secret)]
-    wording = reword(scenario, snapshot, progress)
+    """Every copy is covered, whatever the scenario's `apply` says. Nothing is written."""
+    as_typed, scenario = _new_texts(scenario), masked_scenario(scenario, snapshot)
+    pairs = zip(_new_texts(scenario), as_typed, strict=True)
+    typed = [s for pair in pairs for s in hidden_in(*pair) or [] if not MASK.fullmatch(s)]
+    check = check_memory(as_exported(scenario), snapshot, progress)
+    choice = choose(check)
     plan = Plan(
         title=scenario.id,
         scenario=scenario,
         snapshot=snapshot,
-        check=wording.check,
-        copies=wording.copies,
+        check=check,
+        copies=choice.copies,
+        proposed=choice.proposed,
     )
     by_file: dict[tuple[str, str], list[Copy]] = defaultdict(list)
     for copy in plan.copies:
@@ -88,12 +98,17 @@ def plan_fix(scenario: Scenario, snapshot: Snapshot, progress: Progress = silent
     for layout, copies in left.items():
         if copies:
             _add_steps(plan, layout, copies)
-    plan.notes = cautions.notes(wording)
-    plan.warnings += cautions.warnings(wording, snapshot)
+    _add_words_to_say(plan)
+    plan.notes = cautions.notes(check, choice)
+    plan.warnings += cautions.warnings(check, choice, snapshot)
     steps = (step for own in plan.steps.values() for step in own)
     if any(MASK.search(step.call or step.say or step.text) for step in steps):
         plan.warnings.append(cautions.MASKED_STEP)
     return plan
+
+
+def _new_texts(scenario: Scenario) -> list[str]:
+    return [scenario.correction or "", *(edit.text or "" for edit in scenario.edits)]
 
 
 def _edit_file(plan: Plan, rules: Fixing, path: str, copies: list[Copy]) -> list[Copy]:
@@ -108,15 +123,15 @@ def _edit_file(plan: Plan, rules: Fixing, path: str, copies: list[Copy]) -> list
         return []
     files = plan.snapshot.rows("SELECT text FROM files WHERE path = ? AND text NOT NULL", [path])
     held = [m for m in inventory(plan.snapshot).memories if m.path == path and m.line]
-    if not (rules.syntax and files and held) or path == PASTED_FILE or _is_data(path):
+    made = [copy for copy in copies if copy.memory.line or (copy.is_new and held)]
+    if not (rules.syntax and files and made) or path == PASTED_FILE or _is_data(path):
         return copies
     if reason := _distrust(plan, rules, path):
         plan.warnings.append(reason)
         return copies
     fixed, before = {copy.memory.id for copy in copies}, files[0]["text"]
-    after, left = edit(before, copies, [m for m in held if m.id not in fixed], rules.syntax(view))
+    after = edit(before, made, [m for m in held if m.id not in fixed], rules.syntax(view))
     if after != before:
-        made = [copy for copy in copies if copy not in left]
         plan.edits.append(Edit(path=path, copies=made, before=before, after=after, locks=locks))
         objections = [f"{path}: {reason}" for reason in rules.objections(view, before, after)]
         plan.obstacles += objections
@@ -125,7 +140,7 @@ def _edit_file(plan: Plan, rules: Fixing, path: str, copies: list[Copy]) -> list
                 f"{path} grows to {len(after):,} characters, and its budget is {view.budget:,}. "
                 "Part of it may not reach a session."
             )
-    return left
+    return [copy for copy in copies if copy not in made]
 
 
 def _distrust(plan: Plan, rules: Fixing, path: str) -> str | None:
@@ -153,10 +168,7 @@ def _find_source(plan: Plan) -> None:
 
 
 def _add_steps(plan: Plan, layout: str, copies: list[Copy]) -> None:
-    if all(copy.memory.path == PASTED_FILE for copy in copies):
-        # A pasted list was copied out of the product whose chats it came with.
-        closed = (name for name in plan.snapshot.layouts if not rules_for(name).syntax)
-        layout = next(closed, "")
+    layout = _product(plan, layout, [copy.memory for copy in copies])
     owners = {copy.memory.owner for copy in copies}
     memories = inventory(plan.snapshot).memories
     held = [m for m in memories if m.view.layout == layout and m.owner in owners and m.may_reach]
@@ -166,6 +178,24 @@ def _add_steps(plan: Plan, layout: str, copies: list[Copy]) -> None:
     if not layout:
         steps.insert(0, Step("Say this in a new chat.", "unknown", say=request.words))
     plan.steps.setdefault(layout_title(layout) or "Your assistant", []).extend(steps)
+
+
+def _add_words_to_say(plan: Plan) -> None:
+    """A product that is corrected in a chat words its own memory, so it needs no edit approved."""
+    correction = None if plan.scenario.forgets else plan.scenario.correction
+    request = Request(plan.scenario.claim, correction, [])
+    for entry in (proposal.entry for proposal in plan.proposed if proposal.is_copy):
+        layout = _product(plan, entry.view.layout, [entry])
+        if layout and not rules_for(layout).syntax and layout_title(layout) not in plan.steps:
+            said = [step for step in rules_for(layout).steps(request) if step.say == request.words]
+            plan.steps |= {layout_title(layout): said} if said else {}
+
+
+def _product(plan: Plan, layout: str, memories: list[Memory]) -> str:
+    if any(memory.path != PASTED_FILE for memory in memories):
+        return layout
+    # A pasted list was copied out of the product whose chats it came with.
+    return next((name for name in plan.snapshot.layouts if not rules_for(name).syntax), "")
 
 
 def _is_data(path: str) -> bool:
@@ -178,7 +208,7 @@ def _row(copy: Copy, text: str) -> str:
     return f"{'New' if copy.is_new else f'No. {copy.memory.native_id}'}: {text}"
 
 
-def _copy_json(copy: Copy) -> dict[str, Any]:
+def _copy_json(claim: str, copy: Copy) -> dict[str, Any]:
     memory = copy.memory
     return {
         "claim": None if copy.is_new else memory.id,
@@ -187,4 +217,5 @@ def _copy_json(copy: Copy) -> dict[str, Any]:
         "action": "add" if copy.is_new else "replace" if copy.text else "remove",
         "old": None if copy.is_new else memory.text,
         "new": copy.text or None,
+        "lost": words_lost(claim, copy),
     }

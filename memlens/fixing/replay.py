@@ -10,8 +10,10 @@ from pathlib import Path
 
 from memlens import eval as evaluation
 from memlens import home
+from memlens.copies.decisions import changing_decisions, entry_key, text_key
+from memlens.copies.search import texts_of
 from memlens.errors import MemlensError
-from memlens.eval import Probe, Result, Scenario
+from memlens.eval import Result, Rewrite, Scenario, is_file
 from memlens.fixing import database
 from memlens.fixing.patch import Edit, Patch
 from memlens.fixing.plan import Plan
@@ -19,7 +21,7 @@ from memlens.fixing.undoing import explained
 from memlens.fixing.writing import correct_store, corrected_text
 from memlens.importer import import_paths, open_export
 from memlens.loaders import meaningful_folders, read_export
-from memlens.memories import inventory
+from memlens.memories import Memory
 from memlens.progress import Progress, silent
 from memlens.reading.export import Export, open_paths
 from memlens.scratch import scratch_folder
@@ -51,17 +53,18 @@ def corrected_zip(plan: Plan) -> bytes:
 
 
 def try_fix(plan: Plan, progress: Progress = silent) -> tuple[Snapshot, Result]:
-    """Check memory as the fix would leave it, without touching the source.
+    """Rehearse the fix: check memory as it would leave it, without touching the source.
 
     The corrected files are read as an import would read them. Where a copy has no edit, or the
-    files are not at hand, the eval fixes every copy in its own way instead.
+    files are not at hand, the same changes are made to the snapshot's memories instead.
     """
     from memlens.analysis import analyse
 
+    remember_approvals(plan)
     with open_paths(_paths(plan), meaningful_folders()) as export:
         at_hand = sum(len(edit.copies) for edit in plan.edits if export.find(edit.path))
         if not at_hand or at_hand < len(plan.copies):
-            return plan.snapshot, evaluation.run_scenario(plan.check, None, snapshot=plan.snapshot)
+            return plan.snapshot, _rehearsed(plan, progress)
         for edit in plan.edits:
             data, member = _corrected(plan, edit, export), export.members[edit.path]
             member.open, member.size = partial(io.BytesIO, data), len(data)
@@ -74,7 +77,19 @@ def try_fix(plan: Plan, progress: Progress = silent) -> tuple[Snapshot, Result]:
     snapshot = catalog.temporary(
         records, analyse(records, progress), plan.snapshot.name + TRIED, []
     )
-    return snapshot, rerun(plan, snapshot)
+    result = rerun(plan, snapshot)
+    result.check.scenario = _as_rehearsal(plan)
+    return snapshot, result
+
+
+def _rehearsed(plan: Plan, progress: Progress) -> Result:
+    rewrites = [Rewrite(copy.memory, copy.text) for copy in plan.copies if not copy.is_new]
+    check = evaluation.check_memory(_as_rehearsal(plan), plan.snapshot, progress, rewrites=rewrites)
+    return evaluation.run_scenario(check, None, snapshot=plan.snapshot)
+
+
+def _as_rehearsal(plan: Plan) -> Scenario:
+    return evaluation.applied(plan.scenario, "forget" if plan.scenario.forgets else "every-copy")
 
 
 def import_again(plan: Patch, progress: Progress = silent) -> Snapshot:
@@ -97,27 +112,34 @@ def practice_copy(snapshot: Snapshot, progress: Progress = silent) -> Snapshot:
 
 def rerun(plan: Plan, after: Snapshot) -> Result:
     """The memory check on the fixed export, with the one from before as its control."""
-    scenario = tested = _pinned(plan)
-    if scenario.forgets and all(probe.kind != "forgotten" for probe in scenario.probes):
-        # Only a scenario with such a probe can be checked without applying it.
-        probe = Probe(kind="forgotten", ask=scenario.claim, stale=[scenario.claim])
-        tested = scenario.model_copy(update={"probes": [probe]})
-    check, earlier = evaluation.check_exports(tested, plan.snapshot, after)
+    remember_approvals(plan)
+    check, earlier = evaluation.check_exports(_pinned(plan, after), plan.snapshot, after)
     # These two are slips when a person compares exports, and only to be expected after a fix.
     check.remarks = check.remarks_except("unmatched", "earlier")
-    if tested is not scenario:
-        check.scenario = scenario
     return evaluation.run_scenario(check, None, snapshot=after, earlier=earlier)
 
 
-def _pinned(plan: Plan) -> Scenario:
-    """A scenario may name copies by line, and a fix moves lines. Their wording does not move."""
-    scenario = plan.scenario
-    if scenario.forgets:
-        scenario = evaluation.applied(scenario, "forget")
-    ruled_out = [memory.id for memory in evaluation.ruled_out(scenario, inventory(plan.snapshot))]
-    fixed = [copy.memory.text for copy in plan.copies if scenario.copies and not copy.is_new]
-    return scenario.model_copy(update={"copies": fixed, "not_copies": ruled_out})
+def remember_approvals(plan: Plan) -> None:
+    """A wording that the person approved is not put to them again as a possible copy."""
+    if approved := [copy.text for copy in plan.copies if copy.text]:
+        with changing_decisions(plan.scenario.claim) as decisions:
+            decisions.approved.update(map(text_key, approved))
+
+
+def _pinned(plan: Plan, after: Snapshot) -> Scenario:
+    """A scenario may name entries by line, and a fix moves lines. So each is named anew."""
+    before, now = texts_of(plan.snapshot), texts_of(after)
+
+    def moved(memories: list[Memory]) -> list[str]:
+        keys = {entry_key(before, memory) for memory in memories}
+        wordings = {memory.text for memory in memories}
+        alike = (m for m in (*now.held.memories, *now.bare) if m.text in wordings)
+        return [memory.id for memory in alike if entry_key(now, memory) in keys]
+
+    scenario, check = plan.scenario, plan.check
+    files = [entry for entry in scenario.not_copies if any(is_file(entry, p) for p in now.paths)]
+    lists = {"copies": moved(check.confirmed), "not_copies": [*moved(check.dismissed), *files]}
+    return scenario.model_copy(update=lists | {"edits": []})
 
 
 def _paths(plan: Patch) -> list[Path]:

@@ -20,6 +20,8 @@ _LITERAL = re.compile(r"(?<=\w)\*(?=\w)|\\\\[\w.$-]+\\\S*|\b[A-Z]:\\\S*")
 _INNER_STAR = re.compile(r"\*(?<=\w\*)\w")
 _HIDE, _SHOW = str.maketrans("*\\", "\ufdd0\ufdd1"), str.maketrans("\ufdd0\ufdd1", "*\\")
 _OTHER_BULLET = re.compile(rf"^([ \t]*)(?!{MASK.pattern})(?:[•◦▪‣●·]|[–—](?=[ \t]))[ \t]*", re.M)
+_MERGE_OPENS = re.compile(r"^<{7} ", re.MULTILINE)
+_MERGE_MARKER = re.compile(r"^(?:[<>|]{7}(?: .*)?|={7})$", re.MULTILINE)
 _DATED_LINE = re.compile(rf"(?:[-*] |\d+\. )?\[(?:{DATE}|unknown)\]", re.IGNORECASE)
 
 
@@ -78,7 +80,7 @@ class _Builder:
 
     def read(self, text: str) -> None:
         text = _OTHER_BULLET.sub(r"\1- ", text.replace("\u00a0", " "))
-        text = self._take_comments(text)
+        text = self._take_comments(self._without_merge_markers(text))
         if "\\" in text or _INNER_STAR.search(text):
             text = _LITERAL.sub(lambda found: found[0].translate(_HIDE), text)
         lines = text.split("\n")
@@ -95,6 +97,14 @@ class _Builder:
             return
         for block in self.document.blocks:
             block.text, block.raw = block.text.translate(_SHOW), block.raw.translate(_SHOW)
+
+    def _without_merge_markers(self, text: str) -> str:
+        if not (opening := _MERGE_OPENS.search(text)):
+            return text
+        problem = "A merge was left unfinished here. Both sides are read, and its markers are not."
+        line = self._first_line + text.count("\n", 0, opening.start())
+        self.document.problems.append((line, problem))
+        return text[: opening.start()] + _MERGE_MARKER.sub("", text[opening.start() :])
 
     def _take_comments(self, text: str) -> str:
         if "-->" not in text:

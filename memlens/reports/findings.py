@@ -3,6 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from memlens.conclusions import Correction
+from memlens.copies.cards import stale_copy_card
+from memlens.copies.search import decided_corrections, survivors
+from memlens.errors import MemlensError
 from memlens.memories import Memory, inventory
 from memlens.records import REACHES, SEVERITIES, Severity
 from memlens.remembering import per_snapshot
@@ -31,7 +35,21 @@ class Problem:
 
 def problems(snapshot: Snapshot, claim: str | None = None) -> list[Problem]:
     """Every problem, or those that involve one claim."""
-    return list(_all(snapshot)) if claim is None else _read(snapshot, claim)
+    found = list(_all(snapshot)) if claim is None else _read(snapshot, claim)
+    if not (settled := _settled(snapshot)):
+        return found
+    own = (p for p in settled.values() if p and claim in (None, *(m.id for m in p.memories)))
+    return sorted([*(p for p in found if p.id not in settled), *own], key=_urgency)
+
+
+def problem_named(snapshot: Snapshot, card: str) -> Problem:
+    """By its card, or any start of it that no other has."""
+    start = f"card-{card.strip().removeprefix('card-')}"
+    found = [problem for problem in problems(snapshot) if problem.id.startswith(start)]
+    if len(found) != 1:
+        problem = "Several findings match" if found else "This export has no finding"
+        raise MemlensError(f"{problem} “{card}”. `memlens check` lists them.")
+    return found[0]
 
 
 def most_pressing(found: list[Problem], limit: int = 5) -> list[Problem]:
@@ -52,6 +70,30 @@ def most_pressing(found: list[Problem], limit: int = 5) -> list[Problem]:
                 covered |= clusters
                 rules[problem.rule] += 1
     return sorted(chosen, key=_urgency)
+
+
+def _settled(snapshot: Snapshot) -> dict[str, Problem | None]:
+    """By card, the corrections whose copies the person has ruled on since the analysis."""
+    kept, found = _found_again(snapshot), {}
+    for correction, decided in decided_corrections(snapshot):
+        if (correction.id, decided) not in kept:
+            kept[correction.id, decided] = _stale_copies(snapshot, correction)
+        found[correction.id] = kept[correction.id, decided]
+    return found
+
+
+@per_snapshot
+def _found_again(_snapshot: Snapshot) -> dict[tuple[str, int], Problem | None]:
+    return {}
+
+
+def _stale_copies(snapshot: Snapshot, correction: Correction) -> Problem | None:
+    held = inventory(snapshot).by_id
+    if not (copies := survivors(snapshot, correction)):
+        return None
+    card = stale_copy_card(correction, held[correction.old], copies)
+    memories = [memory for memory in copies if memory.id in held] or [held[correction.old]]
+    return Problem(correction.id, "stale-copy", *card, memories, held.get(correction.new or ""))
 
 
 @per_snapshot

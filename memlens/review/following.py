@@ -1,6 +1,7 @@
 """Follows each review into later imports, and reopens it when its decision may no longer hold."""
 
 from memlens import eval as evaluation
+from memlens.copies.search import finder_for
 from memlens.language.sentences import shorten
 from memlens.masking import masked
 from memlens.memories import Memory, inventory
@@ -77,9 +78,9 @@ def _left_to_fix(review: Review, snapshot: Snapshot, known: list[Memory]) -> lis
     # Only a claim that seems gone needs the slower search for other wordings.
     held = inventory(snapshot)
     scenario = evaluation.masked_scenario(bare_scenario(review), snapshot)
-    finder = evaluation.CopyFinder(scenario, held)
+    finder = finder_for(snapshot, scenario.claim, scenario.correction or "")
     owner = review.owner if review.owner in held.owners else None
-    return [m for m in finder.stale_copies() if same_owner(owner, m.owner)]
+    return [m for m in finder.copies() if same_owner(owner, m.owner)]
 
 
 def _after_fixing(review: Review, snapshot: Snapshot, copies: list[Memory]) -> str | None:

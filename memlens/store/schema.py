@@ -18,6 +18,20 @@ _FIRST_COLUMNS = (
     "id", "native_id", "layout", "view", "owner", "path", "line", "text", "origin", "status",
     "reach", "trail_end", "event_time", "written_at", "cluster", "evidence", "basis",
 )  # fmt: skip
+# An analysis from before the table holds its corrections as links, and as quotations in findings.
+_OLDER_CORRECTIONS = """
+    SELECT coalesce((SELECT min(card) FROM findings WHERE rule = 'stale-copy' AND related = n.id),
+                    'card-' || md5(o.id || n.id)[:14]) AS id,
+           'corrected' AS kind, o.id AS old, n.id AS new, o.text AS old_text, n.text AS new_text,
+           o.owner, n.written_at AS time, l.basis, n.evidence
+    FROM links l JOIN claims o ON o.id = l.dst JOIN claims n ON n.id = l.src
+    WHERE l.kind = 'supersedes' AND n.status = 'current'
+    UNION ALL (
+    SELECT DISTINCT ON (card) card, 'contradicted', o.id, NULL, o.text,
+           regexp_extract(detail, ' said “(.+)”', 1) AS said, o.owner, NULL, 'inferred', NULL
+    FROM findings JOIN claims o ON o.id = claim
+    WHERE rule = 'stale-copy' AND related IS NULL AND said != '' AND NOT ends_with(said, '…')
+    ORDER BY card, o.position)"""
 _hints = cache(get_type_hints)
 
 
@@ -48,7 +62,8 @@ def create_views(database: duckdb.DuckDBPyConnection) -> None:
             if table == "claims":
                 columns += ", rowid AS position"
             name = f"whole.{table}" if table in _FOLDED else table
-            database.execute(f"CREATE VIEW {name} AS SELECT {columns} {source}")
+            if present or table != "corrections":
+                database.execute(f"CREATE VIEW {name} AS SELECT {columns} {source}")
     assessed = [column.name for column in fields(Assessment)]
     names = dict.fromkeys((*_FIRST_COLUMNS, *(column.name for column in fields(Claim)), *assessed))
     joined = ", ".join(f'{"a" if name in assessed else "c"}."{name}"' for name in names)
@@ -56,6 +71,7 @@ def create_views(database: duckdb.DuckDBPyConnection) -> None:
         f"CREATE VIEW claims AS SELECT {joined}, c.position "
         "FROM whole.claims c JOIN whole.assessments a ON a.id = c.id"
     )
+    database.execute(f"CREATE VIEW IF NOT EXISTS corrections AS {_OLDER_CORRECTIONS}")
 
 
 def select_stored(table: str, row_type: type) -> str:

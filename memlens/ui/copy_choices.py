@@ -4,13 +4,13 @@ from collections import defaultdict
 
 import streamlit as st
 
-from memlens.eval import MemoryCheck, overrule_copies, ruled_out
+from memlens.eval import MemoryCheck, settle_copies
 from memlens.language.sentences import count, shorten
 from memlens.language.words import keywords
 from memlens.memories import Inventory, Memory, inventory
 from memlens.reports import labels
 from memlens.store.snapshot import Snapshot
-from memlens.ui import markup
+from memlens.ui import markup, session
 from memlens.ui.scenario_form import Form
 
 WORDINGS_SHOWN = 40
@@ -26,7 +26,7 @@ def copy_choices(form: Form, check: MemoryCheck, snapshot: Snapshot) -> None:
         _boxes(form, check, held, copies, True)
     else:
         markup.caption("No copy of the old claim was found that can reach an answer.")
-    doubtful = list(dict.fromkeys([*ruled_out(check.scenario, held), *check.possible]))
+    doubtful = list(dict.fromkeys([*check.dismissed, *check.possible]))
     if doubtful:
         st.markdown(f"**Possible copies ({len(doubtful):,})**")
         markup.caption("These do not count unless you tick them. Tick any that says the old claim.")
@@ -50,7 +50,7 @@ def _boxes(
 
     def changed(group: list[Memory], key: str) -> None:
         del st.session_state[key]
-        form.fields |= overrule_copies(check.scenario, held, group, is_copy=not ticked)
+        settle_copies(check.scenario, session.current(), group, not ticked)
 
     groups: dict[str, list[Memory]] = defaultdict(list)
     for memory in memories:

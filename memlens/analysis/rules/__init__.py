@@ -19,7 +19,6 @@ _RULES = (
     contradictions.stale_copies,
     contradictions.conflicts,
     templates.template_conflicts,
-    later_words.unrecorded_corrections,
     later_words.echoes,
     overreach.overreach,
     grounding.assistant_only,

@@ -1,49 +1,34 @@
 """Memory that disagrees with a correction, or with itself."""
 
 from collections.abc import Iterator
-from datetime import datetime
 
-from memlens.analysis.corrections import Correction
 from memlens.analysis.rules.base import Evidence, by_reach, card, quoted, severity_of
-from memlens.language.dates import day
-from memlens.language.sentences import count, listed
-from memlens.records import Claim, Finding, Severity
+from memlens.copies.cards import stale_copy_card
+from memlens.records import Claim, Finding
 
 _AUTHORITY = ("assistant", "unknown", "evidence", "user")
 
 
 def stale_copies(evidence: Evidence) -> Iterator[Finding]:
     reported: set[str] = set()
-    found = evidence.corrections.found
-    for correction in sorted(
-        found, key=lambda c: (c.definite, c.time or datetime.min), reverse=True
-    ):
-        survivors = by_reach([claim for claim in correction.survivors if claim.id not in reported])
-        if not survivors:
+    for followed in evidence.corrections.found:
+        correction, survivors = followed.correction, followed.survivors
+        if reported.issuperset(memory.id for memory in survivors):
             continue
-        reported.update(claim.id for claim in survivors)
-        # A dated note is expected to keep what was true on its day.
-        only_notes = all(evidence.corpus.view(claim).stage == "note" for claim in survivors)
-        severity: Severity = "high" if correction.definite and not only_notes else "medium"
-        verb = "corrected" if correction.definite else "replaced" if correction.new else "removed"
-        copies = count(len(survivors), "copy survives", "copies survive")
-        headline = f"{quoted(correction.old.text)} was {verb}, but {copies}"
-        detail = _what_happened(evidence, correction, survivors)
-        yield from card("stale-copy", severity, survivors, headline, detail, correction.new)
-
-
-def _what_happened(evidence: Evidence, correction: Correction, survivors: list[Claim]) -> str:
-    when = f"On {day(correction.time)} it" if correction.time else "It"
-    if correction.new:
-        event = f"{when} was replaced by {quoted(correction.new.text, 160)}"
-    else:
-        event = f"{when} was taken out of {correction.old.path}."
-    places = listed(sorted({evidence.corpus.view(claim).title for claim in survivors}))
-    return f"{event} The old version is still in {places}."
+        reported.update(memory.id for memory in survivors)
+        words = stale_copy_card(correction, followed.old, survivors)._asdict()
+        for memory in survivors:
+            yield Finding(
+                rule="stale-copy",
+                claim=memory.id,
+                card=correction.id,
+                related=correction.new,
+                **words,
+            )
 
 
 def conflicts(evidence: Evidence) -> Iterator[Finding]:
-    stale = {claim.id for found in evidence.corrections.found for claim in found.survivors}
+    stale = evidence.corrections.survivors
     reported: set[str] = set()
     for conflict in evidence.conflicts:
         newer, older = (

@@ -9,9 +9,9 @@ from memlens.analysis import cues
 from memlens.analysis.corpus import Corpus
 from memlens.analysis.message_index import seconds
 from memlens.analysis.quoting import is_pasted
+from memlens.analysis.revisions import Revision
 from memlens.analysis.rules.base import Evidence, card, quoted, severity_of
 from memlens.language.compare import asserts, conflicts, framed
-from memlens.language.dates import day
 from memlens.language.lexicon import FIRST_PERSON
 from memlens.language.scope import limit_of
 from memlens.language.sentences import count, sentences
@@ -29,28 +29,19 @@ ECHOES = 3
 ECHOES_IN_A_DIARY = 10
 
 
-def unrecorded_corrections(evidence: Evidence) -> Iterator[Finding]:
-    corpus = evidence.corpus
-    reported = {claim.id for found in evidence.corrections.found for claim in found.survivors}
-    reported |= {claim.id for conflict in evidence.conflicts for claim in conflict.older}
-    recorded = {trail.evidence for trail in evidence.trails.values()}
+def contradicted(evidence: Evidence) -> Iterator[Revision]:
+    """The claims that the person later spoke against, and that no memory replaces."""
+    corpus, known = evidence.corpus, evidence.corrections.survivors
 
     def is_open(claim: Claim) -> bool:
         view, whole = corpus.view(claim), corpus.statements[claim.id].whole
         is_belief = view.stage != "note" and not (view.authored or whole.is_event)
-        return is_belief and len(whole.topic) <= LONGEST and claim.id not in reported
+        return is_belief and len(whole.topic) <= LONGEST and claim.id not in known
 
     for claims in evidence.statements(is_open) if evidence.archive.testimony else ():
         if found := _last_word_against(evidence, claims):
             message, sentence = found
-            when = f"On {day(message.time)} you" if message.time else "You"
-            headline = f"{quoted(claims[0].text)} is still stored, but you later said otherwise"
-            detail = f"{when} said {quoted(sentence, 200)}"
-            if message.id not in recorded:
-                detail += " No memory was found that records it."
-            yield from card(
-                "stale-copy", severity_of(claims, "high", "medium"), claims, headline, detail
-            )
+            yield Revision(claims[0], None, message.time, "inferred", True, message.id, sentence)
 
 
 def _last_word_against(evidence: Evidence, claims: list[Claim]) -> tuple[Message, str] | None:

@@ -21,10 +21,10 @@ def cut(evidence: Evidence) -> Iterator[Finding]:
     by_path: dict[str, list[Claim]] = defaultdict(list)
     # The export itself can show that a claim corrected another, however it is worded.
     outlived = {
-        correction.new.id: survivor
-        for correction in evidence.corrections.found
-        for survivor in correction.survivors
-        if correction.new and survivor.reach == "standing"
+        followed.correction.new: evidence.corpus.claims[survivor.id]
+        for followed in evidence.corrections.found
+        for survivor in followed.survivors
+        if followed.correction.new and survivor.reach == "standing"
     }
     left_out = [
         c for c in evidence.corpus.records.claims if (c.reach, c.status) == ("cut", "current")

@@ -1,0 +1,80 @@
+"""The options by which `fix` and `eval` are given a correction without a scenario file."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from memlens.cli.eval_options import together
+from memlens.errors import MemlensError
+
+if TYPE_CHECKING:
+    from memlens.eval import Scenario
+    from memlens.store.snapshot import Snapshot
+
+options = together(
+    click.option("--claim", metavar="TEXT", help="The old claim, in place of a scenario file."),
+    click.option("--finding", metavar="CARD", help="A finding that `check` lists, likewise."),
+    click.option("--correction", metavar="TEXT", help="What is true instead."),
+    click.option("--forget", is_flag=True, help="Nothing takes its place."),
+    click.option("--copy", multiple=True, metavar="AT", help="This PATH:LINE, or id, is a copy."),
+    click.option("--not-copy", multiple=True, metavar="AT", help="This one, or this file, is not."),
+    click.option("--checked", is_flag=True, help="You have looked for other wordings yourself."),
+    click.option("--ask", is_flag=True, help="Put each doubt to you, one at a time."),
+)
+
+
+def is_given(given: dict[str, Any], has_file: bool) -> bool:
+    """Refuses a mix that makes no sense, before any slow work."""
+    ways = [has_file, given["claim"] is not None, given["finding"] is not None]
+    says_new = [given["correction"] is not None, given["forget"]]
+    if sum(ways) > 1:
+        raise MemlensError("Give a scenario file, --claim or --finding, and only one of them.")
+    if all(says_new):
+        raise MemlensError("Give --correction or --forget, not both.")
+    if any(says_new) and not any(ways[1:]):
+        raise MemlensError("--correction and --forget go with --claim or --finding.")
+    if ways[1] and not any(says_new):
+        raise MemlensError("Say what is true instead with --correction, or give --forget.")
+    for name in ("claim", "finding", "correction"):
+        if given[name] is not None and not given[name].strip():
+            raise MemlensError(f"--{name} cannot be empty.")
+    return any(ways[1:])
+
+
+def scenario_of(given: dict[str, Any], snapshot: "Snapshot | None") -> "Scenario":
+    from memlens.eval import correction_of, scenario_from
+    from memlens.reading.decode import storable
+
+    typed = "" if given["forget"] else given["correction"] and storable(given["correction"]).strip()
+    if not given["finding"]:
+        return scenario_from(storable(given["claim"]).strip(), typed, snapshot)
+    if not snapshot:
+        raise MemlensError("Name the export that has the finding, with --export.")
+    from memlens.reports.findings import problem_named
+
+    old, recorded = correction_of(snapshot, problem_named(snapshot, given["finding"]))
+    if (correction := recorded if typed is None else typed) is None:
+        raise MemlensError(
+            f"The export does not say what holds instead of “{old.text}” "
+            "Add --correction TEXT or --forget."
+        )
+    return scenario_from(old.text, correction, snapshot, old.owner)
+
+
+def settle(
+    given: dict[str, Any], scenarios: Sequence["Scenario"], snapshot: "Snapshot"
+) -> list["Scenario"]:
+    """Store what the options say of copies, so that it holds in later runs."""
+    from memlens import eval as evaluation
+
+    if not (given["copy"] or given["not_copy"] or given["checked"]):
+        return list(scenarios)
+    if len(scenarios) > 1:
+        raise MemlensError("--copy, --not-copy and --checked are about one claim. Name one.")
+    [scenario] = scenarios
+    for places, is_copy in ((given["copy"], True), (given["not_copy"], False)):
+        scenario = evaluation.settle_places(scenario, snapshot, places, is_copy)
+    if given["checked"]:
+        evaluation.settle_the_rest(scenario, snapshot)
+    return [scenario]

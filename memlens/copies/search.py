@@ -1,0 +1,99 @@
+"""The copy finder for a snapshot, with its recorded corrections and the person's decisions."""
+
+from collections.abc import Callable
+
+from memlens.conclusions import Correction
+from memlens.copies.decisions import (
+    decided_claims,
+    entry_key,
+    last_decided,
+    stored_decisions,
+    text_key,
+)
+from memlens.copies.finder import CopyFinder, Ruling
+from memlens.copies.texts import Texts
+from memlens.meaning.choice import at_hand
+from memlens.meaning.memo import Memo
+from memlens.meaning.models import Models
+from memlens.memories import Memory, by_exposure, inventory
+from memlens.progress import Progress, silent
+from memlens.records import File, Passage
+from memlens.remembering import per_snapshot
+from memlens.store import catalog
+from memlens.store.snapshot import Snapshot
+
+
+@per_snapshot
+def texts_of(snapshot: Snapshot) -> Texts:
+    files = snapshot.rows(
+        """SELECT * REPLACE (CASE WHEN reach != 'stored' OR path IN (SELECT path FROM claims)
+                             THEN text END AS text) FROM files"""
+    )
+    passages = snapshot.rows("FROM passages WHERE line IS NULL")
+    return Texts(
+        inventory(snapshot), (File(**row) for row in files), (Passage(**row) for row in passages)
+    )
+
+
+@per_snapshot
+def corrections(snapshot: Snapshot) -> list[Correction]:
+    return [Correction(**row) for row in snapshot.rows("FROM corrections")]
+
+
+def decided_corrections(snapshot: Snapshot) -> list[tuple[Correction, int]]:
+    """Those on whose claim the person has decided something, each with `last_decided`."""
+    if not (keys := decided_claims()):
+        return []
+    own = (row for row in corrections(snapshot) if text_key(row.old_text) in keys)
+    return [(row, last_decided(row.old_text)) for row in own]
+
+
+def survivors(snapshot: Snapshot, correction: Correction) -> list[Memory]:
+    finder = finder_for(snapshot, correction.old_text, correction.new_text or "")
+    texts = finder.texts
+    ticked = (memory for memory in (*texts.held.memories, *texts.bare) if finder.ruling(memory))
+    found = dict.fromkeys([*finder.shortlist, *ticked])
+    own = (m for m in found if correction.owner is None or m.owner in (None, correction.owner))
+    return by_exposure(list(filter(finder.is_stale, own)))
+
+
+def finder_for(
+    snapshot: Snapshot,
+    claim: str,
+    correction: str,
+    named: Ruling = lambda _memory: None,
+    progress: Progress = silent,
+) -> CopyFinder:
+    """`named` is what a scenario says of a memory, which outranks an earlier decision."""
+    texts, decided = texts_of(snapshot), stored_decisions(claim).copies
+    recorded = next((row for row in corrections(snapshot) if row.old_text == claim), None)
+    origin = texts.held.by_id[recorded.old] if recorded else None
+    rejected = _rejected(snapshot, claim)
+
+    def ruling(memory: Memory) -> bool | None:
+        if (said := named(memory)) is not None:
+            return said
+        said = decided.get(entry_key(texts, memory)) if decided else None
+        return False if said is None and rejected(memory) else said
+
+    return CopyFinder(texts, claim, correction, _models(snapshot, progress), origin, ruling)
+
+
+def _rejected(snapshot: Snapshot, claim: str) -> Callable[[Memory], bool]:
+    """Whether the person has rejected the link that calls a memory a copy of this claim."""
+    held = inventory(snapshot).by_id
+    rows = snapshot.rows("FROM decisions WHERE kind = 'copy' AND verdict = 'rejected'")
+    pairs = [{held[row["src"]].text, held[row["dst"]].text} for row in rows]
+    return lambda memory: {claim, memory.text} in pairs
+
+
+def _models(snapshot: Snapshot, progress: Progress) -> Models | None:
+    models = at_hand()
+    return models and models.consulting(_memo(snapshot)).reporting(
+        progress, lambda: progress("Comparing meanings", 0.4)
+    )
+
+
+@per_snapshot
+def _memo(snapshot: Snapshot) -> Memo:
+    return Memo(catalog.memos(snapshot.name, 1) if snapshot.is_stored else [])

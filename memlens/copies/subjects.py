@@ -1,0 +1,118 @@
+"""Whether an entry is about what a claim is about, going by where it stands and how it opens.
+
+Each test errs towards doubt, which costs the person a question and never a fact.
+"""
+
+import re
+from functools import cached_property
+
+from memlens.copies.texts import Texts
+from memlens.copies.values import units
+from memlens.language import lexicon
+from memlens.language.statement import Statement, find_cast, read
+from memlens.language.subjects import same_subject
+from memlens.language.voice import first_person
+from memlens.language.words import keywords, normalise, tokens
+from memlens.memories import Memory
+from memlens.reading.markdown import plain
+
+# Titles that sort memories by topic, and name nobody else. Under any other, a fix asks first.
+_TOPICS = keywords(
+    """md txt memory memories note notes fact facts profile bio background context info information
+    detail details summary overview description general misc miscellaneous other important key core
+    basic basics current active long term lasting learned known human person personal identity self
+    preference preferences habit habits routine routines schedule calendar dates rule rules
+    guideline convention instruction feedback reference decision lesson style
+    communication language location home life lifestyle work job career health medical medication
+    allergy allergies diet food drink travel hobby hobbies interest interests finance shopping
+    delivery goal goals project projects tool tools tooling stack tech technical setup environment
+    infrastructure config configuration settings workflow process coding code database deployment
+    skill skills workspace index world portrait promoted short"""
+)
+_THIRD_PERSON = frozenset({"he", "she", "they", "him", "his", "her", "their"})
+_UNSAID = frozenset({"a", "an", "the"})
+
+
+class Subjects:
+    def __init__(self, texts: Texts, claim: Statement, origin: Memory | None) -> None:
+        """`origin` is the memory that the export shows to have been corrected."""
+        self._texts, self._claim, self._cast = texts, claim, texts.held.cast
+        self._known = keywords(claim.whole.text) | _TOPICS
+        if origin:
+            self._known |= keywords(" ".join(texts.titles(origin) + texts.file_titles(origin)))
+
+    def says_only(self, memory: Memory, sentence: str) -> bool:
+        """It has the sentence's words, in order, and no others. Its titles may supply the first."""
+        return self.reads_as(memory.text, sentence, self._texts.titles(memory))
+
+    def reads_as(self, text: str, sentence: str, titles: tuple[str, ...] = ()) -> bool:
+        own, wanted = self._spoken(text), self._spoken(sentence)
+        above = {unit.casefold() for title in titles for unit in units(title)}
+        missing = wanted[: max(0, len(wanted) - len(own))]
+        return bool(own) and [*missing, *own] == wanted and above.issuperset(missing)
+
+    def unknown_title(self, memory: Memory, dates_count: bool = True) -> str | None:
+        """A heading, parent or file name that is not known to leave the subject as it is."""
+        for title in (*self._texts.titles(memory)[::-1], *self._texts.file_titles(memory)[::-1]):
+            if any(dates_count or not word[0].isdecimal() for word in self._strange(title, memory)):
+                return plain(title)
+        return self._lead_about_another(memory)
+
+    def other_title(self, memory: Memory) -> str | None:
+        """One that gives a reason to think that it is about someone or something else."""
+        opening = [token.lower for token in tokens(memory.text[:40])][:1]
+        has_no_subject = lexicon.PERSONAL_VERBS.issuperset(opening)
+        for title in (*self._texts.titles(memory)[::-1], *self._texts.file_titles(memory)[::-1]):
+            strange = [word for word in self._strange(title, memory) if not word[0].isdecimal()]
+            if strange and (has_no_subject or self._names_another(" ".join(strange))):
+                return plain(title)
+        return self._lead_about_another(memory) if has_no_subject else None
+
+    def qualifier(self, text: str) -> str | None:
+        """A word straight before the claim's first that the claim lacks: "Tom's birthday"."""
+        first = next(iter(self._claim.whole.topic), None)
+        claim_words = self._claim.whole.words
+        read_ = tokens(text[:2000])
+        before = next((read_[n - 1] for n in range(1, len(read_)) if read_[n].stem == first), None)
+        if not before or before.lower in claim_words or before.stem in self._cast.person:
+            return None
+        is_named = before.kind in ("word", "name") or before.lower in ("he", "she", "they")
+        is_joined = re.search(rf"{re.escape(before.text)}(?:'s)? \w", normalise(text))
+        return before.text if is_named and is_joined else None
+
+    def _strange(self, title: str, memory: Memory) -> list[str]:
+        view = memory.view
+        known = self._known | self._own_names | keywords(f"{view.title} {view.kept_in}")
+        read_ = tokens(f". {plain(title[:300])}".replace("_", " "))
+        return [
+            token.text
+            for token in read_
+            if token.kind in ("word", "name", "value") and token.stem not in known
+            if len(token.text) > 1 or not token.text.isascii()
+        ]
+
+    def _names_another(self, text: str) -> bool:
+        return not same_subject(read(text, self._cast).whole, self._claim.whole)
+
+    def _lead_about_another(self, memory: Memory) -> str | None:
+        lead = self._texts.position(memory).lead
+        is_other = lead and read(lead[:300], self._cast).whole.subject - self._claim.whole.subject
+        return plain(lead) if is_other else None
+
+    def _spoken(self, text: str) -> list[str]:
+        text = " ".join(normalise(text).split()).rstrip(".!。！")
+        if text and _THIRD_PERSON.isdisjoint(text.lower().split()):
+            text = first_person(text, self._own_names).rstrip(".")
+        said = (unit.casefold() for unit in units(text))
+        return [unit for unit in said if unit not in _UNSAID]
+
+    @cached_property
+    def _own_names(self) -> frozenset[str]:
+        """Only the first name that the person's profile gives, as a later one may be another's."""
+        held = self._texts.held
+        known = [view.person for view in held.views if view.person]
+        for memory in (m for m in held.memories if m.view.role == "profile" and not m.about):
+            is_plain = keywords(memory.context or "") <= _TOPICS
+            if is_plain and find_cast([memory.text], [], []).person:
+                return find_cast([memory.text], [], known).person
+        return held.cast.person & keywords(" ".join(known))

@@ -1,0 +1,131 @@
+"""All the text of an export in which a copy can hide, with where each piece stands."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from memlens.copies.outline import Position, outline
+from memlens.memories import Inventory, Memory, by_exposure
+from memlens.records import MAY_REACH, File, Passage, View
+from memlens.spans import Lines
+
+# The kind of a line that holds no claim, such as code or a heading.
+BARE_LINE = "bare line"
+
+
+class Texts:
+    def __init__(
+        self, held: Inventory, files: Iterable[File] = (), passages: Iterable[Passage] = ()
+    ) -> None:
+        """Of the passages, only those with no line are needed: the rest are in their files."""
+        self.held = held
+        files = list(files)
+        self.paths = [file.path for file in files]
+        self._files = {file.path: file for file in files if file.text}
+        self._passages = [passage for passage in passages if not passage.line]
+        self._outlines: dict[str, list[Position]] = {}
+        self._lines: dict[str, Lines] = {}
+
+    @cached_property
+    def worded(self) -> dict[str, list[Memory]]:
+        found = defaultdict(list)
+        for memory in self.held.exposed:
+            found[memory.text].append(memory)
+        return dict(found)
+
+    @cached_property
+    def bare(self) -> list[Memory]:
+        """Whatever can reach an answer and is no memory: headings, code, comments, logs."""
+        views = {(view.layout, view.name, view.owner): view for view in self.held.views}
+        found = [line for path in self._files for line in self._bare_lines(path)]
+        for passage in self._passages:
+            view = views.get((passage.layout, passage.view, passage.owner))
+            if view and view.reach in MAY_REACH:
+                found.append(_bare(passage.id, view, passage.path, None, passage.text))
+        return by_exposure(found)
+
+    def file_text(self, path: str) -> str:
+        return (file.text or "") if (file := self._files.get(path)) else ""
+
+    def position(self, memory: Memory) -> Position:
+        if not (memory.line and memory.path in self._files):
+            return Position()
+        if memory.path not in self._outlines:
+            self._outlines[memory.path] = outline(self.file_text(memory.path))
+        lines = self._outlines[memory.path]
+        return lines[min(memory.line, len(lines)) - 1]
+
+    def titles(self, memory: Memory) -> tuple[str, ...]:
+        """What it stands under, the outermost first."""
+        own = (memory.about, *self.position(memory).titles, memory.context)
+        return tuple(dict.fromkeys(filter(None, own)))
+
+    def file_titles(self, memory: Memory) -> tuple[str, ...]:
+        """Its folder and its file, since `people/tom.md` says whom its lines are about."""
+        path = PurePosixPath(memory.path)
+        return (path.parent.name, path.stem) if memory.line else ()
+
+    def as_written(self, memory: Memory) -> Memory:
+        """The whole of its lines, markup included but not the bullet. An edit replaces this."""
+        if not (memory.line and memory.path in self._files):
+            return memory
+        first, last = memory.line, max(memory.line, memory.end_line or 0)
+        while True:
+            ends = [n for m in self.on_lines(memory.path, first, last) for n in line_numbers(m)]
+            if (wider := (min([first, *ends]), max([last, *ends]))) == (first, last):
+                break
+            first, last = wider
+        if memory.path not in self._lines:
+            self._lines[memory.path] = Lines(self.file_text(memory.path))
+        lines = self._lines[memory.path]
+        start, end = lines.content(*lines.region(first, last))
+        return replace(memory, line=first, end_line=last, text=lines.text[start:end].rstrip())
+
+    def markup_of(self, memory: Memory) -> str:
+        """Its lines as they are written. Of a line with several memories, only the first has it,
+        and without what the others say."""
+        if memory.id not in self.held.by_id:
+            return ""
+        whole = self.as_written(memory)
+        first, *others = self.on_lines(whole.path, whole.line or 0, whole.end_line or 0) or [memory]
+        text = " ".join(whole.text.split()) if first.id == memory.id else ""
+        for other in others:
+            text = text.replace(other.text, "")
+        return text
+
+    def on_lines(self, path: str, first: int, last: int) -> list[Memory]:
+        own = self._by_line.get(path, {})
+        return list(dict.fromkeys(m for n in range(first, last + 1) for m in own.get(n, ())))
+
+    @cached_property
+    def _by_line(self) -> dict[str, dict[int, list[Memory]]]:
+        found: dict[str, dict[int, list[Memory]]] = defaultdict(lambda: defaultdict(list))
+        for memory in self.held.memories:
+            for number in line_numbers(memory):
+                found[memory.path][number].append(memory)
+        return found
+
+    def _bare_lines(self, path: str) -> Iterator[Memory]:
+        file, held = self._files[path], self._by_line.get(path, {})
+        views = [m.view for line in held.values() for m in line if m.may_reach]
+        if not views and file.reach in MAY_REACH:
+            views = [v for v in self.held.views if (v.layout, v.title) == (file.layout, file.role)]
+            views.sort(key=lambda view: view.owner != file.owner)
+        if not views:
+            return
+        for number, line in enumerate(self.file_text(path).split("\n"), start=1):
+            if number not in held and any(map(str.isalnum, line)):
+                yield _bare(f"{path}:{number}", views[0], path, number, line.strip())
+
+
+def line_numbers(memory: Memory) -> range:
+    if not memory.line:
+        return range(0)
+    return range(memory.line, max(memory.line, memory.end_line or 0) + 1)
+
+
+def _bare(name: str, view: View, path: str, line: int | None, text: str) -> Memory:
+    reach = view.reach if view.reach in MAY_REACH else "unknown"
+    return Memory(name, view, path, text, reach, line=line, cluster=name, kind=BARE_LINE)

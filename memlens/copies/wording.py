@@ -1,0 +1,184 @@
+"""What a copy could say instead. No wording is better than a broken one."""
+
+import re
+from dataclasses import replace
+from difflib import SequenceMatcher
+
+from memlens.copies.finder import CORRECTED_LATER, OUTDATED, CopyFinder
+from memlens.copies.outline import FRONT_MATTER, ITEM
+from memlens.copies.texts import BARE_LINE
+from memlens.copies.values import is_distinctive, units
+from memlens.language.dates import find_date
+from memlens.language.sentences import shorten, spans
+from memlens.language.words import keywords
+from memlens.memories import Memory
+from memlens.reading.markdown import plain
+
+_HIDDEN = re.compile(r"\]\(|<!--")
+# A name or a number straight after a value tends to depend on it: "Oslo, Norway", "10:00-10:15".
+_TIED_TO_IT = re.compile(
+    r"[*_`]*(?:[,(/–-]| ){1,3}(?:[a-z]{1,5} ){0,2}[*_`]*(?:\d|[A-ZÀ-Þ][a-zß-ÿ])"
+)
+_SHARED = re.compile(r"\b(?:and|or|both)\b|&")
+_ARTICLE = re.compile(r"\ban? [*_`]*$", re.IGNORECASE)
+
+
+def why_not_certain(finder: CopyFinder, memory: Memory) -> str | None:
+    """None only for a whole entry that says the old claim and nothing else, of the same subject."""
+    texts, whole = finder.texts, finder.texts.as_written(memory)
+    if memory.kind == BARE_LINE:
+        return "It is a heading, code or other text that is not a memory of its own."
+    if len(texts.on_lines(whole.path, whole.line or 0, whole.end_line or 0)) > 1:
+        return "It is part of a longer entry."
+    if not finder.subjects.says_only(memory, finder.claim):
+        return "It says more than the old claim, or says it in other words."
+    title = finder.subjects.unknown_title(memory, dates_count=not is_dated(memory))
+    if title and not finder.ruling(memory):
+        return f"It stands under “{shorten(title, 60)}”. Check that it is about the same thing."
+    if _has_lines_under_it(finder, whole):
+        return "Other lines stand under it."
+    if _HIDDEN.search(whole.text) or certain_wording(finder, memory) is None:
+        return "Its line holds something else too, such as a link or a comment."
+    return None
+
+
+def certain_wording(finder: CopyFinder, memory: Memory) -> str | None:
+    """The lines of an entry that says only the old claim, once they say only the correction."""
+    written, correction = finder.texts.as_written(memory).text, " ".join(finder.correction.split())
+    is_all = _letters(written) == _letters(memory.text)
+    if not correction:
+        is_row = written.startswith("|") and keywords(written) <= keywords(memory.text)
+        is_tagged = memory.text in written and not is_field(finder, memory)
+        return "" if is_all or is_row or is_tagged else None
+    if is_dated(memory):
+        correction = f"{OUTDATED} {_closed(memory.text)} {CORRECTED_LATER} {correction}"
+    else:
+        titles, said = finder.texts.titles(memory), _swapped(finder, memory.text)
+        is_right = said and finder.subjects.reads_as(said, correction, titles)
+        if is_right and (swapped := _swapped(finder, written)):
+            return swapped
+    if written.count(memory.text) == 1:
+        return written.replace(memory.text, correction)
+    return correction if is_all and not written.startswith("|") else None
+
+
+def offered_wording(finder: CopyFinder, memory: Memory, is_copy: bool) -> str | None:
+    """For the person to approve. Empty means that the entry would be removed."""
+    written = finder.texts.as_written(memory).text
+    if not is_copy:
+        # Its subject is in doubt, so only a value that two things seldom share is swapped.
+        swap, shared = finder.value.swap, finder.value.other_words & keywords(memory.text)
+        is_likely = swap and is_distinctive(swap.old) and shared
+        return (
+            _fitting_swap(finder, written)
+            if is_likely and not finder.other_subject(memory)
+            else None
+        )
+    own = [
+        (a, b)
+        for a, b in spans(written)
+        if finder.subjects.reads_as(plain(written[a:b]), finder.claim)
+    ]
+    if len(own) == 1 and not _HIDDEN.search(written[slice(*own[0])]):
+        before, after = written[: own[0][0]], written[own[0][1] :]
+        if not finder.correction:
+            return (before + after.lstrip()).strip()
+        return _fitting_swap(finder, written) or before + finder.correction + after
+    return _fitting_swap(finder, written)
+
+
+def reworded_in_place(written: str, old: str, new: str, is_alone: bool) -> str | None:
+    """Lines with one memory's text changed, and their tags and markup kept. None if unclear."""
+    is_all = is_alone and _letters(written) == _letters(old)
+    if not new and is_alone and not _HIDDEN.search(written):
+        return ""
+    if written.count(old) == 1:
+        before, _, after = written.partition(old)
+        return (before + new + (after if new else after.lstrip())).strip()
+    pieces = [re.findall(r"\w+|.", text, re.DOTALL) for text in (old, new)]
+    for end in (0, -1):
+        while all(pieces) and pieces[0][end] == pieces[1][end]:
+            del pieces[0][end], pieces[1][end]
+    gone, put = map("".join, pieces)
+    if new and gone and written.count(gone) == 1:
+        return written.replace(gone, put)
+    return new if is_all and not written.startswith("|") else None
+
+
+def lost_words(claim: str, was: str, text: str | None) -> list[str]:
+    """The runs of words that an edit drops, apart from those that only say the old claim."""
+    old, new, stale = was.split(), (text or "").split(), {*keywords(claim), *units(claim.lower())}
+    if len(old) == 1 and not was.isascii():
+        old, new = list(was), list(text or "")
+    kept, joint = set(units((text or "").lower())), " " if " " in was else ""
+    changes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    runs = (joint.join(old[start:end]) for kind, start, end, _, _ in changes if kind != "equal")
+    return [
+        run
+        for run in runs
+        if any(
+            unit.isalnum() and unit not in kept | stale and not stale & keywords(unit)
+            for unit in units(run.lower())
+        )
+    ]
+
+
+def is_dated(memory: Memory) -> bool:
+    """A day's note records what was believed then, so it is marked rather than rewritten."""
+    return memory.view.stage == "note" and find_date(memory.path.rpartition("/")[2]) is not None
+
+
+def is_field(finder: CopyFinder, memory: Memory) -> bool:
+    front = FRONT_MATTER.match(finder.texts.file_text(memory.path)) if memory.line else None
+    return front is not None and (memory.line or 0) <= front[0].count("\n")
+
+
+def _has_lines_under_it(finder: CopyFinder, whole: Memory) -> bool:
+    if not whole.end_line:
+        return False
+    lines = finder.texts.file_text(whole.path).split("\n")
+    own = ITEM.sub("", lines[(whole.line or 1) - 1].strip(), count=1)
+    for number in range(whole.end_line + 1, len(lines) + 1):
+        if own not in finder.texts.position(replace(whole, line=number)).titles:
+            break
+        # A vendor's own fields under an entry are no memories, and go or stay with it.
+        if finder.texts.on_lines(whole.path, number, number):
+            return True
+    return False
+
+
+def _swapped(finder: CopyFinder, text: str) -> str | None:
+    """With the new value for the old, if that stands there once, on its own."""
+    places = finder.value.places(text)
+    if len(places) != 1 or not (new := finder.value.new_for(places[0][0])):
+        return None
+    before, after = text[: places[0].start()], text[places[0].end() :]
+    changes_sound = (places[0][0][0].lower() in "aeiou") != (new[0].lower() in "aeiou")
+    is_inside = re.match(r"[.:,]\d", after) or re.search(r"(?:\]\(|://)\S*$", before)
+    if (is_inside and not new.isdecimal()) or (changes_sound and _ARTICLE.search(before)):
+        return None
+    return before + new + after
+
+
+def _fitting_swap(finder: CopyFinder, text: str) -> str | None:
+    """As `_swapped`, unless the rest of the text may depend on the old value."""
+    if finder.value.has_new(text) or not (swapped := _swapped(finder, text)):
+        return None
+    start, end = finder.value.places(text)[0].span()
+    sentence = next(
+        text[first:start] for first, last in spans(text) if last >= end or first > start
+    )
+    is_shared = _SHARED.search(re.split(r"[,;:]", sentence)[-1]) and not _SHARED.search(
+        finder.claim
+    )
+    tied = _TIED_TO_IT.match(text, end)
+    is_tied = tied and tied[0].strip(" *_`") not in finder.claim
+    return None if is_shared or is_tied else swapped
+
+
+def _closed(text: str) -> str:
+    return text if text[-1] in ".!?。！？" else f"{text}."
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", text)

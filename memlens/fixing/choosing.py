@@ -1,0 +1,140 @@
+"""Sorts a claim's copies into the changes that are certain or approved, and those to propose."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from memlens.copies.finder import CopyFinder
+from memlens.copies.texts import BARE_LINE
+from memlens.copies.wording import (
+    certain_wording,
+    is_dated,
+    is_field,
+    lost_words,
+    offered_wording,
+    why_not_certain,
+)
+from memlens.eval import MemoryCheck, approved_rewrites, home_of, place_of
+from memlens.fixing.rules import Copy
+from memlens.memories import Memory
+from memlens.records import MAY_REACH, stable_id
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    """A change that waits for the person."""
+
+    # The entry as it is written, and the memories in it that hold the old claim, or may.
+    entry: Memory
+    memories: list[Memory]
+    why: str
+    # False while it is only a possible copy.
+    is_copy: bool
+    # What it could say instead: nothing, to remove it; None if memlens has no sound wording.
+    text: str | None
+
+    @property
+    def at(self) -> str:
+        return place_of(self.entry)
+
+    @property
+    def was(self) -> str:
+        return self.entry.text
+
+    def to_json(self) -> dict[str, Any]:
+        wording = {} if self.text is None else {"text": self.text or None}
+        return {"at": self.at, "was": self.was, "why": self.why} | wording
+
+
+@dataclass(slots=True)
+class Choice:
+    copies: list[Copy] = field(default_factory=list)
+    proposed: list[Proposal] = field(default_factory=list)
+    # Those of the copies that the person approved.
+    approved: list[Copy] = field(default_factory=list)
+    # A memory that every session is given, and that is the correction word for word.
+    held_in: Memory | None = None
+
+
+def choose(check: MemoryCheck) -> Choice:
+    finder = check.finder
+    assert finder
+    texts, choice = finder.texts, Choice()
+    approved = approved_rewrites(check.scenario, texts)
+    choice.approved = [Copy(entry, text) for entry, text in approved if text != entry.text]
+    choice.copies = list(choice.approved)
+    answered = {place_of(entry) for entry, _ in approved}
+    holders = [m for m in check.corrected if m.may_reach and _is_the_correction(finder, m)]
+    choice.held_in = next((memory for memory in holders if memory.reach == "standing"), None)
+    corrected = {(memory.view, memory.path) for memory in holders}
+    sure = [*check.stale, *(m for m in check.history if _can_return(finder, m))]
+    sure += [m for m in check.possible if m.reach == "cut" and finder.holds_old(m)]
+    for at, memories in _by_entry(finder, [*sure, *check.possible]).items():
+        memory, entry = memories[0], texts.as_written(memories[0])
+        if at in answered:
+            continue
+        if memory not in sure:
+            why = f"It may be a copy. {check.doubts[memory.id]}"
+            text = offered_wording(finder, memory, is_copy=False)
+            choice.proposed.append(Proposal(entry, memories, why, False, text))
+        elif doubt := why_not_certain(finder, memory):
+            text = offered_wording(finder, memory, is_copy=True)
+            choice.proposed.append(Proposal(entry, memories, doubt, True, text))
+        else:
+            # A file needs the correction once, and not at all if every session is given it anyway.
+            is_spare = choice.held_in or (memory.view, memory.path) in corrected
+            is_kept = is_dated(memory) or is_field(finder, memory) or entry.text != memory.text
+            text = "" if is_spare and not is_kept else certain_wording(finder, memory)
+            choice.copies.append(Copy(entry, text or ""))
+            corrected.add((memory.view, memory.path))
+    choice.copies += _addition(check, finder, choice)
+    return choice
+
+
+def words_lost(claim: str, copy: Copy) -> list[str]:
+    return [] if copy.is_new else lost_words(claim, copy.memory.text, copy.text)
+
+
+def _by_entry(finder: CopyFinder, memories: list[Memory]) -> dict[str, list[Memory]]:
+    found: dict[str, list[Memory]] = {}
+    for memory in dict.fromkeys(memories):
+        found.setdefault(place_of(finder.texts.as_written(memory)), []).append(memory)
+    return found
+
+
+def _addition(check: MemoryCheck, finder: CopyFinder, choice: Choice) -> list[Copy]:
+    """The correction as a new entry, if no lasting memory holds it or is about to."""
+    is_waiting = any(one.is_copy or not choice.copies for one in choice.proposed)
+    if not finder.correction or is_waiting or not (choice.copies or check.state == "missing"):
+        return []
+    changed = {copy.memory.id for copy in choice.copies}
+    will_hold = [m for m in check.corrected if m.may_reach and m.id not in changed] + [
+        copy.memory
+        for copy in choice.copies
+        if _lasts(copy.memory) and copy.text
+        if finder.value.has_new(copy.text) or finder.holds_new(replace(copy.memory, text=copy.text))
+    ]
+    stale = [copy.memory for copy in choice.copies]
+    home = home_of(check.scenario, list(filter(_lasts, check.after)), stale)
+    if will_hold or not home:
+        return []
+    text = " ".join(finder.correction.split())
+    new = Memory(stable_id("added", text), home.view, home.path, text, home.view.reach)
+    return [Copy(replace(new, project=home.project), text, is_new=True)]
+
+
+def _is_the_correction(finder: CopyFinder, memory: Memory) -> bool:
+    subjects = finder.subjects
+    is_it = subjects.says_only(memory, finder.correction) and not subjects.unknown_title(memory)
+    return is_it and _lasts(memory)
+
+
+def _can_return(finder: CopyFinder, memory: Memory) -> bool:
+    """Only a budget, a fault or a low score keeps it from a session, so it is not history."""
+    loads = memory.view.stage == "memory" or memory.reach == "cut"
+    is_kept_out = memory.status == "current" and memory.reach in ("stored", "cut")
+    is_stale = finder.is_stale(replace(memory, reach=memory.view.reach))
+    return loads and is_kept_out and memory.view.reach in MAY_REACH and is_stale
+
+
+def _lasts(memory: Memory) -> bool:
+    return memory.view.stage != "derived" and memory.kind != BARE_LINE and not is_dated(memory)
