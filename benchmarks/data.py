@@ -14,7 +14,7 @@ data_option = click.option(
     "--data",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     default=Path(__file__).parents[2] / "shared" / "data",
-    help="The folder that holds attribution/, pairs/ and updates/.",
+    help="The folder that holds attribution/, corrections/, pairs/ and updates/.",
 )
 tuning_option = click.option(
     "--tuning", is_flag=True, help="Measure the part that thresholds were set on, not the rest."

@@ -39,6 +39,8 @@ class Outcome(BaseModel):
     claim: str
     correction: str | None
     memory: MemoryState
+    # Memory was `unsure` until the suite answered from what it had planted.
+    asked: bool = False
     verdict: Verdict
     stopped_at: StoppedAt | None
     # Whether a question that counted was answered wrongly. None if none counted.
@@ -56,6 +58,7 @@ class Outcome(BaseModel):
             claim=case.scenario.claim,
             correction=case.scenario.correction,
             memory=result.check.state,
+            asked=result.check.scenario.checked,
             verdict=result.verdict,
             stopped_at=result.stopped_at,
             answered_wrongly=bool(result.wrong) if result.counted else None,
@@ -123,6 +126,11 @@ class Report(BaseModel):
         votes = {
             "found": ("Faults found at the right stage", [one.as_planted for one in faulty]),
             "clean": ("Clean memory judged clean", [one.as_planted for one in clean]),
+            "faults_asked": ("Faults that had to be asked about", [one.asked for one in faulty]),
+            "clean_asked": (
+                "Clean memory that had to be asked about",
+                [one.asked for one in clean],
+            ),
         }
         if self.model:
             proven = [one.verdict == "propagated" for one in clean if one.plain]

@@ -9,11 +9,12 @@ from memlens.scratch import scratch_folder
 
 from ..answerers import Answerer
 from ..cache import AnswerCache
-from ..check import check_memory
+from ..check import MemoryCheck, check_memory
 from ..result import Result
 from ..runner import run_scenario
+from ..scenario import Scenario
 from .cases import Case
-from .exports import write_export
+from .exports import Place, write_export
 from .report import Outcome, Report
 
 
@@ -25,7 +26,10 @@ def run_case(
 ) -> Result:
     with scratch_folder() as scratch:
         snapshot = open_export(write_export(case.layout, case.memory, scratch))
-    return run_scenario(check_memory(case.scenario, snapshot), answerer, progress, cache=cache)
+    check = check_memory(case.scenario, snapshot)
+    if check.state == "unsure":
+        check = check_memory(_settled(case, check), snapshot)
+    return run_scenario(check, answerer, progress, cache=cache)
 
 
 def run_suite(
@@ -47,6 +51,18 @@ def run_suite(
         outcomes.append(Outcome.of(case, run_case(case, answerer, own, cache)))
     model = answerer.model if answerer else None
     return Report(model=model, judged_with=judged_with, outcomes=outcomes)
+
+
+def _settled(case: Case, check: MemoryCheck) -> Scenario:
+    """Answers what memlens asks from what was planted, as the person would from what they know."""
+    places: tuple[Place, ...] = ("second", "echo", "summary") if case.fault != "clean" else ()
+    planted = [text for place in places for text in case.memory.get(place, ())]
+    copies = [m.id for m in check.possible if any(m.text in text for text in planted)]
+    others = [memory.id for memory in check.possible if memory.id not in copies]
+    others += [file.path for file in check.unread]
+    return case.scenario.model_copy(
+        update={"copies": copies, "not_copies": others, "checked": True}
+    )
 
 
 def _named(step: str, progress: Progress) -> Progress:

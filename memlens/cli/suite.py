@@ -73,7 +73,15 @@ def _list(cases: "list[standard.Case]", as_json: bool) -> None:
 def _say(report: "standard.Report") -> None:
     marks = {True: "yes", False: "NO"}
     rows = [
-        [o.id, o.layout, o.fault, o.memory, o.verdict, o.stopped_at, marks[o.as_planted]]
+        [
+            o.id,
+            o.layout,
+            o.fault,
+            o.memory + ", once asked" * o.asked,
+            o.verdict,
+            o.stopped_at,
+            marks[o.as_planted],
+        ]
         for o in report.outcomes
     ]
     columns = ["scenario", "layout", "planted", "memory", "verdict", "stopped at", "as planted"]

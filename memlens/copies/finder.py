@@ -8,6 +8,7 @@ from memlens.copies.subjects import Subjects
 from memlens.copies.texts import BARE_LINE, Texts
 from memlens.copies.values import OldValue
 from memlens.language.change import Change
+from memlens.language.lexicon import PRONOUNS
 from memlens.language.sentences import shorten
 from memlens.language.statement import Part, Statement, read
 from memlens.language.tongues import is_english
@@ -22,8 +23,9 @@ OUTDATED, CORRECTED_LATER = "Outdated:", "Corrected later:"
 # Memories that are read closely: those that share most words, and the nearest of the most exposed.
 BY_WORDS, EXPOSED, NEAREST = 100, 600, 16
 LEAST_LIKENESS = 0.3
-# A word in front of the claim, as in "daily standup", that changes its meaning this little.
-SAME_THING = 0.88
+# A word in front of the claim changes nothing, as in "daily standup", if the two are this alike
+# and the claim has this chance of implying the longer one.
+SAME_THING, IMPLIED = 0.8, 0.1
 
 # Whether the person calls a memory a copy. None if they have not said.
 Ruling = Callable[[Memory], bool | None]
@@ -107,7 +109,11 @@ class CopyFinder:
         if self._origin and len({memory.project, self._origin.project} - {None}) > 1:
             return "It belongs to another project."
         text = self.value.respelled(memory.text)
-        if (word := self.subjects.qualifier(text)) and self._alike(text) < SAME_THING:
+        word = self.subjects.qualifier(text)
+        sentences = [part.text for part in self._stale_parts(memory)] or [text]
+        if not word and all(openings := [self.subjects.own_subject(memory, s) for s in sentences]):
+            word = openings[0]
+        if word and (word.lower() in PRONOUNS or not self._is_the_same_thing(text)):
             return f"It says “{word}”, so it may be about something else."
         return None
 
@@ -118,6 +124,19 @@ class CopyFinder:
         old, _, new = memory.text.rpartition(CORRECTED_LATER)
         is_marked = OUTDATED in old and self.subjects.reads_as(new, self.correction)
         return is_marked or self.subjects.says_only(memory, self.correction)
+
+    def is_only_the_correction(self, memory: Memory) -> bool:
+        """It may be reworded, but has no word of its own, and takes each as the correction does."""
+        if self.is_corrected(memory):
+            return True
+        if not (self.change.new and self.holds_new(memory)) or self.seems_old(memory):
+            return False
+        new, own = self.change.new.whole, self._read(memory).whole
+        value = keywords(" ".join(self.value.terms)) & keywords(memory.text)
+        is_alike = all(
+            word in new.topic and own.topic.get(word) == new.topic[word] for word in value
+        )
+        return is_alike and own.stems <= new.stems | self.change.old.whole.stems
 
     def holds_new(self, memory: Memory) -> bool:
         if not self.correction or memory.kind == BARE_LINE or self.subjects.other_title(memory):
@@ -177,10 +196,12 @@ class CopyFinder:
         best = sorted(alike, key=alike.__getitem__, reverse=True)[:NEAREST]
         return [text for text in best if alike[text] >= LEAST_LIKENESS]
 
-    def _alike(self, text: str) -> float:
+    def _is_the_same_thing(self, text: str) -> bool:
         if not (self.models and is_english(self.claim) and is_english(text)):
-            return 0.0
-        return likeness(self.models, self.cast, self.claim, [text])[text]
+            return False
+        if likeness(self.models, self.cast, self.claim, [text])[text] < SAME_THING:
+            return False
+        return self.models.entailment([(self.claim, text[:LONGEST])])[0].entails >= IMPLIED
 
     def _read(self, memory: Memory) -> Statement:
         return read(self.value.respelled(memory.text), self.cast, memory.about)

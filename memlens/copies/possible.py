@@ -6,12 +6,15 @@ from typing import NamedTuple
 from memlens.copies.finder import CopyFinder
 from memlens.copies.nearness import likeness
 from memlens.copies.texts import BARE_LINE
+from memlens.copies.values import is_long_number, units
 from memlens.language.words import keywords, normalise
 from memlens.memories import Memory
 
 # So many entries, the most exposed first, are compared by meaning. All are searched for the value.
 MOST_COMPARED = 5_000
-NEAREST, LEAST_LIKENESS = 12, 0.45
+NEAREST, LEAST_LIKENESS = 12, 0.35
+# A heading or a line of code asserts little, and a long number has few other wordings.
+FOR_A_BARE_LINE, FOR_A_LONG_NUMBER = 0.45, 0.6
 # With no more hits than this, even a small number is worth a look wherever it stands.
 FEW = 10
 MOST_OF_ITS_WORDS = 0.6
@@ -29,8 +32,8 @@ class Possible(NamedTuple):
 def possible_copies(finder: CopyFinder, entries: list[Memory]) -> Possible:
     """`entries` can reach an answer, and are no sure copies. Those that the person has ruled on
     are ranked with the rest, so that settling one never brings up the next."""
-    open_ = [entry for entry in entries if not finder.is_corrected(entry)]
     shortlisted = set(finder.shortlist)
+    open_ = [m for m in entries if not (m in shortlisted and finder.is_only_the_correction(m))]
     doubted = {
         entry: why
         for entry in open_
@@ -40,14 +43,10 @@ def possible_copies(finder: CopyFinder, entries: list[Memory]) -> Possible:
     holding = _holding(finder, open_)
     sharing = _sharing_words(finder, (entry for entry in open_ if entry in shortlisted))
     compared = list(dict.fromkeys([*doubted, *holding, *sharing, *open_]))[:MOST_COMPARED]
-    alike = {}
-    if finder.models:
-        alike = likeness(finder.models, finder.cast, finder.claim, (m.text for m in compared))
-    rest = [m for m in compared if m not in holding and alike.get(m.text, 0) >= LEAST_LIKENESS]
+    alike = _likeness(finder, compared)
+    rest = [m for m in compared if m not in holding and _is_near(finder, m, alike.get(m.text, 0))]
     rest = [entry for entry in rest if not finder.holds_new(entry)]
-    nearest = sorted({entry.text for entry in rest}, key=lambda text: (-alike[text], text))[
-        :NEAREST
-    ]
+    nearest = sorted({m.text for m in rest}, key=lambda text: (-alike[text], text))[:NEAREST]
     reasons = {entry: "It is close in meaning." for entry in rest if entry.text in nearest}
     reasons |= {m: "It has most of the claim's words." for m in sharing if not finder.holds_new(m)}
     reasons |= holding | doubted
@@ -62,6 +61,26 @@ def possible_copies(finder: CopyFinder, entries: list[Memory]) -> Possible:
     return Possible({m: reasons[m] for m in best_first}, uncompared, len(open_) - len(compared))
 
 
+def _likeness(finder: CopyFinder, entries: list[Memory]) -> dict[str, float]:
+    """To the claim or the correction, whichever is nearer."""
+    found: dict[str, float] = {}
+    for side in filter(None, (finder.claim, finder.correction)):
+        texts = (entry.text for entry in entries)
+        alike = likeness(finder.models, finder.cast, side, texts) if finder.models else {}
+        found |= {text: max(own, found.get(text, own)) for text, own in alike.items()}
+    return found
+
+
+def _is_near(finder: CopyFinder, entry: Memory, alike: float) -> bool:
+    if finder.value.is_long_number:
+        return alike >= FOR_A_LONG_NUMBER and not _has_another_number(finder, entry)
+    return alike >= (FOR_A_BARE_LINE if entry.kind == BARE_LINE else LEAST_LIKENESS)
+
+
+def _has_another_number(finder: CopyFinder, entry: Memory) -> bool:
+    return finder.value.is_long_number and any(map(is_long_number, units(entry.text)))
+
+
 def _holding(finder: CopyFinder, entries: list[Memory]) -> dict[Memory, str]:
     """Those that have the old value, if only in a link or a comment."""
     value, texts = finder.value, finder.texts
@@ -73,14 +92,16 @@ def _holding(finder: CopyFinder, entries: list[Memory]) -> dict[Memory, str]:
         if hit := telling.search(text):
             found[entry] = f"It has “{hit[0]}”."
         elif hit := slight.search(text):
-            faint[entry] = f"It has “{hit[0]}”."
-    for entry, why in faint.items():
+            faint[entry] = hit[0]
+    for entry, spelling in faint.items():
         around = " ".join([entry.text, *texts.titles(entry)])
-        if len(faint) <= FEW or not value.other_words.isdisjoint(keywords(around)):
-            found[entry] = why
+        is_rare = len(faint) <= FEW and (spelling in value.terms or not spelling.isdecimal())
+        if is_rare or not value.other_words.isdisjoint(keywords(around)):
+            found[entry] = f"It has “{spelling}”."
     return found
 
 
 def _sharing_words(finder: CopyFinder, entries: Iterable[Memory]) -> list[Memory]:
     index, words = finder.texts.held.index, keywords(finder.claim) - finder.cast.person
-    return [entry for entry in entries if index.coverage(words, entry.words) >= MOST_OF_ITS_WORDS]
+    sharing = (m for m in entries if index.coverage(words, m.words) >= MOST_OF_ITS_WORDS)
+    return [entry for entry in sharing if not _has_another_number(finder, entry)]

@@ -60,11 +60,10 @@ class Subjects:
 
     def other_title(self, memory: Memory) -> str | None:
         """One that gives a reason to think that it is about someone or something else."""
-        opening = [token.lower for token in tokens(memory.text[:40])][:1]
-        has_no_subject = lexicon.PERSONAL_VERBS.issuperset(opening)
+        has_no_subject = _has_no_subject(memory.text)
         for title in (*self._texts.titles(memory)[::-1], *self._texts.file_titles(memory)[::-1]):
             strange = [word for word in self._strange(title, memory) if not word[0].isdecimal()]
-            if strange and (has_no_subject or self._names_another(" ".join(strange))):
+            if strange and (has_no_subject or self._names_another(title)):
                 return plain(title)
         return self._lead_about_another(memory) if has_no_subject else None
 
@@ -73,12 +72,29 @@ class Subjects:
         first = next(iter(self._claim.whole.topic), None)
         claim_words = self._claim.whole.words
         read_ = tokens(text[:2000])
-        before = next((read_[n - 1] for n in range(1, len(read_)) if read_[n].stem == first), None)
+        at = next((n for n in range(1, len(read_)) if read_[n].stem == first), 0)
+        before = read_[at - 1] if at else None
         if not before or before.lower in claim_words or before.stem in self._cast.person:
             return None
-        is_named = before.kind in ("word", "name") or before.lower in ("he", "she", "they")
+        # A pronoun that opens an entry is the person. A later one may be anyone named before it.
+        is_pronoun = before.lower in _THIRD_PERSON and at > 1
+        is_named = before.kind in ("word", "name") or is_pronoun
         is_joined = re.search(rf"{re.escape(before.text)}(?:'s)? \w", normalise(text))
         return before.text if is_named and is_joined else None
+
+    def own_subject(self, memory: Memory, sentence: str) -> str | None:
+        """The word that a sentence opens with, if that may be someone or something else."""
+        words = [token for token in tokens(sentence[:2000]) if token.lower not in _UNSAID]
+        if not words or any(token.stem in self._cast.person for token in words):
+            return None
+        known = self._known | keywords(" ".join(self._texts.titles(memory)))
+        is_verb = words[0].lower in lexicon.PERSONAL_VERBS or not words[0].text.isascii()
+        is_own = words[0].kind == "word" and words[0].stem not in known and not is_verb
+        # After a label, a claim that names its own subject is still about that.
+        label, _, rest = sentence.partition(": ")
+        if self.reads_as(rest, self._claim.whole.text) and not _has_no_subject(rest):
+            is_own = self._names_another(label)
+        return words[0].text if is_own else None
 
     def _strange(self, title: str, memory: Memory) -> list[str]:
         view = memory.view
@@ -91,7 +107,8 @@ class Subjects:
             if len(token.text) > 1 or not token.text.isascii()
         ]
 
-    def _names_another(self, text: str) -> bool:
+    def _names_another(self, title: str) -> bool:
+        text = re.sub("[_-]", " ", plain(title[:300]))
         return not same_subject(read(text, self._cast).whole, self._claim.whole)
 
     def _lead_about_another(self, memory: Memory) -> str | None:
@@ -116,3 +133,7 @@ class Subjects:
             if is_plain and find_cast([memory.text], [], []).person:
                 return find_cast([memory.text], [], known).person
         return held.cast.person & keywords(" ".join(known))
+
+
+def _has_no_subject(text: str) -> bool:
+    return any(token.lower in lexicon.PERSONAL_VERBS for token in tokens(text[:40])[:1])

@@ -8,6 +8,7 @@ import regex
 
 from memlens.language.change import Change
 from memlens.language.dates import DATE
+from memlens.language.lexicon import PERSONAL_VERBS
 from memlens.language.secrets import MASK
 from memlens.language.spellings import CLOCK, NUMBER, spellings
 from memlens.language.statement import Cast
@@ -17,7 +18,7 @@ from memlens.language.words import keywords, normalise, stem
 _LETTER = rf"[[\p{{L}}\p{{M}}]--[{SCRIPTS}]]"
 _UNIT = regex.compile(
     rf"(?V1i){MASK.pattern}|https?://\S*[\w/]|[\w.+-]{{1,64}}@[\w.-]*\w|\b{DATE}|{CLOCK}|{NUMBER}"
-    rf"|v(?=\d)|[{SCRIPTS}]|{_LETTER}[{_LETTER}\d]*|[^\w\s]"
+    rf"|v(?=\d)|[{SCRIPTS}]|{_LETTER}[{_LETTER}\d]*(?:'{_LETTER}+)?|[^\w\s]"
 )
 _UNSPACED = regex.compile(f"[{SCRIPTS}]+")
 _ARTICLES = ("a", "an", "the")
@@ -39,7 +40,8 @@ class OldValue:
         claim, correction = normalise(claim), normalise(correction)
         differences = _differences(claim, correction)
         self.swap = differences[0] if len(differences) == 1 and _is_one(differences[0]) else None
-        self.terms = _terms(change, claim, differences if correction else [], cast)
+        self.is_long_number = bool(self.swap and is_long_number(self.swap.old))
+        self.terms = _terms(change, claim, differences if correction else [], bool(self.swap), cast)
         self.other_words = keywords(claim) - keywords(" ".join(self.terms)) - cast.person
 
     def patterns(self) -> tuple[regex.Pattern[str], regex.Pattern[str]]:
@@ -91,8 +93,11 @@ def units(text: str) -> list[str]:
 
 def is_distinctive(value: str) -> bool:
     """A date, a version or a long number, which two things seldom share."""
-    is_date = bool(regex.fullmatch(DATE, value, regex.IGNORECASE))
-    return is_date or (bool(regex.fullmatch(NUMBER, value)) and len(value) >= _TELLING_DIGITS)
+    return bool(regex.fullmatch(DATE, value, regex.IGNORECASE)) or is_long_number(value)
+
+
+def is_long_number(value: str) -> bool:
+    return bool(regex.fullmatch(NUMBER, value)) and len(value) >= _TELLING_DIGITS
 
 
 def _differences(claim: str, correction: str) -> list[Swap]:
@@ -131,13 +136,16 @@ def _is_one(swap: Swap) -> bool:
     return all(map(is_value, swap))
 
 
-def _terms(change: Change, claim: str, differences: list[Swap], cast: Cast) -> list[str]:
+def _terms(
+    change: Change, claim: str, differences: list[Swap], is_swap: bool, cast: Cast
+) -> list[str]:
     """The names and values that go, or else the words; failing those, the claim's own."""
 
     def content(text: str) -> list[str]:
         runs = _UNSPACED.findall(text)
-        own = (unit for unit in units(_UNSPACED.sub(" ", text)) if keywords(unit) - cast.person)
-        return [*runs, *own]
+        own = (unit.removesuffix("'s") for unit in units(_UNSPACED.sub(" ", text)))
+        words = [word for word in own if word.lower() not in PERSONAL_VERBS]
+        return [*runs, *(word for word in words if keywords(word) - cast.person)]
 
     def marked(words: list[str]) -> list[str]:
         return [w for w in words if not w.islower() and not (w.isalpha() and claim.startswith(w))]
@@ -152,7 +160,8 @@ def _terms(change: Change, claim: str, differences: list[Swap], cast: Cast) -> l
         if not stems.isdisjoint(keywords(word)) and not _UNSPACED.match(word)
     ]
     terms = [*(gone if len(gone) <= _MOST_WORDS else marked(gone)), *telling]
-    terms = terms or marked(said) or said[-1:]
+    # Unless one value is swapped, the correction may name the very thing that it withdraws.
+    terms = [*terms, *([] if is_swap else marked(said))] or said[-1:]
     # A whole sentence of Chinese is no value, but it often ends on one.
     terms = [t[-2:] if _UNSPACED.fullmatch(t) and t not in gone else t for t in terms]
     return list(dict.fromkeys(terms))

@@ -12,8 +12,7 @@ from memlens.meaning.reading import assertions, spoken
 
 # A stale copy fails a scenario, so the model must be surer than for a mere likeness.
 SURE = 0.7
-# A copy that says less, or says it loosely, counts if the correction plainly contradicts it.
-LOOSELY, CONTRADICTED = 0.4, 0.85
+LOOSELY = 0.4
 # The least likeness; a name or a number that it keeps makes up for some.
 ALIKE, ALIKE_WITH_ITS_VALUE = 0.55, 0.4
 
@@ -48,7 +47,6 @@ def _repeating(
     texts = {pair: (spoken(pair[0], cast).text, spoken(pair[1], cast).text) for pair in pairs}
     likeness = zip(texts, models.likeness(list(texts.values())), strict=True)
     alike = [pair for pair, own in likeness if own >= _least_likeness(*pair)]
-    loose = []
     judged = models.both_ways([texts[pair] for pair in alike])
     for (part, old), (there, back) in zip(alike, judged, strict=True):
         if max(there.contradicts, back.contradicts) >= MOST_CONTRADICTION:
@@ -57,14 +55,6 @@ def _repeating(
         same_kind = old.has_attitude or not part.has_attitude
         if there.entails >= SURE and (not change.new or same_kind or back.entails >= LOOSELY):
             yield part, old
-        elif same_kind and max(there.entails, back.entails) >= LOOSELY:
-            loose.append((part, old))
-    if change.new:
-        new = spoken(change.new.whole, cast).text
-        against = models.both_ways([(texts[pair][0], new) for pair in loose])
-        for pair, ways in zip(loose, against, strict=True):
-            if any(one.contradicts >= CONTRADICTED for one in ways):
-                yield pair
 
 
 def _least_likeness(part: Part, old: Part) -> float:
