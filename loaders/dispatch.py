@@ -25,6 +25,7 @@ from .accounting import (
     warn_of_unread_times,
 )
 from .base import Loader
+from .forms import note_forms
 from .registry import layouts, loader_of, loaders
 from .sending import send_standing_files
 from .spelling import respell, restore_paths
@@ -55,6 +56,7 @@ def read_export(export: Export, layout: str | None, progress: Progress) -> Recor
         skip_unread(out, loader, places)
     _read(out, plain.LOADER, [""])
     account_for_the_rest(out)
+    note_forms(out)
     records = out.records
     for message in records.messages:
         if message.speaker in ("tool", "system"):

@@ -93,6 +93,9 @@ class File:
     # `text` has neither, but a budget may count them.
     crlf: bool = False
     byte_order_mark: bool = False
+    # As it was saved: the end of each line, with commas between, or just one if all are alike.
+    line_ends: str | None = None
+    encoding: str | None = None
 
 
 @packed("text")

@@ -2,6 +2,8 @@
 
 import codecs
 import re
+from contextlib import suppress
+from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from memlens.errors import MemlensError
@@ -13,37 +15,54 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
-_LINE_END = re.compile(r"(\r+\n|\r|\n)")
+LINE_END = re.compile(r"(?<!\r)\r++\n|\r|\n")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
-def encode_like(original: bytes, text: str, path: str) -> bytes:
-    """`text` is an edit of what `decode` reads in `original`. Unchanged lines keep their bytes."""
-    read = decode(original)
-    wide = next((pair for pair in _MARKS if original.startswith(pair[0])), None)
+@dataclass(frozen=True, slots=True)
+class Form:
+    """A file's text with its own line ends, and how it is saved."""
+
+    text: str
+    encoding: str
+    mark: bytes = b""
+    padding: bytes = b""
+
+    def holding(self, text: str) -> bytes:
+        return self.mark + text.encode(self.encoding, "surrogateescape") + self.padding
+
+    def edited(self, old: str, new: str, path: str) -> bytes:
+        """`old` is its text as `decode` reads it. Unchanged lines keep their bytes."""
+        try:
+            return self.holding(_merged(self.text, old.split("\n"), new.split("\n"), path))
+        except UnicodeEncodeError as error:
+            raise MemlensError(
+                f"{path} is saved as {self.encoding}, which has no “{error.object[error.start]}”. "
+                "Save it as UTF-8, or word the correction without that character."
+            ) from error
+
+
+def form_of(data: bytes, path: str) -> Form:
+    read = decode(data)
+    wide = next((pair for pair in _MARKS if data.startswith(pair[0])), None)
     mark, encoding = wide or (codecs.BOM_UTF8 if read.byte_order_mark else b"", read.encoding)
-    body = original[len(mark) :]
+    body = data[len(mark) :]
     # Old editors end a file with padding.
     padding = b"" if encoding[:6] in ("utf-16", "utf-32") else body[len(body.rstrip(b"\x1a\0")) :]
-    body = body[: len(body) - len(padding)]
-    try:
-        raw = body.decode(encoding, "surrogateescape")
-        if raw.encode(encoding, "surrogateescape") != body:
-            raise _damaged(path)
-        merged = _merged(raw, read.text.split("\n"), text.split("\n"), path)
-        return mark + merged.encode(encoding, "surrogateescape") + padding
-    except UnicodeEncodeError as error:
-        raise MemlensError(
-            f"{path} is saved as {encoding}, which has no “{error.object[error.start]}”. "
-            "Save it as UTF-8, or word the correction without that character."
-        ) from error
-    except UnicodeDecodeError as error:
-        raise _damaged(path) from error
+    with suppress(UnicodeError):
+        text = body.removesuffix(padding).decode(encoding, "surrogateescape")
+        if (form := Form(text, encoding, mark, padding)).holding(text) == data:
+            return form
+    raise _damaged(path)
+
+
+def encode_like(original: bytes, text: str, path: str) -> bytes:
+    """`text` is an edit of what `decode` reads in `original`."""
+    return form_of(original, path).edited(decode(original).text, text, path)
 
 
 def _merged(raw: str, old: list[str], new: list[str], path: str) -> str:
-    pieces = _LINE_END.split(raw)
-    lines, ends = pieces[::2], pieces[1::2]
+    lines, ends = LINE_END.split(raw), LINE_END.findall(raw)
     if len(lines) != len(old):
         raise _damaged(path)
     # The last line has no end of its own, but needs one if a line is added after it.
