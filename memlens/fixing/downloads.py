@@ -1,0 +1,69 @@
+"""The corrected files, for a person who puts them in place by hand."""
+
+import io
+import zipfile
+from contextlib import suppress
+from itertools import cycle
+from pathlib import Path
+
+from memlens.fixing import database
+from memlens.fixing.encoding import Form
+from memlens.fixing.patch import Edit, Patch
+from memlens.fixing.undoing import explained
+from memlens.fixing.writing import correct_store, corrected_text
+from memlens.loaders import meaningful_folders
+from memlens.reading.export import Export, open_paths
+from memlens.scratch import scratch_folder
+
+
+def corrected_files(plan: Patch) -> dict[str, bytes]:
+    """By path. A file that is not at hand is rebuilt from the snapshot, if that holds all of it."""
+    files = {}
+    with open_paths(paths_at_hand(plan), meaningful_folders()) as export:
+        for edit in plan.edits:
+            if export.find(edit.path):
+                files[edit.path] = corrected(plan, edit, export)
+            elif not edit.needs_original:
+                files[edit.path] = _rebuilt(plan, edit)
+    return files
+
+
+def corrected_zip(plan: Patch) -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for path, data in corrected_files(plan).items():
+            archive.writestr(path, data)
+    return packed.getvalue()
+
+
+def paths_at_hand(plan: Patch) -> list[Path]:
+    """What the export was imported from, if all of it is still there."""
+    paths = [Path(source) for source in plan.snapshot.manifest.sources]
+    with suppress(OSError):
+        return paths if all(path.exists() for path in paths) else []
+    return []
+
+
+def corrected(plan: Patch, edit: Edit, export: Export) -> bytes:
+    if not edit.store:
+        with export.stream(edit.path) as stream:
+            return corrected_text(edit, stream.read())
+    with explained(), scratch_folder() as scratch:
+        copy = scratch / "store"
+        export.copy(edit.path, copy)
+        if log := export.find(f"{edit.path}-wal"):
+            export.copy(log, scratch / "store-wal")
+        with database.transaction(copy) as connection:
+            correct_store(plan, edit, connection)
+            connection.execute("COMMIT")
+        return copy.read_bytes()
+
+
+def _rebuilt(plan: Patch, edit: Edit) -> bytes:
+    [file] = plan.snapshot.rows("FROM files WHERE path = ?", [edit.path])
+    # An earlier snapshot has only `crlf`.
+    ends = cycle((file["line_ends"] or ("\r\n" if file["crlf"] else "\n")).split(","))
+    *lines, last = edit.before.split("\n")
+    text = "".join(line + next(ends) for line in lines) + last
+    form = Form(text, "utf-8-sig" if file["byte_order_mark"] else file["encoding"] or "utf-8")
+    return form.edited(edit.before, edit.as_written(edit.after, []), edit.path)
