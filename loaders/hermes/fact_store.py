@@ -53,6 +53,31 @@ def rewrite(store: Connection, copies: Sequence[Copy]) -> None:
             _rebuild_bank(store, category, size)
 
 
+def restore(store: Connection, backup: Connection, numbers: Sequence[str]) -> None:
+    """A fact that is still there keeps the trust and the counts that it has since been given."""
+    size, categories = _vector_size(store) or _vector_size(backup), set()
+    for number in numbers:
+        found = backup.execute("SELECT * FROM facts WHERE fact_id = ?", [number])
+        old = dict(zip((c[0] for c in found.description), found.fetchone() or (), strict=False))
+        now = store.execute("SELECT category FROM facts WHERE fact_id = ?", [number]).fetchone()
+        categories.add(now[0] if now else old["category"])
+        if _has(store, "fact_entities"):
+            store.execute("DELETE FROM fact_entities WHERE fact_id = ?", [number])
+        # Content is unique, and Hermes may have stored the old fact again.
+        again = "SELECT 1 FROM facts WHERE content = ? AND fact_id != ?"
+        if not old or store.execute(again, [old["content"], number]).fetchone():
+            store.execute("DELETE FROM facts WHERE fact_id = ?", [number])
+            continue
+        if not now:
+            names = ", ".join('"{}"'.format(name.replace('"', '""')) for name in old)
+            insert = f"INSERT INTO facts ({names}) VALUES ({', '.join('?' * len(old))})"
+            store.execute(insert, list(old.values()))
+        _set_content(store, number, old["content"], size)
+    if size and _has(store, "memory_banks"):
+        for category in categories:
+            _rebuild_bank(store, category, size)
+
+
 def _set_content(store: Connection, number: object, text: str, size: int) -> None:
     update = "UPDATE facts SET content = ?, updated_at = CURRENT_TIMESTAMP WHERE fact_id = ?"
     store.execute(update, [text, number])
