@@ -153,14 +153,6 @@ def test_a_target_that_changed_since_the_import_is_refused(hermes_home, change):
     refused(lambda: undo_fix(plan.source), hermes_home, "no fix to undo")
 
 
-@pytest.mark.parametrize("change", [add_step, add_fact])
-def test_undo_is_refused_if_a_file_changed_since(hermes_home, change):
-    plan = plan_of(hermes_home)
-    write_fix(plan)
-    change(hermes_home)
-    refused(lambda: undo_fix(plan.source), hermes_home, "changed after the fix")
-
-
 def test_undo_is_refused_if_a_backup_is_damaged(hermes_home):
     plan = plan_of(hermes_home)
     next(write_fix(plan).glob("*SKILL.md")).write_text("")

@@ -5,7 +5,7 @@ from memlens.reading.export import name_of
 from memlens.records import View
 
 from . import layout
-from .fact_store import rewrite, texts
+from .fact_store import restore, rewrite, texts
 from .screening import suspicions
 
 _ENTRY_FILES = (layout.AGENT_NOTES.name, layout.USER_PROFILE.name)
@@ -65,5 +65,7 @@ FIXING = {
         locks=_locks,
         objections=_objections,
     ),
-    layout.HOLOGRAPHIC.name: Fixing(store=Store(texts=texts, rewrite=rewrite), steps=_fact_steps),
+    layout.HOLOGRAPHIC.name: Fixing(
+        store=Store(texts=texts, rewrite=rewrite, restore=restore), steps=_fact_steps
+    ),
 }

@@ -32,7 +32,7 @@ def back_up(path: Path, copy: Path) -> str:
     write_new(copy, path.read_bytes())
     with suppress(FileNotFoundError):
         write_new(_log_of(copy), _log_of(path).read_bytes())
-    with closing(_connect(copy)) as connection:
+    with opened(copy) as connection:
         return digest(connection)
 
 
@@ -45,26 +45,29 @@ def digest(connection: sqlite3.Connection) -> str:
     return total.hexdigest()
 
 
-def restore_rows(connection: sqlite3.Connection, copy: Path) -> None:
+def opened(copy: Path) -> closing[sqlite3.Connection]:
+    return closing(_connect(copy))
+
+
+def restore_rows(connection: sqlite3.Connection, earlier: sqlite3.Connection) -> None:
     """The store's own triggers keep its search index in step."""
-    with closing(_connect(copy)) as earlier:
-        for table in _tables(earlier):
-            everything = f"SELECT * FROM {table}"
-            if set(earlier.execute(everything)) == set(connection.execute(everything)):
-                continue
-            names = [_quoted(column[0]) for column in earlier.execute(everything).description]
-            then, now = _rows(earlier, table), _rows(connection, table)
-            gone = [row[:1] for row in now - then]
-            connection.executemany(f"DELETE FROM {table} WHERE rowid = ?", gone)
-            insert = f"INSERT INTO {table} (rowid, {', '.join(names)})"
-            connection.executemany(f"{insert} VALUES (?{', ?' * len(names)})", then - now)
+    for table in _tables(earlier):
+        everything = f"SELECT * FROM {table}"
+        if set(earlier.execute(everything)) == set(connection.execute(everything)):
+            continue
+        names = [_quoted(column[0]) for column in earlier.execute(everything).description]
+        then, now = _rows(earlier, table), _rows(connection, table)
+        gone = [row[:1] for row in now - then]
+        connection.executemany(f"DELETE FROM {table} WHERE rowid = ?", gone)
+        insert = f"INSERT INTO {table} (rowid, {', '.join(names)})"
+        connection.executemany(f"{insert} VALUES (?{', ?' * len(names)})", then - now)
 
 
 def restore_bytes(path: Path, copy: Path) -> None:
     """Once its rows are back, make an idle store the very file that it was. Others are left."""
     with (
         suppress(sqlite3.Error, OSError),
-        closing(_connect(copy)) as earlier,
+        opened(copy) as earlier,
         closing(_connect(path, 0)) as connection,
     ):
         connection.execute("PRAGMA locking_mode = EXCLUSIVE")

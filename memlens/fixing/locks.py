@@ -3,12 +3,12 @@
 import os
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from memlens.errors import MemlensError
-from memlens.fixing.rules import Lock
+from memlens.fixing.rules import Lock, rules_for
 from memlens.fixing.source import Source
 
 WAIT_SECONDS = 5.0
@@ -20,7 +20,17 @@ def holding(source: Source, locks: Iterable[Lock]) -> Iterator[None]:
         for path, kind in sorted({(source.inside(lock.path), lock.kind) for lock in locks}):
             # A vendor that has never made the lock's folder has never run that part of itself.
             if path.parent.is_dir():
-                held.enter_context(_held(path) if kind == "held" else _present(path))
+                held.enter_context(_held(path) if kind == "held" else present(path))
+        yield
+
+
+@contextmanager
+def pausing(files: Mapping[Path, str]) -> Iterator[None]:
+    """`files` gives the layout of each."""
+    with ExitStack() as held:
+        for layout in sorted(set(files.values())):
+            own = [path for path in files if files[path] == layout]
+            held.enter_context(rules_for(layout).pausing(own))
         yield
 
 
@@ -34,7 +44,7 @@ def busy(name: str) -> MemlensError:
 def _held(path: Path) -> Iterator[None]:
     existed = path.exists()
     with path.open("ab") as stream:
-        for _ in _attempts(path):
+        for _ in attempts(path):
             if _take(stream.fileno()):
                 break
         try:
@@ -46,31 +56,32 @@ def _held(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _present(path: Path) -> Iterator[None]:
-    for _ in _attempts(path):
+def present(path: Path) -> Iterator[None]:
+    for _ in attempts(path):
         with suppress(FileExistsError), path.open("x") as stream:
             stream.write(f"{os.getpid()}:{time.time_ns() // 10**6}\n")
             break
-        if _is_abandoned(path):
-            path.unlink(missing_ok=True)
+        with suppress(OSError, ValueError):
+            if has_ended(path.read_text()):
+                path.unlink()
     try:
         yield
     finally:
         path.unlink(missing_ok=True)
 
 
-def _is_abandoned(path: Path) -> bool:
-    """True if the process that it names has ended, as memlens itself has after a crash."""
+def has_ended(owner: str) -> bool:
+    """True if the process whose id stands before the colon has ended, as after a crash."""
     # On Windows, signal 0 is not a question.
     if sys.platform != "win32":
         try:
-            os.kill(int(path.read_text().partition(":")[0]), 0)
+            os.kill(int(owner.partition(":")[0]), 0)
         except (OSError, ValueError, OverflowError) as error:
             return isinstance(error, ProcessLookupError)
     return False
 
 
-def _attempts(path: Path) -> Iterator[None]:
+def attempts(path: Path) -> Iterator[None]:
     deadline = time.monotonic() + WAIT_SECONDS
     yield
     while time.monotonic() < deadline:

@@ -4,6 +4,7 @@ import json
 import shlex
 import sqlite3
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
@@ -88,11 +89,13 @@ class Syntax:
 
 @dataclass(frozen=True, kw_only=True)
 class Store:
-    """A SQLite store that is changed in place. Neither function commits."""
+    """A SQLite store that is changed in place. No function commits."""
 
     # The text of each memory, by the vendor's id.
     texts: Callable[[sqlite3.Connection], dict[str, str]]
     rewrite: Callable[[sqlite3.Connection, Sequence[Copy]], None]
+    # Makes the memories with these ids as they are in the second store, a backup.
+    restore: Callable[[sqlite3.Connection, sqlite3.Connection, Sequence[str]], None]
 
 
 def by_hand(request: Request) -> list[Step]:
@@ -110,6 +113,8 @@ class Fixing:
     steps: Callable[[Request], list[Step]] = by_hand
     # The locks for a file, by their paths in the export.
     locks: Callable[[str], list[Lock]] = lambda _path: []
+    # For locks that depend on what is on this computer: holds them, given the files to change.
+    pausing: Callable[[Sequence[Path]], AbstractContextManager[object]] = nullcontext
     # Why the vendor would not accept a file's new text, given its view and its old and new text.
     objections: Callable[[View, str, str], list[str]] = lambda _view, _old, _new: []
     # Why the vendor would react badly to an outside edit of this file on this computer, if it

@@ -1,6 +1,5 @@
 """Puts files back as they were: on request, after an error, or after a crash."""
 
-import hashlib
 import sqlite3
 import subprocess
 import sys
@@ -11,6 +10,8 @@ import memlens
 from memlens.errors import MemlensError
 from memlens.fixing import database, locks
 from memlens.fixing.journal import Entry, Journal
+from memlens.fixing.merging import ConflictError
+from memlens.fixing.restoring import restore_store, restored_text
 from memlens.fixing.source import Source, remove_partials, replace_file
 from memlens.language.sentences import listed
 
@@ -25,6 +26,11 @@ if not sys.stdin.buffer.read(1):
 """
 
 
+def last_fix(source: Source) -> Entry | None:
+    """The fix that an undo would take back. Its `state` says if it was interrupted."""
+    return Journal(source).latest()
+
+
 def undo_fix(source: Source) -> Entry:
     """Restore every file of the last fix, or none. An interrupted fix counts as the last."""
     journal = Journal(source)
@@ -32,8 +38,8 @@ def undo_fix(source: Source) -> Entry:
         if not (entry := journal.latest()):
             raise MemlensError(f"There is no fix to undo in {source.path}.")
         if entry.state != "rolled back":
-            with guarded(source), locks.holding(source, entry.locks):
-                roll_back(source, journal, entry)
+            with guarded(source):
+                _take_back(source, journal, entry)
         journal.discard(entry)
     return entry
 
@@ -45,8 +51,7 @@ def recover(source: Source) -> bool:
         entry = journal.latest()
         if not entry or entry.state != "unfinished":
             return False
-        with locks.holding(source, entry.locks):
-            roll_back(source, journal, entry)
+        _take_back(source, journal, entry)
         # Kept, so that an undo meant for this fix does not take back the one before it.
         entry.state = "rolled back"
         journal.save(entry)
@@ -55,40 +60,47 @@ def recover(source: Source) -> bool:
 
 def roll_back(source: Source, journal: Journal, entry: Entry) -> None:
     """The caller holds the locks. Every file is checked before any is changed."""
-    paths = [source.target(target.path) for target in entry.targets]
-    backups = [journal.folder(entry) / target.backup for target in entry.targets]
-    files = list(zip(entry.targets, paths, backups, strict=True))
+    folder, resumed = journal.folder(entry), entry.state == "unfinished"
+    targets = {source.target(target.path): target for target in entry.targets}
+    stores, texts, changed = [], {}, []
     with ExitStack() as stack:
-        stores = {
-            p: stack.enter_context(database.transaction(p)) for t, p, _ in files if t.is_store
-        }
-        now = {
-            path: database.digest(stores[path]) if path in stores else digest(path.read_bytes())
-            for path in paths
-        }
-        if changed := [t.path for t, path, _ in files if now[path] not in (t.before, t.after)]:
+        for path, target in targets.items():
+            try:
+                if target.is_store:
+                    stores.append(stack.enter_context(database.transaction(path)))
+                    restore_store(target, stores[-1], folder)
+                else:
+                    now = path.read_bytes()
+                    texts[path] = now, restored_text(target, path, now, folder, resumed)
+            except ConflictError:
+                changed.append(target.path)
+        if changed:
             raise MemlensError(
                 f"{listed(changed)} changed after the fix, and restoring would lose that, so "
-                f"nothing was restored. The originals are in {journal.folder(entry)}. Copy back "
+                f"nothing was restored. The originals are in {folder}. Copy back "
                 "what you need, then delete that folder."
             )
-        for target, path, backup in files:
-            if path in stores:
-                database.restore_rows(stores[path], backup)
-            kept = database.digest(stores[path]) if path in stores else digest(backup.read_bytes())
-            if kept != target.before:
-                raise MemlensError(f"The backup {backup} is damaged, so nothing was restored.")
         entry.state = "unfinished"
         journal.save(entry)
-        for target, path, backup in files:
+        for path, (now, restored) in texts.items():
             remove_partials(path.parent)
-            if path in stores:
-                stores[path].execute("COMMIT")
-            elif now[path] != target.before:
-                replace_file(path, backup.read_bytes())
-    for target, path, backup in files:
+            # Not every file has a lock, so look once more.
+            if path.read_bytes() != now:
+                raise MemlensError(f"{path.name} changed during the undo. Undo again to finish it.")
+            if restored != now:
+                replace_file(path, restored)
+        for connection in stores:
+            connection.execute("COMMIT")
+    for path, target in targets.items():
         if target.is_store:
-            database.restore_bytes(path, backup)
+            database.restore_bytes(path, folder / target.backup)
+
+
+def _take_back(source: Source, journal: Journal, entry: Entry) -> None:
+    files = {source.target(target.path): target.layout for target in entry.targets}
+    with locks.holding(source, entry.locks), locks.pausing(files):
+        roll_back(source, journal, entry)
+    journal.note_undo(entry)
 
 
 @contextmanager
@@ -118,7 +130,3 @@ def explained() -> Iterator[None]:
         raise MemlensError(f"A file could not be changed: {error.strerror}{place}.") from error
     except sqlite3.Error as error:
         raise MemlensError(f"The store could not be changed: {error}.") from error
-
-
-def digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()

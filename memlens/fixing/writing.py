@@ -1,20 +1,22 @@
 """Writes a plan to its source, all or nothing. No other code writes to a person's files."""
 
+import json
 import sqlite3
 from contextlib import ExitStack
 from dataclasses import replace
 from datetime import UTC, datetime
-from functools import partial
 from pathlib import Path
 
 from memlens.errors import DamagedFileError, MemlensError
 from memlens.fixing import database, locks
 from memlens.fixing.encoding import encode_like
-from memlens.fixing.journal import Entry, Journal, Target
+from memlens.fixing.journal import Entry, Journal, Target, digest
 from memlens.fixing.patch import Edit, Patch
 from memlens.fixing.plan import Plan
+from memlens.fixing.rules import rules_for
 from memlens.fixing.source import Source, replace_file, write_new
-from memlens.fixing.undoing import digest, explained, guarded, recover, roll_back
+from memlens.fixing.undoing import explained, guarded, recover, roll_back
+from memlens.fixing.undone import wording_digest
 from memlens.masking import hidden_in
 from memlens.memories import inventory
 from memlens.reading.decode import decode, storable
@@ -37,7 +39,10 @@ def write_fix(plan: Patch) -> Path:
             journal.discard(last)
         entry = journal.begin(plan.name, plan.title, datetime.now(UTC))
         entry.locks = [lock for edit in plan.edits for lock in edit.locks]
-        with locks.holding(source, entry.locks):
+        old = (copy.memory for edit in plan.edits for copy in edit.copies if not copy.is_new)
+        entry.wordings = sorted({wording_digest(memory.text) for memory in old})
+        files = {source.target(edit.path): _layout(plan, edit) for edit in plan.edits}
+        with locks.holding(source, entry.locks), locks.pausing(files):
             try:
                 _write(plan, source, journal, entry)
             except BaseException:
@@ -96,21 +101,29 @@ def _write(plan: Patch, source: Source, journal: Journal, entry: Entry) -> None:
     stores = []
     with ExitStack() as stack:
         for number, (path, edit) in enumerate(_by_file(plan, source).items(), start=1):
-            backup = journal.folder(entry) / f"{number}-{path.name[-50:]}"
-            target = partial(Target, path=edit.path, backup=backup.name, is_store=bool(edit.store))
+            target = _target(plan, edit, f"{number}-{path.name[-50:]}")
+            backup, written = (journal.folder(entry) / n for n in (target.backup, target.written))
             if edit.store:
-                before = database.back_up(path, backup)
+                target.before = database.back_up(path, backup)
                 stores.append(connection := stack.enter_context(database.transaction(path)))
-                if database.digest(connection) != before:
+                if database.digest(connection) != target.before:
                     raise locks.busy(edit.path)
+                was = edit.store.texts(connection)
                 correct_store(plan, edit, connection)
-                entry.targets.append(target(before=before, after=database.digest(connection)))
+                target.after, has = database.digest(connection), edit.store.texts(connection)
+                changes = {n: has.get(n) for n in was | has if was.get(n) != has.get(n)}
+                write_new(written, json.dumps(changes).encode())
             else:
                 old = path.read_bytes()
                 new = corrected_text(edit, old)
+                # The plan may be older than the vendor's record, and a guide's plan does not ask.
+                if reason := rules_for(target.layout).distrusts(path):
+                    raise MemlensError(f"Nothing was written. {reason} Ask the assistant instead.")
                 write_new(backup, old)
-                entry.targets.append(target(before=digest(old), after=digest(new)))
-                texts[path] = entry.targets[-1], new
+                write_new(written, new)
+                target.before, target.after = digest(old), digest(new)
+                texts[path] = target, new
+            entry.targets.append(target)
         journal.save(entry)
         for path, (expected, new) in texts.items():
             # Not every file has a lock, so look once more, and leave another's change alone.
@@ -122,6 +135,30 @@ def _write(plan: Patch, source: Source, journal: Journal, entry: Entry) -> None:
             connection.execute("COMMIT")
     entry.state = "written"
     journal.save(entry)
+
+
+def _target(plan: Patch, edit: Edit, backup: str) -> Target:
+    """Still without its digests."""
+    layout = _layout(plan, edit)
+    view = next((m.view for m in inventory(plan.snapshot).memories if m.path == edit.path), None)
+    syntax = rules_for(layout).syntax
+    return Target(
+        path=edit.path,
+        backup=backup,
+        written=f"{backup}.written",
+        is_store=bool(edit.store),
+        layout=layout,
+        separator=syntax(view).separator if syntax and view else "",
+        before="",
+        after="",
+    )
+
+
+def _layout(plan: Patch, edit: Edit) -> str:
+    if edit.copies:
+        return edit.copies[0].memory.view.layout
+    [file] = plan.snapshot.rows("SELECT layout FROM files WHERE path = ?", [edit.path])
+    return file["layout"] or ""
 
 
 def _by_file(plan: Patch, source: Source) -> dict[Path, Edit]:
