@@ -1,6 +1,11 @@
 """Follows each review into later imports, and reopens it when its decision may no longer hold."""
 
+from datetime import UTC, datetime
+from pathlib import Path
+
 from memlens import eval as evaluation
+from memlens.fixing.journal import Journal
+from memlens.fixing.source import Source
 from memlens.language.sentences import shorten
 from memlens.masking import masked
 from memlens.memories import Memory, inventory
@@ -17,13 +22,15 @@ from memlens.store.snapshot import Snapshot
 
 
 def current_reviews(at_hand: Snapshot | None = None, progress: Progress = silent) -> list[Review]:
-    """Every review, brought up to date with today's date and with every import."""
+    """Every review, brought up to date with today's date, every import and every undo."""
     imports = Imports(at_hand)
     with REVIEWS.changing() as reviews:
         for done, review in enumerate(reviews):
             progress("Following your reviews into new imports", done / len(reviews))
             for snapshot in imports.after(review.seen, review.checked):
+                _follow_undos(review, datetime.fromisoformat(snapshot.manifest.imported_at))
                 _follow(review, snapshot)
+            _follow_undos(review, datetime.now(UTC))
             review.checked = max(review.checked, imports.newest)
             if review.due and review.due <= now().date() and not review.reopened:
                 review.reopen(f"Its recheck was due on {review.due_day}.")
@@ -51,6 +58,20 @@ def new_doubt(case: Case, known: list[str]) -> str | None:
     """What contradicts a claim, beyond the findings that are known."""
     new = (p for name, p in case.findings.items() if name not in known and p in case.against)
     return next((p.detail if p.rule == "stale-copy" else p.headline for p in new), None)
+
+
+def _follow_undos(review: Review, until: datetime) -> None:
+    """A claim that an undo put back, since its folder was last imported, is to fix again."""
+    if review.decision not in FIXING:
+        return
+    known = [time.replace(tzinfo=UTC) for time in (review.decided_at, review.undone_at) if time]
+    since = max([datetime.fromisoformat(review.seen.imported_at), *known])
+    for path in review.seen.paths:
+        for undo in Journal(Source.at(Path(path))).undos():
+            if since < undo.time <= until and not set(undo.wordings).isdisjoint(review.wordings):
+                review.held, review.run = True, None
+                review.undone_at = undo.time.replace(tzinfo=None)
+                review.record("The fix was undone.")
 
 
 def _follow(review: Review, snapshot: Snapshot) -> None:

@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import PurePath
 
 from memlens.errors import MemlensError
-from memlens.records import stable_id
+from memlens.fixing.undone import wording_digest
 from memlens.remembering import per_snapshot
 from memlens.store import catalog
 from memlens.store.snapshot import Snapshot
@@ -15,6 +15,8 @@ from memlens.store.snapshot import Snapshot
 SAMPLE_SIZE = 24
 # Two assistants of one person share a few memories; one assistant keeps most of its own.
 SHARED = 1 / 3
+# An undo names the wordings that it put back in the same way.
+digest = wording_digest
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,11 +30,6 @@ class Sighting:
     last_message: datetime | None
     # Digests of some of its memories.
     sample: list[str]
-
-
-def digest(text: str) -> str:
-    """The same for texts that differ only in case, spacing or a full stop."""
-    return stable_id("w", " ".join(text.casefold().split()).rstrip("."))
 
 
 def sighting(snapshot: Snapshot) -> Sighting:
