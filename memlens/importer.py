@@ -34,7 +34,7 @@ def import_paths(
     Unless `with_models` says, MEMLENS_ANALYSIS decides whether the local models are used.
     """
     chosen = default_name(paths[0]) if name is None else catalog.check_name(name)
-    records = read_paths(paths, layout, progress)
+    records = _read(paths, layout, progress)
     sources = sources or [str(path.absolute()) for path in paths]
     to = _destination(records, chosen, sources, replace=name is not None)
     return store(records, to, progress, with_models, haste)
@@ -111,7 +111,7 @@ def open_export(export: str | os.PathLike[str], progress: Progress = silent) -> 
         raise MemlensError(
             f"“{export}” is neither a path nor a snapshot. Stored snapshots: {names}."
         )
-    records, name = read_paths([path], None, progress), default_name(path)
+    records, name = _read([path], None, progress), default_name(path)
     analysis = analyse_records(records, name, progress, None)
     return catalog.temporary(records, analysis, name, [str(path.absolute())])
 
@@ -123,6 +123,15 @@ def expand(typed: str) -> Path:
     if not os.path.exists(typed):  # noqa: PTH110
         typed = typed.strip().strip("\"'")
     return Path(os.path.expanduser(typed))  # noqa: PTH111  (leaves an unknown ~user as it is)
+
+
+def _read(paths: Sequence[Path], layout: str | None, progress: Progress) -> "Records":
+    from memlens.fixing.interrupted import interruptions
+
+    records = read_paths(paths, layout, progress)
+    # First, since only the first few warnings are shown.
+    records.warnings[:0] = interruptions(paths)
+    return records
 
 
 def _destination(records: "Records", name: str, sources: list[str], replace: bool) -> Destination:
