@@ -123,7 +123,7 @@ class _Sides:
     """Tells which side of the correction a memory holds, reading only those that may hold one."""
 
     def __init__(self, finder: CopyFinder, decisions: Decisions, ruled_on: list[Memory]) -> None:
-        self.finder, self._approved = finder, decisions.approved
+        self.finder, self._decisions = finder, decisions
         self._read = {memory.id for memory in (*finder.shortlist, *ruled_on)}
 
     def among(self, memories: list[Memory]) -> list[Memory]:
@@ -136,8 +136,8 @@ class _Sides:
 
     def holds_new(self, memory: Memory) -> bool:
         finder = self.finder
-        is_approved = text_key(memory.text) in self._approved and finder.value.has_new(memory.text)
-        return is_approved or finder.holds_new(memory)
+        is_approved = self._decisions.has_approved(finder.texts, memory)
+        return (is_approved and finder.value.has_new(memory.text)) or finder.holds_new(memory)
 
 
 def _ruled_on(check: MemoryCheck, finder: CopyFinder, decisions: Decisions) -> list[Memory]:
@@ -218,7 +218,7 @@ def _find_doubts(
     found = possible_copies(finder, by_exposure(entries))
 
     def is_open(memory: Memory) -> bool:
-        return finder.ruling(memory) is None and text_key(memory.text) not in decisions.approved
+        return finder.ruling(memory) is None and not decisions.has_approved(texts, memory)
 
     check.possible = list(filter(is_open, found.reasons))
     check.doubts = {memory.id: found.reasons[memory] for memory in check.possible}

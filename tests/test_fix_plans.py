@@ -9,7 +9,7 @@ import pytest
 import memlens
 from memlens.errors import MemlensError
 from memlens.eval import build_scenario, read_scenarios
-from memlens.fixing import replay
+from memlens.fixing import downloads, replay
 from memlens.fixing.plan import plan_fix
 from memlens.fixing.rules import Fixing, rules_for
 from memlens.fixing.undoing import undo_fix
@@ -232,13 +232,13 @@ def test_an_archive_cannot_be_written_but_its_corrected_files_can_be_had(tmp_pat
     plan = plan_of(shutil.make_archive(tmp_path / "backup", "zip", home))
     with pytest.raises(MemlensError, match="archive"):
         write_fix(plan)
-    zipfile.ZipFile(io.BytesIO(replay.corrected_zip(plan))).extractall(home)
+    zipfile.ZipFile(io.BytesIO(downloads.corrected_zip(plan))).extractall(home)
     assert replay.rerun(plan, memlens.load(home)).check.state == "clean"
 
 
 def test_a_file_in_an_inner_archive_can_be_had_but_not_written(tmp_path):
     plan = plan_of(copy_of("openviking", tmp_path))
-    [(path, data)] = replay.corrected_files(plan).items()
+    [(path, data)] = downloads.corrected_files(plan).items()
     assert b"Keep Cedar out" in data and plan.obstacles == [f"{path} is inside an archive."]
     assert replay.try_fix(plan)[1].check.state == "clean"
 
@@ -248,7 +248,7 @@ def test_an_uploaded_store_is_changed_through_the_assistant():
     plan = plan_fix(read_scenarios([CEDAR])[0], import_uploads(files))
     [[step]] = plan.steps.values()
     assert "remove fact 9; remove fact 10" in step.say
-    assert b"Cedar" not in replay.corrected_files(plan)["memories/MEMORY.md"]
+    assert b"Cedar" not in downloads.corrected_files(plan)["memories/MEMORY.md"]
 
 
 def test_a_sample_of_memlens_itself_is_never_a_source():

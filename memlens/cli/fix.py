@@ -1,6 +1,5 @@
 """`memlens fix` and `memlens undo`."""
 
-import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -8,6 +7,7 @@ import click
 
 from memlens.cli import asking, correction, output
 from memlens.errors import MemlensError
+from memlens.shell import command
 
 if TYPE_CHECKING:
     from memlens.eval import Result, Scenario
@@ -48,7 +48,8 @@ def fix(scenario: Path | None, export: str, save: Path | None, as_json: bool, **
     scenarios = read_scenarios([scenario] if scenario else [])
     if len(scenarios) > 1:
         raise MemlensError(f"{scenario} holds {len(scenarios)} scenarios. Name one file.")
-    _settle(export, write)
+    if write:
+        _recover(export)
     snapshot = output.open_with_warnings(export)
     scenarios = scenarios or [correction.scenario_of(given, snapshot)]
     [chosen] = correction.settle(given, scenarios, snapshot)
@@ -116,19 +117,16 @@ def _source(export: str) -> "Source":
     return Source.at(expand(export))
 
 
-def _settle(export: str, write: bool) -> None:
-    """A plan must not be made from a folder that a power cut left half fixed."""
-    from memlens.fixing.journal import Journal
+def _recover(export: str) -> None:
+    """A fix must not be written over one that a power cut left half done."""
     from memlens.fixing.undoing import recover
 
     try:
         source = _source(export)
     except MemlensError:
         return
-    if write and recover(source):
+    if recover(source):
         output.warn("An interrupted fix was rolled back first.")
-    elif (last := Journal(source).latest()) and last.state == "unfinished":
-        output.warn(f"Warning: a fix was interrupted. `memlens undo {source.path}` rolls it back.")
 
 
 def _write(plan: "Plan", document: dict[str, Any], as_json: bool) -> "Result":
@@ -136,9 +134,10 @@ def _write(plan: "Plan", document: dict[str, Any], as_json: bool) -> "Result":
     from memlens.fixing.writing import write_fix
 
     document.update(backup=write_fix(plan), written=True)
+    assert plan.source
     tell = output.warn if as_json else output.say
     tell(f"\nWritten. The originals are kept in {document['backup']}.")
-    tell(f"To take it back: memlens undo {shlex.quote(str(plan.source and plan.source.path))}")
+    tell(f"To take it back: {command('memlens', 'undo', plan.source.path)}")
     with output.progress_line() as progress:
         after = replay.import_again(plan, progress)
     if after.is_stored:
@@ -147,7 +146,7 @@ def _write(plan: "Plan", document: dict[str, Any], as_json: bool) -> "Result":
 
 
 def _save(plan: "Plan", path: Path) -> None:
-    from memlens.fixing.replay import corrected_zip
+    from memlens.fixing.downloads import corrected_zip
     from memlens.fixing.source import write_new
 
     if not plan.edits:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, date, datetime, time
 from decimal import Decimal
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -74,11 +75,15 @@ def progress_line() -> Iterator[Progress]:
 
 
 def open_with_warnings(export: str) -> "Snapshot":
+    from memlens.fixing.interrupted import interruptions
     from memlens.importer import open_export
 
     with progress_line() as progress:
         snapshot = open_export(export, progress)
-    if not snapshot.is_stored:
+    if snapshot.is_stored:
+        for warning in interruptions(map(Path, snapshot.manifest.sources)):
+            warn(f"Warning: {warning}")
+    else:
         print_warnings(snapshot)
     return snapshot
 

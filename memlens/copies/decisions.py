@@ -29,6 +29,11 @@ class Decisions(BaseModel):
     files: set[str] = set()
     checked: set[str] = set()
 
+    def has_approved(self, texts: Texts, memory: Memory) -> bool:
+        is_own = memory.id in texts.held.by_id or memory.kind == BARE_LINE
+        written = texts.as_written(memory) if self.approved and is_own else memory
+        return text_key(written.text) in self.approved
+
 
 def text_key(text: str) -> str:
     return stable_id("", " ".join(normalise(text).casefold().split()).rstrip(".。"))[1:]

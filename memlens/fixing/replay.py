@@ -1,10 +1,9 @@
-"""The corrected files, and the scenario run on them: on a copy first, and after writing."""
+"""The memory check on a fix: in a rehearsal on a copy, and after writing."""
 
 import io
 import shutil
 import tempfile
-import zipfile
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
@@ -14,42 +13,20 @@ from memlens.copies.decisions import changing_decisions, entry_key, text_key
 from memlens.copies.search import texts_of
 from memlens.errors import MemlensError
 from memlens.eval import Result, Rewrite, Scenario, is_file
-from memlens.fixing import database
-from memlens.fixing.patch import Edit, Patch
+from memlens.fixing.downloads import corrected, paths_at_hand
+from memlens.fixing.patch import Patch
 from memlens.fixing.plan import Plan
 from memlens.fixing.undoing import explained
-from memlens.fixing.writing import correct_store, corrected_text
 from memlens.importer import import_paths, open_export
 from memlens.loaders import meaningful_folders, read_export
 from memlens.memories import Memory
 from memlens.progress import Progress, silent
 from memlens.reading.export import Export, open_paths
-from memlens.scratch import scratch_folder
 from memlens.store import catalog
 from memlens.store.snapshot import Snapshot
 
 # Ends the name of the snapshot that a trial makes.
 TRIED = ", with the fix tried"
-
-
-def corrected_files(plan: Plan) -> dict[str, bytes]:
-    """By path. A file that is not at hand is rebuilt from the snapshot, if that holds all of it."""
-    files = {}
-    with open_paths(_paths(plan), meaningful_folders()) as export:
-        for edit in plan.edits:
-            if export.find(edit.path):
-                files[edit.path] = _corrected(plan, edit, export)
-            elif not edit.needs_original:
-                files[edit.path] = _rebuilt(plan, edit)
-    return files
-
-
-def corrected_zip(plan: Plan) -> bytes:
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for path, data in corrected_files(plan).items():
-            archive.writestr(path, data)
-    return packed.getvalue()
 
 
 def try_fix(plan: Plan, progress: Progress = silent) -> tuple[Snapshot, Result]:
@@ -61,12 +38,12 @@ def try_fix(plan: Plan, progress: Progress = silent) -> tuple[Snapshot, Result]:
     from memlens.analysis import analyse
 
     remember_approvals(plan)
-    with open_paths(_paths(plan), meaningful_folders()) as export:
+    with open_paths(paths_at_hand(plan), meaningful_folders()) as export:
         at_hand = sum(len(edit.copies) for edit in plan.edits if export.find(edit.path))
         if not at_hand or at_hand < len(plan.copies):
             return plan.snapshot, _rehearsed(plan, progress)
         for edit in plan.edits:
-            data, member = _corrected(plan, edit, export), export.members[edit.path]
+            data, member = corrected(plan, edit, export), export.members[edit.path]
             member.open, member.size = partial(io.BytesIO, data), len(data)
             if edit.store:
                 export.members.pop(f"{edit.path}-wal", None)
@@ -94,7 +71,7 @@ def _as_rehearsal(plan: Plan) -> Scenario:
 
 def import_again(plan: Patch, progress: Progress = silent) -> Snapshot:
     """A new snapshot, stored if the old one is. The old one is kept, to compare with."""
-    if not (paths := _paths(plan)):
+    if not (paths := paths_at_hand(plan)):
         raise MemlensError("The export is no longer where it was imported from.")
     if plan.snapshot.is_stored:
         return import_paths(paths, progress=progress)
@@ -140,31 +117,3 @@ def _pinned(plan: Plan, after: Snapshot) -> Scenario:
     files = [entry for entry in scenario.not_copies if any(is_file(entry, p) for p in now.paths)]
     lists = {"copies": moved(check.confirmed), "not_copies": [*moved(check.dismissed), *files]}
     return scenario.model_copy(update=lists | {"edits": []})
-
-
-def _paths(plan: Patch) -> list[Path]:
-    paths = [Path(source) for source in plan.snapshot.manifest.sources]
-    with suppress(OSError):
-        return paths if all(path.exists() for path in paths) else []
-    return []
-
-
-def _corrected(plan: Plan, edit: Edit, export: Export) -> bytes:
-    if not edit.store:
-        with export.stream(edit.path) as stream:
-            return corrected_text(edit, stream.read())
-    with explained(), scratch_folder() as scratch:
-        copy = scratch / "store"
-        export.copy(edit.path, copy)
-        if log := export.find(f"{edit.path}-wal"):
-            export.copy(log, scratch / "store-wal")
-        with database.transaction(copy) as connection:
-            correct_store(plan, edit, connection)
-            connection.execute("COMMIT")
-        return copy.read_bytes()
-
-
-def _rebuilt(plan: Plan, edit: Edit) -> bytes:
-    [file] = plan.snapshot.rows("FROM files WHERE path = ?", [edit.path])
-    text = edit.as_written(edit.after, []).replace("\n", "\r\n" if file["crlf"] else "\n")
-    return text.encode("utf-8-sig" if file["byte_order_mark"] else "utf-8")

@@ -10,6 +10,7 @@ from memlens.errors import MemlensError
 from memlens.eval import Result, Scenario, save_run
 from memlens.fixing import replay
 from memlens.fixing.cautions import NEW_SESSION
+from memlens.fixing.downloads import corrected_zip
 from memlens.fixing.plan import Plan, plan_fix
 from memlens.fixing.source import is_sample
 from memlens.fixing.undoing import recover, undo_fix
@@ -103,7 +104,7 @@ def _actions(state: _Fix) -> None:
         if any(plan.snapshot.manifest.sources or not edit.needs_original for edit in plan.edits):
             st.download_button(
                 "Download the corrected files",
-                partial(replay.corrected_zip, plan),
+                partial(corrected_zip, plan),
                 "corrected-files.zip",
                 "application/zip",
                 key=f"{state.key} download",
