@@ -1,7 +1,6 @@
 """Copies in code, copies among very common words, and exports with nothing in them."""
 
 import pytest
-from memlens.eval.shortlist import COMMON
 
 from memlens.eval import build_scenario, check_memory, planned_sessions
 from memlens.fixing.writing import write_fix
@@ -33,7 +32,7 @@ def test_a_fix_changes_a_value_in_code_but_writes_no_sentence_there(folder):
 
 def test_a_copy_is_found_though_each_of_its_words_is_common(load):
     others = [
-        f"- Shop {n} has a Postgres port.\n- Order {n} costs 5544.\n" for n in range(COMMON + 1)
+        f"- Shop {n} has a Postgres port.\n- Order {n} costs 5544.\n" for n in range(201)
     ]
     snapshot = load({"a.md": "".join([*others, "- Postgres for staging is on port 5544.\n"])})
     [copy] = check_memory(build_scenario(PORT), snapshot).fixed
