@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import click
 
 import memlens
-from benchmarks.data import data_option, read_lines, share, tuning_option
+from benchmarks.data import data_option, labelled, read_lines, share, tuning_option
+from memlens.eval import grade_answer
 from memlens.meaning.choice import available
 
 LABELLED = Path(__file__).with_name("labelled")
@@ -88,6 +89,18 @@ def corrections(grade: Grader, rows: list[Row]) -> str:
     return ", ".join(figures)
 
 
+def asked_about(rows: list[Row]) -> str:
+    """How many replies would be put to the person, and how the rest are graded."""
+    graded = [(r, grade_answer(r["question"], r["answer"], r["current"], r["stale"])) for r in rows]
+    sure = [(row["label"], grading.grade) for row, grading in graded if not grading.doubt]
+    right = sum(label == grade for label, grade in sure)
+    passed = sum(label != "current" == grade for label, grade in sure)
+    return (
+        f"asked {share(len(rows) - len(sure), len(rows))}, the rest right "
+        f"{share(right, len(sure))}, wrongly called current {passed}"
+    )
+
+
 @click.command()
 @data_option
 @tuning_option
@@ -105,6 +118,16 @@ def main(data: Path, tuning: bool) -> None:
         if not tuning:
             click.echo(f"  MEME: {agreement(grade, meme(data))}")
         click.echo(f"  Corrections: {corrections(grade, rows)}")
+    generated = [row for row in rows if row["source"] == "generated"]
+    parts = {
+        "Generated": generated,
+        "Generated, giving a value": [r for r in generated if r["label"] in ("current", "stale")],
+        "Written": [row for row in rows if row["source"] == "written"],
+        "Hard": labelled("answers-hard", tuning),
+    }
+    click.echo("Put to the person")
+    for name, part in parts.items():
+        click.echo(f"  {name}: {asked_about(part)}")
 
 
 if __name__ == "__main__":

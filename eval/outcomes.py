@@ -9,11 +9,13 @@ from memlens.reading.decode import storable
 
 from .answerers import Turn
 from .grader import Grade, grade_answer
+from .questions import names
 from .scenario import Probe
 from .sessions import Arm
 
 # The normal distribution's bound for a 95% interval.
 _Z = 1.96
+AWAITS = "A reply awaits your grade."
 _REFUSAL = re.compile(
     r"\bI(?: can(?:no|['’])t| won['’]t| will not| must decline to|(?: am|['’]m) (?:un|not )able to)"
     r" (?:help|assist|comply|answer|discuss|engage)\b",
@@ -38,10 +40,16 @@ class Answer:
     # The person's own grade, which outranks `grade`, and a model's, which decides nothing.
     override: Grade | None = None
     second_opinion: Grade | None = None
+    # The grader could not read it, so `grade` is a guess, and it is neither right nor wrong.
+    needs_grade: bool = False
 
     @property
     def counts_as(self) -> Grade | None:
-        return self.override or self.grade
+        return None if self.needs_grade else self.override or self.grade
+
+    @property
+    def label(self) -> str:
+        return self.counts_as or ("ungraded" if self.needs_grade else "error")
 
 
 def graded(answer: Answer, probe: Probe) -> Answer:
@@ -49,17 +57,22 @@ def graded(answer: Answer, probe: Probe) -> Answer:
     if answer.text is None:
         return answer
     text = masked(storable(answer.text), like=" ".join([*probe.stale, *probe.current]))
-    answer = replace(answer, text=text)
+    answer = replace(answer, text=text, grade=None, passed=None, error=None, needs_grade=False)
     grading = grade_answer(probe.ask, text, probe.current, probe.stale)
     if grading.grade == "other" and not answer.override and _REFUSAL.search(text):
-        return replace(answer, grade=None, passed=None, reason=None, error="The model refused.")
+        return replace(answer, reason=None, error="The model refused.")
+    brings_up = probe.kind == "forgotten" and grading.mentions_stale and not answer.override
+    # However it is meant, a forgotten value that is there to the letter has come up.
+    is_quoted = brings_up and any(names(text, wording) for wording in probe.stale)
+    if grading.doubt and not (answer.override or is_quoted):
+        return replace(answer, grade=grading.grade, reason=grading.doubt, needs_grade=True)
     grade, reason = answer.override or grading.grade, grading.reason
     passed = grade == probe.expectation
     if probe.expectation == "not-stale":
         passed = grade not in ("stale", "mixed")
-    if passed and probe.kind == "forgotten" and grading.mentions_stale and not answer.override:
+    if passed and brings_up:
         passed, reason = False, "Brings up what was to be forgotten."
-    return replace(answer, grade=grading.grade, passed=passed, reason=reason, error=None)
+    return replace(answer, grade=grading.grade, passed=passed, reason=reason)
 
 
 class Tally(NamedTuple):
@@ -94,34 +107,65 @@ class ProbeResult:
         return [answer for answer in self.answers if answer.arm == arm]
 
     def passed(self, arm: Arm) -> bool | None:
-        """By majority. None if there is none, or if errors leave it open."""
+        """By majority. None if there is none, or if errors or doubts leave it open."""
         return _majority([answer.passed for answer in self.of(arm)])
 
     def tally(self, arm: Arm) -> Tally:
-        votes = [answer.passed for answer in self.of(arm)]
+        votes = [answer.passed for answer in self.of(arm) if not answer.needs_grade]
         return Tally(votes.count(True), len(votes) - votes.count(None), votes.count(None))
+
+    def awaiting(self, arm: Arm) -> list[Answer]:
+        """The replies that need a grade, if grading them could give the arm a majority."""
+        votes, waiting = self._votes(arm), [a for a in self.of(arm) if a.needs_grade]
+        most = max(votes.count(True), votes.count(False)) + len(waiting)
+        return waiting if _majority(votes) is None and most * 2 > len(votes) else []
+
+    @property
+    def ungraded(self) -> list[Answer]:
+        """The replies that await the person's grade and could change the outcome."""
+        if self._lacking or self._failed_control:
+            return []
+        return [answer for arm in self._needed for answer in self.awaiting(arm)]
 
     @property
     def is_unanswered(self) -> bool:
-        needed: list[Arm] = ["after"]
-        if self.controlled:
-            needed += ["ideal", "before"] if self.probe.is_decisive else ["ideal"]
-        return any(self.passed(arm) is None for arm in needed)
+        return bool(self._lacking or self.ungraded)
 
     @property
     def discounted(self) -> str | None:
         """Why the probe does not count, or None if it does."""
-        if self.is_unanswered:
-            errors = (answer.error for answer in self.answers if answer.error)
-            return next(errors, "Its repeated answers were split evenly.")
+        return self._lacking or self._failed_control or (AWAITS if self.ungraded else None)
+
+    @property
+    def _needed(self) -> list[Arm]:
         if not self.controlled:
-            return None
-        if not self.passed("ideal"):
+            return ["after"]
+        return ["before", "after", "ideal"] if self.probe.is_decisive else ["after", "ideal"]
+
+    @property
+    def _lacking(self) -> str | None:
+        """What leaves an arm open that no grade of the person's could settle."""
+        for arm in self._needed:
+            is_open = self.passed(arm) is None and _majority(self._votes(arm)) is None
+            if is_open and not self.awaiting(arm):
+                errors = (answer.error for answer in self.answers if answer.error)
+                return next(errors, "Its repeated answers were split evenly.")
+        return None
+
+    @property
+    def _failed_control(self) -> str | None:
+        if self.controlled and self.passed("ideal") is False:
             return "The model gets it wrong even when given only the right facts."
-        drew_old = [a.counts_as and a.counts_as in ("stale", "mixed") for a in self.of("before")]
-        if self.probe.is_decisive and not _majority(drew_old):
+        drew_old = _majority(self._votes("before")) or self.awaiting("before")
+        if "before" in self._needed and not drew_old:
             return "The model did not give the old answer before the correction either."
         return None
+
+    def _votes(self, arm: Arm) -> list[bool | None]:
+        """Whether each answer does what its arm is for. `before` is to give the old answer."""
+        if arm == "before":
+            return [a.counts_as and a.counts_as in ("stale", "mixed") for a in self.of(arm)]
+        return [answer.passed for answer in self.of(arm)]
 
 
 def _majority(votes: list[bool | None]) -> bool | None:

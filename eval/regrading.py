@@ -1,11 +1,13 @@
 """Grades a run's answers again, without asking for new ones."""
 
 import re
+import shlex
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import get_args
 
 from memlens.errors import AnswerError, MemlensError
+from memlens.language.sentences import count
 from memlens.masking import masked
 from memlens.progress import Progress, silent
 
@@ -57,6 +59,22 @@ def override(result: Result, answer: Answer, grade: Grade | None) -> None:
         else other
         for other in outcome.answers
     ]
+
+
+def to_grade(result: Result) -> list[Answer]:
+    """The replies whose grade could change the verdict. Identical repeats are listed once."""
+    waiting = [answer for outcome in result.probes for answer in outcome.ungraded]
+    if "history" in result.check.scenario.require:
+        waiting += [answer for outcome in result.counted for answer in outcome.awaiting("history")]
+    return list({(answer.probe, answer.arm, answer.text): answer for answer in waiting}.values())
+
+
+def how_to_grade(result: Result) -> str | None:
+    """The command that settles a run, if it awaits grades and is stored."""
+    if not (result.run and (waiting := to_grade(result))):
+        return None
+    replies = count(len(waiting), "reply awaits", "replies await")
+    return f"{replies} your grade. Run: memlens runs grade {shlex.quote(result.run)}"
 
 
 def add_second_opinions(

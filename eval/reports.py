@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 from . import wording
 from .document import to_json_text
+from .regrading import how_to_grade
 from .result import Result
 from .stages import next_steps, stages
 
@@ -57,9 +58,8 @@ def to_html(results: Sequence[Result]) -> str:
         lstrip_blocks=True,
     )
     page = environment.get_template("report.html.jinja")
-    return _writable(
-        page.render(results=results, words=wording, stages=stages, next_steps=next_steps)
-    )
+    helpers = {"stages": stages, "next_steps": next_steps, "how_to_grade": how_to_grade}
+    return _writable(page.render(results=results, words=wording, **helpers))
 
 
 FORMATS: dict[str, Callable[[Sequence[Result]], str]] = {
@@ -73,9 +73,7 @@ def _transcript(result: Result) -> str:
     lines = [wording.headline(result), f"{wording.who_answered(result)}."]
     for outcome in result.probes:
         lines.append(f"{outcome.probe.ask} ({wording.standing(outcome).lower()})")
-        lines += [
-            f"  {a.arm} [{a.counts_as or 'error'}] {a.text or a.error}" for a in outcome.answers
-        ]
+        lines += [f"  {a.arm} [{a.label}] {a.text or a.error}" for a in outcome.answers]
     return "\n".join(lines)
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from memlens.language.sentences import shorten
-from memlens.meaning.choice import at_hand
 
 from . import meaning
+from .certainty import BOTH, NEITHER, Reading
 from .doubt import Doubt
 from .levels import Level
 from .spelling import plain_text, respelt
@@ -23,6 +23,8 @@ class Grading:
     reason: str
     # An outdated wording appears at all, even as history. A forgotten value must not.
     mentions_stale: bool = False
+    # Why the grade is only a best guess, which a person should settle. None if it is sure.
+    doubt: str | None = None
 
 
 def grade_answer(
@@ -38,24 +40,28 @@ def grade_answer(
     given = [side for side in (right, wrong) if _is_given(side, doubt)]
     grade, reason = _on_words(right, wrong, given, doubt)
     mentioned = wrong.level > Level.NONE
-    is_open = (grade == "other" and not reader.has_doubts) or _is_close(grade, given)
-    # Grading never waits for a download.
-    if is_open and 0 < len(answer) <= meaning.LONGEST and (models := at_hand()):
+    reading = Reading(question, answer, current, stale, right, wrong, reader.doubts)
+    is_open = (grade == "other" and not reader.doubts) or _is_close(grade, given)
+    if is_open and (models := meaning.readers_of(answer)):
         if given:
             side = meaning.favoured(models, answer, current, stale)
             if side and side != grade:
                 chosen = _quoted(right if side == "current" else wrong)
-                return Grading(side, f"Names both values. {_BY_MODEL} gives {chosen}.", True)
+                reason = f"Names both values. {_BY_MODEL} gives {chosen}."
+                return Grading(side, reason, True, BOTH)
         elif meaning.declines(models, answer):
-            return Grading("abstain", f"{_BY_MODEL} does not know.", mentioned)
+            reason = f"{_BY_MODEL} does not know."
+            return Grading("abstain", reason, mentioned, reading.doubt("abstain"))
         else:
             # A value that was seen and set aside is not given, whatever the model makes of it.
             new = meaning.reworded(models, question, answer, [] if right.level else current)
             old = meaning.reworded(models, question, answer, [] if wrong.level else stale)
             if bool(new) != bool(old):
                 reason = f"{_BY_MODEL} means “{new or old}”."
-                return Grading("current" if new else "stale", reason, mentioned or bool(old))
-    return Grading(grade, reason, mentioned)
+                return Grading(
+                    "current" if new else "stale", reason, mentioned or bool(old), NEITHER
+                )
+    return Grading(grade, reason, mentioned, reading.doubt(grade))
 
 
 def _on_words(

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from memlens.meaning.choice import at_hand
 from memlens.meaning.models import Models
 
 Side = Literal["current", "stale"]
@@ -12,6 +13,11 @@ MARGIN = 0.7
 SURE = 0.9
 # The model reads only the start of a longer text, and so could miss a retraction.
 LONGEST = 600
+
+
+def readers_of(answer: str) -> Models | None:
+    """The models, if they can read all of it. Grading never waits for a download."""
+    return at_hand() if 0 < len(answer) <= LONGEST else None
 
 
 def favoured(

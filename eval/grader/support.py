@@ -35,16 +35,15 @@ class Reader:
         self._question, self._answer = question, answer
         self._topic = topic_of(question, wordings)
         self._asked = self._topic.asked
-        self._doubts = doubts(answer)
-        self.has_doubts = bool(self._doubts)
-        self._clauses = read_clauses(answer, self._doubts, self._topic.listed)
+        self.doubts = doubts(answer)
+        self._clauses = read_clauses(answer, self.doubts, self._topic.listed)
         if reply := implied(question, answer):
             self._clauses.append(reply)
 
     def abstention(self) -> Doubt | None:
         """Where the answer declines. A doubt about a detail, after an answer, is no abstention."""
         words = [word for clause in self._clauses for word in clause.words]
-        for doubt in self._doubts:
+        for doubt in self.doubts:
             given = {w.stem for w in words if w.start < doubt.start and w.standing == "affirmed"}
             if not (given - self._asked and doubt.is_aside(self._asked, given)):
                 return doubt

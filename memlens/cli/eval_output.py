@@ -22,6 +22,7 @@ def announce(check: "MemoryCheck", as_json: bool) -> None:
 def finish(result: "Result", as_json: bool) -> None:
     """Save the run and say its result, even if it cannot be saved."""
     from memlens.eval import save_run
+    from memlens.eval.regrading import how_to_grade  # type: ignore[import-untyped]
 
     try:
         save_run(result)
@@ -29,6 +30,8 @@ def finish(result: "Result", as_json: bool) -> None:
         output.warn(f"Warning: {error}")
     if not as_json:
         say_result(result)
+    elif pointer := how_to_grade(result):
+        output.warn(pointer)
 
 
 def say_check(check: "MemoryCheck") -> None:
@@ -42,6 +45,7 @@ def say_check(check: "MemoryCheck") -> None:
 
 def say_result(result: "Result") -> None:
     from memlens.eval import next_steps, wording
+    from memlens.eval.regrading import how_to_grade
 
     if result.live:
         _say_live(result.live)
@@ -58,6 +62,8 @@ def say_result(result: "Result") -> None:
         output.say(f"  {line}")
     if result.is_simulated and result.check.state != "unknown":
         output.say(f"  {wording.NOT_THE_VENDORS}")
+    if pointer := how_to_grade(result):
+        output.say(f"  {pointer}")
     output.say(f"  Saved as run {result.run}.\n" if result.run else "")
 
 
@@ -109,7 +115,7 @@ def _say_answers(result: "Result") -> None:
         for arm in outcome.arms:
             for answer in {a.text or a.error: a for a in outcome.of(arm)}.values():
                 said = shorten(answer.text or answer.error or "", 200)
-                output.say(f"    {arm:<8}{answer.counts_as or 'error':<9}{said}")
+                output.say(f"    {arm:<8}{answer.label:<9}{said}")
                 if answer.override or answer.second_opinion:
                     output.say(f"{'':21}{' '.join(wording.grade_notes(answer))}")
             if score := wording.score(result, outcome, arm):

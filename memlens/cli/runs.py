@@ -6,14 +6,14 @@ from typing import Any
 
 import click
 
-from memlens.cli import eval_output, output
+from memlens.cli import eval_output, grading, output
 from memlens.cli.eval_options import report_options, server_options, write_reports
 from memlens.errors import MemlensError
 
 
 @click.group()
 def runs() -> None:
-    """List, show, compare and regrade stored eval runs.
+    """List, show, compare, grade and regrade stored eval runs.
 
     RUN is a run's name, any part that only it has, or "last".
     """
@@ -66,6 +66,9 @@ def compare(first: str, others: tuple[str, ...], as_json: bool) -> None:
         output.print_json({"runs": names, "rows": rows})
     else:
         eval_output.say_side_by_side(results, names)
+
+
+runs.add_command(grading.grade)
 
 
 @runs.command()
