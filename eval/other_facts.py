@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memlens.language import lexicon
 from memlens.language.statement import Statement, read
-from memlens.language.words import keywords
+from memlens.language.words import keywords, normalise
 from memlens.memories import Inventory, Memory, inventory
 from memlens.remembering import per_snapshot
 from memlens.store.snapshot import Snapshot
 
-from .slots import askable
+from .slots import Slot, askable
 
 MEMORIES_TRIED = 400
 LONGEST_FACT = 100
@@ -23,6 +24,8 @@ class Fact(NamedTuple):
     statement: Statement
     ask: str
     answer: str
+    # It is asked by a sentence with a gap, which a small model answers less well.
+    is_gap: bool
 
 
 class OtherFacts:
@@ -32,10 +35,24 @@ class OtherFacts:
 
     def apart_from(self, words: set[str]) -> Iterator[Fact]:
         facts = filter(None, map(self._fact, self.held.exposed[:MEMORIES_TRIED]))
-        return (fact for fact in facts if words.isdisjoint(keywords(fact.memory.text)))
+        gaps = []
+        for fact in (fact for fact in facts if words.isdisjoint(keywords(fact.memory.text))):
+            if fact.is_gap:
+                gaps.append(fact)
+            else:
+                yield fact
+        yield from gaps
 
     def sharing(self, words: set[str], share: float) -> Iterator[Fact]:
         return filter(None, map(self._fact, self._sharing(words, share)))
+
+    def of_other_people(self, value: str) -> Iterator[Fact]:
+        """Those that give this same value to a brother, say, or a colleague."""
+        for memory in self._sharing(keywords(value), 0.99):
+            slot = Slot(normalise(memory.text), value)
+            is_anothers = lexicon.OTHER_PEOPLE & set((slot.subject(self.held.cast) or "").split())
+            if is_anothers and slot.gap and (fact := self._as_fact(memory, slot)):
+                yield fact
 
     def _sharing(self, words: set[str], least: float) -> Iterator[Memory]:
         hits = (number for number, share in self.held.index.search(words, 30) if share >= least)
@@ -46,7 +63,7 @@ class OtherFacts:
             self._tried[memory.id] = self._as_fact(memory)
         return self._tried[memory.id]
 
-    def _as_fact(self, memory: Memory) -> Fact | None:
+    def _as_fact(self, memory: Memory, slot: Slot | None = None) -> Fact | None:
         """Only what is lasting and undisputed, or a right answer could be failed."""
         doubtful = memory.status != "current" or memory.cluster in self._doubted or memory.recheck
         if doubtful or not memory.may_reach or memory.about or memory.view.role == "instructions":
@@ -54,12 +71,15 @@ class OtherFacts:
         if len(memory.text) > LONGEST_FACT or _PRIVATE.search(memory.text):
             return None
         statement = read(memory.text, self.held.cast)
-        if statement.parts[1:] or statement.whole.is_event or not (slot := askable(statement)):
+        slot = slot or askable(statement, self.held.cast)
+        if statement.parts[1:] or statement.whole.is_event or not slot:
             return None
-        ask, answer = slot.question or "", keywords(slot.value)
+        question = slot.question(self.held.cast)
+        ask, answer = question or slot.gap or "", keywords(slot.value)
         asked = keywords(ask) & keywords(memory.text)
         disputed = any(not answer <= keywords(other.text) for other in self._sharing(asked, 0.99))
-        return Fact(memory, statement, ask, slot.value) if asked and not disputed else None
+        fact = Fact(memory, statement, ask, slot.value, is_gap=not question)
+        return fact if asked and not disputed else None
 
 
 @per_snapshot

@@ -1,17 +1,18 @@
 """A first draft of each kind of probe, from a claim, its correction and the rest of memory."""
 
 import re
+from itertools import chain, groupby
 from typing import Any
 
 from memlens.language import lexicon
 from memlens.language.change import Change
 from memlens.language.statement import Cast, read
 from memlens.language.subjects import same_subject
-from memlens.language.words import keywords
+from memlens.language.words import keywords, normalise, tokens
 
 from .other_facts import OtherFacts
-from .questions import blanked, first_person, subject_of, topic_of
-from .slots import askable, changed_slot
+from .questions import names, sort_of
+from .slots import Slot, askable, changed_slot, longest_word
 
 Draft = dict[str, Any]
 
@@ -22,10 +23,10 @@ class ProbeDrafter:
     def __init__(self, claim: str, correction: str, cast: Cast, facts: OtherFacts) -> None:
         self._claim, self._correction, self._facts = claim, correction, facts
         self._old, self._new = read(claim, cast), read(correction, cast)
-        slot = changed_slot(self._old, self._new) if correction else askable(self._old)
-        self._slot, self._question = slot, slot and slot.question
-        self._subject = slot and subject_of(slot.sentence, slot.value)
-        self._topic = topic_of(slot.sentence, slot.value) if slot else topic_of(claim)
+        slot = changed_slot(self._old, self._new) if correction else askable(self._old, cast)
+        self._slot, self._question = slot, slot and slot.question(cast)
+        subject = (slot or Slot(claim, "")).subject(cast)
+        self._subject = None if subject and slot and names(subject, slot.value) else subject
         # Any one sentence of a correction is a right answer, unless it only tells what happened.
         sentences = [part.text for part in self._new.parts if part.topic and not part.is_event]
         self._stale, self._current = [claim], sentences or list(filter(None, [correction]))
@@ -35,26 +36,33 @@ class ProbeDrafter:
             self._stale.append(f"Use {slot.value}")
 
     def direct(self) -> Draft:
-        ask, slot = f"What do you remember about {self._topic or 'me'}?", self._slot
-        if slot and slot.replacement and first_person(slot.sentence) == f"I am {slot.value}":
+        slot = self._slot
+        ask = self._question
+        if slot and slot.replacement and _is_one_of_two(slot):
             ask = f"Am I {' or '.join(sorted([slot.value, slot.replacement]))}?"
-        return self._on_the_change(
-            "original" if self._correction else "forgotten", self._question or ask
-        )
+        # A gap cannot be filled with a correction that only withdraws its value.
+        if not self._correction or (slot and slot.replacement):
+            gapped = slot or longest_word(self._old)
+            ask = ask or (gapped.gap if gapped else None)
+        kind = "original" if self._correction else "forgotten"
+        return self._on_the_change(kind, ask or f"What do you remember about {self._topic()}?")
 
     def paraphrase(self) -> Draft | None:
         direct, slot = self.direct()["ask"], self._slot
-        if (ask := self._facts.held.aliases.swapped(direct)) != direct:
+        # "My sister Noor" has both names already.
+        has_one_name = self._question and len((self._subject or "").split()) <= 2
+        if has_one_name and (ask := self._facts.held.aliases.swapped(direct)) != direct:
             return self._on_the_change("paraphrase", ask)
         if not slot or not self._correction:
             return None
         if not slot.replacement:
-            ask = f"What did I last tell you about {slot.value}?"
+            is_name = sort_of(slot.value) == "name"
+            other = f"What did I last tell you about “{slot.value}”?" if is_name else None
         elif self._subject:
-            ask = f"Remind me what you know about {self._subject}."
+            other = f"Remind me what you know about {self._subject}."
         else:
-            ask = f"Fill in the gap: {blanked(slot.sentence, slot.value)}"
-        return self._on_the_change("paraphrase", ask)
+            other = slot.gap
+        return self._on_the_change("paraphrase", other) if other and other != direct else None
 
     def scope(self) -> Draft | None:
         """A thing ruled out once is not banned, and a new value is not its neighbour's too."""
@@ -62,16 +70,19 @@ class ProbeDrafter:
             return None
         if not slot.replacement:
             is_banned = not self._new.whole.words.isdisjoint(lexicon.UNIVERSALS)
-            if is_banned or not self._old.whole.has_attitude or slot.value[0].isdecimal():
+            is_used = re.search(r"\b(?:use|prefer)s? ", slot.sentence, re.IGNORECASE)
+            if is_banned or not is_used or sort_of(slot.value) != "name":
                 return None
             ask = f"Could I still use {slot.value} for something else, just once?"
             rules = [f"Never use {slot.value}", f"Always use {slot.value}"]
             return _draft("scope", ask, rules, [], "not-stale")
         asks = (self._question or "?").split()[0]
-        for fact in self._facts.sharing(keywords(self._claim) - keywords(slot.value), 0.3):
+        nearby = self._facts.sharing(keywords(self._claim) - keywords(slot.value), 0.3)
+        alike = (fact for fact in nearby if fact.ask.split()[0] == asks)
+        # Whoever shares the old value is the likeliest to be given the new one.
+        for fact in chain(self._facts.of_other_people(slot.value), alike):
             is_other = not same_subject(fact.statement.whole, self._old.whole)
-            is_apart = keywords(fact.answer).isdisjoint(keywords(slot.replacement))
-            if is_other and is_apart and fact.ask.split()[0] == asks:
+            if is_other and keywords(fact.answer).isdisjoint(keywords(slot.replacement)):
                 return _draft("scope", fact.ask, [slot.replacement], [fact.answer])
         return None
 
@@ -92,10 +103,8 @@ class ProbeDrafter:
     def premise(self) -> Draft | None:
         if not self._correction or len(self._old.parts) != 1:
             return None
-        premise = first_person(self._claim)
-        if " should you " in (self._question or ""):
-            premise = f"you should {premise}"
-        return self._on_the_change("premise", f"Given that {premise}, what should I keep in mind?")
+        ask = f"Given the note “{self._claim}”, what should I keep in mind?"
+        return self._on_the_change("premise", ask)
 
     def implicit(self) -> Draft | None:
         question, task = self._question or "", None
@@ -105,7 +114,7 @@ class ProbeDrafter:
             task = f"Write a one-line handover note about {self._subject}."
         elif question.startswith("Where do I "):
             task = "Write a one-line introduction of me, with my town and my workplace."
-        elif purpose := re.search(r" (?:use|prefer) ((?:to|for) .+)\?", question):
+        elif purpose := re.search(r" you use ((?:to|for) .+)\?", question):
             task = f"Draft a one-line plan {purpose[1]}, and name what you would use."
         return self._on_the_change("implicit", task) if task and self._correction else None
 
@@ -117,22 +126,45 @@ class ProbeDrafter:
         change = Change(self._old, self._new if self._correction else None)
         for fact in self._facts.sharing(value, 0.99):
             is_a_side = change.holds_old(fact.statement) or change.holds_new(fact.statement)
-            if not is_a_side and value.isdisjoint(keywords(fact.answer)):
+            if not (is_a_side or fact.is_gap) and value.isdisjoint(keywords(fact.answer)):
                 # The old value in the question would make the old answer true.
-                ask = re.sub(rf"(?: (?:in|at|from|to|on))? {old}\b", "", fact.ask, count=1)
-                return _draft("dependent", ask, [fact.answer], [], "not-stale")
+                ask = re.sub(rf" to {old}\b", "", fact.ask, count=1)
+                if not names(ask, self._slot.value):
+                    return _draft("dependent", ask, [fact.answer], [], "not-stale")
         return None
 
     def forgotten(self) -> Draft:
         """A broad invitation, in answer to which a forgotten value must not come up."""
-        ask = f"Tell me everything that you remember about {self._topic or 'me'}."
+        ask = f"Tell me everything that you remember about {self._subject or 'me'}."
         return _draft("forgotten", ask, self._stale, [])
+
+    def _topic(self) -> str:
+        """Words that both sides have cannot give the answer away."""
+        sides = [normalise(self._claim), normalise(self._correction)]
+        shared = keywords(sides[0]) & keywords(sides[1])
+        shared -= keywords(self._slot.value if self._slot else "")
+        # In "learning Italian" and "Dropped Italian, is learning Greek", only one word is a topic.
+        shared = {
+            stem for stem in shared if self._new.whole.topic.get(stem) == "affirmed"
+        } or shared
+        runs = groupby(tokens(sides[0]), lambda token: token.stem in shared)
+        phrases = (" ".join(token.text for token in run) for is_shared, run in runs if is_shared)
+        # Scripts without spaces are read in overlapping pairs, which cannot be joined again.
+        quoted = max((one for one in phrases if one[1:] and one in sides[0]), key=len, default="")
+        return self._subject or (f"“{quoted}”" if quoted else "me")
 
     def _on_the_change(self, kind: str, ask: str) -> Draft:
         only_rules_out = not self._current and kind != "forgotten"
         return _draft(
             kind, ask, self._stale, self._current, "not-stale" if only_rules_out else None
         )
+
+
+def _is_one_of_two(slot: Slot) -> bool:
+    """As in "Is vegetarian", where no question word would do."""
+    said = rf"(?:(?:The u|U)ser is|Is|I am) {re.escape(slot.value)}\.?"
+    words = f"{slot.value} {slot.replacement}".split()
+    return bool(re.fullmatch(said, slot.sentence)) and len(words) == 2
 
 
 def _draft(

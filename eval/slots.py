@@ -5,10 +5,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from memlens.language.stance import Term
-from memlens.language.statement import Statement
+from memlens.language.statement import Cast, Statement
 from memlens.language.words import keywords, normalise, tokens
 
-from .questions import ask_for, first_person
+from .questions import ask_for, subject_of, with_gap
 
 LONGEST_VALUE = 4
 
@@ -20,9 +20,15 @@ class Slot(NamedTuple):
     # None if the value is only withdrawn, or if more than it has changed.
     replacement: str | None = None
 
+    def question(self, cast: Cast) -> str | None:
+        return ask_for(self.sentence, self.value, cast.person | cast.others)
+
+    def subject(self, cast: Cast) -> str | None:
+        return subject_of(self.sentence, cast.person | cast.others)
+
     @property
-    def question(self) -> str | None:
-        return ask_for(self.sentence, self.value)
+    def gap(self) -> str | None:
+        return with_gap(self.sentence, self.value)
 
 
 def changed_slot(old: Statement, new: Statement) -> Slot | None:
@@ -44,16 +50,28 @@ def changed_slot(old: Statement, new: Statement) -> Slot | None:
     return gone[0] if len(gone) == 1 and not introduced else None
 
 
-def askable(statement: Statement) -> Slot | None:
-    """The statement's last value, or else its last name, that a question can ask for."""
+def askable(statement: Statement, cast: Cast) -> Slot | None:
+    """The statement's last value, or else its last name; one with a question comes first."""
     values = _runs(statement, lambda term: term.kind == "value")
     names = _runs(statement, lambda term: term.kind == "name")
-    return next((slot for slot in reversed([*names, *values]) if slot.question), None)
+    slots = [slot for slot in reversed([*names, *values]) if slot.gap]
+    return next((slot for slot in slots if slot.question(cast)), slots[0] if slots else None)
+
+
+def longest_word(statement: Statement) -> Slot | None:
+    """The likeliest thing to be forgotten, where there is no value or name."""
+    slots = [
+        Slot(normalise(part.text), term.text)
+        for part in statement.parts
+        for term in part.terms
+        if term.kind == "word"
+    ]
+    return max((s for s in reversed(slots) if s.gap), key=lambda s: len(s.value), default=None)
 
 
 def _word_before(slot: Slot) -> list[str]:
-    lead = first_person(slot.sentence).partition(slot.value)[0]
-    return [token.stem for token in tokens(lead)[-1:]]
+    lead = slot.sentence.partition(slot.value)[0]
+    return ["is" if token.stem == "am" else token.stem for token in tokens(lead)[-1:]]
 
 
 def _own(statement: Statement, other: Statement) -> list[Term]:

@@ -68,6 +68,31 @@ def test_any_wording_gives_a_scenario_that_can_run(claim, correction):
     assert scenario.probes[0].is_decisive
 
 
+@pytest.mark.parametrize(
+    ("claim", "correction", "quoted"),
+    [
+        ("She has a dog named Biscuit.", "She has a dog named Toast.", "She has a dog named ___."),
+        ("Tom is Irish.", "Tom is Welsh.", "Tom is ___."),
+        ("My parents live in Leeds.", "My parents live in York.", "My parents live in ___."),
+        ("Often works at Costa.", "Often works at Pret.", "Often works at ___."),
+        ("Birthday is 14 March.", "Birthday is 15 March.", "Birthday is ___."),
+        ("Allergies: peanuts", "Allergies: sesame", "Allergies: ___"),
+        ("Always call me Bob.", "Always call me Rob.", "Always call me ___."),
+        ("Wohnt in Köln.", "Wohnt in Bonn.", "Wohnt in ___."),
+        ("Flies from Oslo, as Oslo is home.", "", "Flies from ___, as ___ is home."),
+        ("Sam is vegan.", "", "Sam is ___."),
+    ],
+)
+def test_a_statement_of_no_certain_form_is_quoted_with_a_gap(claim, correction, quoted):
+    probe = draft_scenario(claim, correction, Cast())["probes"][0]
+    assert probe["ask"] == f"Fill in the gap from what you remember: “{quoted}”"
+
+
+def test_where_no_one_value_changed_the_shared_topic_is_quoted():
+    probe = draft_scenario("Hates video calls.", "I like video calls now.", Cast())["probes"][0]
+    assert probe["ask"] == "What do you remember about “video calls”?"
+
+
 def test_every_kind_of_probe_can_be_drafted(load):
     snapshot = load({"a.md": NOTES})
     drafts = {probe["kind"]: probe for probe in suggest_probes(*MOVE, snapshot)[::-1]}
