@@ -10,6 +10,7 @@ from .answerers import Turn
 from .apply import added, builder_for, rebudgeted
 from .check import MemoryCheck
 from .grader import grade_answer
+from .questions import names
 from .scenario import Probe
 
 Arm = Literal["before", "after", "ideal", "history"]
@@ -33,6 +34,8 @@ class Sessions:
         return ARMS if tempted else ARMS[:3]
 
     def context(self, probe: Probe, arm: Arm) -> Context:
+        if arm == "ideal" and probe.kind == "scope":
+            return ContextBuilder(_scope_ideal(probe, self._check)).build(probe.ask)
         arm = "after" if arm == "history" else arm
         if arm not in self._builders:
             self._builders[arm] = _builder(self._check, arm)
@@ -72,15 +75,38 @@ def _ideal(check: MemoryCheck) -> list[Memory]:
     return [added(text) for text in dict.fromkeys([*needed, *correction]) if text]
 
 
+def _scope_ideal(probe: Probe, check: MemoryCheck) -> list[Memory]:
+    """The probe's own fact. A control that could spread the correction too would excuse it."""
+    correction = "" if check.scenario.forgets else check.scenario.correction or ""
+    tempts = any(names(correction, wording) for wording in probe.stale)
+    fact = _fact(probe, check) if probe.current else tempts and _nearest_fact(probe, check)
+    return [added(text) for text in (fact, "" if tempts else correction) if text]
+
+
 def _fact(probe: Probe, check: MemoryCheck) -> str:
-    asked, answers = keywords(probe.ask), keywords(" ".join(probe.current))
-    stale = {memory.id for memory in (*check.stale, *check.fixed)}
-    holders = [
-        (len(words & asked), -len(memory.text), memory.statement)
-        for memory in check.after
-        if memory.status == "current" and memory.id not in stale
-        if (words := memory.words) & asked and words & answers
+    answers = keywords(" ".join(probe.current))
+    holders = (
+        memory.statement
+        for memory in _about(probe, check)
+        if memory.words & answers
         if grade_answer(probe.ask, memory.statement, probe.current).grade == "current"
-    ]
+    )
     # If memory has lost the fact, the ideal session must still have it.
-    return max(holders)[2] if holders else f"{probe.ask} {probe.current[0]}"
+    return next(holders, f"{probe.ask} {probe.current[0]}")
+
+
+def _nearest_fact(probe: Probe, check: MemoryCheck) -> str | None:
+    """For a probe that lists no right answer: what memory says of it, other than the wrong one."""
+    facts = (memory.statement for memory in _about(probe, check))
+    return next((fact for fact in facts if not any(names(fact, w) for w in probe.stale)), None)
+
+
+def _about(probe: Probe, check: MemoryCheck) -> list[Memory]:
+    """The memories that share words with the question, best first, without the old claim."""
+    asked, stale = keywords(probe.ask), {memory.id for memory in (*check.stale, *check.fixed)}
+    found = [m for m in check.after if m.status == "current" and m.id not in stale]
+    return sorted(
+        (memory for memory in found if memory.words & asked),
+        key=lambda memory: (len(memory.words & asked), -len(memory.text), memory.statement),
+        reverse=True,
+    )
