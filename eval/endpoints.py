@@ -1,8 +1,10 @@
 """Models behind an address, asked through their makers' clients."""
 
 import re
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from concurrent.futures import Future
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -85,9 +87,9 @@ class Endpoint(ABC):
         # Sessions are masked already. This is the one way out, so it does not rely on that.
         turns = [Turn(role, masked(text)) for role, text in turns]
         try:
-            reply = self._send(turns)
-        except self._maker.APITimeoutError as error:
-            problem = f"{self._host} did not answer within {self._timeout:g} seconds."
+            reply = self._send_in_time(turns)
+        except (self._maker.APITimeoutError, TimeoutError) as error:
+            problem = f"{self._host} did not answer within {self._timeout:g} seconds (--timeout)."
             raise BusyError(problem, False, None) from error
         except self._maker.APIConnectionError as error:
             problem = f"Could not connect to {self._host}. Check the address, and that it is up."
@@ -107,6 +109,19 @@ class Endpoint(ABC):
                 "session. Give the model a larger context."
             )
         return self._without_key(reply.text)
+
+    def _send_in_time(self, turns: Sequence[Turn]) -> _Reply:
+        """The client times each read, so a server that trickles bytes would never time out."""
+        reply: Future[_Reply] = Future()
+
+        def send() -> None:
+            try:
+                reply.set_result(self._send(turns))
+            except Exception as error:
+                reply.set_exception(error)
+
+        threading.Thread(target=send, daemon=True).start()
+        return reply.result(self._timeout)
 
     @abstractmethod
     def _connect(self, **options: Any) -> Any: ...
