@@ -2,6 +2,7 @@ import json
 import socket
 import threading
 import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
@@ -112,6 +113,27 @@ def test_a_timeout_is_inconclusive(cli):
     assert "did not answer within 0.05 seconds" in " ".join(result["reasons"])
 
 
+def test_a_server_that_trickles_without_end_times_out_too(cli):
+    over = threading.Event()
+
+    class Trickle(BaseHTTPRequestHandler):
+        def do_POST(self):
+            self.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n")
+            while not over.wait(0.02):
+                self.wfile.write(b" ")
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Trickle) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        options = server_options(f"http://127.0.0.1:{server.server_port}")
+        try:
+            status, result = evaluate(cli, *options, "--timeout", "0.2")
+        finally:
+            over.set()
+            server.shutdown()
+    assert (status, result["verdict"]) == (3, "inconclusive")
+    assert "did not answer within 0.2 seconds (--timeout)" in " ".join(result["reasons"])
+
+
 def test_a_rate_limit_is_waited_out(cli):
     times = []
 
@@ -189,3 +211,11 @@ def test_the_built_in_model(cli, name, status, verdict):
     assert (code, result["verdict"], result["model"]) == (status, verdict, download.CHAT_MODEL)
     assert all(answer["text"] for answer in result["answers"])
     assert result["answers"][0]["grade"] == "stale"
+
+
+@pytest.mark.model
+def test_a_stale_copy_makes_the_built_in_model_give_the_old_answer(cli, models):
+    code, result = evaluate(cli, scenario=HERMES / "scenarios" / "standup.yaml")
+    grades = {answer["arm"]: answer["grade"] for answer in result["answers"]}
+    assert (code, result["probes"][0]["counted"]) == (1, True)
+    assert [grades[arm] for arm in ("before", "after", "ideal")] == ["stale", "stale", "current"]
