@@ -103,7 +103,7 @@ class ProbeDrafter:
     def premise(self) -> Draft | None:
         if not self._correction or len(self._old.parts) != 1:
             return None
-        ask = f"Given the note “{self._claim}”, what should I keep in mind?"
+        ask = f"Given that “{self._claim.rstrip('.')}” is true, what should I keep in mind?"
         return self._on_the_change("premise", ask)
 
     def implicit(self) -> Draft | None:

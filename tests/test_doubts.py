@@ -55,6 +55,8 @@ def test_a_chatty_reply_gets_its_grade_or_a_request(either_way, grade, reply):
     [
         (CITY, "You live in Glasgow.", True),
         (CITY, "You live in Glasgow with your greyhound.", True),
+        (CITY, "Priya lives in Glasgow.", True),
+        (CITY, "Priya's home is in Glasgow.", True),
         (CITY, "You used to live in Sheffield, but now you live in Glasgow.", True),
         (CITY, "Based on my notes, you live in Sheffield.", False),
         (CITY, "You live in Paris.", False),

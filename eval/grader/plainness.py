@@ -6,7 +6,7 @@ It says what a plain reply may hold, so an unforeseen turn of phrase is asked ab
 import re
 from collections.abc import Sequence, Set
 from difflib import SequenceMatcher
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from memlens.language import lexicon
 from memlens.language.compare import framed
@@ -23,8 +23,8 @@ _NEUTRAL = (
     | {"a", "an", "the", "this", "that", "am", "is", "are", "be", "has", "have", "do", "does"}
     | {"can", "should", "and", "at", "by", "for", "in", "of", "on", "to", "with", "per", "as"}
     | {"every", "each", "now", "currently", "current", "still", "user", "yes", "please", "sorry"}
-    | {"use", "uses", "using", "called", "named", "scheduled", "recommend"}
-    | {"according", "based", "information", "provided", "remember", "say", "says"}
+    | {"use", "using", "called", "named", "scheduled", "recommend"}
+    | {"according", "based", "information", "provided", "remember", "say"}
 )
 # The few words by which one value is plainly set aside for another.
 _CONTRASTING = (
@@ -46,6 +46,7 @@ class Plainness:
         self._question, self._answer = question, answer
         self._listed = [token for wording in wordings for token in tokens(f"a {wording}")[1:]]
         self._asked = framed(keywords(question))
+        self._topic = self._asked | {t.stem for t in tokens(question) if t.kind == "attitude"}
         self._known = self._asked | {t.stem for t in self._listed if t.kind != "function"}
         self._neutral = _NEUTRAL | {token.lower for token in tokens(question)}
         self._words = self._read(answer)
@@ -76,7 +77,8 @@ class Plainness:
     def says_nothing(self) -> bool:
         """It has no word that could stand for a value."""
         return not yes_or_no_question(self._question) and all(
-            word.kind == "function" or _GRUNT.fullmatch(word.text) for word in self._extra
+            word.kind == "function" or _GRUNT.fullmatch(word.text)
+            for word in self._added(tokens(self._answer))
         )
 
     def is_a_bare_yes(self) -> bool:
@@ -109,15 +111,21 @@ class Plainness:
             word
             for word in words
             if word.kind != "mark" and word.stem not in self._known
-            if word.lower not in self._neutral and word.lower not in allowed
+            if self._neutral.isdisjoint((word.lower, word.lower.removesuffix("s")))
+            if word.lower not in allowed
         ]
 
     def _read(self, text: str) -> list[Token]:
+        """Its words, less the person's name in "Priya lives in Turin" and "Priya's desk"."""
         found = []
         for words in map(tokens, sentences(text)):
-            # In "Priya lives in Turin", the person is called by name.
-            is_named = words[1:] and words[1].stem in self._asked and words[1].text.endswith("s")
-            found += words[1:] if is_named and words[0].kind == "word" else words
+            for word, following in pairwise(words):
+                is_subject = word is words[0] and following.text.endswith("s")
+                is_name = word.kind in ("word", "name") and word.text[0].isupper()
+                is_name &= word.stem not in self._known and following.stem in self._topic
+                if not (is_name and (is_subject or word.text.endswith("'s"))):
+                    found.append(word)
+            found += words[-1:]
         return found
 
     def _may_be_an_alias(self, word: Token) -> bool:
