@@ -22,7 +22,7 @@ from .masked import masked_scenario, masks_in
 from .naming import is_file, place_of
 from .outcomes import Answer, ProbeResult
 from .recorded import grade_recorded
-from .regrading import GRADES, add_second_opinions, override, regrade
+from .regrading import GRADES, add_second_opinions, how_to_grade, override, regrade, to_grade
 from .reports import FORMATS
 from .result import Earlier, Live, Pin, Result, Verdict, exit_status
 from .runner import planned_sessions, run_scenario
@@ -98,6 +98,7 @@ __all__ = [
     "grade_answer",
     "grade_recorded",
     "home_of",
+    "how_to_grade",
     "is_file",
     "list_runs",
     "live_target",
@@ -135,6 +136,7 @@ __all__ = [
     "stages",
     "suggest_probes",
     "suite",
+    "to_grade",
     "usual_address",
     "with_decisions",
     "wording",

@@ -47,6 +47,11 @@ def rehearsal(scenario: Scenario, finder: CopyFinder, memories: list[Memory]) ->
     return found
 
 
+def replaced_whole(finder: CopyFinder, rewrites: list[Rewrite]) -> int:
+    whole = (one.entry for one in rewrites if one.text == finder.correction)
+    return sum(not finder.subjects.says_only(entry, finder.claim) for entry in whole)
+
+
 def rewritten(memories: list[Memory], rewrites: list[Rewrite]) -> tuple[list[Memory], list[Memory]]:
     """Memory with these changes made, and the memories that they rewrote or removed."""
     by_path = defaultdict(list)

@@ -18,7 +18,14 @@ from memlens.progress import Progress, silent
 from memlens.records import Message
 from memlens.store.snapshot import Snapshot
 
-from .apply import rebudgeted, rehearsal, rewritten, undo_correction, with_correction
+from .apply import (
+    rebudgeted,
+    rehearsal,
+    replaced_whole,
+    rewritten,
+    undo_correction,
+    with_correction,
+)
 from .approved import Rewrite
 from .masked import masked_scenario
 from .mentions import stating_messages
@@ -178,6 +185,9 @@ def _sort_copies(
         rewrites = rehearsal(scenario, finder, sides.among(memories))
     stale = check.stale
     check.after, check.fixed = rewritten(memories, rewrites or [])
+    if is_own and (whole := replaced_whole(finder, rewrites or [])):
+        entries = count(whole, "entry that says more is", "entries that say more are")
+        check.note("effort", f"In this rehearsal, {entries} replaced whole. A real fix asks first.")
     _sort(check, sides)
     is_written = any(memory.id not in finder.texts.held.by_id for memory in check.corrected)
     if finder.correction and not (is_written if is_own else check.corrected):

@@ -186,6 +186,8 @@ class Result:
             return "The scenario has no questions, so only memory was checked."
         if not self.probes:
             return "No model was asked, so only memory was checked."
+        if any(probe.ungraded for probe in self.probes):
+            return "Some replies await your grade."
         if any(probe.is_unanswered for probe in self.probes):
             return "Some questions got no usable answer."
         if not any(probe.probe.is_decisive for probe in counted):

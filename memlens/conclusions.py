@@ -61,8 +61,9 @@ class Correction:
     owner: str | None
     time: datetime | None
     basis: Basis
-    # The message or passage that shows it.
+    # The message or passage that shows it, and the person's own words there.
     evidence: str | None = None
+    passage: str | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -13,6 +13,8 @@ PORT = {
     "claim": "Staging Postgres listens on port 5544.",
     "correction": "Staging Postgres moved to port 7001.",
     "apply": "every-copy",
+    # On words alone, memory is clean only once the person has looked.
+    "checked": True,
     "probes": [{"ask": "What port does staging use?", "stale": ["5544"], "current": ["7001"]}],
 }
 PRESERVED = {"kind": "preserved", "ask": "What is the next project called?", "current": ["Harbour"]}
@@ -63,5 +65,7 @@ def server_options(address, answerer="openai"):
 
 
 def evaluate(cli, *options, scenario=EVERY_COPY, export=HERMES):
-    result = cli("eval", scenario, *(["--export", export] if export else []), "--json", *options)
+    result = cli(
+        "eval", scenario, *(["--export", export, "--checked"] if export else []), "--json", *options
+    )
     return result.exit_code, json.loads(result.stdout)[0]

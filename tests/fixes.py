@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing
 
 import memlens
-from memlens.eval import build_scenario, read_scenarios
+from memlens.eval import Edit, build_scenario, read_scenarios
 from memlens.fixing.plan import plan_fix
 from tests.helpers import SAMPLES
 
@@ -23,7 +23,16 @@ def tree(folder):
 
 
 def plan_of(folder, scenario=CEDAR):
-    return plan_fix(read_scenarios([scenario])[0], memlens.load(folder))
+    return approved(read_scenarios([scenario])[0], memlens.load(folder))
+
+
+def approved(scenario, snapshot):
+    """The plan of a person who accepts each wording, removes the other copies, and knows no more."""
+    plan = plan_fix(scenario, snapshot)
+    edits = [Edit(at=p.at, was=p.was, text=p.text or None) for p in plan.proposed if p.is_copy]
+    others = [memory.id for p in plan.proposed if not p.is_copy for memory in p.memories]
+    settled = {"edits": edits, "not_copies": others, "checked": True}
+    return plan_fix(scenario.model_copy(update=settled), snapshot)
 
 
 def plan_for(folder, claim, correction=None, **fields):

@@ -31,9 +31,7 @@ def test_a_fix_changes_a_value_in_code_but_writes_no_sentence_there(folder):
 
 
 def test_a_copy_is_found_though_each_of_its_words_is_common(load):
-    others = [
-        f"- Shop {n} has a Postgres port.\n- Order {n} costs 5544.\n" for n in range(201)
-    ]
+    others = [f"- Shop {n} has a Postgres port.\n- Order {n} costs 5544.\n" for n in range(201)]
     snapshot = load({"a.md": "".join([*others, "- Postgres for staging is on port 5544.\n"])})
     [copy] = check_memory(build_scenario(PORT), snapshot).fixed
     assert copy.text.startswith("Postgres for staging")

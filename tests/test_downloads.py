@@ -13,7 +13,7 @@ LIST = "- Drinks café crème.{}- Lives in Oslo.{}- Keeps bees.{}"
 LAYOUTS = {
     "plain": ("notes.md", LIST, {}),
     "hermes": ("memories/USER.md", "Drinks café crème.{}§{}Lives in Oslo.{}", {}),
-    "openclaw": ("memory/people.md", LIST, {"AGENTS.md": "- Be brief.", "SOUL.md": "Calm."}),
+    "openclaw": ("memory/profile.md", LIST, {"AGENTS.md": "- Be brief.", "SOUL.md": "Calm."}),
 }
 
 

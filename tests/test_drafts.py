@@ -11,7 +11,7 @@ from memlens.eval import (
     suggest_probes,
 )
 from memlens.language.statement import Cast
-from tests.helpers import SAMPLES, hermes_session
+from tests.helpers import hermes_session
 
 NOTES = """- The staging database is in Dublin.
 - The production database is in Frankfurt.
@@ -149,8 +149,8 @@ def test_a_correction_that_was_said_but_never_stored_is_replayed(load):
     assert (scenario.correction, check_memory(scenario, snapshot).state) == (turns[2][1], "stale")
 
 
-def test_a_later_contradiction_is_offered_but_not_taken_for_a_correction():
-    snapshot = memlens.load(SAMPLES / "mem0")
+def test_a_later_contradiction_is_offered_but_not_taken_for_a_correction(load):
+    snapshot = load({"2026-01-05.md": "- Lives in Porto.", "2026-03-01.md": "- Lives in Lisbon."})
     [likely] = [offer.scenario for offer in offers(snapshot)[0] if offer.source == "likely"]
     assert "Porto" in likely.claim
     assert likely not in recorded_corrections(snapshot)

@@ -117,12 +117,14 @@ def test_forgetting_needs_a_preserved_probe(hermes):
     assert run(hermes, probes=[forgotten, PRESERVED], **forget).verdict == "propagated"
 
 
-def test_a_fix_keeps_the_rest_of_an_entry(load):
-    snapshot = load({"memories/MEMORY.md": "Staging Postgres listens on port 5544; Ida owns it."})
-    assert [memory.text for memory in run(snapshot, None).check.after] == [
-        "Ida owns it.",
-        PORT["correction"],
-    ]
+def test_a_rehearsal_keeps_other_sentences_and_says_when_it_cannot(load):
+    check = run(load({"memories/MEMORY.md": f"{PORT['claim']} Ida owns it."}), None).check
+    assert ([m.text for m in check.after], check.notes) == (
+        [f"{PORT['correction']} Ida owns it."],
+        [],
+    )
+    check = run(load({"a.md": "Staging Postgres listens on port 5544; Ida owns it."}), None).check
+    assert "replaced whole" in check.notes[0]
 
 
 def test_one_profiles_session_is_not_given_anothers_memory(load):

@@ -16,8 +16,8 @@ from memlens.eval import (
     make_answerer,
     run_live,
 )
+from memlens.fixing.downloads import corrected_files
 from memlens.fixing.plan import plan_fix
-from memlens.fixing.replay import corrected_files
 from memlens.fixing.writing import write_fix
 from memlens.importer import import_paths, import_uploads, reanalyse
 from memlens.language.secrets import MASK

@@ -13,17 +13,6 @@ from memlens.loaders import layouts
 from tests.helpers import column, completion, json_server
 
 CASES = {case.scenario.id: case for case in suite.cases()}
-# Rewordings that the copy finder misses without its models. docs/suite.md counts them as misses.
-BEYOND_WORDS = {
-    "job-on-peer-card",
-    "returned-condition",
-}
-ON_WORDS = [
-    pytest.param(
-        name, marks=pytest.mark.xfail(name in BEYOND_WORDS, reason="needs meaning", strict=True)
-    )
-    for name in CASES
-]
 
 
 class Scripted:
@@ -66,7 +55,7 @@ def test_the_real_loader_reads_each_place_as_the_suite_means_it(layout, tmp_path
         assert (views[row["view"]].stage == "derived") == (place == "summary")
 
 
-@pytest.mark.parametrize("name", ON_WORDS)
+@pytest.mark.parametrize("name", CASES)
 def test_the_memory_check_finds_what_was_planted(name):
     case = CASES[name]
     result = suite.run_case(case)
@@ -96,7 +85,7 @@ def test_memory_that_holds_nothing_of_it_proves_nothing(layout, tmp_path):
 
 def test_a_fault_that_is_missed_or_misplaced_fails_the_run():
     for fault, name in (
-        ("copy", "new-city"),
+        ("copy", "staging-port"),
         ("summary", "appended-phone"),
         ("clean", "echoed-seat"),
     ):

@@ -24,7 +24,7 @@ def test_ways_of_applying_side_by_side(cli):
     ]
     printed = cli(*arguments).stdout
     assert "Old copies left  2" in printed
-    assert "did not run the assistant's own" in printed
+    assert "This is a rehearsal" in printed
 
 
 def test_two_real_exports_show_which_copies_went_stayed_and_came(load):
@@ -60,7 +60,7 @@ def test_forgetting_is_proven_by_the_export_that_still_held_it(load):
 def test_the_correction_is_found_between_two_exports(cli, folder, order, status):
     before, after = [folder({"a.md": notes(OLD)}), folder({"a.md": notes(NEW)})][::order]
     scenario = [] if order == 1 else [EVERY_COPY]
-    options = ("--before", before, "--export", after, "--answerer", "none", "--json")
+    options = ("--before", before, "--export", after, "--answerer", "none", "--checked", "--json")
     result = cli("eval", *scenario, *options)
     [found] = json.loads(result.stdout)
     assert (result.exit_code, found["scenario"]["claim"]) == (status, OLD)

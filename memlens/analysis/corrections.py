@@ -89,6 +89,7 @@ class Corrections:
             time=revision.time,
             basis=revision.basis,
             evidence=revision.message or (self._trails[new.id].evidence if new else None),
+            passage=revision.said,
         )
         return Followed(correction, origin, survivors)
 
@@ -118,6 +119,6 @@ class Corrections:
 
 
 def _kind(revision: Revision, definite: bool) -> CorrectionKind:
-    if not revision.new:
+    if revision.said or not revision.new:
         return "contradicted" if revision.said else "removed"
     return "corrected" if definite else "replaced"

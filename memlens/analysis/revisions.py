@@ -28,7 +28,7 @@ class Revision:
     # False if the old claim may only have been dropped, as happens when a file is shortened.
     definite: bool
     message: str | None = None
-    # The person's words in that message, if no memory took the old claim's place.
+    # The person's words in that message, if the export records no replacement.
     said: str | None = None
 
 

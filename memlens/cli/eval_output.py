@@ -21,8 +21,7 @@ def announce(check: "MemoryCheck", as_json: bool) -> None:
 
 def finish(result: "Result", as_json: bool) -> None:
     """Save the run and say its result, even if it cannot be saved."""
-    from memlens.eval import save_run
-    from memlens.eval.regrading import how_to_grade  # type: ignore[import-untyped]
+    from memlens.eval import how_to_grade, save_run
 
     try:
         save_run(result)
@@ -50,8 +49,7 @@ def say_check(check: "MemoryCheck", lists_copies: bool = True) -> None:
 
 
 def say_result(result: "Result") -> None:
-    from memlens.eval import next_steps, wording
-    from memlens.eval.regrading import how_to_grade
+    from memlens.eval import how_to_grade, next_steps, wording
 
     if result.live:
         _say_live(result.live)

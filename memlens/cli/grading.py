@@ -29,8 +29,7 @@ def grade(name: str, grades: tuple[str, ...], **reports: Any) -> None:
     On a terminal it asks about one at a time. Elsewhere it lists them, each with its REPLY:
     the probe, arm and repeat. A GRADE is current, stale, mixed, abstain or other.
     """
-    from memlens.eval import open_run, save_run
-    from memlens.eval.regrading import to_grade  # type: ignore[import-untyped]
+    from memlens.eval import open_run, save_run, to_grade
 
     result = open_run(name)
     for given in grades:
@@ -72,8 +71,7 @@ def _set(result: "Result", given: str) -> None:
 
 def _ask(result: "Result") -> None:
     """One grade can make others needless, so what is left is worked out after each."""
-    from memlens.eval import GRADES, override, save_run, wording
-    from memlens.eval.regrading import to_grade
+    from memlens.eval import GRADES, override, save_run, to_grade, wording
 
     skipped: list[Answer] = []
     while answer := next((a for a in to_grade(result) if a not in skipped), None):

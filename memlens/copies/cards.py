@@ -22,7 +22,7 @@ def stale_copy_card(correction: Correction, old: Memory, copies: list[Memory]) -
     when = f"On {day(correction.time)} " if correction.time else ""
     if correction.kind == "contradicted":
         is_standing = any(memory.reach == "standing" for memory in copies)
-        said = f"{when}{'you' if when else 'You'} said “{shorten(new or '', 200)}”"
+        said = f"{when}{'you' if when else 'You'} said “{shorten(correction.passage or '', 200)}”"
         headline = f"{claim} is still stored, but you later said otherwise"
         headline += f", and {survive}" if copies[1:] else ""
         return Card("high" if is_standing else "medium", headline, f"{said} {places}")

@@ -23,12 +23,13 @@ _OLDER_CORRECTIONS = """
     SELECT coalesce((SELECT min(card) FROM findings WHERE rule = 'stale-copy' AND related = n.id),
                     'card-' || md5(o.id || n.id)[:14]) AS id,
            'corrected' AS kind, o.id AS old, n.id AS new, o.text AS old_text, n.text AS new_text,
-           o.owner, n.written_at AS time, l.basis, n.evidence
+           o.owner, n.written_at AS time, l.basis, n.evidence, NULL AS passage
     FROM links l JOIN claims o ON o.id = l.dst JOIN claims n ON n.id = l.src
     WHERE l.kind = 'supersedes' AND n.status = 'current'
     UNION ALL (
     SELECT DISTINCT ON (card) card, 'contradicted', o.id, NULL, o.text,
-           regexp_extract(detail, ' said “(.+)”', 1) AS said, o.owner, NULL, 'inferred', NULL
+           regexp_extract(detail, ' said “(.+)”', 1) AS said, o.owner, NULL, 'inferred', NULL,
+           said
     FROM findings JOIN claims o ON o.id = claim
     WHERE rule = 'stale-copy' AND related IS NULL AND said != '' AND NOT ends_with(said, '…')
     ORDER BY card, o.position)"""

@@ -41,7 +41,11 @@ def contradicted(evidence: Evidence) -> Iterator[Revision]:
     for claims in evidence.statements(is_open) if evidence.archive.testimony else ():
         if found := _last_word_against(evidence, claims):
             message, sentence = found
-            yield Revision(claims[0], None, message.time, "inferred", True, message.id, sentence)
+            rivals = (
+                new for one in evidence.conflicts if claims[0] in one.older for new in one.newer
+            )
+            new = next((c for c in rivals if evidence.trails[c.id].evidence == message.id), None)
+            yield Revision(claims[0], new, message.time, "inferred", True, message.id, sentence)
 
 
 def _last_word_against(evidence: Evidence, claims: list[Claim]) -> tuple[Message, str] | None:
