@@ -4,6 +4,7 @@ from threading import Thread
 
 import streamlit as st
 
+from memlens.ui.access import announce
 from memlens.ui.navigation import main
 from memlens.ui.security import MIDDLEWARE
 from memlens.ui.warming import load_libraries
@@ -18,4 +19,4 @@ def dashboard() -> None:
     main()
 
 
-app = st.App(dashboard, middleware=MIDDLEWARE)
+app = st.App(dashboard, middleware=MIDDLEWARE, lifespan=announce)

@@ -7,7 +7,8 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
+from http.client import HTTPConnection
 from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
@@ -55,6 +56,9 @@ def dashboard_tab(home: Path) -> Iterator[Page]:
             )
             page.add_init_script(_WATCH)
             _wait_for(port)
+            # This leaves the cookie, and draws nothing.
+            token = (home / "dashboard" / "token").read_text()
+            page.request.get(f"/?token={token}", max_redirects=0)
             yield page
         finally:
             server.terminate()
@@ -73,8 +77,9 @@ def seconds_to_draw(page: Page) -> float:
 
 def _wait_for(port: int) -> None:
     for _ in range(PATIENCE_SECONDS * 10):
-        with socket.socket() as client:
-            if client.connect_ex(("127.0.0.1", port)) == 0:
-                return
+        with suppress(OSError), closing(HTTPConnection("127.0.0.1", port)) as connection:
+            connection.request("GET", "/_stcore/health")
+            connection.getresponse()
+            return
         time.sleep(0.1)
     raise TimeoutError("The dashboard did not start.")

@@ -10,6 +10,8 @@ from http.client import HTTPConnection
 
 from playwright.sync_api import Error, expect, sync_playwright
 
+from memlens.ui.access import address
+
 QUIET_CHROMIUM = [
     "--disable-gpu",
     "--disable-quic",
@@ -27,13 +29,15 @@ def request(port, path, host=None):
 
 
 @contextmanager
-def dashboard(command, cwd):
-    """Run a command whose last argument takes a port. Yields the port and the server's output."""
+def dashboard(command, cwd, port=None, output=None):
+    """Run a command whose last argument takes a port. Yields the port."""
     with socket.socket() as listener:
         listener.bind(("127.0.0.1", 0))
-        port = listener.getsockname()[1]
+        port = port or listener.getsockname()[1]
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    server = subprocess.Popen([*map(str, command), str(port)], cwd=cwd, env=environment)
+    server = subprocess.Popen(
+        [*map(str, command), str(port)], cwd=cwd, env=environment, stdout=output
+    )
     try:
         deadline = time.monotonic() + 90
         while not _is_up(port):
@@ -55,7 +59,7 @@ def _is_up(port):
 
 
 @contextmanager
-def browser_tab(port):
+def browser_tab(port, let_in=True):
     """Yields a page, and a list of the addresses outside the dashboard that it tried to reach."""
     program = (
         os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
@@ -71,6 +75,9 @@ def browser_tab(port):
         browser = playwright.chromium.launch(executable_path=program, args=QUIET_CHROMIUM)
         page = browser.new_page(base_url=origin, viewport={"width": 1400, "height": 1600})
         page.set_default_timeout(60_000)
+        if let_in:
+            # This leaves the cookie, and draws nothing.
+            page.request.get(address(port), max_redirects=0)
         page.route(lambda url: not url.startswith(origin), refuse)
         try:
             yield page, outside

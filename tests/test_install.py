@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 import zipfile
@@ -45,7 +46,13 @@ def test_the_main_job_runs_outside_the_checkout(source, wheel, tmp_path):
     assert (result.returncode, json.loads(result.stdout)[0]["verdict"]) == (0, "propagated")
 
     serve = [memlens, "serve", "--no-browser", "--port"]
-    with dashboard(serve, tmp_path) as port, browser_tab(port) as (page, outside):
+    with (
+        (printed := tmp_path / "printed.txt").open("w") as output,
+        dashboard(serve, tmp_path, output=output) as port,
+        browser_tab(port, let_in=False) as (page, outside),
+    ):
+        [address] = re.findall(r"http://\S+", printed.read_text())
+        page.goto(address)
         page.goto("/import")
         page.get_by_text("Muse", exact=True).locator("visible=true").click()
         page.get_by_role("button", name="Open the Muse sample").click()
