@@ -2,10 +2,11 @@
 
 import hmac
 import re
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
-from functools import cache
+from functools import cache, lru_cache
 from operator import attrgetter
 from pathlib import Path
 from secrets import token_hex
@@ -15,18 +16,17 @@ from filelock import FileLock
 
 from memlens import home
 from memlens.language import secrets
-from memlens.language.secrets import DOT, LONGEST_TAG, MASK, SHORTEST_TAG, TAG_LETTERS
-from memlens.packing import text_column
-from memlens.parallel import in_parallel
+from memlens.language.secrets import Found, find_secrets
+from memlens.language.secrets.masks import DOT, LONGEST_TAG, MASK, PERSONAL, TAG_LETTERS
 from memlens.progress import Progress, silent
 from memlens.prompting import Span
-from memlens.records import Records
-from memlens.spans import merged
+from memlens.records import Claim, File, Passage, Records
+from memlens.spans import Lines, merged, overlap
 
 # A secret's repeats are looked for by its first characters, so that one cut short is found too.
 HEAD = 8
 MOST_FOLLOWED = 500
-SURE_LENGTH = 6
+SHORTEST_KNOWN, SURE_LENGTH, LONG = 4, 6, 16
 ROWS_AT_A_TIME = 5_000
 # These name things. Every other field that holds a string is masked, in every table.
 _NAMES = {
@@ -35,87 +35,158 @@ _NAMES = {
 }
 
 
+# Secrets, each with whether it is a personal number.
+Known = dict[str, bool]
+
+
 def masked(text: str, like: str = "") -> str:
     """The text at the same length, less its secrets and those that are masked in `like`."""
-    return _with_masks(text, [*secrets.find_secrets(text), *_under(set(MASK.findall(like)), text)])
+    return _with_masks(text, find_secrets(text) | dict(_under(set(MASK.findall(like)), text)))
 
 
 def secrets_in(*texts: str) -> list[str]:
-    return [text[start:end] for text in texts for start, end in secrets.find_secrets(text)]
+    return [text[start:end] for text in texts for start, end in sorted(find_secrets(text))]
+
+
+def known_in(text: str, heading: str | None = None) -> Known:
+    return _known(text, find_secrets(text, heading))
+
+
+def masker(known: Known) -> Callable[[str, str | None], str]:
+    """Masks a text under its heading, and in it every repeat of these secrets."""
+    repeats = _Repeats(known, len(known))
+    return lambda text, heading: _with_masks(text, repeats.find(text) | find_secrets(text, heading))
 
 
 def mask_records(records: Records, progress: Progress = silent) -> None:
     """Mask all that was read from an export, before any of it is analysed or stored."""
-    known: dict[str, None] = {}
-    for claim in records.claims:
-        if bare := secrets.bare_secret(claim.text, claim.context):
-            known[claim.text[slice(*bare)]] = None
-            claim.text = _with_masks(claim.text, [bare])
-    for row, name in _matching(records, secrets.CUE, progress):
-        text = getattr(row, name)
-        spans = secrets.find_secrets(text)
-        known |= dict.fromkeys(text[start:end] for start, end in spans)
-        setattr(row, name, _with_masks(text, spans))
+    known: Known = {}
+    by_path = defaultdict(list)
+    rows: list[Claim | Passage] = [*records.claims, *records.passages]
+    for row in rows:
+        by_path[row.path].append(row)
+    for file in records.files:
+        if file.text:
+            known |= _mask_file(file, file.text, by_path[file.path])
+    read = {file.path for file in records.files if file.text}
+    for row in rows:
+        if row.path not in read:
+            known |= _mask_field(row, "text", _in_statement(row))
+    # Every message of a chat has the same title.
+    find = lru_cache(1)(find_secrets)
+    for row, name, text in _texts(records, progress):
+        is_done = name == "text" and isinstance(row, File | Claim | Passage)
+        if not is_done and (found := find(text)):
+            known |= _mask_field(row, name, found)
     mask_repeats(records, known, progress)
 
 
-def mask_repeats(records: Records, known: Iterable[str], progress: Progress = silent) -> None:
+def mask_repeats(records: Records, known: Known, progress: Progress = silent) -> None:
     """Mask these secrets wherever they stand with no label to give them away."""
-    by_head = defaultdict(list)
-    for secret in list(filter(_is_telling, known))[:MOST_FOLLOWED]:
-        by_head[secret[:HEAD]].append(secret)
-    heads = re.compile("|".join(map(re.escape, by_head)))
-    for row, name in _matching(records, heads.pattern, progress) if by_head else ():
-        text = getattr(row, name)
-        found = {secret for head in set(heads.findall(text)) for secret in by_head[head]}
-        setattr(row, name, _with_masks(text, list(_repeats(text, found))))
+    repeats = _Repeats(known, MOST_FOLLOWED)
+    for row, name, text in _texts(records, progress) if repeats.are_any else ():
+        if found := repeats.find(text):
+            _mask_field(row, name, found)
 
 
 def hidden_in(shown: str, original: str) -> list[str] | None:
     """The secrets under a text's masks. None if it is not `original`, masked."""
-    spans = [found.span() for found in MASK.finditer(shown)]
-    hidden = [(start, end) for start, end in spans if shown[start:end] != original[start:end]]
+    masks = list(MASK.finditer(shown))
+    hidden = {
+        mask.span(): secrets.is_personal(mask[0])
+        for mask in masks
+        if mask[0] != original[slice(*mask.span())]
+    }
     if _with_masks(original, hidden) != shown:
         return None
     # What reads as a mask in the original is the person's own text, and stands for itself.
-    return [original[start:end] for start, end in spans]
+    return [original[slice(*mask.span())] for mask in masks]
 
 
 def unmasked(text: str, known: Iterable[str]) -> str | None:
     """None if a mask stands for none of the `known` secrets, or for more than one."""
     by_mask = defaultdict(set)
     for secret in known:
-        by_mask[secret if MASK.fullmatch(secret) else _mask(secret)].add(secret)
+        for mask in [secret] if MASK.fullmatch(secret) else _masks(secret):
+            by_mask[mask].add(secret)
     if any(len(by_mask[mask]) != 1 for mask in MASK.findall(text)):
         return None
     return MASK.sub(lambda found: min(by_mask[found[0]]), text)
 
 
-def _under(masks: set[str], text: str) -> Iterator[Span]:
+def _known(text: str, found: Found) -> Known:
+    return {text[start:end]: is_personal for (start, end), is_personal in found.items()}
+
+
+def _mask_field(row: object, name: str, found: Found) -> Known:
+    text = getattr(row, name)
+    if found:
+        setattr(row, name, _with_masks(text, found))
+    return _known(text, found)
+
+
+def _mask_file(file: File, text: str, rows: Sequence[Claim | Passage]) -> Known:
+    """A file shows labels that its statements lack, and the reverse, so they share masks."""
+    lines, in_file = Lines(text), find_secrets(text)
+    spans = sorted(in_file)
+    known: Known = {}
+    for row in rows:
+        start, end = lines.region(row.line, row.end_line) if row.line else (0, 0)
+        own = spans[bisect_left(spans, (start,)) : bisect_left(spans, (end,))]
+        shared = _known(text, {span: in_file[span] for span in own})
+        found = _in_statement(row)
+        if not (shared or found):
+            continue
+        # A fix needs the same masks in both, so where they differ the file's reading stands.
+        if theirs := _whole_words(shared, row.text, 0, len(row.text)):
+            found = theirs | {one: found[one] for one in found if not overlap(one, theirs)}
+        for span, kind in _whole_words(_known(row.text, found), text, start, end).items():
+            in_file.setdefault(span, kind)
+        known |= _mask_field(row, "text", found)
+    return known | _mask_field(file, "text", in_file)
+
+
+def _in_statement(row: Claim | Passage) -> Found:
+    return find_secrets(row.text, row.context if isinstance(row, Claim) else None)
+
+
+def _whole_words(known: Known, text: str, start: int, end: int) -> Found:
+    return {
+        found.span(): is_personal
+        for secret, is_personal in known.items()
+        for found in re.compile(rf"(?<![A-Za-z0-9]){re.escape(secret)}(?![A-Za-z0-9])").finditer(
+            text, start, end
+        )
+    }
+
+
+def _under(masks: set[str], text: str) -> Iterator[tuple[Span, bool]]:
     """Where the text holds what these masks stand for."""
-    for length in set(map(len, masks)):
+    for length in {len(mask) for mask in masks if len(mask) >= SHORTEST_KNOWN}:
         for piece in re.finditer(rf"(?<!\w)(?=([^\s{DOT}].{{{length - 1}}})(?!\w))", text):
             # A short mask has too few letters to tell its secret from every short word.
-            may_be = length >= SURE_LENGTH or re.fullmatch(r"\w*\d\w*", piece[1])
-            if may_be and _mask(piece[1]) in masks:
-                yield piece.span(1)
+            if length >= SURE_LENGTH or re.fullmatch(r"\w*\d\w*", piece[1]):
+                for mask in masks.intersection(_masks(piece[1])):
+                    yield piece.span(1), secrets.is_personal(mask)
 
 
-def _with_masks(text: str, spans: list[Span]) -> str:
+def _with_masks(text: str, found: Mapping[Span, bool]) -> str:
     pieces, at = [], 0
-    for start, end in merged(spans):
-        pieces += [text[at:start], _mask(text[start:end])]
+    for start, end in merged(found):
+        pieces += [text[at:start], _masks(text[start:end])[found.get((start, end), False)]]
         at = end
     return "".join([*pieces, text[at:]])
 
 
-def _mask(secret: str) -> str:
+def _masks(secret: str) -> tuple[str, str]:
+    """Its mask as a secret, and as a personal number."""
     # The digest is keyed, so that a short secret cannot be guessed from its tag in a report.
     message = secret.lstrip(DOT).encode("utf-8", "replace")
     digest = hmac.digest(_tag_key(home.folder("masks") / "key"), message, "sha256")
-    letters = max(SHORTEST_TAG, min(len(secret) - 1, LONGEST_TAG))
+    letters = min(len(secret) - 1, LONGEST_TAG)
     tag = "".join(TAG_LETTERS[byte % len(TAG_LETTERS)] for byte in digest[:letters])
-    return tag.rjust(len(secret), DOT)
+    mask = tag.rjust(len(secret), DOT)
+    return mask, mask[:-1] + PERSONAL
 
 
 @cache
@@ -126,40 +197,41 @@ def _tag_key(path: Path) -> bytes:
         return path.read_bytes()
 
 
-def _is_telling(secret: str) -> bool:
-    """Elsewhere, a PIN or a password such as "postgres" is likelier to be a number or a word."""
-    is_odd = re.search(r"\d", secret) and not secret.isdecimal()
-    return len(secret) >= (HEAD if is_odd else secrets.SHORTEST_KEY)
+class _Repeats:
+    def __init__(self, known: Known, most: int) -> None:
+        self._known = known
+        self._followed = list(filter(self._is_telling, known))[:most]
+        self.are_any = bool(self._followed)
+        self._heads = secrets.pattern_set(re.escape(one[:HEAD]) for one in self._followed)
+
+    def find(self, text: str) -> Found:
+        found = {}
+        for number in self._heads.Match(text.encode("utf-8", "replace")) or ():
+            secret = self._followed[number]
+            whole = re.finditer(re.escape(secret), text)
+            cut_short = re.finditer(rf"{re.escape(secret[:HEAD])}.{{0,100}}?(?=…|\.\.\.)", text)
+            for one in (*whole, *cut_short):
+                if secret.startswith(one[0]):
+                    found[one.span()] = self._known[secret]
+        return found
+
+    def _is_telling(self, secret: str) -> bool:
+        """Elsewhere, a PIN or a password such as "postgres" is likelier a number or a word."""
+        is_odd = re.search(r"\d|\w[!@#$%&*]", secret) and not secret.isdecimal()
+        return len(secret) >= (HEAD if is_odd or self._known[secret] else LONG)
 
 
-def _repeats(text: str, known: Iterable[str]) -> Iterator[Span]:
-    for secret in known:
-        yield from (found.span() for found in re.finditer(re.escape(secret), text))
-        cut_short = re.finditer(rf"{re.escape(secret[:HEAD])}.{{0,100}}?(?=…|\.\.\.)", text)
-        yield from (found.span() for found in cut_short if secret.startswith(found[0]))
-
-
-def _matching(records: Records, pattern: str, progress: Progress) -> Iterator[tuple[Any, str]]:
-    """Each row and field whose text matches, found by RE2: Python's `re` is many times slower."""
-    import pyarrow.compute as pc
-
-    def scan(batch: tuple[list[Any], str]) -> list[tuple[Any, str]]:
-        rows, name = batch
-        hits = pc.match_substring_regex(text_column(rows, name), pattern)
-        return [(rows[number], name) for number in pc.indices_nonzero(hits).to_pylist()]
-
+def _texts(records: Records, progress: Progress) -> Iterator[tuple[Any, str, str]]:
+    """Each row, with the name and the text of each of its fields."""
     # Memory's secrets come before those of conversations, should there be too many to follow.
     tables = sorted((table.name for table in fields(records)), key="messages".__eq__)
-    batches = (
-        (rows[at : at + ROWS_AT_A_TIME], name)
-        for rows in (getattr(records, table) for table in tables if table != "views")
-        for name in (_text_fields(type(rows[0])) if rows else ())
-        if any(map(attrgetter(name), rows))
-        for at in range(0, len(rows), ROWS_AT_A_TIME)
-    )
-    for found in in_parallel(scan, batches):
-        progress("Masking passwords and keys", 1.0)
-        yield from found
+    for rows in (getattr(records, table) for table in tables if table != "views"):
+        for name in _text_fields(type(rows[0])) if rows else ():
+            for at in range(0, len(rows), ROWS_AT_A_TIME):
+                progress("Masking passwords and keys", 1.0)
+                some = rows[at : at + ROWS_AT_A_TIME]
+                texts = zip(some, map(attrgetter(name), some), strict=True)
+                yield from ((row, name, text) for row, text in texts if text)
 
 
 def _text_fields(row_type: type) -> Sequence[str]:

@@ -9,7 +9,7 @@ from typing import IO
 
 from memlens.errors import MemlensError
 from memlens.language.secrets import DOT
-from memlens.masking import mask_repeats, masked, secrets_in
+from memlens.masking import known_in, mask_repeats, masked
 from memlens.pipeline import read_paths
 from memlens.progress import silent
 from memlens.records import Claim, Records
@@ -60,7 +60,7 @@ def _stored(name: str) -> tuple[str, list[Claim]] | None:
 
 def _share_masks(records: Records, text: str) -> str:
     """Mask the list's secrets in the records, and return the list with theirs masked."""
-    mask_repeats(records, secrets_in(text))
+    mask_repeats(records, known_in(text))
     return masked(text, like=" ".join(m.text for m in records.messages if DOT in m.text))
 
 

@@ -7,6 +7,7 @@ from memlens.analysis.rules import (
     later_words,
     loading,
     overreach,
+    private,
     templates,
     upkeep,
 )
@@ -27,7 +28,8 @@ _RULES = (
     grounding.broken_references,
     loading.cut,
     junk.junk,
-    upkeep.secrets,
+    private.secrets,
+    private.personal_data,
     upkeep.expired,
     upkeep.duplicates,
 )

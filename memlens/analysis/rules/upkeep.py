@@ -1,4 +1,4 @@
-"""Memory that should be cleared out: secrets, past deadlines and repeats."""
+"""Memory that should be cleared out: past deadlines and repeats."""
 
 import re
 from collections import defaultdict
@@ -7,9 +7,7 @@ from datetime import datetime, timedelta
 
 from memlens.analysis.rules.base import Evidence, card, quoted, severity_of
 from memlens.conclusions import APPROVED_RULE
-from memlens.language.bulk import matching
 from memlens.language.dates import day, find_date
-from memlens.language.secrets import CUE, DOT, bare_secret, has_secret
 from memlens.language.sentences import count
 from memlens.language.timing import last_day
 from memlens.language.words import keywords
@@ -22,23 +20,6 @@ SHARE_OF_REPEAT = 0.6
 WORDINGS_TRIED = 20
 _PATH = re.compile(r"(?<![\w.~/-])[\w.~-]*/[\w./~-]+", re.ASCII)
 _OVER = re.compile(r"\b(?:completed|done|archived?|history|past)\b|已完成|归档|完了|완료", re.I)
-
-
-def secrets(evidence: Evidence) -> Iterator[Finding]:
-    by_file: dict[str, list[Claim]] = defaultdict(list)
-    stored = evidence.corpus.records.claims
-    cued = matching(f"{DOT}|{CUE}", (claim.text for claim in evidence.corpus.pace.each(stored)))
-    for claim, is_cued in zip(stored, cued, strict=True):
-        if (is_cued and has_secret(claim.text)) or bare_secret(claim.text, claim.context):
-            by_file[claim.path].append(claim)
-    for claims in by_file.values():
-        # The finding does not quote the memory, so that reports do not spread the secret.
-        headline = f"What looks like a password or a key is stored in {claims[0].path}"
-        detail = (
-            "It is masked here, but your assistant's own file still holds it, and sends it to the "
-            "model. Remove it there, and change the secret."
-        )
-        yield from card("secret", "high", claims, headline, detail)
 
 
 def expired(evidence: Evidence) -> Iterator[Finding]:
