@@ -87,7 +87,7 @@ def run_live(
     asker = Asker(scenario, progress, masks_in(snapshot))
     try:
         with scratch_space(remove_remote) as scratch:
-            bench = Bench(options, scratch, asker.tick)
+            bench = Bench(options, scratch, asker.tick, imported=_imported(snapshot))
             driver = target.start(bench)
             asker.step("Copying the memory")
             with open_paths(paths, meaningful_folders()) as export:
@@ -174,6 +174,11 @@ class _Replay:
             return open_export(folder)
         except NotAnExportError as error:
             raise AnswerError(f"The scratch copy holds nothing to read. {error}") from error
+
+
+def _imported(snapshot: Snapshot | None) -> list[str]:
+    rows = snapshot.rows("SELECT path FROM files WHERE outcome = 'read'") if snapshot else []
+    return [row["path"] for row in rows]
 
 
 def _settings(options: Options) -> Settings:

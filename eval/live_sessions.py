@@ -50,7 +50,7 @@ class Asker:
                 try:
                     text = masked(self._answer(memory, outcome, arm), self._masks)
                 except AnswerError as problem:
-                    error = masked(str(problem))
+                    error = masked(str(problem), self._masks)
                     self._late += [error] * isinstance(problem, LateError)
                 answer = Answer(probe=number, arm=arm, repeat=repeat, text=text, error=error)
                 outcome.answers.append(graded(answer, outcome.probe))

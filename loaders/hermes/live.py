@@ -38,7 +38,7 @@ class _Driver:
         own = live_home.memory_settings(export, root)
         provider = self._chosen_provider(export, root, own["memory"].get("provider"))
         home = self._home(own, provider)
-        live_home.copy_memory(export, root, home.folder, provider)
+        live_home.copy_memory(self.bench, export, root, home.folder, provider)
         if not self._server:
             return home
         self.bench.note(

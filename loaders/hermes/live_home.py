@@ -10,7 +10,7 @@ from typing import Any
 
 from memlens.errors import AnswerError
 from memlens.live.copying import copy_files
-from memlens.live.target import KEY_VARIABLE, Options, Role, Turns
+from memlens.live.target import KEY_VARIABLE, Bench, Options, Role, Turns
 from memlens.reading.decode import as_list, as_mapping, as_text
 from memlens.reading.export import Export
 from memlens.reading.safe_yaml import parse_yaml
@@ -33,10 +33,12 @@ _RECALL = (
 _ROLES: dict[str, Role] = {"user": "user", "assistant": "assistant", "tool": "tool"}
 
 
-def copy_memory(export: Export, root: str, folder: Path, provider: str) -> None:
+def copy_memory(bench: Bench, export: Export, root: str, folder: Path, provider: str) -> None:
     # Files that were given one by one lie outside their folder.
-    copy_files(export, root, folder / "memories", lambda path: path in ("MEMORY.md", "USER.md"))
-    copy_files(export, root, folder, lambda path: _is_memory(path, provider))
+    copy_files(
+        bench, export, root, folder / "memories", lambda path: path in ("MEMORY.md", "USER.md")
+    )
+    copy_files(bench, export, root, folder, lambda path: _is_memory(path, provider))
 
 
 def _is_memory(path: str, provider: str) -> bool:

@@ -11,7 +11,7 @@ from memlens.errors import AnswerError, MemlensError
 from memlens.live.programs import wait_until
 from memlens.live.target import Bench, Reply, Turns, with_earlier
 from memlens.reading.decode import as_list, as_mapping, as_text
-from memlens.reading.export import Export
+from memlens.reading.export import Export, open_paths
 from memlens.reading.service import segment
 
 from ..replies import Row, rows_of
@@ -34,10 +34,15 @@ class Server:
         self.call("GET", "/health")
 
     def copy(self, export: Export, owner: str | None) -> "Bank":
-        if own := self.bench.options.bank:
-            return self.clone(own)
-        archive = self.bench.scratch.folder() / "bank.zip"
-        repack(export, owner, archive)
+        if not (own := self.bench.options.bank):
+            return self._restored(repack(self.bench, export, owner))
+        # A clone holds the bank's secrets, so it serves only to get a zip that can be masked.
+        with self.bench.scratch.passing_folder() as folder:
+            self.clone(own).export(folder)
+            with open_paths([folder], frozenset()) as cloned:
+                return self._restored(repack(self.bench, cloned, None))
+
+    def _restored(self, archive: Path) -> "Bank":
         # A restore is recorded against a bank that exists already.
         host, bank = self._created(), self._reserved()
         with archive.open("rb") as stream:

@@ -1,11 +1,12 @@
 """Finds a bank's zip in an export, and makes it safe to restore."""
 
 import re
-import zipfile
 from pathlib import Path
 
 from memlens.errors import MemlensError
-from memlens.live.copying import choose
+from memlens.live.copying import choose, copy_files
+from memlens.live.masked_files import pack_zip
+from memlens.live.target import Bench
 from memlens.reading.decode import as_mapping, as_text
 from memlens.reading.export import Export, folder_of, name_of
 
@@ -14,8 +15,8 @@ from .files import ARCHIVES, WEBHOOKS
 _ARCHIVE = re.compile(ARCHIVES, re.IGNORECASE)
 
 
-def repack(export: Export, owner: str | None, archive: Path) -> None:
-    """The bank's zip without its webhooks, whose addresses an export must not get to choose."""
+def repack(bench: Bench, export: Export, owner: str | None) -> Path:
+    """The bank's zip, masked, and without webhooks, whose addresses an export must not choose."""
     export.open_inner_archives([path for path in export.paths if _ARCHIVE.fullmatch(name_of(path))])
     manifests = {
         p: as_mapping(export.json(p)) for p in export.paths if name_of(p) == "manifest.json"
@@ -28,8 +29,7 @@ def repack(export: Export, owner: str | None, archive: Path) -> None:
     if not roots:
         raise MemlensError("This export holds no bank's zip. Add it, or name a bank with --bank.")
     root = choose(roots, owner, "bank")
-    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as packed:
-        for path in export.under(root):
-            if name_of(path).lower() != WEBHOOKS:
-                with export.stream(path) as stream:
-                    packed.writestr(path[len(root) :], stream.read())
+    with bench.scratch.passing_folder() as folder:
+        copy_files(bench, export, root, folder, lambda path: name_of(path).lower() != WEBHOOKS)
+        pack_zip(folder, archive := bench.scratch.folder() / "bank.zip")
+    return archive

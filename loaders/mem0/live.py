@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from memlens.errors import AnswerError, MemlensError
-from memlens.live.copying import choose
+from memlens.live.copying import choose, masking_for
+from memlens.live.masked_data import masked_data
 from memlens.live.programs import confined, find_program, run
 from memlens.live.target import KEY_VARIABLE, Bench, Reply, Target, Turns, model_key
 from memlens.reading.decode import as_text
@@ -36,7 +37,9 @@ class _Driver:
         users = {id_: as_text(row.get("user_id")) or _NOBODY for id_, row in rows.items()}
         user = choose({name: name for name in users.values()}, owner, "user's list of memories")
         self.bench.note("Mem0 gives no answers: the model was asked with what its search returned.")
-        return self._filled(user, [row for id_, row in rows.items() if users[id_] == user])
+        masking = masking_for(self.bench, export, list(find_files(export)))
+        own = [masked_data(row, masking.text) for id_, row in rows.items() if users[id_] == user]
+        return self._filled(user, own)
 
     def holding(self, facts: Sequence[str]) -> "_Store":
         return self._filled(_NOBODY, [{"memory": fact} for fact in facts])

@@ -55,7 +55,7 @@ class _Driver:
         self._budgets = _budgets(export)
         workspace = _Workspace(self, self.bench.scratch.folder())
         # Hooks and extensions are code that would run, and a skill can name a program to install.
-        copy_files(export, root, workspace.folder, _is_memory)
+        copy_files(self.bench, export, root, workspace.folder, _is_memory)
         self.bench.note("Memory search ran on words alone, and OpenClaw did not dream.")
         return workspace
 

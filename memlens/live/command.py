@@ -18,7 +18,7 @@ class _Driver:
 
     def copy(self, export: Export, owner: str | None) -> "_Folder":
         folder = self._bench.scratch.folder()
-        copy_files(export, "", folder, lambda _path: True)
+        copy_files(self._bench, export, "", folder, lambda _path: True)
         return _Folder(self._bench, self._program, folder)
 
     def holding(self, facts: Sequence[str]) -> "_Folder":

@@ -75,6 +75,8 @@ class Bench:
     tick: Callable[[], None] = lambda: None
     # What a reader must know about how this run differs from their own set-up.
     notes: list[str] = field(default_factory=list)
+    # The files that the import read. A secret labelled in one is masked wherever it is repeated.
+    imported: Sequence[str] = ()
 
     def note(self, text: str) -> None:
         if text not in self.notes:

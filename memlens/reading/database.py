@@ -13,7 +13,7 @@ from memlens.errors import DamagedFileError
 from memlens.reading.export import Export, once
 
 COPY_ATTEMPTS = 3
-_HEADER = b"SQLite format 3\0"
+HEADER = b"SQLite format 3\0"
 # Reading every row takes a few steps for each byte. Pages that point in circles take for ever.
 _STEPS_FOR_A_BYTE, _STEPS_AT_A_TIME = 20, 10_000
 _SCHEMA = "SELECT sql FROM sqlite_master"
@@ -44,7 +44,7 @@ class Database:
 def is_database(export: Export, path: str) -> bool:
     try:
         with export.stream(path) as stream:
-            return stream.read(len(_HEADER)) == _HEADER
+            return stream.read(len(HEADER)) == HEADER
     except DamagedFileError:
         return False
 
@@ -92,12 +92,12 @@ def _private_copy(export: Export, path: str) -> Path:
     copies = _copies(export)
     if path not in copies:
         copy = export.scratch / uuid4().hex
-        _copy_at_rest(export, path, copy)
+        copy_at_rest(export, path, copy)
         copies[path] = copy
     return copies[path]
 
 
-def _copy_at_rest(export: Export, path: str, copy: Path) -> None:
+def copy_at_rest(export: Export, path: str, copy: Path) -> None:
     """A checkpoint between copying a live database and its log would lose rows, so look again."""
     log, log_copy = export.find(f"{path}-wal"), Path(f"{copy}-wal")
     for _ in range(COPY_ATTEMPTS):
