@@ -121,11 +121,11 @@ def test_requests_to_forget():
 
 def test_a_request_that_was_promised_and_never_stored(lost):
     turns = [
-        ("user", "Remember that I keep bees. Remember that my gate code is 4417."),
+        ("user", "Remember that I keep bees. Remember that my plot number is 4417."),
         ("assistant", "Got it, I'll remember."),
     ]
-    [loss] = lost(turns, "Keeps bees in the orchard.", "The gate code is 9000.")
-    assert (loss.kind, loss.text) == ("unsaved", "Remember that my gate code is 4417.")
+    [loss] = lost(turns, "Keeps bees in the orchard.", "The plot number is 9000.")
+    assert (loss.kind, loss.text) == ("unsaved", "Remember that my plot number is 4417.")
     assert "I'll remember" in loss.why
 
 

@@ -1,5 +1,6 @@
 """Which text is masked. Every key here is invented."""
 
+import re
 from itertools import islice, product
 from string import ascii_lowercase
 
@@ -8,6 +9,7 @@ import pytest
 from memlens.language.secrets import MASK, has_secret
 from memlens.masking import hidden_in, mask_records, masked, unmasked
 from memlens.records import Claim, Message, Records
+from tests.helpers import DATA, column, flagged, texts
 
 RANDOM = "q7Rw2Lk9Zt4Xc8Vb1Nm6Hs3Jd5Fg0Py7Ua2E"
 BLOCK = "-----BEGIN RSA " + "PRIVATE KEY-----{0}{1}{0}Zq8w=={0}-----END RSA PRIVATE KEY-----"
@@ -79,6 +81,71 @@ def test_the_secret_alone_is_masked_at_its_own_length(frame, secret):
     assert in_records(text) == [shown] == [masked(shown)]
     assert has_secret(shown)
     assert unmasked(shown, hidden_in(shown, text)) == text
+
+
+# One case a line, model-labelled: ⟦ ⟧ surround each secret, and ⏎ stands for a line break.
+FORMS = (DATA / "secret-forms.txt").read_text("utf-8").splitlines()
+
+
+def plain_and_wanted(form):
+    form = form.replace("⏎", "\n")
+    return re.sub("[⟦⟧]", "", form), re.sub("⟦.*?⟧", "▇", form)
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_everyday_forms_are_masked_and_their_look_alikes_are_left(form):
+    text, wanted = plain_and_wanted(form)
+    shown = masked(text)
+    assert MASK.sub("▇", shown) == wanted
+    assert masked(shown) == shown
+    assert unmasked(shown, hidden_in(shown, text)) == text
+
+
+def test_no_table_of_an_import_holds_any_of_those_secrets(load):
+    forms = [form for form in FORMS if "⟦" in form]
+    snapshot = load({f"{n}.md": plain_and_wanted(form)[0] for n, form in enumerate(forms)})
+    query = "SELECT path, text FROM claims UNION ALL SELECT path, text FROM passages"
+    for row in snapshot.rows(f"{query} UNION ALL SELECT path, text FROM records.files"):
+        form = forms[int(row["path"].removesuffix(".md"))]
+        outside = plain_and_wanted(form)[1]
+        held = [one for one in re.findall("⟦(.*?)⟧", form) if one in (row["text"] or "")]
+        assert [one for one in held if one not in outside] == []
+
+
+def test_a_file_and_its_statements_get_the_same_masks(load):
+    snapshot = load(
+        {"a.md": "# Passwords\n## Work\n- VPN: marmalade\n\n# Food\n- Likes marmalade."}
+    )
+    [whole] = column(snapshot, "SELECT text FROM records.files")
+    assert all(text in whole for text in texts(snapshot))
+    assert [MASK.sub("M", text) for text in texts(snapshot)] == ["VPN: M", "Likes marmalade."]
+
+
+def test_personal_numbers_have_a_rule_of_their_own(load):
+    notes = "- Pays with 4111 1111 1111 1111.\n- The door code is 4821.\n- Lives in flat 4821.\n"
+    snapshot = load({"notes.md": notes})
+    shown = {rule: MASK.sub("M", *flagged(snapshot, rule)) for rule in ("personal-data", "secret")}
+    assert shown == {"personal-data": "Pays with M.", "secret": "The door code is M."}
+
+
+def test_a_pattern_in_a_skill_is_no_finding(load):
+    script = r"""TOKEN=$(grep hub ~/.git-credentials | sed 's|https://[^:]*:\([^@]*\)@.*|\1|')"""
+    skill = f"---\nname: git\ndescription: Push\n---\n```bash\n{script}\n```\n"
+    snapshot = load({"memories/MEMORY.md": "Keeps bees.", "skills/git/SKILL.md": skill})
+    assert flagged(snapshot, "secret") == []
+
+
+@pytest.mark.parametrize(
+    ("start", "rest"),
+    [
+        ("", "0123456789abcdef0123456789abcdef-us12"),
+        ("SG.", f"{RANDOM[:22]}.{RANDOM}{RANDOM[:7]}"),
+        ("AccountKey=", f"{RANDOM}{RANDOM}{RANDOM[:14]}=="),
+        *((start, RANDOM) for start in ("gsk_", "xai-", "github_pat_", "GOCSPX-", "newsvc_")),
+    ],
+)
+def test_a_key_needs_no_label(start, rest):
+    assert MASK.sub("M", masked(f"Use {start}{rest} there.")) == f"Use {start}M there."
 
 
 @pytest.mark.parametrize("gap", ["\n", "\\n", " "])

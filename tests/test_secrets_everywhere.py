@@ -128,6 +128,14 @@ def test_a_password_known_by_its_heading_can_be_typed_without_it(folder):
     assert (export / "MEMORY.md").read_text("utf-8") == f"## Passwords\n- Modem: {PASSWORD}\n"
 
 
+def test_a_fix_keeps_a_card_and_its_short_code(folder):
+    line = "- Pays the Leeds gym with 4111 1111 1111 1111, CVV 737.\n"
+    export = folder({"AGENTS.md": "Be brief.", "MEMORY.md": line})
+    [stored] = [text for text in texts(memlens.load(export)) if "gym" in text]
+    write_fix(plan_for(export, stored, stored.replace("Leeds", "York")))
+    assert (export / "MEMORY.md").read_text("utf-8") == line.replace("Leeds", "York")
+
+
 def test_a_fix_keeps_a_secret_in_a_store(tmp_path):
     export = copy_of("hermes", tmp_path)
     in_store(export, f"INSERT INTO facts (content) VALUES ('The hive is in Leeds, key sk-{KEY}')")

@@ -20,7 +20,7 @@ from memlens.store.snapshot import Snapshot
 
 AT_A_TIME = 12
 MOST_EVIDENCE = 12
-_UNFIT = ("junk", "secret", "expired", "withheld")
+_UNFIT = ("junk", "secret", "personal-data", "expired", "withheld")
 _KINDS = ("preference", "boundary", "correction", "feedback")
 _HEADING = re.compile(r"preference|boundar|friction|guide|rules|style|personali[sz]ation", re.I)
 _PREFERENCE = re.compile(

@@ -32,6 +32,7 @@ GROUPS = {
     "expired": "Past its date",
     "junk": "Not a real memory",
     "secret": "Looks like a secret",
+    "personal-data": "Card, bank or identity number",
     LIVE_STATE: "Can change at any time",
 }
 _STATES: tuple[State, ...] = ("reopened", "to fix", "open", "done")

@@ -27,10 +27,11 @@ _ANYWHERE = (
 )
 _FLAG_ENDS = "(?:store|key)?pass(?:word|wd|phrase)?|pwd?|secret|token|api-?key"
 _FLAG = f"-(?:[a-z-]*-)?(?i:{_FLAG_ENDS})"
+_IN_CODE = r"(?:auth=|BasicAuth|\.login)\("
 _PIPED_TO = r"sudo -S|chpasswd|passwd|[^|\n]*--password-stdin"
 CUE = (
     rf"\b(?:{'|'.join(_OPTIONS)}) |{_ANYWHERE}|-(?i:{_FLAG_ENDS}) |\| ?(?:sudo -S|chpasswd)"
-    r"|passwd|--password-stdin|://[^\s/:@]*:[^\s/]+@| -u \S+ -p "
+    rf"|{_IN_CODE}|passwd|--password-stdin|://[^\s/:@]*:[^\s/]+@| -u \S+ -p "
 )
 
 _IN_COMMANDS = [
@@ -39,6 +40,7 @@ _IN_COMMANDS = [
 ] + [
     # Any other program. A port has no letters, and a database's name seldom a digit.
     re.compile(r" -u \S+ -p (?![\d:.]+(?:/\w+)?(?:\s|$)|-)(?=\S*\d)"),
+    re.compile(rf"""{_IN_CODE}["'][^"'\n]{{1,64}}["'], ?(?=["'])"""),
     re.compile(rf"""\becho (?:-n )?(?:["']?\w+:)?(?=[^|\n]{{1,80}}\| ?(?:{_PIPED_TO}))"""),
 ]
 # These are also written about: "the --password flag", "identified by name".

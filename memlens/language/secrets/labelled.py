@@ -44,11 +44,15 @@ _LINK = re.compile(
 )
 _SPACE = re.compile(r"""\*{0,2} (?:\*\*)?|(?<![ -~])|(?=\(["'])\(""")
 # One more word between a label and its link, or a remark in brackets or commas.
-_STEP = re.compile(r" ?\([^()\n]{1,40}\)|, [^,.\n]{1,40},|,? [\w'’@/-]+(?:\.[\w-]+)*")
+_STEP = re.compile(r" \([^()\n]{1,40}\)|, [^,.\n]{1,40},|,? [\w'’@/-]+(?:\.[\w-]+)*")
 _PURPOSE = re.compile(
-    rf" ?\(|,| (?:{labels.FOR}|wi-?fi|wlan|here|there|now|I|we|you|she|he|they)\b", re.IGNORECASE
+    rf" ?\(|,| (?:{labels.FOR}|as of|wi-?fi|wlan|here|there|now|I|we|you|she|he|they)\b",
+    re.IGNORECASE,
 )
-_ANOTHER_CLAUSE = re.compile(r"\b(?:and|or|but|if|when|which|that|because|so|it|unless|as)\b")
+_NAME = re.compile(r" [A-Z]\w+")
+_ANOTHER_CLAUSE = re.compile(
+    r"\b(?:and|or|but|if|when|which|that|because|so|it|unless|as(?! of))\b"
+)
 MOST_STEPS = 9
 
 # What stands before the label.
@@ -59,7 +63,8 @@ _CHANGING = re.compile(
     r"\b(?:chang|(?:re)?set|updat|mov|rotat|switch)\w*(?: [\w'’-]+){0,4} $", re.I
 )
 _GIVING = re.compile(
-    r"\b(?:(?:with|using)(?: the)?|(?:user(?:name)?|login|ssid|connect):? \S+(?: and| /)?"
+    r"\b(?:(?:with|us(?:es?|ing)|has)(?: the)?"
+    r"|(?:user(?:name)?|login|ssid|connect):? \S+(?: and| /)?"
     r"|(?:wi-?fi|network|ssid|user|login)\b[^.\n]{1,40},) $",
     re.IGNORECASE,
 )
@@ -102,7 +107,8 @@ def _places(text: str, label: re.Match[str], before: str) -> Iterator[tuple[int,
     if space := _SPACE.match(text, at):
         is_given = not label["plural"] and _GIVING.search(before)
         if label["number"]:
-            takes = Takes.DIGITS if label[0] != "Pin" and label[0] != "pin" else Takes.RANDOM
+            # "Pin 2024 to the top"
+            takes = Takes.RANDOM if label[0] == "Pin" else Takes.DIGITS
         else:
             takes = min(most, Takes.WORD if is_given else Takes.MIXED)
         if not _LINK.match(text, at) and (is_given or label[0].lower() != "pass"):
@@ -134,7 +140,7 @@ def _most(label: re.Match[str], before: str) -> Takes:
 
 
 def _takes(label: re.Match[str], before: str, gap: str, link: re.Match[str]) -> Takes | None:
-    is_purpose = _PURPOSE.match(gap)
+    is_purpose = _PURPOSE.match(gap) or (_NAME.fullmatch(gap) and not prose.is_about(gap[1:]))
     if gap and not is_purpose and (gap.count(" ") > 3 or any(map(prose.is_about, gap.split()))):
         # "The password manager is …" tells of something else.
         return None
@@ -145,7 +151,9 @@ def _takes(label: re.Match[str], before: str, gap: str, link: re.Match[str]) -> 
         return None
     if "|" in link[0] and is_header(link.string, link.end()):
         return None
-    if (gap[-1:].isdecimal() and link[0] == ":") or (gap.count(",") == 1 and not link["prose"]):
+    # `connect(password, host=…)`
+    is_in_a_list = gap.count(",") == 1 and not gap.endswith(")")
+    if (gap[-1:].isdecimal() and link[0] == ":") or (is_in_a_list and not link["prose"]):
         return None
     if _ANOTHER_CLAUSE.search(gap) or (label["named"] and link["dash"]):
         return Takes.RANDOM

@@ -28,7 +28,7 @@ CODE = (
     f"(?:{_LOCKED}|{_PROVING})[ _-]?(?:code|combination|combo)"
     rf"|(?:code|combination|combo) (?:for|to|of|on) (?:[\w'’]+ ){{0,3}}(?:{_LOCKED})\b"
     "|(?:tür|zugangs|alarm|sicherheits|deur|toegangs|port|dør|digi)-?[ck]ode?|geheimzahl"
-    "|code (?:d['’]accès|d['’]entrée|secret|de la porte|du portail)"
+    "|code (?:wi-?fi|d['’]accès|d['’]entrée|secret|de la porte|du portail)"
     "|c[óo]digo (?:de (?:acceso|acesso|seguridad|la puerta|la alarma)|da porta|del portal)"
     "|код (?:от|доступа|домофона)"
 )
@@ -39,8 +39,11 @@ NAMED_KEY = (
 )
 # Each of these is also part of other words, or has other meanings.
 SHORT_PASSWORD = "pwd?|p/w|psk|mdp|pass|clave|parola|mnemonic"
-NUMBER = "pin(?: number)?|puk|cv[vc]2?|t?otp|combination|combo|keypad"
-KEY = "secret|token|_key|密钥|令牌|トークン|토큰|API ?(?:キー|키)"
+NUMBER = (
+    "pin(?: number)?|puk|cv[vc]2?|t?otp|combination|combo|keypad"
+    "|(?:unlock|open|disarm)(?:s|ed)? with(?: the)?(?: code)?"
+)
+KEY = "secret|token|(?-i:_KEY)|密钥|令牌|トークン|토큰|API ?(?:キー|키)"
 LOGIN = (
     "log[ -]?[io]n|sign[ -]?in|credential|cred(?:s|\\b)|zugangsdaten|anmeldedaten"
     "|identifiant|credenciale|credenciai|логин|账号|帐号"

@@ -8,7 +8,7 @@ from memlens.language.secrets import labels, pairs, values
 from memlens.language.secrets.values import Takes
 from memlens.prompting import Span
 
-_ANY = f"{labels.SURE}|{labels.LOGIN}|\\bpin|pwd?|secret|token"
+_ANY = f"{labels.SURE}|{labels.LOGIN}|\\bpin|pwd?|codes|secret|token"
 _MARKS = r"""[\s*_"'`:：=|>{\[-]"""
 CUE = (
     rf"(?i:(?:{_ANY})[a-z]{{0,2}}{_MARKS}*\n"
@@ -16,14 +16,14 @@ CUE = (
 )
 
 _TITLE = re.compile(
-    rf"{labels.NOT_A_PRODUCT}(?:(?P<sure>{labels.PASSWORD}|{labels.CODE}|\bpwd?)|(?P<number>\b(?:pin|cv[vc]|puk))"
+    rf"{labels.NOT_A_PRODUCT}(?:(?P<sure>{labels.PASSWORD}|{labels.CODE}|\bpwd?)|(?P<number>\b(?:pin|cv[vc]|puk)|^code(?=s))"
     rf"|(?P<key>{labels.NAMED_KEY}|secret|token|密钥)|{labels.LOGIN})(?P<plural>e?[sn])?"
     rf"(?: \(.*\)| (?:&|and|{labels.FOR})(?: [\w.'’-]+){{1,3}})?$",
     re.IGNORECASE,
 )
-# A line of a program, or the title of some steps: "Reset your password".
+# A line of a program, a field with its value, or the title of some steps: "Reset your password".
 _NO_TITLE = re.compile(
-    r"(?:if|elif|while|for|def|class|with|except|case|import|from|return)\b|.*\S[(=.]\w"
+    r"(?:if|elif|while|for|def|class|with|except|case|import|from|return)\b|.*\S[(=.]\w|.*: \S"
     r"|(?i:(?:re)?set|change|forgot|how|create|get|choose|enter|use|\w+ing (?:an?|the|your)) "
 )
 _LINE = re.compile(r"^(?P<indent>[ \t]*)(?P<mark>#+ |[-*+•] |\d+[.)] )?(?P<text>.*?)\r?$", re.M)

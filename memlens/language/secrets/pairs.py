@@ -8,9 +8,11 @@ from memlens.language.secrets.values import Takes
 from memlens.prompting import Span
 
 _BOTH = r"(?:user(?:name)?|login|email) ?(?:/|and|&|:) ?(?:pass(?:word)?|pwd?)"
+_REMOTE = r"\b(?:ssh|s?ftp|rdp|vnc|vpn|smtp|imap):"
 _OWNER = r"admin|root|[\w.+-]{1,64}@[\w-]+\.[\w.]+"
 CUE = (
-    rf"(?i:\b(?:{labels.LOGIN}|logged [io]n|logs in|signed in|signs in|{_BOTH})|логин|[账帐]号"
+    rf"(?i:\b(?:{labels.LOGIN}|logged [io]n|logs in|signed in|signs in|{_BOTH})"
+    rf"|{_REMOTE}|логин|[账帐]号"
     r"|_cred|(?:account|auth)\W?[:=]|(?:\badmin|\broot|@[\w.-]+)(?: ?/ ?|:)\S)"
 )
 
@@ -23,7 +25,9 @@ _GIVEN = re.compile(
     re.IGNORECASE,
 )
 _AND = re.compile(rf"{_USER}(?: and|,) ")
-_NEARBY = re.compile(rf"(?:{labels.LOGIN})[^\n.]{{0,40}}?[ (](?={_USER}(?: / |[/:]))", re.I)
+_NEARBY = re.compile(
+    rf"(?:{labels.LOGIN}|{_REMOTE})[^\n.]{{0,40}}?[ (](?={_USER}(?: / |[/:]))", re.I
+)
 _BY_NAME = re.compile(rf"(?<![\w/.@:-])(?:{_OWNER})(?: / |[/:])", re.IGNORECASE)
 _SIGNING_IN = re.compile(
     r"\b(?:log|sign)\w* ?(?:in|on)(?:to)?\b(?: \S+){0,5}? (?:as \S+ (?:with|using)|with \S+ and) ",

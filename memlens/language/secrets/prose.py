@@ -17,7 +17,8 @@ def _words(text: str) -> frozenset[str]:
 JOINING = _words(
     """and or but so if because since though although unless until while when whenever where which
     that for from with without at by as on in to via after before during inside behind under now
-    today again too btw please then is was are und oder aber für et mais pour y pero para и но"""
+    today yesterday tomorrow again too btw please then is was are und oder aber für et mais pour y
+    pero para и но"""
 )
 _GRAMMAR = (
     FUNCTION_WORDS
@@ -26,6 +27,7 @@ _GRAMMAR = (
         """something somewhere nowhere elsewhere someone whatever other another more less most much
         many few several like between among through across against above below near around down
         back almost already often sometimes rarely no enough far way
+        probably definitely usually likely pretty fairly super maybe perhaps apparently obviously
         der die das den dem ein eine nicht kein im in auf zu sehr noch nur mit bei wie
         el la los las un una en muy demasiado su mi tu lo que de del con
         le les une dans sur trop très pas ne plus celui ce au à
@@ -33,7 +35,8 @@ _GRAMMAR = (
         в на не у слишком очень тот nie w za"""
     )
 )
-_ABOUT = _words(
+_PRODUCTS = _words("bitwarden 1password lastpass keepass keepassxc dashlane nordpass keychain")
+_ABOUT = _PRODUCTS | _words(
     """wrong right correct incorrect valid invalid weak strong long short simple complex easy hard
     difficult good bad fine poor great better best worse worst safe unsafe secure insecure secret
     private public confidential sensitive insensitive personal unique common random optional
@@ -56,19 +59,17 @@ _ABOUT = _words(
     env environment parameter argument option options flag header setting settings config protection
     authentication auth login recovery rotation expiry expiration requirement requirements hint
     storage management security access support note notes description status error failure id url
-    user username vault keychain keyring bitwarden 1password lastpass keepass keepassxc dashlane
-    nordpass none null nil undefined true false n/a na tbd todo str string int integer bool boolean
-    object varchar value input data return pass continue break await lambda function const var
-    falsch richtig korrekt sicher unsicher schwach stark lang kurz leer neu alt geheim gültig
-    ungültig erforderlich notwendig wichtig unbekannt abgelaufen vergessen siehe incorrecta correcta
-    segura débil fuerte larga corta nueva secreta obligatoria necesaria válida faux obligatoire
-    requis faible fort court vide nouveau valide invalide nécessaire inconnu obbligatoria debole
-    corretta incorreta obrigatória fraca forte inválida onjuist verplicht verlopen zwak sterk geheim
-    fel feil неверный слабый сложный простой надёжный обязателен хранится изменён устарел"""
+    user username vault keyring none null nil undefined true false n/a na tbd todo str string int
+    integer bool boolean object varchar key value input data return pass continue break await lambda
+    function const var offline online overdue handy awful outside remote external internal falsch
+    richtig korrekt sicher unsicher schwach stark lang kurz leer neu alt geheim gültig ungültig
+    erforderlich notwendig wichtig unbekannt abgelaufen vergessen siehe incorrecta correcta segura
+    débil fuerte larga corta nueva secreta obligatoria necesaria válida faux obligatoire requis
+    faible fort court vide nouveau valide invalide nécessaire inconnu obbligatoria debole corretta
+    incorreta obrigatória fraca forte inválida onjuist verplicht verlopen zwak sterk geheim fel feil
+    неверный слабый сложный простой надёжный обязателен хранится изменён устарел"""
 )
 _PARTICIPLE = re.compile(r"\w{2,}[^\We]ed|\w{3,}ible|\w+['’](?:s|t)")
-# Alone, these may be "pudding" or "butterfly". With more to follow they start a description.
-_LEADS_ON = re.compile(r"\w{3,}(?:ing|ly|able)")
 _OTHER_PARTICIPLE = re.compile(r"ge\w{3,}t|\w{3,}(?:iert|[ai]d[ao]|ée?|[au]ta)")
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _UNSPACED_PROSE = re.compile(
@@ -81,14 +82,23 @@ def is_grammar(word: str) -> bool:
     return word.lower() in _GRAMMAR
 
 
+def is_name(word: str) -> bool:
+    """In the middle of a sentence, a capital makes a value even of "Secret"."""
+    return word.istitle() and word.isalpha() and len(word) > 2 and word.lower() not in _PRODUCTS
+
+
 def is_about(word: str) -> bool:
     """True for a word that tells of a password, as "expired" and "case-sensitive" do."""
     parts = word.lower().split("-")
     if len(parts) > 2:
         return all(part in _GRAMMAR or part in _ABOUT for part in parts)
-    return any(part in _ABOUT or _PARTICIPLE.fullmatch(part) for part in parts[-1:]) or (
-        parts[0] in ("per", "non", "auto")
-    )
+    has_prefix = parts[0] in ("per", "non", "auto")
+    return has_prefix or parts[-1] in _ABOUT or bool(_PARTICIPLE.fullmatch(parts[-1]))
+
+
+def leads_on(word: str) -> bool:
+    """Alone, it may be "pudding" or "butterfly". With more to follow it starts a description."""
+    return bool(re.fullmatch(r"\w{3,}(?:ing|ly|able)", word))
 
 
 def describes(words: Sequence[str], is_english: bool = True) -> bool:
@@ -98,7 +108,7 @@ def describes(words: Sequence[str], is_english: bool = True) -> bool:
     if is_grammar(first) or (not is_english and _OTHER_PARTICIPLE.fullmatch(first)):
         return True
     about, grammar = sum(map(is_about, words)), sum(map(is_grammar, words))
-    if len(words) > 1 and _LEADS_ON.fullmatch(first):
+    if len(words) > 1 and leads_on(first):
         about += 1
     # "correct horse battery staple" has one such word, and nothing that makes a sentence of it.
     return bool(about) and (about + grammar) * 2 >= len(words) - bool(grammar) * 2

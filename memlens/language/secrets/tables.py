@@ -28,6 +28,9 @@ def find(text: str, start: int, end: int) -> Iterator[Span]:
     for line in re.compile(r"[^\n]+").finditer(text, start, end):
         rule = _RULE.match(text, line.start())
         sign = "|" if rule else max(",;\t|", key=line[0].count)
+        above = text[text.rfind("\n", 0, max(0, line.start() - 1)) + 1 : line.start()]
+        if not rule and above.count(sign) == line[0].count(sign):
+            continue
         header, at = _row(text, line.start(), sign)
         names = [text[slice(*cell)] for cell in header]
         is_list = len(names) > 1 and all(re.fullmatch(r"[\w ()#./-]{0,30}", n) for n in names)
@@ -58,7 +61,7 @@ def _whole_value(text: str, start: int, end: int, takes: Takes) -> Span | None:
     bold = 2 * (cell.startswith("**") and cell.endswith("**"))
     if not (span := values.read(cell, bold, takes)):
         return None
-    is_whole = not (span[0] or " (" in cell) and takes == Takes.PHRASE
+    is_whole = not (span[0] or " (" in cell or "\n" in cell) and takes == Takes.PHRASE
     return (start, end) if is_whole else (start + span[0], start + span[1])
 
 

@@ -39,7 +39,9 @@ _STANDS_IN = re.compile(
     rf"""^(?:<.*>|\{{.*|\[.*\]|\[\S*|\(.*\)|\([a-z]*|<[\w-]*|%\w+%|%s|%\(.*|\W*)$
       | ^\$(?!(?-i:[A-Z]?[a-z]+\d+\W*)$)[{{(a-z_] | ^\$\d$ | ^(?:~|\.\.?)/ | ^/[\w.-]+/ | ^[a-z]:\\
       | \.\.\.|\*\*\*|…|{DOT}|xxxx|^x+$
-      | \.[*+]|/g?$|[_-]xxx|\]\(|<\w+>|\$(?-i:[A-Z]+_)|^//|redacted|placeholder|changeme|\$\{{|\{{\{{|\[\^|\\\(|\\\d
+      | ^!(?:vault|secret|env|ref)$|\.[*+]|/g?$
+      | [_-]xxx|\]\(|<\w+>|\$(?-i:[A-Z]+_)|^//
+      | redacted|placeholder|changeme|\$\{{|\{{\{{|\[\^|\\\(|\\\d
       | (?<![a-z0-9])(?:your(?:[ _-]|pass|api|key|token|secret)|example|replace[_-])|[_-]here$
       | ^(?:pass(?:word)?|passwd|pwd?|string|token)\??$ | ^\w+:// | ^--?[a-z-]+$
       | \.(?:json|env|txt|md|key|pem|ya?ml|sh|py|js)\b
@@ -131,9 +133,17 @@ def _phrase(text: str, start: int, end: int, takes: Takes, is_english: bool) -> 
             break
         words.append(found[1].rstrip("!"))
         ends.append(found.end())
+    if re.fullmatch("[a-z] ", text[max(0, start - 2) : start]) and prose.is_name(words[0]):
+        return start, ends[-1]
     # "is awkward to type"
-    leads_on = words[0].islower() and len(words) == 1 and text.startswith(" to ", end)
-    is_unspaced = re.match(f"[{UNSPACED}]", words[0])
-    if leads_on or prose.describes(words, is_english) or (len(words) > 1 and takes < Takes.PHRASE):
+    if words[0].islower() and text.startswith(" to ", end):
         return None
-    return (start, ends[-1]) if ends[-1] - start > 2 or is_unspaced else None
+    if prose.describes(words, is_english) or (len(words) > 1 and takes < Takes.PHRASE):
+        # "is marmalade all lower case", "was pancakes last week"
+        is_remark = words[1:] and (prose.is_grammar(words[1]) or words[1] == "last")
+        if not is_remark or prose.describes(words[:1], is_english) or prose.leads_on(words[0]):
+            return None
+        return start, end
+    return (
+        (start, ends[-1]) if ends[-1] - start > 2 or re.match(f"[{UNSPACED}]", words[0]) else None
+    )

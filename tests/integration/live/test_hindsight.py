@@ -1,6 +1,7 @@
 import hashlib
 import json
 import secrets
+import zipfile
 
 import pytest
 from memlens.loaders.hindsight.pull import PULL
@@ -82,6 +83,16 @@ def test_a_clone_calls_none_of_the_banks_webhooks(cli, tmp_path, hindsight, bank
         items = {"items": [{"content": f"User: {CORRECTION}"}]}
         call("POST", f"{hindsight}/v1/default/banks/{bank}/memories", json=items)
         wait_for(lambda: received)
+
+
+def test_the_copy_of_a_bank_is_masked(cli, tmp_path, hindsight, bank):
+    items = {"items": [{"content": "User: The NAS password is Kestrel7731."}]}
+    call("POST", f"{hindsight}/v1/default/banks/{bank}/memories", json=items)
+    options = ("--service", hindsight, "--bank", bank, "--keep", tmp_path / "kept")
+    replay(cli, tmp_path, "hindsight", *options, apply="none", probes=[])
+    with zipfile.ZipFile(tmp_path / "kept/before/hindsight-bank.zip") as copy:
+        held = b"".join(map(copy.read, copy.namelist()))
+    assert b"The NAS password is" in held and b"Kestrel" not in held
 
 
 def test_hermes_with_hindsight(cli, tmp_path, hindsight, bank):
