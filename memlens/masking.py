@@ -2,11 +2,11 @@
 
 import hmac
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
-from functools import cache, lru_cache
+from functools import cache
 from operator import attrgetter
 from pathlib import Path
 from secrets import token_hex
@@ -18,6 +18,8 @@ from memlens import home
 from memlens.language import secrets
 from memlens.language.secrets import Found, find_secrets
 from memlens.language.secrets.masks import DOT, LONGEST_TAG, MASK, PERSONAL, TAG_LETTERS
+from memlens.packing import text_column
+from memlens.parallel import in_parallel
 from memlens.progress import Progress, silent
 from memlens.prompting import Span
 from memlens.records import Claim, File, Passage, Records
@@ -72,21 +74,17 @@ def mask_records(records: Records, progress: Progress = silent) -> None:
     for row in rows:
         if row.path not in read:
             known |= _mask_field(row, "text", _in_statement(row))
-    # Every message of a chat has the same title.
-    find = lru_cache(1)(find_secrets)
-    for row, name, text in _texts(records, progress):
-        is_done = name == "text" and isinstance(row, File | Claim | Passage)
-        if not is_done and (found := find(text)):
-            known |= _mask_field(row, name, found)
+    for row, name in _matching(records, secrets.cue(), progress):
+        if not (name == "text" and isinstance(row, File | Claim | Passage)):
+            known |= _mask_field(row, name, find_secrets(getattr(row, name)))
     mask_repeats(records, known, progress)
 
 
 def mask_repeats(records: Records, known: Known, progress: Progress = silent) -> None:
     """Mask these secrets wherever they stand with no label to give them away."""
     repeats = _Repeats(known, MOST_FOLLOWED)
-    for row, name, text in _texts(records, progress) if repeats.are_any else ():
-        if found := repeats.find(text):
-            _mask_field(row, name, found)
+    for row, name in _matching(records, repeats.cue, progress) if repeats.cue else ():
+        _mask_field(row, name, repeats.find(getattr(row, name)))
 
 
 def hidden_in(shown: str, original: str) -> list[str] | None:
@@ -201,8 +199,8 @@ class _Repeats:
     def __init__(self, known: Known, most: int) -> None:
         self._known = known
         self._followed = list(filter(self._is_telling, known))[:most]
-        self.are_any = bool(self._followed)
-        self._heads = secrets.pattern_set(re.escape(one[:HEAD]) for one in self._followed)
+        heads = [re.escape(one[:HEAD]) for one in self._followed]
+        self.cue, self._heads = "|".join(heads), secrets.pattern_set(heads)
 
     def find(self, text: str) -> Found:
         found = {}
@@ -221,17 +219,40 @@ class _Repeats:
         return len(secret) >= (HEAD if is_odd or self._known[secret] else LONG)
 
 
-def _texts(records: Records, progress: Progress) -> Iterator[tuple[Any, str, str]]:
-    """Each row, with the name and the text of each of its fields."""
+def _matching(records: Records, pattern: str, progress: Progress) -> Iterator[tuple[Any, str]]:
+    """Each row and field whose text matches an RE2 pattern."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    # Arrow's own RE2 would build its states anew for each batch, and has too little room for them.
+    search = secrets.compiled(pattern).search
+    nothing, line_break = (pa.scalar(one, pa.large_string()) for one in ("", "\n"))
+
+    def scan(batch: tuple[list[Any], str]) -> list[tuple[Any, str]]:
+        rows, name = batch
+        lines = pc.binary_join_element_wise(
+            text_column(rows, name), nothing, line_break, null_handling="replace"
+        )
+        _, offsets, data = lines.buffers()
+        starts, text = memoryview(offsets).cast("q")[: len(rows) + 1], memoryview(data).cast("B")
+        found, after = [], 0
+        while hit := search(text, starts[after], starts[-1]):
+            after = bisect_right(starts, hit.start())
+            found.append((rows[after - 1], name))
+        return found
+
     # Memory's secrets come before those of conversations, should there be too many to follow.
     tables = sorted((table.name for table in fields(records)), key="messages".__eq__)
-    for rows in (getattr(records, table) for table in tables if table != "views"):
-        for name in _text_fields(type(rows[0])) if rows else ():
-            for at in range(0, len(rows), ROWS_AT_A_TIME):
-                progress("Masking passwords and keys", 1.0)
-                some = rows[at : at + ROWS_AT_A_TIME]
-                texts = zip(some, map(attrgetter(name), some), strict=True)
-                yield from ((row, name, text) for row, text in texts if text)
+    batches = (
+        (rows[at : at + ROWS_AT_A_TIME], name)
+        for rows in (getattr(records, table) for table in tables if table != "views")
+        for name in (_text_fields(type(rows[0])) if rows else ())
+        if any(map(attrgetter(name), rows))
+        for at in range(0, len(rows), ROWS_AT_A_TIME)
+    )
+    for found in in_parallel(scan, batches):
+        progress("Masking passwords and keys", 1.0)
+        yield from found
 
 
 def _text_fields(row_type: type) -> Sequence[str]:

@@ -5,7 +5,7 @@ with Python's far slower `re`. No cue may skip ahead, as `.*` does: that multipl
 """
 
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from types import ModuleType
 from typing import Any
 
@@ -65,7 +65,7 @@ def _finders() -> dict[str, ModuleType]:
 
 def _found(finder: ModuleType, text: str, encodable: str) -> Iterator[Span]:
     end = -1
-    for hit in _cue(finder).finditer(encodable):
+    for hit in compiled(finder.CUE).finditer(encodable):
         if hit.end() - 1 > end:
             start = max(end, text.rfind("\n", 0, hit.start() + 1)) + 1
             end = text.find("\n", hit.end() - 1) % (len(text) + 1)
@@ -88,11 +88,16 @@ def _all_cues() -> Any:
     return pattern_set(finder.CUE for finder in _finders().values())
 
 
-@cache
-def _cue(finder: ModuleType) -> Any:
+def cue() -> str:
+    """What every text with a secret matches, to scan a whole table at once."""
+    return "|".join(f"(?:{finder.CUE})" for finder in _finders().values())
+
+
+@lru_cache(maxsize=16)
+def compiled(pattern: str) -> Any:
     import re2
 
-    return re2.compile(finder.CUE, _options())
+    return re2.compile(pattern.encode("utf-8", "replace").decode(), _options())
 
 
 def _options() -> Any:

@@ -8,7 +8,7 @@ from memlens.prompting import Span
 
 # Programs, and what comes just before a password among their arguments.
 _OPTIONS = {
-    r"mysql\w*|mariadb[\w-]*|7z[az]?|unrar|rar": r"-p",
+    r"mysql\w*|mariadb[\w-]*|7z[az]?|unrar|rar [aext]": r"-p",
     r"sshpass": r"-p ?",
     r"mongo\w*|(?:docker|podman|az|oc|cf|registry) login": r"-p[ =]",
     r"redis-cli|valkey-cli": r"(?:-a|(?i:auth)) ",

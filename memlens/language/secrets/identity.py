@@ -9,17 +9,18 @@ from stdnum.exceptions import InvalidComponent, ValidationError
 
 from memlens.prompting import Span
 
-# What people call a number, and the library's modules that check it.
+# What people call a number, and the library's modules that check it. Some are words too,
+# unless in capitals.
 _SCHEMES = {
     r"\bssn\b|social security|\bitin\b": "us.ssn us.itin",
-    r"\bsin\b|social insurance": "ca.sin",
+    r"(?-i:\bSIN\b)|social insurance": "ca.sin",
     r"\bnhs\b": "gb.nhs",
-    r"\b(?:dni|nie|nif)\b": "es.nif pt.nif",
+    r"\b(?:dni|nif|(?-i:NIE))\b": "es.nif pt.nif",
     r"\bcpf\b": "br.cpf",
     r"\bcurp\b": "mx.curp",
     r"\bbsn\b|burgerservicenummer": "nl.bsn",
     r"steuer-?id|identifikationsnummer": "de.idnr",
-    r"\bnir\b|sécurité sociale": "fr.nir",
+    r"(?-i:\bNIR\b)|sécurité sociale": "fr.nir",
     r"codice fiscale": "it.codicefiscale",
     r"personnummer|fødselsnummer|\bcpr\b": "se.personnummer no.fodselsnummer dk.cpr",
     r"henkilötunnus": "fi.hetu",
@@ -27,7 +28,7 @@ _SCHEMES = {
     r"\bahv\b": "ch.ssn",
     r"\bpps\b": "ie.pps",
     r"\btfn\b|tax file": "au.tfn",
-    r"aadhaa?r|\bpan\b": "in_.aadhaar in_.pan",
+    r"aadhaa?r|(?-i:\bPAN\b)": "in_.aadhaar in_.pan",
     r"kimlik": "tr.tckimlik",
     r"身份证": "cn.ric",
     r"マイナンバー": "jp.in_",

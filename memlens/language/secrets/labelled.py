@@ -10,9 +10,10 @@ from memlens.prompting import Span
 
 _UNSURE = f"{labels.SHORT_PASSWORD}|{labels.NUMBER}|{labels.KEY}"
 CUE = (
-    rf"(?i:{labels.SURE}|(?:\b|_)(?:pwd?|p/w|psk|mdp|pin|puk|cv[vc]2?|t?otp|clave|parola)\b"
+    rf"(?i:{labels.SURE}|(?:\b|_)(?:pwd?|p/w|psk|mdp|(?-i:PIN)|puk|cv[vc]2?|t?otp|clave)\b"
+    r"|\bparola\b|\b(?:my|her|his|the|our|your) (?:\w+ )?pin\b|\bpin(?:['’]s| \(| [-–—→|])"
     rf"""|(?:{_UNSURE})s?["'`*\\]* *(?:[:=：是は는은]|(?:is |was )?["'`]?[\w-]*\d)"""
-    r"|(?:secret|token|combination) (?:for|to|of) )"
+    r"|(?:secret|token|combination|combo|\bpin) (?:for|to|of|on) )"
 )
 
 _LABEL = re.compile(
