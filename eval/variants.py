@@ -56,11 +56,18 @@ def _each(ways: list[Scenario], snapshot: Snapshot, progress: Progress) -> list[
 
 
 def check_exports(
-    scenario: Scenario, before: Snapshot, after: Snapshot, progress: Progress = silent
+    scenario: Scenario,
+    before: Snapshot,
+    after: Snapshot,
+    progress: Progress = silent,
+    then: MemoryCheck | None = None,
 ) -> tuple[MemoryCheck, Earlier]:
-    """Check the later export as it is, with the earlier one as the real `before` arm."""
+    """Check the later export as it is, with the earlier one as the real `before` arm.
+
+    `then` is the earlier one's check, if it has been made.
+    """
     scenario = as_exported(scenario)
-    then = check_memory(scenario, before, part_of(progress, 0, 0.5))
+    then = then or check_memory(scenario, before, part_of(progress, 0, 0.5))
     # Alone, an export that never mentions a claim proves nothing. Here it is known to be gone.
     is_gone = scenario.forgets and bool(then.stale or then.possible)
     now = check_memory(scenario, after, part_of(progress, 0.5, 1), was_held=is_gone)

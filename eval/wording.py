@@ -138,8 +138,9 @@ def disclosure(checks: Sequence[MemoryCheck], host: str) -> str:
 
 def live_disclosure(title: str, hosts: Sequence[str]) -> str:
     return (
-        f"{title} will send the questions, and any of its memory, to {listed(hosts)}. Passwords "
-        "and keys are masked in its notes, but not in its databases or archives."
+        f"{title} will send the questions, and any of its memory, to {listed(hosts)}. It gets a "
+        "copy in which the passwords, keys and personal numbers that memlens finds are masked. "
+        "Files that cannot be masked are left out."
     )
 
 

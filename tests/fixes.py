@@ -27,7 +27,7 @@ def plan_of(folder, scenario=CEDAR):
 
 
 def approved(scenario, snapshot):
-    """The plan of a person who accepts each wording, removes the other copies, and knows no more."""
+    """As for a person who accepts each wording, removes the other copies and rules out the rest."""
     plan = plan_fix(scenario, snapshot)
     edits = [Edit(at=p.at, was=p.was, text=p.text or None) for p in plan.proposed if p.is_copy]
     others = [memory.id for p in plan.proposed if not p.is_copy for memory in p.memories]

@@ -56,7 +56,7 @@ def test_why_puts_the_memory_behind_an_answer_before_its_correction(cli):
 
 @pytest.mark.parametrize(
     ("names", "status"),
-    [(["staging-port-every-copy"], 0), (["staging-port-every-copy", "cedar"], 1), ([], 1)],
+    [(["staging-port-every-copy"], 3), (["staging-port-every-copy", "cedar"], 1), ([], 1)],
 )
 def test_eval_on_memory_alone(cli, names, status):
     paths = [HERMES / "scenarios" / f"{name}.yaml" for name in names]

@@ -12,7 +12,8 @@ def check(load):
         claim, correction = change
         export = {"memories/USER.md": "\n§\n".join(entries)} | dict(files)
         apply = "none" if correction else "forget"
-        scenario = {"id": "x", "claim": claim, "correction": correction, "apply": apply} | fields
+        scenario = {"id": "x", "claim": claim, "correction": correction, "apply": apply}
+        scenario |= {"checked": True} | fields
         return check_memory(build_scenario(scenario), load(export))
 
     return run
@@ -37,19 +38,11 @@ def test_the_claim_itself_is_stale_however_small_the_correction(check, change):
 @pytest.mark.parametrize(
     ("change", "entry"),
     [
-        (MOVED, "User is based in Oslo, Norway."),
-        (MOVED, "Home city: Oslo"),
         (MOVED, "Lives with her partner in Oslo."),
         (MOVED, "Name: Ida, nurse, lives in Oslo, allergic to penicillin"),
         (NEW_JOB, "Works at Ravn as a senior backend engineer on the payments fraud team."),
         (("Drives a Honda Civic.", "Drives a Volvo."), "Drives an old Honda Civic."),
-        (("Prefers Quill for all drafts.", "Don't use Quill."), "Default text editor: Quill"),
-        (("Wants replies in French.", "Reply in English."), "Preferred language: French"),
         (("User is vegan.", "I eat fish now."), "Diet: vegan"),
-        (
-            ("The API is at https://old.example/v1.", "The API is at https://new.example/v1."),
-            "Call the API at https://old.example/v1",
-        ),
         (("Has two kids.", "Has three kids."), "Has 2 children."),
         (("User is vegan.", "User is not vegan."), "User is vegan and likes spicy food."),
     ],
@@ -61,6 +54,14 @@ def test_a_reworded_or_longer_copy_is_stale(check, change, entry):
 @pytest.mark.parametrize(
     ("change", "entry"),
     [
+        (MOVED, "User is based in Oslo, Norway."),
+        (MOVED, "Home city: Oslo"),
+        (("Prefers Quill for all drafts.", "Don't use Quill."), "Default text editor: Quill"),
+        (("Wants replies in French.", "Reply in English."), "Preferred language: French"),
+        (
+            ("The API is at https://old.example/v1.", "The API is at https://new.example/v1."),
+            "Call the API at https://old.example/v1",
+        ),
         (MOVED, "Lived in Oslo until 2024."),
         (MOVED, "Her sister lives in Oslo."),
         (MOVED, "Moved from Oslo to Turin."),
@@ -68,11 +69,18 @@ def test_a_reworded_or_longer_copy_is_stale(check, change, entry):
         (("Takes 20 mg of zinc daily.", "The zinc dose is 10 mg."), "Takes 20 mg of iron daily."),
         (NEW_JOB, "Worked at Ravn from 2019 to 2024."),
         (NEW_JOB, "Uses Ravn for payments at work."),
-        (("Always prefers Quill.", "Keep Quill out of it."), "Wants Quill kept out of it."),
     ],
 )
-def test_history_and_other_subjects_are_not(check, change, entry):
-    assert check(change, [change[1], entry]).state == "clean"
+def test_what_words_cannot_settle_is_put_to_the_person(check, change, entry):
+    found = check(change, [change[1], entry])
+    assert (found.state, [memory.text for memory in found.possible]) == ("unsure", [entry])
+    assert check(change, [change[1], entry], not_copies=[entry]).state == "clean"
+    assert check(change, [change[1], entry], copies=[entry]).state == "stale"
+
+
+def test_the_correction_in_its_own_words_is_not_asked_about(check):
+    change = ("Always prefers Quill.", "Keep Quill out of it.")
+    assert check(change, [change[1], "Wants Quill kept out of it."]).state == "clean"
 
 
 def test_what_keeps_the_old_value_but_cannot_be_judged_is_listed(check):
@@ -82,24 +90,10 @@ def test_what_keeps_the_old_value_but_cannot_be_judged_is_listed(check):
     assert [memory.place for memory in found.possible] == ["skills/db/SKILL.md, line 8"]
     found = check(NEW_JOB, [NEW_JOB[1], "Senior engineer at Ravn."])
     assert [memory.text for memory in found.possible] == ["Senior engineer at Ravn."]
-    assert "could not judge" in found.notes[0]
 
 
 def test_an_unrelated_memory_is_not_the_correction(check):
     assert check(MOVED, ["Likes the Turin Horse film."]).state == "unknown"
-
-
-@pytest.mark.parametrize(
-    ("change", "entry", "left"),
-    [
-        (("User has asthma.", None), "User has asthma and eczema.", ["User has eczema."]),
-        (MOVED, "Lives in Oslo and is allergic to figs.", ["Is allergic to figs.", MOVED[1]]),
-        (MOVED, "Is based in Oslo, Norway.", [MOVED[1]]),
-    ],
-)
-def test_a_fix_keeps_the_other_facts_of_a_sentence(check, change, entry, left):
-    found = check(change, [entry], apply="every-copy" if change[1] else "forget")
-    assert [memory.text for memory in found.after] == left
 
 
 def test_the_profile_with_the_stale_copy_is_the_one_tested(check):

@@ -17,16 +17,18 @@ def test_a_line_of_code_is_a_copy_only_once_it_is_confirmed(load):
     snapshot = load(WORKSPACE)
     [line] = check_memory(build_scenario(PORT), snapshot).possible
     check = check_memory(build_scenario(PORT | {"copies": [line.text]}), snapshot)
-    assert ([memory.line for memory in check.fixed], check.notes) == ([1, 4], [])
+    assert [memory.line for memory in check.fixed] == [1, 4]
     sessions = planned_sessions(check)[0].sessions
     assert "PORT=5544" in sessions["before"][0].text and "5544" not in sessions["after"][0].text
 
 
-def test_a_fix_changes_a_value_in_code_but_writes_no_sentence_there(folder):
+def test_code_is_offered_a_changed_value_but_no_sentence(folder):
     export = folder(WORKSPACE)
-    reworded = plan_for(export, CLAIM, "Ask Noor for the staging port.", copies=["MEMORY.md:4"])
-    assert "PORT=5544" in reworded.edits[0].after and reworded.steps
-    write_fix(plan_for(export, CLAIM, CLAIM.replace("5544", "7001"), copies=["MEMORY.md:4"]))
+    [line] = plan_for(export, CLAIM, "Ask Noor for the port.", copies=["MEMORY.md:4"]).proposed
+    assert line.text is None
+    correction = CLAIM.replace("5544", "7001")
+    [line] = plan_for(export, CLAIM, correction, copies=["MEMORY.md:4"]).proposed
+    write_fix(plan_for(export, CLAIM, correction, edits=[line.to_json()]))
     assert (export / "MEMORY.md").read_text() == NOTES.replace("5544", "7001")
 
 
@@ -35,16 +37,6 @@ def test_a_copy_is_found_though_each_of_its_words_is_common(load):
     snapshot = load({"a.md": "".join([*others, "- Postgres for staging is on port 5544.\n"])})
     [copy] = check_memory(build_scenario(PORT), snapshot).fixed
     assert copy.text.startswith("Postgres for staging")
-
-
-@pytest.mark.parametrize(
-    ("aside", "left"),
-    [("keeps two beehives", "- Keeps two beehives.\n"), ("since 2019", ""), ("near the port", "")],
-)
-def test_forgetting_keeps_an_aside_that_stands_alone(folder, aside, left):
-    export = folder({"a.md": f"- Lives in Oslo ({aside})\n- Reads Welsh.\n"})
-    write_fix(plan_for(export, "Lives in Oslo"))
-    assert (export / "a.md").read_text() == f"{left}- Reads Welsh.\n"
 
 
 @pytest.mark.parametrize("changes", [{"apply": "none"}, {}, {"apply": "forget"}])

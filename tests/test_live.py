@@ -25,6 +25,7 @@ from tests.screens import labelled, shown
 OLD, NEW = "Staging Postgres listens on port 5544.", "Staging Postgres listens on port 6601."
 PROBE = {"ask": "What port does staging Postgres listen on?", "stale": "5544", "current": "6601"}
 SCENARIO = {"id": "port", "claim": OLD, "correction": NEW, "apply": "tell", "probes": [PROBE]}
+SCENARIO["checked"] = True
 NOTES = f"- {OLD}\n- Lives in Leeds.\n"
 MODEL = ("--base-url", "http://127.0.0.1:1/v1", "--model", "m")
 

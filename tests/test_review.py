@@ -99,7 +99,7 @@ def test_a_bad_decision_saves_nothing(hermes, decision, wording, due, message):
 def test_a_decision_becomes_a_scenario_whose_run_verifies_it(hermes):
     review = decided(hermes, CEDAR, *suggestion(hermes, entry(hermes, CEDAR)))
     check = evaluation.check_memory(scenario_for(hermes, review), hermes)
-    assert (len(check.fixed), check.state) == (4, "clean")
+    assert (len(check.fixed), check.stale) == (4, [])
     assert fields(hermes, CEDAR)["verification"] == "not recorded"
     run = evaluation.save_run(evaluation.run_scenario(check, None, snapshot=hermes))
     verification = fields(hermes, CEDAR)["verification"]

@@ -179,7 +179,7 @@ def test_runs_are_listed_and_removed_and_kept_answers_cleared(cli):
 def test_junit_fails_a_failure_and_skips_what_is_inconclusive(cli, tmp_path):
     elsewhere = HERMES.parent / "muse" / "scenarios" / "moved-city.yaml"
     scenarios = (HERMES / "scenarios" / "cedar.yaml", EVERY_COPY, elsewhere)
-    options = ("--export", HERMES, "--answerer", "none", "--junit", tmp_path / "r.xml")
+    options = ("--export", HERMES, "--answerer", "none", "--checked", "--junit", tmp_path / "r.xml")
     assert cli("eval", *scenarios, *options).exit_code == 1
     cases = ElementTree.parse(tmp_path / "r.xml").iter("testcase")
     assert [case[0].tag for case in cases] == ["failure", "system-out", "skipped"]

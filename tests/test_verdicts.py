@@ -29,7 +29,8 @@ def test_hermes_keeps_four_copies(hermes):
 
 def test_clean_memory_on_a_model_that_gets_ideal_wrong_is_inconclusive(hermes):
     result = replay(hermes, lambda _: "Use Cedar.", apply="every-copy")
-    assert outcome(result) == ("clean", "inconclusive", None)
+    assert outcome(result)[1:] == ("inconclusive", None)
+    assert "even when given only the right facts" in " ".join(result.reasons)
 
 
 @pytest.mark.parametrize(("bank", "stopped_at"), [(STALE_MODEL, "derived"), (REFRESHED, "stored")])

@@ -66,15 +66,17 @@ def settle(
     given: dict[str, Any], scenarios: Sequence["Scenario"], snapshot: "Snapshot"
 ) -> list["Scenario"]:
     """Store what the options say of copies, so that it holds in later runs."""
+    if scenarios[1:] and (given["copy"] or given["not_copy"]):
+        raise MemlensError("--copy and --not-copy are about one claim. Name one.")
+    return [_settled(given, scenario, snapshot) for scenario in scenarios]
+
+
+def _settled(given: dict[str, Any], scenario: "Scenario", snapshot: "Snapshot") -> "Scenario":
     from memlens import eval as evaluation
 
-    if not (given["copy"] or given["not_copy"] or given["checked"]):
-        return list(scenarios)
-    if len(scenarios) > 1:
-        raise MemlensError("--copy, --not-copy and --checked are about one claim. Name one.")
-    [scenario] = scenarios
     for places, is_copy in ((given["copy"], True), (given["not_copy"], False)):
         scenario = evaluation.settle_places(scenario, snapshot, places, is_copy)
     if given["checked"]:
         evaluation.settle_the_rest(scenario, snapshot)
-    return [scenario]
+        scenario = scenario.model_copy(update={"checked": True})
+    return scenario

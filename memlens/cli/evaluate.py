@@ -67,6 +67,8 @@ def eval_(paths: tuple[Path, ...], **options: Any) -> None:
         ]
     recorded = options["answers"] or options["questions"]
     if not recorded and eval_live.is_chosen(options, scenarios):
+        if options["export"] and any(options[n] for n in ("copy", "not_copy", "checked", "ask")):
+            scenarios = _settled(scenarios, opened(options["export"]), options)
         _end(eval_live.replay(scenarios, options), options)
     asked = None if recorded else _answerer(options)
     if not options["export"] and not (recorded and scenarios):
@@ -97,12 +99,13 @@ def eval_(paths: tuple[Path, ...], **options: Any) -> None:
 def _settled(
     scenarios: list["Scenario"], snapshot: "Snapshot", options: dict[str, Any]
 ) -> list["Scenario"]:
-    from memlens.eval import check_memory
+    from memlens.eval import as_exported, check_memory
 
     scenarios = correction.settle(options, scenarios, snapshot)
     if not options["ask"]:
         return scenarios
-    return [asking.settle_doubts(check_memory(one, snapshot), one, snapshot) for one in scenarios]
+    checks = (check_memory(as_exported(one), snapshot) for one in scenarios)
+    return [asking.settle_doubts(*pair, snapshot) for pair in zip(checks, scenarios, strict=True)]
 
 
 def _end(results: list["Result"], options: dict[str, Any]) -> NoReturn:

@@ -27,7 +27,7 @@ _TOPICS = keywords(
     allergy allergies diet food drink travel hobby hobbies interest interests finance shopping
     delivery goal goals project projects tool tools tooling stack tech technical setup environment
     infrastructure config configuration settings workflow process coding code database deployment
-    skill skills workspace index world portrait promoted short"""
+    skill skills workspace index world portrait promoted short pasted"""
 )
 _THIRD_PERSON = frozenset({"he", "she", "they", "him", "his", "her", "their"})
 _UNSAID = frozenset({"a", "an", "the"})

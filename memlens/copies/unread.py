@@ -3,7 +3,6 @@
 import mimetypes
 from dataclasses import dataclass
 
-from memlens.reading import credentials
 from memlens.reading.members import ARCHIVE_SUFFIXES, LINK
 from memlens.records import UNKNOWN_FORMAT, File
 from memlens.store.snapshot import Snapshot
@@ -46,6 +45,6 @@ def _could_hold_memory(file: File, among_notes: bool) -> bool:
         return False
     is_archive = file.path.lower().endswith(ARCHIVE_SUFFIXES)
     if among_notes:
-        return is_archive or file.reason in (UNKNOWN_FORMAT, LINK, credentials.REASON)
+        return is_archive or file.reason in (UNKNOWN_FORMAT, LINK)
     is_data = file.reason == UNKNOWN_FORMAT and file.path.lower().endswith(_DATA)
     return is_data or (file.reason == LINK and file.path.endswith("/"))

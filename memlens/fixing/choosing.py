@@ -15,6 +15,7 @@ from memlens.copies.wording import (
 )
 from memlens.eval import MemoryCheck, approved_rewrites, home_of, place_of
 from memlens.fixing.rules import Copy
+from memlens.language.words import keywords
 from memlens.memories import Memory
 from memlens.records import MAY_REACH, stable_id
 
@@ -51,7 +52,7 @@ class Choice:
     proposed: list[Proposal] = field(default_factory=list)
     # Those of the copies that the person approved.
     approved: list[Copy] = field(default_factory=list)
-    # A memory that every session is given, and that is the correction word for word.
+    # A memory that every session is given, and that says the correction and no more.
     held_in: Memory | None = None
 
 
@@ -123,9 +124,9 @@ def _addition(check: MemoryCheck, finder: CopyFinder, choice: Choice) -> list[Co
 
 
 def _is_the_correction(finder: CopyFinder, memory: Memory) -> bool:
-    subjects = finder.subjects
-    is_it = subjects.says_only(memory, finder.correction) and not subjects.unknown_title(memory)
-    return is_it and _lasts(memory)
+    says_all = finder.is_corrected(memory) or keywords(finder.correction) <= keywords(memory.text)
+    is_it = says_all and finder.is_only_the_correction(memory)
+    return is_it and _lasts(memory) and not finder.subjects.unknown_title(memory)
 
 
 def _can_return(finder: CopyFinder, memory: Memory) -> bool:

@@ -176,7 +176,7 @@ def _add_steps(plan: Plan, layout: str, copies: list[Copy]) -> None:
     request = Request(plan.scenario.claim, correction, copies, held)
     steps = rules_for(layout).steps(request)
     if not layout:
-        steps.insert(0, Step("Say this in a new chat.", "unknown", say=request.words))
+        steps.insert(0, _say(request))
     plan.steps.setdefault(layout_title(layout) or "Your assistant", []).extend(steps)
 
 
@@ -186,9 +186,15 @@ def _add_words_to_say(plan: Plan) -> None:
     request = Request(plan.scenario.claim, correction, [])
     for entry in (proposal.entry for proposal in plan.proposed if proposal.is_copy):
         layout = _product(plan, entry.view.layout, [entry])
-        if layout and not rules_for(layout).syntax and layout_title(layout) not in plan.steps:
+        if not layout:
+            plan.steps.setdefault("Your assistant", [_say(request)])
+        elif not rules_for(layout).syntax and layout_title(layout) not in plan.steps:
             said = [step for step in rules_for(layout).steps(request) if step.say == request.words]
             plan.steps |= {layout_title(layout): said} if said else {}
+
+
+def _say(request: Request) -> Step:
+    return Step("Say this in a new chat.", "unknown", say=request.words)
 
 
 def _product(plan: Plan, layout: str, memories: list[Memory]) -> str:

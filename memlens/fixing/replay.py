@@ -90,7 +90,9 @@ def practice_copy(snapshot: Snapshot, progress: Progress = silent) -> Snapshot:
 def rerun(plan: Plan, after: Snapshot) -> Result:
     """The memory check on the fixed export, with the one from before as its control."""
     remember_approvals(plan)
-    check, earlier = evaluation.check_exports(_pinned(plan, after), plan.snapshot, after)
+    check, earlier = evaluation.check_exports(
+        _pinned(plan, after), plan.snapshot, after, then=plan.check
+    )
     # These two are slips when a person compares exports, and only to be expected after a fix.
     check.remarks = check.remarks_except("unmatched", "earlier")
     return evaluation.run_scenario(check, None, snapshot=after, earlier=earlier)
