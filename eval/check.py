@@ -216,7 +216,10 @@ def _find_doubts(
 ) -> None:
     """Unless the scenario names whose memory it tests, a doubt in anyone's is the person's."""
     scenario, texts = check.scenario, finder.texts
-    sure = {memory.id for memory in (*check.stale, *check.fixed, *finder.copies())}
+    # Another profile may be another person's, so a copy there counts only once it is confirmed.
+    elsewhere = [m for m in check.confirmed if m.owner not in (owner, None) and finder.is_stale(m)]
+    check.stale += [m for m in elsewhere if not scenario.owner and m not in check.stale]
+    sure = {memory.id for memory in (*check.stale, *check.fixed)}
     changed = {(memory.path, memory.line) for memory in check.fixed if memory.line}
     entries = [
         memory
@@ -231,7 +234,11 @@ def _find_doubts(
         return finder.ruling(memory) is None and not decisions.has_approved(texts, memory)
 
     check.possible = list(filter(is_open, found.reasons))
-    check.doubts = {memory.id: found.reasons[memory] for memory in check.possible}
+    check.doubts = {
+        memory.id: found.reasons[memory]
+        + f" It is in the memory of {memory.owner}." * (memory.owner not in (owner, None))
+        for memory in check.possible
+    }
     check.history = [memory for memory in check.history if memory.id not in check.doubts]
     check.unread = [
         file

@@ -2,14 +2,16 @@
 
 from collections import Counter
 from dataclasses import asdict
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from memlens.cli import output
 from memlens.records import SEVERITIES, Message, Severity
+from memlens.shell import command
 
 if TYPE_CHECKING:
+    from memlens.conclusions import Correction
     from memlens.memories import Memory
     from memlens.reports.findings import Problem
     from memlens.reports.trail import Trail
@@ -44,7 +46,7 @@ def check(export: str, fail_on: Severity | None, as_json: bool) -> None:
             ]
         )
     else:
-        _say_problems(found)
+        _say_problems(found, export)
         checked = "No findings." if snapshot.manifest.claims else "There was no memory to check."
         output.say(f"{reading(snapshot).sentence()} {'' if found else checked}".strip())
         if snapshot.manifest.claims:
@@ -62,6 +64,7 @@ def why(export: str, text: str, as_json: bool) -> None:
     """Trace the memories that match a sentence back to their sources."""
     from memlens.aliases import explain
     from memlens.memories import inventory
+    from memlens.reports.findings import outlived
     from memlens.reports.overlap import statement_of
     from memlens.reports.search import behind
     from memlens.reports.trail import step_json, trail
@@ -80,6 +83,7 @@ def why(export: str, text: str, as_json: bool) -> None:
                     "trail": [step_json(step) for step in followed.steps],
                     "quotes": [asdict(citation) for citation in followed.quotes],
                     "copies": [output.memory_json(copy) for copy in match.copies],
+                    "correction": _correction_json(outlived(snapshot, match.copies)),
                 }
                 for match, followed in found
             ]
@@ -90,8 +94,13 @@ def why(export: str, text: str, as_json: bool) -> None:
         for alias in match.aliases:
             output.say(f"  {explain(alias)}")
         _say_trail(followed)
-        output.say(f"  {statement_of(held, match.copies).tally}:")
-        _say_places(match.copies)
+        if corrected := outlived(snapshot, match.copies):
+            problem = corrected[1]
+            output.say(f"  {problem.headline}. {problem.detail}")
+            _say_places(problem.memories)
+        else:
+            output.say(f"  {statement_of(held, match.copies).tally}:")
+            _say_places(match.copies)
         output.say()
     if not found:
         output.say("No memory shares enough words with that.")
@@ -117,7 +126,13 @@ def sql(export: str, query: str, as_csv: bool, as_json: bool) -> None:
         output.print_table(result.columns, result.rows)
 
 
-def _say_problems(found: "list[Problem]") -> None:
+def _correction_json(corrected: "tuple[Correction, Problem] | None") -> dict[str, Any] | None:
+    if not corrected:
+        return None
+    return asdict(corrected[0]) | {"copies": list(map(output.memory_json, corrected[1].memories))}
+
+
+def _say_problems(found: "list[Problem]", export: str) -> None:
     rules: Counter[str] = Counter()
     for problem in found:
         rules[problem.rule] += 1
@@ -125,6 +140,9 @@ def _say_problems(found: "list[Problem]") -> None:
             output.say(f"{problem.severity.upper()} {problem.rule}: {problem.headline}")
             output.say(f"  {problem.detail}")
             _say_places(problem.memories)
+            if problem.is_about_truth:
+                fix = command("memlens", "fix", "--finding", problem.id, "--export", export)
+                output.say(f"  To correct it: {fix}")
             output.say()
     for rule, number in rules.items():
         if number > MOST_OF_A_RULE:

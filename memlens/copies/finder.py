@@ -98,9 +98,12 @@ class CopyFinder:
             return None
         if title := self.other_subject(memory):
             return title
-        if self.subjects.says_only(memory, self.claim) or self._is_reworded(memory):
+        if self.subjects.says_only(memory, self.claim) or self._keeps_the_words(memory):
             return None
-        return None if self._keeps_the_words(memory) else "It is worded much like the old claim."
+        # The model takes working in a town for living there.
+        if self._is_reworded(memory) and not self.subjects.has_another_verb(memory.text):
+            return None
+        return "It is worded much like the old claim."
 
     def other_subject(self, memory: Memory) -> str | None:
         """Why it may be about someone or something else."""
@@ -149,7 +152,7 @@ class CopyFinder:
         """It has every word of the claim, or none of its own in place of one."""
         above = keywords(" ".join(self.texts.titles(memory)))
         whole, parts = self._read(memory).whole, self._stale_parts(memory)
-        return any(
+        return bool(parts) and any(
             old.stems <= whole.stems | above or any(part.stems <= old.stems for part in parts)
             for old in self.change.retracted or self.change.old.parts
         )

@@ -38,7 +38,7 @@ def possible_copies(finder: CopyFinder, entries: list[Memory]) -> Possible:
         entry: why
         for entry in open_
         if entry in shortlisted and finder.seems_old(entry)
-        if (why := finder.doubt(entry) or "It tells of the old claim as an event.")
+        if (why := finder.doubt(entry) or "It seems to say the old claim.")
     }
     holding = _holding(finder, open_)
     sharing = _sharing_words(finder, (entry for entry in open_ if entry in shortlisted))

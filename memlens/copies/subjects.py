@@ -29,6 +29,7 @@ _TOPICS = keywords(
     infrastructure config configuration settings workflow process coding code database deployment
     skill skills workspace index world portrait promoted short pasted"""
 )
+_VERBS = keywords(" ".join(lexicon.PERSONAL_VERBS))
 _THIRD_PERSON = frozenset({"he", "she", "they", "him", "his", "her", "their"})
 _UNSAID = frozenset({"a", "an", "the"})
 
@@ -96,9 +97,21 @@ class Subjects:
             is_own = self._names_another(label)
         return words[0].text if is_own else None
 
+    def has_another_verb(self, text: str) -> bool:
+        """Each says that the person does something, and they do not say the same."""
+        verbs = [
+            {token.stem for token in tokens(said[:80])[:3] if token.kind == "word"} & _VERBS
+            for said in (text, self._claim.whole.text)
+        ]
+        return all(verbs) and verbs[0].isdisjoint(verbs[1])
+
     def _strange(self, title: str, memory: Memory) -> list[str]:
         view = memory.view
-        known = self._known | self._own_names | keywords(f"{view.title} {view.kept_in}")
+        known = (
+            self._known
+            | self._own_names
+            | keywords(f"{view.title} {view.kept_in} {view.person or ''}")
+        )
         read_ = tokens(f". {plain(title[:300])}".replace("_", " "))
         return [
             token.text

@@ -1,8 +1,9 @@
 """What a copy could say instead. No wording is better than a broken one."""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
-from difflib import SequenceMatcher
 
 from memlens.copies.finder import CORRECTED_LATER, OUTDATED, CopyFinder
 from memlens.copies.outline import FRONT_MATTER, ITEM
@@ -10,10 +11,12 @@ from memlens.copies.texts import BARE_LINE
 from memlens.copies.values import is_distinctive, units
 from memlens.language.dates import find_date
 from memlens.language.sentences import shorten, spans
+from memlens.language.spellings import spellings
 from memlens.language.words import keywords
 from memlens.memories import Memory
 from memlens.reading.markdown import plain
 
+_SMALL = ("a", "an", "the", "and")
 _HIDDEN = re.compile(r"\]\(|<!--")
 # A name or a number straight after a value tends to depend on it: "Oslo, Norway", "10:00-10:15".
 _TIED_TO_IT = re.compile(
@@ -107,20 +110,27 @@ def reworded_in_place(written: str, old: str, new: str, is_alone: bool) -> str |
 
 def lost_words(claim: str, was: str, text: str | None) -> list[str]:
     """The runs of words that an edit drops, apart from those that only say the old claim."""
-    old, new, stale = was.split(), (text or "").split(), {*keywords(claim), *units(claim.lower())}
-    if len(old) == 1 and not was.isascii():
-        old, new = list(was), list(text or "")
-    kept, joint = set(units((text or "").lower())), " " if " " in was else ""
-    changes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
-    runs = (joint.join(old[start:end]) for kind, start, end, _, _ in changes if kind != "equal")
-    return [
-        run
-        for run in runs
-        if any(
-            unit.isalnum() and unit not in kept | stale and not stale & keywords(unit)
-            for unit in units(run.lower())
-        )
-    ]
+    lost: list[list[int]] = []
+    for start, end in _dropped(was, text or "", claim):
+        if lost and not re.search(r"\w{4}", was[lost[-1][1] : start]):
+            lost[-1][1] = end
+        else:
+            lost.append([start, end])
+    return [was[start:end] for start, end in lost]
+
+
+def _dropped(was: str, text: str, claim: str) -> Iterator[tuple[int, int]]:
+    """Where the words are that neither the new text nor the claim accounts for."""
+    kept = Counter(unit.casefold() for unit in units(text))
+    said = {form.casefold() for unit in units(claim) for form in spellings(unit).values()}
+    stems, end = keywords(claim), 0
+    for unit in units(was):
+        end = was.index(unit, end) + len(unit)
+        word = unit.casefold()
+        kept[word] -= 1
+        is_the_claims = word in said or not stems.isdisjoint(keywords(unit))
+        if kept[word] < 0 and unit[0].isalnum() and word not in _SMALL and not is_the_claims:
+            yield end - len(unit), end
 
 
 def is_dated(memory: Memory) -> bool:

@@ -66,7 +66,7 @@ def choose(check: MemoryCheck) -> Choice:
     answered = {place_of(entry) for entry, _ in approved}
     holders = [m for m in check.corrected if m.may_reach and _is_the_correction(finder, m)]
     choice.held_in = next((memory for memory in holders if memory.reach == "standing"), None)
-    corrected = {(memory.view, memory.path) for memory in holders}
+    corrected = {(memory.path, texts.titles(memory)) for memory in holders}
     sure = [*check.stale, *(m for m in check.history if _can_return(finder, m))]
     sure += [m for m in check.possible if m.reach == "cut" and finder.holds_old(m)]
     for at, memories in _by_entry(finder, [*sure, *check.possible]).items():
@@ -81,12 +81,12 @@ def choose(check: MemoryCheck) -> Choice:
             text = offered_wording(finder, memory, is_copy=True)
             choice.proposed.append(Proposal(entry, memories, doubt, True, text))
         else:
-            # A file needs the correction once, and not at all if every session is given it anyway.
-            is_spare = choice.held_in or (memory.view, memory.path) in corrected
+            # A section needs the correction once, and not at all if every session is given it anyway.
+            is_spare = choice.held_in or (memory.path, texts.titles(memory)) in corrected
             is_kept = is_dated(memory) or is_field(finder, memory) or entry.text != memory.text
             text = "" if is_spare and not is_kept else certain_wording(finder, memory)
             choice.copies.append(Copy(entry, text or ""))
-            corrected.add((memory.view, memory.path))
+            corrected.add((memory.path, texts.titles(memory)))
     choice.copies += _addition(check, finder, choice)
     return choice
 

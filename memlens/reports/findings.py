@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from memlens.conclusions import Correction
 from memlens.copies.cards import stale_copy_card
-from memlens.copies.search import decided_corrections, survivors
+from memlens.copies.search import corrections, decided_corrections, survivors
 from memlens.errors import MemlensError
 from memlens.memories import Memory, inventory
 from memlens.records import REACHES, SEVERITIES, Severity
@@ -40,6 +40,15 @@ def problems(snapshot: Snapshot, claim: str | None = None) -> list[Problem]:
         return found
     own = (p for p in settled.values() if p and claim in (None, *(m.id for m in p.memories)))
     return sorted([*(p for p in found if p.id not in settled), *own], key=_urgency)
+
+
+def outlived(snapshot: Snapshot, memories: list[Memory]) -> tuple[Correction, Problem] | None:
+    """The correction that these memories are, or survived, with the copies that are left of it."""
+    rows, own = {row.id: row for row in corrections(snapshot)}, {m.id for m in memories}
+    for problem in (problem for problem in problems(snapshot) if problem.id in rows):
+        if not own.isdisjoint([rows[problem.id].old, *(m.id for m in problem.memories)]):
+            return rows[problem.id], problem
+    return None
 
 
 def problem_named(snapshot: Snapshot, card: str) -> Problem:

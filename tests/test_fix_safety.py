@@ -1,0 +1,142 @@
+"""No word outside the old claim changes without approval, however wrong the copy finder is."""
+
+import random
+
+import pytest
+
+from memlens.copies.finder import CopyFinder
+from memlens.copies.wording import lost_words
+from memlens.eval import ScenarioError
+from memlens.fixing.writing import write_fix
+from tests.fixes import plan_for, tree
+
+OSLO, BERGEN = "Lives in Oslo.", "Lives in Bergen."
+CHANGES = [
+    (OSLO, BERGEN),
+    ("Takes 10 mg of zinc.", "Takes 20 mg of zinc."),
+    ("Never deploy on Fridays.", "Deploy on any weekday."),
+    ("Standup is at 10:00.", "Standup is at 09:30."),
+    ("Wohnt in Hamburg.", "Wohnt in Bremen."),
+    ("用户住在北京。", "用户住在上海。"),
+]
+# Each keeps the claim's words, and says something else too.
+FRAMES = [
+    "- {bare}, {word}.",
+    "- {bare} ({word}).",
+    "- {bare} — {word}",
+    "- {word} | {bare}",
+    "- {word}: {claim}",
+    "- {claim} {word} too.",
+    "- {word} first. {claim}",
+    "- {claim} <!-- {word} -->",
+    "- [{bare}]({word}.md)",
+    "- {claim}\n  - {word}",
+    "- {word}\n  - {claim}",
+    "- {bare} and\n  {word}.",
+    "\n{word}:\n- {claim}\n\n## Facts",
+    "\n**{word}**\n\n- {claim}\n\n## Facts",
+    "\n## {word}\n- {claim}\n\n## Facts",
+    "\n## {word}\n### Notes\n- {claim}\n\n## Facts",
+    "\n```\n{claim} # {word}\n```\n",
+    "\n| Who | What |\n|---|---|\n| {word} | {claim} |\n",
+    "- {word} keeps bees.",
+]
+
+
+def made_up(dice):
+    return "".join(dice.choice("bdgklmnprv") + dice.choice("aiou") for _ in range(3)).title()
+
+
+@pytest.mark.parametrize("finder", ["as it is", "calls everything a copy"])
+@pytest.mark.parametrize("seed", range(20))
+def test_only_the_claim_and_what_was_approved_ever_change(folder, monkeypatch, seed, finder):
+    if finder != "as it is":
+        monkeypatch.setattr(CopyFinder, "holds_old", lambda _self, _memory: True)
+    dice = random.Random(seed)
+    claim, correction = dice.choice(CHANGES)
+    correction = dice.choice([correction, None])
+    entries = [
+        frame.format(claim=claim, bare=claim[:-1], word=made_up(dice))
+        for frame in dice.sample(FRAMES, 9)
+    ]
+    approved = f"- {claim[:-1]}, says {made_up(dice)}."
+    entries += [approved, "{own}"]
+    dice.shuffle(entries)
+    text, end = "\n".join(["# Memory", *entries, "- The end.", ""]), dice.choice(["\n", "\r\n"])
+    before = text.format(own=f"- {claim}")
+    export = folder({"MEMORY.md": before.replace("\n", end).encode()})
+    at = f"MEMORY.md:{before.split(chr(10)).index(approved) + 1}"
+    edits = [{"at": at, "was": approved[2:], "text": "Keeps goats."}]
+    write_fix(plan_for(export, claim, correction, edits=edits))
+    text = text.replace(approved, "- Keeps goats.")
+    after = text.format(own=f"- {correction}") if correction else text.replace("{own}\n", "")
+    written = tree(export)["MEMORY.md"].decode()
+    # A removed entry takes one blank line with it, where two would otherwise meet.
+    assert list(filter(None, written.split(end))) == list(filter(None, after.split("\n")))
+
+
+@pytest.mark.parametrize("path", ["people/tom.md", "mum.md", "tom/notes.md"])
+def test_a_files_name_can_say_whom_it_is_about(folder, path):
+    plan = plan_for(folder({path: f"- {OSLO}\n", "notes.md": f"- {OSLO}\n"}), OSLO, BERGEN)
+    assert [edit.path for edit in plan.edits] == ["notes.md"]
+    assert [proposal.at for proposal in plan.proposed] == [f"{path}:1"]
+
+
+def test_an_entry_under_an_unknown_title_is_changed_once_it_is_confirmed(folder):
+    export = folder({"notes.md": f"## Whereabouts\n- {OSLO}\n"})
+    assert plan_for(export, OSLO, BERGEN).edits == []
+    [edit] = plan_for(export, OSLO, BERGEN, copies=["notes.md:2"]).edits
+    assert edit.after == f"## Whereabouts\n- {BERGEN}\n"
+
+
+@pytest.mark.parametrize(
+    ("entry", "correction", "offered"),
+    [
+        ("Lives in **Oslo** and keeps bees.", BERGEN, "Lives in **Bergen** and keeps bees."),
+        ("Keeps bees. Lives in Oslo. Plays chess.", None, "Keeps bees. Plays chess."),
+        (
+            "Keeps bees. Lives in Oslo.",
+            "Is of no fixed abode.",
+            "Keeps bees. Is of no fixed abode.",
+        ),
+        ("Lives in Oslo and keeps bees.", None, None),
+        ("Lives in Oslo (Norway).", BERGEN, None),
+    ],
+)
+def test_a_wording_is_offered_only_where_it_is_sound(folder, entry, correction, offered):
+    plan = plan_for(folder({"notes.md": f"- {entry}\n"}), OSLO, correction)
+    assert (plan.edits, [proposal.text for proposal in plan.proposed]) == ([], [offered])
+
+
+@pytest.mark.parametrize(
+    ("was", "text", "lost"),
+    [
+        ("Lives in Oslo, allergic to nuts.", None, ["allergic to nuts"]),
+        ("Lives in Oslo and keeps bees.", "Lives in Bergen and keeps bees.", []),
+        ("Nurse. Lives in Oslo and keeps bees.", "Keeps bees.", ["Nurse"]),
+        ("Lives in Oslo and does not drive.", "Does drive.", ["not"]),
+    ],
+)
+def test_words_that_an_edit_would_lose_are_told_apart(was, text, lost):
+    assert lost_words(OSLO, was, text) == lost
+
+
+@pytest.mark.parametrize(
+    ("edit", "problem"),
+    [
+        ({"at": "notes.md:1", "was": "Lives in Oslo.", "text": None}, "now says"),
+        ({"at": "notes.md:9", "was": "Lives in Oslo.", "text": None}, "no entry"),
+        ({"at": "notes.md:1", "was": "Lives in Oslo, by the sea."}, "required"),
+    ],
+)
+def test_an_edit_that_does_not_fit_is_refused(folder, edit, problem):
+    with pytest.raises(ScenarioError, match=problem):
+        plan_for(folder({"notes.md": "- Lives in Oslo, by the sea.\n"}), OSLO, edits=[edit])
+
+
+def test_an_edit_may_quote_the_memory_without_its_markup(folder):
+    export = folder({"notes.md": "- **Home:** lives in Oslo, by [the sea](sea.md).\n"})
+    was = "Home: lives in Oslo, by the sea."
+    edits = [{"at": "notes.md:1", "was": was, "text": was.replace("Oslo", "Bergen")}]
+    [edit] = plan_for(export, OSLO, BERGEN, edits=edits).edits
+    assert edit.after == "- **Home:** lives in Bergen, by [the sea](sea.md).\n"

@@ -1,0 +1,143 @@
+"""Possible copies: where they are looked for, how they are settled, and who counts them."""
+
+import json
+import zipfile
+
+import pytest
+from click.testing import CliRunner
+
+import memlens
+from memlens.cli import main
+from memlens.eval import build_scenario, check_memory, recorded_corrections, settle_copies
+from memlens.importer import import_paths
+from memlens.reports.findings import problems
+from memlens.store import catalog
+from tests.fixes import copy_of, tree
+from tests.helpers import DATA, SAMPLES
+
+MOVED = ("--claim", "Lives in Oslo.", "--correction", "Lives in Bergen.")
+
+
+def checked(cli, export, *options):
+    done = cli("eval", *MOVED, "--export", export, "--answerer", "none", "--json", *options)
+    [result] = json.loads(done.stdout)
+    return result["memory"], done.exit_code, [copy["text"] for copy in result["possible_copies"]]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line"),
+    [
+        ("2026-09-03", "2026-10-14", "Pack on the 3rd of September."),
+        ("2026-09-03", "2026-10-14", "Am 3. September packen."),
+        ("3 September", "14 October", "9月3日に出発"),
+        ("15:30", "16:00", "Leave at 3:30pm."),
+        ("15:30", "16:00", "Leave at half past three."),
+        ("12000", "15000", "Cap: 12,000"),
+        ("12000", "15000", "Cap: 12k"),
+        ("21", "30", "Allow twenty-one."),
+        ("Oslo", "Bergen", "See [the map](https://maps.example/oslo)."),
+        ("Oslo", "Bergen", "```\nTZ=Europe/Oslo\n```"),
+        ("Oslo", "Bergen", "| Oslo | Rome |\n|---|---|\n| 1 | 2 |"),
+    ],
+)
+def test_the_old_value_is_found_in_other_spellings_and_places(load, old, new, line):
+    fields = {"id": "x", "claim": f"The trip: {old}", "correction": f"The trip: {new}"}
+    snapshot = load({"notes.md": f"- The trip: {new}\n- Keeps bees.\n\n{line}\n"})
+    check = check_memory(build_scenario(fields | {"checked": True}), snapshot)
+    assert (check.state, len(check.possible)) == ("unsure", 1)
+    assert check.possible[0].line >= 4
+
+
+def test_a_decision_holds_in_later_runs_and_imports_and_only_for_its_own_place(cli, folder):
+    notes = "- Lives in Bergen.\n## Noor\n- Lives in Oslo.\n"
+    export = folder({"notes.md": notes})
+    assert checked(cli, export, "--checked") == ("unsure", 3, ["Lives in Oslo."])
+    assert checked(cli, export, "--not-copy", "notes.md:3") == ("clean", 0, [])
+    (export / "notes.md").write_text(f"\n\n{notes}")
+    assert checked(cli, export) == ("clean", 0, [])
+    (export / "notes.md").write_text(f"- Lives in Oslo.\n{notes}")
+    assert checked(cli, export)[:2] == ("stale", 1)
+
+
+def test_on_words_memory_is_unsure_until_the_person_has_checked_what_it_holds(cli, folder):
+    export = folder({"notes.md": "- Lives in Bergen.\n- Keeps bees.\n"})
+    assert checked(cli, export) == ("unsure", 3, [])
+    assert checked(cli, export, "--checked") == checked(cli, export) == ("clean", 0, [])
+    (export / "more.md").write_text("- Home is the Norwegian capital.\n")
+    assert checked(cli, export) == ("unsure", 3, [])
+
+
+def test_a_terminal_asks_one_line_at_a_time(folder):
+    notes = (
+        "- Lives in Oslo and keeps bees.\n- Lives in Oslo, Norway; has asthma.\n- Born in Oslo.\n"
+    )
+    export = folder({"notes.md": notes})
+    replies = ["n", "y", "a", "r", "e", "Has asthma.", "a"]
+    arguments = ["fix", *MOVED, "--export", str(export), "--write", "--ask"]
+    done = CliRunner().invoke(main, arguments, input="\n".join([*replies, ""]))
+    assert "Would be lost: Norway; has asthma" in done.stderr
+    assert (
+        tree(export)["notes.md"]
+        == b"- Lives in Bergen and keeps bees.\n- Has asthma.\n- Born in Oslo.\n"
+    )
+    assert done.exit_code == 0
+
+
+def test_a_finding_is_fixed_by_its_card(cli, tmp_path):
+    home = copy_of("hermes", tmp_path)
+    rows = json.loads(cli("check", home, "--json").stdout)
+    [card] = {row["card"] for row in rows if row["headline"].startswith("“Standup")}
+    assert card in cli("check", home).stdout
+    assert json.loads(cli("fix", "--finding", card, "--export", home, "--write", "--json").stdout)[
+        "written"
+    ]
+    assert "Standup" not in cli("check", home).stdout
+
+
+@pytest.mark.parametrize(
+    ("options", "problem"),
+    [
+        ((), "Give a scenario file"),
+        (("--claim", "A."), "--correction"),
+        (("--claim", "A.", "--correction", "B.", "--forget"), "not both"),
+        (("--claim", " ", "--forget"), "empty"),
+        (("--finding", "nothing"), "no finding"),
+        (("--claim", "A.", "--forget", "--copy", "b.md:9"), "names nothing"),
+    ],
+)
+def test_options_that_make_no_sense_are_refused(cli, folder, options, problem):
+    done = cli("fix", *options, "--export", folder({"a.md": "- Keeps bees.\n"}))
+    assert done.exit_code == 2 and problem in done.stderr
+
+
+@pytest.mark.parametrize("method", ["words", pytest.param("models", marks=pytest.mark.model)])
+@pytest.mark.parametrize("sample", sorted(path.parent.name for path in SAMPLES.glob("*/scenarios")))
+def test_check_and_eval_count_the_same_copies(sample, method, monkeypatch):
+    monkeypatch.setenv("MEMLENS_ANALYSIS", method)
+    snapshot = memlens.load(SAMPLES / sample)
+    cards = {row["id"] for row in snapshot.rows("FROM corrections")}
+    found = {frozenset(p.memories) for p in problems(snapshot) if p.id in cards}
+    checks = (check_memory(scenario, snapshot) for scenario in recorded_corrections(snapshot))
+    assert {frozenset(check.stale) for check in checks if check.stale} == found
+    if sample == "honcho":
+        assert any(len(copies) == 3 and all("Cedar" in m.text for m in copies) for copies in found)
+
+
+def test_a_decision_changes_the_count_everywhere(cli):
+    snapshot = import_paths([SAMPLES / "hermes"])
+    [scenario] = [one for one in recorded_corrections(snapshot) if "Cedar" in one.claim]
+    settle_copies(scenario, snapshot, check_memory(scenario, snapshot).stale[:1], False)
+    assert len(check_memory(scenario, snapshot).stale) == 3
+    assert "3 copies survive" in cli("check", "hermes").stdout
+    [match, *_] = json.loads(cli("why", "hermes", scenario.claim, "--json").stdout)
+    assert len(match["correction"]["copies"]) == 3
+
+
+def test_a_snapshot_from_before_the_table_has_its_corrections(home):
+    with zipfile.ZipFile(DATA / "stored-whole-1.zip") as archive:
+        archive.extractall(home)
+    snapshot = catalog.open_snapshot(catalog.list_snapshots()[0].name)
+    links = snapshot.rows("FROM links WHERE kind = 'supersedes'")
+    rows = snapshot.rows("FROM corrections WHERE new NOTNULL")
+    assert links and {(r["new"], r["old"]) for r in rows} == {(r["src"], r["dst"]) for r in links}
+    assert recorded_corrections(snapshot)
