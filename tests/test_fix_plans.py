@@ -234,7 +234,9 @@ def test_an_archive_cannot_be_written_but_its_corrected_files_can_be_had(tmp_pat
 
 
 def test_a_file_in_an_inner_archive_can_be_had_but_not_written(tmp_path):
-    plan = plan_of(copy_of("openviking", tmp_path))
+    [scenario] = read_scenarios([CEDAR])
+    scenario = scenario.model_copy(update={"copies": ["ines/tools.md:1"]})
+    plan = approved(scenario, memlens.load(copy_of("openviking", tmp_path)))
     [(path, data)] = downloads.corrected_files(plan).items()
     assert b"Keep Cedar out" in data and plan.obstacles == [f"{path} is inside an archive."]
     assert replay.try_fix(plan)[1].check.state == "clean"

@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 
 import memlens
+from memlens.eval import check_memory, recorded_corrections
 from memlens.reports.findings import problems
 from tests.helpers import SAMPLES
 
@@ -67,10 +68,13 @@ def test_the_planted_faults_are_found_and_nothing_else_is_high(reworded, method,
     snapshot = memlens.load(reworded)
     found = {(p.rule, p.severity, p.headline[1:18], len(p.memories)) for p in problems(snapshot)}
     assert snapshot.manifest.analysed_with == method
-    assert {one for one in found if one[1] == "high"} == {
-        ("stale-copy", "high", "Quillon is her go", 4),
-        ("stale-copy", "high", "The team sync sta", 1),
+    assert {one[:3] for one in found if one[1] == "high"} == {
+        ("stale-copy", "high", "Quillon is her go"),
+        ("stale-copy", "high", "The team sync sta"),
     }
+    [scenario] = [one for one in recorded_corrections(snapshot) if "Quillon" in one.claim]
+    check = check_memory(scenario, snapshot)
+    assert len([m for m in (*check.stale, *check.possible) if "Do not use" not in m.text]) == 4
     assert found >= {
         ("stale-copy", "medium", "Releases are froz", 1),
         ("assistant-only", "medium", "Overnight load is", 2),

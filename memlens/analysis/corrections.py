@@ -33,6 +33,8 @@ class Corrections:
         self.superseded = revisions.superseded
         self.found: list[Followed] = []
         self.survivors: set[str] = set()
+        # With the survivors, the memories that a recorded correction may cover.
+        self.covered: set[str] = set()
         self._corpus, self._trails = corpus, trails
         self._searched: set[Hashable] = set()
         self._searches: Counter[Hashable] = Counter()
@@ -78,6 +80,7 @@ class Corrections:
         survivors = [memory for memory in finder.copies() if share_owner(memory.owner, old.owner)]
         if any(self._is_still_meant(revision, definite, memory) for memory in survivors):
             return None
+        self.covered.update(m.id for m in finder.shortlist if survivors and finder.seems_old(m))
         correction = Correction(
             id=stable_id("card", "stale-copy", old.id, new.id if new else new_text or ""),
             kind=_kind(revision, definite),

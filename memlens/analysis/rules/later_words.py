@@ -31,7 +31,7 @@ ECHOES_IN_A_DIARY = 10
 
 def contradicted(evidence: Evidence) -> Iterator[Revision]:
     """The claims that the person later spoke against, and that no memory replaces."""
-    corpus, known = evidence.corpus, evidence.corrections.survivors
+    corpus, known = evidence.corpus, evidence.corrections.covered
 
     def is_open(claim: Claim) -> bool:
         view, whole = corpus.view(claim), corpus.statements[claim.id].whole
