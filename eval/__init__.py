@@ -6,7 +6,8 @@ from .answerers import ANSWERERS, SERVERS, Answerer, Turn, make_answerer, usual_
 from .apply import home_of
 from .approved import Rewrite, approved_rewrites
 from .cache import SUITE, AnswerCache
-from .check import MemoryCheck, check_memory, doubts_in_words
+from .check import check_memory
+from .doubts import doubts_in_words
 from .drafts import (
     correction_of,
     draft_scenario,
@@ -19,6 +20,7 @@ from .grader import Grade, Grading, grade_answer
 from .library import Offer, offers, save_scenario, saved_scenarios
 from .live import live_target, refuse_unless_live, run_live, source_paths
 from .masked import masked_scenario, masks_in
+from .memory_check import MemoryCheck
 from .naming import is_file, place_of
 from .outcomes import Answer, ProbeResult
 from .recorded import grade_recorded

@@ -20,9 +20,10 @@ from memlens.reports.history.diff import diff
 from memlens.store.snapshot import Snapshot
 
 from .answerers import Settings, shown_address
-from .check import MemoryCheck, check_memory
+from .check import check_memory
 from .live_sessions import Asker, ideal_facts, is_retrieved
 from .masked import masked_scenario, masks_in
+from .memory_check import MemoryCheck
 from .result import Live, Pin, Result
 from .runner import run_scenario
 from .scenario import Scenario, ScenarioError

@@ -12,7 +12,7 @@ from memlens.reading.decode import storable
 
 from .answerers import Turn
 from .asking import FAILURES_IN_A_ROW
-from .check import MemoryCheck
+from .memory_check import MemoryCheck
 from .outcomes import Answer, ProbeResult, graded
 from .scenario import Scenario
 from .sessions import ARMS, Arm, Sessions

@@ -6,8 +6,9 @@ from memlens.errors import MemlensError
 from memlens.masking import masked
 from memlens.store.snapshot import Snapshot
 
-from .check import MemoryCheck, check_memory
+from .check import check_memory
 from .masked import masked_scenario, masks_in
+from .memory_check import MemoryCheck
 from .outcomes import Answer, ProbeResult, graded
 from .result import RECORDED, Result
 from .runner import run_scenario

@@ -11,7 +11,7 @@ from memlens.reports.history.diff import Diff
 from memlens.store.snapshot import Snapshot
 
 from .answerers import Settings, is_repeatable
-from .check import MemoryCheck
+from .memory_check import MemoryCheck
 from .outcomes import ProbeResult
 
 Verdict = Literal["failed", "propagated", "inconclusive"]

@@ -9,7 +9,7 @@ from memlens.store.snapshot import Snapshot
 from .answerers import Answerer, settings_of
 from .asking import ask_all
 from .cache import AnswerCache
-from .check import MemoryCheck
+from .memory_check import MemoryCheck
 from .outcomes import Answer, ProbeResult, graded
 from .result import Earlier, Pin, Result
 from .sessions import Sessions

@@ -20,7 +20,7 @@ from memlens.memories import Memory
 from memlens.records import Message
 from memlens.versioned import NewerFormatError, document_at
 
-from .check import MemoryCheck, MemoryState, Remark
+from .memory_check import MemoryCheck, MemoryState, Remark
 from .result import Pin, Result, Verdict
 from .scenario import Scenario
 

@@ -8,8 +8,8 @@ from memlens.memories import Memory
 
 from .answerers import Turn
 from .apply import added, builder_for, rebudgeted
-from .check import MemoryCheck
 from .grader import grade_answer
+from .memory_check import MemoryCheck
 from .questions import names
 from .scenario import Probe
 

@@ -7,8 +7,8 @@ from memlens.copies.search import texts_of
 from memlens.memories import Memory
 from memlens.store.snapshot import Snapshot
 
-from .check import MemoryCheck
 from .masked import masked_scenario
+from .memory_check import MemoryCheck
 from .naming import is_file, names
 from .scenario import Scenario, ScenarioError
 

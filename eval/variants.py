@@ -7,7 +7,8 @@ from memlens.memories import Memory
 from memlens.progress import Progress, part_of, silent
 from memlens.store.snapshot import Snapshot
 
-from .check import MemoryCheck, check_memory
+from .check import check_memory
+from .memory_check import MemoryCheck
 from .result import Earlier, Pin
 from .scenario import ApplyMode, Probe, Scenario, ScenarioError, build_scenario
 

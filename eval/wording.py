@@ -7,8 +7,8 @@ from memlens.language.dates import moment
 from memlens.language.sentences import count, listed
 
 from .answerers import Turn
-from .check import MemoryCheck
 from .grader import Grade
+from .memory_check import MemoryCheck
 from .outcomes import Answer, ProbeResult
 from .result import Live, Result
 from .runner import planned_sessions

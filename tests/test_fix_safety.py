@@ -140,3 +140,18 @@ def test_an_edit_may_quote_the_memory_without_its_markup(folder):
     edits = [{"at": "notes.md:1", "was": was, "text": was.replace("Oslo", "Bergen")}]
     [edit] = plan_for(export, OSLO, BERGEN, edits=edits).edits
     assert edit.after == "- **Home:** lives in Bergen, by [the sea](sea.md).\n"
+
+
+def test_a_second_fix_leaves_the_same_words_about_someone_else(folder):
+    export = folder({"notes.md": f"- {OSLO}\n\n## Mum\n- {OSLO}\n"})
+    write_fix(plan_for(export, OSLO, BERGEN))
+    again = plan_for(export, OSLO, BERGEN)
+    assert (again.edits, again.check.state) == ([], "unsure")
+
+
+@pytest.mark.parametrize("title", ["Mum", "Noor"])
+def test_correcting_someone_elses_entry_leaves_the_persons_own(folder, title):
+    export = folder({"notes.md": f"- {OSLO}\n\n## {title}\n- {OSLO}\n"})
+    plan = plan_for(export, OSLO, BERGEN, copies=["notes.md:4"])
+    assert [edit.after for edit in plan.edits] == [f"- {OSLO}\n\n## {title}\n- {BERGEN}\n"]
+    assert [proposal.at for proposal in plan.proposed] == ["notes.md:1"]

@@ -11,8 +11,8 @@ from memlens import home
 from memlens.errors import MemlensError
 from memlens.versioned import document_at
 
-from ..check import MemoryState
 from ..grader import Grade
+from ..memory_check import MemoryState
 from ..result import Result, StoppedAt, Verdict
 from ..sessions import Arm
 from .cases import FAULTS, Case, Fault

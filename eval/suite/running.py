@@ -9,7 +9,8 @@ from memlens.scratch import scratch_folder
 
 from ..answerers import Answerer
 from ..cache import AnswerCache
-from ..check import MemoryCheck, check_memory
+from ..check import check_memory
+from ..memory_check import MemoryCheck
 from ..result import Result
 from ..runner import run_scenario
 from ..scenario import Scenario

@@ -17,6 +17,7 @@ from memlens.meaning.changes import SURE, reworded_copies
 from memlens.meaning.judge import LONGEST, Judge
 from memlens.meaning.models import Models
 from memlens.memories import Memory, by_exposure
+from memlens.reading.markdown import plain
 
 # How a day's note is marked, which stays as the record of what was believed then.
 OUTDATED, CORRECTED_LATER = "Outdated:", "Corrected later:"
@@ -45,13 +46,11 @@ class CopyFinder:
         self.texts, self.claim, self.correction = texts, claim, correction
         self.models, self.ruling, self._origin = models, ruling, origin
         self.cast = cast = texts.held.cast
-        # A claim given in the words of someone's page is about them, unless the person has it too.
-        same = [origin] if origin else texts.worded.get(claim, [])
-        about = same[0].about if same and all(memory.about for memory in same) else None
+        about = origin.about if origin else None
         new = read(correction, cast, about) if correction else None
         self.change = Change(read(claim, cast, about), new)
         self.value = OldValue(self.change, claim, correction, cast)
-        self.subjects = Subjects(texts, self.change.old, origin or (same[0] if about else None))
+        self.subjects = Subjects(texts, self.change.old, origin)
         self._parts: dict[tuple[str, str | None], list[Part]] = {}
 
     @cached_property
@@ -109,6 +108,9 @@ class CopyFinder:
         """Why it may be about someone or something else."""
         if title := self.subjects.other_title(memory):
             return f"It stands under “{shorten(title, 60)}”, so it may be about something else."
+        above = (*self.texts.titles(memory), *self.texts.file_titles(memory), memory.text)
+        if (title := self._own_title) and not any(title in plain(text) for text in above):
+            return f"Unlike the memory that you are correcting, it is not under “{title[:60]}”."
         if self._origin and len({memory.project, self._origin.project} - {None}) > 1:
             return "It belongs to another project."
         text = self.value.respelled(memory.text)
@@ -140,11 +142,22 @@ class CopyFinder:
         return is_alike and own.stems <= new.stems | self.change.old.whole.stems
 
     def holds_new(self, memory: Memory) -> bool:
-        if not self.correction or memory.kind == BARE_LINE or self.subjects.other_title(memory):
+        if not self.correction or memory.kind == BARE_LINE:
+            return False
+        if self.subjects.other_title(memory) not in (None, self._own_title):
             return False
         if self.is_corrected(memory) or self.change.holds_new(self._read(memory)):
             return True
         return (memory.text, memory.about) in self._reworded[1]
+
+    @cached_property
+    def _own_title(self) -> str | None:
+        """Whom the claim is about, if it was taken from under someone else's name."""
+        if self._origin:
+            return self._origin.about
+        picked = [memory for memory in self.texts.worded.get(self.claim, ()) if self.ruling(memory)]
+        titles = [self.subjects.other_title(memory) for memory in picked]
+        return titles[0] if titles and all(titles) else None
 
     def _keeps_the_words(self, memory: Memory) -> bool:
         """It has every word of the claim, or none of its own in place of one."""
