@@ -36,6 +36,8 @@ def statement_list(title: str, found: list[Statement]) -> None:
     st.subheader(markup.literal(f"{title} ({len(found):,})"), anchor=False)
     if not found:
         markup.caption("None were found.")
+    else:
+        markup.caption("Every alike entry is counted here, also those that are only history.")
     shown = st.container(gap="xsmall")
     for statement in paged(found, PAGE_SIZE):
         first = statement.copies[0]

@@ -7,6 +7,7 @@ from memlens.language.sentences import count, listed, shorten
 from memlens.loaders import layout_title
 from memlens.memories import inventory
 from memlens.reports import labels, overview
+from memlens.reports.counts import copies_of, tally, without_recounts
 from memlens.reports.findings import most_pressing, problems
 from memlens.reports.overlap import statement_of
 from memlens.reports.search import Match, behind
@@ -25,14 +26,14 @@ BELIEFS_SHOWN = 14
 st.title("Overview")
 snapshot = export_for("See what your assistant believes about you, and what most needs fixing.")
 load_charts()
-held, found = inventory(snapshot), problems(snapshot)
+held, found = inventory(snapshot), without_recounts(problems(snapshot))
 read = overview.reading(snapshot)
 
 
 def explain(match: Match) -> None:
     memory = match.memory
-    copies = statement_of(held, [copy for copy in match.copies if copy.is_held])
-    where = f"{copies.tally}, in {listed(copies.views)}" if copies.copies else "No longer stored"
+    views = statement_of(held, copies_of(snapshot, memory)).views
+    where = " · ".join(filter(None, [listed(views), tally(snapshot, memory)]))
     otherwise = [box("quiet", "Memory also says otherwise:")] if match.disagrees else []
     with st.container(border=True, gap="xsmall"):
         show(
@@ -41,7 +42,7 @@ def explain(match: Match) -> None:
         show(source_summary(trail(snapshot, memory)))
         with st.container(horizontal=True):
             links.link("provenance", "See its lineage", memory=memory.id)
-            links.link("eval", "Test a correction", correct=memory.id)
+            links.link("eval", "Correct it", correct=memory.id)
 
 
 def wrong_answer_box() -> None:

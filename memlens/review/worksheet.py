@@ -2,12 +2,12 @@
 
 from memlens.language import scope
 from memlens.language.dates import day, moment
-from memlens.language.sentences import count, shorten
+from memlens.language.sentences import shorten
 from memlens.memories import Memory, inventory
 from memlens.records import Message
 from memlens.reports import labels
+from memlens.reports.counts import copies_of, tally
 from memlens.reports.findings import Problem
-from memlens.reports.overlap import statement_of
 from memlens.reports.recheck import RECHECK
 from memlens.reports.trail import Trail, trail
 from memlens.review.cases import Case
@@ -52,7 +52,7 @@ def fill(snapshot: Snapshot, case: Case) -> dict[str, str]:
     passage = passage_of(followed)
     found = {
         "claim": memory.statement,
-        "stored_in": places(snapshot, case.copies),
+        "stored_in": places(snapshot, copies_of(snapshot, memory)),
         "kind": _kind(memory, passage),
         "source": _source(followed),
         "passage": passage,
@@ -176,7 +176,8 @@ def _uncertainty(snapshot: Snapshot, case: Case, followed: Trail) -> str:
     if case.has("assistant-only"):
         found.append("Only the assistant's word supports it.")
     if case.copies[1:]:
-        found.append(f"{statement_of(inventory(snapshot), case.copies).tally}.")
+        found.append(f"{tally(snapshot, memory)}.")
     if unknown := sum(copy.reach == "unknown" for copy in case.copies):
-        found.append(f"Whether a session is given {count(unknown, 'copy', 'copies')} is not known.")
+        which = "it" if unknown == len(case.copies) else "each copy"
+        found.append(f"Whether a session is given {which} is not known.")
     return " ".join(found)

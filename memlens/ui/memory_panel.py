@@ -11,9 +11,9 @@ from memlens.language.sentences import count, shorten
 from memlens.memories import Inventory, Memory, inventory
 from memlens.records import Citation, Message
 from memlens.reports import labels
+from memlens.reports.counts import copies_of, tally, without_recounts
 from memlens.reports.findings import Problem, problems
 from memlens.reports.guesses import guesses
-from memlens.reports.overlap import statement_of
 from memlens.reports.recheck import advice
 from memlens.reports.trail import Step, Trail, lines_around, trail
 from memlens.store.snapshot import Snapshot
@@ -49,24 +49,24 @@ def memory_panel(snapshot: Snapshot, memory: Memory, with_links: bool = True) ->
         with st.container(horizontal=True):
             links.link("provenance", "See its lineage", memory=memory.id)
             correction_links(memory)
-    _problems(problems(snapshot, memory.id))
-    copies = [copy for copy in held.clusters[memory.cluster] if copy.is_held]
-    titles = ["Where it came from", "Where it is stored", f"Copies ({len(copies):,})"]
-    source, stored, copied, guessed = st.tabs([*titles, "Check its links"])
+    _problems(without_recounts(problems(snapshot, memory.id)))
+    copies = copies_of(snapshot, memory)
+    titles = ["Where it came from", "Where it is stored", "Copies", "Check its links"]
+    source, stored, copied, guessed = st.tabs(titles)
     with source:
         _source(snapshot, followed)
     with stored:
         _storage(snapshot, followed)
     with copied:
-        markup.caption(statement_of(held, copies).tally if copies else "No file holds it now.")
+        markup.caption(f"{tally(snapshot, memory)}.")
         listing(copies, partial(_copy, held), f"copies {memory.cluster}", COPIES_SHOWN)
     with guessed:
         guess_list(snapshot, paged(guesses(snapshot, memory), GUESSES_SHOWN, f"links {memory.id}"))
 
 
 def correction_links(memory: Memory) -> None:
-    links.link("eval", "This is wrong: test a correction", correct=memory.id)
-    links.link("review", "Review and fix", memory=memory.id)
+    links.link("eval", "This is wrong: correct it", correct=memory.id)
+    links.link("review", "Review it", memory=memory.id)
 
 
 def _problems(found: list[Problem]) -> None:
