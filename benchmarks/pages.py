@@ -56,6 +56,11 @@ def _clicks(page: Page) -> Timings:
     yield from _tabs(page, "What was lost")
     _open(page, "compare")
     yield from _tabs(page, "Your exports", "Shared memory")
+    _open(page, "eval")
+    _type(page, "What it has wrong", sentence)
+    _type(page, "What is true instead", f"It is no longer so: {sentence}")
+    yield from _click("find the copies", page.get_by_role("button", name="Find the copies"))
+    yield from _click("choose the edits", page.get_by_role("button", name="3. Edits"))
 
 
 def _open(page: Page, name: str) -> float:

@@ -20,7 +20,7 @@ from .scenario import Scenario, ScenarioError, read_scenarios
 @dataclass(frozen=True, slots=True)
 class Offer:
     scenario: Scenario
-    source: Literal["saved", "sample", "export", "likely"]
+    source: Literal["saved", "sample", "export", "likely", "file"]
 
 
 def offers(snapshot: Snapshot | None) -> tuple[list[Offer], list[str]]:

@@ -168,6 +168,8 @@ def _answers(result: Result) -> Stage:
     counted, wrong = len(result.counted), len(result.wrong)
     stage = Stage("answer", "Answers", "open", "Not asked")
     step = "Read the wrong answers: a copy may be worded too differently to have been found."
+    if wrong and all(outcome.probe.kind == "scope" for outcome in result.wrong):
+        step = "The correction spreads too far. Say in it exactly whom or what it is about."
     if wrong:
         summary = f"{wrong} of {count(counted, 'counted question')} wrong"
         return replace(stage, state="failed", summary=summary, next_step=step)

@@ -6,12 +6,13 @@ from typing import NamedTuple
 from memlens.language.dates import moment
 from memlens.language.sentences import count, listed
 
-from .answerers import Turn
-from .check import MemoryCheck
+from .answerers import ANSWERERS, Turn
+from .check import MemoryCheck, doubts_in_words
 from .grader import Grade
 from .outcomes import Answer, ProbeResult
-from .result import Live, Result
+from .result import RECORDED, Live, Result
 from .runner import planned_sessions
+from .runs import RunSummary
 from .scenario import Scenario
 from .sessions import Arm
 from .stages import stages
@@ -53,6 +54,7 @@ NOT_THE_VENDORS = (
 )
 APPROXIMATED = "Retrieval is approximated; your assistant's own may differ."
 AS_SHOWN = "As far as the software shows it. If it shows nothing, this is what it was asked."
+WOULD = {"failed": "Would fail", "propagated": "Would work", "inconclusive": "Not settled"}
 _MEMORY = {
     "stale": "Old copies remain",
     "missing": "The correction is missing",
@@ -78,6 +80,48 @@ def headline(result: Result) -> str:
     if result.check.state == "clean" and not result.probes:
         return f"{lead} clean. Only answers can prove it"
     return f"{'Rehearsal' if tried else 'Inconclusive'}: this does not settle it"
+
+
+def memory_headline(result: Result) -> str:
+    """Before any question is asked."""
+    check = result.check
+    copies = count(len(check.stale), "copy", "copies")
+    now, rehearsed = {
+        "stale": (f"Memory holds {copies} of the old claim", f"{copies} would be left"),
+        "missing": ("Memory lacks the correction", "memory would lack the correction"),
+        "unknown": ("Nothing in this export matches", "nothing in this export matches"),
+        "unsure": ("No sure copy is in memory, but it is not settled", "it would not be settled"),
+        "clean": ("Memory is clean. Only answers can prove it", "memory would be clean"),
+    }[check.state]
+    return f"Rehearsal: {rehearsed}" if result.is_simulated else now
+
+
+def memory_details(check: MemoryCheck) -> list[str]:
+    if check.state == "missing":
+        return [check.reason]
+    doubts = listed(doubts_in_words(check)) if check.state != "unknown" else ""
+    return [f"{doubts[0].upper()}{doubts[1:]}."] if doubts else []
+
+
+def run_facts(run: RunSummary) -> dict[str, str]:
+    """A stored run in words, as a row of a table."""
+    is_live = run.answerer not in (*ANSWERERS, RECORDED)
+    is_rehearsal = run.apply != "none" and not is_live
+    who = {"none": "Nobody was asked", "builtin": "The built-in model"}.get(run.answerer)
+    if run.answerer == RECORDED:
+        who = f"{run.model or 'Your assistant'}, pasted"
+    verdict = WOULD[run.verdict] if is_rehearsal else run.verdict.capitalize()
+    if run.answerer == "none" and not is_rehearsal:
+        verdict = _MEMORY[run.memory]
+    tested = "Rehearsal" if is_rehearsal else "Real memory"
+    return {
+        "When": moment(run.time),
+        "Claim": run.claim,
+        "Export": run.export or "None",
+        "Tested": "Real software, on a copy" if is_live else tested,
+        "Answered by": who or run.model or run.answerer,
+        "Verdict": verdict,
+    }
 
 
 def tested(scenario: Scenario) -> str:

@@ -1,19 +1,21 @@
-"""Eval: test a correction, look back at earlier tests, and run the standard suite."""
+"""Eval: correct a memory and test that, look back at earlier runs, and run the standard suite."""
 
 import streamlit as st
 
-from memlens.ui import correction_test, eval_report, past_runs, suite
+from memlens.ui import eval_report, past_runs, suite
+from memlens.ui.flow.frame import correct
 from memlens.ui.tabs import draw_tabs
 
 SECTIONS = {
-    "Test a correction": correction_test.correction_test,
-    "Past runs": past_runs.past_runs,
+    "Correct a memory": correct,
+    past_runs.TITLE: past_runs.past_runs,
     suite.TITLE: suite.standard_suite,
 }
 
 st.title("Eval")
-st.write("You corrected your assistant, or mean to. Will the next chat get it right?")
 eval_report.add_styles()
 if (linked := st.query_params.pop("section", None)) in SECTIONS:
     st.session_state["eval section"] = linked
+elif "run" in st.query_params:
+    st.session_state.setdefault("eval section", past_runs.TITLE)
 draw_tabs(SECTIONS, "eval section")

@@ -16,7 +16,15 @@ def press(page, name):
     settle(page)
 
 
-def test_from_a_finding_to_a_clean_replay_and_a_written_guide(tmp_path):
+def write(page):
+    press(page, "4. Write")
+    press(page, "Write the fix")
+    press(page, "Yes, change 3 files")
+    expect(page.get_by_text("Written to 3 files")).to_be_visible()
+    settle(page)
+
+
+def test_from_a_finding_to_a_fix_and_a_written_guide(tmp_path):
     home = copytree(SAMPLES / "hermes", tmp_path / "hermes")
     notes = home / "memories" / "MEMORY.md"
     before = notes.read_bytes()
@@ -29,17 +37,21 @@ def test_from_a_finding_to_a_clean_replay_and_a_written_guide(tmp_path):
         settle(page)
         open_page(page, "Review")
         expect(page.get_by_text("Try Cedar for this disposable prototype.").first).to_be_visible()
-        press(page, "Save, and show the fix")
-        expect(page.get_by_text("4 copies of the old claim to fix")).to_be_visible()
+        press(page, "Save, and fix it")
+        expect(page.get_by_text("Memory holds 4 copies")).to_be_visible()
         settle(page)
-        press(page, "Write the fix")
-        press(page, "Yes, change 3 files")
-        expect(page.get_by_text("Replay: memory is clean")).to_be_visible()
-        expect(page.get_by_role("button", name="Open this run")).to_be_visible()
-        settle(page)
+        press(page, "Choose the edits")
+        for left in ("3 of 3 left", "2 of 3 left", "1 of 3 left"):
+            expect(page.get_by_text(left)).to_be_visible()
+            settle(page)
+            press(page, "Remove")
+        write(page)
         assert b"by default" not in notes.read_bytes()
 
-        press(page, "Undo the fix")
+        press(page, "Undo the last fix")
+        press(page, "Yes, undo it")
+        expect(page.get_by_text("The fix is undone")).to_be_visible()
+        open_page(page, "Review")
         expect(page.get_by_text("Still to fix", exact=True)).to_be_visible()
         assert notes.read_bytes() == before
 
@@ -56,20 +68,15 @@ def test_from_a_finding_to_a_clean_replay_and_a_written_guide(tmp_path):
         assert "Approved rule" in (home / "memories" / "USER.md").read_text(encoding="utf-8")
 
         page.get_by_role("tab", name="Review memories").click()
-        press(page, "Write the fix")
-        press(page, "Yes, change 3 files")
-        expect(page.get_by_text("Replay: memory is clean")).to_be_visible()
-        # The review then follows the fix in the background, and is drawn afresh.
-        expect(page.get_by_role("button", name="Open this run")).to_be_visible()
-        expect(page.get_by_role("button", name="Cancel")).to_have_count(0)
+        press(page, "Fix it")
+        write(page)
+        open_page(page, "Review")
+        expect(page.get_by_role("link", name="Open this run")).to_be_visible()
         settle(page)
-        page.get_by_text("Worksheet", exact=True).click()
-        # While the section unfolds, a click can land beside its target.
-        page.wait_for_timeout(1000)
         page.get_by_text("Edit", exact=True).click()
         page.get_by_label("Scope supported").fill("One prototype")
         press(page, "Save the worksheet")
         expect(page.get_by_text("Scope supported (edited)")).to_be_attached()
-        page.get_by_role("button", name="Open this run").click()
+        page.get_by_role("link", name="Open this run").click()
         expect(page.get_by_text("It had wrong", exact=True)).to_be_visible()
     assert outside == []

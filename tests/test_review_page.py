@@ -1,11 +1,9 @@
-import streamlit as st
-
 from memlens.importer import import_paths
 from memlens.review.following import current_reviews
 from memlens.review.rule_checks import current_rules
-from memlens.ui import work
-from tests.fixes import copy_of
-from tests.helpers import SAMPLES, claim, until
+from tests.flows import answer, go, press, write
+from tests.helpers import SAMPLES, claim
+from tests.reviewing import decided
 from tests.screens import labelled, shown
 
 
@@ -13,30 +11,37 @@ def test_the_page_opens_on_a_filled_worksheet(visit):
     import_paths([SAMPLES / "hermes"])
     app = visit("review")
     assert "Try Cedar for this disposable prototype." in shown(app)
-    labelled(app.button, "Save, and show the fix").click().run()
-    assert "Still to fix" in shown(app)
+    assert "Memory holds 4 copies" in press(app, "Save, and fix it")
     assert [review.decision for review in current_reviews()] == ["correct"]
+    assert "Still to fix" in shown(visit("review"))
 
 
-def test_a_fix_can_be_undone_though_its_replay_overtakes_the_page(visit, tmp_path, monkeypatch):
-    def draw_too_late(key):
-        until(lambda: not work.is_running(key))
-        st.rerun()
+def test_a_fix_finishes_its_review_and_an_undo_reopens_it(visit, folder):
+    path = folder({"a.md": "- Lives in Oslo.\n- Keeps bees.\n", "b.md": "- Lives in Oslo\n"})
+    review = decided(import_paths([path]), "Oslo", "correct", "Lives in Rome.")
+    app = visit("eval", review=review.id)
+    go(app, "SAY")
+    labelled(app.text_input, "What is true instead").set_value("Lives in Turin.")
+    write(app)
+    assert [(one.state, one.wording) for one in current_reviews()] == [("done", "Lives in Turin.")]
+    assert "memory unsure" in shown(visit("review", review=review.id))
+    press(app, "Yes, undo it")
+    assert [one.state for one in current_reviews()] == ["to fix"]
 
-    home = copy_of("hermes", tmp_path)
-    notes = home / "memories" / "MEMORY.md"
-    before = notes.read_bytes()
-    import_paths([home])
-    monkeypatch.setattr(work, "PATIENCE_SECONDS", 60)
-    app = visit("review")
-    labelled(app.button, "Save, and show the fix").click().run()
-    monkeypatch.setattr(work, "PATIENCE_SECONDS", 0)
-    monkeypatch.setattr(work, "_on_the_page", draw_too_late)
-    labelled(app.button, "Yes, change 3 files").click().run()
-    assert "Replay: memory is clean" in shown(app)
-    monkeypatch.setattr(work, "PATIENCE_SECONDS", 60)
-    labelled(app.button, "Undo the fix").click().run()
-    assert "Still to fix" in shown(app) and notes.read_bytes() == before
+
+def test_an_entry_that_is_ruled_out_does_not_keep_a_review_open(visit, folder):
+    path = folder({"a.md": "- Lives in Oslo.\n- Keeps bees.\n- Lives in Oslo, they say.\n"})
+    review = decided(import_paths([path]), "Lives in Oslo.", "forget")
+    app = visit("eval", review=review.id)
+    answer(app, "they say", "No")
+    write(app)
+    assert [one.state for one in current_reviews()] == ["done"]
+
+
+def test_fields_that_are_not_recorded_are_folded_away(visit, folder):
+    row = claim(import_paths([folder({"a.md": "- Keeps bees."})]), "Keeps bees")
+    text = shown(visit("review", memory=row["id"]))
+    assert "Stored in" in text and "not recorded" not in text
 
 
 def test_a_link_opens_any_memory(visit):

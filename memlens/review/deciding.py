@@ -2,18 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import date
-from pathlib import Path
 
 from memlens import eval as evaluation
 from memlens.errors import MemlensError
-from memlens.importer import import_paths
+from memlens.fixing.plan import Plan
 from memlens.language.dates import day
+from memlens.language.sentences import listed
 from memlens.masking import masked
 from memlens.progress import Progress, silent
 from memlens.reading.decode import storable
 from memlens.records import stable_id
 from memlens.review.following import in_force
-from memlens.review.imports import digest, sighting
+from memlens.review.imports import digest, same_assistant, sighting
 from memlens.review.queue import Entry
 from memlens.review.reviews import DECISIONS, FIXING, REVIEWS, REWORDING, Decision, Review
 from memlens.review.storage import now, one_line
@@ -81,17 +81,25 @@ def link_run(snapshot: Snapshot, entry: Entry, run: str) -> Review:
     return review
 
 
-def check_undone(snapshot: Snapshot, review: Review, progress: Progress = silent) -> bool:
-    """Import the folder again. A claim that an undo put back is to fix, and has not returned."""
-    again = import_paths([Path(path) for path in snapshot.manifest.sources], progress=progress)
-    copies = in_force(again, review.wordings, review.owner)
-    if not any(copy.may_reach for copy in copies):
-        return False
+def note_fix(plan: Plan, wording: str, name: str | None = None) -> None:
+    """Bring the claim's review in line with a fix that was written, so that the import finishes it.
+
+    The person may have reworded the correction since deciding, or ruled out some of its copies.
+    """
+    claim, check = digest(plan.scenario.claim), plan.check
+    kept = {digest(memory.text) for memory in check.dismissed}
+    kept -= {digest(memory.text) for memory in check.stale}
     with REVIEWS.changing() as reviews:
-        stored = REVIEWS.pick(reviews, review.id)
-        stored.held, stored.seen, stored.run, stored.undone_at = True, sighting(again), None, now()
-        stored.record("The fix was undone.")
-    return True
+        for review in reviews:
+            is_its = review.id == name or digest(review.claim) == claim
+            if not (is_its and same_assistant(review.seen, plan.snapshot)):
+                continue
+            if review.decision not in FIXING or review.wording != wording:
+                review.decision = "correct" if wording else "forget"
+                review.wording, review.decided_at, review.due = wording, now(), None
+            review.reopened = review.run = None
+            review.wordings = sorted({*review.wordings, claim} - kept)
+            review.record(f"A fix was written to {listed([edit.path for edit in plan.edits])}.")
 
 
 def _check(entries: Sequence[Entry], decision: Decision, wording: str, due: date | None) -> None:

@@ -49,5 +49,5 @@ def linked_run(review: Review, runs: list[RunSummary]) -> RunSummary | None:
 
 def describe_run(run: RunSummary) -> str:
     answers = "no model was asked" if run.answerer == "none" else f"verdict {run.verdict}"
-    trial = "" if run.apply == "none" else " It tried the change on a copy of memory."
+    trial = "" if run.apply == "none" else " It was a rehearsal, on a copy of memory."
     return f"Run {run.run}, {moment(run.time)}: memory {run.memory}, {answers}.{trial}"

@@ -6,9 +6,10 @@ from functools import partial
 import streamlit as st
 
 from memlens import eval as evaluation
-from memlens.eval import Answer, Arm, ProbeResult, Result, wording
-from memlens.language.sentences import shorten
-from memlens.ui import kept_results, markup
+from memlens.errors import MemlensError
+from memlens.eval import Answer, Arm, Grade, ProbeResult, Result, wording
+from memlens.language.sentences import count, shorten
+from memlens.ui import markup
 from memlens.ui.markup import Html, badge, box, show
 
 _TONE = {"Passed": "passed", "Failed": "failed", "Not counted": "open", "Propagated": "passed"}
@@ -29,6 +30,25 @@ def answers(result: Result) -> None:
     for number, outcome in enumerate(result.probes):
         with st.container(border=True):
             _probe(result, outcome, f"{result.run} {number}")
+
+
+def grades_wanted(result: Result) -> None:
+    """The replies that the grader cannot read. The verdict waits for the person's grades."""
+    if not (waiting := evaluation.to_grade(result)):
+        return
+    with st.container(border=True, gap="xsmall"):
+        replies = count(len(waiting), "reply needs", "replies need")
+        show(box("claim", f"{replies} your grade"))
+        for answer in waiting:
+            probe = result.probes[answer.probe].probe
+            sides = (("Right", probe.current), ("Outdated", probe.stale))
+            wordings = [f"{name}: {' or '.join(own)}" for name, own in sides if own]
+            asked = box("quiet", " · ".join([f"Asked: {probe.ask}", *wordings]))
+            show(box("turn assistant", "", asked, markup.quotation(answer.text or "")))
+            with st.container(horizontal=True, gap="xsmall"):
+                for grade, title in wording.GRADE_TITLES.items():
+                    key = f"{grade} {result.run} {answer.probe} {answer.arm} {answer.repeat}"
+                    st.button(title, key, on_click=_grade, args=[result, answer, grade])
 
 
 def sessions(outcome: ProbeResult) -> None:
@@ -52,18 +72,22 @@ def downloads(results: Sequence[Result]) -> None:
 
 
 def side_by_side(results: Sequence[Result], titles: list[str], without: Sequence[str] = ()) -> None:
-    rows = [
-        [box("heading" if row.differs else "quiet", row.title), *map(_cell, row.cells)]
-        for row in wording.side_by_side(results)
-        if row.title not in without
-    ]
+    rows = []
+    for row in (row for row in wording.side_by_side(results) if row.title not in without):
+        cells = [
+            badge(wording.WOULD[one.verdict])
+            if row.title == "Verdict" and one.is_simulated
+            else _cell(text)
+            for one, text in zip(results, row.cells, strict=True)
+        ]
+        rows.append([box("heading" if row.differs else "quiet", row.title), *cells])
     show(markup.table(["", *titles], rows))
 
 
 def ways_table(ways: Sequence[Result]) -> None:
     titles = [wording.tested(way.check.scenario) for way in ways]
     same = ("Old claim", "Tested", "Export")
-    side_by_side(ways, titles, same if ways[0].probes else (*same, "Answers"))
+    side_by_side(ways, titles, same if ways[0].probes else (*same, "Answers", "Verdict"))
     markup.caption(wording.NOT_THE_VENDORS)
 
 
@@ -96,9 +120,7 @@ def _probe(result: Result, outcome: ProbeResult, key: str) -> None:
 
 def _own_grade(result: Result, answer: Answer, key: str) -> None:
     def changed() -> None:
-        chosen = st.session_state[key]
-        evaluation.override(result, answer, None if chosen == answer.grade else chosen)
-        kept_results.store(result)
+        _grade(result, answer, st.session_state[key])
 
     arm = "" if result.is_recorded else f"{wording.ARM_TITLES[answer.arm][0]}: "
     st.session_state[key] = answer.counts_as
@@ -110,6 +132,18 @@ def _own_grade(result: Result, answer: Answer, key: str) -> None:
         format_func=wording.GRADE_TITLES.__getitem__,
         on_change=changed,
     )
+
+
+def _grade(result: Result, answer: Answer, grade: Grade | None) -> None:
+    evaluation.override(result, answer, grade)
+    store(result)
+
+
+def store(result: Result) -> None:
+    try:
+        evaluation.save_run(result)
+    except MemlensError:
+        st.toast("This run could not be saved. Download it to keep it.", duration="long")
 
 
 def _arm(result: Result, outcome: ProbeResult, arm: Arm) -> Html:
@@ -125,6 +159,7 @@ def _arm(result: Result, outcome: ProbeResult, arm: Arm) -> Html:
 
 def _answer(answer: Answer) -> Html:
     grade = answer.counts_as
-    mark = badge(wording.GRADE_TITLES[grade]) if grade else badge("No answer", "open")
+    lacking = badge("Needs your grade" if answer.needs_grade else "No answer", "open")
+    mark = badge(wording.GRADE_TITLES[grade]) if grade else lacking
     notes = (box("quiet", note) for note in wording.grade_notes(answer))
     return box("row", "", markup.quotation(answer.text or ""), box("badges", "", mark), *notes)

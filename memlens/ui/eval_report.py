@@ -13,11 +13,22 @@ from memlens.ui.memory_panel import copy_list
 from memlens.ui.turns import turn
 
 COPIES_SHOWN = 50
+_TONES = {"clean": "passed", "unknown": "plain"}
 _MARK = {"passed": "✓ ", "failed": "✕ ", "open": "", "absent": ""}
 
 
 def add_styles() -> None:
     st.html(Path(__file__).with_name("eval.css"))
+
+
+def memory_line(result: Result) -> None:
+    """What memory holds. Nothing has been asked yet, so it neither passes nor fails."""
+    check = result.check
+    lines = [box("heading", wording.memory_headline(result))]
+    lines += [box("quiet", note) for note in (*wording.memory_details(check), *check.notes)]
+    if result.is_simulated:
+        lines.append(box("quiet", wording.NOT_THE_VENDORS))
+    show(box(f"card {_TONES.get(check.state, 'open')}", "", *lines))
 
 
 def verdict(result: Result) -> None:
@@ -26,12 +37,12 @@ def verdict(result: Result) -> None:
     steps = [box("text", step) for step in next_steps(result)]
     advice = [box("card", "", box("heading", "What to do next"), *steps)] if steps else []
     journey = [box("journey", "", *map(_stage, found))] if found else []
-    show(box("outcome", "", verdict_card(result), *journey, *advice))
+    show(box("outcome", "", _verdict_card(result), *journey, *advice))
     if found and result.is_simulated:
         markup.caption(wording.NOT_THE_VENDORS)
 
 
-def verdict_card(result: Result) -> Html:
+def _verdict_card(result: Result) -> Html:
     grounds = result.grounds
     if result.check.state == "clean" and not result.probes:
         # The headline says the rest.

@@ -1,7 +1,5 @@
 """Draws a fix's plan: a diff for each file, the steps for the person, and the warnings."""
 
-from pathlib import Path
-
 import streamlit as st
 
 from memlens.fixing.patch import Edit
@@ -14,7 +12,10 @@ _KINDS = {" ": "kept", "-": "removed", "+": "added"}
 
 
 def draw(plan: Plan) -> None:
-    st.html(Path(__file__).with_name("fix.css"))
+    # Lost words have a card of their own.
+    if warnings := [one for one in plan.warnings if not one.startswith("The edit of ")]:
+        lines = (box("text row", warning) for warning in warnings)
+        show(box("card medium", "", box("heading", "Read this first"), *lines))
     for edit in plan.edits:
         _diff(edit)
     for title, steps in plan.steps.items():
@@ -24,9 +25,6 @@ def draw(plan: Plan) -> None:
             show(box("badges", "", box("text", f"{number}. {step.text}"), *known))
             if step.call or step.say:
                 st.code(step.call or step.say, "bash" if step.call else None, wrap_lines=True)
-    if plan.warnings:
-        lines = (box("text row", warning) for warning in plan.warnings)
-        show(box("card medium", "", box("heading", "Good to know"), *lines))
     if plan.notes:
         markup.caption("\n".join(plan.notes))
 

@@ -23,6 +23,13 @@ def add_styles() -> None:
     st.html(Path(__file__).with_name("styles.css"))
 
 
+def scroll_to_top(occasion: str) -> None:
+    """Once for each occasion. Streamlit keeps its place when a page's content is replaced."""
+    script = "document.querySelector('[data-testid=stMain]').scrollTo(0, 0)"
+    with st.container(key="unseen"):
+        st.html(f"<script>{script} // {hash(occasion)}</script>", unsafe_allow_javascript=True)
+
+
 def literal(text: str) -> str:
     """Text for a label or a message, where Streamlit would read Markdown."""
     return _PUNCTUATION.sub(

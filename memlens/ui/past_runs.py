@@ -1,4 +1,4 @@
-"""Stored runs: one in full, or several side by side."""
+"""Stored runs: a table of them, one in full, or several side by side."""
 
 import streamlit as st
 
@@ -6,45 +6,78 @@ from memlens import eval as evaluation
 from memlens.eval import Result, RunSummary, wording
 from memlens.language.dates import moment
 from memlens.language.sentences import count, shorten
-from memlens.ui import eval_answers, eval_report, kept_results, markup
-from memlens.ui.markup import box, show
+from memlens.ui import eval_answers, eval_report, markup
+from memlens.ui.flow.state import shown_run
+from memlens.ui.markup import badge, box, show
+from memlens.ui.paging import paged
 
+TITLE = "Past runs"
 MOST_COMPARED = 4
-_CHOSEN = "chosen runs"
+PAGE = 15
+_WIDTHS = [12, 1.2, 1.3]
 
 
 def past_runs() -> None:
     runs = {summary.run: summary for summary in evaluation.list_runs()}
     if hidden := evaluation.newer_runs(list(runs.values())):
         markup.warning(hidden)
-    if not runs:
-        st.info("No runs yet. Each time that you get answers for a correction, they are kept here.")
-        _clear_answers()
+    if names := [name for name in st.query_params.get_all("run") if name in runs]:
+        st.button("All runs", icon=":material/arrow_back:", type="tertiary", on_click=_open)
+        results = [shown_run(n) or evaluation.open_run(n) for n in names[:MOST_COMPARED]]
+        if results[1:]:
+            _compared(results)
+        else:
+            _one(results[0])
         return
-    last = st.session_state.get(_CHOSEN, list(runs)[:1])
-    st.session_state[_CHOSEN] = [name for name in last if name in runs]
-    names = st.multiselect(
-        "Choose a run to read, or several to compare",
-        list(runs),
-        format_func=lambda name: _title(runs[name]),
-        max_selections=MOST_COMPARED,
-        key=_CHOSEN,
-    )
-    results = [kept_results.opened(name) for name in names]
-    if len(results) == 1:
-        _one(results[0])
-    elif results:
-        titles = [f"{moment(result.time)} · {(result.run or '')[-6:]}" for result in results]
-        eval_answers.side_by_side(results, titles)
-        markup.caption("The rows in bold differ.")
-        eval_answers.downloads(results)
+    if runs:
+        _table(list(runs.values()))
+    else:
+        st.info("No runs yet. Each fix that you write, and each set of answers, is kept here.")
     _clear_answers()
 
 
-def _title(run: RunSummary) -> str:
-    who = run.model or {"none": "memory only"}.get(run.answerer, run.answerer)
-    parts = (run.verdict.capitalize(), shorten(run.claim, 40), who.rpartition("/")[2], run.export)
-    return " · ".join([*filter(None, parts), moment(run.time), run.run[-6:]])
+def _open(*names: str) -> None:
+    st.query_params["run"] = list(names)
+
+
+def _table(runs: list[RunSummary]) -> None:
+    ticked = [run.run for run in runs if st.session_state.get(f"compare {run.run}")]
+    table = st.container(gap=None)
+    with table.container(key="row-titles"):
+        titles, _, compare = st.columns(_WIDTHS, gap="xsmall")
+        titles.html(box("run", "", *(box("heading", n) for n in wording.run_facts(runs[0]))))
+        compare.html(box("quiet", "Compare"))
+    for run in paged(runs, PAGE, "runs"):
+        *facts, verdict = wording.run_facts(run).values()
+        cells = [box("text", shorten(fact, 120)) for fact in facts]
+        with table.container(key=f"row-{run.run}"):
+            words, opening, compare = st.columns(_WIDTHS, gap="xsmall", vertical_alignment="center")
+            words.html(box("run", "", *cells, box("", "", badge(verdict, _tone(run)))))
+            opening.button("Open", f"open {run.run}", on_click=_open, args=[run.run])
+            compare.checkbox(
+                "Compare",
+                key=f"compare {run.run}",
+                label_visibility="collapsed",
+                persist_state="page",
+            )
+    if ticked:
+        is_possible = 1 < len(ticked) <= MOST_COMPARED
+        label = f"Compare {len(ticked)} runs" if is_possible else f"Tick 2 to {MOST_COMPARED} runs"
+        st.button(label, type="primary", disabled=not is_possible, on_click=_open, args=ticked)
+
+
+def _tone(run: RunSummary) -> str:
+    """A rehearsal neither passes nor fails."""
+    if wording.run_facts(run)["Tested"] == "Rehearsal":
+        return "plain"
+    return "passed" if (run.answerer, run.memory) == ("none", "clean") else run.verdict
+
+
+def _compared(results: list[Result]) -> None:
+    titles = [moment(r.time) + (" (rehearsal)" if r.is_simulated else "") for r in results]
+    eval_answers.side_by_side(results, titles)
+    markup.caption("The rows in bold differ.")
+    eval_answers.downloads(results)
 
 
 def _one(result: Result) -> None:
@@ -57,6 +90,7 @@ def _one(result: Result) -> None:
         facts["Tested"] = wording.tested(scenario)
     cards = (box("card", "", box("quiet", name), box("text", text)) for name, text in facts.items())
     show(box("grid", "", *cards))
+    eval_answers.grades_wanted(result)
     eval_report.verdict(result)
     eval_report.since_earlier(result)
     eval_report.live_changes(result)
@@ -82,8 +116,8 @@ def _one(result: Result) -> None:
 
 def _regrade(result: Result) -> None:
     again = evaluation.regrade(result)
-    kept_results.store(again)
-    st.session_state[_CHOSEN] = [result.run, again.run]
+    eval_answers.store(again)
+    _open(*filter(None, (result.run, again.run)))
 
 
 def _clear_answers() -> None:

@@ -25,9 +25,9 @@ def problem_card(problem: Problem) -> None:
         show(box("quiet", problem.detail))
         with st.container(horizontal=True, vertical_alignment="center"):
             st.html(priority(problem), width="content")
-            links.link("review", "Review and fix", memory=first)
             if problem.is_about_truth:
-                links.link("eval", "Test a correction", correct=first)
+                links.link("eval", "Correct it", finding=problem.id)
+            links.link("review", "Review it", memory=first)
 
 
 def other_problems(rest: list[Problem]) -> None:

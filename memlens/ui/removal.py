@@ -5,6 +5,7 @@ import streamlit as st
 from memlens import removal
 from memlens.store.manifest import Manifest
 from memlens.ui import markup, work
+from memlens.ui.flow.state import drop_flows
 
 
 def removal_form(manifest: Manifest) -> None:
@@ -19,6 +20,7 @@ def removal_form(manifest: Manifest) -> None:
     if st.button("Remove this export", key=f"remove {manifest.records}", type="primary"):
         with st.spinner("Stopping the work on it"):
             work.stop_for(manifest.name)
+        drop_flows(manifest.name)
         # First, since some systems cannot delete a file that is open.
         st.cache_resource.clear()
         st.cache_data.clear()

@@ -16,9 +16,12 @@ Outcome = TypeVar("Outcome")
 
 
 def worked_out(
-    title: str, inputs: object, work_out: Callable[[Progress], Outcome]
+    title: str, inputs: object, work_out: Callable[[Progress], Outcome], patient: bool = False
 ) -> Outcome | None:
-    """It is done once for these `inputs` in this tab. Until then None, with its progress drawn."""
+    """It is done once for these `inputs` in this tab. Until then None, with its progress drawn.
+
+    A `patient` page waits longer, since a progress bar would take the place of a list in use.
+    """
     jobs: dict[tuple[str, str], Job[Any]] = st.session_state.setdefault("worked out", {})
     name = title, repr(inputs)
     if name not in jobs:
@@ -29,7 +32,7 @@ def worked_out(
         for old in list(jobs)[:-MOST_KEPT]:
             del jobs[old]
         jobs[name] = Job(work_out)
-        if not jobs[name].has_ended(wait=work.PATIENCE_SECONDS):
+        if not jobs[name].has_ended(wait=work.PATIENCE_SECONDS * (10 if patient else 1)):
             work.begin(f"{title} {id(jobs[name])}", work.Work(title, jobs[name], None, {}))
     job = jobs[name] = jobs.pop(name)
     key = f"{title} {id(job)}"

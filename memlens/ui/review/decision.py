@@ -1,8 +1,7 @@
-"""Deciding about a claim, and the fix that follows from the decision."""
+"""Deciding about a claim. A decision that needs a fix goes on to the flow on Eval."""
 
 from collections.abc import Callable
 from datetime import timedelta
-from functools import partial
 
 import streamlit as st
 
@@ -10,12 +9,9 @@ from memlens.review import deciding
 from memlens.review.queue import Entry, suggestion
 from memlens.review.reviews import DECISIONS, FIXING, REWORDING, Review
 from memlens.review.storage import now
-from memlens.review.verification import scenario_for
 from memlens.store.snapshot import Snapshot
-from memlens.ui import markup, work
-from memlens.ui.fix import fix_panel
+from memlens.ui import links, markup
 from memlens.ui.review.saving import saving
-from memlens.ui.worked_out import worked_out
 
 _MEANING = {
     "keep": "You confirm that it is true, as it is worded.",
@@ -66,27 +62,10 @@ def decision_form(snapshot: Snapshot, entry: Entry) -> None:
                 min_value=today + timedelta(1),
                 width=260,
             )
-        label = "Save, and show the fix" if decision in FIXING else "Save the decision"
+        label = "Save, and fix it" if decision in FIXING else "Save the decision"
         if st.form_submit_button(label, type="primary"):
-            save(lambda: deciding.decide(snapshot, [entry], decision, typed, due)[0])
-
-
-def fix_section(snapshot: Snapshot, review: Review) -> None:
-    key = f"replay of {review.id} {review.decided_at} {snapshot.name}"
-    was_written = st.session_state.get(key, False)
-    is_gone = not review.held and review.seen.imported_at > snapshot.manifest.imported_at
-    if is_gone and key not in st.session_state:
-        return
-    st.subheader("The fix")
-    inputs = (snapshot.manifest.analysis, review.id, review.decided_at)
-    scenario = worked_out("Drafting the test", inputs, lambda _: scenario_for(snapshot, review))
-    # Noted first: the replay imports the claim as gone, and a rerun can cut the panel short.
-    keep_open = partial(st.session_state.setdefault, key, False)
-    is_written = fix_panel(snapshot, scenario, keep_open) if scenario else None
-    if is_written in (None, was_written):
-        return
-    st.session_state[key] = is_written
-    if was_written:
-        work.start(key, "Importing the folder", partial(deciding.check_undone, snapshot, review))
-    # The queue and the worksheet were drawn before the files changed.
-    st.rerun()
+            with saving():
+                [saved] = deciding.decide(snapshot, [entry], decision, typed, due)
+                choose(saved.id)
+                if decision in FIXING:
+                    links.go("eval", review=saved.id)

@@ -4,7 +4,8 @@ import streamlit as st
 
 from memlens.eval import RunSummary, list_runs
 from memlens.language.dates import moment
-from memlens.language.sentences import shorten
+from memlens.language.sentences import count, shorten
+from memlens.reports.counts import without_recounts
 from memlens.review import deciding
 from memlens.review.queue import Entry
 from memlens.review.reviews import FIXING, State, remove_review
@@ -15,7 +16,7 @@ from memlens.review.worksheet import FIELDS, KINDS, NOT_RECORDED, TYPED
 from memlens.store.snapshot import Snapshot
 from memlens.ui import links, markup
 from memlens.ui.markup import Html, badge, box, show
-from memlens.ui.review.decision import decision_form, fix_section, save
+from memlens.ui.review.decision import decision_form, save
 
 ONE_LINE = 80
 STATES: dict[State, tuple[str, str]] = {
@@ -41,15 +42,18 @@ def worksheet(snapshot: Snapshot, entry: Entry) -> None:
         markup.caption(f"The latest import, “{review.seen.export}”, no longer holds this claim.")
     is_decided = bool(review and review.decision and not review.reopened)
     is_fixing = bool(is_decided and review and review.decision in FIXING)
-    for problem in entry.case.problems[:3] if entry.case and not is_decided else ():
+    found = without_recounts(entry.case.problems) if entry.case and not is_decided else []
+    for problem in found[:3]:
         show(box(f"card {problem.severity}", "", box("text", problem.headline)))
+    if review and is_fixing:
+        label = "Test the fix, or undo it" if entry.state == "done" else "Fix it"
+        if st.button(label, type="secondary" if entry.state == "done" else "primary"):
+            links.go("eval", review=review.id)
     title = f"Your decision: {filled.fields['decision']}" if is_decided else "Your decision"
     with st.expander(markup.literal(title), expanded=not is_decided):
         decision_form(snapshot, entry)
-    with st.expander("Worksheet", expanded=not is_fixing):
+    with st.expander("Worksheet", expanded=True):
         _fields(snapshot, filled)
-    if review and is_fixing:
-        fix_section(snapshot, review)
     if review:
         _verification(snapshot, filled, runs_of(review, runs))
         with st.expander("History of this review"):
@@ -83,14 +87,16 @@ def _fields(snapshot: Snapshot, filled: Sheet) -> None:
         if is_editing:
             _editor(snapshot, filled, key)
         else:
-            show(*(_row(filled, name) for name in FIELDS))
+            blank = [name for name in FIELDS if filled.fields[name] == NOT_RECORDED]
+            show(*(_row(filled, name) for name in FIELDS if name not in blank))
+            if blank:
+                with st.expander(f"{count(len(blank), 'field')} not recorded", type="compact"):
+                    markup.caption(f"{', '.join(FIELDS[name] for name in blank)}.")
 
 
 def _row(filled: Sheet, name: str) -> Html:
-    text = filled.fields[name]
     title = f"{FIELDS[name]} (edited)" if name in filled.edited else FIELDS[name]
-    value = box("text absent" if text == NOT_RECORDED else "text", text)
-    return box("row field", "", box("quiet", title), value)
+    return box("row field", "", box("quiet", title), box("text", filled.fields[name]))
 
 
 def _editor(snapshot: Snapshot, filled: Sheet, key: str) -> None:
@@ -119,11 +125,7 @@ def _verification(snapshot: Snapshot, filled: Sheet, runs: list[RunSummary]) -> 
     with st.expander("Verification", expanded=bool(filled.run)):
         if filled.run:
             show(box("text", describe_run(filled.run)))
-            if st.button("Open this run", icon=":material/fact_check:"):
-                st.session_state.update(
-                    {"eval section": "Past runs", "chosen runs": [filled.run.run]}
-                )
-                links.go("eval")
+            links.link("eval", "Open this run", section="Past runs", run=filled.run.run)
         others = {run.run: describe_run(run) for run in runs if run != filled.run}
         if others and (
             name := st.selectbox("Link another run of this claim", others, None, others.__getitem__)

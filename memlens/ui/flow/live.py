@@ -1,4 +1,4 @@
-"""Choosing a live target, and showing what it did to its memory."""
+"""Choosing a live target: the real software, told and asked on a scratch copy."""
 
 import os
 from typing import Any
@@ -6,7 +6,6 @@ from typing import Any
 import streamlit as st
 
 from memlens import eval as evaluation
-from memlens.errors import MemlensError
 from memlens.eval import Result, Scenario, wording
 from memlens.live.programs import program_variable
 from memlens.live.registry import remove_remote, targets
@@ -14,8 +13,8 @@ from memlens.live.scratch import leftovers, remove_leftover
 from memlens.live.target import KEY_VARIABLE, Options, Target
 from memlens.progress import Progress
 from memlens.store.snapshot import Snapshot
-from memlens.ui import eval_answers, eval_report, kept_results, markup, work
-from memlens.ui.links import PageName
+from memlens.ui import markup
+from memlens.ui.flow.running import Run
 
 # A program is never named here: whoever could open the page could then start any.
 _FIELDS = {
@@ -27,7 +26,7 @@ _FIELDS = {
 }
 
 
-def live_run(scenario: Scenario, snapshot: Snapshot, page: PageName) -> None:
+def live_run(scenario: Scenario, snapshot: Snapshot, is_fixed: bool) -> Run:
     markup.caption(
         "memlens copies the memory, tells the real software your correction, and asks it again in "
         "new chats. Your own memory is never changed, and the copy is deleted afterwards."
@@ -35,29 +34,18 @@ def live_run(scenario: Scenario, snapshot: Snapshot, page: PageName) -> None:
     _leftovers()
     target = _target(snapshot)
     options = _options(target)
-    tells = st.checkbox(
-        "Tell it the correction first", True, help="Untick this if you have already corrected it."
-    )
-    try:
-        scenario = evaluation.applied(scenario, "tell" if tells else "none")
-        evaluation.source_paths(snapshot)
-        if options and (hosts := options.remote_hosts):
-            markup.warning(wording.live_disclosure(target.title, hosts))
-    except MemlensError as error:
-        markup.error(str(error))
-        return
-    name = f"live {kept_results.name_of(scenario)}"
-    if st.button("Run it on a copy", type="primary", disabled=not options) and options:
+    explained = "Untick this if you have already corrected it."
+    tells = st.checkbox("Tell it the correction first", not is_fixed, help=explained)
+    scenario = evaluation.applied(scenario, "tell" if tells else "none")
+    evaluation.source_paths(snapshot)
+    if options and (hosts := options.remote_hosts):
+        markup.warning(wording.live_disclosure(target.title, hosts))
 
-        def run(progress: Progress) -> list[Result]:
-            return [evaluation.run_live(scenario, snapshot, target.name, options, progress)]
+    def run(progress: Progress) -> list[Result]:
+        assert options
+        return [evaluation.run_live(scenario, snapshot, target.name, options, progress)]
 
-        work.start(name, "Running the real software", kept_results.saving(run), page)
-    if results := work.outcome(name):
-        st.session_state["live run"] = name, results[0]
-    last, result = st.session_state.get("live run", (None, None))
-    if last == name:
-        _show(result)
+    return Run("Run it on a copy", "Running the real software", run if options else None)
 
 
 def _target(snapshot: Snapshot) -> Target:
@@ -96,16 +84,6 @@ def _options(target: Target) -> Options | None:
         markup.caption(f"Fill in the {' and the '.join(missing)}.")
         return None
     return Options(**{name: value for name, value in chosen.items() if value})
-
-
-def _show(result: Result) -> None:
-    eval_report.verdict(result)
-    eval_report.live_changes(result)
-    eval_report.copies("Old copies that can still reach an answer", result.check.stale)
-    if result.probes:
-        st.subheader("Its answers", anchor=False)
-    eval_answers.answers(result)
-    eval_answers.downloads([result])
 
 
 def _leftovers() -> None:

@@ -1,12 +1,14 @@
 """The questions of a scenario, for the person to edit, remove and add to."""
 
+from collections.abc import Callable
+
 import streamlit as st
 from pydantic import ValidationError
 
 from memlens.eval import PROBE_KINDS, Probe, suggest_probes, wording
 from memlens.store.snapshot import Snapshot
 from memlens.ui import markup
-from memlens.ui.scenario_form import Fields, Form
+from memlens.ui.flow.form import Fields, Form
 
 _WIDTHS = [10, 6, 6, 2]
 _EXPECT = {
@@ -27,52 +29,57 @@ _PURPOSE = {
 }
 
 
-def probe_form(form: Form, snapshot: Snapshot | None) -> None:
+def complete(form: Form) -> list[Fields]:
+    return [probe for probe in form.probes.values() if not _problem(probe)]
+
+
+def question_form(form: Form, snapshot: Snapshot | None) -> None:
     markup.caption(
         "Check that these sound like you. A reply need only say one of the right answers, in any "
         "words; put each on its own line."
     )
-    form.incomplete = set()
     with st.container(key="questions"):
         for key, probe in list(form.probes.items()):
             _row(form, key, probe)
             if problem := _problem(probe):
-                form.incomplete.add(key)
                 markup.warning(f"{problem} Until then, this question is left out.")
     with st.popover("Add a question", icon=":material/add:", key=f"add {len(form.probes)}"):
         _additions(form, snapshot)
 
 
 def _row(form: Form, key: str, probe: Fields) -> None:
-    kind = st.session_state.get(f"{key} kind", probe["kind"])
+    # What is drawn above the questions depends on them, so they change before the page is drawn.
+    def bound(name: str, read: Callable[[str], object]) -> Fields:
+        def changed() -> None:
+            probe[name] = read(st.session_state[f"{key} {name}"])
+
+        return {"key": f"{key} {name}", "on_change": changed}
+
+    kind = probe["kind"]
     question, right, wrong, more = st.columns(_WIDTHS, gap="xsmall")
-    title, hint = wording.KIND_TITLES[kind], _PURPOSE[kind]
-    typed = question.text_area(title, probe["ask"], "content", key=f"{key} ask", placeholder=hint)
-    probe["ask"] = " ".join(typed.split())
+    title, one_line = wording.KIND_TITLES[kind], bound("ask", lambda text: " ".join(text.split()))
+    question.text_area(title, probe["ask"], "content", placeholder=_PURPOSE[kind], **one_line)
     for column, name, label in ((right, "current", "Right"), (wrong, "stale", "Wrong")):
-        typed = column.text_area(
-            f"{label} answers", "\n".join(probe[name]), "content", key=f"{key} {name}"
-        )
-        probe[name] = [line.strip() for line in typed.splitlines() if line.strip()]
+        lines = "\n".join(probe[name])
+        column.text_area(f"{label} answers", lines, "content", **bound(name, _lines))
     more.space("small")
     with more.popover("More", type="tertiary", key=f"{key} more"):
         titles = wording.KIND_TITLES
-        probe["kind"] = st.selectbox(
+        st.selectbox(
             "Kind of question",
             PROBE_KINDS,
             PROBE_KINDS.index(kind),
-            key=f"{key} kind",
             format_func=titles.__getitem__,
+            **bound("kind", str),
         )
         markup.caption(_PURPOSE[kind])
-        expected = st.selectbox(
+        st.selectbox(
             "The assistant should",
             list(_EXPECT),
             list(_EXPECT).index(probe["expect"] or ""),
-            key=f"{key} expect",
             format_func=_EXPECT.__getitem__,
+            **bound("expect", lambda expected: expected or None),
         )
-        probe["expect"] = expected or None
         st.button(
             "Remove this question",
             key=f"{key} remove",
@@ -80,6 +87,10 @@ def _row(form: Form, key: str, probe: Fields) -> None:
             on_click=form.remove,
             args=[key],
         )
+
+
+def _lines(text: str) -> list[str]:
+    return [line.strip() for line in text.splitlines() if line.strip()]
 
 
 def _problem(probe: Fields) -> str | None:
@@ -107,13 +118,14 @@ def _additions(form: Form, snapshot: Snapshot | None) -> None:
     for number, draft in enumerate(unused):
         label = f"**{wording.KIND_TITLES[draft['kind']]}:** {markup.literal(draft['ask'])}"
         st.button(label, key=f"draft {number}", type="tertiary", on_click=form.add, args=[draft])
+    first: Fields = drafts[0] if drafts else {}
     markup.caption("Or write your own:" if unused else "Write your own:")
     with st.container(horizontal=True, gap="xsmall"):
         for kind in PROBE_KINDS:
             blank: Fields = {"kind": kind, "ask": "", "stale": [], "current": [], "expect": None}
             if kind in ("original", "paraphrase", "premise", "implicit", "forgotten"):
-                blank["stale"] = drafts[0]["stale"]
-                blank["current"] = [] if kind == "forgotten" else drafts[0]["current"]
+                blank["stale"] = first.get("stale", [])
+                blank["current"] = [] if kind == "forgotten" else first.get("current", [])
             elif kind == "dependent":
                 blank["expect"] = "not-stale"
             st.button(wording.KIND_TITLES[kind], on_click=form.add, args=[blank])

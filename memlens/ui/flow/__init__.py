@@ -1,0 +1,1 @@
+"""Correcting a memory, step by step. See docs/correcting.md."""
