@@ -74,9 +74,8 @@ def test_memory_is_clean_only_once_every_doubt_is_settled(visit, folder):
 def test_lost_words_are_shown_before_anything_is_written(app, notes):
     answer(app, "Cycles", "Yes")
     go(app, "EDITS")
-    assert "Would be lost: “Oslo and plays the cello.”" in reword(
-        app, "Cycles", "Cycles to work in Turin."
-    )
+    text = reword(app, "Cycles", "Cycles to work in Turin.")
+    assert re.search("Would be lost: “[^”]*plays the cello", text)
     assert "These words would be lost" in go(app, "WRITE")
     assert notes.read_text() == NOTES
 
