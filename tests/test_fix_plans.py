@@ -180,7 +180,7 @@ def test_a_bank_has_its_fact_fixed_before_its_model_is_refreshed():
 
 def test_a_replaced_card_keeps_its_other_entries():
     made = calls(sample_plan("honcho"))
-    assert [call[2] for call in made] == ["DELETE", "DELETE", "POST", "PUT"]
+    assert [call[2] for call in made] == ["DELETE", "DELETE", "PUT"]
     card = json.loads(made[-1][-1])["peer_card"]
     assert card[:2] == ["IDENTITY: Name: Mira Tolland", "ATTRIBUTE: Location: Lisbon"]
     assert "INSTRUCTION: Use Cedar for every project" not in card
@@ -246,7 +246,7 @@ def test_an_uploaded_store_is_changed_through_the_assistant():
     files = [(f"home/{path}", io.BytesIO(data)) for path, data in tree(SAMPLES / "hermes").items()]
     plan = approved(read_scenarios([CEDAR])[0], import_uploads(files))
     [[step]] = plan.steps.values()
-    assert "update fact 9 to" in step.say and "remove fact 10" in step.say
+    assert "remove fact 9" in step.say and "remove fact 10" in step.say
     assert b"Cedar" not in downloads.corrected_files(plan)["memories/MEMORY.md"]
 
 

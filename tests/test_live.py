@@ -247,6 +247,9 @@ def test_the_page_runs_a_live_target_and_shows_the_diff(visit, memory, monkeypat
     monkeypatch.setenv("MEMLENS_PROGRAM_COMMAND", program("replaces"))
     app = visit("eval", correct=claim(import_paths([memory]), OLD)["id"])
     labelled(app.text_input, "What is true instead").set_value(NEW).run()
+    app.button("step COPIES").click().run()
+    labelled(app.button, "I have looked").click().run()
+    app.button("step ASK").click().run()
     app.radio[0].set_value("The real software").run()
     labelled(app.button, "Run it on a copy").click().run()
     assert not app.exception

@@ -104,8 +104,6 @@ def test_a_decision_becomes_a_scenario_whose_run_verifies_it(hermes):
     run = evaluation.save_run(evaluation.run_scenario(check, None, snapshot=hermes))
     verification = fields(hermes, CEDAR)["verification"]
     assert run in verification and "on a copy" in verification and "no model" in verification
-    assert deciding.check_undone(hermes, review)
-    assert fields(hermes, CEDAR)["verification"] == "not recorded"
 
 
 @pytest.mark.parametrize(
@@ -176,3 +174,14 @@ def test_markdown_keeps_text_as_text_and_leaves_secrets_out(tmp_path):
     text = to_markdown(snapshot, [entry(snapshot, "Likes |"), entry(snapshot, "wifi")])
     assert r"| Claim | Likes \| \!\[x\](http://x.invalid/a.png) \<b\> |" in text
     assert "Tr0ub4dor" not in text
+
+
+def test_a_review_is_done_only_once_its_possible_copies_are_settled(folder):
+    export = folder({"notes.md": "- Lives in Oslo.\n\n# Grandmother\n- Lives in Oslo.\n"})
+    first = import_paths([export])
+    review = decided(first, "Lives in Oslo.", "correct", "Lives in Bergen.")
+    (export / "notes.md").write_text("- Lives in Bergen.\n\n# Grandmother\n- Lives in Oslo.\n")
+    later = import_paths([export])
+    assert [one.state for one in current_reviews(later)] == ["to fix"]
+    evaluation.settle_places(scenario_for(later, review), later, ["notes.md:4"], False)
+    assert [one.state for one in current_reviews(later)] == ["done"]

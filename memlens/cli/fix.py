@@ -159,6 +159,7 @@ def _save(plan: "Plan", path: Path) -> None:
 
 
 def _say_plan(plan: "Plan") -> None:
+    from memlens.fixing.choosing import words_lost
     from memlens.reports.labels import KNOWN
 
     output.say(f"{plan.scenario.id}: {plan.summary}")
@@ -171,6 +172,9 @@ def _say_plan(plan: "Plan") -> None:
             output.say(f"\n{number}. {step.text}{known}")
             for line in (step.call or step.say or "").splitlines():
                 output.say(f"   {line}")
+    for copy in plan.approved:
+        for words in words_lost(plan.scenario.claim, copy):
+            output.say(f"\nThe edit of {copy.memory.place} loses: {words}")
     _say_proposed(plan)
     if remarks := [*plan.notes, *(f"Warning: {warning}" for warning in plan.warnings)]:
         output.say("\n".join(["", *remarks]))

@@ -1,7 +1,7 @@
 """What a fix leaves alone on purpose, and what it cannot reach."""
 
 from memlens.eval import MemoryCheck
-from memlens.fixing.choosing import Choice, words_lost
+from memlens.fixing.choosing import Choice
 from memlens.fixing.rules import rules_for
 from memlens.language.sentences import count, listed, shorten
 from memlens.memories import Memory, inventory
@@ -43,9 +43,6 @@ def warnings(check: MemoryCheck, choice: Choice, snapshot: Snapshot) -> list[str
             found.append(f"{view.title}: {why or _GENERATED}")
     derived = _derived(check, choice, snapshot)
     found += _each(derived, "was drawn from a copy that is being fixed. Check that it still holds.")
-    for copy in choice.approved:
-        if lost := [f"“{words}”" for words in words_lost(check.scenario.claim, copy)]:
-            found.append(f"The edit of {copy.memory.place} drops {listed(lost)}")
     links = "FROM files WHERE outcome != 'read' AND starts_with(reason, 'A link') ORDER BY path"
     if paths := [row["path"] for row in snapshot.rows(links)][:MOST_LISTED]:
         found.append(f"Links were not followed, so a copy may remain in {listed(paths)}.")

@@ -30,6 +30,7 @@ class Plan(Patch):
     # The changes that are certain or approved, and those that wait for the person.
     copies: list[Copy]
     proposed: list[Proposal]
+    approved: list[Copy]
     # By the title of the product that they are for.
     steps: dict[str, list[Step]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
@@ -81,6 +82,7 @@ def plan_fix(scenario: Scenario, snapshot: Snapshot, progress: Progress = silent
         check=check,
         copies=choice.copies,
         proposed=choice.proposed,
+        approved=choice.approved,
     )
     by_file: dict[tuple[str, str], list[Copy]] = defaultdict(list)
     for copy in plan.copies:
@@ -93,8 +95,11 @@ def plan_fix(scenario: Scenario, snapshot: Snapshot, progress: Progress = silent
     for change in plan.edits:
         plan.obstacles += [f"{change.path}: {UNKNOWN_SECRET}"] if change.brings_a_mask else []
         # What can be neither written from here nor rebuilt is changed by the person.
-        if change.needs_original and not (plan.source or is_sample(snapshot)):
-            left[change.copies[0].memory.view.layout] += change.copies
+        layout = change.copies[0].memory.view.layout
+        # Nor can an upload show whether its vendor would distrust the corrected file.
+        may_distrust = rules_for(layout).distrusts is not Fixing().distrusts
+        if (change.needs_original or may_distrust) and not (plan.source or is_sample(snapshot)):
+            left[layout] += change.copies
     for layout, copies in left.items():
         if copies:
             _add_steps(plan, layout, copies)

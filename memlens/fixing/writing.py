@@ -66,12 +66,6 @@ def still_stands(plan: Plan) -> bool:
     return any((entry.plan, entry.state) == (plan.name, "written") for entry in entries)
 
 
-def is_already_fixed(plan: Plan) -> bool:
-    """True if the plan is empty because the last fix, from an earlier import, was this one."""
-    last = Journal(plan.source).latest() if plan.source and not plan.copies else None
-    return last is not None and (last.scenario, last.state) == (plan.scenario.id, "written")
-
-
 def corrected_text(edit: Edit, data: bytes) -> bytes:
     try:
         held = hidden_in(edit.before, storable(decode(data).text))

@@ -4,14 +4,13 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from memlens import eval as evaluation
-from memlens.copies.search import finder_for
 from memlens.fixing.journal import Journal
 from memlens.fixing.source import Source
 from memlens.language.sentences import shorten
 from memlens.masking import masked
 from memlens.memories import Memory, inventory
 from memlens.progress import Progress, silent
-from memlens.reports.history.matching import holders, same_owner
+from memlens.reports.history.matching import holders
 from memlens.reports.trail import replacements
 from memlens.review.cases import Case, cases
 from memlens.review.imports import Imports, digest, sighting
@@ -31,6 +30,8 @@ def current_reviews(at_hand: Snapshot | None = None, progress: Progress = silent
             for snapshot in imports.after(review.seen, review.checked):
                 _follow_undos(review, datetime.fromisoformat(snapshot.manifest.imported_at))
                 _follow(review, snapshot)
+            if review.unsettled and at_hand and sighting(at_hand) == review.seen:
+                _follow(review, at_hand)
             _follow_undos(review, datetime.now(UTC))
             review.checked = max(review.checked, imports.newest)
             if review.due and review.due <= now().date() and not review.reopened:
@@ -78,33 +79,34 @@ def _follow_undos(review: Review, until: datetime) -> None:
 def _follow(review: Review, snapshot: Snapshot) -> None:
     copies = in_force(snapshot, review.wordings, review.owner)
     if review.decision in FIXING:
-        copies = _left_to_fix(review, snapshot, copies)
-        reason = _after_fixing(review, snapshot, copies)
+        check = _checked(review, snapshot)
+        # What never loads is history, but a copy that a budget cuts can come back.
+        cut = [m for m in copies if m.reach == "cut" and m not in check.dismissed]
+        copies = [*check.stale, *cut]
+        review.unsettled = review.held and not copies and bool(check.possible or check.unread)
+        reason = _after_fixing(review, snapshot, copies, [*check.dismissed, *check.possible])
     else:
         reason = _after_keeping(review, snapshot, copies)
     if reason and review.decision and not review.reopened:
         review.reopen(f"In the import “{snapshot.name}”, {reason}")
-    elif review.held and not copies:
+    elif review.held and not (copies or review.unsettled):
         review.record(f"The import “{snapshot.name}” no longer holds it.")
-    review.held, review.seen = bool(copies), sighting(snapshot)
+    review.held, review.seen = bool(copies) or review.unsettled, sighting(snapshot)
     review.filled["stored_in"] = places(snapshot, copies)
     review.wordings = sorted({*review.wordings, *(digest(copy.text) for copy in copies)})
     review.exports = sorted({*review.exports, snapshot.name})
 
 
-def _left_to_fix(review: Review, snapshot: Snapshot, known: list[Memory]) -> list[Memory]:
-    # What never loads is history, but a copy that a budget cuts can come back.
-    if left := [memory for memory in known if memory.may_reach or memory.reach == "cut"]:
-        return left
-    # Only a claim that seems gone needs the slower search for other wordings.
-    held = inventory(snapshot)
-    scenario = evaluation.masked_scenario(bare_scenario(review), snapshot)
-    finder = finder_for(snapshot, scenario.claim, scenario.correction or "")
-    owner = review.owner if review.owner in held.owners else None
-    return [m for m in finder.copies() if same_owner(owner, m.owner)]
+def _checked(review: Review, snapshot: Snapshot) -> evaluation.MemoryCheck:
+    owner = review.owner if review.owner in inventory(snapshot).owners else None
+    scenario = bare_scenario(review).model_copy(update={"owner": owner})
+    return evaluation.check_memory(evaluation.as_exported(scenario), snapshot)
 
 
-def _after_fixing(review: Review, snapshot: Snapshot, copies: list[Memory]) -> str | None:
+def _after_fixing(
+    review: Review, snapshot: Snapshot, copies: list[Memory], others: list[Memory]
+) -> str | None:
+    """`others` are the entries that the person has ruled out, or is yet to be asked about."""
     if copies and not review.held:
         return f"it has returned, in {copies[0].place}."
     if copies or not review.wording:
@@ -115,7 +117,9 @@ def _after_fixing(review: Review, snapshot: Snapshot, copies: list[Memory]) -> s
     if not corrections and cases(snapshot).worded(wordings, review.owner):
         return f"your wording {what_became_of(snapshot, wording, wordings, review.owner)}"
     for case in map(cases(snapshot).of, corrections):
-        if doubt := new_doubt(case, review.findings):
+        harmless = {*others, *case.copies}
+        settled = [name for name, p in case.findings.items() if harmless.issuperset(p.memories)]
+        if doubt := new_doubt(case, [*review.findings, *(settled if others else ())]):
             review.findings += case.findings
             return f"your wording is contradicted. {doubt}"
     return None

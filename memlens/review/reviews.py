@@ -49,6 +49,8 @@ class Review:
     reopened: str | None = None
     # Whether the latest import of its assistant still holds the claim.
     held: bool = True
+    # No sure copy is left in that import, but the person has yet to settle a possible one.
+    unsettled: bool = False
     seen: Sighting
     exports: list[str] = field(default_factory=list)
     # The time of the newest import that has been considered.
