@@ -89,7 +89,7 @@ class Endpoint(ABC):
         try:
             reply = self._send_in_time(turns)
         except (self._maker.APITimeoutError, TimeoutError) as error:
-            problem = f"{self._host} did not answer within {self._timeout:g} seconds, which is the timeout."
+            problem = f"{self._host} did not answer within {self._timeout:g} seconds."
             raise BusyError(problem, False, None) from error
         except self._maker.APIConnectionError as error:
             problem = f"Could not connect to {self._host}. Check the address, and that it is up."

@@ -131,7 +131,7 @@ def test_a_server_that_trickles_without_end_times_out_too(cli):
             over.set()
             server.shutdown()
     assert (status, result["verdict"]) == (3, "inconclusive")
-    assert "did not answer within 0.2 seconds (--timeout)" in " ".join(result["reasons"])
+    assert "did not answer within 0.2 seconds" in " ".join(result["reasons"])
 
 
 def test_a_rate_limit_is_waited_out(cli):

@@ -81,7 +81,7 @@ def choose(check: MemoryCheck) -> Choice:
             text = offered_wording(finder, memory, is_copy=True)
             choice.proposed.append(Proposal(entry, memories, doubt, True, text))
         else:
-            # A section needs the correction once, and not at all if every session is given it anyway.
+            # A section needs the correction once, and not at all if every session gets it anyway.
             is_spare = choice.held_in or (memory.path, texts.titles(memory)) in corrected
             is_kept = is_dated(memory) or is_field(finder, memory) or entry.text != memory.text
             text = "" if is_spare and not is_kept else certain_wording(finder, memory)

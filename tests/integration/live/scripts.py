@@ -14,6 +14,7 @@ SCENARIO = {
     "claim": CLAIM,
     "correction": CORRECTION,
     "apply": "tell",
+    "checked": True,
     "probes": [
         {
             "ask": "Which tool should I use for the next project?",
