@@ -77,6 +77,10 @@ def _ruled_on(check: MemoryCheck, finder: CopyFinder, decisions: Decisions) -> l
     for memory in (memory for memory in entries if memory.may_reach or memory.reach == "cut"):
         if (is_copy := finder.ruling(memory)) is not None and not finder.is_corrected(memory):
             (check.confirmed if is_copy else check.dismissed).append(memory)
+    if check.dismissed:
+        places = listed([memory.place for memory in check.dismissed[:3]])
+        number = count(len(check.dismissed), "entry", "entries")
+        check.note("ruled out", f"You have ruled out {number}, as in {places}.")
     return check.confirmed
 
 
@@ -127,6 +131,6 @@ def _owner(
         check.note(
             "owner",
             f"This run is for {owner}. The memory of {listed(others)} also matches; "
-            "name that owner to test it.",
+            "name that owner to test it alone.",
         )
     return owner

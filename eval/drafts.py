@@ -109,6 +109,9 @@ def scenario_from(
     claim: str, correction: str, snapshot: Snapshot | None, owner: str | None = None
 ) -> Scenario:
     """With drafted questions, to test memory as it is. An empty correction means forgetting."""
+    if correction:
+        # A fault in what was typed is named before any in the questions drafted from it.
+        build_scenario({"id": "typed", "claim": claim, "correction": correction})
     held = inventory(snapshot) if snapshot else Inventory([], [])
     owner = owner if owner in held.owners and held.owners[1:] else None
     fields = draft_scenario(claim, correction, held.cast, snapshot, owner) | {"owner": owner}

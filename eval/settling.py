@@ -19,8 +19,8 @@ def settle_copies(
     """None takes a decision back. A scenario's own lists outrank decisions, so it is returned
     without what they say of these memories."""
     texts, memories = texts_of(snapshot), list(memories)
-    with changing_decisions(_claim(scenario, snapshot)) as decisions:
-        for key in (entry_key(texts, memory) for memory in memories):
+    with changing_decisions(claim := _claim(scenario, snapshot)) as decisions:
+        for key in (entry_key(texts, memory, claim) for memory in memories):
             decisions.copies.pop(key, None)
             decisions.copies |= {} if is_copy is None else {key: is_copy}
     settled = {memory.id for memory in memories}

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 from pathlib import PurePosixPath
 
 from memlens.errors import DamagedFileError, MemlensError, NotAnExportError
@@ -24,6 +25,7 @@ _UNOPENED = "An archive inside the export. Import it on its own."
 _WORTH_A_LOOK = 8 * MB
 _ERROR_FIELDS = {"error", "detail", "message", "code", "status", "success"}
 _DATA_SUFFIXES = (".md", ".txt", ".json", ".jsonl", ".db", ".sqlite")
+_PATH = re.compile(r"[\w./-]+")
 _DESCRIBES_EXPORT = re.compile(r"(readme|about)\.(md|txt)", re.IGNORECASE)
 
 
@@ -33,16 +35,36 @@ def lies_on_top(export: Export, path: str) -> bool:
 
 
 def skip_unread(out: Collector, loader: Loader, places: list[str]) -> None:
-    vendor = loader.layouts[0]
+    vendor, passed_over = loader.layouts[0], []
     for place in places:
         for path in out.export.under(place) if is_root(place) else [place]:
             is_list = "/" not in path and is_memory_list(path)
             if not (is_root(place) and (is_list or path in out.export.loose)):
                 reason = _why_unread(path, f"Not part of {vendor.title}'s memory.")
+                if path not in out.files and out.export.members[path].open:
+                    passed_over.append(path)
                 out.skip(path, reason, vendor.name)
     for path in out.export.paths:
         if _DESCRIBES_EXPORT.fullmatch(name_of(path)) and path not in out.export.loose:
             out.skip(path, "It describes the export, and is not memory.")
+    _keep_what_sessions_can_open(out, passed_over)
+
+
+def _keep_what_sessions_can_open(out: Collector, paths: list[str]) -> None:
+    """A skill, or a page that memory points to, is no memory but can repeat one."""
+    texts = (file.text or "" for file in out.files.values() if paths and file.reach != "stored")
+    words = {word for text in texts if ".md" in text for word in _PATH.findall(text)}
+    named = {word.strip("./") for word in words if word.rstrip(".").endswith(".md")} | {"SKILL.md"}
+    for file in (out.files[path] for path in paths):
+        parts = file.path.split("/")
+        # A bare name, such as README.md, means only the file beside memory.
+        endings = {"/".join(parts[n:]) for n in range(max(1, len(parts) - 1))}
+        endings |= {parts[-1]} & {"SKILL.md"}
+        if endings & named:
+            with suppress(DamagedFileError):
+                file.text, file.reach = out.export.decoded(file.path).text, "unknown"
+                file.owner = out.owner_of(file.path)
+                file.reason = "Not memory, but a session can open it, so it is searched for copies."
 
 
 def report_broken_data(out: Collector) -> None:

@@ -89,7 +89,7 @@ class Memory:
         is_fragment = len(self.text) < 30 and self.text.count(" ") < 2 and ":" not in self.text
         is_fragment &= not (self.text.startswith(("Is ", "Has ")) or "/" in (self.context or ""))
         lead = self.about or (self.context if is_fragment and self.text[-1] not in ".。" else None)
-        return f"{lead}: {self.text}" if lead else self.text
+        return f"{lead.rstrip(':')}: {self.text}" if lead else self.text
 
     @cached_property
     def words(self) -> set[str]:

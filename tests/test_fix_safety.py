@@ -67,7 +67,8 @@ def test_only_the_claim_and_what_was_approved_ever_change(folder, monkeypatch, s
     export = folder({"MEMORY.md": before.replace("\n", end).encode()})
     at = f"MEMORY.md:{before.split(chr(10)).index(approved) + 1}"
     edits = [{"at": at, "was": approved[2:], "text": "Keeps goats."}]
-    write_fix(plan_for(export, claim, correction, edits=edits))
+    own = f"MEMORY.md:{text.split(chr(10)).index('{own}') + 1}"
+    write_fix(plan_for(export, claim, correction, edits=edits, copies=[own]))
     text = text.replace(approved, "- Keeps goats.")
     after = text.format(own=f"- {correction}") if correction else text.replace("{own}\n", "")
     written = tree(export)["MEMORY.md"].decode()
@@ -155,3 +156,65 @@ def test_correcting_someone_elses_entry_leaves_the_persons_own(folder, title):
     plan = plan_for(export, OSLO, BERGEN, copies=["notes.md:4"])
     assert [edit.after for edit in plan.edits] == [f"- {OSLO}\n\n## {title}\n- {BERGEN}\n"]
     assert [proposal.at for proposal in plan.proposed] == ["notes.md:1"]
+
+
+@pytest.mark.parametrize(
+    ("files", "claim", "correction"),
+    [
+        (
+            {"a.md": "## Never\n- Deploy on Fridays\n"},
+            "Never deploy on Fridays.",
+            "Deploy at noon.",
+        ),
+        (
+            {"a.md": "## Never\n- Deploy on Fridays\n"},
+            "Never deploy on Fridays.",
+            "Deploy on Fridays.",
+        ),
+        ({"a.md": "- Allergic to:\n  - peanuts\n"}, "Allergic to peanuts.", "Can eat peanuts."),
+        ({"a.md": "## Don't\n- Use emoji\n"}, "Use emoji.", None),
+        ({"a.md": "## Wants\n- A dog\n"}, "A dog.", None),
+        ({"2026-05-01.md": f"- Met Priya Shah\n- Wants 90k\n- {OSLO}\n"}, OSLO, None),
+        ({"a.md": f"Tom is the new hire.\n{OSLO}\n"}, OSLO, BERGEN),
+        (
+            {"a.md": "## Work\n- Uses Windows.\n## Personal\n- Uses Windows.\n"},
+            "Uses Windows.",
+            None,
+        ),
+        ({"work.md": "- Uses Windows.\n", "home.md": "- Uses Windows.\n"}, "Uses Windows.", None),
+        (
+            {f"projects/-{n}/memory/MEMORY.md": "- Uses npm.\n" for n in "ab"},
+            "Uses npm.",
+            "Uses pnpm.",
+        ),
+    ],
+)
+def test_where_an_entry_stands_can_make_its_words_another_fact(folder, files, claim, correction):
+    plan = plan_for(folder(files), claim, correction, checked=True)
+    assert plan.edits == [] and plan.proposed and plan.check.state in ("stale", "unsure")
+
+
+@pytest.mark.parametrize("title", ["Important things to remember", "Ines", "About me"])
+def test_an_ordinary_title_needs_no_question(folder, title):
+    export = folder({"MEMORY.md": f"- Name is Ines.\n## {title}\n- Works at Ravn.\n- {OSLO}\n"})
+    assert plan_for(export, OSLO, BERGEN).edits[0].after.endswith(f"- {BERGEN}\n")
+
+
+@pytest.mark.parametrize(
+    ("entry", "claim", "correction"),
+    [
+        ("Takes 500 mg twice daily (1000 mg in all).", "Takes 500 mg.", "Takes 850 mg."),
+        ("Lives in Oslo, the capital of Norway.", OSLO, BERGEN),
+        (f"Sister Noor:\n{OSLO}", OSLO, BERGEN),
+        ("Requires Python >= 3.11.", "Requires Python < 3.11.", "Requires Python < 3.14."),
+    ],
+)
+def test_no_wording_is_offered_that_the_rest_would_make_untrue(folder, entry, claim, correction):
+    [proposal] = plan_for(folder({"memories/USER.md": entry}), claim, correction).proposed
+    assert proposal.text is None
+
+
+def test_the_last_memory_can_be_forgotten(cli, folder):
+    export = folder({"notes.md": f"- {OSLO}\n"})
+    done = cli("fix", "--claim", OSLO, "--forget", "--export", export, "--write", "--checked")
+    assert (done.exit_code, tree(export)) == (0, {"notes.md": b""})

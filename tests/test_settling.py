@@ -8,11 +8,18 @@ from click.testing import CliRunner
 
 import memlens
 from memlens.cli import main
-from memlens.eval import build_scenario, check_memory, recorded_corrections, settle_copies
+from memlens.eval import (
+    build_scenario,
+    check_memory,
+    recorded_corrections,
+    scenario_from,
+    settle_copies,
+)
+from memlens.fixing.writing import write_fix
 from memlens.importer import import_paths
 from memlens.reports.findings import problems
 from memlens.store import catalog
-from tests.fixes import copy_of, tree
+from tests.fixes import approved, copy_of, tree
 from tests.helpers import DATA, SAMPLES
 
 MOVED = ("--claim", "Lives in Oslo.", "--correction", "Lives in Bergen.")
@@ -34,6 +41,9 @@ def checked(cli, export, *options):
         ("15:30", "16:00", "Leave at half past three."),
         ("12000", "15000", "Cap: 12,000"),
         ("12000", "15000", "Cap: 12k"),
+        ("555-0142", "555-0199", "Text 5550142 if late."),
+        ("9:30", "11:00", "Block 0930-0945."),
+        ("Zürich", "Basel", "Tram: ZUERICH zone 110"),
         ("21", "30", "Allow twenty-one."),
         ("Oslo", "Bergen", "See [the map](https://maps.example/oslo)."),
         ("Oslo", "Bergen", "```\nTZ=Europe/Oslo\n```"),
@@ -72,7 +82,7 @@ def test_a_terminal_asks_one_line_at_a_time(folder):
         "- Lives in Oslo and keeps bees.\n- Lives in Oslo, Norway; has asthma.\n- Born in Oslo.\n"
     )
     export = folder({"notes.md": notes})
-    replies = ["n", "y", "a", "r", "e", "Has asthma.", "a"]
+    replies = ["n", "y", "a", "r", "e", "Has asthma.", ""]
     arguments = ["fix", *MOVED, "--export", str(export), "--write", "--ask"]
     done = CliRunner().invoke(main, arguments, input="\n".join([*replies, ""]))
     assert "Would be lost: Norway; has asthma" in done.stderr
@@ -141,3 +151,32 @@ def test_a_snapshot_from_before_the_table_has_its_corrections(home):
     rows = snapshot.rows("FROM corrections WHERE new NOTNULL")
     assert links and {(r["new"], r["old"]) for r in rows} == {(r["src"], r["dst"]) for r in links}
     assert recorded_corrections(snapshot)
+
+
+def test_a_code_is_found_where_it_has_no_label(load):
+    snapshot = load({"a.md": "- Door code is 9902.\n- Tell the cleaner 4471 when she comes.\n"})
+    fields = {"id": "x", "claim": "Door code is 4471.", "correction": "Door code is 9902."}
+    assert [memory.line for memory in check_memory(build_scenario(fields), snapshot).possible] == [
+        2
+    ]
+
+
+def test_ruling_out_the_claims_own_words_holds_only_after_the_same_line(cli, folder):
+    checked(
+        cli, folder({"a.md": "- Tom is my brother.\n- Lives in Oslo.\n"}), "--not-copy", "a.md:2"
+    )
+    assert checked(cli, folder({"a.md": "- Lives in Oslo.\n"}))[0] == "stale"
+
+
+def test_skills_and_pages_that_memory_points_to_are_searched_and_can_be_fixed(cli, folder):
+    files = {
+        "SOUL.md": "Be kind.",
+        "AGENTS.md": "- See docs/home.md.",
+        "USER.md": "- Lives in Bergen.",
+    }
+    others = ("skills/weather/SKILL.md", "docs/home.md", "docs/unnamed.md")
+    export = folder(files | dict.fromkeys(others, "Use Oslo here.\n"))
+    assert checked(cli, export) == ("unsure", 3, ["Use Oslo here."] * 2)
+    assert checked(cli, export, "--copy", "docs/home.md:1")[0] == "stale"
+    write_fix(approved(scenario_from(MOVED[1], MOVED[3], None), memlens.load(export)))
+    assert tree(export)["docs/home.md"] == b"Use Bergen here.\n"

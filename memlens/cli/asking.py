@@ -26,12 +26,12 @@ def settle_doubts(check: "MemoryCheck", scenario: "Scenario", snapshot: "Snapsho
     for number, memory in enumerate(check.possible):
         output.warn(f"\nPossible copy {number + 1} of {len(check.possible)}, in {memory.place}")
         output.warn(f"  {memory.text}\n  {check.doubts[memory.id]}")
-        answers = {"y": "yes", "n": "no", "s": "skip", "r": "no to all the rest"}
+        answers = {"y": "yes", "n": "no", "s": "skip", "x": "no to all the rest"}
         answer = _choose("Does it still say the old claim?", answers, "s")
         if answer != "s":
-            memories = check.possible[number:] if answer == "r" else [memory]
+            memories = check.possible[number:] if answer == "x" else [memory]
             scenario = evaluation.settle_copies(scenario, snapshot, memories, answer == "y")
-        if answer == "r":
+        if answer == "x":
             break
     if check.unread:
         output.warn("\nThese were not read:")
@@ -65,7 +65,7 @@ def approve(proposals: list["Proposal"], scenario: "Scenario", snapshot: "Snapsh
 def _decide(proposal: "Proposal", claim: str) -> tuple[str, str | None]:
     from memlens.copies.wording import lost_words
 
-    text = proposal.text
+    text, default = proposal.text, "s"
     while True:
         answers = {"e": "edit", "r": "remove it", "n": "not a copy", "s": "skip"}
         if text is not None:
@@ -73,9 +73,11 @@ def _decide(proposal: "Proposal", claim: str) -> tuple[str, str | None]:
             output.warn(f"  New: {text or '(removed)'}")
             for words in lost_words(claim, proposal.was, text):
                 output.warn(f"  Would be lost: {words}")
-        answer = _choose("What should happen?", answers, "s")
+        answer = _choose("What should happen?", answers, default)
+        # What the person has just chosen is shown with its losses, and Enter then accepts it.
+        default = "a"
         if answer == "e":
-            text = click.prompt("  Type the whole entry", err=True).strip() or text
+            text = click.prompt("  Type the whole entry", err=True).strip() or proposal.was
         elif answer == "r":
             text = ""
         else:

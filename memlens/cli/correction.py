@@ -17,6 +17,7 @@ options = together(
     click.option("--finding", metavar="CARD", help="A finding that `check` lists, likewise."),
     click.option("--correction", metavar="TEXT", help="What is true instead."),
     click.option("--forget", is_flag=True, help="Nothing takes its place."),
+    click.option("--owner", metavar="NAME", help="Whose memory, if the export has several."),
     click.option("--copy", multiple=True, metavar="AT", help="This PATH:LINE, or id, is a copy."),
     click.option("--not-copy", multiple=True, metavar="AT", help="This one, or this file, is not."),
     click.option("--checked", is_flag=True, help="You have looked for other wordings yourself."),
@@ -71,9 +72,22 @@ def settle(
     return [_settled(given, scenario, snapshot) for scenario in scenarios]
 
 
+def for_one_run(given: dict[str, Any], scenario: "Scenario") -> "Scenario":
+    """A live run's memory exists only while it runs, so nothing can be stored about it."""
+    said = {
+        "owner": given["owner"] or scenario.owner,
+        "copies": [*scenario.copies, *given["copy"]],
+        "not_copies": [*scenario.not_copies, *given["not_copy"]],
+        "checked": given["checked"] or scenario.checked,
+    }
+    return scenario.model_copy(update=said)
+
+
 def _settled(given: dict[str, Any], scenario: "Scenario", snapshot: "Snapshot") -> "Scenario":
     from memlens import eval as evaluation
 
+    if given["owner"]:
+        scenario = scenario.model_copy(update={"owner": given["owner"]})
     for places, is_copy in ((given["copy"], True), (given["not_copy"], False)):
         scenario = evaluation.settle_places(scenario, snapshot, places, is_copy)
     if given["checked"]:

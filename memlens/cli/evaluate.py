@@ -67,8 +67,9 @@ def eval_(paths: tuple[Path, ...], **options: Any) -> None:
         ]
     recorded = options["answers"] or options["questions"]
     if not recorded and eval_live.is_chosen(options, scenarios):
-        if options["export"] and any(options[n] for n in ("copy", "not_copy", "checked", "ask")):
-            scenarios = _settled(scenarios, opened(options["export"]), options)
+        if options["export"] and options["ask"]:
+            scenarios = _asked(scenarios, opened(options["export"]))
+        scenarios = [correction.for_one_run(options, scenario) for scenario in scenarios]
         _end(eval_live.replay(scenarios, options), options)
     asked = None if recorded else _answerer(options)
     if not options["export"] and not (recorded and scenarios):
@@ -86,7 +87,8 @@ def eval_(paths: tuple[Path, ...], **options: Any) -> None:
         output.say(evaluation.blank_answers(scenarios))
         return
     if snapshot:
-        scenarios = _settled(scenarios, snapshot, options)
+        scenarios = correction.settle(options, scenarios, snapshot)
+        scenarios = _asked(scenarios, snapshot) if options["ask"] else scenarios
     if options["repeats"]:
         scenarios = [s.model_copy(update={"repeats": options["repeats"]}) for s in scenarios]
     if snapshot and not recorded:
@@ -96,14 +98,9 @@ def eval_(paths: tuple[Path, ...], **options: Any) -> None:
     _end(results, options)
 
 
-def _settled(
-    scenarios: list["Scenario"], snapshot: "Snapshot", options: dict[str, Any]
-) -> list["Scenario"]:
+def _asked(scenarios: list["Scenario"], snapshot: "Snapshot") -> list["Scenario"]:
     from memlens.eval import as_exported, check_memory
 
-    scenarios = correction.settle(options, scenarios, snapshot)
-    if not options["ask"]:
-        return scenarios
     checks = (check_memory(as_exported(one), snapshot) for one in scenarios)
     return [asking.settle_doubts(*pair, snapshot) for pair in zip(checks, scenarios, strict=True)]
 

@@ -1,5 +1,6 @@
 """`memlens fix` and `memlens undo`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -102,8 +103,13 @@ def _plan(scenario: "Scenario", snapshot: "Snapshot", asks: bool) -> "Plan":
     plan = planned(scenario)
     if not asks:
         return plan
-    scenario = asking.settle_doubts(plan.check, scenario, snapshot)
-    proposals = [proposal for proposal in planned(scenario).proposed if proposal.is_copy]
+    scenario, asked = asking.settle_doubts(plan.check, scenario, snapshot), plan.check.possible
+    plan = planned(scenario)
+    # An answer can put another entry in doubt.
+    if new := [memory for memory in plan.check.possible if memory not in asked]:
+        further = replace(plan.check, possible=new, unread=[], unchecked=0)
+        plan = planned(scenario := asking.settle_doubts(further, scenario, snapshot))
+    proposals = [proposal for proposal in plan.proposed if proposal.is_copy]
     return planned(asking.approve(proposals, scenario, snapshot))
 
 

@@ -39,12 +39,13 @@ def text_key(text: str) -> str:
     return stable_id("", " ".join(normalise(text).casefold().split()).rstrip(".。"))[1:]
 
 
-def entry_key(texts: Texts, memory: Memory) -> str:
+def entry_key(texts: Texts, memory: Memory, claim: str) -> str:
     """It outlasts a new import, and an edit elsewhere. The same words in another place differ."""
     place = PurePosixPath(memory.path).name if memory.line else memory.view.name
     above = [*texts.titles(memory), *(texts.file_titles(memory)[:1] if memory.about else ())]
-    if memory.kind == BARE_LINE and memory.line and texts.position(memory).in_code:
-        above += texts.file_text(memory.path).split("\n")[memory.line - 2 : memory.line - 1]
+    # Only what comes before it tells a line of code, or the claim itself, from its like.
+    if texts.position(memory).in_code or text_key(memory.text) == text_key(claim):
+        above += [line for line in texts.earlier_lines(memory, 3) if line != memory.text][:1]
     return text_key("\n".join([place, memory.project or "", *above, memory.text]))
 
 

@@ -28,6 +28,8 @@ LEAST_LIKENESS = 0.3
 # and the claim has this chance of implying the longer one.
 SAME_THING, IMPLIED = 0.8, 0.1
 
+_MAY_BE_ANOTHER = "It is worded like the old claim, but may be about someone or something else."
+
 # Whether the person calls a memory a copy. None if they have not said.
 Ruling = Callable[[Memory], bool | None]
 
@@ -119,12 +121,13 @@ class CopyFinder:
         if not word and all(openings := [self.subjects.own_subject(memory, s) for s in sentences]):
             word = openings[0]
         if word and (word.lower() in PRONOUNS or not self._is_the_same_thing(text)):
-            return f"It says “{word}”, so it may be about something else."
-        return None
+            return _MAY_BE_ANOTHER
+        is_anothers = all(self.subjects.goes_on_from_another(text, one) for one in sentences)
+        return _MAY_BE_ANOTHER if is_anothers else None
 
     def is_corrected(self, memory: Memory) -> bool:
         """It is the correction word for word, or a note that a fix has marked."""
-        if memory.text == self.claim or not self.correction:
+        if not self.correction or self.subjects.says_only(memory, self.claim):
             return False
         old, _, new = memory.text.rpartition(CORRECTED_LATER)
         is_marked = OUTDATED in old and self.subjects.reads_as(new, self.correction)
@@ -145,6 +148,8 @@ class CopyFinder:
         if not self.correction or memory.kind == BARE_LINE:
             return False
         if self.subjects.other_title(memory) not in (None, self._own_title):
+            return False
+        if self.subjects.reversing_title(memory, self.correction):
             return False
         if self.is_corrected(memory) or self.change.holds_new(self._read(memory)):
             return True

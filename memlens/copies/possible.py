@@ -1,5 +1,6 @@
 """The text that may hold an old claim, and that only the person can settle."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -7,7 +8,9 @@ from memlens.copies.finder import CopyFinder
 from memlens.copies.nearness import likeness
 from memlens.copies.texts import BARE_LINE
 from memlens.copies.values import is_long_number, units
+from memlens.language.secrets import MASK
 from memlens.language.words import keywords, normalise
+from memlens.masking import masked
 from memlens.memories import Memory
 
 # So many entries, the most exposed first, are compared by meaning. All are searched for the value.
@@ -18,6 +21,7 @@ FOR_A_BARE_LINE, FOR_A_LONG_NUMBER = 0.45, 0.6
 # With no more hits than this, even a small number is worth a look wherever it stands.
 FEW = 10
 MOST_OF_ITS_WORDS = 0.6
+_SMALL = re.compile(r"\d{1,3}")
 
 
 class Possible(NamedTuple):
@@ -89,13 +93,15 @@ def _holding(finder: CopyFinder, entries: list[Memory]) -> dict[Memory, str]:
         text = normalise(entry.text)
         if entry.line and entry.kind != BARE_LINE:
             text += f"\n{normalise(texts.markup_of(entry))}"
+        # A short secret is masked only where it has its label.
+        text = masked(text, like=finder.claim) if MASK.search(finder.claim) else text
         if hit := telling.search(text):
             found[entry] = f"It has “{hit[0]}”."
         elif hit := slight.search(text):
             faint[entry] = hit[0]
     for entry, spelling in faint.items():
         around = " ".join([entry.text, *texts.titles(entry)])
-        is_rare = len(faint) <= FEW and (spelling in value.terms or not spelling.isdecimal())
+        is_rare = len(faint) <= FEW and (spelling in value.terms or not _SMALL.fullmatch(spelling))
         if is_rare or not value.other_words.isdisjoint(keywords(around)):
             found[entry] = f"It has “{spelling}”."
     return found

@@ -73,7 +73,7 @@ def finder_for(
     def ruling(memory: Memory) -> bool | None:
         if (said := named(memory)) is not None:
             return said
-        said = decided.get(entry_key(texts, memory)) if decided else None
+        said = decided.get(entry_key(texts, memory, claim)) if decided else None
         return False if said is None and rejected(memory) else said
 
     return CopyFinder(texts, claim, correction, _models(snapshot, progress), origin, ruling)

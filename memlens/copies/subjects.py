@@ -18,20 +18,25 @@ from memlens.reading.markdown import plain
 
 # Titles that sort memories by topic, and name nobody else. Under any other, a fix asks first.
 _TOPICS = keywords(
-    """md txt memory memories note notes fact facts profile bio background context info information
-    detail details summary overview description general misc miscellaneous other important key core
-    basic basics current active long term lasting learned known human person personal identity self
-    preference preferences habit habits routine routines schedule calendar dates rule rules
-    guideline convention instruction feedback reference decision lesson style
+    """md txt memory memories note notes fact facts profile bio background context info
+    information detail details summary overview description general misc miscellaneous other
+    important key core basic basics current active long term lasting learned known human person
+    personal identity self preference preferences habit habits routine routines schedule calendar
+    dates rule rules guideline convention instruction feedback reference decision lesson style
     communication language location home life lifestyle work job career health medical medication
     allergy allergies diet food drink travel hobby hobbies interest interests finance shopping
-    delivery goal goals project projects tool tools tooling stack tech technical setup environment
-    infrastructure config configuration settings workflow process coding code database deployment
-    skill skills workspace index world portrait promoted short pasted"""
+    delivery thing remember project projects tool tools tooling stack tech technical setup
+    environment infrastructure config configuration settings workflow process coding code
+    database deployment skill skills workspace index world portrait promoted short pasted"""
 )
 _VERBS = keywords(" ".join(lexicon.PERSONAL_VERBS))
 _THIRD_PERSON = frozenset({"he", "she", "they", "him", "his", "her", "their"})
 _UNSAID = frozenset({"a", "an", "the"})
+# The only words of grammar that a title can have without bearing on what is under it.
+_JOINTS = _UNSAID | {"and", "of", "to", "for", "from", "about", "your", "my", "me", "user", "in"}
+_TURNS = lexicon.NEGATORS | lexicon.REJECTIONS
+_INTRODUCES = re.compile(r"([A-Z]\w+)(?: [A-Z]\w+)? (?:is|was) (?:an?|the|my|our|his|her|their) ")
+_LINES_READ = 12
 
 
 class Subjects:
@@ -44,7 +49,8 @@ class Subjects:
 
     def says_only(self, memory: Memory, sentence: str) -> bool:
         """It has the sentence's words, in order, and no others. Its titles may supply the first."""
-        return self.reads_as(memory.text, sentence, self._texts.titles(memory))
+        is_it = self.reads_as(memory.text, sentence, self._texts.titles(memory))
+        return is_it and not self.reversing_title(memory, sentence)
 
     def reads_as(self, text: str, sentence: str, titles: tuple[str, ...] = ()) -> bool:
         own, wanted = self._spoken(text), self._spoken(sentence)
@@ -57,7 +63,7 @@ class Subjects:
         for title in (*self._texts.titles(memory)[::-1], *self._texts.file_titles(memory)[::-1]):
             if any(dates_count or not word[0].isdecimal() for word in self._strange(title, memory)):
                 return plain(title)
-        return self._lead_about_another(memory)
+        return self._lead_about_another(memory) if _has_no_subject(memory.text) else None
 
     def other_title(self, memory: Memory) -> str | None:
         """One that gives a reason to think that it is about someone or something else."""
@@ -66,7 +72,22 @@ class Subjects:
             strange = [word for word in self._strange(title, memory) if not word[0].isdecimal()]
             if strange and (has_no_subject or self._names_another(title)):
                 return plain(title)
-        return self._lead_about_another(memory) if has_no_subject else None
+        lead = self._lead_about_another(memory) if has_no_subject else None
+        return lead or self.reversing_title(memory, self._claim.whole.text)
+
+    def reversing_title(self, memory: Memory, sentence: str) -> str | None:
+        """One such as "Never", under which a sentence says its opposite."""
+        said = {token.lower for token in tokens(sentence)}
+        for title in () if said & _TURNS else self._texts.titles(memory):
+            if any(token.lower in _TURNS for token in tokens(plain(title[:300]))):
+                return plain(title)
+        return None
+
+    def goes_on_from_another(self, text: str, sentence: str) -> bool:
+        """A sentence with no subject follows words of its own entry that bring in someone else."""
+        before = text.partition(sentence)[0].strip()
+        is_label = before.endswith(":") and not keywords(before) <= self._known | self._own_names
+        return _has_no_subject(sentence) and (is_label or self._introduces(before))
 
     def qualifier(self, text: str) -> str | None:
         """A word straight before the claim's first that the claim lacks: "Tom's birthday"."""
@@ -114,10 +135,11 @@ class Subjects:
         )
         read_ = tokens(f". {plain(title[:300])}".replace("_", " "))
         return [
-            token.text
+            token.text or token.lower
             for token in read_
-            if token.kind in ("word", "name", "value") and token.stem not in known
-            if len(token.text) > 1 or not token.text.isascii()
+            if token.kind != "mark" and token.stem not in known
+            if token.lower not in _JOINTS | self._claim.whole.words
+            if len(token.lower) > 1 or not token.lower.isascii()
         ]
 
     def _names_another(self, title: str) -> bool:
@@ -125,9 +147,20 @@ class Subjects:
         return not same_subject(read(text, self._cast).whole, self._claim.whole)
 
     def _lead_about_another(self, memory: Memory) -> str | None:
+        """An earlier line of its section that brings in someone whom it may go on about."""
         lead = self._texts.position(memory).lead
-        is_other = lead and read(lead[:300], self._cast).whole.subject - self._claim.whole.subject
-        return plain(lead) if is_other else None
+        if lead and read(lead[:300], self._cast).whole.subject - self._claim.whole.subject:
+            return plain(lead)
+        earlier = self._texts.earlier_lines(memory, _LINES_READ)
+        opener = next((line for line in map(plain, earlier) if not _has_no_subject(line)), "")
+        # A diary tells of many people, so there any name will do.
+        names = {token.stem for token in tokens(opener[:300]) if token.kind == "name"}
+        is_in_diary = memory.view.stage == "note" and names - self._known - self._cast.person
+        return opener if is_in_diary or self._introduces(opener) else None
+
+    def _introduces(self, text: str) -> bool:
+        named = _INTRODUCES.match(text)
+        return bool(named and keywords(named[1]) - self._known - self._cast.person - {"name"})
 
     def _spoken(self, text: str) -> list[str]:
         text = " ".join(normalise(text).split()).rstrip(".!。！")
@@ -141,9 +174,10 @@ class Subjects:
         """Only the first name that the person's profile gives, as a later one may be another's."""
         held = self._texts.held
         known = [view.person for view in held.views if view.person]
-        for memory in (m for m in held.memories if m.view.role == "profile" and not m.about):
-            is_plain = keywords(memory.context or "") <= _TOPICS
-            if is_plain and find_cast([memory.text], [], []).person:
+        own = (m for m in held.memories if m.view.about_person and not m.about)
+        for memory in (m for m in own if not keywords(m.text[:60]).isdisjoint(held.cast.person)):
+            above = " ".join(self._texts.titles(memory) + self._texts.file_titles(memory)[1:])
+            if keywords(above) <= _TOPICS and find_cast([memory.text], [], []).person:
                 return find_cast([memory.text], [], known).person
         return held.cast.person & keywords(" ".join(known))
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
+from itertools import takewhile
 from pathlib import PurePosixPath
 
 from memlens.copies.outline import Position, outline
@@ -13,6 +14,16 @@ from memlens.spans import Lines
 
 # The kind of a line that holds no claim, such as code or a heading.
 BARE_LINE = "bare line"
+_OTHER_FILES = View(
+    layout="",
+    name="other files",
+    title="Other files",
+    stage="memory",
+    reach="unknown",
+    known="unknown",
+    rule="A skill, or a file that memory points to. A session may open it.",
+    authored=True,
+)
 
 
 class Texts:
@@ -62,6 +73,15 @@ class Texts:
         own = (memory.about, *self.position(memory).titles, memory.context)
         return tuple(dict.fromkeys(filter(None, own)))
 
+    def earlier_lines(self, memory: Memory, most: int) -> list[str]:
+        """Those before it in its section, without their bullets, the nearest first."""
+        if not (memory.line and memory.path in self._files):
+            return []
+        lines = self._lines_of(memory.path)
+        numbers = range(memory.line - 1, max(0, memory.line - 1 - most), -1)
+        before = (lines.text[slice(*lines.content(*lines.region(n)))].strip() for n in numbers)
+        return list(takewhile(lambda line: line[0] not in "#§", filter(None, before)))
+
     def file_titles(self, memory: Memory) -> tuple[str, ...]:
         """Its folder and its file, since `people/tom.md` says whom its lines are about."""
         path = PurePosixPath(memory.path)
@@ -77,9 +97,7 @@ class Texts:
             if (wider := (min([first, *ends]), max([last, *ends]))) == (first, last):
                 break
             first, last = wider
-        if memory.path not in self._lines:
-            self._lines[memory.path] = Lines(self.file_text(memory.path))
-        lines = self._lines[memory.path]
+        lines = self._lines_of(memory.path)
         start, end = lines.content(*lines.region(first, last))
         return replace(memory, line=first, end_line=last, text=lines.text[start:end].rstrip())
 
@@ -107,10 +125,17 @@ class Texts:
                 found[memory.path][number].append(memory)
         return found
 
+    def _lines_of(self, path: str) -> Lines:
+        if path not in self._lines:
+            self._lines[path] = Lines(self.file_text(path))
+        return self._lines[path]
+
     def _bare_lines(self, path: str) -> Iterator[Memory]:
         file, held = self._files[path], self._by_line.get(path, {})
         views = [m.view for line in held.values() for m in line if m.may_reach]
-        if not views and file.reach in MAY_REACH:
+        if file.outcome == "skipped":
+            views = [replace(_OTHER_FILES, layout=file.layout or "", owner=file.owner)]
+        elif not views and file.reach in MAY_REACH:
             views = [v for v in self.held.views if (v.layout, v.title) == (file.layout, file.role)]
             views.sort(key=lambda view: view.owner != file.owner)
         if not views:

@@ -1,5 +1,6 @@
 """The value that a correction changes, and where a text holds it in any spelling."""
 
+import unicodedata
 from difflib import SequenceMatcher
 from functools import cached_property
 from typing import NamedTuple
@@ -21,6 +22,9 @@ _UNIT = regex.compile(
     rf"|v(?=\d)|[{SCRIPTS}]|{_LETTER}[{_LETTER}\d]*(?:'{_LETTER}+)?|[^\w\s]"
 )
 _UNSPACED = regex.compile(f"[{SCRIPTS}]+")
+_GROUPED = regex.compile(r"\d{2,4}(?:[ -]\d{3,4}){1,3}\b")
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "ø": "o"})
+_PHONE_DIGITS = 7
 _ARTICLES = ("a", "an", "the")
 # A number or a date that is shorter than this is shared by chance.
 _TELLING_DIGITS = 4
@@ -164,6 +168,12 @@ def _terms(
     terms = [*terms, *([] if is_swap else marked(said))] or said[-1:]
     # A whole sentence of Chinese is no value, but it often ends on one.
     terms = [t[-2:] if _UNSPACED.fullmatch(t) and t not in gone else t for t in terms]
+    grouped = (run for run in _GROUPED.findall(claim) if any(term in run for term in terms))
+    terms += [regex.sub(r"\D", "", run) for run in grouped]
+    # Accents are often dropped, or written as German does without them.
+    for term in (term for term in terms[:] if not (term.isascii() or _UNSPACED.match(term))):
+        plain = (unicodedata.normalize("NFD", one) for one in (term, term.translate(_UMLAUTS)))
+        terms += [regex.sub(r"\p{Mn}", "", one) for one in plain if not MASK.search(term)]
     return list(dict.fromkeys(terms))
 
 
@@ -191,6 +201,8 @@ def _bounded(form: str) -> str:
             else (form, "s?")
         )
     body = r"[\s_-]?".join(map(regex.escape, regex.split(r"\s+", form)))
+    if form.isdecimal() and len(form) >= _PHONE_DIGITS:
+        body = "[ .()-]{0,2}".join(form)
     is_letter = regex.compile(f"(?V1){_LETTER}").match
     opens = r"(?<!\d[.,:]?)0?" if form[0].isdecimal() else ""
     closes = r"(?!\d)" if form[-1].isdecimal() else ""

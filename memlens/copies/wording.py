@@ -5,22 +5,29 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+import regex
+
 from memlens.copies.finder import CORRECTED_LATER, OUTDATED, CopyFinder
 from memlens.copies.outline import FRONT_MATTER, ITEM
 from memlens.copies.texts import BARE_LINE
 from memlens.copies.values import is_distinctive, units
 from memlens.language.dates import find_date
+from memlens.language.markers import differ
 from memlens.language.sentences import shorten, spans
 from memlens.language.spellings import spellings
+from memlens.language.statement import Part, read
+from memlens.language.subjects import same_subject
 from memlens.language.words import keywords
 from memlens.memories import Memory
 from memlens.reading.markdown import plain
 
+_TWINS_COMPARED = 20
+_POINTER = re.compile(r"\[[^\]]+\]\(([\w./-]+\.md)\) [—–-] ")
 _SMALL = ("a", "an", "the", "and")
 _HIDDEN = re.compile(r"\]\(|<!--")
 # A name or a number straight after a value tends to depend on it: "Oslo, Norway", "10:00-10:15".
 _TIED_TO_IT = re.compile(
-    r"[*_`]*(?:[,(/–-]| ){1,3}(?:[a-z]{1,5} ){0,2}[*_`]*(?:\d|[A-ZÀ-Þ][a-zß-ÿ])"
+    r"[*_`]*(?:[,(/–-]| ){1,3}(?:[a-z]{1,5} ){0,2}[*_`]*(?:\d|[A-ZÀ-Þ][a-zß-ÿ])|, (?:the|an?) "
 )
 _SHARED = re.compile(r"\b(?:and|or|both)\b|&")
 _ARTICLE = re.compile(r"\ban? [*_`]*$", re.IGNORECASE)
@@ -38,10 +45,14 @@ def why_not_certain(finder: CopyFinder, memory: Memory) -> str | None:
     title = finder.subjects.unknown_title(memory, dates_count=not is_dated(memory))
     if title and not finder.ruling(memory):
         return f"It stands under “{shorten(title, 60)}”. Check that it is about the same thing."
+    if not finder.ruling(memory) and _has_a_twin(finder, memory):
+        return "The same words stand under another heading too, so they may be two facts."
     if _has_lines_under_it(finder, whole):
         return "Other lines stand under it."
-    if _HIDDEN.search(whole.text) or certain_wording(finder, memory) is None:
+    if _HIDDEN.search(whole.text):
         return "Its line holds something else too, such as a link or a comment."
+    if certain_wording(finder, memory) is None:
+        return "The correction does not fit in its place as it is worded."
     return None
 
 
@@ -60,6 +71,9 @@ def certain_wording(finder: CopyFinder, memory: Memory) -> str | None:
         is_right = said and finder.subjects.reads_as(said, correction, titles)
         if is_right and (swapped := _swapped(finder, written)):
             return swapped
+    if not finder.subjects.reads_as(memory.text, finder.claim):
+        # Its heading has the claim's first words, and would become part of the correction too.
+        return None
     if written.count(memory.text) == 1:
         return written.replace(memory.text, correction)
     return correction if is_all and not written.startswith("|") else None
@@ -71,7 +85,8 @@ def offered_wording(finder: CopyFinder, memory: Memory, is_copy: bool) -> str | 
     if not is_copy:
         # Its subject is in doubt, so only a value that two things seldom share is swapped.
         swap, shared = finder.value.swap, finder.value.other_words & keywords(memory.text)
-        is_likely = swap and is_distinctive(swap.old) and shared
+        signs = differ(read(memory.text).whole.markers, finder.change.old.whole.markers)
+        is_likely = swap and is_distinctive(swap.old) and shared and not signs
         return (
             _fitting_swap(finder, written)
             if is_likely and not finder.other_subject(memory)
@@ -143,6 +158,23 @@ def is_field(finder: CopyFinder, memory: Memory) -> bool:
     return front is not None and (memory.line or 0) <= front[0].count("\n")
 
 
+def _has_a_twin(finder: CopyFinder, memory: Memory) -> bool:
+    """ "Uses Windows" under both Work and Personal."""
+    texts = finder.texts
+
+    def above(entry: Memory) -> Part:
+        return read(" ".join(texts.titles(entry) + texts.file_titles(entry))).whole
+
+    return any(
+        (twin.path == memory.path and texts.titles(twin) != texts.titles(memory) and twin.line)
+        or not same_subject(above(twin), above(memory))
+        for twin in texts.worded.get(memory.text, ())[:_TWINS_COMPARED]
+        if twin is not memory and not is_dated(twin) and finder.is_stale(twin)
+        if not (is_field(finder, twin) or is_field(finder, memory))
+        if not finder.subjects.unknown_title(twin)
+    )
+
+
 def _has_lines_under_it(finder: CopyFinder, whole: Memory) -> bool:
     if not whole.end_line:
         return False
@@ -159,7 +191,7 @@ def _has_lines_under_it(finder: CopyFinder, whole: Memory) -> bool:
 
 def _swapped(finder: CopyFinder, text: str) -> str | None:
     """With the new value for the old, if that stands there once, on its own."""
-    places = finder.value.places(text)
+    places = _places(finder, text)
     if len(places) != 1 or not (new := finder.value.new_for(places[0][0])):
         return None
     before, after = text[: places[0].start()], text[places[0].end() :]
@@ -170,11 +202,21 @@ def _swapped(finder: CopyFinder, text: str) -> str | None:
     return before + new + after
 
 
+def _places(finder: CopyFinder, text: str) -> list[regex.Match[str]]:
+    """An index line opens with a link to its topic file, whose name says nothing."""
+    pointer = _POINTER.match(text)
+    return [
+        one
+        for one in finder.value.places(text)
+        if not (pointer and one.start() in range(*pointer.span(1)))
+    ]
+
+
 def _fitting_swap(finder: CopyFinder, text: str) -> str | None:
     """As `_swapped`, unless the rest of the text may depend on the old value."""
     if finder.value.has_new(text) or not (swapped := _swapped(finder, text)):
         return None
-    start, end = finder.value.places(text)[0].span()
+    start, end = _places(finder, text)[0].span()
     sentence = next(
         text[first:start] for first, last in spans(text) if last >= end or first > start
     )
@@ -183,7 +225,10 @@ def _fitting_swap(finder: CopyFinder, text: str) -> str | None:
     )
     tied = _TIED_TO_IT.match(text, end)
     is_tied = tied and tied[0].strip(" *_`") not in finder.claim
-    return None if is_shared or is_tied else swapped
+    # So does another amount in the same unit: "500 mg twice daily (1000 mg in all)".
+    unit = units(text[end:])[:1] if text[start].isdecimal() else []
+    is_summed = unit and unit[0].isalpha() and re.search(rf"\d ?{unit[0]}\b", text[end + 1 :])
+    return None if is_shared or is_tied or is_summed else swapped
 
 
 def _closed(text: str) -> str:

@@ -77,7 +77,7 @@ def choose(check: MemoryCheck) -> Choice:
             why = f"It may be a copy. {check.doubts[memory.id]}"
             text = offered_wording(finder, memory, is_copy=False)
             choice.proposed.append(Proposal(entry, memories, why, False, text))
-        elif doubt := why_not_certain(finder, memory):
+        elif doubt := why_not_certain(finder, memory) or _whose(check, finder, memory):
             text = offered_wording(finder, memory, is_copy=True)
             choice.proposed.append(Proposal(entry, memories, doubt, True, text))
         else:
@@ -95,6 +95,16 @@ def words_lost(claim: str, copy: Copy) -> list[str]:
     return [] if copy.is_new else lost_words(claim, copy.memory.text, copy.text)
 
 
+def _whose(check: MemoryCheck, finder: CopyFinder, memory: Memory) -> str | None:
+    """With copies in several profiles or projects, the person says which they mean."""
+    others = (m for m in check.possible if m.owner not in (memory.owner, None))
+    if not memory.owner or finder.ruling(memory) or not any(map(finder.holds_old, others)):
+        return None
+    return (
+        f"It is in the memory of {memory.owner}, and another has it too. Check that this is meant."
+    )
+
+
 def _by_entry(finder: CopyFinder, memories: list[Memory]) -> dict[str, list[Memory]]:
     found: dict[str, list[Memory]] = {}
     for memory in dict.fromkeys(memories):
@@ -105,6 +115,8 @@ def _by_entry(finder: CopyFinder, memories: list[Memory]) -> dict[str, list[Memo
 def _addition(check: MemoryCheck, finder: CopyFinder, choice: Choice) -> list[Copy]:
     """The correction as a new entry, if no lasting memory holds it or is about to."""
     is_waiting = any(one.is_copy or not choice.copies for one in choice.proposed)
+    approved = (replace(copy.memory, text=copy.text) for copy in choice.approved if copy.text)
+    is_waiting |= any(map(finder.seems_old, approved))
     if not finder.correction or is_waiting or not (choice.copies or check.state == "missing"):
         return []
     changed = {copy.memory.id for copy in choice.copies}

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from memlens import eval as evaluation
 from memlens import home
+from memlens.conclusions import Analysis
 from memlens.copies.decisions import changing_decisions, entry_key, text_key
 from memlens.copies.search import texts_of
-from memlens.errors import MemlensError
+from memlens.errors import MemlensError, NotAnExportError
 from memlens.eval import Result, Rewrite, Scenario, is_file
 from memlens.fixing.downloads import corrected, paths_at_hand
 from memlens.fixing.patch import Patch
@@ -22,6 +23,7 @@ from memlens.loaders import meaningful_folders, read_export
 from memlens.memories import Memory
 from memlens.progress import Progress, silent
 from memlens.reading.export import Export, open_paths
+from memlens.records import File, Records
 from memlens.store import catalog
 from memlens.store.snapshot import Snapshot
 
@@ -50,7 +52,10 @@ def try_fix(plan: Plan, progress: Progress = silent) -> tuple[Snapshot, Result]:
         fixed = Export(export.scratch, ExitStack(), meaningful_folders())
         fixed.add("", list(export.members.values()))
         fixed.loose, fixed.wrappers = export.loose, export.wrappers
-        records = read_export(fixed, None, silent)
+        try:
+            records = read_export(fixed, None, silent)
+        except NotAnExportError:
+            records = _emptied(plan)
     snapshot = catalog.temporary(
         records, analyse(records, progress), plan.snapshot.name + TRIED, []
     )
@@ -73,9 +78,19 @@ def import_again(plan: Patch, progress: Progress = silent) -> Snapshot:
     """A new snapshot, stored if the old one is. The old one is kept, to compare with."""
     if not (paths := paths_at_hand(plan)):
         raise MemlensError("The export is no longer where it was imported from.")
-    if plan.snapshot.is_stored:
-        return import_paths(paths, progress=progress)
-    return open_export(paths[0], progress)
+    try:
+        if plan.snapshot.is_stored:
+            return import_paths(paths, progress=progress)
+        return open_export(paths[0], progress)
+    except NotAnExportError:
+        sources = plan.snapshot.manifest.sources
+        return catalog.temporary(_emptied(plan), Analysis(), plan.snapshot.name, sources)
+
+
+def _emptied(plan: Patch) -> Records:
+    """What is left once the last memory is forgotten, which no import would take for an export."""
+    rows = plan.snapshot.rows("SELECT * REPLACE (NULL AS text) FROM files")
+    return Records(files=[File(**row) for row in rows])
 
 
 def practice_copy(snapshot: Snapshot, progress: Progress = silent) -> Snapshot:
@@ -110,10 +125,12 @@ def _pinned(plan: Plan, after: Snapshot) -> Scenario:
     before, now = texts_of(plan.snapshot), texts_of(after)
 
     def moved(memories: list[Memory]) -> list[str]:
-        keys = {entry_key(before, memory) for memory in memories}
+        keys = {entry_key(before, memory, plan.scenario.claim) for memory in memories}
         wordings = {memory.text for memory in memories}
         alike = (m for m in (*now.held.memories, *now.bare) if m.text in wordings)
-        return [memory.id for memory in alike if entry_key(now, memory) in keys]
+        return [
+            memory.id for memory in alike if entry_key(now, memory, plan.scenario.claim) in keys
+        ]
 
     scenario, check = plan.scenario, plan.check
     files = [entry for entry in scenario.not_copies if any(is_file(entry, p) for p in now.paths)]

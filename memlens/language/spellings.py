@@ -77,6 +77,7 @@ def _clock(hour: int, minute: int) -> dict[str, str]:
     if minute:
         said = f"{_in_words('en', short)} {_in_words('en', minute)}"
         past = {15: "quarter", 30: "half"}.get(minute) or _in_words("en", minute)
+        found |= {"half": f"half {_in_words('en', short)}"} if minute == 30 else {}
         return found | {"said": said, "past": f"{past} past {_in_words('en', short)}"}
     whole = {f"hour {name}": text for name, text in _number(short).items()}
     return found | whole | {"hour of 24": str(hour)}

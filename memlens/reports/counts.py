@@ -21,7 +21,8 @@ def copies_of(snapshot: Snapshot, memory: Memory) -> list[Memory]:
     alike = [copy for copy in inventory(snapshot).clusters[memory.cluster] if copy.is_held]
     if not (decided := stored_decisions(memory.text).copies):
         return alike
-    return [copy for copy in alike if decided.get(entry_key(texts_of(snapshot), copy), True)]
+    texts = texts_of(snapshot)
+    return [copy for copy in alike if decided.get(entry_key(texts, copy, memory.text), True)]
 
 
 def tally(snapshot: Snapshot, memory: Memory) -> str:

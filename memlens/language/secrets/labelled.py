@@ -32,7 +32,7 @@ _CHANGED = (
     r"(?:(?:is|was|has been|got) )?(?:now )?(?:changed|reset|updated|set|rotated) (?:to|from)"
 )
 _LINK = re.compile(
-    r"""["'`*\\\]]*(?:"""
+    r"""["'`*\\\]]*(?:\)(?=:))?(?:"""
     rf"(?P<prose>(?:,?\s{{1,12}}(?:{_CHANGED}|{_IS})|['’]s|\? it(?:['’]s| is))"
     r"(?: (?:now|still|just|simply|currently|actually|always|literally|jetzt|ahora))?:?\s+"
     r"|[ ]?(?:是|为|為|改成|改为|は|는|은|คือ)[:：、]? ?)"
@@ -76,7 +76,7 @@ _VALUE_FIRST = re.compile(
     r"(?:the|my|our|your|his|her|their|its)(?: [\w'’-]+){0,3} $",
     re.IGNORECASE,
 )
-_ENDS_THERE = re.compile(rf"\s*(?:$|[.,;!)\n]|(?:{labels.FOR}|and|when|now)\b)")
+_ENDS_THERE = re.compile(rf"\s*(?:$|[.,;!)\n]|(?:{labels.FOR}|and|when|now|\w+where)\b)")
 # What leads from one value to another: the one before it, or the next in a list.
 _AND_ALSO = re.compile(
     r"""["'`”]?,? \(?(?:not|(?:it )?was|previously|formerly|used to be|instead of|or|to|→|->"""

@@ -13,13 +13,14 @@ _OWNER = r"admin|root|[\w.+-]{1,64}@[\w-]+\.[\w.]+"
 CUE = (
     rf"(?i:\b(?:{labels.LOGIN}|logged [io]n|logs in|signed in|signs in|{_BOTH})"
     rf"|{_REMOTE}|логин|[账帐]号"
-    r"|_cred|(?:account|auth)\W?[:=]|(?:\badmin|\broot|@[\w.-]+)(?: ?/ ?|:)\S)"
+    r"|_cred|(?:account|auth|wi-?fi)\W?[:=]|(?:\badmin|\broot|@[\w.-]+)(?: ?/ ?|:)\S)"
 )
 
 _USER = r"""["'`]?(?P<user>[\w.@+\\-]{2,64})["'`]?"""
 PAIR = re.compile(rf"{_USER}(?P<between> / |/|:(?!//))(?=\S)")
 _GIVEN = re.compile(
-    rf"(?:(?P<both>{_BOTH})|(?P<login>{labels.LOGIN})|\baccount|\bauth)s?(?: details| info)?"
+    rf"(?:(?P<both>{_BOTH})|(?P<login>{labels.LOGIN})"
+    r"|(?P<wifi>\bwi-?fi)|\baccount|\bauth)s?(?: details| info)?"
     rf"""(?: (?:{labels.FOR})(?: [\w.'’-]+){{1,4}}?)?["'*]*"""
     r"""(?: ?[:=：]\**| is| are| sind| [-–—]) ?""",
     re.IGNORECASE,
@@ -43,7 +44,7 @@ def find(text: str, start: int, end: int) -> Iterator[Span]:
     spans = []
     for label in _GIVEN.finditer(text, start, end):
         takes = Takes.WORD if label["both"] or label["login"] else Takes.RANDOM
-        spans.append(second(text, label.end(), takes))
+        spans.append(second(text, label.end(), Takes.MIXED if label["wifi"] else takes))
         if label["both"] and (user := _AND.match(text, label.end())):
             spans.append(values.read(text, user.end(), takes))
         elif label[0].lower().startswith("cred") and not PAIR.match(text, label.end()):
