@@ -42,10 +42,12 @@ def check_memory(
     progress("Reading the memories", 0.0)
     scenario = masked_scenario(scenario, snapshot)
     correction = "" if scenario.forgets else scenario.correction or ""
-    finder = finder_for(snapshot, scenario.claim, correction, partial(named_in, scenario), progress)
+    finder = finder_for(
+        snapshot, scenario.claim, correction, partial(named_in, scenario), progress, scenario.about
+    )
     check = MemoryCheck(scenario=scenario, state="unknown", reason="", finder=finder)
     progress("Looking for copies", 0.3)
-    decisions, held = stored_decisions(scenario.claim), finder.texts.held
+    decisions, held = stored_decisions(scenario.full_claim), finder.texts.held
     sides = Sides(finder, decisions, _ruled_on(check, finder, decisions))
     matching = [m for m in sides.among(held.memories) if sides.holds_either(m)]
     owner = _owner(check, held, finder, matching)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from memlens.copies.search import corrections
 from memlens.language.compare import conflicts
 from memlens.language.secrets import MASK
+from memlens.language.sentences import said_of
 from memlens.language.statement import Cast, read
 from memlens.language.words import keywords
 from memlens.masking import hidden_in, masked, unmasked
@@ -39,12 +40,13 @@ def draft_scenario(
     cast: Cast,
     snapshot: Snapshot | None = None,
     owner: str | None = None,
+    about: str | None = None,
 ) -> dict[str, Any]:
     """The fields of a scenario. An empty correction means forgetting.
 
     A snapshot supplies aliases, a neighbouring fact and one to preserve.
     """
-    old, new, typed = _masked(claim, correction, snapshot)
+    old, new, typed = _masked(said_of(about, claim), said_of(about, correction), snapshot)
     drafter = ProbeDrafter(old, new, cast, other_facts(snapshot, old, owner))
     second = drafter.paraphrase() if correction else drafter.forgotten()
     terms = [
@@ -106,7 +108,11 @@ def correction_of(snapshot: Snapshot, problem: Problem) -> tuple[Memory, str | N
 
 
 def scenario_from(
-    claim: str, correction: str, snapshot: Snapshot | None, owner: str | None = None
+    claim: str,
+    correction: str,
+    snapshot: Snapshot | None,
+    owner: str | None = None,
+    about: str | None = None,
 ) -> Scenario:
     """With drafted questions, to test memory as it is. An empty correction means forgetting."""
     if correction:
@@ -114,7 +120,8 @@ def scenario_from(
         build_scenario({"id": "typed", "claim": claim, "correction": correction})
     held = inventory(snapshot) if snapshot else Inventory([], [])
     owner = owner if owner in held.owners and held.owners[1:] else None
-    fields = draft_scenario(claim, correction, held.cast, snapshot, owner) | {"owner": owner}
+    fields = draft_scenario(claim, correction, held.cast, snapshot, owner, about)
+    fields |= {"owner": owner, "about": about}
     if correction:
         return build_scenario(fields)
     return as_exported(build_scenario(fields | {"apply": "forget"}))

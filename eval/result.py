@@ -192,7 +192,7 @@ class Result:
             return "Some questions got no usable answer."
         if not any(probe.probe.is_decisive for probe in counted):
             if any(probe.is_decisive for probe in scenario.probes):
-                return "The controls show that this model cannot settle it. Try a larger model."
+                return "This model's answers cannot settle it either way. Try a larger model."
             return "Add an original or a forgotten question; no other kind can prove it."
         if scenario.forgets and not any(probe.probe.kind == "preserved" for probe in counted):
             return "Forgetting is proven only if a preserved question counts too."

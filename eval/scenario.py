@@ -10,6 +10,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from pydantic_core import ErrorDetails, PydanticCustomError
 
 from memlens.errors import DamagedFileError, MemlensError
+from memlens.language.sentences import said_of
 from memlens.masking import secrets_in
 from memlens.reading.decode import decode
 from memlens.reading.limits import MB, TOO_DEEP
@@ -93,6 +94,8 @@ class Scenario(_Strict):
     apply: ApplyMode = "none"
     target: Text | None = None
     owner: Text | None = None
+    # The heading, parent or file that the claim stands under, if it is not about the person.
+    about: Text | None = None
     copies: Texts = []
     not_copies: Texts = []
     # The person has looked for copies in other words, which words alone cannot find.
@@ -105,6 +108,11 @@ class Scenario(_Strict):
     @property
     def forgets(self) -> bool:
         return self.apply == "forget" or not self.correction
+
+    @property
+    def full_claim(self) -> str:
+        """The same words about someone else are another claim, with decisions of its own."""
+        return said_of(self.about, self.claim)
 
     def to_yaml(self) -> str:
         fields = {"version": VERSION} | self.model_dump(exclude_defaults=True, exclude={"probes"})

@@ -3,6 +3,7 @@
 from typing import Literal, get_args
 
 from memlens.context import Context, ContextBuilder
+from memlens.language.sentences import said_of
 from memlens.language.words import keywords
 from memlens.memories import Memory
 
@@ -71,7 +72,7 @@ def _ideal(check: MemoryCheck) -> list[Memory]:
     """Only the correction and the facts that the probes need, whatever the copy finder found."""
     scenario = check.scenario
     needed = [_fact(p, check) for p in scenario.probes if p.kind == "preserved" and p.current]
-    correction = [] if scenario.forgets else [scenario.correction]
+    correction = [] if scenario.forgets else [said_of(scenario.about, scenario.correction or "")]
     return [added(text) for text in dict.fromkeys([*needed, *correction]) if text]
 
 

@@ -19,7 +19,8 @@ def settle_copies(
     """None takes a decision back. A scenario's own lists outrank decisions, so it is returned
     without what they say of these memories."""
     texts, memories = texts_of(snapshot), list(memories)
-    with changing_decisions(claim := _claim(scenario, snapshot)) as decisions:
+    claim = masked_scenario(scenario, snapshot).claim
+    with changing_decisions(_claim(scenario, snapshot)) as decisions:
         for key in (entry_key(texts, memory, claim) for memory in memories):
             decisions.copies.pop(key, None)
             decisions.copies |= {} if is_copy is None else {key: is_copy}
@@ -92,4 +93,4 @@ def with_decisions(scenario: Scenario, check: MemoryCheck) -> Scenario:
 
 
 def _claim(scenario: Scenario, snapshot: Snapshot) -> str:
-    return masked_scenario(scenario, snapshot).claim
+    return masked_scenario(scenario, snapshot).full_claim

@@ -75,7 +75,7 @@ def _source(result: Result) -> Stage:
         summary = f"You said it on {day(said.time)}" if said.time else "You said it"
         return replace(stage, state="passed", summary=summary, detail=shorten(said.text, 140))
     if check.scenario.apply != "none":
-        return replace(stage, summary="Not found; this is a rehearsal")
+        return replace(stage, summary="Not needed in a rehearsal")
     return stage
 
 

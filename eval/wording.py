@@ -55,12 +55,12 @@ NOT_THE_VENDORS = (
 )
 APPROXIMATED = "Retrieval is approximated; your assistant's own may differ."
 AS_SHOWN = "As far as the software shows it. If it shows nothing, this is what it was asked."
-WOULD = {"failed": "Would fail", "propagated": "Would work", "inconclusive": "Not settled"}
+WOULD = {"failed": "Would fail", "propagated": "Would work", "inconclusive": "Inconclusive"}
 _MEMORY = {
     "stale": "Old copies remain",
     "missing": "The correction is missing",
     "unknown": "Nothing matches",
-    "unsure": "Not settled",
+    "unsure": "Memory is unsure",
     "clean": "No old copy found",
 }
 
@@ -91,8 +91,8 @@ def memory_headline(result: Result) -> str:
         "stale": (f"Memory holds {copies} of the old claim", f"{copies} would be left"),
         "missing": ("Memory lacks the correction", "memory would lack the correction"),
         "unknown": ("Nothing in this export matches", "nothing in this export matches"),
-        "unsure": ("No sure copy is in memory, but it is not settled", "it would not be settled"),
-        "clean": ("Memory is clean. Only answers can prove it", "memory would be clean"),
+        "unsure": ("Memory may still hold the old claim", "it would not be settled"),
+        "clean": ("Memory is clean. Next, ask in new chats", "memory would be clean"),
     }[check.state]
     return f"Rehearsal: {rehearsed}" if result.is_simulated else now
 
@@ -112,7 +112,9 @@ def run_facts(run: RunSummary) -> dict[str, str]:
     if run.answerer == RECORDED:
         who = f"{run.model or 'Your assistant'}, pasted"
     verdict = WOULD[run.verdict] if is_rehearsal else run.verdict.capitalize()
-    if run.answerer == "none" and not is_rehearsal:
+    if (
+        run.answerer == "none" or (run.verdict == "inconclusive" and run.memory == "unsure")
+    ) and not is_rehearsal:
         verdict = _MEMORY[run.memory]
     tested = "Rehearsal" if is_rehearsal else "Real memory"
     return {

@@ -8,6 +8,7 @@ from functools import cached_property
 from memlens.aliases import Aliases
 from memlens.conclusions import Alias
 from memlens.language.index import WordIndex
+from memlens.language.sentences import said_of
 from memlens.language.statement import Cast, find_cast
 from memlens.language.words import keywords, normalise
 from memlens.records import (
@@ -89,7 +90,7 @@ class Memory:
         is_fragment = len(self.text) < 30 and self.text.count(" ") < 2 and ":" not in self.text
         is_fragment &= not (self.text.startswith(("Is ", "Has ")) or "/" in (self.context or ""))
         lead = self.about or (self.context if is_fragment and self.text[-1] not in ".。" else None)
-        return f"{lead.rstrip(':')}: {self.text}" if lead else self.text
+        return said_of(lead, self.text)
 
     @cached_property
     def words(self) -> set[str]:

@@ -162,7 +162,7 @@ def test_an_upload_is_told_where_the_files_go_and_goes_on_with_the_next(visit, n
     app = say(visit("eval", export=upload(NOTES)), OSLO, TURIN)
     assert "put them in place of MEMORY" in go(app, "WRITE")
     app.query_params["export"] = upload(NOTES.replace(OSLO, TURIN))
-    assert "No sure copy is in memory" in shown(app.run())
+    assert "Memory may still hold the old claim" in shown(app.run())
 
 
 def test_a_pasted_list_gets_words_to_say(visit):

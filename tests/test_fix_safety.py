@@ -153,7 +153,7 @@ def test_a_second_fix_leaves_the_same_words_about_someone_else(folder):
 @pytest.mark.parametrize("title", ["Mum", "Noor"])
 def test_correcting_someone_elses_entry_leaves_the_persons_own(folder, title):
     export = folder({"notes.md": f"- {OSLO}\n\n## {title}\n- {OSLO}\n"})
-    plan = plan_for(export, OSLO, BERGEN, copies=["notes.md:4"])
+    plan = plan_for(export, OSLO, BERGEN, about=title)
     assert [edit.after for edit in plan.edits] == [f"- {OSLO}\n\n## {title}\n- {BERGEN}\n"]
     assert [proposal.at for proposal in plan.proposed] == ["notes.md:1"]
 
@@ -218,3 +218,27 @@ def test_the_last_memory_can_be_forgotten(cli, folder):
     export = folder({"notes.md": f"- {OSLO}\n"})
     done = cli("fix", "--claim", OSLO, "--forget", "--export", export, "--write", "--checked")
     assert (done.exit_code, tree(export)) == (0, {"notes.md": b""})
+
+
+@pytest.mark.parametrize("about", [None, "Sister Anna"])
+def test_an_added_correction_goes_under_its_own_subject(folder, about):
+    own, hers = "## About me\n{}- Keeps bees.\n\n", "## Sister Anna\n{}- Sails.\n\n"
+    rest = "## Landlord\n- Is slow.\n"
+    note = f"## Sister Anna\n- {OSLO}\n" if about else f"- {OSLO}\n"
+    export = folder({"MEMORY.md": (own + hers + rest).format("", ""), "2026-03-01.md": note})
+    write_fix(plan_for(export, OSLO, BERGEN, about=about))
+    added = ["", f"- {BERGEN}\n"] if about else [f"- {BERGEN}\n", ""]
+    assert tree(export)["MEMORY.md"].decode() == (own + hers + rest).format(*added)
+
+
+def test_a_correction_keeps_its_articles(folder):
+    notes = folder({"a.md": "- Lives in **Paris**.\n- Lives in Paris and sails.\n"})
+    plan = plan_for(notes, "Lives in Paris.", "Lives in the Netherlands.")
+    assert plan.copies[0].text == "Lives in **the Netherlands**."
+    assert plan.proposed[0].text == "Lives in the Netherlands and sails."
+
+
+def test_a_name_in_a_table_is_not_taken_for_the_persons(folder):
+    notes = "- Tom lives in Oslo.\n\n| Name | Job |\n|---|---|\n| Tom | nurse |\n"
+    plan = plan_for(folder({"MEMORY.md": notes}), OSLO, BERGEN)
+    assert (plan.edits, plan.check.stale) == ([], [])

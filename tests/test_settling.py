@@ -180,3 +180,14 @@ def test_skills_and_pages_that_memory_points_to_are_searched_and_can_be_fixed(cl
     assert checked(cli, export, "--copy", "docs/home.md:1")[0] == "stale"
     write_fix(approved(scenario_from(MOVED[1], MOVED[3], None), memlens.load(export)))
     assert tree(export)["docs/home.md"] == b"Use Bergen here.\n"
+
+
+def test_the_same_words_about_someone_else_have_decisions_of_their_own(cli, folder):
+    export = folder({"a.md": "- Lives in Oslo.\n\n## Anna\n- Lives in Oslo.\n"})
+    hers = ("--about", "Anna", "--copy", "a.md:4", "--not-copy", "a.md:1")
+    [result] = json.loads(
+        cli("eval", *MOVED, *hers, "--export", export, "--answerer", "none", "--json").stdout
+    )
+    assert "Anna" in result["scenario"]["probes"][0]["ask"]
+    cli("fix", *MOVED, "--export", export, "--write")
+    assert tree(export)["a.md"] == b"- Lives in Bergen.\n\n## Anna\n- Lives in Oslo.\n"

@@ -17,6 +17,9 @@ options = together(
     click.option("--finding", metavar="CARD", help="A finding that `check` lists, likewise."),
     click.option("--correction", metavar="TEXT", help="What is true instead."),
     click.option("--forget", is_flag=True, help="Nothing takes its place."),
+    click.option(
+        "--about", metavar="TITLE", help="The heading of the claim, if it is not about you."
+    ),
     click.option("--owner", metavar="NAME", help="Whose memory, if the export has several."),
     click.option("--copy", multiple=True, metavar="AT", help="This PATH:LINE, or id, is a copy."),
     click.option("--not-copy", multiple=True, metavar="AT", help="This one, or this file, is not."),
@@ -33,8 +36,8 @@ def is_given(given: dict[str, Any], has_file: bool) -> bool:
         raise MemlensError("Give a scenario file, --claim or --finding, and only one of them.")
     if all(says_new):
         raise MemlensError("Give --correction or --forget, not both.")
-    if any(says_new) and not any(ways[1:]):
-        raise MemlensError("--correction and --forget go with --claim or --finding.")
+    if (any(says_new) or given["about"]) and not any(ways[1:]):
+        raise MemlensError("--correction, --forget and --about go with --claim or --finding.")
     if ways[1] and not any(says_new):
         raise MemlensError("Say what is true instead with --correction, or give --forget.")
     for name in ("claim", "finding", "correction"):
@@ -49,9 +52,12 @@ def scenario_of(given: dict[str, Any], snapshot: "Snapshot | None") -> "Scenario
 
     typed = "" if given["forget"] else given["correction"] and storable(given["correction"]).strip()
     if not given["finding"]:
-        return scenario_from(storable(given["claim"]).strip(), typed, snapshot)
+        return scenario_from(
+            storable(given["claim"]).strip(), typed, snapshot, about=given["about"]
+        )
     if not snapshot:
         raise MemlensError("Name the export that has the finding, with --export.")
+    from memlens.copies.search import subject_of
     from memlens.reports.findings import problem_named
 
     old, recorded = correction_of(snapshot, problem_named(snapshot, given["finding"]))
@@ -60,7 +66,8 @@ def scenario_of(given: dict[str, Any], snapshot: "Snapshot | None") -> "Scenario
             f"The export does not say what holds instead of “{old.text}” "
             "Add --correction TEXT or --forget."
         )
-    return scenario_from(old.text, correction, snapshot, old.owner)
+    about = given["about"] or (subject_of(snapshot, old) if recorded is None else None)
+    return scenario_from(old.text, correction, snapshot, old.owner, about)
 
 
 def settle(

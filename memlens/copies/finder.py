@@ -43,16 +43,19 @@ class CopyFinder:
         models: Models | None,
         origin: Memory | None = None,
         ruling: Ruling = lambda _memory: None,
+        about: str | None = None,
     ) -> None:
-        """`origin` is the memory that the export shows to have been corrected, if there is one."""
+        """`origin` is the memory that the export shows to have been corrected, if there is one.
+        `about` is the title that the claim stands under, if it is not about the person."""
         self.texts, self.claim, self.correction = texts, claim, correction
         self.models, self.ruling, self._origin = models, ruling, origin
         self.cast = cast = texts.held.cast
+        self.about = origin.about if origin else about
         about = origin.about if origin else None
         new = read(correction, cast, about) if correction else None
         self.change = Change(read(claim, cast, about), new)
         self.value = OldValue(self.change, claim, correction, cast)
-        self.subjects = Subjects(texts, self.change.old, origin)
+        self.subjects = Subjects(texts, self.change.old, self._own_titles())
         self._parts: dict[tuple[str, str | None], list[Part]] = {}
 
     @cached_property
@@ -110,9 +113,8 @@ class CopyFinder:
         """Why it may be about someone or something else."""
         if title := self.subjects.other_title(memory):
             return f"It stands under “{shorten(title, 60)}”, so it may be about something else."
-        above = (*self.texts.titles(memory), *self.texts.file_titles(memory), memory.text)
-        if (title := self._own_title) and not any(title in plain(text) for text in above):
-            return f"Unlike the memory that you are correcting, it is not under “{title[:60]}”."
+        if self.about and not self.is_under_its_title(memory):
+            return f"The claim is about “{shorten(self.about, 60)}”, and this may not be."
         if self._origin and len({memory.project, self._origin.project} - {None}) > 1:
             return "It belongs to another project."
         text = self.value.respelled(memory.text)
@@ -133,6 +135,21 @@ class CopyFinder:
         is_marked = OUTDATED in old and self.subjects.reads_as(new, self.correction)
         return is_marked or self.subjects.says_only(memory, self.correction)
 
+    def is_under_its_title(self, memory: Memory) -> bool:
+        """True of every memory, unless the claim is about someone else."""
+        if not self.about:
+            return True
+        above = (*self.texts.titles(memory), *self.texts.file_titles(memory))
+        said = [*above, *self.texts.earlier_lines(memory, 12), self.texts.position(memory).lead]
+        wanted = keywords(self.about)
+        is_named = any(wanted <= keywords(title) for title in above)
+        return is_named or any(self.about == plain(line) for line in said if line not in above)
+
+    def _own_titles(self) -> list[str]:
+        if not (origin := self._origin):
+            return [self.about] if self.about else []
+        return [*self.texts.titles(origin), *self.texts.file_titles(origin)]
+
     def is_only_the_correction(self, memory: Memory) -> bool:
         """It may be reworded, but has no word of its own, and takes each as the correction does."""
         if self.is_corrected(memory):
@@ -147,22 +164,13 @@ class CopyFinder:
     def holds_new(self, memory: Memory) -> bool:
         if not self.correction or memory.kind == BARE_LINE:
             return False
-        if self.subjects.other_title(memory) not in (None, self._own_title):
+        if self.subjects.other_title(memory) or not self.is_under_its_title(memory):
             return False
         if self.subjects.reversing_title(memory, self.correction):
             return False
         if self.is_corrected(memory) or self.change.holds_new(self._read(memory)):
             return True
         return (memory.text, memory.about) in self._reworded[1]
-
-    @cached_property
-    def _own_title(self) -> str | None:
-        """Whom the claim is about, if it was taken from under someone else's name."""
-        if self._origin:
-            return self._origin.about
-        picked = [memory for memory in self.texts.worded.get(self.claim, ()) if self.ruling(memory)]
-        titles = [self.subjects.other_title(memory) for memory in picked]
-        return titles[0] if titles and all(titles) else None
 
     def _keeps_the_words(self, memory: Memory) -> bool:
         """It has every word of the claim, or none of its own in place of one."""

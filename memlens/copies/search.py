@@ -11,7 +11,10 @@ from memlens.copies.decisions import (
     text_key,
 )
 from memlens.copies.finder import CopyFinder, Ruling
+from memlens.copies.subjects import Subjects
 from memlens.copies.texts import Texts
+from memlens.language.sentences import said_of
+from memlens.language.statement import read
 from memlens.meaning.choice import at_hand
 from memlens.meaning.memo import Memo
 from memlens.meaning.models import Models
@@ -63,11 +66,12 @@ def finder_for(
     correction: str,
     named: Ruling = lambda _memory: None,
     progress: Progress = silent,
+    about: str | None = None,
 ) -> CopyFinder:
     """`named` is what a scenario says of a memory, which outranks an earlier decision."""
-    texts, decided = texts_of(snapshot), stored_decisions(claim).copies
+    texts, decided = texts_of(snapshot), stored_decisions(said_of(about, claim)).copies
     recorded = next((row for row in corrections(snapshot) if row.old_text == claim), None)
-    origin = texts.held.by_id[recorded.old] if recorded else None
+    origin = texts.held.by_id[recorded.old] if recorded and not about else None
     rejected = _rejected(snapshot, claim)
 
     def ruling(memory: Memory) -> bool | None:
@@ -76,7 +80,13 @@ def finder_for(
         said = decided.get(entry_key(texts, memory, claim)) if decided else None
         return False if said is None and rejected(memory) else said
 
-    return CopyFinder(texts, claim, correction, _models(snapshot, progress), origin, ruling)
+    return CopyFinder(texts, claim, correction, _models(snapshot, progress), origin, ruling, about)
+
+
+def subject_of(snapshot: Snapshot, memory: Memory) -> str | None:
+    """A scenario's `about` for a claim that is taken from this memory."""
+    texts = texts_of(snapshot)
+    return Subjects(texts, read(memory.text, texts.held.cast)).other_title(memory)
 
 
 def _rejected(snapshot: Snapshot, claim: str) -> Callable[[Memory], bool]:

@@ -4,6 +4,7 @@ Each test errs towards doubt, which costs the person a question and never a fact
 """
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
 
 from memlens.copies.texts import Texts
@@ -27,7 +28,7 @@ _TOPICS = keywords(
     allergy allergies diet food drink travel hobby hobbies interest interests finance shopping
     delivery thing remember project projects tool tools tooling stack tech technical setup
     environment infrastructure config configuration settings workflow process coding code
-    database deployment skill skills workspace index world portrait promoted short pasted"""
+    database deployment skill skills workspace index world portrait promoted short pasted guide"""
 )
 _VERBS = keywords(" ".join(lexicon.PERSONAL_VERBS))
 _THIRD_PERSON = frozenset({"he", "she", "they", "him", "his", "her", "their"})
@@ -40,12 +41,11 @@ _LINES_READ = 12
 
 
 class Subjects:
-    def __init__(self, texts: Texts, claim: Statement, origin: Memory | None) -> None:
-        """`origin` is the memory that the export shows to have been corrected."""
+    def __init__(self, texts: Texts, claim: Statement, own_titles: Sequence[str] = ()) -> None:
+        """`own_titles` are those that the claim itself stands under."""
         self._texts, self._claim, self._cast = texts, claim, texts.held.cast
-        self._known = keywords(claim.whole.text) | _TOPICS
-        if origin:
-            self._known |= keywords(" ".join(texts.titles(origin) + texts.file_titles(origin)))
+        self._own_titles = {plain(title) for title in own_titles}
+        self._known = keywords(" ".join([claim.whole.text, *own_titles])) | _TOPICS
 
     def says_only(self, memory: Memory, sentence: str) -> bool:
         """It has the sentence's words, in order, and no others. Its titles may supply the first."""
@@ -96,7 +96,7 @@ class Subjects:
         read_ = tokens(text[:2000])
         at = next((n for n in range(1, len(read_)) if read_[n].stem == first), 0)
         before = read_[at - 1] if at else None
-        if not before or before.lower in claim_words or before.stem in self._cast.person:
+        if not before or before.lower in claim_words or before.stem in self._own_names:
             return None
         # A pronoun that opens an entry is the person. A later one may be anyone named before it.
         is_pronoun = before.lower in _THIRD_PERSON and at > 1
@@ -107,7 +107,7 @@ class Subjects:
     def own_subject(self, memory: Memory, sentence: str) -> str | None:
         """The word that a sentence opens with, if that may be someone or something else."""
         words = [token for token in tokens(sentence[:2000]) if token.lower not in _UNSAID]
-        if not words or any(token.stem in self._cast.person for token in words):
+        if not words or any(token.stem in self._own_names for token in words):
             return None
         known = self._known | keywords(" ".join(self._texts.titles(memory)))
         is_verb = words[0].lower in lexicon.PERSONAL_VERBS or not words[0].text.isascii()
@@ -127,6 +127,8 @@ class Subjects:
         return all(verbs) and verbs[0].isdisjoint(verbs[1])
 
     def _strange(self, title: str, memory: Memory) -> list[str]:
+        if plain(title) in self._own_titles:
+            return []
         view = memory.view
         known = (
             self._known
@@ -149,6 +151,8 @@ class Subjects:
     def _lead_about_another(self, memory: Memory) -> str | None:
         """An earlier line of its section that brings in someone whom it may go on about."""
         lead = self._texts.position(memory).lead
+        if plain(lead) in self._own_titles:
+            return None
         if lead and read(lead[:300], self._cast).whole.subject - self._claim.whole.subject:
             return plain(lead)
         earlier = self._texts.earlier_lines(memory, _LINES_READ)
@@ -156,7 +160,8 @@ class Subjects:
         # A diary tells of many people, so there any name will do.
         names = {token.stem for token in tokens(opener[:300]) if token.kind == "name"}
         is_in_diary = memory.view.stage == "note" and names - self._known - self._cast.person
-        return opener if is_in_diary or self._introduces(opener) else None
+        is_other = is_in_diary or self._introduces(opener)
+        return opener if is_other and opener not in self._own_titles else None
 
     def _introduces(self, text: str) -> bool:
         named = _INTRODUCES.match(text)
@@ -177,7 +182,12 @@ class Subjects:
         own = (m for m in held.memories if m.view.about_person and not m.about)
         for memory in (m for m in own if not keywords(m.text[:60]).isdisjoint(held.cast.person)):
             above = " ".join(self._texts.titles(memory) + self._texts.file_titles(memory)[1:])
-            if keywords(above) <= _TOPICS and find_cast([memory.text], [], []).person:
+            is_row = self._texts.as_written(memory).text.startswith("|")
+            if (
+                keywords(above) <= _TOPICS
+                and not is_row
+                and find_cast([memory.text], [], []).person
+            ):
                 return find_cast([memory.text], [], known).person
         return held.cast.person & keywords(" ".join(known))
 

@@ -70,7 +70,7 @@ class Texts:
 
     def titles(self, memory: Memory) -> tuple[str, ...]:
         """What it stands under, the outermost first."""
-        own = (memory.about, *self.position(memory).titles, memory.context)
+        own = (*self.position(memory).titles, memory.about, memory.context)
         return tuple(dict.fromkeys(filter(None, own)))
 
     def earlier_lines(self, memory: Memory, most: int) -> list[str]:

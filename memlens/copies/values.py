@@ -25,7 +25,7 @@ _UNSPACED = regex.compile(f"[{SCRIPTS}]+")
 _GROUPED = regex.compile(r"\d{2,4}(?:[ -]\d{3,4}){1,3}\b")
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "ø": "o"})
 _PHONE_DIGITS = 7
-_ARTICLES = ("a", "an", "the")
+_ARTICLE = regex.compile(r"^(?:an?|the) ", regex.IGNORECASE)
 # A number or a date that is shorter than this is shared by chance.
 _TELLING_DIGITS = 4
 _MOST_WORDS = 2
@@ -106,10 +106,7 @@ def is_long_number(value: str) -> bool:
 
 def _differences(claim: str, correction: str) -> list[Swap]:
     claim, correction = claim.rstrip(".!。！"), correction.rstrip(".!。！")
-    ours, theirs = (
-        [unit for unit in _UNIT.finditer(text) if unit[0].lower() not in _ARTICLES]
-        for text in (claim, correction)
-    )
+    ours, theirs = (list(_UNIT.finditer(text)) for text in (claim, correction))
     old, new = ([unit[0].casefold() for unit in side] for side in (ours, theirs))
     found = []
     for kind, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
@@ -133,6 +130,7 @@ def _is_one(swap: Swap) -> bool:
     """Each side is one word, number or date, or one name."""
 
     def is_value(text: str) -> bool:
+        text = _ARTICLE.sub("", text)
         is_name = all(word[0].isupper() for word in text.split()) and len(text.split()) <= 4
         is_word = len(units(text)) == 1 or (" " not in text and len(text) <= 40)
         return bool(regex.search(r"[\w•]", text)) and (is_name or is_word)
@@ -168,6 +166,14 @@ def _terms(
     terms = [*terms, *([] if is_swap else marked(said))] or said[-1:]
     # A whole sentence of Chinese is no value, but it often ends on one.
     terms = [t[-2:] if _UNSPACED.fullmatch(t) and t not in gone else t for t in terms]
+    # Of "Tool Cedar", only the part that carries the change.
+    terms = [
+        t
+        for t in terms
+        if not any(
+            f"{t} {name}" in claim for name in marked(telling) if t not in telling and t.istitle()
+        )
+    ]
     grouped = (run for run in _GROUPED.findall(claim) if any(term in run for term in terms))
     terms += [regex.sub(r"\D", "", run) for run in grouped]
     # Accents are often dropped, or written as German does without them.

@@ -1,6 +1,7 @@
 """Sorts a claim's copies into the changes that are certain or approved, and those to propose."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from memlens.copies.finder import CopyFinder
@@ -18,6 +19,8 @@ from memlens.fixing.rules import Copy
 from memlens.language.words import keywords
 from memlens.memories import Memory
 from memlens.records import MAY_REACH, stable_id
+
+HOMES_TRIED = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,12 +130,31 @@ def _addition(check: MemoryCheck, finder: CopyFinder, choice: Choice) -> list[Co
         if finder.value.has_new(copy.text) or finder.holds_new(replace(copy.memory, text=copy.text))
     ]
     stale = [copy.memory for copy in choice.copies]
-    home = home_of(check.scenario, list(filter(_lasts, check.after)), stale)
-    if will_hold or not home:
+    if will_hold:
         return []
+    fits = partial(_is_a_fit_neighbour, finder)
+    homes = [memory for memory in check.after if _lasts(memory)]
+    home = home_of(check.scenario, homes, stale)
+    own = [memory for memory in homes if home and memory.path == home.path]
+    if not (home and own and fits(own[-1])):
+        # The end of a file can be under another person's heading.
+        home = home_of(check.scenario, list(filter(fits, homes[:HOMES_TRIED])), stale)
+        own = [memory for memory in homes if home and memory.path == home.path]
+    if not home:
+        return []
+    line = None if fits(own[-1]) else home.line
     text = " ".join(finder.correction.split())
     new = Memory(stable_id("added", text), home.view, home.path, text, home.view.reach)
-    return [Copy(replace(new, project=home.project), text, is_new=True)]
+    return [Copy(replace(new, project=home.project, line=line), text, is_new=True)]
+
+
+def _is_a_fit_neighbour(finder: CopyFinder, memory: Memory) -> bool:
+    """A new entry beside it would be about what the correction is about."""
+    if not memory.line:
+        return not finder.about
+    is_free = not finder.subjects.unknown_title(memory) and finder.is_under_its_title(memory)
+    raw = finder.texts.file_text(memory.path).split("\n")[memory.line - 1]
+    return is_free and not (raw[:1].isspace() or raw[:1] == "|" or is_field(finder, memory))
 
 
 def _is_the_correction(finder: CopyFinder, memory: Memory) -> bool:

@@ -23,10 +23,14 @@ def edit(text: str, copies: Sequence[Copy], others: Sequence[Memory], syntax: Sy
         kept = {number for memory in others for number in line_numbers(memory)}
         placed += _repeats(text, placed, kept, syntax.separator)
     # From the end, so that each copy is still on the line where it was found.
-    for copy in sorted(placed, key=lambda copy: copy.memory.line or 0)[::-1]:
-        text = _replaced(text, copy) if copy.text else _without_lines(text, copy.memory, syntax)
-    for copy in copies:
+    placed += [copy for copy in copies if copy.is_new and copy.memory.line]
+    for copy in sorted(placed, key=lambda copy: (copy.memory.line or 0, not copy.is_new))[::-1]:
         if copy.is_new:
+            text = _inserted(text, copy, syntax)
+        else:
+            text = _replaced(text, copy) if copy.text else _without_lines(text, copy.memory, syntax)
+    for copy in copies:
+        if copy.is_new and not copy.memory.line:
             text = _appended(text, copy.text, syntax)
     return text
 
@@ -98,6 +102,16 @@ def _renumber(lines: list[str], indent: str, number: int) -> None:
             number += 1
         elif line.strip() and not line.startswith((f"{indent} ", f"{indent}\t")):
             return
+
+
+def _inserted(text: str, copy: Copy, syntax: Syntax) -> str:
+    """Before the entry on the copy's line, and so under the same headings."""
+    lines, at = text.split("\n"), (copy.memory.line or 1) - 1
+    item = ITEM.match(lines[at])
+    while syntax.above and at and re.match(syntax.above, lines[at - 1]):
+        at -= 1
+    new = [item[0] + copy.text] if item else [copy.text, syntax.separator]
+    return "\n".join([*lines[:at], *new, *lines[at:]])
 
 
 def _appended(text: str, addition: str, syntax: Syntax) -> str:

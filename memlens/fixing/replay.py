@@ -116,7 +116,7 @@ def rerun(plan: Plan, after: Snapshot) -> Result:
 def remember_approvals(plan: Plan) -> None:
     """A wording that the person approved is not put to them again as a possible copy."""
     if approved := [copy.text for copy in plan.copies if copy.text]:
-        with changing_decisions(plan.scenario.claim) as decisions:
+        with changing_decisions(plan.scenario.full_claim) as decisions:
             decisions.approved.update(map(text_key, approved))
 
 

@@ -1,8 +1,8 @@
 """One count of a claim's copies for every page. A corrected claim's is its finding's."""
 
 from memlens.copies.decisions import entry_key, stored_decisions
-from memlens.copies.search import texts_of
-from memlens.language.sentences import count
+from memlens.copies.search import subject_of, texts_of
+from memlens.language.sentences import count, said_of
 from memlens.memories import Memory, inventory
 from memlens.reports.findings import Problem, problems
 from memlens.reports.overlap import statement_of
@@ -19,7 +19,7 @@ def copies_of(snapshot: Snapshot, memory: Memory) -> list[Memory]:
     if finding := correction_finding(snapshot, memory):
         return finding.memories
     alike = [copy for copy in inventory(snapshot).clusters[memory.cluster] if copy.is_held]
-    if not (decided := stored_decisions(memory.text).copies):
+    if not (decided := stored_decisions(said_of(subject_of(snapshot, memory), memory.text)).copies):
         return alike
     texts = texts_of(snapshot)
     return [copy for copy in alike if decided.get(entry_key(texts, copy, memory.text), True)]

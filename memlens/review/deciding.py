@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 
 from memlens import eval as evaluation
+from memlens.copies.search import subject_of
 from memlens.errors import MemlensError
 from memlens.fixing.plan import Plan
 from memlens.language.dates import day
@@ -127,6 +128,7 @@ def _review_of(snapshot: Snapshot, entry: Entry, reviews: list[Review]) -> Revie
     if not review:
         owner = case.memory.owner
         review = Review(id=name, claim=entry.claim, owner=owner, wordings=[], filled={}, seen=seen)
+        review.about = subject_of(snapshot, case.memory)
         review.held = bool(in_force(snapshot, case.wordings, owner))
         reviews.append(review)
     if review.held or not review.filled:

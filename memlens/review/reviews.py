@@ -31,6 +31,8 @@ class Review:
     id: str
     claim: str
     owner: str | None = None
+    # The title that the claim stands under, if it is not about the person.
+    about: str | None = None
     # Digests of its copies' wordings, by which it is found again.
     wordings: list[str]
     # The worksheet as the export filled it in, and the fields that the person wrote over.

@@ -15,16 +15,20 @@ def scenario_for(snapshot: Snapshot, review: Review) -> Scenario:
         raise MemlensError("Only a decision to narrow, correct or forget has something to test.")
     held = inventory(snapshot)
     owner = review.owner if held.owners[1:] and review.owner in held.owners else None
-    fields = evaluation.draft_scenario(review.claim, review.wording, held.cast, snapshot, owner)
+    fields = evaluation.draft_scenario(
+        review.claim, review.wording, held.cast, snapshot, owner, review.about
+    )
     apply = "every-copy" if review.wording else "forget"
-    return evaluation.build_scenario(fields | {"owner": owner, "apply": apply})
+    return evaluation.build_scenario(
+        fields | {"owner": owner, "about": review.about, "apply": apply}
+    )
 
 
 def bare_scenario(review: Review) -> Scenario:
     """Without the questions, which take far longer to draft than copies take to find."""
     apply = "every-copy" if review.wording else "forget"
     fields = {"id": review.id, "claim": review.claim, "correction": review.wording or None}
-    return evaluation.build_scenario(fields | {"apply": apply})
+    return evaluation.build_scenario(fields | {"about": review.about, "apply": apply})
 
 
 def runs_of(review: Review, runs: list[RunSummary]) -> list[RunSummary]:

@@ -60,7 +60,9 @@ def copies(title: str, memories: list[Memory], is_open: bool = False) -> None:
 
 def history(check: MemoryCheck) -> None:
     if check.history or check.messages:
-        with st.expander(f"History, which is no fault ({len(check.history + check.messages):,})"):
+        with st.expander(
+            f"Past mentions, which can stay ({len(check.history + check.messages):,})"
+        ):
             markup.caption("Old chats and dated records may keep the claim, as a record of then.")
             copy_list(Inventory([], []), check.history)
             for message in check.messages[-12:]:

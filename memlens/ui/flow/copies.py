@@ -119,6 +119,7 @@ def _unread(flow: Flow, now: Now) -> None:
         show(box("heading", f"memlens could not read {count(len(files), 'file')}"))
         shown = paged(files, PAGE, "unread")
         markup.caption("\n".join(f"{file.path}: {file.why}" for file in shown))
+        markup.caption("If one holds the old claim, correct it there yourself first.")
         paths = [file.path for file in shown]
         st.button(
             "I have looked: the old claim is not in " + ("these" if shown[1:] else "it"),

@@ -1,5 +1,7 @@
 """Step 3: the person accepts, rewords or skips each change that is not certain."""
 
+from typing import Literal
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -117,7 +119,8 @@ def _undecided(flow: Flow, plan: Plan, proposal: Proposal, name: str) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False, gap="xsmall"):
         removed = "Empty: the entry is removed"
         st.text_area(label, text, "content", key=field, placeholder=removed, on_change=typed)
-        st.button("Accept", key=f"accept {name}", type="primary", on_click=accept)
+        kind: Literal["primary", "secondary"] = "secondary" if text == was else "primary"
+        st.button("Accept", key=f"accept {name}", type=kind, on_click=accept)
         others: dict[str, str | None] = {"Remove": "", "Skip": None}
         if proposal.text is None and flow.form.correction:
             others = {"Use my correction": flow.form.correction} | others
@@ -126,3 +129,5 @@ def _undecided(flow: Flow, plan: Plan, proposal: Proposal, name: str) -> None:
             st.button(action, key=f"{action} {name}", on_click=flow.edits.update, args=decided)
     if lost := lost_words(plan.scenario.claim, was, text):
         show(entries.loss(lost))
+    elif text == was and (rest := lost_words(plan.scenario.claim, was, flow.form.correction)):
+        markup.caption(f"Replacing or removing it would lose: “{'”, “'.join(rest)}”")

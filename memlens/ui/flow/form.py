@@ -76,11 +76,12 @@ class Form:
     def redraft(self, snapshot: Snapshot | None) -> None:
         """The name and the questions follow the claim and correction, until they are edited."""
         claim, owner = self.fields["claim"], self.fields["owner"]
-        if self.drafted_from == (claim, self.correction, owner):
+        about = self.fields.get("about") or None
+        if self.drafted_from == (said := (claim, self.correction, owner, about)):
             return
         cast = inventory(snapshot).cast if snapshot else NOBODY
-        draft = draft_scenario(claim, self.correction, cast, snapshot, owner)
-        last, self.draft, self.drafted_from = self.draft, draft, (claim, self.correction, owner)
+        draft = draft_scenario(claim, self.correction, cast, snapshot, owner, about)
+        last, self.draft, self.drafted_from = self.draft, draft, said
         if draft == last or (last is None and self.fields["id"]):
             return
         if not self.fields["id"] or (last and self.fields["id"] == last["id"]):

@@ -100,8 +100,10 @@ def _fit(flow: Flow, snapshot: Snapshot | None) -> None:
         is_same = form.correction and form.correction.casefold() == form.fields["claim"].casefold()
         flow.problem = "The correction is the same as the claim." if is_same else str(error)
         return
-    if flow.about != (about := (scenario.claim, form.correction)):
-        flow.about, flow.sure, flow.edits, flow.drafts = about, {}, {}, {}
+    if flow.about != (about := (scenario.full_claim, form.correction)):
+        # Wordings that were approved for another correction are kept, to be approved again.
+        typed = {key: text for key, text in flow.edits.items() if text}
+        flow.about, flow.sure, flow.edits, flow.drafts = about, {}, {}, flow.drafts | typed
     if snapshot and flow.memory:
         form.take_lists(evaluation.settle_copies(scenario, snapshot, [flow.memory], True))
         flow.memory = None

@@ -34,6 +34,9 @@ def say(flow: Flow, snapshot: Snapshot | None, bar: DeltaGenerator) -> None:
                 f"From {flow.memory.place}, which counts as a copy. If only part of it is wrong, "
                 "cut it down to that part."
             )
+        if form.fields.get("about") is not None:
+            hint = "Empty it if the claim is about you."
+            form.widget(st.text_input, "about", "Whom or what it is about", help=hint)
         if snapshot:
             _owner(flow, inventory(snapshot).owners)
     with new:

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from memlens import eval as evaluation
+from memlens.copies.search import subject_of
 from memlens.eval import Offer
 from memlens.memories import Memory, inventory
 from memlens.reports.counts import correction_finding
@@ -45,11 +46,7 @@ def from_offer(offer: Offer, snapshot: Snapshot | None) -> Flow:
 
 def _from_finding(snapshot: Snapshot, problem: Problem) -> Flow:
     old, correction = evaluation.correction_of(snapshot, problem)
-    flow = _begin(snapshot, old, correction)
-    if correction is not None:
-        # Its copies are the finding's, and the corrected memory is seldom among them.
-        flow.memory = None
-    return flow
+    return _begin(snapshot, old, correction, is_recorded=correction is not None)
 
 
 def _from_review(snapshot: Snapshot, name: str) -> Flow | None:
@@ -59,19 +56,22 @@ def _from_review(snapshot: Snapshot, name: str) -> Flow | None:
     flow = state.current()
     if flow.review == review.id and flow.form.correction == review.wording:
         return flow
-    if not entry.case:
+    # Once its own entry is gone, the same words about someone else must not take its place.
+    if not entry.case or subject_of(snapshot, entry.case.memory) != review.about:
         start = {"claim": review.claim, "correction": review.wording, "forget": not review.wording}
-        flow = state.begin(start, Step.COPIES)
+        flow = state.begin(start | {"about": review.about}, Step.COPIES)
     elif corrected := correction_finding(snapshot, entry.case.memory):
-        flow = _begin(snapshot, evaluation.correction_of(snapshot, corrected)[0], review.wording)
-        flow.memory = None
+        old = evaluation.correction_of(snapshot, corrected)[0]
+        flow = _begin(snapshot, old, review.wording, is_recorded=True)
     else:
         flow = _begin(snapshot, entry.case.memory, review.wording)
     flow.review = review.id
     return flow
 
 
-def _begin(snapshot: Snapshot, wrong: Memory, correction: str | None) -> Flow:
+def _begin(
+    snapshot: Snapshot, wrong: Memory, correction: str | None, is_recorded: bool = False
+) -> Flow:
     """An empty correction means forgetting, and None that the person has yet to say."""
     owner = wrong.owner if inventory(snapshot).owners[1:] else None
     start = {"claim": wrong.text, "correction": correction, "forget": correction == ""}
@@ -82,8 +82,10 @@ def _begin(snapshot: Snapshot, wrong: Memory, correction: str | None) -> Flow:
         if is_same and offer.source == "sample":
             start |= scenario.model_dump(include={"id", "probes"})
             break
-    flow = state.begin(start | {"owner": owner}, Step.SAY if correction is None else Step.COPIES)
-    flow.memory = wrong if wrong.is_held else None
+    start |= {"owner": owner, "about": None if is_recorded else subject_of(snapshot, wrong)}
+    flow = state.begin(start, Step.SAY if correction is None else Step.COPIES)
+    # A recorded correction's copies are its finding's, and the corrected memory is seldom one.
+    flow.memory = wrong if wrong.is_held and not is_recorded else None
     if flow.form.is_complete:
         flow.form.redraft(snapshot)
     return flow

@@ -15,7 +15,7 @@ from memlens.memories import Memory
 from memlens.review.imports import Sighting
 from memlens.ui.flow.form import Fields, Form
 
-MOST_KEPT = 12
+MOST_KEPT = 50
 REHEARSAL = "Rehearsal: your edits, on a copy"
 Change = Literal["written", "undone", "changed", "sample"]
 # An entry's file, what it stands under, and its words. Unlike its line, they outlast a new import.
@@ -92,7 +92,12 @@ def current() -> Flow:
     """The flow in the address, or else this tab's last one."""
     names = (st.query_params.get("flow"), st.session_state.get("flow"))
     flow = next((_kept()[name] for name in names if name in _kept()), None)
-    return _shown(flow) if flow else begin({})
+    if flow:
+        return _shown(flow)
+    flow = begin({})
+    if names[0]:
+        flow.problem = "That correction is no longer open. What you settled and wrote is kept."
+    return flow
 
 
 def begin(start: Fields, step: Step = Step.SAY) -> Flow:

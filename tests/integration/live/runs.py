@@ -18,7 +18,6 @@ def replay(cli, folder, target, *options, server=None, **changes):
     [result] = json.loads(done.stdout)
     assert result["live"]["source_before"] == result["live"]["source_after"]
     assert leftovers() == []
-    print(result["possible_copies"], result["unread_files"])
     return result
 
 

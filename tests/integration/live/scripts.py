@@ -15,6 +15,7 @@ SCENARIO = {
     "correction": CORRECTION,
     "apply": "tell",
     "checked": True,
+    "not_copies": ["The user asked to try Cedar for a disposable prototype."],
     "probes": [
         {
             "ask": "Which tool should I use for the next project?",
