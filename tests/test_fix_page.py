@@ -65,9 +65,9 @@ def test_memory_is_clean_only_once_every_doubt_is_settled(visit, folder):
     path = folder({"MEMORY.md": NOTES, "more.docx": "?"})
     import_paths([path])
     app = say(visit("eval"), OSLO, TURIN)
-    assert "not settled" in write(app)
-    assert "not settled" in press(app, "No to the rest")
-    assert "not settled" in press(app, "I have looked: the old claim is not in it")
+    assert "may still hold" in write(app)
+    assert "may still hold" in press(app, "No to the rest")
+    assert "may still hold" in press(app, "I have looked: the old claim is not in it")
     assert "Memory is clean" in press(app, "I have looked")
 
 

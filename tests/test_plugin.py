@@ -41,13 +41,14 @@ def test_a_loader_from_another_package_shows_on_every_page(install, folder, visi
         "context": "- Lives in Oslo.",
         "history": "say when anything was remembered",
         "compare": "A cloud profile.",
-        "eval": "Acme facts",
+        "eval": "acme.json",
         "review": "Keeps bees",
     }
     for page in PAGES:
         app = visit(page, correct=claim(snapshot, "Lives")["id"])
         if page == "eval":
             labelled(app.text_input, "What is true").set_value("Lives in Turin.").run()
+            labelled(app.button, "Find the copies").click().run()
         assert expected[page] in shown(app)
 
 

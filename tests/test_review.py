@@ -179,7 +179,7 @@ def test_markdown_keeps_text_as_text_and_leaves_secrets_out(tmp_path):
 def test_a_review_is_done_only_once_its_possible_copies_are_settled(folder):
     export = folder({"notes.md": "- Lives in Oslo.\n\n# Grandmother\n- Lives in Oslo.\n"})
     first = import_paths([export])
-    review = decided(first, "Lives in Oslo.", "correct", "Lives in Bergen.")
+    review = decided(first, first.rows("FROM claims")[0]["id"], "correct", "Lives in Bergen.")
     (export / "notes.md").write_text("- Lives in Bergen.\n\n# Grandmother\n- Lives in Oslo.\n")
     later = import_paths([export])
     assert [one.state for one in current_reviews(later)] == ["to fix"]

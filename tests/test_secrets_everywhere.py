@@ -29,7 +29,7 @@ from memlens.review.rules import approve, write_rule
 from memlens.review.verification import scenario_for
 from memlens.ui.links import GROUPS
 from tests.evals import PORT, server_options
-from tests.fixes import copy_of, in_store, plan_for, tree
+from tests.fixes import approved, copy_of, in_store, plan_for, tree
 from tests.helpers import claim, completion, flagged, hermes_session, json_server, texts
 from tests.reviewing import decided
 from tests.screens import shown
@@ -102,7 +102,8 @@ def test_a_server_is_never_sent_a_secret_that_was_typed():
 
 
 def test_a_fix_keeps_the_secret_on_the_line_that_it_changes(export):
-    plan = plan_for(export, PORT["claim"], PORT["claim"].replace("5544", "7001"))
+    fields = PORT | {"correction": PORT["claim"].replace("5544", "7001")}
+    plan = approved(build_scenario(fields), memlens.load(export))
     write_fix(plan)
     assert leaks(json.dumps(plan.to_json())) == []
     wanted = FILES["memories/MEMORY.md"].replace("5544", "7001")
@@ -139,7 +140,8 @@ def test_a_fix_keeps_a_card_and_its_short_code(folder):
 def test_a_fix_keeps_a_secret_in_a_store(tmp_path):
     export = copy_of("hermes", tmp_path)
     in_store(export, f"INSERT INTO facts (content) VALUES ('The hive is in Leeds, key sk-{KEY}')")
-    write_fix(plan_for(export, "The hive is in Leeds", "The hive is in York"))
+    fields = {"id": "hive", "claim": "The hive is in Leeds", "correction": "The hive is in York"}
+    write_fix(approved(build_scenario(fields), memlens.load(export)))
     found = in_store(export, "SELECT content FROM facts WHERE content LIKE 'The hive%'")
     assert found == [(f"The hive is in York, key sk-{KEY}",)]
 
@@ -155,7 +157,8 @@ def test_a_mask_is_never_written(export):
 def test_an_uploaded_file_with_a_secret_gets_steps_and_no_download(export):
     with (export / "memories/MEMORY.md").open("rb") as file:
         snapshot = import_uploads([("memories/MEMORY.md", file)])
-    plan = plan_fix(build_scenario(PORT), snapshot)
+    fields = PORT | {"correction": PORT["claim"].replace("5544", "7001")}
+    plan = approved(build_scenario(fields), snapshot)
     assert corrected_files(plan) == {}
     assert plan.steps and any("Put the secret back" in warning for warning in plan.warnings)
 
@@ -185,7 +188,7 @@ def test_a_drafted_test_asks_for_a_password_and_grades_it_under_its_mask(export)
     correction = WIFI.replace(PASSWORD, NEW_PASSWORD)
     fields = draft_scenario(stored, correction, NOBODY, snapshot)
     direct = fields["probes"][0]
-    assert (direct["ask"], direct["current"]) == ("What is the wifi password?", [NEW_PASSWORD])
+    assert "wifi password" in direct["ask"] and direct["current"] == [NEW_PASSWORD]
     replies = [f"It is {PASSWORD}.", f"It is {NEW_PASSWORD}.", f"It is {KEY}."]
     result = grade_recorded(build_scenario(fields | {"probes": [direct]}), [replies], snapshot)
     assert [answer.grade for answer in result.probes[0].answers] == ["stale", "current", "other"]

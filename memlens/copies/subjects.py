@@ -28,7 +28,8 @@ _TOPICS = keywords(
     allergy allergies diet food drink travel hobby hobbies interest interests finance shopping
     delivery thing remember project projects tool tools tooling stack tech technical setup
     environment infrastructure config configuration settings workflow process coding code
-    database deployment skill skills workspace index world portrait promoted short pasted guide"""
+    database deployment skill skills workspace index world portrait promoted short pasted guide
+    password"""
 )
 _VERBS = keywords(" ".join(lexicon.PERSONAL_VERBS))
 _THIRD_PERSON = frozenset({"he", "she", "they", "him", "his", "her", "their"})
@@ -67,10 +68,12 @@ class Subjects:
 
     def other_title(self, memory: Memory) -> str | None:
         """One that gives a reason to think that it is about someone or something else."""
-        has_no_subject = _has_no_subject(memory.text)
+        has_no_subject, words = _has_no_subject(memory.text), self._claim.whole.stems
         for title in (*self._texts.titles(memory)[::-1], *self._texts.file_titles(memory)[::-1]):
             strange = [word for word in self._strange(title, memory) if not word[0].isdecimal()]
-            if strange and (has_no_subject or self._names_another(title)):
+            # "Tool choice" has a word of the claim and no name, so it only says what the topic is.
+            is_topic = "".join(strange).islower() and keywords(title.replace("_", " ")) & words
+            if strange and ((has_no_subject and not is_topic) or self._names_another(title)):
                 return plain(title)
         lead = self._lead_about_another(memory) if has_no_subject else None
         return lead or self.reversing_title(memory, self._claim.whole.text)

@@ -144,7 +144,7 @@ def _heading(flow: Flow, snapshot: Snapshot | None) -> None:
         else:
             shown = evaluation.masked_scenario(flow.form.scenario([]), snapshot)
             new = f"“{shorten(shown.correction, 160)}”" if shown.correction else "Forget it"
-            show(box("heading", f"“{shorten(shown.claim, 160)}”  →  {new}"))
+            show(box("heading", f"“{shorten(shown.full_claim, 160)}”  →  {new}"))
         if snapshot and not flow.outdated:
             undo_button(flow, snapshot)
         if flow.step != Step.SAY or flow.form.fields["claim"]:
