@@ -8,6 +8,7 @@ from memlens.copies.finder import CopyFinder
 from memlens.copies.wording import lost_words
 from memlens.eval import ScenarioError
 from memlens.fixing.writing import write_fix
+from memlens.importer import import_paths
 from tests.fixes import plan_for, tree
 
 OSLO, BERGEN = "Lives in Oslo.", "Lives in Bergen."
@@ -214,9 +215,11 @@ def test_no_wording_is_offered_that_the_rest_would_make_untrue(folder, entry, cl
     assert proposal.text is None
 
 
-def test_the_last_memory_can_be_forgotten(cli, folder):
+@pytest.mark.parametrize("is_stored", [False, True])
+def test_the_last_memory_can_be_forgotten(cli, folder, is_stored):
     export = folder({"notes.md": f"- {OSLO}\n"})
-    done = cli("fix", "--claim", OSLO, "--forget", "--export", export, "--write", "--checked")
+    name = import_paths([export]).name if is_stored else export
+    done = cli("fix", "--claim", OSLO, "--forget", "--export", name, "--write", "--checked")
     assert (done.exit_code, tree(export)) == (0, {"notes.md": b""})
 
 

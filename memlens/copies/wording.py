@@ -21,6 +21,7 @@ from memlens.language.words import keywords
 from memlens.memories import Memory
 from memlens.reading.markdown import plain
 
+_WORDS_BRIDGED = 3
 _TWINS_COMPARED = 20
 _POINTER = re.compile(r"\[[^\]]+\]\(([\w./-]+\.md)\) [—–-] ")
 _SMALL = ("a", "an", "the", "and")
@@ -127,7 +128,8 @@ def lost_words(claim: str, was: str, text: str | None) -> list[str]:
     """The runs of words that an edit drops, apart from those that only say the old claim."""
     lost: list[list[int]] = []
     for start, end in _dropped(was, text or "", claim):
-        if lost and not re.search(r"\w{4}", was[lost[-1][1] : start]):
+        # Scraps are hard to read, so a run goes on across a few words that stay.
+        if lost and len(re.findall(r"\w+", was[lost[-1][1] : start])) <= _WORDS_BRIDGED:
             lost[-1][1] = end
         else:
             lost.append([start, end])

@@ -21,6 +21,7 @@ from memlens.fixing.undoing import explained
 from memlens.importer import import_paths, open_export
 from memlens.loaders import meaningful_folders, read_export
 from memlens.memories import Memory
+from memlens.pipeline import Destination, store
 from memlens.progress import Progress, silent
 from memlens.reading.export import Export, open_paths
 from memlens.records import File, Records
@@ -83,8 +84,10 @@ def import_again(plan: Patch, progress: Progress = silent) -> Snapshot:
             return import_paths(paths, progress=progress)
         return open_export(paths[0], progress)
     except NotAnExportError:
-        sources = plan.snapshot.manifest.sources
-        return catalog.temporary(_emptied(plan), Analysis(), plan.snapshot.name, sources)
+        name, sources = plan.snapshot.name, plan.snapshot.manifest.sources
+        if plan.snapshot.is_stored:
+            return store(_emptied(plan), Destination(name, sources, False), progress, None)
+        return catalog.temporary(_emptied(plan), Analysis(), name, sources)
 
 
 def _emptied(plan: Patch) -> Records:

@@ -32,11 +32,12 @@ def worked_out(
         for old in list(jobs)[:-MOST_KEPT]:
             del jobs[old]
         jobs[name] = Job(work_out)
-        if not jobs[name].has_ended(wait=work.PATIENCE_SECONDS * (10 if patient else 1)):
-            work.begin(f"{title} {id(jobs[name])}", work.Work(title, jobs[name], None, {}))
+        jobs[name].has_ended(wait=work.PATIENCE_SECONDS * (10 if patient else 1))
     job = jobs[name] = jobs.pop(name)
     key = f"{title} {id(job)}"
     if not job.has_ended() and key not in st.session_state.get("work on the page", ()):
+        # Not only in the run that started it: a click can overtake that run while it waits.
+        work.begin(key, work.Work(title, job, None, {}))
         work.outcome(key)
     if not job.has_ended():
         return None
