@@ -32,7 +32,8 @@ def test_the_wheel_has_one_package_and_every_sample_file(wheel):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_the_main_job_runs_outside_the_checkout(source, wheel, tmp_path):
+def test_the_main_job_runs_outside_the_checkout(source, wheel, tmp_path, monkeypatch):
+    monkeypatch.delenv("MEMLENS_ANALYSIS")
     run(sys.executable, "-m", "venv", tmp_path / "venv", check=True)
     programs = tmp_path / "venv" / "bin"
     package = wheel if source == "wheel" else f"git+{ROOT.as_uri()}"
