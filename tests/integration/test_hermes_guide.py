@@ -3,6 +3,8 @@
 import json
 from shutil import copytree
 
+from memlens.eval.scenario import Edit
+
 import memlens
 from memlens.fixing.plan import plan_fix
 from memlens.fixing.writing import write_fix
@@ -36,7 +38,10 @@ def test_hermes_sends_the_approved_guide_and_no_stale_claim(tmp_path):
     snapshot = memlens.load(home)
     first = queue(snapshot)[0]
     [review] = decide(snapshot, [first], *suggestion(snapshot, first))
-    write_fix(plan_fix(scenario_for(snapshot, review), snapshot))
+    scenario = scenario_for(snapshot, review)
+    reworded = [one for one in plan_fix(scenario, snapshot).proposed if one.is_copy]
+    removals = [Edit(at=one.at, was=one.was, text=None) for one in reworded]
+    write_fix(plan_fix(scenario.model_copy(update={"edits": removals}), snapshot))
     snapshot = memlens.load(home)
     *approved, draft = draft_rules(snapshot)
     for rule in approved:
