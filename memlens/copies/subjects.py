@@ -5,7 +5,7 @@ Each test errs towards doubt, which costs the person a question and never a fact
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from memlens.copies.texts import Texts
 from memlens.copies.values import units
@@ -47,6 +47,8 @@ class Subjects:
         self._texts, self._claim, self._cast = texts, claim, texts.held.cast
         self._own_titles = {plain(title) for title in own_titles}
         self._known = keywords(" ".join([claim.whole.text, *own_titles])) | _TOPICS
+        # Every entry is compared with the same two sentences, and copies repeat each other.
+        self._spoken = cache(self._speak)
 
     def says_only(self, memory: Memory, sentence: str) -> bool:
         """It has the sentence's words, in order, and no others. Its titles may supply the first."""
@@ -170,7 +172,7 @@ class Subjects:
         named = _INTRODUCES.match(text)
         return bool(named and keywords(named[1]) - self._known - self._cast.person - {"name"})
 
-    def _spoken(self, text: str) -> list[str]:
+    def _speak(self, text: str) -> list[str]:
         text = " ".join(normalise(text).split()).rstrip(".!。！")
         if text and _THIRD_PERSON.isdisjoint(text.lower().split()):
             text = first_person(text, self._own_names).rstrip(".")

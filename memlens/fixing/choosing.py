@@ -72,11 +72,12 @@ def choose(check: MemoryCheck) -> Choice:
     corrected = {(memory.path, texts.titles(memory)) for memory in holders}
     sure = [*check.stale, *(m for m in check.history if _can_return(finder, m))]
     sure += [m for m in check.possible if m.reach == "cut" and finder.holds_old(m)]
+    settled = set(sure)
     for at, memories in _by_entry(finder, [*sure, *check.possible]).items():
         memory, entry = memories[0], texts.as_written(memories[0])
         if at in answered:
             continue
-        if memory not in sure:
+        if memory not in settled:
             why = f"It may be a copy. {check.doubts[memory.id]}"
             text = offered_wording(finder, memory, is_copy=False)
             choice.proposed.append(Proposal(entry, memories, why, False, text))
@@ -167,8 +168,8 @@ def _can_return(finder: CopyFinder, memory: Memory) -> bool:
     """Only a budget, a fault or a low score keeps it from a session, so it is not history."""
     loads = memory.view.stage == "memory" or memory.reach == "cut"
     is_kept_out = memory.status == "current" and memory.reach in ("stored", "cut")
-    is_stale = finder.is_stale(replace(memory, reach=memory.view.reach))
-    return loads and is_kept_out and memory.view.reach in MAY_REACH and is_stale
+    may_return = loads and is_kept_out and memory.view.reach in MAY_REACH
+    return may_return and finder.is_stale(replace(memory, reach=memory.view.reach))
 
 
 def _lasts(memory: Memory) -> bool:
