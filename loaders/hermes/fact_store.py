@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memlens.fixing.rules import Copy
+from memlens.reading.database import quoted
 
 Phases = NDArray[np.float64]
 
@@ -69,7 +70,7 @@ def restore(store: Connection, backup: Connection, numbers: Sequence[str]) -> No
             store.execute("DELETE FROM facts WHERE fact_id = ?", [number])
             continue
         if not now:
-            names = ", ".join('"{}"'.format(name.replace('"', '""')) for name in old)
+            names = ", ".join(map(quoted, old))
             insert = f"INSERT INTO facts ({names}) VALUES ({', '.join('?' * len(old))})"
             store.execute(insert, list(old.values()))
         _set_content(store, number, old["content"], size)

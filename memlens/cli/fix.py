@@ -109,8 +109,7 @@ def _plan(scenario: "Scenario", snapshot: "Snapshot", asks: bool) -> "Plan":
     if new := [memory for memory in plan.check.possible if memory not in asked]:
         further = replace(plan.check, possible=new, unread=[], unchecked=0)
         plan = planned(scenario := asking.settle_doubts(further, scenario, snapshot))
-    proposals = [proposal for proposal in plan.proposed if proposal.is_copy]
-    return planned(asking.approve(proposals, scenario, snapshot))
+    return planned(asking.approve(plan.to_approve, scenario, snapshot))
 
 
 def _source(export: str) -> "Source":

@@ -9,6 +9,7 @@ from typing import Any
 
 from memlens.fixing import locks
 from memlens.fixing.source import write_new
+from memlens.reading.database import quoted
 
 HEADER_BYTES = 100
 
@@ -55,7 +56,7 @@ def restore_rows(connection: sqlite3.Connection, earlier: sqlite3.Connection) ->
         everything = f"SELECT * FROM {table}"
         if set(earlier.execute(everything)) == set(connection.execute(everything)):
             continue
-        names = [_quoted(column[0]) for column in earlier.execute(everything).description]
+        names = [quoted(column[0]) for column in earlier.execute(everything).description]
         then, now = _rows(earlier, table), _rows(connection, table)
         gone = [row[:1] for row in now - then]
         connection.executemany(f"DELETE FROM {table} WHERE rowid = ?", gone)
@@ -95,15 +96,11 @@ def _tables(connection: sqlite3.Connection) -> list[str]:
     pages = dict(rows.fetchall())
     indexes = tuple(f"{name}_" for name, page in pages.items() if not page)
     names = [name for name, page in pages.items() if page and not name.startswith(indexes)]
-    return [_quoted(name) for name in sorted(names, key=lambda n: (n == "sqlite_sequence", n))]
+    return [quoted(name) for name in sorted(names, key=lambda n: (n == "sqlite_sequence", n))]
 
 
 def _rows(connection: sqlite3.Connection, table: str) -> set[tuple[Any, ...]]:
     return set(connection.execute(f"SELECT rowid, * FROM {table}"))
-
-
-def _quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
 
 
 def _log_of(path: Path) -> Path:

@@ -37,6 +37,11 @@ class Plan(Patch):
     warnings: list[str] = field(default_factory=list)
 
     @property
+    def to_approve(self) -> list[Proposal]:
+        """The proposals for entries that are known to be copies."""
+        return [proposal for proposal in self.proposed if proposal.is_copy]
+
+    @property
     def summary(self) -> str:
         old, said = [copy for copy in self.copies if not copy.is_new], []
         if old:
@@ -44,7 +49,7 @@ class Plan(Patch):
             said.append(f"{count(len(old), 'copy', 'copies')} of the old claim to fix, in {files}.")
         elif self.copies:
             said.append("No copy of the old claim is left, but the correction has to be added.")
-        if waiting := sum(proposal.is_copy for proposal in self.proposed):
+        if waiting := len(self.to_approve):
             said.append(f"{count(waiting, 'copy needs', 'copies need')} your approval.")
         if possible := len(self.proposed) - waiting:
             said.append(count(possible, "entry may be a copy.", "entries may be copies."))
@@ -189,7 +194,7 @@ def _add_words_to_say(plan: Plan) -> None:
     """A product that is corrected in a chat words its own memory, so it needs no edit approved."""
     correction = None if plan.scenario.forgets else plan.scenario.correction
     request = Request(plan.scenario.claim, correction, [])
-    for entry in (proposal.entry for proposal in plan.proposed if proposal.is_copy):
+    for entry in (proposal.entry for proposal in plan.to_approve):
         layout = _product(plan, entry.view.layout, [entry])
         if not layout:
             plan.steps.setdefault("Your assistant", [_say(request)])

@@ -18,6 +18,7 @@ from memlens.live.masked_data import (
     masked_bytes,
     masked_data,
 )
+from memlens.reading.database import quoted
 
 # An id or a hash, which other rows may refer to.
 LONGEST_ID = 32
@@ -68,11 +69,11 @@ class _Rewriter:
         self._run("BEGIN")
         # A trigger could copy a secret elsewhere as it is replaced.
         for name in self._triggers:
-            self._run(f"DROP TRIGGER {_quoted(name)}")
+            self._run(f"DROP TRIGGER {quoted(name)}")
         for table in self._tables:
             self._masking.bench.tick()
             if table.startswith("sqlite_stat"):
-                self._run(f"DELETE FROM {_quoted(table)}")
+                self._run(f"DELETE FROM {quoted(table)}")
             elif table not in parts and table not in self._virtual:
                 self._mask_table(table)
         for index in () if self._masking.only_reads else indexes:
@@ -83,13 +84,13 @@ class _Rewriter:
 
     def _mask_table(self, table: str) -> None:
         columns = [name for (name,) in self._run("SELECT name FROM pragma_table_info(?)", [table])]
-        naming = next((_quoted(name) for name in columns if name.lower() in NAME_FIELDS), "NULL")
+        naming = next((quoted(name) for name in columns if name.lower() in NAME_FIELDS), "NULL")
         for column in columns:
-            own = _quoted(column)
+            own = quoted(column)
             new = f"masked({own}, ?1, ?2, {naming if column.lower() == VALUE_FIELD else 'NULL'})"
             changed = f"{own} NOT NULL AND {new} IS NOT {own} COLLATE BINARY"
             self._run(
-                f"UPDATE OR ABORT {_quoted(table)} SET {own} = {new} WHERE {changed}",
+                f"UPDATE OR ABORT {quoted(table)} SET {own} = {new} WHERE {changed}",
                 [table, column],
             )
 
@@ -99,7 +100,7 @@ class _Rewriter:
             command = "delete-all"
             reason = "It is a search index with no text to rebuild it from, so it was emptied."
             self._masking.left_out[f"{index} in {self._name}"] = reason
-        self._run(f"INSERT INTO {_quoted(index)} ({_quoted(index)}) VALUES (?)", [command])
+        self._run(f"INSERT INTO {quoted(index)} ({quoted(index)}) VALUES (?)", [command])
 
     def _masked(self, value: Any, table: str, column: str, label: object) -> Any:
         name = label if isinstance(label, str) else column
@@ -118,7 +119,3 @@ class _Rewriter:
         except DamagedFileError:
             self._masking.left_out[f"{table}.{column} in {self._name}"] = BINARY
             return b""
-
-
-def _quoted(name: str) -> str:
-    return '"{}"'.format(name.replace('"', '""'))

@@ -37,7 +37,7 @@ class Database:
             raise DamagedFileError(f"The database has no {table} table.")
         # This leaves out generated columns, which are the export's own SQL too.
         columns = self._connection.execute("SELECT name FROM pragma_table_info(?)", [table])
-        names = ", ".join('"{}"'.format(name.replace('"', '""')) for (name,) in columns)
+        names = ", ".join(quoted(name) for (name,) in columns)
         yield from map(dict, self._connection.execute(f'SELECT {names} FROM "{table}" NOT INDEXED'))
 
 
@@ -119,3 +119,8 @@ def _digest(stream: IO[bytes]) -> int:
     while chunk := stream.read(1 << 20):
         checksum = zlib.crc32(chunk, checksum)
     return checksum
+
+
+def quoted(name: str) -> str:
+    """A table's or a column's name, as SQL."""
+    return '"{}"'.format(name.replace('"', '""'))

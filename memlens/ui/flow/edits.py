@@ -24,7 +24,7 @@ PAGE = 12
 def approve(flow: Flow, now: Now, bar: DeltaGenerator) -> None:
     if not (plan := _unedited(flow, now)):
         return
-    proposals = _proposals(plan)
+    proposals = plan.to_approve
     waiting = [one for one in proposals if _key(plan, one) not in flow.edits]
     flow.next_button(bar, "See the changes", Step.WRITE, main=not waiting)
     if proposals:
@@ -51,7 +51,7 @@ def approved_plan(flow: Flow, now: Now) -> Plan | None:
         return None
     edits = [
         Edit(at=proposal.at, was=proposal.was, text=text or None)
-        for proposal in _proposals(plan)
+        for proposal in plan.to_approve
         if (text := flow.edits.get(_key(plan, proposal))) is not None
     ]
     scenario = now.scenario.model_copy(update={"edits": [*now.scenario.edits, *edits]})
@@ -67,10 +67,6 @@ def _unedited(flow: Flow, now: Now) -> Plan | None:
         markup.error(str(error))
         st.button("Go on without the file's edits", on_click=flow.form.fields.pop, args=["edits"])
         return None
-
-
-def _proposals(plan: Plan) -> list[Proposal]:
-    return [proposal for proposal in plan.proposed if proposal.is_copy]
 
 
 def _key(plan: Plan, proposal: Proposal) -> EntryKey:

@@ -38,7 +38,7 @@ def write(flow: Flow, now: Now, bar: DeltaGenerator) -> None:
     elif plan.steps:
         st.info("This memory is changed by the steps below. Follow them, then ask your assistant.")
         bar.button("Ask your assistant", type="primary", on_click=_ask_own, args=[flow])
-    elif any(proposal.is_copy for proposal in plan.proposed):
+    elif plan.to_approve:
         flow.next_button(bar, "Choose the edits", Step.EDITS)
     elif plan.proposed:
         flow.next_button(bar, "Settle the copies", Step.COPIES)
@@ -103,7 +103,7 @@ def _losses(plan: Plan) -> None:
 
 
 def _left_alone(plan: Plan) -> None:
-    waiting = sum(proposal.is_copy for proposal in plan.proposed)
+    waiting = len(plan.to_approve)
     left = [
         count(number, *nouns)
         for number, nouns in (
