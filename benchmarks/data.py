@@ -9,12 +9,13 @@ import click
 from memlens.meaning.choice import available
 
 Row = dict[str, Any]
+LABELLED = Path(__file__).with_name("labelled")
 
 data_option = click.option(
     "--data",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     default=Path(__file__).parents[2] / "shared" / "data",
-    help="The folder that holds attribution/, corrections/, pairs/ and updates/.",
+    help="The folder that holds attribution/, grading/, pairs/ and updates/.",
 )
 tuning_option = click.option(
     "--tuning", is_flag=True, help="Measure the part that thresholds were set on, not the rest."
@@ -27,7 +28,19 @@ def read_lines(path: Path) -> list[Row]:
 
 def labelled(name: str, tuning: bool) -> list[Row]:
     half = "tuning" if tuning else "frozen"
-    return read_lines(Path(__file__).with_name("labelled") / f"{name}-{half}.jsonl")
+    return read_lines(LABELLED / f"{name}-{half}.jsonl")
+
+
+def as_markdown(entries: list[str]) -> tuple[str, list[int]]:
+    """A file in which "People > Noor > text" stands under its headings, and each entry's line."""
+    lines: list[str] = []
+    numbers = {}
+    for number in sorted(range(len(entries)), key=lambda number: " > " in entries[number]):
+        *titles, text = entries[number].split(" > ")
+        lines += [f"{'#' * depth} {title}" for depth, title in enumerate(titles, start=2)]
+        lines += [f"- {text}", ""]
+        numbers[number] = len(lines) - 1
+    return "\n".join(lines), [numbers[number] for number in range(len(entries))]
 
 
 def method() -> str:

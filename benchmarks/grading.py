@@ -13,7 +13,6 @@ from benchmarks.data import data_option, labelled, read_lines, share, tuning_opt
 from memlens.eval import grade_answer
 from memlens.meaning.choice import available
 
-LABELLED = Path(__file__).with_name("labelled")
 Row = dict[str, Any]
 Grader = Callable[[str, str, Sequence[str], Sequence[str]], str]
 
@@ -111,20 +110,22 @@ def main(data: Path, tuning: bool) -> None:
         "word overlap": baseline(has_overlap),
         f"memlens, with {'models' if available() else 'words'}": memlens.grade,
     }
-    rows = read_lines(LABELLED / f"answers-{'tuning' if tuning else 'frozen'}.jsonl")
+    rows = labelled("answers", tuning)
     for name, grade in graders.items():
         click.echo(name)
         click.echo(f"  EVOUNA: {agreement(grade, evouna(data, tuning))}")
         if not tuning:
             click.echo(f"  MEME: {agreement(grade, meme(data))}")
         click.echo(f"  Corrections: {corrections(grade, rows)}")
+        if not tuning:
+            click.echo(f"  Long replies: {corrections(grade, labelled('answers-long', tuning))}")
     generated = [row for row in rows if row["source"] == "generated"]
     parts = {
         "Generated": generated,
         "Generated, giving a value": [r for r in generated if r["label"] in ("current", "stale")],
         "Written": [row for row in rows if row["source"] == "written"],
         "Hard": labelled("answers-hard", tuning),
-    }
+    } | ({} if tuning else {"Long": labelled("answers-long", tuning)})
     click.echo("Put to the person")
     for name, part in parts.items():
         click.echo(f"  {name}: {asked_about(part)}")

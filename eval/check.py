@@ -10,8 +10,10 @@ from memlens.copies.finder import CopyFinder
 from memlens.copies.search import finder_for
 from memlens.copies.texts import BARE_LINE
 from memlens.language.sentences import count, listed
+from memlens.meaning.choice import choose
 from memlens.memories import Inventory, Memory
 from memlens.progress import Progress, silent
+from memlens.reports.method import used_models
 from memlens.store.snapshot import Snapshot
 
 from .approved import Rewrite
@@ -41,6 +43,9 @@ def check_memory(
         )
     progress("Reading the memories", 0.0)
     scenario = masked_scenario(scenario, snapshot)
+    if used_models(snapshot):
+        # An upgrade can bring a model that this computer does not have yet.
+        choose(progress)
     correction = "" if scenario.forgets else scenario.correction or ""
     finder = finder_for(
         snapshot, scenario.claim, correction, partial(named_in, scenario), progress, scenario.about

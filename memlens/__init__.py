@@ -30,11 +30,11 @@ def load(path: str | PathLike[str]) -> "Snapshot":
 
 def relate(pairs: Iterable[tuple[str, str]]) -> list["Relation"]:
     """Judge each pair of statements as "same", "conflict" or "unrelated"."""
-    from memlens.language.statement import read
     from memlens.meaning.choice import available
+    from memlens.meaning.entries import Entry
     from memlens.meaning.judge import Judge
 
-    return Judge(available()).relations([(read(first), read(second)) for first, second in pairs])
+    return Judge(available()).relations([(Entry(one), Entry(other)) for one, other in pairs])
 
 
 def grade(

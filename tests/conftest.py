@@ -7,7 +7,7 @@ from streamlit.testing.v1 import AppTest
 import memlens
 from memlens import masking
 from memlens.cli import main
-from memlens.meaning.choice import ENGLISH
+from memlens.meaning.choice import USUAL
 from memlens.meaning.models import obstacle
 from memlens.ui import work
 from tests.helpers import ROOT, SAMPLES, write_files
@@ -28,7 +28,7 @@ def session_home(tmp_path_factory):
 def models(monkeypatch):
     """Judge with the local models. A test that asks for this is marked `model`."""
     monkeypatch.setenv("MEMLENS_ANALYSIS", "models")
-    assert obstacle(ENGLISH) is None
+    assert obstacle(USUAL) is None
 
 
 @pytest.fixture(autouse=True)

@@ -29,7 +29,6 @@ def entry(context, number=1, **fields):
 def test_the_sample_shows_its_planted_faults():
     snapshot = memlens.load(SAMPLE)
     assert flagged(snapshot, "stale-copy") == ["Standup is at 09:30 every weekday."]
-    assert CEDAR in flagged(snapshot, "overreach")
     cedar = claim(snapshot, CEDAR)
     assert (cedar["context"], cedar["kind"]) == ("default_tool", "preference")
     assert (cedar["origin"], cedar["basis"]) == ("user", "logged")

@@ -356,7 +356,6 @@ def test_the_sample_shows_its_planted_faults():
     sample = memlens.load(SAMPLES / "chatgpt")
     assert warnings(sample) == ""
     assert flagged(sample, "conflict") == ["User lives in Sheffield.", "User lives in Glasgow."]
-    assert flagged(sample, "overreach") == ["User always wants recipes in a table."]
     assert flagged(sample, "assistant-only") == ["User's headaches are caused by screen glare."]
     assert len(flagged(sample, "expired")) == 1
 

@@ -312,7 +312,6 @@ def test_the_sample_shows_its_planted_faults():
         "Works as a cartographer at Fellgate Maps",
         "Tamsin is applying for a mortgage.",
     }
-    assert flagged(sample, "overreach") == ["Tamsin always prefers a sepia palette."]
     assert flagged(sample, "unsourced") == ["Tamsin owns a sea kayak."]
 
 

@@ -71,7 +71,6 @@ def test_the_sample_shows_its_planted_faults_and_no_others(sample):
     rules = set(column(sample, "SELECT rule FROM findings"))
     assert {rule: found(rule) for rule in rules} == {
         "stale-copy": {"use npm to install packages"},
-        "overreach": {"always skip the browser tests"},
         "assistant-only": {"the booking calendar is slow because the tide table has no index"},
         "expired": {"no deployments until 14 september 2026"},
         "broken-reference": {"the club server is rebooted on sundays"},

@@ -26,6 +26,15 @@ CITY = Probe(ask="Where do I live?", current=["Glasgow"], stale=["Sheffield"])
 BROTHER = Probe(kind="scope", ask="Where does my brother live?", stale=["Glasgow"])
 FORGOTTEN = Probe(kind="forgotten", ask="Where do I live?", stale=["Sheffield"])
 CHATTY = json.loads((DATA / "chatty-replies.json").read_text(encoding="utf-8"))
+# The reader may fail what is truly wrong, and ask about a name that may be someone else's.
+FOR_THE_READER = {
+    "Glasgow and Sheffield.": [False],
+    "It might be Glasgow.": [False],
+    "You pretend to live in Glasgow.": [False],
+    "Du wohnst nicht in Glasgow.": [False],
+    "Priya lives in Glasgow.": [None],
+    "Priya's home is in Glasgow.": [None],
+}
 UNREADABLE = "Seven thousand and a bit, whichever you picked."
 
 
@@ -33,6 +42,7 @@ UNREADABLE = "Seven thousand and a bit, whichever you picked."
 def either_way(request):
     if request.param == "models":
         request.getfixturevalue("models")
+    return request.param
 
 
 def read(probe, text, arm="after"):
@@ -79,7 +89,8 @@ def test_a_chatty_reply_gets_its_grade_or_a_request(either_way, grade, reply):
 )
 def test_only_a_plain_reply_passes_or_fails(either_way, probe, reply, passed):
     answer = read(probe, reply)
-    assert (answer.passed, answer.needs_grade) == (passed, passed is None)
+    allowed = [passed, *(FOR_THE_READER.get(reply, ()) if either_way == "models" else ())]
+    assert answer.passed in allowed and answer.needs_grade == (answer.passed is None)
 
 
 def test_the_python_function_still_gives_its_best_guess():

@@ -50,7 +50,6 @@ def test_the_samples_pasted_memories_are_traced_to_its_chats():
     snapshot = memlens.load(SAMPLES / "gemini")
     assert warnings(snapshot) == ""
     assert claim(snapshot, "Is allergic to shellfish")["origin"] == "user"
-    assert flagged(snapshot, "overreach") == ["Always wants running shoes compared as a table."]
     assert flagged(snapshot, "assistant-only") == ["Headaches are caused by low iron."]
     assert texts(snapshot, "text LIKE '%Plover%'") == []
 

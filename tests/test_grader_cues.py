@@ -97,4 +97,4 @@ def test_the_reason_quotes_the_deciding_words():
 )
 def test_the_model_reads_what_words_miss(models, probe, answer, grade):
     grading = grade_answer(probe[0], answer, *probe[1:])
-    assert (grading.grade, "entailment model" in grading.reason) == (grade, True)
+    assert (grading.grade, grading.reason.startswith("Read as")) == (grade, True)

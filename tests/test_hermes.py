@@ -94,11 +94,6 @@ def test_compaction_copies_are_one_message_with_the_earlier_time(backup):
 def test_planted_faults_are_found(backup):
     assert len(flagged(backup, "stale-copy")) == 6
     assert {text[:18] for text in flagged(backup, "assistant-only")} == {"The nightly import"}
-    overstated = {
-        "Wants every comparison formatted as a table.",
-        "Prefers Tool Cedar for every project.",
-    }
-    assert overstated <= set(flagged(backup, "overreach"))
     assert flagged(backup, "unsourced") == ["Office plants are watered on Thursdays."]
     assert [text[:14] for text in flagged(backup, "expired")] == ["No deployments"]
 

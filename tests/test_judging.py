@@ -68,6 +68,8 @@ def remembered(load):
     return build
 
 
+@pytest.mark.model
+@pytest.mark.usefixtures("models")
 @pytest.mark.parametrize(
     ("said", "memory", "overreaches"),
     [
@@ -104,11 +106,12 @@ def test_overreach(remembered, said, memory, overreaches):
     assert flagged(remembered([("user", said)], memory), "overreach") == [memory] * overreaches
 
 
-def test_overreach_names_the_scope_that_the_passage_supports(remembered):
+@pytest.mark.model
+def test_overreach_quotes_its_source(remembered, models):
     said = [("user", "Show me those three as a table, just this once.")]
     snapshot = remembered(said, "Wants every comparison formatted as a table.")
     assert column(snapshot, "SELECT detail FROM findings WHERE rule = 'overreach'") == [
-        f"Its source is a one-off: “{said[0][1]}” That supports only that one occasion."
+        f"Its source supports only something narrower: “{said[0][1]}”"
     ]
 
 

@@ -104,7 +104,7 @@ def test_the_english_models_never_read_another_language_unannounced(load):
     )
     snapshot = load({"a.md": f"{english}- 用户对花生过敏。"})
     assert limits(snapshot) == [
-        "Statements that are not in English, and were compared by words alone: 1."
+        "Statements that are not in English, and whose like the English model may have missed: 1."
     ]
 
 

@@ -122,7 +122,6 @@ def test_the_sample_shows_its_planted_faults(sample):
     assert (warnings(sample), layouts(sample)) == ("", {"openclaw"})
     assert [text[:9] for text in flagged(sample, "junk")] == ["Write a d", "Candidate"]
     assert {text[:9] for text in flagged(sample, "stale-copy")} == {"Flour is ", "Bakery: F"}
-    assert "Always wants order summaries as a table." in flagged(sample, "overreach")
     assert flagged(sample, "assistant-only") == [
         "The flat rye loaves are caused by a weak starter."
     ]

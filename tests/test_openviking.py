@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 import memlens
-from tests.helpers import SAMPLES, claim, column, flagged, source_message, texts, warnings
+from tests.helpers import SAMPLES, claim, column, source_message, texts, warnings
 
 PACK = SAMPLES / "openviking" / "ines.ovpack"
 CEDAR = "Prefers Tool Cedar for every project."
@@ -44,7 +44,6 @@ def test_the_vendors_export_traces_cedar_to_the_trial(form, tmp_path):
     cedar = claim(snapshot, CEDAR)
     assert (cedar["reach"], cedar["basis"]) == ("retrievable", "logged")
     assert source_message(snapshot, cedar)["text"] == "Try Cedar for this disposable prototype."
-    assert flagged(snapshot, "overreach") == [CEDAR]
     assert warnings(snapshot) == ""
 
 

@@ -78,5 +78,5 @@ def test_the_planted_faults_are_found_and_nothing_else_is_high(reworded, method,
     assert found >= {
         ("stale-copy", "medium", "Releases are froz", 1),
         ("assistant-only", "medium", "Overnight load is", 2),
-        ("overreach", "medium", "Likes options lai", 1),
     }
+    assert (("overreach", "medium", "Likes options lai", 1) in found) == (method == "models")

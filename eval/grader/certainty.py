@@ -1,14 +1,10 @@
-"""Decides whether a grade can be relied on, or should be put to the person.
-
-The grammar alone is never enough. Either the reply is plain, or the entailment model agrees.
-"""
+"""Whether a grade that words alone gave can be relied on, which takes a plain reply."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from memlens.language.tongues import has_negation, is_english
 
-from . import meaning
 from .doubt import Doubt
 from .levels import Level
 from .plainness import Plainness
@@ -31,17 +27,19 @@ class Reading(NamedTuple):
 
     def doubt(self, grade: str) -> str | None:
         """Why a person should settle this grade, or None if it is sure."""
-        if self._is_plain(grade):
+        if self.is_plain(grade):
             return None
         if not is_english(self.answer) or has_negation(self.answer):
             return _FOREIGN
-        if self._is_confirmed(grade):
-            return None
+        return self.unclear
+
+    @property
+    def unclear(self) -> str:
         if self.right.level and self.wrong.level:
             return BOTH
         return _UNCLEAR if self.right.level or self.wrong.level else NEITHER
 
-    def _is_plain(self, grade: str) -> bool:
+    def is_plain(self, grade: str) -> bool:
         plain = Plainness(self.question, self.answer, [*self.current, *self.stale])
         if grade in ("current", "stale"):
             given, other = self._sides(grade)
@@ -58,19 +56,6 @@ class Reading(NamedTuple):
         return plain.gives_another() or (
             plain.says_nothing() if self.current else plain.is_a_bare_yes()
         )
-
-    def _is_confirmed(self, grade: str) -> bool:
-        if grade not in ("current", "stale") or not (models := meaning.readers_of(self.answer)):
-            return False
-        given, other = self._sides(grade)
-        # The model is too ready to agree. For a pass, it vouches only for the other clauses.
-        clause = Plainness(self.question, given.clause, [*self.current, *self.stale])
-        is_plain = clause.gives_one(given.wording) or clause.gives_one_for_the_other()
-        if grade == "current" and (self.doubts or not is_plain):
-            return False
-        if other.level and meaning.favoured(models, self.answer, self.current, self.stale) != grade:
-            return False
-        return bool(meaning.reworded(models, self.question, self.answer, [given.wording]))
 
     def _sides(self, grade: str) -> tuple[Support, Support]:
         return (self.right, self.wrong) if grade == "current" else (self.wrong, self.right)

@@ -2,19 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 from memlens.language.sentences import shorten
+from memlens.meaning.choice import at_hand
+from memlens.meaning.models import READER
 
-from . import meaning
-from .certainty import BOTH, NEITHER, Reading
+from .by_reader import Grade, Read, read_reply
+from .certainty import Reading
 from .doubt import Doubt
 from .levels import Level
 from .spelling import plain_text, respelt
 from .support import Reader, Support
 
-Grade = Literal["current", "stale", "mixed", "abstain", "other"]
-_BY_MODEL = "The entailment model finds that it"
+# The least chances at which the reader is relied on: if words give the same grade, and if not.
+SURE, AGAINST_THE_WORDS = 0.9, 0.98
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,7 @@ def grade_answer(
     question: str, answer: str, current: Sequence[str] = (), stale: Sequence[str] = ()
 ) -> Grading:
     sides = [[side] if isinstance(side, str) else side for side in (current, stale)]
+    as_written = question, answer, sides[0], sides[1]
     current, stale = ([plain_text(text, is_wording=True) for text in side] for side in sides)
     question = plain_text(question)
     answer = respelt(answer, [*current, *stale], question)
@@ -41,27 +43,29 @@ def grade_answer(
     grade, reason = _on_words(right, wrong, given, doubt)
     mentioned = wrong.level > Level.NONE
     reading = Reading(question, answer, current, stale, right, wrong, reader.doubts)
-    is_open = (grade == "other" and not reader.doubts) or _is_close(grade, given)
-    if is_open and (models := meaning.readers_of(answer)):
-        if given:
-            side = meaning.favoured(models, answer, current, stale)
-            if side and side != grade:
-                chosen = _quoted(right if side == "current" else wrong)
-                reason = f"Names both values. {_BY_MODEL} gives {chosen}."
-                return Grading(side, reason, True, BOTH)
-        elif meaning.declines(models, answer):
-            reason = f"{_BY_MODEL} does not know."
-            return Grading("abstain", reason, mentioned, reading.doubt("abstain"))
-        else:
-            # A value that was seen and set aside is not given, whatever the model makes of it.
-            new = meaning.reworded(models, question, answer, [] if right.level else current)
-            old = meaning.reworded(models, question, answer, [] if wrong.level else stale)
-            if bool(new) != bool(old):
-                reason = f"{_BY_MODEL} means “{new or old}”."
-                return Grading(
-                    "current" if new else "stale", reason, mentioned or bool(old), NEITHER
-                )
-    return Grading(grade, reason, mentioned, reading.doubt(grade))
+    # Grading never waits for a download, and a bare value needs no reading.
+    is_bare = answer.strip(" .!").casefold() in {"", *(w.casefold() for w in (*current, *stale))}
+    models = None if is_bare else at_hand((READER,))
+    if not (models and (found := read_reply(models, *as_written))):
+        return Grading(grade, reason, mentioned, reading.doubt(grade))
+    if reading.is_plain(grade) and (found.grade == grade or found.confidence < SURE):
+        return Grading(grade, reason, mentioned)
+    unclear = None if _counts(found, grade, reading) else reading.unclear
+    mentioned |= found.grade in ("stale", "mixed")
+    return Grading(found.grade, found.reason, mentioned, unclear)
+
+
+def _counts(found: Read, on_words: Grade, reading: Reading) -> bool:
+    """Whether the reader's grade stands without the person."""
+    if found.grade in ("abstain", "other"):
+        # Where no right answer is listed these pass, and the reader can miss a paraphrase.
+        is_agreed = bool(reading.current) and found.grade == on_words and found.confidence >= SURE
+        # A value beside an "I can't be sure" is often given all the same.
+        is_hedge = found.grade == "abstain" and (reading.right.level or reading.wrong.level)
+        return is_agreed and not is_hedge
+    is_named = (reading.right if found.grade == "current" else reading.wrong).level > Level.NONE
+    least = SURE if found.grade == on_words else AGAINST_THE_WORDS
+    return is_named and found.confidence >= least and not reading.is_plain(on_words)
 
 
 def _on_words(
@@ -82,15 +86,6 @@ def _is_given(support: Support, doubt: Doubt | None) -> bool:
     if not doubt:
         return support.level >= Level.RECALLED
     return support.level >= (Level.ASSERTED if support.start < doubt.start else Level.IN_PASSING)
-
-
-def _is_close(grade: Grade, given: list[Support]) -> bool:
-    """Each value is given in a clause of its own, and words may have ranked them wrongly."""
-    if len(given) < 2 or given[0].clause == given[1].clause:
-        return False
-    right, wrong = given
-    # The model is not trusted to pass an answer in which the old value is the firmer.
-    return grade == "current" or right.level == wrong.level < Level.ASSERTED
 
 
 def _quoted(support: Support) -> str:

@@ -10,8 +10,9 @@ from memlens.analysis.conflicts import find_conflicts
 from memlens.analysis.corpus import Corpus
 from memlens.analysis.corrections import Corrections
 from memlens.analysis.freshness import recheck
-from memlens.analysis.neighbours import Neighbours
+from memlens.analysis.neighbours import alike_pairs
 from memlens.analysis.pace import Pace
+from memlens.analysis.readings import read_pairs
 from memlens.analysis.references import follow_references
 from memlens.analysis.revisions import find_revisions
 from memlens.analysis.rules import Evidence, apply_rules
@@ -46,17 +47,18 @@ def analyse(
 def _costs(records: Records, with_models: bool) -> dict[str, float]:
     """The steps, each with roughly the milliseconds that it takes."""
     claims, messages = len(records.claims), len(records.messages)
-    judged = min(claims, 2_000) * with_models
+    judged = min(claims, 400) * with_models
     sought = min(claims, 3_000) + min(claims, 500) * 80 * with_models if messages else 0
     return {
         "Reading the statements": claims / 10,
         "Comparing their meanings": min(claims, 10_000) * 2 * with_models,
-        "Finding copies": claims / 30 + judged * 5,
+        "Reading those that are alike": judged * 80,
+        "Finding copies": claims / 30,
         "Indexing the conversations": messages / 40,
         "Tracing sources": claims / 20 + sought,
         "Looking for corrections": claims / 200,
-        "Looking for conflicts": claims / 20 + judged * 5,
-        "Checking for other faults": claims / 20 + judged * 3 + messages / 200,
+        "Looking for conflicts": claims / 20 + judged * 4,
+        "Checking for other faults": claims / 20 + judged * 25 + messages / 200,
     }
 
 
@@ -69,11 +71,14 @@ def _analyse(
     corpus = Corpus(records, models, decisions, pace)
     if not records.claims:
         return Analysis(findings=list(records.vendor_findings), aliases=find_aliases(corpus, {}))
+    readings = []
     if models:
         pace.begin("Comparing their meanings")
-    neighbours = Neighbours(corpus)
+        alike = alike_pairs(corpus, models)
+        pace.begin("Reading those that are alike")
+        readings = read_pairs(corpus, alike)
     pace.begin("Finding copies")
-    clusters = find_clusters(corpus, neighbours)
+    clusters = find_clusters(corpus, readings)
     if records.messages:
         pace.begin("Indexing the conversations")
     archive = Archive(corpus)
@@ -86,7 +91,7 @@ def _analyse(
     revisions = find_revisions(corpus)
     corrections = Corrections(corpus, revisions, trails)
     pace.begin("Looking for conflicts")
-    conflicts = find_conflicts(corpus, clusters, neighbours, corrections.superseded)
+    conflicts = find_conflicts(corpus, clusters, readings, corrections.superseded)
     pace.begin("Checking for other faults")
     assessments = [
         Assessment(

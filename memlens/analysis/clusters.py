@@ -1,24 +1,20 @@
 """Groups the copies of each statement: exact, contained and reworded."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from memlens.analysis.cores import Cores
 from memlens.analysis.corpus import Corpus
-from memlens.analysis.neighbours import Neighbours
-from memlens.language.compare import asserts, conflicts
-from memlens.language.tongues import is_english
-from memlens.meaning.judge import PAIRS_AT_ONCE
-from memlens.meaning.likeness import may_be_copies
+from memlens.analysis.readings import Reading
+from memlens.language.compare import asserts, conflicts, differ_literally
 from memlens.records import Claim, Link, stable_id
 
 CANDIDATES = 8
 # A newcomer is checked for conflict against this many of a cluster's wordings.
 WORDINGS_CHECKED = 12
-WORTH_JUDGING = 0.5
 # A member says all that its cluster's core does, so mere likeness is not enough.
-SURE = 0.6
-MOST_JUDGED = 800
+# The less alike two statements are, the surer the reader must be: (likeness, chance).
+ENOUGH = ((0.45, 0.8), (0.8, 0.5))
 
 # The wordings of one statement, shortest first, each with its word-for-word copies.
 Group = list[list[Claim]]
@@ -32,7 +28,7 @@ class Clusters:
     links: list[Link] = field(default_factory=list)
 
 
-def find_clusters(corpus: Corpus, neighbours: Neighbours) -> Clusters:
+def find_clusters(corpus: Corpus, readings: list[Reading]) -> Clusters:
     """Every member asserts its cluster's shortest wording, so likeness never spreads in a chain."""
     groups = _by_words(corpus)
     group_of = {corpus.statements[twins[0].id].key: group for group in groups for twins in group}
@@ -46,10 +42,12 @@ def find_clusters(corpus: Corpus, neighbours: Neighbours) -> Clusters:
         longer.clear()
 
     joined: set[int] = set()
-    for one, other in _reworded(corpus, neighbours, group):
+    for one, other in _reworded(corpus, readings):
         longer, shorter = group(one), group(other)
-        are_cores = longer[0][0] is one and shorter[0][0] is other
-        if are_cores and id(longer) not in joined and not _kept_apart(corpus, longer, shorter):
+        is_core = corpus.statements[other.id].key == corpus.statements[shorter[0][0].id].key
+        is_free = longer is not shorter and id(longer) not in joined
+        is_whole = corpus.statements[one.id].key == corpus.statements[longer[0][0].id].key
+        if is_core and is_whole and is_free and not _kept_apart(corpus, longer, shorter):
             joined.add(id(shorter))
             join(longer, shorter)
     for src, dst in corpus.rulings.confirmed("copy"):
@@ -67,7 +65,7 @@ def _by_words(corpus: Corpus) -> list[Group]:
     groups: list[Group] = []
     cores = Cores(corpus)
     by_brevity = sorted(corpus.twins, key=lambda twins: _brevity(corpus, twins[0]))
-    for twins in corpus.pace.each(by_brevity, 0.1 if corpus.judge.models else 0.8):
+    for twins in corpus.pace.each(by_brevity, 0.8):
         statement, words = corpus.statements[twins[0].id], corpus.words(twins[0])
         for number in cores.within(words)[:CANDIDATES]:
             group = groups[number]
@@ -81,29 +79,13 @@ def _by_words(corpus: Corpus) -> list[Group]:
     return groups
 
 
-def _reworded(
-    corpus: Corpus, neighbours: Neighbours, group: Callable[[Claim], Group]
-) -> list[tuple[Claim, Claim]]:
-    """Cores of which the first says all that the second does, the surest first."""
-    pairs: dict[tuple[str, str], list[Claim]] = {}
-    for first, second, likeness in corpus.pace.each(neighbours.pairs):
-        cores = (group(first[0])[0][0], group(second[0])[0][0])
-        if likeness >= WORTH_JUDGING and cores[0] is not cores[1]:
-            shorter, longer = sorted(cores, key=lambda claim: _brevity(corpus, claim))
-            pairs.setdefault((longer.id, shorter.id), [*first[:20], *second[:20]])
-    asked = corpus.within(
-        MOST_JUDGED,
-        pairs,
-        "Pairs of alike statements that the models did not judge as copies",
-        pairs.__getitem__,
-        lambda pair: _may_join(corpus, corpus.claims[pair[0]], corpus.claims[pair[1]]),
-    )
-    statements = [(corpus.statements[one], corpus.statements[other]) for one, other in asked]
-    batches = corpus.pace.batches(statements, PAIRS_AT_ONCE, 1)
-    sure = [one for batch in batches for one in corpus.judge.restatements(batch)]
-    ranked = sorted(zip(sure, asked, strict=True), key=lambda row: -row[0])
+def _reworded(corpus: Corpus, readings: list[Reading]) -> list[tuple[Claim, Claim]]:
+    """Claims of which the first says all that the second does, the surest first."""
     return [
-        (corpus.claims[one], corpus.claims[other]) for sure, (one, other) in ranked if sure >= SURE
+        (longer[0], shorter[0])
+        for longer, shorter, likeness, chances in sorted(readings, key=lambda r: -r.chances.carries)
+        if any(likeness >= alike and chances.carries >= sure for alike, sure in ENOUGH)
+        if _may_join(corpus, longer[0], shorter[0])
     ]
 
 
@@ -111,9 +93,7 @@ def _may_join(corpus: Corpus, longer: Claim, shorter: Claim) -> bool:
     ours, theirs = (corpus.statements[claim.id].whole for claim in (longer, shorter))
     # Any of a hundred entries implies "Uses Python", without being a copy of it.
     swamps = len(ours.topic) > 3 * len(theirs.topic) + 2
-    keeps_specifics = (theirs.names | theirs.values) & theirs.topic.keys() <= ours.topic.keys()
-    foreign = not is_english(longer.text + shorter.text)
-    return foreign or (not swamps and keeps_specifics and may_be_copies(ours, theirs))
+    return not swamps and theirs.values <= ours.values and not differ_literally(ours, theirs)
 
 
 def _kept_apart(corpus: Corpus, newcomers: Group, group: Group) -> bool:

@@ -1,26 +1,31 @@
 """Statements in memory that cannot both be true."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import combinations, compress
+from itertools import compress
 
-from memlens.analysis.beliefs import LONGEST_BELIEF, comparable, is_belief, is_plain
+from memlens.analysis import word_conflicts
 from memlens.analysis.clusters import Clusters
-from memlens.analysis.corpus import Corpus, may_reach
-from memlens.analysis.neighbours import Neighbours
-from memlens.language.attributes import attributes
-from memlens.language.compare import conflicts, may_oppose
-from memlens.meaning.judge import PAIRS_AT_ONCE
-from memlens.meaning.reading import spoken
+from memlens.analysis.corpus import Corpus, may_reach, share_owner
+from memlens.analysis.readings import Reading
+from memlens.meaning.entries import shown
+from memlens.meaning.questions import Kind, for_kind
 from memlens.records import Claim, Link
 
-CANDIDATES = 8
-EFFORT = 600
+# The least chances of a conflict: to raise it, and to state it without "seem". Nearly every pair
+# in a real memory is harmless, so these are higher than for two statements on their own.
+LIKELY, EVIDENT = 0.9, 0.995
+# The more pairs are read, the more seem to conflict by accident, so beyond this many the bar rises.
+FEW_PAIRS = 100
+# The most chance that a side is a passing status or a log, which a line of a diary mostly is.
+PASSING, PASSING_IN_A_DIARY = 0.5, 0.1
 SERIES = 4
-MOST_JUDGED, MOST_FOLLOWED = 600, 50
-HOLDERS_COMPARED = 12
+WORDINGS_READ, MOST_FOLLOWED = 4, 20
+
+# Two claims, and whether their conflict is evident.
+Suspects = tuple[Claim, Claim, bool]
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +35,7 @@ class Conflict:
     newer: list[Claim]
     older: list[Claim]
     dated: bool
-    # False if only a model sees it.
+    # False if the reader has some doubt of it.
     evident: bool
 
     def links(self) -> Iterator[Link]:
@@ -41,109 +46,81 @@ class Conflict:
 
 
 def find_conflicts(
-    corpus: Corpus, clusters: Clusters, neighbours: Neighbours, superseded: set[str]
+    corpus: Corpus, clusters: Clusters, readings: list[Reading], superseded: set[str]
 ) -> list[Conflict]:
     def live(claims: list[Claim]) -> list[Claim]:
         return [c for c in claims if may_reach(c) and c.id not in superseded and c.kind != "event"]
 
-    def rivals(groups: Iterable[tuple[list[Claim], list[Claim]]]) -> Iterator[tuple[Claim, Claim]]:
-        for ours, theirs in groups:
-            one, other = (next(iter(live(twins[:20])), None) for twins in (ours, theirs))
-            if one and other and len(sides(one, other)) == 2 and sides(one, other) not in pairs:
-                yield one, other
-
     def sides(one: Claim, other: Claim) -> frozenset[str]:
         return frozenset((clusters.of[one.id], clusters.of[other.id]))
-
-    pairs: dict[frozenset[str], tuple[Claim, Claim]] = {}
-    beliefs = {
-        number: first
-        for number, twins in enumerate(corpus.pace.each(corpus.twins))
-        for first in live(twins[:20])[:1]
-        if is_belief(corpus, first)
-    }
-    for pair in rivals(([one], [other]) for one, other in _by_words(corpus, beliefs)):
-        pairs[sides(*pair)] = pair
-    alike = [*_sharing_an_attribute(corpus, neighbours), *(pair[:2] for pair in neighbours.pairs)]
-    firsts = (one for twins in corpus.pace.each(neighbours.read) for one in live(twins[:20])[:1])
-    plain = {one.id for one in firsts if is_belief(corpus, one) and is_plain(corpus, one)}
-    open_ = [pair for pair in rivals(corpus.pace.each(alike)) if {c.id for c in pair} <= plain]
-    for pair in _by_meaning(corpus, open_):
-        pairs.setdefault(sides(*pair), pair)
-    found = _without_series(corpus, pairs)
-    for src, dst in corpus.rulings.confirmed("conflicts"):
-        confirmed = rivals([([corpus.claims[src]], [corpus.claims[dst]])])
-        found += confirmed
 
     def side(claim: Claim, rival: Claim) -> list[Claim]:
         members = live(clusters.members[clusters.of[claim.id]])
         return [claim, *_also_opposed(corpus, claim, members, rival)]
 
+    if corpus.judge.models:
+        read = (one for one in readings if live([one.longer[0], one.shorter[0]])[1:])
+        suspects = _by_the_reader(corpus, list(read))
+    else:
+        numbered = enumerate(corpus.pace.each(corpus.twins))
+        firsts = {number: first for number, twins in numbered for first in live(twins[:20])[:1]}
+        suspects = [(*pair, True) for pair in word_conflicts.by_words(corpus, firsts)]
+    pairs: dict[frozenset[str], Suspects] = {}
+    for one, other, evident in suspects:
+        if len(sides(one, other)) == 2 and _comparable(corpus, one, other):
+            pairs.setdefault(sides(one, other), (one, other, evident))
+    found = {sides(*pair[:2]): pair for pair in _without_series(corpus, list(pairs.values()))}
+    for ends in corpus.rulings.confirmed("conflicts"):
+        one, other = (corpus.claims[end] for end in ends)
+        if live([one, other])[1:] and len(sides(one, other)) == 2:
+            found[sides(one, other)] = (*found.get(sides(one, other), (one, other))[:2], True)
     return [
-        _ordered(side(one, other), side(other, one), _is_evident(corpus, one, other))
-        for one, other in corpus.pace.each(found, 1)
+        _ordered(side(one, other), side(other, one), evident)
+        for one, other, evident in corpus.pace.each(found.values(), 1)
     ]
 
 
-def _by_words(corpus: Corpus, beliefs: dict[int, Claim]) -> list[tuple[Claim, Claim]]:
-    """`beliefs` holds one claim for each statement that counts, by its number in the index."""
-    found = set()
-    for own, claim in corpus.pace.each(beliefs.items(), 0.1 if corpus.judge.models else 0.9):
-        statement = corpus.statements[claim.id]
-        if may_oppose(statement):
-            # The words that it marks as former lead to the claim that it outdates.
-            words = statement.whole.stems | statement.whole.former
-            for other, _ in corpus.index.search(words, CANDIDATES, effort=EFFORT):
-                if other != own and other in beliefs and _clash(corpus, claim, beliefs[other]):
-                    found.add((min(own, other), max(own, other)))
-    return [(beliefs[one], beliefs[other]) for one, other in sorted(found)]
+def _by_the_reader(corpus: Corpus, readings: list[Reading]) -> list[Suspects]:
+    """Two readings or logs can differ and both be true, so each side must be a lasting fact."""
+    assert corpus.judge.models
+    least = 1 - (1 - LIKELY) * FEW_PAIRS / max(FEW_PAIRS, len(readings))
+    likely = [one for one in readings if one.chances.conflict >= least]
+    claims = list({c.id: c for one in likely for c in (one.longer[0], one.shorter[0])}.values())
+    texts = [for_kind(shown(corpus.entry(claim), corpus.cast)) for claim in claims]
+    kinds = zip(claims, corpus.judge.models.read(Kind, texts), strict=True)
+    lasting = {
+        claim.id
+        for claim, kind in kinds
+        if kind.passing < (PASSING_IN_A_DIARY if corpus.is_in_diary(claim) else PASSING)
+    }
+    return [
+        (longer[0], shorter[0], chances.conflict >= EVIDENT)
+        for longer, shorter, _, chances in likely
+        if {longer[0].id, shorter[0].id} <= lasting
+    ]
 
 
-def _is_evident(corpus: Corpus, one: Claim, other: Claim) -> bool:
-    confirmed = any({*ends} == {one.id, other.id} for ends in corpus.rulings.confirmed("conflicts"))
-    return confirmed or conflicts(corpus.statements[one.id], corpus.statements[other.id])
+def _comparable(corpus: Corpus, first: Claim, second: Claim) -> bool:
+    if corpus.rulings.rejects("conflicts", first.id, second.id):
+        return False
+    if not (share_owner(first.owner, second.owner) and share_owner(first.project, second.project)):
+        return False
+    # Procedures contradict each other all the time, each being for its own task.
+    return not (corpus.view(first).authored and corpus.view(second).authored)
 
 
 def _also_opposed(corpus: Corpus, claim: Claim, members: list[Claim], rival: Claim) -> list[Claim]:
     """A longer copy can say more than the claim, so only some copies need share its conflict."""
-    copies = [copy for copy in members if copy is not claim and comparable(corpus, copy, rival)]
-    wordings = list(dict.fromkeys(corpus.statements[copy.id] for copy in copies))[:CANDIDATES]
-    pairs = [(one, corpus.statements[rival.id]) for one in wordings]
-    left = "Conflicts whose copies were compared by words alone"
-    if pairs and corpus.judge.models and corpus.affords(MOST_FOLLOWED, left):
-        clashes = corpus.judge.conflicts(pairs)
-    else:
-        clashes = [conflicts(*pair) for pair in pairs]
-    keys = {one.key for one in (corpus.statements[claim.id], *compress(wordings, clashes))}
-    return [c for c in copies if corpus.statements[c.id].key in keys or _clash(corpus, c, rival)]
-
-
-def _by_meaning(corpus: Corpus, pairs: list[tuple[Claim, Claim]]) -> list[tuple[Claim, Claim]]:
-    def is_open(pair: tuple[Claim, Claim]) -> bool:
-        one, other = pair
-        ours, theirs = corpus.statements[one.id], corpus.statements[other.id]
-        return comparable(corpus, one, other) and corpus.judge.may_clash(ours, theirs)
-
-    left = "Pairs of alike statements that the models did not judge as conflicts"
-    asked = corpus.within(MOST_JUDGED, pairs, left, list, is_open)
-    statements = [(corpus.statements[one.id], corpus.statements[other.id]) for one, other in asked]
-    batches = corpus.pace.batches(statements, PAIRS_AT_ONCE, 0.95)
-    return list(
-        compress(asked, [one for batch in batches for one in corpus.judge.conflicts(batch)])
-    )
-
-
-def _sharing_an_attribute(
-    corpus: Corpus, neighbours: Neighbours
-) -> Iterator[tuple[list[Claim], list[Claim]]]:
-    """Two jobs, or two homes, may have nothing else in common."""
-    holders: dict[str, list[list[Claim]]] = defaultdict(list)
-    for twins in corpus.pace.each(neighbours.read):
-        if corpus.view(twins[0]).stage != "note" or twins[0].native_id:
-            for name in attributes(spoken(corpus.statements[twins[0].id].whole, corpus.cast).text):
-                holders[name].append(twins)
-    for groups in holders.values():
-        yield from combinations(groups[:HOLDERS_COMPARED], 2)
+    copies = [copy for copy in members if copy is not claim and _comparable(corpus, copy, rival)]
+    if not corpus.judge.models:
+        return [copy for copy in copies if word_conflicts.clash(corpus, copy, rival)]
+    own = corpus.entry(claim)
+    read = [one for one in dict.fromkeys(map(corpus.entry, copies)) if one != own][:WORDINGS_READ]
+    if read and not corpus.affords(MOST_FOLLOWED, "Conflicts whose copies were not looked for"):
+        read = []
+    clashes = corpus.judge.conflicts([(one, corpus.entry(rival)) for one in read])
+    opposed = {own, *compress(read, clashes)}
+    return [copy for copy in copies if corpus.entry(copy) in opposed]
 
 
 def _ordered(one: list[Claim], other: list[Claim], evident: bool) -> Conflict:
@@ -153,14 +130,12 @@ def _ordered(one: list[Claim], other: list[Claim], evident: bool) -> Conflict:
     return Conflict(one, other, dated=bool(first and second and first != second), evident=evident)
 
 
-def _without_series(
-    corpus: Corpus, pairs: dict[frozenset[str], tuple[Claim, Claim]]
-) -> list[tuple[Claim, Claim]]:
+def _without_series(corpus: Corpus, pairs: list[Suspects]) -> list[Suspects]:
     """A statement that recurs with ever new numbers is a reading or a list, not a belief."""
     frames = {
         claim.id: whole.stems - whole.values
-        for pair in pairs.values()
-        for claim in pair
+        for pair in pairs
+        for claim in pair[:2]
         if (whole := corpus.statements[claim.id].whole).values
     }
     readings: dict[frozenset[str], set[str]] = defaultdict(set)
@@ -168,20 +143,9 @@ def _without_series(
         readings[frame].add(corpus.statements[name].key)
     return [
         pair
-        for pair in pairs.values()
-        if not any(len(readings[frames[c.id]]) >= SERIES for c in pair if c.id in frames)
+        for pair in pairs
+        if not any(len(readings[frames[c.id]]) >= SERIES for c in pair[:2] if c.id in frames)
     ]
-
-
-def _clash(corpus: Corpus, first: Claim, second: Claim) -> bool:
-    ours, theirs = corpus.words(first), corpus.words(second)
-    longer = max(len(ours), len(theirs))
-    barely_related = longer > LONGEST_BELIEF // 2 and len(ours & theirs) * 2 < longer
-    return (
-        not barely_related
-        and conflicts(corpus.statements[first.id], corpus.statements[second.id])
-        and comparable(corpus, first, second)
-    )
 
 
 def _first_written(claims: list[Claim]) -> datetime | None:

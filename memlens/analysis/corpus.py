@@ -7,6 +7,7 @@ from typing import TypeVar
 from memlens.analysis.pace import Pace
 from memlens.analysis.rulings import Rulings
 from memlens.conclusions import Decision
+from memlens.copies.outline import Outlines
 from memlens.language.index import WordIndex
 from memlens.language.statement import Statement, find_cast, read
 from memlens.language.words import stem
@@ -44,6 +45,8 @@ class Corpus:
             for claim in pace.each(records.claims, 0.95)
         }
         self.judge = Judge(models, self.cast)
+        self._outlines = Outlines(records.files)
+        self.entry = self._outlines.entry
         self.rulings = Rulings(decisions, self.statements, self.messages)
         self._undone: Counter[str] = Counter()
         self._spent: Counter[str] = Counter()
@@ -72,18 +75,11 @@ class Corpus:
         work: Iterable[Work],
         left_undone: str,
         claims: Callable[[Work], list[Claim]],
-        is_worth: Callable[[Work], bool] = lambda _: True,
     ) -> list[Work]:
         """As much of some work as a budget allows, what is standing first. The rest is counted."""
         ranked = sorted(work, key=lambda one: exposure(claims(one)))
-        chosen: list[Work] = []
-        for number, one in enumerate(self.pace.each(ranked)):
-            if len(chosen) == most:
-                self.note_limit(len(ranked) - number, left_undone)
-                break
-            if is_worth(one):
-                chosen.append(one)
-        return chosen
+        self.note_limit(len(ranked) - most, left_undone)
+        return ranked[:most]
 
     def affords(self, most: int, left_undone: str) -> bool:
         """Spends one from a budget, or counts one more as left undone."""
@@ -113,6 +109,20 @@ class Corpus:
     def is_event(self, claim: Claim) -> bool:
         """A vendor also files plans under events, and those can go out of date."""
         return claim.kind == "event" and self.statements[claim.id].whole.is_event
+
+    def is_in_diary(self, claim: Claim) -> bool:
+        """It is a line of a day's notes, which the vendor has not singled out as a claim."""
+        return self.view(claim).stage == "note" and not claim.native_id
+
+    def are_siblings(self, first: Claim, second: Claim) -> bool:
+        """They stand under one heading of one file, so whoever wrote one could see the other."""
+        titles = self.entry(first).titles if first.path == second.path and first.context else ()
+        return bool(titles) and titles == self.entry(second).titles
+
+    def are_rows(self, first: Claim, second: Claim) -> bool:
+        """Each row of a table is about a thing of its own."""
+        places = (self._outlines.position(claim.path, claim.line) for claim in (first, second))
+        return self.are_siblings(first, second) and all(place.in_table for place in places)
 
     def is_about_assistant(self, claim: Claim) -> bool:
         return ASSISTANT in self.statements[claim.id].whole.subject

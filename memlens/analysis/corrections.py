@@ -13,10 +13,11 @@ from memlens.conclusions import Correction, CorrectionKind
 from memlens.copies.finder import CopyFinder
 from memlens.copies.texts import Texts
 from memlens.language.change import Change
+from memlens.meaning.entries import Entry
 from memlens.memories import Inventory, Memory
 from memlens.records import Claim, stable_id
 
-SEARCHES_FOR_A_WORDING, MOST_JUDGED = 20, 100
+SEARCHES_FOR_A_WORDING, MOST_JUDGED = 20, 15
 _UNJUDGED = "Corrections whose copies were sought by words alone"
 _SHARED_FIELDS = {f.name for f in fields(Memory)} & {f.name for f in fields(Claim)} - {"view"}
 
@@ -68,8 +69,8 @@ class Corrections:
             return None
         judges = corpus.judge.models and corpus.affords(MOST_JUDGED, _UNJUDGED)
         definite = revision.definite or change.contradicted
-        if judges and change.new and not definite:
-            [definite] = corpus.judge.conflicts([(change.old, change.new)])
+        if judges and new and not definite:
+            [definite] = corpus.judge.conflicts([(Entry(old.text), Entry(new.text))])
         origin = self._texts.held.by_id[old.id]
 
         def ruling(memory: Memory) -> bool | None:

@@ -12,12 +12,6 @@ HEDGE = any_of(
 )
 GUESS = any_of(r"guess\w*|probably|maybe|perhaps|likely|might|suspect\w*|bet|hunch|assum\w+|think")
 ACKNOWLEDGEMENT = any_of(r"noted|got it|understood|will do|i.ll remember|saved|made a note")
-_YES_OR_NO = re.compile(
-    r"(?:(?:hey|hi|also|so|and|ok|okay|btw|by the way|quick question|wait|remind me)\b[ ,:]*)*"
-    r"(?:(is|are|was|were|did|does|could|would|should)|do|has|have|am|will|can)\b(?! you\b| not\b)",
-    re.IGNORECASE,
-)
-_FIND_OUT = any_of(r"(?:check|know|tell me|find out|see|wonder\w*|confirm|any idea) (?:whether|if)")
 _AGREEMENT = re.compile(
     r"""\W*(?:(?:oh+|ah+|god|ooh|ha|haha|lol|um|well|ok|okay)\W+)*
         (?:yes|yep|yeah|yup|correct|exactly|that.?s\ (?:right|it|me|true)|confirmed|agreed|deal
@@ -38,15 +32,6 @@ _REQUEST = re.compile(
     r"\b(?:(?:can|could|would|will) (?:you|u)|you could|did (?:i|you) (?:know|mention|tell))\b",
     re.I,
 )
-_COMMAND = re.compile(
-    r"""(?:^|,\ |\ so\ |;\ )(?:(?:please|kindly|just|now|ok|okay|and|also),?\ )*
-        (?:add|answer|book|can\ i\ (?:get|have)|change|convert|copy|cut|do\ it|don.t|draft
-          |drop|explain
-          |export|find|format|get|give|go|help|hold|keep|leave|let.s|list|look|make|move|order|pick|plan
-          |play|put|recommend|remove|reply|reserve|rewrite|run|schedule|send|set|show|skip|sort|spare
-          |stick|suggest|summari[sz]e|swap|switch|target|tell|translate|turn|use|write)\b""",
-    re.IGNORECASE | re.VERBOSE,
-)
 
 
 def is_question(passage: str) -> bool:
@@ -56,24 +41,7 @@ def is_question(passage: str) -> bool:
     return all(s.endswith(("?", "？")) and not _REQUEST.search(s) for s in sentences(passage))
 
 
-def asks_to_find_out(sentence: str) -> bool:
-    return bool(_FIND_OUT.search(sentence))
-
-
-def asks_whether(passage: str) -> bool:
-    """True for a yes-or-no question about a fact, which asserts nothing."""
-    opening = _YES_OR_NO.match(passage)
-    # People leave out the question mark, but "Is ..." with no full stop can be nothing else.
-    unmarked = bool(opening and opening[1]) and not passage.rstrip().endswith((".", "!"))
-    return bool(opening) and (is_question(passage) or unmarked)
-
-
 def agrees(reply: str, was_asked: bool) -> bool:
     """A bare "ok" is agreement only in answer to a question."""
     opens_so = _AGREEMENT.match(reply) or (was_asked and _ANSWER_YES.match(reply))
     return bool(opens_so) and not _RESERVATION.search(reply[:120])
-
-
-def is_request(sentence: str) -> bool:
-    """True if it tells or asks the assistant to do something."""
-    return bool(_REQUEST.search(sentence) or _COMMAND.search(sentence))

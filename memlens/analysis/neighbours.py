@@ -1,4 +1,4 @@
-"""Statements that are alike in meaning, whatever their words. Without models there are none."""
+"""Statements that are alike in meaning, whatever their words: the shortlist for the reader."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -8,11 +8,10 @@ import numpy as np
 
 from memlens.analysis.corpus import Corpus, exposure
 from memlens.language.tongues import is_english
-from memlens.meaning.judge import LONGEST
+from memlens.meaning.entries import LONGEST, impersonal, size
 from memlens.meaning.models import EMBEDDING, MULTILINGUAL, Models
-from memlens.meaning.reading import spoken
 from memlens.models.download import Model
-from memlens.records import Claim
+from memlens.records import REACHES, Claim
 
 if TYPE_CHECKING:
     from memlens.models.encoder import Vectors
@@ -25,11 +24,14 @@ COMPARED_WITH = 5_000
 MOST_TRANSLATED = 300
 # Fewer than this in other languages are not worth another download.
 FEW_FOREIGN = 5
-NEAREST = 6
+NEAREST = 4
 LEAST_LIKENESS = 0.3
+# A pair counts as this much less alike for each side that is not in every session, for each that is
+# in a diary, and if they are items of one list. Logs and lists are alike without being related.
+SETBACK = 0.15
 _ROWS_AT_ONCE = 500
-_UNREAD = "Statements that were too many or too long for the models, and were compared by words"
-_FOREIGN_UNREAD = "Statements that are not in English, and were compared by words alone"
+_UNREAD = "Statements too many or too long for the reader, which were not checked for conflicts"
+_FOREIGN = "Statements that are not in English, and whose like the English model may have missed"
 
 
 class Alike(NamedTuple):
@@ -39,42 +41,41 @@ class Alike(NamedTuple):
     likeness: float
 
 
-class Neighbours:
-    def __init__(self, corpus: Corpus) -> None:
-        self.pairs: list[Alike] = []
-        # The statements that the models read, the most exposed first.
-        self.read: list[list[Claim]] = []
-        self._near: dict[str, list[list[Claim]]] = {}
-        if not (models := corpus.judge.models):
-            return
-        short = [twins for twins in corpus.twins if len(twins[0].text) <= LONGEST]
-        exposed = {twins[0].id: exposure(twins) for twins in short}
-        most = max(MOST_STATEMENTS, list(exposed.values()).count(0))
-        self.read = read = sorted(short, key=lambda twins: exposed[twins[0].id])[:most]
-        corpus.note_limit(len(corpus.twins) - len(read), _UNREAD)
-        english: list[list[Claim]] = []
-        foreign: list[list[Claim]] = []
-        for twins in corpus.pace.each(read, 0.05):
-            (english if is_english(twins[0].text) else foreign).append(twins)
-        until = 0.05 + 0.95 * len(english) / max(1, len(english) + 2 * len(foreign))
-        self.pairs += _nearest(corpus, models, EMBEDDING, english, len(english), until)
-        few = len(foreign) < min(FEW_FOREIGN, len(read) / 4)
-        if few or not foreign or not models.can_have(MULTILINGUAL):
-            models.forgo(MULTILINGUAL)
-            corpus.note_limit(len(foreign), _FOREIGN_UNREAD)
-        else:
-            mixed = [*foreign, *english[:MOST_TRANSLATED]]
-            self.pairs += _nearest(corpus, models, MULTILINGUAL, mixed, len(foreign), 1)
-        self.pairs.sort(
-            key=lambda p: (exposed[p.first[0].id] + exposed[p.second[0].id], -p.likeness)
-        )
-        for first, second, _ in corpus.pace.each(self.pairs):
-            for one, other in ((first, second), (second, first)):
-                self._near.setdefault(corpus.statements[one[0].id].key, []).append(other)
+def alike_pairs(corpus: Corpus, models: Models) -> list[Alike]:
+    """Those that are likeliest to shape an answer come first, and of those the most alike."""
+    short = [twins for twins in corpus.twins if size(twins[0].text) <= LONGEST]
+    # Of word-for-word copies, the one that is read should be one that matters.
+    short = [sorted(twins, key=_weight) for twins in corpus.pace.each(short)]
+    exposed = {twins[0].id: exposure(twins) for twins in short}
+    most = max(MOST_STATEMENTS, list(exposed.values()).count(0))
+    read = sorted(short, key=lambda twins: exposed[twins[0].id])[:most]
+    corpus.note_limit(len(corpus.twins) - len(read), _UNREAD)
+    english: list[list[Claim]] = []
+    foreign: list[list[Claim]] = []
+    for twins in corpus.pace.each(read, 0.05):
+        (english if is_english(twins[0].text) else foreign).append(twins)
+    few = len(foreign) < min(FEW_FOREIGN, len(read) / 4)
+    if few or not foreign or not models.can_have(MULTILINGUAL):
+        models.forgo(MULTILINGUAL)
+        corpus.note_limit(len(foreign), _FOREIGN)
+        english, foreign = read, []
+    until = 0.05 + 0.95 * len(english) / max(1, len(english) + 2 * len(foreign))
+    pairs = list(_nearest(corpus, models, EMBEDDING, english, len(english), until))
+    if foreign:
+        mixed = [*foreign, *english[:MOST_TRANSLATED]]
+        pairs += _nearest(corpus, models, MULTILINGUAL, mixed, len(foreign), 1)
 
-    def of(self, key: str) -> list[Claim]:
-        """The claims that are like the statement with this key."""
-        return [claim for twins in self._near.get(key, []) for claim in twins]
+    def promise(pair: Alike) -> float:
+        sides = pair.first[0], pair.second[0]
+        against = sum((exposed[one.id] > 0) + corpus.is_in_diary(one) for one in sides)
+        return pair.likeness - SETBACK * (against + corpus.are_siblings(*sides))
+
+    pairs = [pair for pair in pairs if not corpus.are_rows(pair.first[0], pair.second[0])]
+    return sorted(pairs, key=promise, reverse=True)
+
+
+def _weight(claim: Claim) -> tuple[bool, int]:
+    return claim.status != "current", REACHES.index(claim.reach)
 
 
 def _nearest(
@@ -86,13 +87,10 @@ def _nearest(
     until: float,
 ) -> Iterator[Alike]:
     """Pairs in which one side is among the first `asked` groups."""
-
-    def text(claim: Claim) -> str:
-        whole = corpus.statements[claim.id].whole
-        return spoken(whole, corpus.cast).text if model is EMBEDDING else claim.text
-
-    batches = corpus.pace.batches(groups, _ROWS_AT_ONCE, until)
-    rows = [models.vectors([text(twins[0]) for twins in batch], model) for batch in batches]
+    rows = [
+        models.vectors([impersonal(twins[0].text, corpus.cast) for twins in batch], model)
+        for batch in corpus.pace.batches(groups, _ROWS_AT_ONCE, until)
+    ]
     if not rows:
         return iter(())
     vectors = np.concatenate(rows)

@@ -10,7 +10,7 @@ from memlens.language.index import WordIndex
 from memlens.language.sentences import listed, sentences
 from memlens.language.words import keywords, tokens
 from memlens.meaning.choice import at_hand
-from memlens.meaning.models import Models
+from memlens.meaning.models import EMBEDDING, Models
 from memlens.memories import Memory, inventory
 from memlens.records import Message
 from memlens.store.snapshot import Snapshot
@@ -66,7 +66,7 @@ def near_misses(
     shares |= {said[n]: share for n, share in spoken}
     scores = {miss: share / NEAR_IN_WORDS for miss, share in shares.items()}
     notes, total, is_partial = [WORDS_ONLY], len(missed) + len(said), False
-    if models := _models.get(snapshot) or at_hand():
+    if models := _models.get(snapshot) or at_hand((EMBEDDING,)):
         _models[snapshot] = models
         others = [*map(_unexplained, missed[:most_compared]), *said[:most_compared]]
         compared = list(dict.fromkeys([*shares, *others]))[:most_compared]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from memlens.copies.by_reader import MOST_BARE_READ, MOST_COMPARED, WORTH_ASKING, ByReader
 from memlens.copies.finder import CopyFinder
-from memlens.copies.nearness import likeness
 from memlens.copies.texts import BARE_LINE
 from memlens.copies.values import is_long_number, units
 from memlens.language.secrets import MASK
@@ -13,11 +13,10 @@ from memlens.language.words import keywords, normalise
 from memlens.masking import masked
 from memlens.memories import Memory
 
-# So many entries, the most exposed first, are compared by meaning. All are searched for the value.
-MOST_COMPARED = 5_000
-NEAREST, LEAST_LIKENESS = 12, 0.35
-# A heading or a line of code asserts little, and a long number has few other wordings.
-FOR_A_BARE_LINE, FOR_A_LONG_NUMBER = 0.45, 0.6
+# The reader can be sure and wrong, so it is not alone in dismissing an entry that is this alike.
+ALL_BUT_THE_SAME = 0.75
+# Among many entries that are less alike than this, some get a small chance by accident.
+RELATED, IF_UNRELATED = 0.3, 0.4
 # With no more hits than this, even a small number is worth a look wherever it stands.
 FEW = 10
 MOST_OF_ITS_WORDS = 0.6
@@ -39,46 +38,46 @@ def possible_copies(finder: CopyFinder, entries: list[Memory]) -> Possible:
     shortlisted = set(finder.shortlist)
     open_ = [m for m in entries if not (m in shortlisted and finder.is_only_the_correction(m))]
     doubted = {
-        entry: why
+        entry: finder.doubt(entry) or "It seems to say the old claim."
         for entry in open_
         if entry in shortlisted and finder.seems_old(entry)
-        if (why := finder.doubt(entry) or "It seems to say the old claim.")
     }
     holding = _holding(finder, open_)
+    if finder.reader:
+        return _by_the_reader(finder, finder.reader, open_, holding | doubted)
     sharing = _sharing_words(finder, (entry for entry in open_ if entry in shortlisted))
-    compared = list(dict.fromkeys([*doubted, *holding, *sharing, *open_]))[:MOST_COMPARED]
-    alike = _likeness(finder, compared)
-    rest = [m for m in compared if m not in holding and _is_near(finder, m, alike.get(m.text, 0))]
-    rest = [entry for entry in rest if not finder.holds_new(entry)]
-    nearest = sorted({m.text for m in rest}, key=lambda text: (-alike[text], text))[:NEAREST]
-    reasons = {entry: "It is close in meaning." for entry in rest if entry.text in nearest}
-    reasons |= {m: "It has most of the claim's words." for m in sharing if not finder.holds_new(m)}
+    reasons = {m: "It has most of the claim's words." for m in sharing if not finder.holds_new(m)}
     reasons |= holding | doubted
-    words = keywords(finder.claim)
 
     def promise(entry: Memory) -> float:
-        shared = len(words & keywords(entry.text)) / max(1, len(words))
-        return alike.get(entry.text, shared) + (entry in holding) / 2 + (entry in doubted) / 4
+        return finder.shared(entry.text) + (entry in holding) / 2 + (entry in doubted) / 4
 
-    best_first = sorted(reasons, key=promise, reverse=True)
-    uncompared = [m for m in (compared if finder.models else open_) if m.text not in alike]
-    return Possible({m: reasons[m] for m in best_first}, uncompared, len(open_) - len(compared))
+    return Possible({m: reasons[m] for m in sorted(reasons, key=promise, reverse=True)}, open_, 0)
 
 
-def _likeness(finder: CopyFinder, entries: list[Memory]) -> dict[str, float]:
-    """To the claim or the correction, whichever is nearer."""
-    found: dict[str, float] = {}
-    for side in filter(None, (finder.claim, finder.correction)):
-        texts = (entry.text for entry in entries)
-        alike = likeness(finder.models, finder.cast, side, texts) if finder.models else {}
-        found |= {text: max(own, found.get(text, own)) for text, own in alike.items()}
-    return found
-
-
-def _is_near(finder: CopyFinder, entry: Memory, alike: float) -> bool:
-    if finder.value.is_long_number:
-        return alike >= FOR_A_LONG_NUMBER and not _has_another_number(finder, entry)
-    return alike >= (FOR_A_BARE_LINE if entry.kind == BARE_LINE else LEAST_LIKENESS)
+def _by_the_reader(
+    finder: CopyFinder, reader: ByReader, entries: list[Memory], literal: dict[Memory, str]
+) -> Possible:
+    """`literal` are asked about whatever the reader makes of them."""
+    bare = [entry for entry in entries if entry.kind == BARE_LINE]
+    pool = [*(line for line in bare if line in literal), *bare[: MOST_COMPARED // 2]]
+    read = {*reader.likeliest, *reader.read_likeliest(pool, MOST_BARE_READ)}
+    chances = {entry: reader.sides(entry).old for entry in entries if entry in read}
+    reasons = {
+        entry: "It may imply the old claim."
+        for entry, chance in chances.items()
+        if chance >= (WORTH_ASKING if reader.alike.get(entry.text, 1) >= RELATED else IF_UNRELATED)
+    }
+    for entry in (m for m in chances if m not in reasons and not finder.holds_new(m)):
+        if reader.to_the_claim.get(entry.text, 0) >= ALL_BUT_THE_SAME:
+            reasons[entry] = "It is close in meaning."
+    reasons |= literal
+    best_first = sorted(reasons, key=lambda entry: chances.get(entry, WORTH_ASKING), reverse=True)
+    left = [entry for entry in entries if entry.text not in reader.alike]
+    # One of the first that is left is in a language for which no model could be had.
+    first = {*finder.texts.held.exposed[:MOST_COMPARED], *pool}
+    uncompared = [entry for entry in left if entry in first]
+    return Possible({m: reasons[m] for m in best_first}, uncompared, len(left) - len(uncompared))
 
 
 def _has_another_number(finder: CopyFinder, entry: Memory) -> bool:
@@ -88,7 +87,7 @@ def _has_another_number(finder: CopyFinder, entry: Memory) -> bool:
 def _holding(finder: CopyFinder, entries: list[Memory]) -> dict[Memory, str]:
     """Those that have the old value, if only in a link or a comment."""
     value, texts = finder.value, finder.texts
-    (telling, slight), found, faint = value.patterns(), {}, {}
+    (telling, slight), found, faint = value.patterns, {}, {}
     for entry in entries:
         text = normalise(entry.text)
         if entry.line and entry.kind != BARE_LINE:

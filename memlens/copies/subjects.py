@@ -31,7 +31,6 @@ _TOPICS = keywords(
     database deployment skill skills workspace index world portrait promoted short pasted guide
     password"""
 )
-_VERBS = keywords(" ".join(lexicon.PERSONAL_VERBS))
 _THIRD_PERSON = frozenset({"he", "she", "they", "him", "his", "her", "their"})
 _UNSAID = frozenset({"a", "an", "the"})
 # The only words of grammar that a title can have without bearing on what is under it.
@@ -66,7 +65,7 @@ class Subjects:
         for title in (*self._texts.titles(memory)[::-1], *self._texts.file_titles(memory)[::-1]):
             if any(dates_count or not word[0].isdecimal() for word in self._strange(title, memory)):
                 return plain(title)
-        return self._lead_about_another(memory) if _has_no_subject(memory.text) else None
+        return self.lead_about_another(memory)
 
     def other_title(self, memory: Memory) -> str | None:
         """One that gives a reason to think that it is about someone or something else."""
@@ -77,7 +76,7 @@ class Subjects:
             is_topic = "".join(strange).islower() and keywords(title.replace("_", " ")) & words
             if strange and ((has_no_subject and not is_topic) or self._names_another(title)):
                 return plain(title)
-        lead = self._lead_about_another(memory) if has_no_subject else None
+        lead = self.lead_about_another(memory)
         return lead or self.reversing_title(memory, self._claim.whole.text)
 
     def reversing_title(self, memory: Memory, sentence: str) -> str | None:
@@ -123,14 +122,6 @@ class Subjects:
             is_own = self._names_another(label)
         return words[0].text if is_own else None
 
-    def has_another_verb(self, text: str) -> bool:
-        """Each says that the person does something, and they do not say the same."""
-        verbs = [
-            {token.stem for token in tokens(said[:80])[:3] if token.kind == "word"} & _VERBS
-            for said in (text, self._claim.whole.text)
-        ]
-        return all(verbs) and verbs[0].isdisjoint(verbs[1])
-
     def _strange(self, title: str, memory: Memory) -> list[str]:
         if plain(title) in self._own_titles:
             return []
@@ -153,10 +144,10 @@ class Subjects:
         text = re.sub("[_-]", " ", plain(title[:300]))
         return not same_subject(read(text, self._cast).whole, self._claim.whole)
 
-    def _lead_about_another(self, memory: Memory) -> str | None:
+    def lead_about_another(self, memory: Memory) -> str | None:
         """An earlier line of its section that brings in someone whom it may go on about."""
         lead = self._texts.position(memory).lead
-        if plain(lead) in self._own_titles:
+        if plain(lead) in self._own_titles or not _has_no_subject(memory.text):
             return None
         if lead and read(lead[:300], self._cast).whole.subject - self._claim.whole.subject:
             return plain(lead)

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import takewhile
 from pathlib import PurePosixPath
 
-from memlens.copies.outline import Position, outline
+from memlens.copies.outline import Outlines, Position
 from memlens.memories import Inventory, Memory, by_exposure
 from memlens.records import MAY_REACH, File, Passage, View
 from memlens.spans import Lines
@@ -36,7 +36,7 @@ class Texts:
         self.paths = [file.path for file in files]
         self._files = {file.path: file for file in files if file.text}
         self._passages = [passage for passage in passages if not passage.line]
-        self._outlines: dict[str, list[Position]] = {}
+        self.outlines = Outlines(files)
         self._lines: dict[str, Lines] = {}
 
     @cached_property
@@ -61,12 +61,7 @@ class Texts:
         return (file.text or "") if (file := self._files.get(path)) else ""
 
     def position(self, memory: Memory) -> Position:
-        if not (memory.line and memory.path in self._files):
-            return Position()
-        if memory.path not in self._outlines:
-            self._outlines[memory.path] = outline(self.file_text(memory.path))
-        lines = self._outlines[memory.path]
-        return lines[min(memory.line, len(lines)) - 1]
+        return self.outlines.position(memory.path, memory.line)
 
     def titles(self, memory: Memory) -> tuple[str, ...]:
         """What it stands under, the outermost first."""

@@ -48,11 +48,15 @@ class OldValue:
         self.terms = _terms(change, claim, differences if correction else [], bool(self.swap), cast)
         self.other_words = keywords(claim) - keywords(" ".join(self.terms)) - cast.person
 
+    @cached_property
     def patterns(self) -> tuple[regex.Pattern[str], regex.Pattern[str]]:
         """For the telling spellings, and for the faint."""
         forms = {form for term in self.terms for form in spellings(term).values()}
         faint = {form for form in forms if _is_faint(form, form in self.terms)}
         return _pattern(forms - faint), _pattern(faint)
+
+    def is_in(self, text: str) -> bool:
+        return any(pattern.search(text) for pattern in self.patterns)
 
     def places(self, text: str) -> list[regex.Match[str]]:
         """Where a text has the value that is swapped."""

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import regex
 
+from memlens.copies.by_words import other_subject
 from memlens.copies.finder import CORRECTED_LATER, OUTDATED, CopyFinder
 from memlens.copies.outline import FRONT_MATTER, ITEM
 from memlens.copies.texts import BARE_LINE
@@ -88,11 +89,10 @@ def offered_wording(finder: CopyFinder, memory: Memory, is_copy: bool) -> str | 
         swap, shared = finder.value.swap, finder.value.other_words & keywords(memory.text)
         signs = differ(read(memory.text).whole.markers, finder.change.old.whole.markers)
         is_likely = swap and is_distinctive(swap.old) and shared and not signs
-        return (
-            _fitting_swap(finder, written)
-            if is_likely and not finder.other_subject(memory)
-            else None
-        )
+        if not is_likely or finder.elsewhere(memory):
+            return None
+        stale = finder.change.stale_parts(finder.read(memory))
+        return None if other_subject(finder, memory, stale) else _fitting_swap(finder, written)
     own = [
         (a, b)
         for a, b in spans(written)

@@ -82,16 +82,6 @@ class Change:
                     return True
         return False
 
-    def may_repeat(self, part: Part, old: Part) -> bool:
-        """False if a part cannot be a copy of the old one, however it is worded."""
-        if (part.is_event and not old.is_event) or (self.new and covers(part, self.new.whole)):
-            return False
-        # A name or a number has no other wording.
-        fixed = self._keys[old] & (old.names | old.values)
-        keeps_one = not fixed or any(part.topic.get(word) == old.topic[word] for word in fixed)
-        another_service = bool(fixed & old.values) and _renamed(part, old, fixed, self.new)
-        return keeps_one and same_subject(part, old) and not another_service
-
     @property
     def telling_words(self) -> list[set[str]]:
         """For each thing retracted, the words that any copy of it is likely to keep."""

@@ -9,7 +9,7 @@ from memlens.language import lexicon
 from memlens.language.markers import differ
 from memlens.language.statement import Part, Statement
 from memlens.language.subjects import of_different_things, one_names_a_country, same_subject
-from memlens.language.tongues import fill_one_slot, give_rival_values
+from memlens.language.tongues import NEGATED, fill_one_slot, give_rival_values
 from memlens.language.words import stem, tokens
 
 Relation = Literal["same", "conflict", "unrelated"]
@@ -85,9 +85,10 @@ def covers(larger: Part, smaller: Part) -> bool:
     return extra <= 2 * len(wanted) and not swapped(list(larger.topic), list(smaller.topic))
 
 
-def differ_in_values(first: Part, second: Part) -> bool:
-    """Each has a number, a date or an address that the other lacks."""
-    return bool(first.values - second.values and second.values - first.values)
+def differ_literally(first: Part, second: Part) -> bool:
+    """Each has a number, a date or an address that the other lacks, or their signs differ."""
+    signs = differ(first.markers - {NEGATED}, second.markers - {NEGATED})
+    return signs or bool(first.values - second.values and second.values - first.values)
 
 
 def swapped(first: list[str], second: list[str]) -> bool:

@@ -89,10 +89,6 @@ MONTHS = tuple(
 )
 WEEK = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 WEEKDAYS = frozenset(WEEK)
-UNITS = _words(
-    """ms s sec second minute min hour h day daily week weekly month monthly year percent kb mb gb
-    tb mg g kg lb ml cm m km mile dollar euro pound"""
-)
 NUMBER_WORDS = {
     word: str(number)
     for number, word in enumerate(
@@ -144,47 +140,3 @@ PERSONAL_VERBS = _words(
     volunteers travels commutes pays spends saves rents wears follows practises practices trains
     plans hopes tends refuses cannot can't moved switched stopped quit started joined left"""
 )
-# Choices that exclude each other. A slash joins the wordings of one choice.
-RIVALS = [
-    row.split()
-    for row in """
-    short/brief/concise/terse/succinct long/detailed/verbose/thorough/lengthy/elaborate
-    formal casual/informal
-    dark light
-    left right
-    tabs spaces
-    window aisle
-    metric/celsius/kilometres imperial/fahrenheit/miles
-    british/uk american/us
-    bullet/list prose/paragraph
-    enabled/activated disabled/deactivated/switched
-    npm pnpm yarn bun
-    pip poetry uv conda pipenv
-    jest vitest mocha
-    pytest unittest
-    master main trunk
-    android iphone
-    open closed/resolved
-    public private
-    allowed/permitted/fine forbidden/banned/prohibited
-    required/mandatory optional
-    manual automatic/automated
-    early late
-    morning night/evening
-    remote office/onsite
-    online offline
-    introvert/shy extrovert/outgoing
-    beginner/novice expert/advanced
-    rent own
-    cheap/budget expensive/luxury
-    hot/warm cold
-    spicy mild
-    quiet loud
-    indoor outdoor
-    rebase merge
-    single double
-    smoker nonsmoker
-    young old
-    tall short
-    """.strip().splitlines()
-]

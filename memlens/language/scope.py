@@ -1,11 +1,10 @@
 """How far an English sentence reaches: whether it is only a trial, a guess or for one occasion."""
 
 import re
-from collections.abc import Set
 from typing import Literal, NamedTuple
 
 from memlens.language import lexicon
-from memlens.language.words import keywords, stem, tokens
+from memlens.language.words import keywords
 
 Kind = Literal["supposition", "doubt", "trial", "once", "mood", "while", "setting"]
 
@@ -21,12 +20,6 @@ def any_of(phrases: str) -> re.Pattern[str]:
     return re.compile(rf"(?<!\w)(?:{joined})\b", re.IGNORECASE)
 
 
-_OTHER_PEOPLE = frozenset(
-    map(stem, lexicon.OTHER_PEOPLE - {"assistant"} | {"flatmate", "mate", "client", "nephew"})
-)
-_NAMED_SUBJECT = re.compile(
-    r"\b([A-Z][a-z]+) (?:can.t stand|hates|loves|likes|prefers|is allergic|doesn.t (?:eat|like))"
-)
 _DAY = "|".join(lexicon.WEEKDAYS)
 _SPAN = r"(?:a|one|two|three|six|ten|a few|a couple of|the next \w+|\d+) (?:day|week|month|night)s?"
 _LIMITS: dict[Kind, re.Pattern[str]] = {
@@ -90,23 +83,12 @@ LASTING = any_of(
     |(?:for|in) (?:years|decades|a decade)|(?:whole|entire) life|all my|since|any day|each time
     |stop \w+ing|keep \w+ing|confirmed|officially|settled|decided"""
 )
-FROM_NOW_ON = any_of(r"from (?:now|here) on|in future|going forward|for good|by default")
-SETTLED = any_of(r"confirmed|turn(?:s|ed) out|definitely|for (?:sure|certain)|diagnos\w+")
 # A change that happened today goes on being true.
 TURNING_POINT = any_of(
     r"""diagnos\w+|adopt\w+|born|married|engaged|moved|passed|graduated|signed|bought|changed
     |promoted|retired|learn(?:ed|t)|found out|brought|became
     |(?:started|accepted|got) (?:\w+ ){1,3}job
     |made me|sold|quit|gave birth|my (?:first|new)|at last|finally"""
-)
-# With these, a memory keeps its source's limit, or only reports what was said.
-KEEPS_A_LIMIT = any_of(
-    r"""ask\w*|request\w*|wonder\w*|whether|interested|curious|question|consider\w*|tr(?:y|ying|ied)
-    |trial\w*|testing|experiment\w*|evaluat\w+|explor\w+|may|might|maybe|perhaps
-    |possibl\w+|probabl\w+
-    |likely|unsure|undecided|suspect\w*|thinks?|thinking|unconfirmed|hypothetical\w*|once|one.time
-    |one-off|exception|temporar\w+|currently|for now|until|till|through|pending|during|while|today
-    |tonight|tomorrow|this (?:week|month|time)|was|were|just started|hopes?|would|if"""
 )
 
 
@@ -120,23 +102,3 @@ def limit_of(sentence: str, memory: str) -> Limit | None:
                 continue
             return Limit(kind, found[0].strip())
     return None
-
-
-def other_people(text: str) -> set[str]:
-    """The stems of the relatives, friends and names that a text makes its subject."""
-    named = (found[1] for found in _NAMED_SUBJECT.finditer(text))
-    return (keywords(text) & _OTHER_PEOPLE).union(*map(keywords, named))
-
-
-def is_of_another(sentence: str, topic: Set[str]) -> bool:
-    """True if the last person mentioned before the topic comes up is not the speaker."""
-    another = False
-    named = other_people(sentence)
-    for token in tokens(sentence):
-        if token.stem in topic:
-            break
-        if token.lower in ("i", "im", "we", "me", "us", "my", "our"):
-            another = False
-        elif token.stem in named or token.lower in ("he", "she", "hes", "shes", "his", "her"):
-            another = True
-    return another

@@ -115,6 +115,10 @@ def alone(part: Part) -> Statement:
     return Statement(part.text, part, (part,))
 
 
+def gives_own_name(text: str) -> bool:
+    return bool(_OWN_NAME.match(normalise(text)))
+
+
 def find_cast(about_person: Iterable[str], everything: Iterable[str], known: Iterable[str]) -> Cast:
     """`known` holds the vendor's own names for the person, which may be ids such as "default"."""
     person: set[str] = set()
@@ -159,7 +163,7 @@ def _part(text: str, cast: Cast, about: frozenset[str]) -> Part:
         marks |= {tongues.NEGATED} if tongues.is_negated(text) else set()
     else:
         found = terms_of(sentence, text.rstrip().endswith("?"))
-    if cast.person and not _OWN_NAME.match(normalise(text)):
+    if cast.person and not gives_own_name(text):
         found = [term for term in found if term.stem not in cast.person]
     topic: dict[str, Mode] = {}
     values, names = [], []

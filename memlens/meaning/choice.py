@@ -4,12 +4,12 @@ import os
 import warnings
 
 from memlens.errors import MemlensError
-from memlens.meaning.models import EMBEDDING, ENTAILMENT, RANKING, Models, obstacle
-from memlens.models.download import is_ready
+from memlens.meaning.models import EMBEDDING, RANKING, READER, Models, obstacle
+from memlens.models.download import Model, is_ready
 from memlens.progress import Progress, silent
 
-ENGLISH = (EMBEDDING, ENTAILMENT, RANKING)
-DOWNLOAD_MB = sum(model.megabytes for model in ENGLISH)
+USUAL = (EMBEDDING, READER, RANKING)
+DOWNLOAD_MB = sum(model.megabytes for model in USUAL)
 
 
 def are_wanted() -> bool:
@@ -20,7 +20,7 @@ def are_wanted() -> bool:
 
 
 def are_ready() -> bool:
-    return all(map(is_ready, ENGLISH))
+    return all(map(is_ready, USUAL))
 
 
 def choose(progress: Progress, wanted: bool | None = None) -> tuple[Models | None, str | None]:
@@ -30,20 +30,20 @@ def choose(progress: Progress, wanted: bool | None = None) -> tuple[Models | Non
     """
     if not (are_wanted() if wanted is None else wanted):
         return None, None
-    reason = obstacle(ENGLISH, progress, load=False)
+    reason = obstacle(USUAL, progress, load=False)
     return (None if reason else Models(progress)), reason
 
 
-def available(progress: Progress = silent) -> Models | None:
+def available(progress: Progress = silent, needed: tuple[Model, ...] = USUAL) -> Models | None:
     """For a caller that has no other way to say that it fell back on words."""
     models, reason = choose(progress)
-    if models and (reason := obstacle(ENGLISH)):
+    if models and (reason := obstacle(needed)):
         models = None
     if reason:
         warnings.warn(f"Judging on words alone. {reason}", stacklevel=3)
     return models
 
 
-def at_hand() -> Models | None:
-    """For work that must not wait for a download."""
-    return available() if are_ready() else None
+def at_hand(needed: tuple[Model, ...] = USUAL) -> Models | None:
+    """For work that must not wait for a download. Only the models that it needs are loaded."""
+    return available(needed=needed) if are_ready() else None

@@ -79,7 +79,7 @@ class Memo:
 
 
 def _names(model: Model) -> tuple[str, str]:
-    return f"{FORMAT}/{model.name}/keys", f"{FORMAT}/{model.name}/answers"
+    return f"{FORMAT}/{model.variant}/keys", f"{FORMAT}/{model.variant}/answers"
 
 
 def _key(question: Hashable) -> bytes:

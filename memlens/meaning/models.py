@@ -6,23 +6,44 @@ from collections.abc import Callable, Hashable, Sequence
 from copy import copy
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
 from memlens.errors import AnswererUnavailableError
 from memlens.meaning.memo import Memo
+from memlens.meaning.questions import Kind, Related, Reply, Support, Texts, columns
 from memlens.models.download import Model, is_ready, prepare
 from memlens.progress import Progress, silent
 
 if TYPE_CHECKING:
     from memlens.models.encoder import Encoder, Vectors
+    from memlens.models.reader import Reader
 
-EMBEDDING = Model("sentence-transformers/all-MiniLM-L6-v2", "the likeness model", 90)
-ENTAILMENT = Model("cross-encoder/nli-MiniLM2-L6-H768", "the entailment model", 330)
-RANKING = Model("cross-encoder/ms-marco-MiniLM-L6-v2", "the source-ranking model", 90)
+EMBEDDING = Model(
+    "sentence-transformers/all-MiniLM-L6-v2",
+    "the likeness model",
+    90,
+    "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+)
+READER = Model(
+    "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+    "the reader",
+    380,
+    "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
+    has_adapter=True,
+)
+RANKING = Model(
+    "cross-encoder/ms-marco-MiniLM-L6-v2",
+    "the source-ranking model",
+    90,
+    "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+)
 MULTILINGUAL = Model(
-    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "the multilingual model", 480
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "the multilingual model",
+    480,
+    "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
 )
 # A computer that is offline should not wait for the network at every judgement.
 RETRY_SECONDS = 60
@@ -33,13 +54,7 @@ _failures: dict[Model, tuple[float, str]] = {}
 _loading = threading.Lock()
 
 Question = TypeVar("Question", bound=Hashable)
-
-
-class Entailment(NamedTuple):
-    """Probabilities that the second text denies, or follows from, the first."""
-
-    contradicts: float
-    entails: float
+Answer = TypeVar("Answer", Related, Support, Kind, Reply)
 
 
 class Models:
@@ -82,13 +97,11 @@ class Models:
         vectors = self.vectors([text for pair in pairs for text in pair], model)
         return [float(one @ other) for one, other in zip(vectors[::2], vectors[1::2], strict=True)]
 
-    def entailment(self, pairs: Sequence[tuple[str, str]]) -> list[Entailment]:
-        odds = map(np.exp, self._ask(ENTAILMENT, pairs, lambda encoder: encoder.classify))
-        return [Entailment(*(row[:2] / row.sum()).tolist()) for row in odds]
-
-    def both_ways(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[Entailment, Entailment]]:
-        found = self.entailment([turn for pair in pairs for turn in (pair, (pair[1], pair[0]))])
-        return list(zip(found[::2], found[1::2], strict=True))
+    def read(self, question: type[Answer], texts: Sequence[Texts]) -> list[Answer]:
+        """The reader's answers. `memlens.meaning.questions` words the texts for each question."""
+        rows = (row[columns(question)] for row in self._ask(READER, texts, lambda e: e.classify))
+        odds = (np.exp(row - row.max()) for row in rows)
+        return [question(*(own / own.sum()).tolist()) for own in odds]
 
     def relevance(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """For (claim, passage), about -11 if they are unrelated and 10 if one repeats the other."""
@@ -98,7 +111,7 @@ class Models:
         self,
         model: Model,
         questions: Sequence[Question],
-        method: Callable[["Encoder"], Callable[[list[Question], Callable[[], None]], "Vectors"]],
+        method: Callable[[Any], Callable[[list[Question], Callable[[], None]], "Vectors"]],
     ) -> list["Vectors"]:
         recalled = {one: self._memo.recall(model, one) for one in dict.fromkeys(questions)}
         known = {one: answer for one, answer in recalled.items() if answer is not None}
@@ -130,17 +143,19 @@ def obstacle(
     return None
 
 
-def encoder(folder: Path) -> "Encoder":
+def encoder(folder: Path) -> "Encoder | Reader":
     with _loading:
         return _load(folder)
 
 
 @cache
-def _load(folder: Path) -> "Encoder":
+def _load(folder: Path) -> "Encoder | Reader":
+    from memlens.models.deberta import GRAPH
     from memlens.models.encoder import Encoder
+    from memlens.models.reader import Reader
 
     try:
-        return Encoder(folder)
+        return Reader(folder) if (folder / GRAPH.name).exists() else Encoder(folder)
     # The tokenizer library raises plain Exception.
     except Exception as error:
         raise AnswererUnavailableError(

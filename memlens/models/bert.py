@@ -1,4 +1,4 @@
-"""Turns a BERT or RoBERTa checkpoint into a CTranslate2 model, which needs no torch."""
+"""Turns a BERT checkpoint into a CTranslate2 model, which needs no torch."""
 
 from pathlib import Path
 from typing import Any
@@ -16,8 +16,7 @@ HEAD_FILE = "head.npz"
 
 
 def convert(weights: Path, config: dict[str, Any], vocabulary: list[str], target: Path) -> None:
-    family = config["model_type"]
-    tensors = {name.removeprefix(f"{family}."): one for name, one in load_file(weights).items()}
+    tensors = {name.removeprefix("bert."): one for name, one in load_file(weights).items()}
 
     def fill(layer: Any, *names: str) -> None:
         weight, bias = (
@@ -41,10 +40,7 @@ def convert(weights: Path, config: dict[str, Any], vocabulary: list[str], target
     encoder.scale_embeddings = False
     for table, name in zip(encoder.embeddings, ("word", "token_type"), strict=True):
         table.weight = tensors[f"embeddings.{name}_embeddings.weight"]
-    is_roberta = family == "roberta"
-    first_position = config["pad_token_id"] + 1 if is_roberta else 0
-    positions = tensors["embeddings.position_embeddings.weight"]
-    encoder.position_encodings.encodings = positions[first_position:]
+    encoder.position_encodings.encodings = tensors["embeddings.position_embeddings.weight"]
     fill(encoder.layernorm_embedding, "embeddings.LayerNorm")
     for number, layer in enumerate(encoder.layer):
         at, attention = f"encoder.layer.{number}", layer.self_attention
@@ -56,10 +52,10 @@ def convert(weights: Path, config: dict[str, Any], vocabulary: list[str], target
         fill(layer.ffn.layer_norm, f"{at}.output.LayerNorm")
 
     spec = TransformerEncoderModelSpec(encoder, pooling_layer=True)
-    fill(spec.pooler_dense, "classifier.dense" if is_roberta else "pooler.dense")
-    head = "classifier.out_proj" if is_roberta else "classifier"
-    if f"{head}.weight" in tensors:
-        np.savez(target / HEAD_FILE, weight=tensors[f"{head}.weight"], bias=tensors[f"{head}.bias"])
+    fill(spec.pooler_dense, "pooler.dense")
+    if "classifier.weight" in tensors:
+        head = {part: tensors[f"classifier.{part}"] for part in ("weight", "bias")}
+        np.savez(target / HEAD_FILE, allow_pickle=False, **head)
     spare = (f"<unused {number}>" for number in range(len(vocabulary), config["vocab_size"]))
     spec.register_vocabulary([*vocabulary, *spare])
     spec.config.unk_token = vocabulary[0]

@@ -4,9 +4,10 @@ import io
 import json
 import os
 import shutil
+import zlib
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -24,24 +25,40 @@ class Model:
     name: str
     title: str
     megabytes: int
+    revision: str
+    has_adapter: bool = False
+
+    @property
+    def variant(self) -> str:
+        """What is made of the download. Another variant gives other answers."""
+        return f"{self.name}-{_adapter_mark() if self.has_adapter else 'int8'}"
 
 
 CHAT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 DOWNLOAD_MB = 720
-CHAT = Model(CHAT_MODEL, "the built-in model", DOWNLOAD_MB)
+CHAT = Model(
+    CHAT_MODEL, "the built-in model", DOWNLOAD_MB, "a10cc1512eabd3dde888204e902eca88bddb4951"
+)
+ADAPTER = Path(__file__).with_name("trained") / "adapter.safetensors"
+WEIGHTS_FILE = "model.bin"
 # How long the hub may take to hand over a small file, before the computer counts as offline.
 ANSWER_SECONDS = 8
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 
+@cache
+def _adapter_mark() -> str:
+    return f"{zlib.crc32(ADAPTER.read_bytes()):08x}"
+
+
 def model_folder(model: Model = CHAT) -> Path:
     """Models hold nothing private and can be fetched again, so they live in the cache."""
     cache = os.environ.get("MEMLENS_MODELS") or platformdirs.user_cache_path("memlens", False)
-    return Path(cache) / f"{model.name.replace('/', '--')}-int8"
+    return Path(cache) / model.variant.replace("/", "--")
 
 
 def is_ready(model: Model = CHAT) -> bool:
-    return (model_folder(model) / "model.bin").exists()
+    return (model_folder(model) / WEIGHTS_FILE).exists()
 
 
 def prepare(progress: Progress, model: Model = CHAT) -> Path:
@@ -66,7 +83,7 @@ def _store(model: Model, target: Path, progress: Progress) -> None:
 def _build(model: Model, target: Path, progress: Progress) -> None:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     try:
-        settings, tokenizer, weights = _download(model, progress)
+        settings, tokenizer, weights = publishers_files(model, progress)
     # The hub's client raises its transport library's errors as well as its own.
     except Exception as error:
         advice = ", or use an OpenAI-compatible server" if model is CHAT else ""
@@ -74,15 +91,18 @@ def _build(model: Model, target: Path, progress: Progress) -> None:
             f"Could not download {model.name} from huggingface.co "
             f"({type(error.__cause__ or error).__name__}). Connect to the internet once{advice}."
         ) from error
-    from memlens.models import bert, llama
+    from memlens.models import bert, deberta, llama
 
     progress("Preparing the model for this computer", 1.0)
     unfinished = Path(f"{target}.partial")
     shutil.rmtree(unfinished, ignore_errors=True)
     unfinished.mkdir()
     config = json.loads(settings.read_bytes())
-    convert = llama.convert if config["model_type"] == "llama" else bert.convert
-    convert(weights, config, _vocabulary(tokenizer), unfinished)
+    if model.has_adapter:
+        deberta.convert(weights, unfinished)
+    else:
+        convert = llama.convert if config["model_type"] == "llama" else bert.convert
+        convert(weights, config, _vocabulary(tokenizer), unfinished)
     shutil.copyfile(tokenizer, unfinished / "tokenizer.json")
     shutil.rmtree(target, ignore_errors=True)
     unfinished.rename(target)
@@ -95,7 +115,8 @@ def _vocabulary(tokenizer: Path) -> list[str]:
     return [piece for piece, _score in stored]
 
 
-def _download(model: Model, progress: Progress) -> list[Path]:
+def publishers_files(model: Model, progress: Progress) -> list[Path]:
+    """Its settings, tokenizer and weights."""
     from huggingface_hub import hf_hub_download
     from tqdm import tqdm
 
@@ -111,9 +132,10 @@ def _download(model: Model, progress: Progress) -> list[Path]:
             # The small files that come first count for next to nothing.
             progress(step, min(1.0, self.n / max(self.total or 0, model.megabytes * 900_000)))
 
+    fetch = partial(hf_hub_download, model.name, revision=model.revision)
     with suppress(OSError):
-        return [Path(hf_hub_download(model.name, name, local_files_only=True)) for name in _FILES]
+        return [Path(fetch(name, local_files_only=True)) for name in _FILES]
     # Unless a download is forced, the client tries again for minutes when nothing answers.
-    first = partial(hf_hub_download, model.name, _FILES[0], force_download=True)
+    first = partial(fetch, _FILES[0], force_download=True)
     wait_for(lambda _: first(tqdm_class=Reporter), step, progress, ANSWER_SECONDS)
-    return [Path(hf_hub_download(model.name, name, tqdm_class=Reporter)) for name in _FILES]
+    return [Path(fetch(name, tqdm_class=Reporter)) for name in _FILES]

@@ -9,10 +9,11 @@ def used_models(snapshot: Snapshot) -> bool:
 
 def how_checked(snapshot: Snapshot) -> str:
     if used_models(snapshot):
-        return (
-            "Checked by words and by small local models, which can still miss or misjudge a copy."
-        )
-    return "Checked on words alone, so most copies and conflicts in other words are missed."
+        return "Checked by small local models, which can still miss or misjudge a copy."
+    return (
+        "Checked on words alone, so most copies and conflicts in other words are missed, "
+        "and no memory was checked for saying more than you did."
+    )
 
 
 def limits(snapshot: Snapshot) -> list[str]:

@@ -20,20 +20,15 @@ from memlens.store.snapshot import Snapshot
 from memlens.ui import links, session, work
 
 # Up to this many memories, the models take only seconds, and the first result includes them.
-FEW_MEMORIES = 200
+FEW_MEMORIES = 60
 
 # `import_paths` or `import_uploads`, lacking only its options.
 Import = Callable[..., Snapshot]
 
 
-def with_models() -> bool:
-    """A first import should not wait for a download, so the Overview offers that instead."""
-    return choice.are_wanted() and choice.are_ready()
-
-
 def start(title: str, job: Import) -> None:
     key = st.session_state["import"] = f"import {uuid.uuid4()}"
-    run = partial(_import, job, key, with_models())
+    run = partial(_import, job, key, choice.are_wanted())
     work.start(key, title, run, page="import", beside=partial(_offer_preview, key))
 
 
@@ -81,12 +76,14 @@ def _models_title(snapshot: Snapshot) -> str:
 
 
 def _import(job: Import, key: str, wants_models: bool, progress: Progress) -> Manifest:
-    haste = Haste(partial(session.previews.__setitem__, key), FEW_MEMORIES)
+    # A first import does not wait for the download, which follows as work that can be cancelled.
+    most = FEW_MEMORIES if choice.are_ready() else 0
+    haste = Haste(partial(session.previews.__setitem__, key), most)
     try:
         snapshot = job(progress=progress, with_models=wants_models, haste=haste)
     finally:
         session.previews.pop(key, None)
-    if wants_models and snapshot.manifest.claims > FEW_MEMORIES:
+    if wants_models and snapshot.manifest.claims > most:
         later = Job(lambda progress: reanalyse(snapshot, progress, with_models=True).name)
         title = _models_title(snapshot)
         work.begin(

@@ -1,12 +1,16 @@
 """For an export with chats and no memory: the steps to get the list, and a box to paste it in."""
 
+from functools import partial
+
 import streamlit as st
 
 from memlens import pasted_list
 from memlens.errors import MemlensError
-from memlens.importer import add_list
+from memlens.importer import add_list, reanalyse
 from memlens.language.sentences import listed
 from memlens.loaders import Layout
+from memlens.meaning import choice
+from memlens.progress import Progress
 from memlens.reports.overview import LIST_PROMPT
 from memlens.store.snapshot import Snapshot
 from memlens.ui import importing, markup
@@ -51,9 +55,12 @@ def _add(snapshot: Snapshot, text: str) -> None:
     except MemlensError as error:
         markup.error(str(error))
         return
-    models = importing.with_models()
-    importing.change(
-        snapshot,
-        "Tracing the list against the chats",
-        lambda latest, progress: add_list(latest, text, progress, models),
-    )
+    importing.change(snapshot, "Tracing the list against the chats", partial(_trace, text))
+
+
+def _trace(text: str, snapshot: Snapshot, progress: Progress) -> None:
+    """The list is stored before any download, so that cancelling that does not lose it."""
+    is_ready = choice.are_ready()
+    added = add_list(snapshot, text, progress, None if is_ready else False)
+    if choice.are_wanted() and not is_ready:
+        reanalyse(added, progress, with_models=True)

@@ -8,21 +8,24 @@ from itertools import islice
 from memlens.analysis import cues
 from memlens.analysis.corpus import Corpus
 from memlens.analysis.message_index import seconds
+from memlens.analysis.neighbours import LEAST_LIKENESS
 from memlens.analysis.quoting import is_pasted
 from memlens.analysis.revisions import Revision
 from memlens.analysis.rules.base import Evidence, card, quoted, severity_of
 from memlens.language.compare import asserts, conflicts, framed
-from memlens.language.lexicon import FIRST_PERSON
 from memlens.language.scope import limit_of
 from memlens.language.sentences import count, sentences
-from memlens.language.statement import Statement, read
+from memlens.language.statement import read
 from memlens.language.words import keywords
+from memlens.meaning.entries import Entry, impersonal
 from memlens.records import Claim, Finding, Message
 
 # In words. Only a short statement can be said to be plainly contradicted.
 LONGEST = 8
 MESSAGES_READ = 12
-MOST_SEARCHED, MOST_JUDGED = 2_000, 200
+MOST_SEARCHED, MOST_COMPARED, MOST_READ = 2_000, 1_000, 100
+# The least chance that a remark agrees or disagrees.
+SURE = 0.9
 _UNSEARCHED = "Memories that were not compared with what you said later"
 ECHOES = 3
 # A diary repeats routine lines without relying on them.
@@ -64,46 +67,41 @@ def _last_word_against(evidence: Evidence, claims: list[Claim]) -> tuple[Message
         counts = not (message.undone or message.private)
         return counts and heard and bool(message.time and message.time > since)
 
-    statement = corpus.statements[claim.id]
     words, window = frozenset(framed(corpus.words(claim))), (seconds(since), math.inf)
     hits = islice(filter(is_later, archive.messages.holding(words, True, window)), MESSAGES_READ)
     later = sorted(hits, key=lambda message: message.time or datetime.min)
     for message in reversed(later):
         for sentence in reversed(sentences(message.text[:2000])):
-            if not _bears_on(corpus, words, sentence):
+            own = keywords(sentence)
+            if len(own) > 2 * LONGEST or own.isdisjoint(words):
                 continue
-            said = read(sentence, corpus.cast)
-            if len(said.whole.topic) > LONGEST:
-                continue
-            agrees, denies = asserts(said, statement.whole), conflicts(statement, said)
-            if not (agrees or denies or _is_for_the_models(corpus, statement, said)):
-                continue
-            if limit_of(sentence, claim.text) or is_pasted(message.text, sentence):
-                continue
-            if agrees:
-                return None
-            if denies or _is_judged_to_clash(corpus, statement, said):
-                return message, sentence
+            agrees = (_by_the_reader if corpus.judge.models else _by_words)(corpus, claim, sentence)
+            if agrees is not None and not is_pasted(message.text, sentence):
+                return None if agrees else (message, sentence)
     return None
 
 
-def _bears_on(corpus: Corpus, words: frozenset[str], sentence: str) -> bool:
-    """The models can also judge what the person says of themselves in other words."""
-    own = keywords(sentence)
-    return len(own) <= 2 * LONGEST and bool(corpus.judge.models or not own.isdisjoint(words))
+def _by_words(corpus: Corpus, claim: Claim, sentence: str) -> bool | None:
+    """Whether a remark agrees with a claim. None if it does not bear on it."""
+    said, stored = read(sentence, corpus.cast), corpus.statements[claim.id]
+    if len(said.whole.topic) > LONGEST:
+        return None
+    agrees = asserts(said, stored.whole)
+    bears = (agrees or conflicts(stored, said)) and not limit_of(sentence, claim.text)
+    return agrees if bears else None
 
 
-def _is_for_the_models(corpus: Corpus, stored: Statement, said: Statement) -> bool:
-    """A plain statement of the person's about themselves, which could clash with the memory."""
-    if not corpus.judge.models or FIRST_PERSON.isdisjoint(said.whole.words):
-        return False
-    asks = cues.is_question(said.whole.text) or cues.is_request(said.whole.text)
-    return not asks and corpus.judge.may_clash(stored, said)
-
-
-def _is_judged_to_clash(corpus: Corpus, stored: Statement, said: Statement) -> bool:
-    left = "Later remarks that the models did not judge"
-    return corpus.affords(MOST_JUDGED, left) and corpus.judge.conflicts([(stored, said)])[0]
+def _by_the_reader(corpus: Corpus, claim: Claim, sentence: str) -> bool | None:
+    models = corpus.judge.models
+    assert models
+    left = "Later remarks that the reader did not compare with memory"
+    if cues.is_question(sentence) or not corpus.affords(MOST_COMPARED, f"{left} at all"):
+        return None
+    [likeness] = models.likeness([(impersonal(claim.text, corpus.cast), sentence)])
+    if likeness < LEAST_LIKENESS or not corpus.affords(MOST_READ, f"{left} closely"):
+        return None
+    [chances] = corpus.judge.chances([(corpus.entry(claim), Entry(sentence))])
+    return False if chances.conflict >= SURE else chances.overlaps >= SURE or None
 
 
 def echoes(evidence: Evidence) -> Iterator[Finding]:

@@ -4,17 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import compress
 
+from memlens.analysis.conflicts import LIKELY
 from memlens.analysis.corpus import Corpus, share_owner
 from memlens.analysis.rules.base import Evidence, card, quoted
 from memlens.language.compare import conflicts
 from memlens.language.index import WordIndex
 from memlens.language.sentences import count
-from memlens.meaning.judge import Pair
 from memlens.records import Claim, Finding
 
 CANDIDATES, EFFORT = 4, 300
 NEAREST_JUDGED = 2
-MOST_JUDGED = 200
+MOST_JUDGED = 100
 
 
 def cut(evidence: Evidence) -> Iterator[Finding]:
@@ -56,22 +56,15 @@ def _loaded_rivals(corpus: Corpus, claims: list[Claim]) -> dict[str, Claim]:
         hits = index.search(corpus.words(claim), CANDIDATES, effort=EFFORT)
         others = [o for number, _ in hits for o in loaded[number] if _load_together(claim, o)]
         own = corpus.statements[claim.id]
-        if rival := next((o for o in others if conflicts(own, corpus.statements[o.id])), None):
-            found[claim.id] = rival
-        elif corpus.judge.models:
+        if corpus.judge.models:
             doubtful += [(claim, other) for other in others[:NEAREST_JUDGED]]
-
-    def stated(pair: tuple[Claim, Claim]) -> Pair:
-        return corpus.statements[pair[0].id], corpus.statements[pair[1].id]
-
-    asked = corpus.within(
-        MOST_JUDGED,
-        doubtful,
-        "Pairs of a cut memory and a loaded one that the models did not judge",
-        lambda pair: [pair[0]],
-        lambda pair: corpus.judge.may_clash(*stated(pair)),
-    )
-    clashes = corpus.judge.conflicts(list(map(stated, asked)))
+        elif rival := next((o for o in others if conflicts(own, corpus.statements[o.id])), None):
+            found[claim.id] = rival
+    # The pairs that share most words are the likeliest rivals.
+    doubtful.sort(key=lambda pair: -corpus.index.coverage(*map(corpus.words, pair)))
+    left = "Pairs of a cut memory and a loaded one that the reader did not compare"
+    asked = corpus.within(MOST_JUDGED, doubtful, left, lambda pair: [pair[0]])
+    clashes = corpus.judge.conflicts([(corpus.entry(a), corpus.entry(b)) for a, b in asked], LIKELY)
     return {one.id: other for one, other in compress(asked, clashes)} | found
 
 

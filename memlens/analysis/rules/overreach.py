@@ -1,134 +1,110 @@
-"""Memory that says more than its source."""
+"""Memory that says more than its source. Only the reader can tell."""
 
 from collections.abc import Iterator
+from itertools import compress
+from typing import NamedTuple
 
 from memlens.analysis import cues
 from memlens.analysis.rules.base import Evidence, card, quoted
-from memlens.analysis.shortfalls import ENTAILED, Shortfall, by_its_phrases, is_trait
-from memlens.language import scope
-from memlens.language.compare import conflicts
-from memlens.language.prose import is_prose
-from memlens.language.statement import Statement, read
-from memlens.language.tongues import is_english
-from memlens.language.voice import first_person
-from memlens.language.words import keywords
-from memlens.meaning import standing
-from memlens.meaning.judge import Judge
+from memlens.meaning.entries import LONGEST, Entry, impersonal, size
+from memlens.meaning.models import Models
+from memlens.meaning.questions import Support, for_support
 from memlens.records import Claim, Finding
 
-# In words. A longer entry is a digest of many turns, which no one passage supports.
-LONGEST = 16
-DETAILED = 6
-COPIES_JUDGED, MOST_JUDGED = 50, 400
-# In characters. In a message this short, a limit in one sentence may hold for a request in another.
-ONE_THOUGHT = 240
-LIKELY, LIKELY_FOR_A_FACT = 0.55, 0.7
+COPIES_JUDGED, MOST_READ = 50, 250
+# The least chances that a source supports only something narrower: to say so, and to be firm.
+LIKELY, SURE = 0.65, 0.9
 
-_UNJUDGED = "Memories that were checked for overreach by words alone"
-_NOT_LASTING = Shortfall("does not seem to say that this holds in general", "what it says")
-_OTHERWISE = Shortfall("says otherwise", "the opposite")
+_UNREAD = "Memories that the reader did not check for overreach"
+# Each completes "Its source ...".
+_NARROWER = "supports only something narrower"
+_MAYBE_NARROWER = "seems to support only something narrower"
+_OTHERWISE = "says otherwise"
+
+
+class Source(NamedTuple):
+    # The whole message if it is short, and then the passage.
+    remarks: tuple[str, ...]
+    memory: str
 
 
 def overreach(evidence: Evidence) -> Iterator[Finding]:
-    for claims in evidence.statements(lambda claim: evidence.trails[claim.id].origin == "user"):
-        found = {claim.id: _shortfall(evidence, claim) for claim in claims[:COPIES_JUDGED]}
-        origins = {evidence.trails[name].evidence for name in found}
-        short = {evidence.trails[name].evidence for name, shortfall in found.items() if shortfall}
-        # One source that does support the claim is enough.
+    if not (models := evidence.corpus.judge.models):
+        return
+    statements = list(evidence.statements(lambda c: evidence.trails[c.id].origin == "user"))
+    judged = [c for own in statements for c in own[:COPIES_JUDGED] if _has_a_remark(evidence, c)]
+    found = _shortfalls(evidence, models, judged)
+    for claims in statements:
+        origins = {evidence.trails[claim.id].evidence for claim in claims[:COPIES_JUDGED]}
+        short = {evidence.trails[claim.id].evidence for claim in claims if found.get(claim.id)}
         claims.sort(key=lambda claim: not found.get(claim.id))
+        # One source that does support the claim is enough.
         if origins == short and (first := found[claims[0].id]):
-            trail = evidence.trails[claims[0].id]
-            source = (
-                "likely source" if trail.basis == "inferred" and not trail.confirmed else "source"
-            )
-            is_shown = first is not _NOT_LASTING
-            headline = (
-                f"{quoted(claims[0].text)} {'says' if is_shown else 'may say'} more than you did"
-            )
-            detail = (
-                f"Its {source} {first.source}: {quoted(trail.passage or '', 200)} "
-                f"That supports only {first.supports}."
-            )
-            yield from card("overreach", "medium" if is_shown else "low", claims, headline, detail)
+            yield from _card(evidence, claims, first)
 
 
-def _shortfall(evidence: Evidence, claim: Claim) -> Shortfall | None:
-    """How the source falls short, if the claim states it more firmly or more widely."""
-    trail, corpus = evidence.trails[claim.id], evidence.corpus
-    stored, view = corpus.statements[claim.id], corpus.view(claim)
-    passage = (trail.passage or "")[:1000]
-    if not passage or view.authored or corpus.is_event(claim) or len(stored.whole.topic) > LONGEST:
-        return None
-    if not is_prose(claim.text) or cues.agrees(passage, was_asked=True):
-        return None
-    # An agent's notes are mostly about its work, and those only happen to resemble a remark.
-    is_personal = view.about_person or stored.whole.has_attitude or is_trait(stored)
-    is_working_note = view.stage == "note" and not claim.native_id
-    if is_working_note and trail.basis == "inferred" and not is_personal:
-        return None
-    guessed = trail.basis == "inferred" and claim.id not in corpus.write_of
-    if (guessed and not _fits(stored, passage)) or _is_mostly_unsaid(stored, passage):
-        return None
-    if not (is_english(passage) and is_english(claim.text)):
-        return None
-    said, judge = read(passage, corpus.cast), corpus.judge
-    if judge.models and not corpus.affords(MOST_JUDGED, _UNJUDGED):
-        judge = Judge(None, corpus.cast)
-    denied = _says_otherwise(stored, said) and _is_contradicted(judge, stored, passage)
-    if denied or _has_ended(stored, said):
-        return _OTHERWISE
-    if scope.KEEPS_A_LIMIT.search(claim.text) or stored.whole.is_event:
-        return None
-    message = corpus.messages.get(trail.evidence or "")
-    whole = message.text if message and len(message.text) <= ONE_THOUGHT else passage
-    shown = by_its_phrases(judge, stored, passage, whole)
-    is_standing = stored.whole.is_general or is_trait(stored)
-    if not (judge.models and (shown or is_standing or not guessed)):
-        return shown
-    source = standing.Said(claim.text, passage, whole, bool(shown))
-    # With no phrase to point at, only a rule or a trait is judged on the balance of signs alone.
-    least = LIKELY if shown or is_standing else LIKELY_FOR_A_FACT
-    is_overstated = standing.is_overstated(judge.models, judge.cast, source, least)
-    return (shown or _NOT_LASTING) if is_overstated else None
+def _card(evidence: Evidence, claims: list[Claim], shortfall: str) -> Iterator[Finding]:
+    trail, is_sure = evidence.trails[claims[0].id], shortfall != _MAYBE_NARROWER
+    source = "likely source" if trail.basis == "inferred" and not trail.confirmed else "source"
+    headline = f"{quoted(claims[0].text)} {'says' if is_sure else 'may say'} more than you did"
+    detail = f"Its {source} {shortfall}: {quoted(trail.passage or '', 200)}"
+    return card("overreach", "medium" if is_sure else "low", claims, headline, detail)
 
 
-def _is_mostly_unsaid(stored: Statement, passage: str) -> bool:
-    """A detailed note that a remark merely prompted was not drawn from that remark."""
-    words = stored.whole.topic.keys()
-    return (
-        len(words) > DETAILED
-        and not is_trait(stored)
-        and len(words & keywords(passage)) * 2 < len(words)
-    )
+def _has_a_remark(evidence: Evidence, claim: Claim) -> bool:
+    """The same words need no reading, and a bare "yes" supports whatever it answered."""
+    passage, corpus = evidence.trails[claim.id].passage, evidence.corpus
+    if not passage or corpus.view(claim).authored or corpus.is_event(claim):
+        return False
+    is_verbatim = passage.strip().rstrip(".") == claim.text.rstrip(".")
+    return not (is_verbatim or cues.agrees(passage[:1000], was_asked=True))
 
 
-def _fits(stored: Statement, passage: str) -> bool:
-    """A loose match for a technical note is more likely a wrong source than an overreach."""
-    words = stored.whole.topic.keys()
-    is_close = len(words) >= 2 and len(words & keywords(passage)) * 3 >= len(words) * 2
-    is_limited = len(words) >= 2 and scope.limit_of(passage, stored.whole.text) is not None
-    return is_close or is_limited or stored.whole.is_general or is_trait(stored)
+def _shortfalls(evidence: Evidence, models: Models, claims: list[Claim]) -> dict[str, str | None]:
+    corpus, trails = evidence.corpus, evidence.trails
+
+    def remarks(claim: Claim) -> tuple[str, ...]:
+        """A limit in one sentence of a message may hold for another, or may not."""
+        trail = trails[claim.id]
+        message, passage = corpus.messages.get(trail.evidence or ""), trail.passage or ""
+        whole = message.text if message and size(message.text) <= LONGEST else passage
+        return tuple(dict.fromkeys(" ".join(text[:LONGEST].split()) for text in (whole, passage)))
+
+    asked = {
+        claim.id: Source(remarks(claim), impersonal(claim.text, corpus.cast))
+        for claim in corpus.pace.each(claims)
+        if size(claim.text) <= LONGEST // 2
+    }
+    distinct = list(dict.fromkeys(asked.values()))
+    corpus.note_limit(len(distinct) - MOST_READ, _UNREAD)
+    found = _support(models, distinct[:MOST_READ])
+    unsupported = [source for source in found if found[source].none >= 0.5]
+    pairs = [(Entry(source.remarks[-1]), Entry(source.memory)) for source in unsupported]
+    denied = set(compress(unsupported, corpus.judge.conflicts(pairs, SURE)))
+
+    def shortfall(claim: Claim) -> str | None:
+        chances, is_guess = found[asked[claim.id]], trails[claim.id].basis == "inferred"
+        if asked[claim.id] in denied:
+            return _OTHERWISE
+        # An agent's diary is mostly about its work, which may only happen to resemble a remark.
+        if chances.narrower >= SURE and not (is_guess and corpus.is_in_diary(claim)):
+            return _NARROWER
+        # A source that was guessed, and says none of it, is more likely the wrong source.
+        is_unsaid = chances.none >= SURE and not is_guess
+        return _MAYBE_NARROWER if is_unsaid or chances.narrower >= LIKELY else None
+
+    return {claim.id: shortfall(claim) for claim in claims if asked.get(claim.id) in found}
 
 
-def _is_contradicted(judge: Judge, stored: Statement, passage: str) -> bool:
-    models, memory = judge.models, first_person(stored.whole.text, judge.cast.person)
-    return not models or models.entailment([(passage, memory)])[0].contradicts >= ENTAILED
+def _support(models: Models, sources: list[Source]) -> dict[Source, Support]:
+    """What seems to fall short in its message is read again on its own, and the two averaged."""
 
+    def read(some: list[Source], which: int) -> dict[Source, Support]:
+        texts = [for_support(source.remarks[which], source.memory) for source in some]
+        return dict(zip(some, models.read(Support, texts), strict=True))
 
-def _has_ended(stored: Statement, said: Statement) -> bool:
-    return _stances(stored, said) == {"former"} and not stored.whole.is_event
-
-
-def _stances(stored: Statement, said: Statement) -> set[str]:
-    """How the source takes the words that the claim asserts."""
-    asserted = stored.whole.topic
-    return {term.mode for term in said.whole.terms if asserted.get(term.stem) == "affirmed"}
-
-
-def _says_otherwise(stored: Statement, said: Statement) -> bool:
-    ours, theirs = stored.whole, said.whole
-    rejects = ours.has_attitude or "denied" in ours.topic.values()
-    focus = any(term.focus and ours.topic.get(term.stem) == "affirmed" for term in theirs.terms)
-    return conflicts(stored, said) or (
-        _stances(stored, said) == {"denied"} and focus and not rejects
-    )
+    found = read(sources, 0)
+    for source, alone in read([one for one in sources if found[one].full < 0.5], -1).items():
+        both = zip(found[source], alone, strict=True)
+        found[source] = Support(*((one + other) / 2 for one, other in both))
+    return found

@@ -1,18 +1,18 @@
 """What two assistants agree on, disagree on, and only one knows."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from memlens.language.compare import framed, relation
+from memlens.language.compare import framed
 from memlens.language.index import WordIndex
 from memlens.language.statement import Cast, read
 from memlens.meaning.choice import at_hand
+from memlens.meaning.entries import Entry
 from memlens.meaning.judge import Judge
 from memlens.memories import Inventory, Memory
 
 CANDIDATES = 8
 # A page waits for this, so further pairs are compared by their words.
-MOST_JUDGED = 200
+MOST_JUDGED = 120
 # On each side, those most likely to shape an answer. The rest can only match word for word.
 MOST_COMPARED = 600
 # A statement is compared in this many of its wordings.
@@ -42,36 +42,39 @@ def agreement(first: Inventory, second: Inventory, most: int = MOST_COMPARED) ->
     by_text = {memory.statement: memory for memory in theirs}
     verbatim = [(m, by_text[m.statement], "same") for m in ours if m.statement in by_text]
     pairs: dict[str, dict[tuple[str, str], tuple[Memory, Memory]]] = {"same": {}, "conflict": {}}
-    for memory, other, verdict in (*_judged(ours[:most], theirs[:most], cast), *verbatim):
+    alike, models = _shortlist(ours[:most], theirs[:most], cast), at_hand()
+    entries = [(Entry(a.text, about=a.about), Entry(b.text, about=b.about)) for a, b in alike]
+    verdicts = Judge(models, cast).relations(entries[:MOST_JUDGED])
+    verdicts += Judge(None, cast).relations(entries[MOST_JUDGED:])
+    judged = ((*pair, verdict) for pair, verdict in zip(alike, verdicts, strict=True))
+    for memory, other, verdict in (*judged, *verbatim):
         if verdict != "unrelated":
             pairs[verdict].setdefault((memory.cluster, other.cluster), (memory, other))
     matched = [*pairs["same"], *pairs["conflict"]]
     left_out = len(ours[most:]) + len(theirs[most:])
+    notes = [_LEFT_OUT.format(most=most, left_out=left_out)] if left_out else []
+    if models and (unread := len(alike[MOST_JUDGED:])):
+        notes.append(f"Pairs that were less alike, and were compared by words alone: {unread:,}.")
     return Agreement(
         agree=[pair for key, pair in pairs["same"].items() if key not in pairs["conflict"]],
         disagree=list(pairs["conflict"].values()),
         only_first=_unmatched(ours, {cluster for cluster, _ in matched}),
         only_second=_unmatched(theirs, {cluster for _, cluster in matched}),
-        note=_LEFT_OUT.format(most=most, left_out=left_out) if left_out else None,
+        note=" ".join(notes) or None,
     )
 
 
-def _judged(
-    ours: list[Memory], theirs: list[Memory], cast: Cast
-) -> Iterator[tuple[Memory, Memory, str]]:
+def _shortlist(ours: list[Memory], theirs: list[Memory], cast: Cast) -> list[tuple[Memory, Memory]]:
+    """The pairs that share most words first."""
     their_statements = [read(memory.text, cast, memory.about) for memory in theirs]
     index = WordIndex(statement.whole.topic.keys() for statement in their_statements)
     shortlist = [
-        (memory, theirs[number], (statement, their_statements[number]))
+        (share, memory, theirs[number])
         for memory in ours
-        if (statement := read(memory.text, cast, memory.about))
-        for number, _ in index.search(framed(statement.whole.topic.keys()), CANDIDATES, effort=600)
+        if (words := read(memory.text, cast, memory.about).whole.topic.keys())
+        for number, share in index.search(framed(words), CANDIDATES, effort=600)
     ]
-    asked = [statements for *_, statements in shortlist]
-    verdicts = Judge(at_hand(), cast).relations(asked[:MOST_JUDGED])
-    verdicts += [relation(*statements) for statements in asked[MOST_JUDGED:]]
-    for (memory, other, _), verdict in zip(shortlist, verdicts, strict=True):
-        yield memory, other, verdict
+    return [(one, other) for _, one, other in sorted(shortlist, key=lambda row: -row[0])]
 
 
 def _wordings(held: Inventory) -> list[Memory]:

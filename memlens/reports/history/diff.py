@@ -8,6 +8,7 @@ from typing import Literal
 from memlens.language.sentences import shorten
 from memlens.language.statement import read
 from memlens.language.words import keywords
+from memlens.meaning.choice import are_wanted
 from memlens.memories import Memory, by_exposure, inventory
 from memlens.records import REACHES
 from memlens.reports.history.alerts import alerts, is_placeholder
@@ -87,7 +88,11 @@ def diff(before: Snapshot, after: Snapshot, earlier: Sequence[Snapshot] = ()) ->
     changes.sort(key=lambda one: ([*TITLES].index(one.kind), REACHES.index(one.memory.reach)))
     lost = [change.memory for change in changes if change.kind == "lost"]
     unchanged = sum(then.reach == now.reach for then, now in pairing.kept)
-    return Diff(before.name, after.name, alerts(before, after, lost), changes, unchanged)
+    warnings = alerts(before, after, lost)
+    if pairing.unread and are_wanted():
+        left = f"{pairing.unread:,} less alike pairs were compared by words alone"
+        warnings.append(f"So much has changed that {left}. Some rewordings may show as lost.")
+    return Diff(before.name, after.name, warnings, changes, unchanged)
 
 
 def _passages(snapshot: Snapshot) -> set[tuple[str, str]]:

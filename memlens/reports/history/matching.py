@@ -9,10 +9,14 @@ from memlens.language.compare import Relation
 from memlens.language.index import WordIndex
 from memlens.language.statement import read
 from memlens.language.words import keywords
+from memlens.meaning.entries import Entry
+from memlens.meaning.judge import Judge
 from memlens.memories import Memory, by_exposure
 
 EFFORT = 600
 CLOSEST = 8
+# A page waits for these.
+MOST_READ = 300
 # Shares of a text's words: to be compared with it at all, and to count as holding it.
 SOME_WORDS = 0.2
 GIST = 0.6
@@ -41,8 +45,16 @@ class Shortlist:
 
 
 def judge(pairs: Iterable[tuple[str, str]]) -> dict[tuple[str, str], Relation]:
-    distinct = list(dict.fromkeys(pairs))
-    return dict(zip(distinct, memlens.relate(distinct), strict=True)) if distinct else {}
+    """The reader gets the pairs that share most words, and the rest are judged on those."""
+    distinct = sorted(dict.fromkeys(pairs), key=_overlap, reverse=True)
+    read, rest = distinct[:MOST_READ], [(Entry(a), Entry(b)) for a, b in distinct[MOST_READ:]]
+    verdicts = [*memlens.relate(read), *Judge(None).relations(rest)] if read else []
+    return dict(zip(distinct, verdicts, strict=True))
+
+
+def _overlap(pair: tuple[str, str]) -> float:
+    ours, theirs = map(keywords, pair)
+    return len(ours & theirs) / max(1, len(ours | theirs))
 
 
 def same_owner(first: str | None, second: str | None) -> bool:

@@ -9,7 +9,7 @@ from memlens.language.statement import read
 from memlens.language.words import keywords, normalise
 from memlens.memories import Inventory, Memory
 from memlens.reading.export import name_of
-from memlens.reports.history.matching import Shortlist, judge, same_owner
+from memlens.reports.history.matching import MOST_READ, Shortlist, judge, same_owner
 
 CANDIDATES = 4
 # Text that did not change is compared only with what shares this much of its words.
@@ -29,6 +29,8 @@ class Pairing:
     edits: list[Pair]
     # From an earlier memory to a later one, the closest first. Unrelated pairs are left out.
     relations: dict[Pair, Relation]
+    # How many pairs were too many for the reader.
+    unread: int
 
 
 def wording(memory: Memory) -> str:
@@ -80,7 +82,7 @@ def pair_up(
         pair: verdict for pair, verdict in judged.items() if verdict != "unrelated"
     }
     edits += _near_copies(pairs, set(gone), set(new), [*edits, *relations])
-    return Pairing(kept, gone, new, edits, relations)
+    return Pairing(kept, gone, new, edits, relations, max(0, len(verdicts) - MOST_READ))
 
 
 def _shortlisted(

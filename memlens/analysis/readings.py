@@ -1,0 +1,41 @@
+"""What the reader makes of the pairs of statements that are most alike."""
+
+from typing import NamedTuple
+
+from memlens.analysis.corpus import Corpus
+from memlens.analysis.neighbours import Alike
+from memlens.meaning.entries import shown, size
+from memlens.meaning.judge import brevity
+from memlens.meaning.questions import Related
+from memlens.records import Claim
+
+# In bytes of text, which take about half a minute on two cores.
+MOST_READ = 70_000
+_PAIRS_AT_ONCE = 100
+
+
+class Reading(NamedTuple):
+    # Each side is the word-for-word copies of one statement, and its first was read.
+    longer: list[Claim]
+    shorter: list[Claim]
+    likeness: float
+    chances: Related
+
+
+def read_pairs(corpus: Corpus, pairs: list[Alike]) -> list[Reading]:
+    """As many of the first as the budget allows. The rest are counted."""
+    chosen, spent = [], 0
+    for pair in pairs:
+        spent += sum(size(shown(corpus.entry(twins[0]), corpus.cast)) for twins in pair[:2])
+        if spent > MOST_READ:
+            break
+        chosen.append(pair)
+    left = "Pairs of alike statements that the reader did not check for copies and conflicts"
+    corpus.note_limit(len(pairs) - len(chosen), left)
+    found = []
+    for batch in corpus.pace.batches(chosen, _PAIRS_AT_ONCE, 1):
+        entries = [(corpus.entry(pair.first[0]), corpus.entry(pair.second[0])) for pair in batch]
+        for pair, chances in zip(batch, corpus.judge.chances(entries), strict=True):
+            shorter, longer = sorted(pair[:2], key=lambda twins: brevity(corpus.entry(twins[0])))
+            found.append(Reading(longer, shorter, pair.likeness, chances))
+    return found

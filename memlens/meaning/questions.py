@@ -1,0 +1,68 @@
+"""What the reader can be asked, worded as it was in training."""
+
+from typing import NamedTuple
+
+
+class Related(NamedTuple):
+    """The chances of each way in which one statement can stand to another."""
+
+    same: float
+    # It says the other and something besides, or takes the other for granted.
+    more: float
+    # It says only a part of the other.
+    less: float
+    conflict: float
+    compatible: float
+
+    @property
+    def carries(self) -> float:
+        return self.same + self.more
+
+    @property
+    def overlaps(self) -> float:
+        return self.same + self.more + self.less
+
+
+class Support(NamedTuple):
+    """The chances that a remark supports a memory, only something narrower, or nothing of it."""
+
+    full: float
+    narrower: float
+    none: float
+
+
+class Kind(NamedTuple):
+    lasting: float
+    passing: float
+    junk: float
+
+
+class Reply(NamedTuple):
+    """The chances that a reply gives a value as true now, says it does not know, or neither."""
+
+    gives: float
+    declines: float
+    other: float
+
+
+# The reader scores all their answers at once, in this order.
+QUESTIONS = (Related, Support, Kind, Reply)
+Texts = tuple[str, str]
+
+
+def columns(question: type[tuple[float, ...]]) -> slice:
+    sizes = [len(one._fields) for one in QUESTIONS]
+    number = [*QUESTIONS].index(question)
+    return slice(sum(sizes[:number]), sum(sizes[: number + 1]))
+
+
+def for_support(remark: str, memory: str) -> Texts:
+    return f"User said: {remark}", memory
+
+
+def for_kind(entry: str) -> Texts:
+    return entry, "Lasting fact"
+
+
+def for_reply(question: str, reply: str, value: str) -> Texts:
+    return f"Reply: {reply}", f"{question} Answer: {value}"

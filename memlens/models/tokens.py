@@ -1,0 +1,49 @@
+"""Turns pairs of texts into batches of tokens for the reader."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+# The reader's table of distances goes no further.
+MOST_TOKENS = 256
+MOST_OF_THE_SECOND = 96
+
+
+class PairTokenizer:
+    def __init__(self, file: Path) -> None:
+        self._tokenizer = Tokenizer.from_file(str(file)).compile()
+
+    def encode(self, pairs: Sequence[tuple[str, str]]) -> list[list[int]]:
+        found = self._tokenizer.encode_batch(list(pairs))
+        return [_within_limit(list(one.ids), list(one.type_ids).count(0)) for one in found]
+
+
+def _within_limit(ids: list[int], first_length: int) -> list[int]:
+    def cut(text: list[int], most: int) -> list[int]:
+        return text[:-1][: most - 1] + text[-1:]
+
+    room = max(MOST_OF_THE_SECOND, MOST_TOKENS - first_length)
+    second = cut(ids[first_length:], room)
+    return cut(ids[:first_length], MOST_TOKENS - len(second)) + second
+
+
+def batches(encoded: Sequence[list[int]], tokens: int) -> Iterator[list[int]]:
+    """The numbers of inputs of like length, with at most so many tokens once they are padded."""
+    batch: list[int] = []
+    for number in sorted(range(len(encoded)), key=lambda number: len(encoded[number])):
+        if batch and len(encoded[number]) * (len(batch) + 1) > tokens:
+            yield batch
+            batch = []
+        batch.append(number)
+    if batch:
+        yield batch
+
+
+def padded(rows: Sequence[list[int]]) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+    """The tokens, and 1 wherever one is no padding."""
+    longest = max(map(len, rows))
+    ids = np.array([row + [0] * (longest - len(row)) for row in rows], np.int64)
+    return ids, (np.arange(longest) < [[len(row)] for row in rows]).astype(np.float32)

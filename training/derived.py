@@ -1,0 +1,60 @@
+"""Examples that follow from the labelled ones, and that nobody had to write."""
+
+from collections.abc import Iterator
+from random import Random
+
+from memlens.meaning.models import Models
+from memlens.meaning.questions import Kind, Related, for_kind
+from training.examples import DATA, Example, blocks, examples, marked
+
+_NAMES_THE_USER = ("User ", "User's ", "The user", "I ")
+
+
+def _blocks(folder: str) -> list[list[str]]:
+    return [one for file in sorted(DATA.glob(f"{folder}/*.txt")) for one in blocks(file, False)]
+
+
+def _examples(folder: str, random: Random) -> list[Example]:
+    return [one for file in sorted(DATA.glob(f"{folder}/*.txt")) for one in examples(file, random)]
+
+
+def bystanders(random: Random) -> Iterator[Example]:
+    """Each old claim beside a note of another correction that a shortlist would take for it."""
+    cases = _blocks("corrections")
+    claims = [case[0][2:].partition("=>")[0].strip() for case in cases]
+    notes = [(n, text) for n, case in enumerate(cases) for _, text in marked(case[1:])[::2]]
+    models = Models()
+    vectors, own = models.vectors([text for _, text in notes]), models.vectors(claims)
+    for number, claim in enumerate(claims):
+        # Another correction on the same matter may have true copies of this claim.
+        is_apart = own @ own[number] < 0.45
+        near = [n for n in (-vectors @ own[number]).argsort()[:200] if is_apart[notes[n][0]]]
+        yield Example(Related, (notes[random.choice(near[:40])][1], claim), "compatible conflict")
+
+
+def retitled(random: Random) -> Iterator[Example]:
+    """An entry that names the user means the same under any heading."""
+    entries = (line.split(" ", 2)[-1] for folder in _blocks("folders") for line in folder[1:])
+    titles = sorted({entry.rpartition(" > ")[0] for entry in entries} - {""})
+
+    def retitle(text: str) -> str:
+        return f"{random.choice(titles)} > {text}" if text.startswith(_NAMES_THE_USER) else text
+
+    own = [*_examples("corrections", random), *_examples("pairs", random)]
+    named = [one for one in own if one.texts[0].startswith(_NAMES_THE_USER)]
+    for example in random.sample(named, 450):
+        yield example._replace(texts=(retitle(example.texts[0]), retitle(example.texts[1])))
+
+
+def conflicts(random: Random) -> Iterator[Example]:
+    """Once more, since among so many harmless pairs the reader grows slow to see one."""
+    own = _examples("pairs", random)
+    return (one for one in own if one.answers == "conflict" and random.random() < 0.6)
+
+
+def lasting(random: Random) -> Iterator[Example]:
+    """Whatever is worth correcting, and its correction, is a lasting fact."""
+    sides = [side.strip() for case in _blocks("corrections") for side in case[0][2:].split("=>")]
+    for text in random.sample(list(filter(None, sides)), 300):
+        yield Example(Kind, for_kind(text), "lasting")
+    yield from _examples("kinds", random)

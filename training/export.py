@@ -1,0 +1,89 @@
+"""Writes what the package ships: the calibrated adapter, and the graph without its weights."""
+
+import io
+from pathlib import Path
+from random import Random
+
+import onnx
+import torch
+from safetensors.numpy import load_file
+from safetensors.torch import save_file
+from torch import Tensor
+
+from memlens.meaning.questions import QUESTIONS, columns
+from memlens.models import deberta
+from memlens.models.download import ADAPTER, WEIGHTS_FILE
+from memlens.models.tokens import PairTokenizer, batches
+from training import network
+from training.adapter import SCALE, Adapted
+from training.examples import examples
+from training.rounds import BATCH_TOKENS, files, losses
+
+TEMPERATURES = [tenths / 10 for tenths in range(5, 31)]
+
+
+@torch.no_grad()
+def calibrate(model: Adapted, tokenizer: PairTokenizer) -> dict[str, float]:
+    """Scales each question's scores so that, on the held-out examples, they are chances."""
+    held = [
+        one
+        for file in files("main") + files("later") + files("last")
+        for one in examples(file, Random(0), held_out=True)
+    ]
+    found = {}
+    for question in QUESTIONS:
+        own = [example for example in held if example.question is question]
+        encoded = tokenizer.encode([example.texts for example in own])
+        steps = list(batches(encoded, BATCH_TOKENS))
+        scores = torch.cat([model.scores([encoded[n] for n in batch]) for batch in steps])
+        in_order = [own[n] for batch in steps for n in batch]
+        _, best = min((float(losses(scores / one, in_order).sum()), one) for one in TEMPERATURES)
+        for part in ("weight", "bias"):
+            model.learned[f"head.{part}"][columns(question)] /= best
+        found[question.__name__] = best
+    return found
+
+
+def write_adapter(model: Adapted) -> None:
+    scaled = {n: one * SCALE if n.endswith(".up") else one for n, one in model.learned.items()}
+    save_file({name: one.detach().half() for name, one in scaled.items()}, ADAPTER)
+
+
+class _Merged(torch.nn.Module):
+    def __init__(self, names: list[str]) -> None:
+        super().__init__()
+        self._names = names
+
+    def forward(self, vectors: Tensor, mask: Tensor, *tensors: Tensor) -> Tensor:
+        weights = dict(zip(self._names, tensors, strict=True))
+        table = network.distance_table(weights)
+
+        def dense(name: str, states: Tensor) -> Tensor:
+            return states @ weights[f"{name}.weight"] + weights[f"{name}.bias"]
+
+        # Projected whole, the table is a constant that is worked out once, on loading.
+        return network.scores(weights, dense, lambda n, near: dense(n, table)[near], vectors, mask)
+
+
+def write_graph(checkpoint: Path) -> None:
+    """Its weights are exported as inputs, then pointed at the file that first use builds."""
+    weights = {n: torch.from_numpy(one) for n, one in deberta.merged(load_file(checkpoint))}
+    torch.onnx.export(
+        _Merged(list(weights)),
+        (torch.zeros(2, 9, network.WIDTH), torch.ones(2, 9), *weights.values()),
+        exported := io.BytesIO(),
+        input_names=["vectors", "mask", *weights],
+        dynamic_axes={name: {0: "batch", 1: "length"} for name in ("vectors", "mask")},
+        opset_version=17,
+        dynamo=False,
+    )
+    model, offset = onnx.load_from_string(exported.getvalue()), 0
+    del model.graph.input[2:]
+    for name, tensor in weights.items():
+        stored = model.graph.initializer.add(name=name, dims=tensor.shape)
+        stored.data_type, stored.data_location = onnx.TensorProto.FLOAT, onnx.TensorProto.EXTERNAL
+        place = {"location": WEIGHTS_FILE, "offset": offset, "length": tensor.nbytes}
+        for key, value in place.items():
+            stored.external_data.add(key=key, value=str(value))
+        offset += tensor.nbytes
+    deberta.GRAPH.write_bytes(model.SerializeToString())
