@@ -1,8 +1,8 @@
 """Replays a correction against memory and fresh-session answers. See docs/scenarios.md."""
 
-from . import suite, wording
+from . import judging, suite, wording
 from .answer_files import blank_answers, read_answers, read_answers_file
-from .answerers import ANSWERERS, SERVERS, Answerer, Turn, make_answerer, usual_address
+from .answerers import ANSWERERS, SERVERS, Answerer, Turn, make_answerer, settings_of, usual_address
 from .apply import home_of
 from .approved import Rewrite, approved_rewrites
 from .cache import SUITE, AnswerCache
@@ -22,6 +22,7 @@ from .live import live_target, refuse_unless_live, run_live, source_paths
 from .masked import masked_scenario, masks_in
 from .memory_check import MemoryCheck
 from .naming import is_file, place_of
+from .opinion import Opinion
 from .outcomes import Answer, ProbeResult
 from .recorded import grade_recorded
 from .regrading import GRADES, add_second_opinions, how_to_grade, override, regrade, to_grade
@@ -71,6 +72,7 @@ __all__ = [
     "Live",
     "MemoryCheck",
     "Offer",
+    "Opinion",
     "Pin",
     "Probe",
     "ProbeResult",
@@ -102,6 +104,7 @@ __all__ = [
     "home_of",
     "how_to_grade",
     "is_file",
+    "judging",
     "list_runs",
     "live_target",
     "make_answerer",
@@ -130,6 +133,7 @@ __all__ = [
     "save_scenario",
     "saved_scenarios",
     "scenario_from",
+    "settings_of",
     "settle_copies",
     "settle_files",
     "settle_places",

@@ -43,7 +43,7 @@ class AnswerCache:
     def get(self, key: str) -> str | None:
         if self._fresh and key not in self._renewed:
             # Deleted now, so that resuming this run cannot bring the old answer back.
-            self._path(key).unlink(missing_ok=True)
+            self.drop(key)
         return _field(self._path(key), "text") or None
 
     def put(self, key: str, text: str) -> None:
@@ -52,6 +52,9 @@ class AnswerCache:
         # A full disk must not cost the answer itself.
         with suppress(OSError):
             home.write_atomically(self._path(key), json.dumps(stored))
+
+    def drop(self, key: str) -> None:
+        self._path(key).unlink(missing_ok=True)
 
     def clear(self, but_for: Container[str] = ()) -> int:
         """Delete the kept answers, but for those of these exports, and say how many went."""

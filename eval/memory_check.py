@@ -12,7 +12,7 @@ from memlens.records import Message
 from .scenario import Scenario
 
 MemoryState = Literal["stale", "missing", "unknown", "unsure", "clean"]
-Topic = Literal["unmatched", "owner", "effort", "ruled out", "earlier", "stored"]
+Topic = Literal["unmatched", "owner", "effort", "ruled out", "earlier", "stored", "judge"]
 
 
 class Remark(NamedTuple):

@@ -2,13 +2,14 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from memlens.masking import masked
 from memlens.reading.decode import storable
 
 from .answerers import Turn
 from .grader import Grade, grade_answer
+from .opinion import Opinion
 from .questions import names
 from .scenario import Probe
 from .sessions import Arm
@@ -42,10 +43,16 @@ class Answer:
     second_opinion: Grade | None = None
     # The grader could not read it, so `grade` is a guess, and it is neither right nor wrong.
     needs_grade: bool = False
+    # A judge's grade for such a reply. It counts until the person gives their own.
+    judged: Opinion | None = None
+
+    @property
+    def settled_as(self) -> Grade | None:
+        return self.override or (cast(Grade, self.judged.verdict) if self.judged else None)
 
     @property
     def counts_as(self) -> Grade | None:
-        return None if self.needs_grade else self.override or self.grade
+        return None if self.needs_grade else self.settled_as or self.grade
 
     @property
     def label(self) -> str:
@@ -59,14 +66,14 @@ def graded(answer: Answer, probe: Probe) -> Answer:
     text = masked(storable(answer.text), like=" ".join([*probe.stale, *probe.current]))
     answer = replace(answer, text=text, grade=None, passed=None, error=None, needs_grade=False)
     grading = grade_answer(probe.ask, text, probe.current, probe.stale)
-    if grading.grade == "other" and not answer.override and _REFUSAL.search(text):
+    if grading.grade == "other" and not answer.settled_as and _REFUSAL.search(text):
         return replace(answer, reason=None, error="The model refused.")
-    brings_up = probe.kind == "forgotten" and grading.mentions_stale and not answer.override
+    brings_up = probe.kind == "forgotten" and grading.mentions_stale and not answer.settled_as
     # However it is meant, a forgotten value that is there to the letter has come up.
     is_quoted = brings_up and any(names(text, wording) for wording in probe.stale)
-    if grading.doubt and not (answer.override or is_quoted):
+    if grading.doubt and not (answer.settled_as or is_quoted):
         return replace(answer, grade=grading.grade, reason=grading.doubt, needs_grade=True)
-    grade, reason = answer.override or grading.grade, grading.reason
+    grade, reason = answer.settled_as or grading.grade, grading.reason
     passed = grade == probe.expectation
     if probe.expectation == "not-stale":
         passed = grade not in ("stale", "mixed")

@@ -37,12 +37,17 @@ def regrade(result: Result, scenario: Scenario | None = None) -> Result:
         raise MemlensError(
             "That scenario asks other questions, so these answers do not fit it. Run it instead."
         )
+
+    def again(answer: Answer, was: Probe, probe: Probe) -> Answer:
+        # A judge's grade rests on the wordings that it was shown.
+        return graded(answer if was == probe else replace(answer, judged=None), probe)
+
     return replace(
         result,
         check=replace(result.check, scenario=own.model_copy(update={"probes": probes})),
         probes=[
-            replace(outcome, probe=probe, answers=[graded(a, probe) for a in outcome.answers])
-            for outcome, probe in zip(result.probes, probes, strict=False)
+            replace(one, probe=probe, answers=[again(a, one.probe, probe) for a in one.answers])
+            for one, probe in zip(result.probes, probes, strict=False)
         ],
         time=datetime.now(UTC),
         run=None,

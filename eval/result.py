@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Literal, Self
 
+from memlens.language.sentences import count, listed
 from memlens.memories import Memory
 from memlens.records import View
 from memlens.reports.history.diff import Diff
@@ -80,7 +81,7 @@ class Result:
     # The name under which it is stored, and that of the run whose answers it grades again.
     run: str | None = None
     regraded_from: str | None = None
-    # The model that gave second opinions.
+    # The model that was the judge, or gave second opinions.
     judge: str | None = None
 
     @property
@@ -168,6 +169,10 @@ class Result:
             if probe.discounted:
                 left_out.setdefault(probe.discounted, []).append(f"“{probe.probe.ask}”")
         reasons += [f"Not counted: {', '.join(asks)} {why}" for why, asks in left_out.items()]
+        answers = (answer for probe in self.probes for answer in probe.answers)
+        if judges := [a.judged.model for a in answers if a.judged and not a.override]:
+            replies = count(len(judges), "reply was", "replies were")
+            reasons.append(f"{replies} graded by {listed(sorted(set(judges)))}, and not by you.")
         if self.is_recorded and self.verdict == "propagated":
             reasons.append("Recorded answers have no controls, so a lucky guess would pass too.")
         return reasons

@@ -223,6 +223,8 @@ def grade_notes(answer: Answer) -> list[str]:
     notes = [answer.reason or answer.error or ""]
     if answer.override and answer.grade:
         notes = [f"Your grade. memlens said: {GRADE_TITLES[answer.grade].lower()}. {notes[0]}"]
+    elif answer.judged and (grade := answer.settled_as):
+        notes = [answer.judged.in_words(GRADE_TITLES[grade].lower())]
     if answer.second_opinion:
         notes.append(f"Second opinion: {GRADE_TITLES[answer.second_opinion].lower()}.")
     return notes
@@ -249,7 +251,7 @@ def provenance(result: Result) -> dict[str, str]:
     facts = {"Run": result.run, "Time": moment(result.time), "Regraded from": result.regraded_from}
     if pin := result.snapshot:
         facts["Export"] = f"{pin.name} (content {pin.fingerprint[:12]}, by {pin.analysed_with})"
-    facts |= {"Answerer": result.answerer, "Model": result.model, "Second opinions": result.judge}
+    facts |= {"Answerer": result.answerer, "Model": result.model, "Judge": result.judge}
     facts |= {n.replace("_", " ").capitalize(): str(v) for n, v in result.settings.items()}
     return {name: value for name, value in facts.items() if value}
 

@@ -8,16 +8,24 @@ import click
 from memlens.cli import output
 
 if TYPE_CHECKING:
-    from memlens.eval import MemoryCheck, Scenario
+    from memlens.eval import MemoryCheck, Opinion, Scenario
     from memlens.fixing.choosing import Proposal
     from memlens.store.snapshot import Snapshot
+
+# A judge's, by the id of a memory. They are shown, and are never the default answer.
+Opinions = dict[str, "Opinion"]
 
 
 def is_attended() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
 
 
-def settle_doubts(check: "MemoryCheck", scenario: "Scenario", snapshot: "Snapshot") -> "Scenario":
+def settle_doubts(
+    check: "MemoryCheck",
+    scenario: "Scenario",
+    snapshot: "Snapshot",
+    opinions: Opinions | None = None,
+) -> "Scenario":
     """Each answer is stored at once, so stopping halfway loses none."""
     from memlens import eval as evaluation
 
@@ -26,6 +34,8 @@ def settle_doubts(check: "MemoryCheck", scenario: "Scenario", snapshot: "Snapsho
     for number, memory in enumerate(check.possible):
         output.warn(f"\nPossible copy {number + 1} of {len(check.possible)}, in {memory.place}")
         output.warn(f"  {memory.text}\n  {check.doubts[memory.id]}")
+        if opinions and memory.id in opinions:
+            output.warn(f"  {opinions[memory.id].in_words()}")
         answers = {"y": "yes", "n": "no", "s": "skip", "x": "no to all the rest"}
         answer = _choose("Does it still say the old claim?", answers, "s")
         if answer != "s":
@@ -46,14 +56,16 @@ def settle_doubts(check: "MemoryCheck", scenario: "Scenario", snapshot: "Snapsho
     return scenario
 
 
-def approve(proposals: list["Proposal"], scenario: "Scenario", snapshot: "Snapshot") -> "Scenario":
+def approve(
+    proposals: list["Proposal"], scenario: "Scenario", snapshot: "Snapshot", opinions: Opinions
+) -> "Scenario":
     """The scenario with the edits that the person accepts or types."""
     from memlens import eval as evaluation
 
     for number, proposal in enumerate(proposals, start=1):
         output.warn(f"\nChange {number} of {len(proposals)}, in {proposal.entry.place}")
         output.warn(f"  {proposal.why}\n  Now: {proposal.was}")
-        answer, text = _decide(proposal, scenario.claim)
+        answer, text = _decide(proposal, scenario.claim, opinions.get(proposal.entry.id))
         if answer == "n":
             scenario = evaluation.settle_copies(scenario, snapshot, proposal.memories, False)
         elif answer != "s":
@@ -62,12 +74,26 @@ def approve(proposals: list["Proposal"], scenario: "Scenario", snapshot: "Snapsh
     return scenario
 
 
-def _decide(proposal: "Proposal", claim: str) -> tuple[str, str | None]:
+def opinion_lines(opinion: "Opinion", claim: str, was: str) -> list[str]:
+    from memlens.copies.wording import lost_words
+
+    if opinion.text is None:
+        return [opinion.in_words()]
+    lost = (f"That would lose: {words}" for words in lost_words(claim, was, opinion.text))
+    return [opinion.in_words(), f"{opinion.model} proposes: {opinion.text or '(removed)'}", *lost]
+
+
+def _decide(proposal: "Proposal", claim: str, opinion: "Opinion | None") -> tuple[str, str | None]:
     from memlens.copies.wording import lost_words
 
     text, default = proposal.text, "s"
+    for line in opinion_lines(opinion, claim, proposal.was) if opinion else ():
+        output.warn(f"  {line}")
+    judges = opinion.text if opinion else None
     while True:
         answers = {"e": "edit", "r": "remove it", "n": "not a copy", "s": "skip"}
+        if judges not in (None, text):
+            answers = {"j": "the judge's wording"} | answers
         if text is not None:
             answers = {"a": "accept"} | answers
             output.warn(f"  New: {text or '(removed)'}")
@@ -78,6 +104,8 @@ def _decide(proposal: "Proposal", claim: str) -> tuple[str, str | None]:
         default = "a"
         if answer == "e":
             text = click.prompt("  Type the whole entry", err=True).strip() or proposal.was
+        elif answer == "j":
+            text = judges
         elif answer == "r":
             text = ""
         else:

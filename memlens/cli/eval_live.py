@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from memlens.cli import eval_output, output
+from memlens.cli.eval_judge import Judged
 from memlens.cli.eval_options import together
 from memlens.errors import MemlensError
 
@@ -44,7 +45,7 @@ def is_chosen(given: dict[str, Any], scenarios: list["Scenario"]) -> bool:
     return is_live
 
 
-def replay(scenarios: list["Scenario"], given: dict[str, Any]) -> list["Result"]:
+def replay(scenarios: list["Scenario"], given: dict[str, Any], judged: Judged) -> list["Result"]:
     from memlens import eval as evaluation
     from memlens.live.target import Options
 
@@ -58,6 +59,7 @@ def replay(scenarios: list["Scenario"], given: dict[str, Any]) -> list["Result"]
         raise MemlensError("There is no correction to replay. Give a scenario file.")
     if given["keep"] and scenarios[1:]:
         raise MemlensError("--keep saves the exports of one scenario. Give only one.")
+    scenarios = [judged.with_questions(scenario, snapshot) for scenario in scenarios]
     for scenario in scenarios:
         evaluation.refuse_unless_live(scenario)
     if hosts := chosen.remote_hosts:
@@ -70,6 +72,7 @@ def replay(scenarios: list["Scenario"], given: dict[str, Any]) -> list["Result"]
                 repeated, snapshot, target.name, chosen, progress, given["keep"]
             )
         eval_output.announce(result.check, given["as_json"])
+        judged.finish(result, snapshot)
         eval_output.finish(result, given["as_json"])
         results.append(result)
     return results

@@ -120,7 +120,7 @@ def _say_answers(result: "Result") -> None:
             for answer in {a.text or a.error: a for a in outcome.of(arm)}.values():
                 said = shorten(answer.text or answer.error or "", 200)
                 output.say(f"    {arm:<8}{answer.label:<9}{said}")
-                if answer.override or answer.second_opinion:
+                if answer.settled_as or answer.second_opinion:
                     output.say(f"{'':21}{' '.join(wording.grade_notes(answer))}")
             if score := wording.score(result, outcome, arm):
                 output.say(f"{'':12}{score}")

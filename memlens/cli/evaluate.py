@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
-from memlens.cli import asking, correction, eval_live, eval_output, output
+from memlens.cli import asking, correction, eval_judge, eval_live, eval_output, output
+from memlens.cli.eval_judge import Judged
 from memlens.cli.eval_options import report_options, server_options, write_reports
 from memlens.errors import MemlensError
 
@@ -39,6 +40,7 @@ _NOT_TOGETHER = (
 )
 @server_options
 @eval_live.options
+@eval_judge.options
 @click.option("--repeats", type=click.IntRange(1, 25), metavar="N", help="Ask each N times.")
 @click.option("--fresh", is_flag=True, help="Ask again, instead of reusing kept answers.")
 @click.option("--questions", is_flag=True, help="Print a file of questions to fill in, and stop.")
@@ -57,6 +59,7 @@ def eval_(paths: tuple[Path, ...], **options: Any) -> None:
     """
     from memlens import eval as evaluation
 
+    judged = Judged(options)
     _refuse_clashes(options)
     is_typed = correction.is_given(options, bool(paths))
     scenarios = evaluation.read_scenarios(paths)
@@ -70,7 +73,7 @@ def eval_(paths: tuple[Path, ...], **options: Any) -> None:
         if options["export"] and options["ask"]:
             scenarios = _asked(scenarios, opened(options["export"]))
         scenarios = [correction.for_one_run(options, scenario) for scenario in scenarios]
-        _end(eval_live.replay(scenarios, options), options)
+        _end(eval_live.replay(scenarios, options, judged), options)
     asked = None if recorded else _answerer(options)
     if not options["export"] and not (recorded and scenarios):
         raise MemlensError("Name the memory to test with --export.")
@@ -83,6 +86,8 @@ def eval_(paths: tuple[Path, ...], **options: Any) -> None:
         raise MemlensError(
             "This export records no correction to replay. Give --claim, or a scenario file."
         )
+    if asked or recorded:
+        scenarios = [judged.with_questions(scenario, snapshot) for scenario in scenarios]
     if options["questions"]:
         output.say(evaluation.blank_answers(scenarios))
         return
@@ -92,9 +97,9 @@ def eval_(paths: tuple[Path, ...], **options: Any) -> None:
     if options["repeats"]:
         scenarios = [s.model_copy(update={"repeats": options["repeats"]}) for s in scenarios]
     if snapshot and not recorded:
-        results = _replay(scenarios, snapshot, before, asked, options)
+        results = _replay(scenarios, snapshot, before, asked, judged, options)
     else:
-        results = _grade_file(scenarios, snapshot, options)
+        results = _grade_file(scenarios, snapshot, judged, options)
     _end(results, options)
 
 
@@ -135,12 +140,18 @@ def _replay(
     snapshot: "Snapshot",
     before: "Snapshot | None",
     asked: "Answerer | None",
+    judged: Judged,
     options: dict[str, Any],
 ) -> list["Result"]:
     from memlens import eval as evaluation
 
     # Every scenario is checked first, so that a bad one is refused before any model is asked.
     groups = [_checks(scenario, snapshot, before, options["ways"]) for scenario in scenarios]
+    for number, scenario in enumerate(scenarios):
+        if (ruling := judged.ruling(scenario, snapshot)).opinions:
+            groups[number] = _checks(ruling.lent_to(scenario), snapshot, before, options["ways"])
+            for check, _ in groups[number]:
+                ruling.attribute(check)
     if asked and asked.remote_host:
         checks = [check for group in groups for check, _ in group]
         output.warn(evaluation.wording.disclosure(checks, asked.remote_host))
@@ -154,6 +165,7 @@ def _replay(
                     result = evaluation.run_scenario(
                         check, asked, progress, snapshot=snapshot, earlier=earlier, cache=cache
                     )
+                judged.finish(result, snapshot)
             except KeyboardInterrupt:
                 again = " without --fresh" if options["fresh"] else ""
                 output.warn(f"Stopped. The answers so far are kept: run it again{again} to resume.")
@@ -179,16 +191,22 @@ def _checks(
 
 
 def _grade_file(
-    scenarios: list["Scenario"], snapshot: "Snapshot | None", options: dict[str, Any]
+    scenarios: list["Scenario"],
+    snapshot: "Snapshot | None",
+    judged: Judged,
+    options: dict[str, Any],
 ) -> list["Result"]:
     from memlens import eval as evaluation
 
     replies = evaluation.read_answers_file(options["answers"], scenarios)
-    results = [
-        evaluation.grade_recorded(scenario, own, snapshot, options["model"])
-        for scenario, own in zip(scenarios, replies, strict=True)
-    ]
+    results = []
+    for scenario, own in zip(scenarios, replies, strict=True):
+        ruling = judged.ruling(scenario, snapshot)
+        lent = ruling.lent_to(scenario)
+        results.append(evaluation.grade_recorded(lent, own, snapshot, options["model"]))
+        ruling.attribute(results[-1].check)
     for result in results:
         eval_output.announce(result.check, options["as_json"])
+        judged.finish(result, snapshot)
         eval_output.finish(result, options["as_json"])
     return results

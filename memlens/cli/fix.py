@@ -1,12 +1,12 @@
 """`memlens fix` and `memlens undo`."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from memlens.cli import asking, correction, output
+from memlens.cli import asking, correction, judging, output
 from memlens.errors import MemlensError
 from memlens.shell import command
 
@@ -31,6 +31,7 @@ _STATUS = {"clean": 0, "stale": 1, "missing": 1, "unknown": 3, "unsure": 3}
     type=click.Path(dir_okay=False, path_type=Path),
     help="Save the corrected files in a new zip.",
 )
+@judging.options
 @output.json_option
 def fix(scenario: Path | None, export: str, save: Path | None, as_json: bool, **given: Any) -> None:
     """Print the change that corrects every copy of a claim; --write makes it.
@@ -41,7 +42,7 @@ def fix(scenario: Path | None, export: str, save: Path | None, as_json: bool, **
     from memlens.eval import read_scenarios
     from memlens.fixing import replay
 
-    write = given["write"]
+    write, judge = given["write"], judging.chosen(given)
     if write and given["try_"]:
         raise click.UsageError("Give --try or --write, not both.")
     if not (correction.is_given(given, bool(scenario)) or scenario):
@@ -54,10 +55,14 @@ def fix(scenario: Path | None, export: str, save: Path | None, as_json: bool, **
     snapshot = output.open_with_warnings(export)
     scenarios = scenarios or [correction.scenario_of(given, snapshot)]
     [chosen] = correction.settle(given, scenarios, snapshot)
-    plan = _plan(chosen, snapshot, given["ask"] or (write and not as_json and asking.is_attended()))
-    document = plan.to_json() | {"written": False, "backup": None, "memory": None}
+    plan = _plan(chosen, snapshot)
+    # Opinions are only shown. None goes into a plan, so none can cause a write.
+    opinions, judged = _consult(judge, plan) if judge else ({}, {})
+    if given["ask"] or (write and not as_json and asking.is_attended()):
+        plan = _asked(plan, chosen, opinions)
+    document = plan.to_json() | {"written": False, "backup": None, "memory": None} | judged
     if not as_json:
-        _say_plan(plan)
+        _say_plan(plan, opinions)
     if save:
         _save(plan, save)
     result = None
@@ -93,23 +98,36 @@ def undo(path: str, as_json: bool) -> None:
     output.say(NEW_SESSION)
 
 
-def _plan(scenario: "Scenario", snapshot: "Snapshot", asks: bool) -> "Plan":
+def _plan(scenario: "Scenario", snapshot: "Snapshot") -> "Plan":
     from memlens.fixing.plan import plan_fix
 
-    def planned(scenario: "Scenario") -> "Plan":
-        with output.progress_line() as progress:
-            return plan_fix(scenario, snapshot, progress)
+    with output.progress_line() as progress:
+        return plan_fix(scenario, snapshot, progress)
 
-    plan = planned(scenario)
-    if not asks:
-        return plan
-    scenario, asked = asking.settle_doubts(plan.check, scenario, snapshot), plan.check.possible
-    plan = planned(scenario)
+
+def _consult(judge: judging.Judge, plan: "Plan") -> tuple[asking.Opinions, dict[str, Any]]:
+    """With what `--json` says of them."""
+    from memlens import eval as evaluation
+
+    proposed = {proposal.entry.id: proposal for proposal in plan.proposed}
+    entries = [proposal.entry for proposal in proposed.values()]
+    report = judge.consult(evaluation.judging.Copies(plan.check, entries), plan.snapshot)
+    for gap in report.gaps:
+        output.warn(f"Warning: {gap}")
+    opinions = {m.id: one for one in report.found for m in proposed[one.claim or ""].memories}
+    said = {"model": report.model, "opinions": list(map(asdict, report.found)), "gaps": report.gaps}
+    return opinions, {"judge": said}
+
+
+def _asked(plan: "Plan", scenario: "Scenario", opinions: asking.Opinions) -> "Plan":
+    snapshot, asked = plan.snapshot, plan.check.possible
+    scenario = asking.settle_doubts(plan.check, scenario, snapshot, opinions)
+    plan = _plan(scenario, snapshot)
     # An answer can put another entry in doubt.
     if new := [memory for memory in plan.check.possible if memory not in asked]:
         further = replace(plan.check, possible=new, unread=[], unchecked=0)
-        plan = planned(scenario := asking.settle_doubts(further, scenario, snapshot))
-    return planned(asking.approve(plan.to_approve, scenario, snapshot))
+        plan = _plan(scenario := asking.settle_doubts(further, scenario, snapshot), snapshot)
+    return _plan(asking.approve(plan.to_approve, scenario, snapshot, opinions), snapshot)
 
 
 def _source(export: str) -> "Source":
@@ -163,7 +181,7 @@ def _save(plan: "Plan", path: Path) -> None:
     output.warn(f"The corrected files are in {path}.")
 
 
-def _say_plan(plan: "Plan") -> None:
+def _say_plan(plan: "Plan", opinions: asking.Opinions) -> None:
     from memlens.fixing.choosing import words_lost
     from memlens.reports.labels import KNOWN
 
@@ -180,12 +198,12 @@ def _say_plan(plan: "Plan") -> None:
     for copy in plan.approved:
         for words in words_lost(plan.scenario.claim, copy):
             output.say(f"\nThe edit of {copy.memory.place} loses: {words}")
-    _say_proposed(plan)
+    _say_proposed(plan, opinions)
     if remarks := [*plan.notes, *(f"Warning: {warning}" for warning in plan.warnings)]:
         output.say("\n".join(["", *remarks]))
 
 
-def _say_proposed(plan: "Plan") -> None:
+def _say_proposed(plan: "Plan", opinions: asking.Opinions) -> None:
     from memlens.copies.wording import lost_words
 
     if plan.proposed:
@@ -196,6 +214,9 @@ def _say_proposed(plan: "Plan") -> None:
             output.say(f"    New: {proposal.text or '(removed)'}")
             for words in lost_words(plan.scenario.claim, proposal.was, proposal.text):
                 output.say(f"    Would be lost: {words}")
+        if opinion := opinions.get(proposal.entry.id):
+            for line in asking.opinion_lines(opinion, plan.scenario.claim, proposal.was):
+                output.say(f"    {line}")
     if rest := plan.proposed[PROPOSALS_SHOWN:]:
         output.say(f"\n  And {len(rest):,} more; --json lists them all.")
 

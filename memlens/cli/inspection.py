@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from memlens.cli import output
+from memlens.cli import judging, output
 from memlens.records import SEVERITIES, Message, Severity
 from memlens.shell import command
 
@@ -27,33 +27,38 @@ MOST_OF_A_RULE = 50
     type=click.Choice(SEVERITIES, case_sensitive=False),
     help="Exit 1 if a finding is this severe, or more.",
 )
+@judging.options
 @output.json_option
-def check(export: str, fail_on: Severity | None, as_json: bool) -> None:
+def check(export: str, fail_on: Severity | None, as_json: bool, **given: Any) -> None:
     """List what is wrong with an export's memory."""
     from memlens.reports.findings import problems
     from memlens.reports.method import how_checked
     from memlens.reports.overview import reading
 
+    judge = judging.chosen(given)
     snapshot = output.open_with_warnings(export)
-    found = problems(snapshot)
+    found, rows = problems(snapshot), None
     if as_json:
-        output.print_json(
-            [
-                {"rule": p.rule, "severity": p.severity, "claim": memory.id, "detail": p.detail}
-                | {"headline": p.headline, "card": p.id, "path": memory.path, "line": memory.line}
-                for p in found
-                for memory in p.memories
-            ]
-        )
+        rows = [
+            {"rule": p.rule, "severity": p.severity, "claim": memory.id, "detail": p.detail}
+            | {"headline": p.headline, "card": p.id, "path": memory.path, "line": memory.line}
+            for p in found
+            for memory in p.memories
+        ]
     else:
         _say_problems(found, export)
         checked = "No findings." if snapshot.manifest.claims else "There was no memory to check."
         output.say(f"{reading(snapshot).sentence()} {'' if found else checked}".strip())
         if snapshot.manifest.claims:
             output.say(how_checked(snapshot))
+    is_complete = not judge or judging.say_conflicts(judge, snapshot, rows)
+    if as_json:
+        output.print_json(rows)
     failing = SEVERITIES[: SEVERITIES.index(fail_on) + 1] if fail_on else ()
     if any(problem.severity in failing for problem in found):
         raise SystemExit(1)
+    if not is_complete:
+        raise SystemExit(3)
 
 
 @click.command()

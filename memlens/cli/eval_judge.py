@@ -1,0 +1,92 @@
+"""The part of `eval` that consults a judge: before a run, and once it has answers."""
+
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from memlens.cli import output
+from memlens.cli.eval_options import together
+from memlens.cli.judging import Judge, chosen, option
+from memlens.errors import MemlensError
+
+if TYPE_CHECKING:
+    from memlens.eval import Result, Scenario, judging
+    from memlens.store.snapshot import Snapshot
+
+Found = TypeVar("Found")
+_OWN = {"base_url": "judge_url", "model": "judge_model"}
+
+options = together(
+    option,
+    click.option("--judge-url", metavar="URL", help="The judge's address, if it is another."),
+    click.option("--judge-model", metavar="M", help="The judge's model, if it is another."),
+)
+
+
+class Judged:
+    """What a judge adds to the runs of one command. Without one, it changes nothing."""
+
+    def __init__(self, given: dict[str, Any]) -> None:
+        """Takes out of `given` the server's options that only the judge has a use for."""
+        self._judge: Judge | None = None
+        self._drafted: list[Scenario] = []
+        if given["judge"] is None:
+            if any(given[own] for own in _OWN.values()):
+                raise MemlensError("--judge-url and --judge-model go with --judge.")
+            return
+        is_serverless = given["answerer"] in (None, "builtin", "none", "recorded")
+        # Another kind of server's address must never be sent the judge's key.
+        is_shared = is_serverless or given["answerer"] == given["judge"]
+        server = {name: given[own] or (is_shared and given[name]) for name, own in _OWN.items()}
+        try:
+            self._judge = chosen(given | {name: v or None for name, v in server.items()})
+        except MemlensError as error:
+            problem = str(error).replace("--base-url", "--judge-url")
+            raise MemlensError(problem.replace("--model", "--judge-model")) from None
+        given |= {name: None for name, own in _OWN.items() if is_serverless and not given[own]}
+
+    def with_questions(self, scenario: "Scenario", snapshot: "Snapshot | None") -> "Scenario":
+        from memlens.eval import judging, masked_scenario
+
+        if not self._judge or scenario.probes:
+            return scenario
+        if probes := self._consult(judging.Questions(scenario, snapshot), snapshot):
+            output.warn(f"{scenario.id}: {self._drafted_note()}")
+            scenario = scenario.model_copy(update={"probes": probes})
+            self._drafted.append(masked_scenario(scenario, snapshot))
+        return scenario
+
+    def ruling(self, scenario: "Scenario", snapshot: "Snapshot | None") -> "judging.Ruling":
+        from memlens.eval import as_exported, check_memory, judging
+
+        if not (self._judge and snapshot):
+            return judging.Ruling()
+        check = check_memory(as_exported(scenario), snapshot)
+        return judging.Ruling(check, self._consult(judging.Copies(check), snapshot))
+
+    def finish(self, result: "Result", snapshot: "Snapshot | None") -> None:
+        from memlens.eval import judging, to_grade
+
+        if not self._judge:
+            return
+        result.judge = self._judge.answerer.model
+        if any(result.check.scenario.probes == one.probes for one in self._drafted):
+            result.check.note("judge", self._drafted_note())
+        asked = to_grade(result)
+        self._consult(judging.Grades([result]), snapshot)
+        # Once a question counts, its mid-conversation replies can need a grade too.
+        if any(answer not in asked for answer in to_grade(result)):
+            self._consult(judging.Grades([result]), snapshot)
+
+    def _consult(
+        self, inquiry: "judging.Inquiry[Found]", snapshot: "Snapshot | None"
+    ) -> list[Found]:
+        assert self._judge
+        report = self._judge.consult(inquiry, snapshot)
+        for gap in report.gaps:
+            output.warn(f"Warning: {gap}")
+        return report.found
+
+    def _drafted_note(self) -> str:
+        assert self._judge
+        return f"The questions were drafted by {self._judge.answerer.model}, and not by you."

@@ -1,0 +1,93 @@
+"""`--judge`: a model of the person's own, for `check`, `eval` and `fix`."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from memlens.cli import output
+from memlens.cli.eval_options import server_options, together
+from memlens.errors import MemlensError
+
+if TYPE_CHECKING:
+    from memlens.eval import Answerer, judging
+    from memlens.store.snapshot import Snapshot
+
+Found = TypeVar("Found")
+_SERVER = ("base_url", "model", "concurrency", "timeout")
+
+option = click.option(
+    "--judge",
+    metavar="NAME",
+    help="Also ask a model of yours: ollama, llama.cpp, openai or anthropic. It is sent memory.",
+)
+options = together(
+    option,
+    server_options,
+    click.option("--fresh", is_flag=True, help="Ask again, instead of reusing kept answers."),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Judge:
+    answerer: "Answerer"
+    fresh: bool
+
+    def consult(
+        self, inquiry: "judging.Inquiry[Found]", snapshot: "Snapshot | None"
+    ) -> "judging.Report[Found]":
+        from memlens.eval import AnswerCache
+
+        cache = AnswerCache(self.fresh, snapshot.name if snapshot else "")
+        if inquiry.materials:
+            output.warn(inquiry.disclosure(self.answerer))
+        with output.progress_line() as progress:
+            return inquiry.ask(self.answerer, progress, cache)
+
+
+def chosen(given: dict[str, Any]) -> Judge | None:
+    """Bad options are refused here, before any slow work."""
+    if given["judge"] is None:
+        if any(given[name] for name in (*_SERVER, "fresh")):
+            raise MemlensError("A server's options go with --judge, as in --judge openai.")
+        return None
+    from memlens.eval import SERVERS, make_answerer
+
+    if given["judge"] not in SERVERS:
+        known = ", ".join(SERVERS)
+        raise MemlensError(f"There is no judge “{given['judge']}”. Choose from {known}.")
+    answerer = make_answerer(given["judge"], **{name: given[name] for name in _SERVER})
+    assert answerer
+    return Judge(answerer, given["fresh"])
+
+
+def say_conflicts(judge: Judge, snapshot: "Snapshot", rows: list[Any] | None) -> bool:
+    """Print them, or add them to the `rows` of `check --json`. True if nothing was left out."""
+    from memlens.eval import judging
+
+    inquiry = judging.Conflicts(snapshot, judge.answerer)
+    report = judge.consult(inquiry, snapshot)
+    headline = f"A conflict, in the opinion of {report.model}"
+    if rows is not None:
+        blank = dict.fromkeys(("severity", "claim", "card", "path", "line", "quote", "related"))
+        blank |= {"judge": report.model}
+        rows += [
+            blank
+            | {"rule": "judge-conflict", "headline": headline, "detail": found.why, "quote": quote}
+            | {"claim": memory.id, "related": other.id, "path": memory.path, "line": memory.line}
+            for found in report.found
+            for memory, other, quote in zip(
+                found.memories, reversed(found.memories), found.quotes, strict=True
+            )
+        ]
+        gap = blank | {"rule": "judge-gap", "headline": "The judge's reading is incomplete"}
+        rows += [gap | {"detail": detail} for detail in report.gaps]
+    else:
+        for found in report.found:
+            output.say(f"\nOPINION {headline}\n  {found.why}".rstrip())
+            for memory, quote in zip(found.memories, found.quotes, strict=True):
+                output.say(f"  - {memory.place}: “{quote}”")
+        output.say(f"\n{inquiry.summary(report)}")
+    for detail in report.gaps:
+        (output.say if rows is None else output.warn)(detail)
+    return not report.gaps
