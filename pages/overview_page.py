@@ -15,6 +15,7 @@ from memlens.reports.trail import trail
 from memlens.ui import bars, links, markup
 from memlens.ui.empty import export_for
 from memlens.ui.judgement import method_note
+from memlens.ui.judging.choice import wants_judge
 from memlens.ui.markup import box, show
 from memlens.ui.memory_panel import source_summary
 from memlens.ui.paste_box import optional_paste, paste_box
@@ -80,6 +81,15 @@ def things_to_fix() -> None:
         other_problems(rest)
 
 
+def judge() -> None:
+    if wants_judge("read memory for conflicts"):
+        # The first page opens sooner without the code that asks models.
+        from memlens.ui.judging.conflicts import judged_conflicts
+
+        with st.container(border=True):
+            judged_conflicts(snapshot)
+
+
 def beliefs() -> None:
     st.header("What it believes about you")
     believed = overview.beliefs(snapshot)[:BELIEFS_SHOWN]
@@ -137,6 +147,7 @@ if held.memories:
         things_to_fix()
     with right:
         beliefs()
+    judge()
     counts()
     if not missing and (products := overview.takes_a_list(snapshot)):
         optional_paste(snapshot, products)

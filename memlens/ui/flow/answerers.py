@@ -1,6 +1,8 @@
 """Choosing a model to answer the questions, and saying what it would be sent."""
 
 import os
+from collections.abc import Callable
+from typing import Any
 
 import streamlit as st
 
@@ -24,34 +26,35 @@ def builtin() -> Answerer | None:
     return evaluation.make_answerer("builtin")
 
 
-def server() -> Answerer | None:
+def _own_field(name: str, blank: object) -> dict[str, Any]:
+    lasts = None if name.endswith(" key") else "session"
+    return {"key": name, "value": blank, "persist_state": lasts}
+
+
+def server(field: Callable[[str, object], dict[str, Any]] = _own_field) -> Answerer | None:
+    """`field` gives a widget its key and first value."""
     kind, address, model, key, wait = st.columns([6, 6, 4, 4, 3])
+    names, options = list(SERVERS), field("server", next(iter(SERVERS)))
+    first = names.index(options.pop("value"))
     name = kind.selectbox(
-        "Where it runs",
-        list(SERVERS),
-        format_func=lambda name: SERVERS[name].title,
-        key="server",
-        persist_state="session",
+        "Where it runs", names, first, format_func=lambda name: SERVERS[name].title, **options
     )
     usual = evaluation.usual_address(name)
     url = address.text_input(
-        "Address",
-        placeholder=usual or "https://…/v1",
-        key=f"{name} address",
-        persist_state="session",
+        "Address", placeholder=usual or "https://…/v1", **field(f"{name} address", "")
     )
-    chosen = model.text_input("Model's name", key=f"{name} model", persist_state="session")
+    chosen = model.text_input("Model's name", **field(f"{name} model", ""))
     variable = SERVERS[name].key_variable
     secret = key.text_input(
         "API key, if needed",
         type="password",
         placeholder=f"From {variable}" if os.environ.get(variable) else None,
         help="It is never stored.",
-        key=f"{name} key",
         autocomplete="off",
+        **field(f"{name} key", ""),
     )
     timeout = wait.number_input(
-        "Timeout (s)", 1, 3_600, None, key="timeout", placeholder="Usual", persist_state="session"
+        "Timeout (s)", 1, 3_600, placeholder="Usual", **field("timeout", None)
     )
     if not (url or usual) or not (chosen or name == "llama.cpp"):
         markup.caption(f"Fill in {'' if url or usual else 'the address and '}the model's name.")

@@ -15,6 +15,7 @@ from memlens.ui.flow.live import live_run
 from memlens.ui.flow.pasting import pasted_run
 from memlens.ui.flow.running import Run
 from memlens.ui.flow.state import REHEARSAL, Flow, Step
+from memlens.ui.judging.correcting import on_answers
 
 BUILTIN, OWN, SERVER = "The built-in model", "My own assistant", "Another model"
 LIVE = "The real software"
@@ -26,7 +27,7 @@ def ask(flow: Flow, now: Now | None, bar: DeltaGenerator) -> None:
     scripted = flow.form.scenario(questions.complete(flow.form))
     scenario = evaluation.as_exported(scripted)
     running.follow(flow)
-    verdict, choices = st.container(), st.container()
+    top, verdict, choices = st.container(), st.container(), st.container()
     with choices.container(horizontal=True, gap="large"):
         who = _who(now)
         memory = _which_memory(flow, now, who)
@@ -56,6 +57,9 @@ def ask(flow: Flow, now: Now | None, bar: DeltaGenerator) -> None:
         "Edit the questions" if who == OWN else title, who != OWN or not scenario.probes
     ):
         questions.question_form(flow.form, snapshot)
+    # Beside the replies that it can grade, if there are any, and otherwise beside the questions.
+    with top if any(map(evaluation.to_grade, results)) else st.container():
+        on_answers(flow, scenario, snapshot, results)
     with verdict:
         if not _verdict(results, judge):
             _not_yet(plans)

@@ -8,6 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 from memlens import eval as evaluation
 from memlens.copies.search import texts_of
 from memlens.errors import MemlensError
+from memlens.eval import Opinion
 from memlens.language.sentences import count, shorten
 from memlens.language.words import keywords
 from memlens.memories import Memory
@@ -15,6 +16,7 @@ from memlens.ui import eval_report, links, markup
 from memlens.ui.flow.checks import Now
 from memlens.ui.flow.entries import whereabouts
 from memlens.ui.flow.state import Flow, Step
+from memlens.ui.judging.correcting import on_entries
 from memlens.ui.markup import box, show
 from memlens.ui.paging import paged
 
@@ -37,10 +39,11 @@ def settle(flow: Flow, now: Now, bar: DeltaGenerator) -> None:
     for title, is_sure in (("Copies", True), ("Does this say the old claim too?", False)):
         if own := [memory for memory in listed if flow.sure[memory.id] == is_sure]:
             show(box("heading", title))
+            opinions = {} if is_sure else _opinions(flow, now)
             rows = st.container(gap=None)
             for memory in paged(own, PAGE, f"{flow.key} {title}"):
                 with rows:
-                    _row(flow, now, memory, memory.id in decided)
+                    _row(flow, now, memory, memory.id in decided, opinion=opinions.get(memory.id))
     _search(flow, now, set(entries))
     eval_report.history(check)
     if decided:
@@ -69,13 +72,38 @@ def _actions(flow: Flow, now: Now, bar: DeltaGenerator) -> None:
         flow.next_button(bar, "Ask in new chats", Step.ASK, main=not check.is_unsettled)
 
 
-def _row(flow: Flow, now: Now, memory: Memory, is_decided: bool, place: str = "copy") -> None:
+def _opinions(flow: Flow, now: Now) -> dict[str | None, Opinion]:
+    # Always there, so that the rows below keep their place.
+    with st.container():
+        opinions = on_entries(flow, now, now.check.possible, "check the possible copies")
+        if judged := [memory for memory in now.check.possible if memory.id in opinions]:
+            copies = [memory for memory in judged if opinions[memory.id].is_copy]
+            others = [memory for memory in judged if memory not in copies]
+
+            def accept() -> None:
+                _decide(flow, now, copies, True)()
+                _decide(flow, now, others, False)()
+
+            label = f"Accept its verdicts as mine: {len(copies):,} yes, {len(others):,} no"
+            st.button(label, key="accept the judge", on_click=accept)
+    return opinions
+
+
+def _row(
+    flow: Flow,
+    now: Now,
+    memory: Memory,
+    is_decided: bool,
+    place: str = "copy",
+    opinion: Opinion | None = None,
+) -> None:
     check, key = now.check, f"{place} {memory.id}"
     is_copy = memory in check.stale or memory in check.confirmed
     is_not = memory in check.dismissed
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key=f"row {key}"):
         words = box("text ruled-out" if is_not else "text", shorten(memory.text, 600))
-        show(words, whereabouts(now.snapshot, memory, check.doubts.get(memory.id, "")))
+        said = [box("turn assistant", "", box("quiet", opinion.in_words()))] if opinion else []
+        show(words, whereabouts(now.snapshot, memory, check.doubts.get(memory.id, "")), *said)
         if is_decided:
             take_back = _decide(flow, now, [memory], None)
             st.button("Take back", key=f"back {key}", type="tertiary", on_click=take_back)

@@ -8,13 +8,14 @@ from streamlit.delta_generator import DeltaGenerator
 from memlens.copies.search import texts_of
 from memlens.copies.wording import lost_words
 from memlens.errors import MemlensError
-from memlens.eval import Edit
+from memlens.eval import Edit, Opinion
 from memlens.fixing.choosing import Proposal
 from memlens.fixing.plan import Plan
 from memlens.ui import markup
 from memlens.ui.flow import checks, entries
 from memlens.ui.flow.checks import Now
 from memlens.ui.flow.state import EntryKey, Flow, Step
+from memlens.ui.judging.correcting import on_entries
 from memlens.ui.markup import badge, box, show
 from memlens.ui.paging import paged
 
@@ -30,10 +31,14 @@ def approve(flow: Flow, now: Now, bar: DeltaGenerator) -> None:
     if proposals:
         left = f"{len(waiting):,} of {len(proposals):,} left" if waiting else "all decided"
         show(box("heading", f"Edits for you to approve: {left}"))
+        with st.container():
+            opinions = on_entries(flow, now, [one.entry for one in waiting], "propose wordings")
         cards = st.container(gap="xsmall", key="proposals")
         for proposal in paged(proposals, PAGE, f"{flow.key} proposals"):
             with cards, st.container(border=True, gap="xsmall", key=f"proposal {proposal.at}"):
                 _proposal(flow, plan, proposal)
+                if proposal in waiting and (opinion := opinions.get(proposal.entry.id)):
+                    _judges_wording(flow, plan, proposal, opinion)
     if plan.copies:
         show(box("heading", "Edits that need no approval"))
         rows = st.container(gap="xsmall")
@@ -93,6 +98,20 @@ def _proposal(flow: Flow, plan: Plan, proposal: Proposal) -> None:
             lost = lost_words(plan.scenario.claim, proposal.was, text)
             show(mark, entries.change(proposal.was, text), entries.loss(lost))
         st.button("Change", key=f"change {name}", on_click=reopen)
+
+
+def _judges_wording(flow: Flow, plan: Plan, proposal: Proposal, opinion: Opinion) -> None:
+    is_same = opinion.text is not None and opinion.text == proposal.text
+    said = [box("quiet", opinion.in_words() + " It suggests the same wording." * is_same)]
+    if (text := None if is_same else opinion.text) is not None:
+        lost = lost_words(plan.scenario.claim, proposal.was, text)
+        said += [entries.change(proposal.was, text), entries.loss(lost)]
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        show(box("turn assistant", "", *said))
+        if text is not None:
+            label = "Accept its wording" if text else "Accept its removal"
+            decided = [{_key(plan, proposal): text}]
+            st.button(label, key=f"judged {proposal.at}", on_click=flow.edits.update, args=decided)
 
 
 def _undecided(flow: Flow, plan: Plan, proposal: Proposal, name: str) -> None:

@@ -1,0 +1,23 @@
+"""The one choice that brings in a judge. It is off until the person turns it on."""
+
+from typing import Any
+
+import streamlit as st
+
+
+def wants_judge(purpose: str) -> bool:
+    return st.toggle(
+        f"Use my own model as a judge, to {purpose}",
+        help="Nothing is sent until you have seen how much, and to whom.",
+        **shared_field("wanted", False),
+    )
+
+
+def shared_field(name: str, blank: object) -> dict[str, Any]:
+    """A widget's options. Its own value is one page's, and the judge is chosen once for all."""
+    kept, key = st.session_state.setdefault("judge's fields", {}), f"judge {name}"
+
+    def changed() -> None:
+        kept[name] = st.session_state[key]
+
+    return {"key": key, "value": kept.get(name, blank), "on_change": changed}

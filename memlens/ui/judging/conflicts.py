@@ -1,0 +1,32 @@
+"""The conflicts that a judge sees in standing memory, kept apart from memlens's own findings."""
+
+import streamlit as st
+
+from memlens.eval import judging
+from memlens.store.snapshot import Snapshot
+from memlens.ui import links, markup
+from memlens.ui.flow.entries import whereabouts
+from memlens.ui.judging.consulting import choose, consult
+from memlens.ui.markup import badge, box, show
+from memlens.ui.paging import paged
+
+PAGE = 8
+
+
+def judged_conflicts(snapshot: Snapshot) -> None:
+    if not (judge := choose()):
+        return
+    inquiry = judging.Conflicts(snapshot, judge)
+    report = consult(judge, inquiry, "Look for conflicts", snapshot.manifest.analysis)
+    show(box("text", inquiry.summary(report)))
+    cards = st.container(gap="xsmall")
+    for conflict in paged(report.found if report else [], PAGE, "judged conflicts"):
+        with cards.container(border=True, gap="xsmall"):
+            label = badge(f"Opinion of {judge.model}", "purple")
+            show(box("badges", "", label, box("heading", conflict.why)))
+            for side, memory, quote in zip(
+                st.columns(2), conflict.memories, conflict.quotes, strict=True
+            ):
+                with side.container(gap="xxsmall"):
+                    show(markup.quotation(memory.text, quote), whereabouts(snapshot, memory))
+                    links.link("eval", "This one is wrong", correct=memory.id)
