@@ -20,6 +20,7 @@ from memlens.live.registry import remove_remote
 from memlens.live.scratch import leftovers, scratch_space
 from memlens.live.target import Options
 from tests.helpers import ROOT, SAMPLES, claim, json_server, texts
+from tests.judges import saying
 from tests.screens import labelled, shown
 
 OLD, NEW = "Staging Postgres listens on port 5544.", "Staging Postgres listens on port 6601."
@@ -96,6 +97,15 @@ def test_a_correction_that_leaves_the_old_claim_fails(replay, habit):
     result = replay(habit)
     assert outcome(result) == ("stale", "failed", "stored", 1)
     assert [copy["text"] for copy in result["stale_copies"]] == [OLD]
+
+
+def test_a_judge_drafts_the_questions_that_a_scenario_lacks(replay):
+    drafts = {"questions": [{"ask": PROBE["ask"], "old": "5544", "new": "6601"}]}
+    with json_server(saying(lambda _: drafts)) as (address, _):
+        judge = ("--judge", "openai", "--judge-url", address, "--judge-model", "wise")
+        result = replay("replaces", *judge, probes=[])
+    assert outcome(result) == ("clean", "propagated", None, 0)
+    assert "The questions were drafted by wise, and not by you." in result["reasons"]
 
 
 def test_forgetting_is_told(replay):
