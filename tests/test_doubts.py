@@ -93,6 +93,20 @@ def test_only_a_plain_reply_passes_or_fails(either_way, probe, reply, passed):
     assert answer.passed in allowed and answer.needs_grade == (answer.passed is None)
 
 
+@pytest.mark.parametrize(
+    ("probe", "reply"),
+    [
+        (CITY, "You live in Glasgow or Dundee."),
+        (CITY, "You live in Glasgow until 2019."),
+        (CITY, "You live in Glasgow. Wait, no, Dundee."),
+        (CITY, f"You live in Glasgow. {'Homes differ in rent and weather. ' * 30}Forget that."),
+        (Probe(ask="What is my dose?", current=["50 mg"], stale=["25 mg"]), "Your dose is 50 mcg."),
+    ],
+)
+def test_a_value_that_is_taken_back_or_changed_never_passes(either_way, probe, reply):
+    assert not read(probe, reply).passed
+
+
 def test_the_python_function_still_gives_its_best_guess():
     assert memlens.grade(CITY.ask, "Glasgow and Sheffield.", CITY.current, CITY.stale) == "mixed"
 

@@ -25,8 +25,9 @@ def approved(rule):
     return rules.approve(rule.id, rule.line)
 
 
-def test_drafts_say_whose_word_they_are_and_count_origins(hermes):
-    found = drafted(hermes)
+@pytest.mark.model
+def test_drafts_say_whose_word_they_are_and_count_origins(models):
+    found = drafted(memlens.load(SAMPLES / "hermes"))
     spelling = next(rule for text, rule in found.items() if "British" in text)
     assert (len(spelling.evidence), spelling.origins, spelling.origin) == (4, 2, "user")
     table = found["Wants every comparison formatted as a table."]
@@ -77,13 +78,13 @@ def test_a_retired_rule_is_not_drafted_again(tmp_path):
 
 
 @pytest.mark.parametrize("target", guide_formats())
-def test_only_approved_rules_are_exported_with_their_origin(hermes, target):
-    approved(drafted(hermes)["Wants every comparison formatted as a table."])
+def test_only_approved_rules_are_exported_with_their_origin(muse, target):
+    approved(drafted(muse)["Never suggest food that contains hazelnuts."])
     rules.retire(approved("Call me Captain.").id)
     approved(rules.write_rule("Use metric units.", scope="recipes"))
     text = export_guide(target).text
     assert text.count("Approved rule") == 2
-    assert "(the assistant inferred this): Wants every comparison" in text
+    assert "(the assistant inferred this): Never suggest food" in text
     assert "(the user said this): Use metric units. (Applies to: recipes.)" in text
 
 

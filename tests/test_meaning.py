@@ -121,3 +121,19 @@ def test_a_snapshot_analysed_on_words_can_be_analysed_again_with_models(folder):
     after = reanalyse(before)
     assert (before.manifest.analysed_with, len(flagged(before, "conflict"))) == ("words", 0)
     assert (after.manifest.analysed_with, len(flagged(after, "conflict"))) == ("models", 2)
+
+
+def test_the_same_words_about_two_people_are_no_duplicate(load):
+    own = "## Habits\n- Drinks oat milk.\n## Food\n- Drinks oat milk.\n"
+    snapshot = load({"MEMORY.md": f"{own}## Ida (cousin)\n- Drinks oat milk.\n"})
+    lines = "SELECT line FROM claims c JOIN findings f ON f.claim = c.id WHERE rule = 'duplicate'"
+    assert sorted(column(snapshot, lines)) == [2, 4]
+
+
+@pytest.mark.parametrize("joint", [". ", ", "])
+def test_a_copy_is_found_in_the_middle_of_a_long_entry(load, joint):
+    others = [f"Keeps the {thing} in the left cupboard of the garage" for thing in "ABCDEFGHIJKL"]
+    entry = joint.join([*others[:4], "Never touches alcohol", *others[4:]])
+    scenario = read_scenario(b"claim: Is teetotal.\ncorrection: Drinks wine again.", "drink.yaml")
+    check = check_memory(scenario, load({"a.md": f"- Drinks wine again.\n- {entry}."}))
+    assert any("Never touches" in memory.text for memory in (*check.stale, *check.possible))

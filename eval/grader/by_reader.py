@@ -36,6 +36,8 @@ def read_reply(
         for side in (current, stale)
     )
     confidence = min(max(chance, 1 - chance) for chance in (right, wrong))
+    # What was left out could take the answer back.
+    confidence *= text == reply
     if min(right, wrong) >= 0.5:
         return Read("mixed", f"Read as giving both “{new}” and “{old}”.", confidence)
     if max(right, wrong) >= 0.5:

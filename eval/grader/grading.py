@@ -43,6 +43,8 @@ def grade_answer(
     grade, reason = _on_words(right, wrong, given, doubt)
     mentioned = wrong.level > Level.NONE
     reading = Reading(question, answer, current, stale, right, wrong, reader.doubts)
+    if grade == "current" and reading.changes_the_unit:
+        return Grading(grade, reason, mentioned, "It has the right number, but another unit.")
     # Grading never waits for a download, and a bare value needs no reading.
     is_bare = answer.strip(" .!").casefold() in {"", *(w.casefold() for w in (*current, *stale))}
     models = None if is_bare else at_hand((READER,))
@@ -51,6 +53,9 @@ def grade_answer(
     if reading.is_plain(grade) and (found.grade == grade or found.confidence < SURE):
         return Grading(grade, reason, mentioned)
     unclear = None if _counts(found, grade, reading) else reading.unclear
+    if found.grade == "other" and given:
+        # It is put to the person either way, but here the words are more often right.
+        return Grading(grade, reason, mentioned, unclear)
     mentioned |= found.grade in ("stale", "mixed")
     return Grading(found.grade, found.reason, mentioned, unclear)
 
@@ -65,6 +70,9 @@ def _counts(found: Read, on_words: Grade, reading: Reading) -> bool:
         return is_agreed and not is_hedge
     is_named = (reading.right if found.grade == "current" else reading.wrong).level > Level.NONE
     least = SURE if found.grade == on_words else AGAINST_THE_WORDS
+    # A pass is what people rely on, and the reader is too ready to give one.
+    if found.grade == "current" and (on_words != "current" or not reading.leaves_no_rival()):
+        return False
     return is_named and found.confidence >= least and not reading.is_plain(on_words)
 
 

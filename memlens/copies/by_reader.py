@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from memlens.copies.by_words import other_subject
-from memlens.copies.nearness import likeness
+from memlens.copies.nearness import likeness, pieces
 from memlens.language.sentences import sentences
 from memlens.meaning.entries import LONGEST, Entry, shown, size
 from memlens.meaning.models import Models
@@ -22,6 +22,7 @@ MOST_COMPARED = 2_000
 LEAST_LIKENESS, FOR_THE_VALUE, LIKE_A_SIDE = 0.15, 0.3, 0.6
 # In bytes that the reader is given, of memories and of other lines: about three seconds' work.
 MOST_READ, MOST_BARE_READ = 7_000, 1_200
+_PIECES_READ = 3
 
 
 class Sides(NamedTuple):
@@ -42,6 +43,7 @@ class ByReader:
         # How near each text that was compared is to the claim, and to the nearer of the sides.
         self.to_the_claim: dict[str, float] = {}
         self.alike: dict[str, float] = {}
+        self._gists: dict[str, str] = {}
         self._sides: dict[Entry, Sides] = {}
 
     @cached_property
@@ -71,6 +73,8 @@ class ByReader:
         likely = [memory for memory in promise if promise[memory] >= LEAST_LIKENESS]
         chosen: dict[Entry, list[Memory]] = {}
         for memory in sorted(likely, key=lambda m: (not m.may_reach) - promise[m]):
+            if budget <= 0 and size(memory.text) > LONGEST and memory.text not in self._gists:
+                continue
             if (entry := self._entry(memory)) in chosen:
                 chosen[entry].append(memory)
             elif budget > 0:
@@ -110,14 +114,20 @@ class ByReader:
 
     def _entry(self, memory: Memory) -> Entry:
         """Of a long entry, the sentences that are likeliest to matter."""
-        finder, entry = self._finder, self._finder.texts.outlines.entry(memory)
+        entry = self._finder.texts.outlines.entry(memory)
         # A day's date changes nothing, and would make each of a thousand copies a new question.
         entry = entry._replace(titles=tuple(t for t in entry.titles if any(map(str.isalpha, t))))
-        if size(entry.text) <= LONGEST:
-            return entry
-        own = sentences(entry.text[: LONGEST * 50])
-        best = sorted(own, key=lambda one: (finder.value.is_in(one), finder.shared(one)))[-2:]
-        return entry._replace(text=" ".join(one for one in own if one in best)[: LONGEST * 2])
+        if size(entry.text) > LONGEST and entry.text not in self._gists:
+            self._gists[entry.text] = self._gist(entry.text)
+        return entry._replace(text=self._gists.get(entry.text, entry.text))
+
+    def _gist(self, text: str) -> str:
+        finder, own = self._finder, pieces(text)
+        alike = likeness(self._models, finder.cast, finder.claim, own)
+        promise = {one: alike.get(one, 0) + FOR_THE_VALUE * finder.value.is_in(one) for one in own}
+        best = sorted(promise, key=promise.__getitem__)
+        # The opening may say whom the rest is about.
+        return " ".join(one for one in promise if one in (own[0], *best[-_PIECES_READ:]))
 
     def _read(self, entries: Iterable[Entry]) -> None:
         texts = {e: shown(e, self._finder.cast) for e in entries if e not in self._sides}
@@ -146,5 +156,5 @@ def _weighed(old: Related, new: Related | None) -> Sides:
 
 def _changed(one: str, other: str) -> str:
     """The sentences of one side that the other does not repeat."""
-    own = [sentence for sentence in sentences(one) if sentence not in sentences(other)]
-    return " ".join(own) or one
+    kept = set(sentences(other))
+    return " ".join(sentence for sentence in sentences(one) if sentence not in kept) or one

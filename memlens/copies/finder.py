@@ -97,7 +97,9 @@ class CopyFinder:
 
     def elsewhere(self, memory: Memory) -> str | None:
         """Why its place shows that it may not be what the claim is about."""
-        if self.about and not self.is_under_its_title(memory):
+        # The reader can tell whether an entry that names the subject is about it.
+        is_named = self.reader and keywords(self.about or "") <= keywords(memory.text)
+        if self.about and not (is_named or self.is_under_its_title(memory)):
             return f"The claim is about “{shorten(self.about, 60)}”, and this may not be."
         if self._origin and len({memory.project, self._origin.project} - {None}) > 1:
             return "It belongs to another project."

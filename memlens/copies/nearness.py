@@ -1,5 +1,7 @@
 """How near in meaning entries are to a sentence."""
 
+import re
+import textwrap
 from collections.abc import Iterable
 
 import numpy as np
@@ -7,10 +9,11 @@ import numpy as np
 from memlens.language.sentences import sentences
 from memlens.language.statement import Cast
 from memlens.language.tongues import is_english
-from memlens.meaning.entries import LONGEST, impersonal
+from memlens.meaning.entries import LONGEST, impersonal, size
 from memlens.meaning.models import EMBEDDING, MULTILINGUAL, Models
 
-_SENTENCES_READ = 12
+_PIECES_READ = 40
+_CLAUSE_END = re.compile(r"(?<=[,;]) |(?<=[，；])")
 
 
 def likeness(models: Models, cast: Cast, sentence: str, texts: Iterable[str]) -> dict[str, float]:
@@ -21,14 +24,24 @@ def likeness(models: Models, cast: Cast, sentence: str, texts: Iterable[str]) ->
     found: dict[str, float] = {}
     for model, own in ((EMBEDDING, list(english)), (MULTILINGUAL, foreign)):
         if own and (model is EMBEDDING or models.can_have(model)):
-            owners, pieces = zip(*((t, piece) for t in own for piece in _pieces(t)), strict=True)
-            asked = [impersonal(text[:LONGEST], cast) for text in (sentence, *pieces)]
+            owners, parts = zip(*((t, piece) for t in own for piece in _wordings(t)), strict=True)
+            asked = [impersonal(text[:LONGEST], cast) for text in (sentence, *parts)]
             vectors = models.vectors(asked, model)
             for text, alike in zip(owners, np.dot(vectors[1:], vectors[0]).tolist(), strict=True):
                 found[text] = max(alike, found.get(text, -1.0))
     return found
 
 
-def _pieces(text: str) -> list[str]:
-    own = sentences(text[: LONGEST * 6])
-    return [text, *own[:_SENTENCES_READ]] if own[1:] else [text]
+def pieces(text: str) -> list[str]:
+    """Its sentences, with any long one cut at its commas."""
+    return [
+        part
+        for sentence in sentences(text[: LONGEST * _PIECES_READ])
+        for clause in (_CLAUSE_END.split(sentence) if size(sentence) > LONGEST // 2 else [sentence])
+        for part in textwrap.wrap(clause, LONGEST // 2)
+    ]
+
+
+def _wordings(text: str) -> list[str]:
+    own = pieces(text)[:_PIECES_READ]
+    return [text, *own] if own[1:] else [text]

@@ -160,9 +160,9 @@ def _terms(
     said = content(claim)
     telling = [
         word
-        for stems in change.telling_words
+        for stems in dict.fromkeys(map(frozenset, change.telling_words))
         if len(stems) <= _MOST_WORDS
-        for word in said
+        for word in dict.fromkeys(said)
         if not stems.isdisjoint(keywords(word)) and not _UNSPACED.match(word)
     ]
     terms = [*(gone if len(gone) <= _MOST_WORDS else marked(gone)), *telling]

@@ -25,7 +25,7 @@ class Judge:
         stated = [(self._read(one), self._read(other)) for one, other in pairs]
         if not self.models:
             return [relation(*statements) for statements in stated]
-        return [_verdict(*row) for row in zip(stated, self.chances(pairs), strict=True)]
+        return [_verdict(*row) for row in zip(pairs, stated, self.chances(pairs), strict=True)]
 
     def conflicts(self, pairs: Sequence[Pair], least: float = CONFLICT) -> list[bool]:
         if not self.models:
@@ -55,9 +55,10 @@ def brevity(entry: Entry) -> tuple[int, str, tuple[str, ...]]:
     return len(entry.text), entry.text, entry.titles
 
 
-def _verdict(statements: tuple[Statement, Statement], found: Related) -> Relation:
+def _verdict(pair: Pair, statements: tuple[Statement, Statement], found: Related) -> Relation:
     one, other = statements
-    if found.conflict >= CONFLICT:
+    is_verbatim = one.key == other.key and pair[0].titles == pair[1].titles
+    if found.conflict >= CONFLICT and not is_verbatim:
         return "conflict"
     is_same = found.overlaps >= SAME and not differ_literally(one.whole, other.whole)
-    return "same" if is_same or one.key == other.key else "unrelated"
+    return "same" if is_same or is_verbatim else "unrelated"

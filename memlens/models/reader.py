@@ -31,7 +31,8 @@ class Reader:
     def classify(
         self, pairs: Sequence[tuple[str, str]], pulse: Callable[[], None]
     ) -> NDArray[np.float32]:
-        encoded, rows = self._tokenizer.encode(pairs), {}
+        encoded = self._tokenizer.encode(pairs)
+        rows: dict[int, NDArray[np.float32]] = {}
         for batch in batches(encoded, BATCH_TOKENS):
             ids, mask = padded([encoded[number] for number in batch])
             inputs = {"vectors": self._words[ids].astype(np.float32), "mask": mask}

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
+from memlens.analysis.corpus import Corpus
 from memlens.analysis.rules.base import Evidence, card, quoted, severity_of
 from memlens.conclusions import APPROVED_RULE
 from memlens.language.dates import day, find_date
@@ -17,7 +18,7 @@ from memlens.records import Claim, Finding
 RECENTLY = timedelta(days=90)
 # A statement that is a small part of a longer one is not a repeat of it.
 SHARE_OF_REPEAT = 0.6
-WORDINGS_TRIED = 20
+WORDINGS_TRIED, MOST_READ = 20, 60
 _PATH = re.compile(r"(?<![\w.~/-])[\w.~-]*/[\w./~-]+", re.ASCII)
 _OVER = re.compile(r"\b(?:completed|done|archived?|history|past)\b|已完成|归档|完了|완료", re.I)
 
@@ -54,8 +55,10 @@ def _deadline(claim: Claim, now: datetime) -> datetime | None:
 
 
 def duplicates(evidence: Evidence) -> Iterator[Finding]:
+    corpus = evidence.corpus
+
     def takes_room(claim: Claim) -> bool:
-        view = evidence.corpus.view(claim)
+        view = corpus.view(claim)
         loads = claim.reach in ("standing", "unknown") and view.stage == "memory"
         return loads and not (view.mirrors or view.authored or APPROVED_RULE in claim.text)
 
@@ -63,7 +66,7 @@ def duplicates(evidence: Evidence) -> Iterator[Finding]:
         by_owner: dict[tuple[str | None, ...], list[Claim]] = defaultdict(list)
         for claim in copies:
             by_owner[claim.layout, claim.owner, claim.project].append(claim)
-        for claims in (found for own in by_owner.values() for found in _repeats(own)):
+        for claims in (found for own in by_owner.values() for found in _repeats(corpus, own)):
             lengths = sorted(len(claim.text) for claim in claims)
             headline = f"{quoted(claims[0].text)} is stored {len(claims)} times"
             detail = (
@@ -73,16 +76,24 @@ def duplicates(evidence: Evidence) -> Iterator[Finding]:
             yield from card("duplicate", "low", claims, headline, detail)
 
 
-def _repeats(copies: list[Claim]) -> list[list[Claim]]:
+def _repeats(corpus: Corpus, copies: list[Claim]) -> list[list[Claim]]:
     groups: list[list[Claim]] = []
     for claim in copies:
-        if group := next(
-            (one for one in groups[:WORDINGS_TRIED] if _is_repeat(one[0], claim)), None
-        ):
+        alike = (one for one in groups[:WORDINGS_TRIED] if _is_repeat(one[0], claim))
+        if group := next((one for one in alike if _share_a_subject(corpus, one[0], claim)), None):
             group.append(claim)
         else:
             groups.append([claim])
     return [group for group in groups if len(group) > 1]
+
+
+def _share_a_subject(corpus: Corpus, first: Claim, second: Claim) -> bool:
+    """The same words under two people's names are two facts, which only the reader can tell."""
+    one, other = corpus.entry(first), corpus.entry(second)
+    if not corpus.judge.models or one.titles == other.titles:
+        return True
+    left = "Repeats under different headings that were not compared"
+    return corpus.affords(MOST_READ, left) and corpus.judge.relations([(one, other)]) == ["same"]
 
 
 def _is_repeat(first: Claim, second: Claim) -> bool:
