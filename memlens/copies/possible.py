@@ -17,15 +17,18 @@ from memlens.memories import Memory
 ALL_BUT_THE_SAME = 0.75
 # Among many entries that are less alike than this, some get a small chance by accident.
 RELATED, IF_UNRELATED = 0.3, 0.4
+ON_THE_TOPIC = 0.5
 # With no more hits than this, even a small number is worth a look wherever it stands.
 FEW = 10
 MOST_OF_ITS_WORDS = 0.6
 _SMALL = re.compile(r"\d{1,3}")
 
+Reasons = dict[Memory, str]
+
 
 class Possible(NamedTuple):
     # Why each is asked about, the likeliest copy first.
-    reasons: dict[Memory, str]
+    reasons: Reasons
     # Entries that no model compared with the claim, though there were few enough to.
     uncompared: list[Memory]
     # How many more were searched for the value alone.
@@ -42,9 +45,10 @@ def possible_copies(finder: CopyFinder, entries: list[Memory]) -> Possible:
         for entry in open_
         if entry in shortlisted and finder.seems_old(entry)
     }
-    holding = _holding(finder, open_)
+    holding, commonplace = _holding(finder, open_)
     if finder.reader:
-        return _by_the_reader(finder, finder.reader, open_, holding | doubted)
+        return _by_the_reader(finder, finder.reader, open_, holding | doubted, commonplace)
+    holding |= commonplace
     sharing = _sharing_words(finder, (entry for entry in open_ if entry in shortlisted))
     reasons = {m: "It has most of the claim's words." for m in sharing if not finder.holds_new(m)}
     reasons |= holding | doubted
@@ -56,11 +60,14 @@ def possible_copies(finder: CopyFinder, entries: list[Memory]) -> Possible:
 
 
 def _by_the_reader(
-    finder: CopyFinder, reader: ByReader, entries: list[Memory], literal: dict[Memory, str]
+    finder: CopyFinder, reader: ByReader, entries: list[Memory], literal: Reasons, faint: Reasons
 ) -> Possible:
-    """`literal` are asked about whatever the reader makes of them."""
+    """`literal` are asked about whatever the reader makes of them, and `faint` if on the topic."""
     bare = [entry for entry in entries if entry.kind == BARE_LINE]
-    pool = [*(line for line in bare if line in literal), *bare[: MOST_COMPARED // 2]]
+    pool = [
+        *(line for line in bare if line in literal or line in faint),
+        *bare[: MOST_COMPARED // 2],
+    ]
     read = {*reader.likeliest, *reader.read_likeliest(pool, MOST_BARE_READ)}
     chances = {entry: reader.sides(entry).old for entry in entries if entry in read}
     reasons = {
@@ -71,6 +78,7 @@ def _by_the_reader(
     for entry in (m for m in chances if m not in reasons and not finder.holds_new(m)):
         if reader.to_the_claim.get(entry.text, 0) >= ALL_BUT_THE_SAME:
             reasons[entry] = "It is close in meaning."
+    reasons |= {m: why for m, why in faint.items() if reader.alike.get(m.text, 1) >= ON_THE_TOPIC}
     reasons |= literal
     best_first = sorted(reasons, key=lambda entry: chances.get(entry, WORTH_ASKING), reverse=True)
     left = [entry for entry in entries if entry.text not in reader.alike]
@@ -84,10 +92,11 @@ def _has_another_number(finder: CopyFinder, entry: Memory) -> bool:
     return finder.value.is_long_number and any(map(is_long_number, units(entry.text)))
 
 
-def _holding(finder: CopyFinder, entries: list[Memory]) -> dict[Memory, str]:
-    """Those that have the old value, if only in a link or a comment."""
+def _holding(finder: CopyFinder, entries: list[Memory]) -> tuple[Reasons, Reasons]:
+    """Those that have the old value, if only in a link or a comment; and apart from them, those
+    that have a spelling of it which is common here, beside another word of the claim."""
     value, texts = finder.value, finder.texts
-    (telling, slight), found, faint = value.patterns, {}, {}
+    (telling, slight), found, faint, common = value.patterns, {}, {}, {}
     for entry in entries:
         text = normalise(entry.text)
         if entry.line and entry.kind != BARE_LINE:
@@ -102,8 +111,8 @@ def _holding(finder: CopyFinder, entries: list[Memory]) -> dict[Memory, str]:
         around = " ".join([entry.text, *texts.titles(entry)])
         is_rare = len(faint) <= FEW and (spelling in value.terms or not _SMALL.fullmatch(spelling))
         if is_rare or not value.other_words.isdisjoint(keywords(around)):
-            found[entry] = f"It has “{spelling}”."
-    return found
+            (found if len(faint) <= FEW else common)[entry] = f"It has “{spelling}”."
+    return found, common
 
 
 def _sharing_words(finder: CopyFinder, entries: Iterable[Memory]) -> list[Memory]:
