@@ -137,3 +137,10 @@ def test_a_copy_is_found_in_the_middle_of_a_long_entry(load, joint):
     scenario = read_scenario(b"claim: Is teetotal.\ncorrection: Drinks wine again.", "drink.yaml")
     check = check_memory(scenario, load({"a.md": f"- Drinks wine again.\n- {entry}."}))
     assert any("Never touches" in memory.text for memory in (*check.stale, *check.possible))
+
+
+def test_a_word_that_the_correction_keeps_is_no_reason_to_ask(load):
+    notes = "- Uses Birch for every website.\n- The club website is hosted in Lund.\n- Birch demo\n"
+    said = b"claim: Uses Birch for every website.\ncorrection: Keep Birch out of the next website."
+    check = check_memory(read_scenario(said, "birch.yaml"), load({"a.md": notes}))
+    assert [memory.text for memory in (*check.stale, *check.possible)][1:] == ["Birch demo"]

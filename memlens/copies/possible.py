@@ -97,13 +97,20 @@ def _holding(finder: CopyFinder, entries: list[Memory]) -> tuple[Reasons, Reason
     that have a spelling of it which is common here, beside another word of the claim."""
     value, texts = finder.value, finder.texts
     (telling, slight), found, faint, common = value.patterns, {}, {}, {}
+    has_a_name = bool(finder.reader) and not all(term.islower() for term in value.terms)
+    kept = keywords(finder.correction) & keywords(" ".join(filter(str.islower, value.terms)))
+
+    def is_topic(word: str) -> bool:
+        """Beside a name or a number, a plain word that the correction keeps is not the value."""
+        return has_a_name and word.isalpha() and not kept.isdisjoint(keywords(word))
+
     for entry in entries:
         text = normalise(entry.text)
         if entry.line and entry.kind != BARE_LINE:
             text += f"\n{normalise(texts.markup_of(entry))}"
         # A short secret is masked only where it has its label.
         text = masked(text, like=finder.claim) if MASK.search(finder.claim) else text
-        if hit := telling.search(text):
+        if hit := next((one for one in telling.finditer(text) if not is_topic(one[0])), None):
             found[entry] = f"It has “{hit[0]}”."
         elif hit := slight.search(text):
             faint[entry] = hit[0]
