@@ -96,7 +96,8 @@ def _holding(finder: CopyFinder, entries: list[Memory]) -> tuple[Reasons, Reason
     """Those that have the old value, if only in a link or a comment; and apart from them, those
     that have a spelling of it which is common here, beside another word of the claim."""
     value, texts = finder.value, finder.texts
-    (telling, slight), found, faint, common = value.patterns, {}, {}, {}
+    (telling, slight), found, faint = value.patterns, {}, {}
+    common: Reasons = {}
     has_a_name = bool(finder.reader) and not all(term.islower() for term in value.terms)
     kept = keywords(finder.correction) & keywords(" ".join(filter(str.islower, value.terms)))
 
