@@ -10,8 +10,6 @@ from memlens.analysis import word_conflicts
 from memlens.analysis.clusters import Clusters
 from memlens.analysis.corpus import Corpus, may_reach, share_owner
 from memlens.analysis.readings import Reading
-from memlens.meaning.entries import shown
-from memlens.meaning.questions import Kind, for_kind
 from memlens.records import Claim, Link
 
 # The least chances of a conflict: to raise it, and to state it without "seem". Nearly every pair
@@ -82,12 +80,10 @@ def find_conflicts(
 
 def _by_the_reader(corpus: Corpus, readings: list[Reading]) -> list[Suspects]:
     """Two readings or logs can differ and both be true, so each side must be a lasting fact."""
-    assert corpus.judge.models
     least = 1 - (1 - LIKELY) * FEW_PAIRS / max(FEW_PAIRS, len(readings))
     likely = [one for one in readings if one.chances.conflict >= least]
     claims = list({c.id: c for one in likely for c in (one.longer[0], one.shorter[0])}.values())
-    texts = [for_kind(shown(corpus.entry(claim), corpus.cast)) for claim in claims]
-    kinds = zip(claims, corpus.judge.models.read(Kind, texts), strict=True)
+    kinds = zip(claims, corpus.judge.kinds(map(corpus.entry, claims)), strict=True)
     lasting = {
         claim.id
         for claim, kind in kinds

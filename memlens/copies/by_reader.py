@@ -88,9 +88,9 @@ class ByReader:
         return self._sides[entry]
 
     def seems_old(self, memory: Memory) -> bool:
-        if self._repeats(memory) or self._finder.is_corrected(memory):
-            return self._repeats(memory)
-        return self.sides(memory).old >= SURE
+        if self._repeats(memory):
+            return True
+        return not self._finder.is_corrected(memory) and self.sides(memory).old >= SURE
 
     def doubt(self, memory: Memory) -> str | None:
         finder, entry = self._finder, self._entry(memory)

@@ -1,12 +1,12 @@
 """Judges pairs of entries: by the reader if there are models, and otherwise by their words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from memlens.language.compare import Relation, conflicts, differ_literally, relation
 from memlens.language.statement import NOBODY, Cast, Statement, read
 from memlens.meaning.entries import Entry, shown
 from memlens.meaning.models import Models
-from memlens.meaning.questions import Related
+from memlens.meaning.questions import Kind, Related, for_kind
 
 Pair = tuple[Entry, Entry]
 
@@ -46,6 +46,10 @@ class Judge:
             back = back._replace(more=back.less, less=back.more)
             found[n] = Related(*((a + b) / 2 for a, b in zip(found[n], back, strict=True)))
         return found
+
+    def kinds(self, entries: Iterable[Entry]) -> list[Kind]:
+        assert self.models
+        return self.models.read(Kind, [for_kind(shown(entry, self.cast)) for entry in entries])
 
     def _read(self, entry: Entry) -> Statement:
         return read(entry.text, self.cast, entry.about)

@@ -7,8 +7,7 @@ from memlens.analysis.corpus import Corpus, may_reach
 from memlens.analysis.rules.base import Evidence, by_reach, card, quoted, severity_of
 from memlens.language.debris import junk_kind
 from memlens.language.secrets import has_secret
-from memlens.meaning.entries import LONGEST, shown, size
-from memlens.meaning.questions import Kind, for_kind
+from memlens.meaning.entries import LONGEST, size
 from memlens.records import Claim, Finding
 
 _CALLED = {
@@ -61,6 +60,5 @@ def _by_the_reader(corpus: Corpus, claims: list[Claim]) -> list[Claim]:
         return []
     short = (claim for claim in claims if size(claim.text) <= LONGEST)
     read = corpus.within(MOST_READ, short, "Memories not read for junk", lambda claim: [claim])
-    texts = [for_kind(shown(corpus.entry(claim), corpus.cast)) for claim in read]
-    kinds = zip(read, corpus.judge.models.read(Kind, texts), strict=True)
+    kinds = zip(read, corpus.judge.kinds(map(corpus.entry, read)), strict=True)
     return [claim for claim, kind in kinds if kind.junk >= SURE]
