@@ -3,6 +3,7 @@
 import io
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import onnx
 import torch
@@ -12,7 +13,7 @@ from torch import Tensor
 
 from memlens.meaning.questions import QUESTIONS, columns
 from memlens.models import deberta
-from memlens.models.download import ADAPTER, WEIGHTS_FILE
+from memlens.models.download import ADAPTER, GRAPH, WEIGHTS_FILE
 from memlens.models.tokens import PairTokenizer, batches
 from training import network
 from training.adapter import SCALE, Adapted
@@ -49,6 +50,23 @@ def write_adapter(model: Adapted) -> None:
     save_file({name: one.detach().half() for name, one in scaled.items()}, ADAPTER)
 
 
+class _InBytes(torch.autograd.Function):
+    """Multiplies states between -1 and 1 by a rounded matrix, as whole numbers once exported."""
+
+    @staticmethod
+    def forward(_context: Any, states: Tensor, matrix: Tensor, scale: Tensor) -> Tensor:
+        return states @ matrix.float() * scale
+
+    @staticmethod
+    def symbolic(graph: Any, states: Any, matrix: Any, scale: Any) -> Any:
+        step = graph.op("Constant", value_t=torch.tensor(1 / 127))
+        zero = graph.op("Constant", value_t=torch.tensor(128, dtype=torch.uint8))
+        rounded = graph.op("QuantizeLinear", states, step, zero)
+        product = graph.op("MatMulInteger", rounded, matrix, zero)
+        as_floats = graph.op("Cast", product, to_i=onnx.TensorProto.FLOAT)
+        return graph.op("Mul", as_floats, graph.op("Mul", step, scale))
+
+
 class _Merged(torch.nn.Module):
     def __init__(self, names: list[str]) -> None:
         super().__init__()
@@ -59,7 +77,13 @@ class _Merged(torch.nn.Module):
         table = network.distance_table(weights)
 
         def dense(name: str, states: Tensor) -> Tensor:
-            return states @ weights[f"{name}.weight"] + weights[f"{name}.bias"]
+            matrix, bias = weights[f"{name}.weight"], weights[f"{name}.bias"]
+            if (scale := weights.get(f"{name}.scale")) is None:
+                return states @ matrix + bias
+            # Each token has its own range, so a score does not depend on the rest of its batch.
+            peak = states.abs().amax(-1, keepdim=True)
+            product: Tensor = _InBytes.apply(states / peak, matrix, scale)
+            return product * peak + bias
 
         # Projected whole, the table is a constant that is worked out once, on loading.
         return network.scores(weights, dense, lambda n, near: dense(n, table)[near], vectors, mask)
@@ -81,9 +105,10 @@ def write_graph(checkpoint: Path) -> None:
     del model.graph.input[2:]
     for name, tensor in weights.items():
         stored = model.graph.initializer.add(name=name, dims=tensor.shape)
-        stored.data_type, stored.data_location = onnx.TensorProto.FLOAT, onnx.TensorProto.EXTERNAL
+        stored.data_type = onnx.helper.np_dtype_to_tensor_dtype(tensor.numpy().dtype)
+        stored.data_location = onnx.TensorProto.EXTERNAL
         place = {"location": WEIGHTS_FILE, "offset": offset, "length": tensor.nbytes}
         for key, value in place.items():
             stored.external_data.add(key=key, value=str(value))
         offset += tensor.nbytes
-    deberta.GRAPH.write_bytes(model.SerializeToString())
+    GRAPH.write_bytes(model.SerializeToString())

@@ -13,7 +13,7 @@ import numpy as np
 from memlens.errors import AnswererUnavailableError
 from memlens.meaning.memo import Memo
 from memlens.meaning.questions import Kind, Related, Reply, Support, Texts, columns
-from memlens.models.download import Model, is_ready, prepare
+from memlens.models.download import GRAPH, Model, is_ready, prepare
 from memlens.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -150,7 +150,6 @@ def encoder(folder: Path) -> "Encoder | Reader":
 
 @cache
 def _load(folder: Path) -> "Encoder | Reader":
-    from memlens.models.deberta import GRAPH
     from memlens.models.encoder import Encoder
     from memlens.models.reader import Reader
 

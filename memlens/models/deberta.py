@@ -1,18 +1,23 @@
 """Builds the reader from its publisher's weights and the adapter that memlens trained."""
 
+import re
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
-from memlens.models.download import ADAPTER, WEIGHTS_FILE
+from memlens.models.download import ADAPTER, GRAPH, WEIGHTS_FILE
 
-GRAPH = ADAPTER.with_name("graph.onnx")
 WORDS_FILE = "words.npy"
 WORD_VECTORS = "deberta.embeddings.word_embeddings.weight"
+# The matrices that are rounded. The feed-forward output is not, as that would move the scores.
+_ROUNDED = re.compile(r"(?:_proj|attention\.output\.dense|intermediate\.dense)\.weight$")
+# Seven bits, because processors without VNNI overflow on eight.
+_LARGEST = 63
 
 
 def convert(checkpoint: Path, target: Path) -> None:
@@ -25,7 +30,7 @@ def convert(checkpoint: Path, target: Path) -> None:
             file.write(weights.tobytes())
 
 
-def merged(base: dict[str, NDArray[np.float16]]) -> Iterator[tuple[str, NDArray[np.float32]]]:
+def merged(base: dict[str, NDArray[np.float16]]) -> Iterator[tuple[str, NDArray[Any]]]:
     """The graph's weights, in the order and shape in which it expects them."""
     adapter = {name: one.astype(np.float32) for name, one in load_file(ADAPTER).items()}
     own = [name for name in base if ".encoder." in name or "LayerNorm" in name or "pooler" in name]
@@ -34,4 +39,8 @@ def merged(base: dict[str, NDArray[np.float16]]) -> Iterator[tuple[str, NDArray[
         at = name.removesuffix(".weight")
         if f"{at}.up" in adapter:
             weights += adapter[f"{at}.up"] @ adapter[f"{at}.down"]
+        if _ROUNDED.search(name):
+            scale = np.abs(weights).max(axis=1) / _LARGEST
+            yield f"{at}.scale", scale
+            weights = np.rint(weights / scale[:, None]).astype(np.int8)
         yield name, weights if "rel_embeddings" in name else weights.T

@@ -40,6 +40,7 @@ CHAT = Model(
     CHAT_MODEL, "the built-in model", DOWNLOAD_MB, "a10cc1512eabd3dde888204e902eca88bddb4951"
 )
 ADAPTER = Path(__file__).with_name("trained") / "adapter.safetensors"
+GRAPH = ADAPTER.with_name("graph.onnx")
 WEIGHTS_FILE = "model.bin"
 # How long the hub may take to hand over a small file, before the computer counts as offline.
 ANSWER_SECONDS = 8
@@ -48,7 +49,7 @@ _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 @cache
 def _adapter_mark() -> str:
-    return f"{zlib.crc32(ADAPTER.read_bytes()):08x}"
+    return f"{zlib.crc32(ADAPTER.read_bytes() + GRAPH.read_bytes()):08x}"
 
 
 def model_folder(model: Model = CHAT) -> Path:

@@ -7,7 +7,8 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from memlens.models.deberta import GRAPH, WORDS_FILE
+from memlens.models.deberta import WORDS_FILE
+from memlens.models.download import GRAPH
 from memlens.models.tokens import PairTokenizer, batches, padded
 from memlens.parallel import CORES
 
