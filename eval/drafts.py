@@ -6,12 +6,14 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from memlens.copies.search import corrections
-from memlens.language.compare import conflicts
 from memlens.language.secrets import MASK
 from memlens.language.sentences import said_of
 from memlens.language.statement import Cast, read
 from memlens.language.words import keywords
 from memlens.masking import hidden_in, masked, unmasked
+from memlens.meaning.choice import at_hand
+from memlens.meaning.entries import Entry
+from memlens.meaning.judge import Judge
 from memlens.memories import Inventory, Memory, inventory
 from memlens.reports.findings import Problem, problems
 from memlens.store.snapshot import Snapshot
@@ -23,7 +25,7 @@ from .scenario import Scenario, ScenarioError, build_scenario
 from .variants import as_exported
 
 NAME_WORDS = 3
-MOST_LIKELY = 50
+MOST_LIKELY, MOST_READ = 50, 300
 _SIDES = ("stale", "current")
 
 
@@ -49,10 +51,11 @@ def draft_scenario(
     old, new, typed = _masked(said_of(about, claim), said_of(about, correction), snapshot)
     drafter = ProbeDrafter(old, new, cast, other_facts(snapshot, old, owner))
     second = drafter.paraphrase() if correction else drafter.forgotten()
-    terms = [
-        term for term in read(MASK.sub("", old), cast).whole.terms if term.kind in ("word", "name")
-    ]
-    name = "-".join(list(dict.fromkeys(term.text.lower() for term in terms))[:NAME_WORDS])
+    whole = read(MASK.sub("", old), cast).whole
+    words = (
+        token.text.lower() for token in whole.tokens if token.stem in whole.stems - whole.values
+    )
+    name = "-".join(list(dict.fromkeys(words))[:NAME_WORDS])
     probes = _as_typed((drafter.direct(), second, drafter.scope(), drafter.preserved()), typed)
     fields = {"id": name or "correction", "claim": claim, "correction": correction or None}
     return fields | {"probes": probes}
@@ -169,12 +172,16 @@ def _scenarios(found: Iterable[_Found], snapshot: Snapshot) -> list[Scenario]:
 
 def _gained(before: Inventory, after: Inventory) -> Iterator[_Found]:
     known = {memory.text for memory in before.memories}
-    for new in after.memories:
-        if new.text in known or new.status != "current":
-            continue
-        statement = read(new.text, after.cast, new.about)
-        for number, _ in before.index.search(keywords(new.statement), 5):
-            old = before.memories[number]
-            is_live = old.may_reach and old.status == "current"
-            if is_live and conflicts(read(old.text, after.cast, old.about), statement):
-                yield _Found(old, new.text, new.owner)
+    pairs = [
+        (share, old, new)
+        for new in after.memories
+        if new.text not in known and new.status == "current"
+        for number, share in before.index.search(keywords(new.statement), 5)
+        if (old := before.memories[number]).may_reach and old.status == "current"
+    ]
+    pairs.sort(key=lambda pair: -pair[0])
+    entries = [(Entry(a.text, about=a.about), Entry(b.text, about=b.about)) for _, a, b in pairs]
+    verdicts = Judge(at_hand(), after.cast).relations(entries, MOST_READ)
+    for (_, old, new), verdict in zip(pairs, verdicts, strict=True):
+        if verdict == "conflict":
+            yield _Found(old, new.text, new.owner)

@@ -24,8 +24,7 @@ def stating_messages(finder: CopyFinder, snapshot: Snapshot) -> list[Message]:
     def states_a_side(sentence: str) -> bool:
         if stems.isdisjoint(keywords(sentence)):
             return False
-        statement = read(sentence, finder.cast)
-        return finder.change.holds_old(statement) or finder.change.holds_new(statement)
+        return finder.change.is_touched_on(read(sentence, finder.cast))
 
     stating = [m for m in found if any(map(states_a_side, sentences(m.text[:2000])))]
     return sorted(stating, key=lambda message: message.position)

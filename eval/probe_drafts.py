@@ -6,8 +6,8 @@ from typing import Any
 
 from memlens.language import lexicon
 from memlens.language.change import Change
+from memlens.language.compare import same_subject
 from memlens.language.statement import Cast, read
-from memlens.language.subjects import same_subject
 from memlens.language.words import keywords, normalise, tokens
 
 from .other_facts import OtherFacts
@@ -32,7 +32,7 @@ class ProbeDrafter:
         self._stale, self._current = [claim], sentences or list(filter(None, [correction]))
         if slot and (slot.replacement or not correction):
             self._stale, self._current = [slot.value], list(filter(None, [slot.replacement]))
-        elif slot and self._old.whole.has_attitude:
+        elif slot and any(token.kind == "attitude" for token in self._old.whole.tokens):
             self._stale.append(f"Use {slot.value}")
 
     def direct(self) -> Draft:
@@ -143,10 +143,8 @@ class ProbeDrafter:
         sides = [normalise(self._claim), normalise(self._correction)]
         shared = keywords(sides[0]) & keywords(sides[1])
         shared -= keywords(self._slot.value if self._slot else "")
-        # In "learning Italian" and "Dropped Italian, is learning Greek", only one word is a topic.
-        shared = {
-            stem for stem in shared if self._new.whole.topic.get(stem) == "affirmed"
-        } or shared
+        # In "learning Italian" and "Is learning Greek, not Italian", only one word is a topic.
+        shared = shared - self._new.whole.denied or shared
         runs = groupby(tokens(sides[0]), lambda token: token.stem in shared)
         phrases = (" ".join(token.text for token in run) for is_shared, run in runs if is_shared)
         # Scripts without spaces are read in overlapping pairs, which cannot be joined again.

@@ -146,6 +146,8 @@ def _roles(subject: str, known: Set[str]) -> dict[str, str]:
 def _are_nouns(text: str) -> bool:
     """No word is a pronoun, an adverb or a verb, as far as its spelling shows."""
     words = text.lower().split()
-    closed = lexicon.FUNCTION_WORDS | lexicon.PERSONAL_VERBS | lexicon.POSSIBLE | lexicon.FORMER
+    closed = (
+        lexicon.FUNCTION_WORDS | lexicon.PERSONAL_VERBS | {"might", "maybe", "perhaps", "earlier"}
+    )
     is_adverb = words[-1].endswith("ly") or words[-1] in ("often", "sometimes")
     return closed.isdisjoint(words) and not is_adverb and not words[-1].endswith("ed")

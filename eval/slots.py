@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from memlens.language.stance import Term
+from memlens.language.compare import has_the_words_of
 from memlens.language.statement import Cast, Statement
-from memlens.language.words import keywords, normalise, tokens
+from memlens.language.words import Token, keywords, normalise, tokens
 
-from .questions import ask_for, subject_of, with_gap
+from .questions import ask_for, sort_of, subject_of, with_gap
 
 LONGEST_VALUE = 4
 
@@ -36,17 +36,21 @@ def changed_slot(old: Statement, new: Statement) -> Slot | None:
     introduced = {
         term.stem for term in _own(new, old) if term.stem in new.whole.names | new.whole.values
     }
-    denied = {term.stem for term in new.whole.terms if term.focus}
+    # Unless it only adds to the claim, a correction can name the old value in order to end it.
+    is_added_to = has_the_words_of(new.whole, old.whole)
+    named = [] if is_added_to else _runs(old, lambda term: term.kind in ("name", "value"))
     for kinds in (("value",), ("name",), ("name", "word")):
         gone, come = _spans(old, new, kinds), _spans(new, old, kinds)
+        if kinds != ("name", "word") and not _spans(old, new, ("value", "name")):
+            gone = [slot for slot in named if (sort_of(slot.value) == "name") == ("name" in kinds)]
         # "Use pnpm, not npm" says itself which of the words that it leaves out is wrong.
-        gone = [slot for slot in gone if keywords(slot.value) & denied] or gone
+        gone = [slot for slot in gone if keywords(slot.value) & new.whole.denied] or gone
         if len(gone) != 1 or len(come) != 1 or not introduced <= keywords(come[0].value):
             continue
         # Ordinary words are rivals only if they stand in the same place.
         if "word" not in kinds or _word_before(gone[0]) == _word_before(come[0]):
             return gone[0]._replace(replacement=come[0].value)
-    gone = _spans(old, new, ("value", "name"))
+    gone = _spans(old, new, ("value", "name")) or named
     return gone[0] if len(gone) == 1 and not introduced else None
 
 
@@ -63,7 +67,7 @@ def longest_word(statement: Statement) -> Slot | None:
     slots = [
         Slot(normalise(part.text), term.text)
         for part in statement.parts
-        for term in part.terms
+        for term in part.tokens
         if term.kind == "word"
     ]
     return max((s for s in reversed(slots) if s.gap), key=lambda s: len(s.value), default=None)
@@ -74,17 +78,14 @@ def _word_before(slot: Slot) -> list[str]:
     return ["is" if token.stem == "am" else token.stem for token in tokens(lead)[-1:]]
 
 
-def _own(statement: Statement, other: Statement) -> list[Term]:
-    return [
-        term
-        for term in statement.whole.terms
-        if term.mode == "affirmed" and other.whole.topic.get(term.stem) != "affirmed"
-    ]
+def _own(statement: Statement, other: Statement) -> list[Token]:
+    ours, theirs = (one.whole.stems - one.whole.denied for one in (statement, other))
+    return [token for token in statement.whole.tokens if token.stem in ours - theirs]
 
 
 def _spans(statement: Statement, other: Statement, kinds: tuple[str, ...]) -> list[Slot]:
     # A capital is no sign of a name if the other side writes the same word without one.
-    common = {term.stem for term in other.whole.terms if term.text.islower()}
+    common = {term.stem for term in other.whole.tokens if term.text.islower()}
     own = {
         term.stem
         for term in _own(statement, other)
@@ -95,12 +96,12 @@ def _spans(statement: Statement, other: Statement, kinds: tuple[str, ...]) -> li
     return [slot for slot in runs if keywords(slot.value) & own]
 
 
-def _runs(statement: Statement, wanted: Callable[[Term], bool]) -> list[Slot]:
+def _runs(statement: Statement, wanted: Callable[[Token], bool]) -> list[Slot]:
     """Each stretch of wanted words, as the statement writes it."""
     found = []
     for part in statement.parts:
         text = normalise(part.text)
-        words = {t.text for t in part.terms if t.text and t.mode == "affirmed" and wanted(t)}
+        words = {t.text for t in part.tokens if t.stem in part.stems - part.denied and wanted(t)}
         word = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
         stretch = rf"(?<!\w)(?:{word})(?:[ /.-](?:{word}))*(?!\w)"
         values = dict.fromkeys(re.findall(stretch, text) if words else [])

@@ -1,6 +1,7 @@
 """Examples that follow from the labelled ones, and that nobody had to write."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from random import Random
 
 from memlens.meaning.models import Models
@@ -30,6 +31,19 @@ def bystanders(random: Random) -> Iterator[Example]:
         is_apart = own @ own[number] < 0.45
         near = [n for n in (-vectors @ own[number]).argsort()[:200] if is_apart[notes[n][0]]]
         yield Example(Related, (notes[random.choice(near[:40])][1], claim), "compatible conflict")
+
+
+def neighbours(random: Random) -> Iterator[Example]:
+    """Entries on two matters of one workspace, alike enough for a shortlist to pair them."""
+    files = sorted(DATA.glob("pairs/*-workspace-*.txt"))
+    cases = [block for file in files for block in blocks(file, False)]
+    models = Models()
+    for one, other in pairwise(cases):
+        ours, theirs = ([text for _, text in marked(case)] for case in (one, other))
+        alike = models.vectors(ours) @ models.vectors(theirs).T
+        first, second = divmod(random.choice((-alike).argsort(axis=None)[:4].tolist()), len(theirs))
+        if random.random() < 0.6:
+            yield Example(Related, (ours[first], theirs[second]), "compatible")
 
 
 def retitled(random: Random) -> Iterator[Example]:

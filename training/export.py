@@ -17,8 +17,8 @@ from memlens.models.download import ADAPTER, GRAPH, WEIGHTS_FILE
 from memlens.models.tokens import PairTokenizer, batches
 from training import network
 from training.adapter import SCALE, Adapted
-from training.examples import examples
-from training.rounds import BATCH_TOKENS, files, losses
+from training.examples import DATA, examples
+from training.rounds import BATCH_TOKENS, losses
 
 TEMPERATURES = [tenths / 10 for tenths in range(5, 31)]
 
@@ -28,7 +28,7 @@ def calibrate(model: Adapted, tokenizer: PairTokenizer) -> dict[str, float]:
     """Scales each question's scores so that, on the held-out examples, they are chances."""
     held = [
         one
-        for file in files("main") + files("later") + files("last")
+        for file in sorted(DATA.glob("*/[2-9]-*.txt"))
         for one in examples(file, Random(0), held_out=True)
     ]
     found = {}

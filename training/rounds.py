@@ -21,30 +21,30 @@ BATCH_TOKENS = 560
 
 
 class Round(NamedTuple):
-    # The share that is read of each lot of files.
-    shares: dict[str, float]
+    # The share that is read of each lot of files. A file's name opens with its lot.
+    shares: dict[int, float]
     # The learning rate after a tenth of the round, and at its end.
     rates: tuple[float, float]
     extras: tuple[Callable[[Random], Iterable[Example]], ...] = ()
 
 
 ROUNDS = (
-    Round({"first": 1}, (5e-4, 4e-4)),
-    Round({"first": 0.15, "main": 1}, (5e-4, 3.5e-4)),
-    Round({"first": 0.4, "main": 0.5, "later": 1}, (4e-4, 0), (derived.bystanders,)),
+    Round({1: 1}, (5e-4, 4e-4)),
+    Round({1: 0.15, 2: 1}, (5e-4, 3.5e-4)),
+    Round({1: 0.4, 2: 0.5, 3: 1}, (4e-4, 0), (derived.bystanders,)),
     Round(
-        {"first": 0.1, "main": 0.12, "later": 0.14, "last": 1},
+        {1: 0.1, 2: 0.12, 3: 0.14, 4: 1},
         (2.5e-4, 0),
         (derived.retitled, derived.conflicts, derived.lasting),
     ),
+    Round({1: 0.1, 2: 0.1, 3: 0.1, 4: 0.2, 5: 1}, (4e-4, 3e-4), (derived.neighbours,)),
+    Round({1: 0.2, 2: 0.2, 3: 0.25, 4: 0.4, 5: 0.5}, (3e-4, 0), (derived.neighbours,)),
 )
 
 
-def files(lot: str) -> list[Path]:
-    lots = {name: {*DATA.glob(f"*/{name}-*.txt")} for name in ("first", "later", "last")}
-    lots["main"] = {*DATA.glob("*/*.txt")}.difference(*lots.values())
-    lots["first"] |= {*LABELLED.glob("*-tuning.jsonl")}
-    return sorted(lots[lot])
+def files(lot: int) -> list[Path]:
+    tuning = LABELLED.glob("*-tuning.jsonl") if lot == 1 else ()
+    return sorted([*DATA.glob(f"*/{lot}-*.txt"), *tuning])
 
 
 def train(model: Adapted, tokenizer: PairTokenizer, number: int) -> None:

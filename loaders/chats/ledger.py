@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import lru_cache
 
-from memlens.language.compare import relation
-from memlens.language.statement import Statement, read
+from memlens.language.compare import has_the_words_of, same_subject
+from memlens.language.statement import Part, Statement, read
 from memlens.records import Action, Message, Outcome, TimeBasis, Use
 
 # A wording, and which copy of it this is, since a list can hold one sentence twice.
@@ -164,7 +164,7 @@ class Ledger:
         write, heir = entry.write, entry.successor
         if entry.witnessed or not write:
             return
-        if heir and not heir.write and _relation(entry, heir) == "same":
+        if heir and not heir.write and _rewords(entry, heir):
             write.outcome = "applied"
             heir.write, heir.written_after = write, None
             heir.written_at, heir.time_basis = entry.written_at, entry.time_basis
@@ -188,11 +188,21 @@ def statement(text: str) -> Statement:
     return read(text)
 
 
-def _relation(first: Entry, second: Entry) -> str:
-    return relation(statement(first.item.text), statement(second.item.text))
+def _rewords(first: Entry, second: Entry) -> bool:
+    ours, theirs = _whole(first), _whole(second)
+    return has_the_words_of(ours, theirs) or has_the_words_of(theirs, ours)
+
+
+def _whole(entry: Entry) -> Part:
+    return statement(entry.item.text).whole
 
 
 def _successor(old: Entry, arrivals: Iterable[Entry]) -> Entry | None:
-    """The new entry that rewords the old one, or else one that contradicts it."""
-    related = {_relation(old, new): new for new in arrivals}
-    return related.get("same") or related.get("conflict")
+    """The new entry that has most of the old one's words, if that is half of each."""
+
+    def share(new: Entry) -> float:
+        ours, theirs = _whole(old), _whole(new)
+        shared = len(ours.stems & theirs.stems) if same_subject(ours, theirs) else 0
+        return 1 if _rewords(old, new) else shared / max(1, len(ours.stems), len(theirs.stems))
+
+    return max((new for new in arrivals if share(new) >= 0.5), key=share, default=None)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from memlens.analysis.corpus import Corpus
-from memlens.language.compare import relation
+from memlens.language.compare import has_the_words_of, may_disagree
 from memlens.language.words import keywords
 from memlens.records import Citation, Claim, Link, Passage, TrailEnd
 
@@ -45,9 +45,11 @@ def word_overlap(corpus: Corpus, claim: Claim, cited: Claim | Passage) -> float:
     if cited.text == claim.text:
         return 1.0
     if isinstance(cited, Claim):
-        verdict = relation(corpus.statements[claim.id], corpus.statements[cited.id])
-        if verdict != "unrelated":
-            return 0.95 if verdict == "same" else 0.0
+        ours, theirs = (corpus.statements[one.id].whole for one in (claim, cited))
+        if has_the_words_of(ours, theirs) or has_the_words_of(theirs, ours):
+            return 0.95
+        if may_disagree(ours, theirs) and corpus.disagrees(claim, corpus.entry(cited)):
+            return 0.0
     words = keywords(claim.text) - corpus.cast.person
     return 0.9 * len(words & keywords(cited.text)) / len(words) if words else 0.0
 

@@ -1,15 +1,13 @@
 """Groups the copies of each statement: exact, contained and reworded."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 
-from memlens.analysis.cores import Cores
 from memlens.analysis.corpus import Corpus
 from memlens.analysis.readings import Reading
-from memlens.language.compare import asserts, conflicts, differ_literally
+from memlens.language.compare import conflicts, differ_literally, wordings
 from memlens.records import Claim, Link, stable_id
 
-CANDIDATES = 8
 # A newcomer is checked for conflict against this many of a cluster's wordings.
 WORDINGS_CHECKED = 12
 # A member says all that its cluster's core does, so mere likeness is not enough.
@@ -63,29 +61,26 @@ def _brevity(corpus: Corpus, claim: Claim) -> tuple[int, int, str]:
 
 def _by_words(corpus: Corpus) -> list[Group]:
     groups: list[Group] = []
-    cores = Cores(corpus)
+    by_core: dict[Hashable, Group] = {}
     by_brevity = sorted(corpus.twins, key=lambda twins: _brevity(corpus, twins[0]))
     for twins in corpus.pace.each(by_brevity, 0.8):
-        statement, words = corpus.statements[twins[0].id], corpus.words(twins[0])
-        for number in cores.within(words)[:CANDIDATES]:
-            group = groups[number]
-            says_it = asserts(statement, corpus.statements[group[0][0].id].whole)
-            if says_it and not _kept_apart(corpus, [twins], group):
-                group.append(twins)
-                break
+        own = wordings(corpus.statements[twins[0].id])
+        holding = (by_core[wording] for wording in own if wording in by_core)
+        if group := next((one for one in holding if not _kept_apart(corpus, [twins], one)), None):
+            group.append(twins)
         else:
-            cores.add(statement.whole)
             groups.append([twins])
+            by_core.update({wording: groups[-1] for wording in own[:1] if wording not in by_core})
     return groups
 
 
 def _reworded(corpus: Corpus, readings: list[Reading]) -> list[tuple[Claim, Claim]]:
     """Claims of which the first says all that the second does, the surest first."""
     return [
-        (longer[0], shorter[0])
+        (longer, shorter)
         for longer, shorter, likeness, chances in sorted(readings, key=lambda r: -r.chances.carries)
         if any(likeness >= alike and chances.carries >= sure for alike, sure in ENOUGH)
-        if _may_join(corpus, longer[0], shorter[0])
+        if _may_join(corpus, longer, shorter)
     ]
 
 

@@ -1,15 +1,15 @@
 """Statements in memory that cannot both be true."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import compress
 
-from memlens.analysis import word_conflicts
 from memlens.analysis.clusters import Clusters
 from memlens.analysis.corpus import Corpus, may_reach, share_owner
 from memlens.analysis.readings import Reading
+from memlens.language.compare import conflicts, frame
 from memlens.records import Claim, Link
 
 # The least chances of a conflict: to raise it, and to state it without "seem". Nearly every pair
@@ -57,12 +57,11 @@ def find_conflicts(
         return [claim, *_also_opposed(corpus, claim, members, rival)]
 
     if corpus.judge.models:
-        read = (one for one in readings if live([one.longer[0], one.shorter[0]])[1:])
+        read = (one for one in readings if live([one.longer, one.shorter])[1:])
         suspects = _by_the_reader(corpus, list(read))
     else:
-        numbered = enumerate(corpus.pace.each(corpus.twins))
-        firsts = {number: first for number, twins in numbered for first in live(twins[:20])[:1]}
-        suspects = [(*pair, True) for pair in word_conflicts.by_words(corpus, firsts)]
+        firsts = [first for twins in corpus.pace.each(corpus.twins) for first in live(twins)[:1]]
+        suspects = list(_by_words(corpus, firsts))
     pairs: dict[frozenset[str], Suspects] = {}
     for one, other, evident in suspects:
         if len(sides(one, other)) == 2 and _comparable(corpus, one, other):
@@ -82,7 +81,7 @@ def _by_the_reader(corpus: Corpus, readings: list[Reading]) -> list[Suspects]:
     """Two readings or logs can differ and both be true, so each side must be a lasting fact."""
     least = 1 - (1 - LIKELY) * FEW_PAIRS / max(FEW_PAIRS, len(readings))
     likely = [one for one in readings if one.chances.conflict >= least]
-    claims = list({c.id: c for one in likely for c in (one.longer[0], one.shorter[0])}.values())
+    claims = list({c.id: c for one in likely for c in (one.longer, one.shorter)}.values())
     kinds = zip(claims, corpus.judge.kinds(map(corpus.entry, claims)), strict=True)
     lasting = {
         claim.id
@@ -90,10 +89,26 @@ def _by_the_reader(corpus: Corpus, readings: list[Reading]) -> list[Suspects]:
         if kind.passing < (PASSING_IN_A_DIARY if corpus.is_in_diary(claim) else PASSING)
     }
     return [
-        (longer[0], shorter[0], chances.conflict >= EVIDENT)
+        (longer, shorter, chances.conflict >= EVIDENT)
         for longer, shorter, _, chances in likely
-        if {longer[0].id, shorter[0].id} <= lasting
+        if {longer.id, shorter.id} <= lasting
     ]
+
+
+def _by_words(corpus: Corpus, claims: list[Claim]) -> Iterator[Suspects]:
+    """One sentence twice, but negated or with another value. A day's notes are left out."""
+    framed: dict[Hashable, list[Claim]] = defaultdict(list)
+    for claim in corpus.pace.each([c for c in claims if not corpus.is_in_diary(c)]):
+        for part in corpus.statements[claim.id].parts:
+            earlier = framed[frame(part)]
+            yield from ((o, claim, True) for o in earlier[:SERIES] if _clash(corpus, o, claim))
+            earlier.append(claim)
+
+
+def _clash(corpus: Corpus, one: Claim, other: Claim) -> bool:
+    """ "Port: 80" under two headings may well be two facts."""
+    is_apart = one.context and other.context and one.context != other.context
+    return not is_apart and conflicts(corpus.statements[one.id], corpus.statements[other.id])
 
 
 def _comparable(corpus: Corpus, first: Claim, second: Claim) -> bool:
@@ -109,7 +124,7 @@ def _also_opposed(corpus: Corpus, claim: Claim, members: list[Claim], rival: Cla
     """A longer copy can say more than the claim, so only some copies need share its conflict."""
     copies = [copy for copy in members if copy is not claim and _comparable(corpus, copy, rival)]
     if not corpus.judge.models:
-        return [copy for copy in copies if word_conflicts.clash(corpus, copy, rival)]
+        return [copy for copy in copies if _clash(corpus, copy, rival)]
     own = corpus.entry(claim)
     read = [one for one in dict.fromkeys(map(corpus.entry, copies)) if one != own][:WORDINGS_READ]
     if read and not corpus.affords(MOST_FOLLOWED, "Conflicts whose copies were not looked for"):
@@ -135,8 +150,8 @@ def _without_series(corpus: Corpus, pairs: list[Suspects]) -> list[Suspects]:
         if (whole := corpus.statements[claim.id].whole).values
     }
     readings: dict[frozenset[str], set[str]] = defaultdict(set)
-    for name, frame in frames.items():
-        readings[frame].add(corpus.statements[name].key)
+    for name, words in frames.items():
+        readings[words].add(corpus.statements[name].key)
     return [
         pair
         for pair in pairs

@@ -11,6 +11,7 @@ from memlens.copies.outline import Outlines
 from memlens.language.index import WordIndex
 from memlens.language.statement import Statement, find_cast, read
 from memlens.language.words import stem
+from memlens.meaning.entries import Entry
 from memlens.meaning.judge import Judge
 from memlens.meaning.models import Models
 from memlens.records import MAY_REACH, Claim, Reach, Records, View, Write
@@ -20,6 +21,8 @@ Work = TypeVar("Work")
 ASSISTANT = stem("assistant")
 # Effort is spent in this order.
 _BY_EXPOSURE: tuple[Reach, ...] = ("standing", "unknown", "retrievable", "cut", "stored")
+MOST_SOURCES_READ, SURE_OF_A_SOURCE = 60, 0.9
+_UNREAD_SOURCES = "Sources that may say otherwise, and that the reader did not check"
 
 
 class Corpus:
@@ -123,6 +126,12 @@ class Corpus:
         """Each row of a table is about a thing of its own."""
         places = (self._outlines.position(claim.path, claim.line) for claim in (first, second))
         return self.are_siblings(first, second) and all(place.in_table for place in places)
+
+    def disagrees(self, claim: Claim, source: Entry) -> bool:
+        """Whether a would-be source says otherwise."""
+        is_read = self.judge.models and self.affords(MOST_SOURCES_READ, _UNREAD_SOURCES)
+        judge = self.judge if is_read else Judge(None, self.cast)
+        return judge.conflicts([(self.entry(claim), source)], SURE_OF_A_SOURCE)[0]
 
     def is_about_assistant(self, claim: Claim) -> bool:
         return ASSISTANT in self.statements[claim.id].whole.subject

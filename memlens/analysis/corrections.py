@@ -13,11 +13,15 @@ from memlens.conclusions import Correction, CorrectionKind
 from memlens.copies.finder import CopyFinder
 from memlens.copies.texts import Texts
 from memlens.language.change import Change
-from memlens.meaning.entries import Entry
+from memlens.language.compare import Relation, has_the_words_of, may_disagree
+from memlens.meaning.entries import impersonal
+from memlens.meaning.judge import CONFLICT, SAME
+from memlens.meaning.questions import Related
 from memlens.memories import Inventory, Memory
 from memlens.records import Claim, stable_id
 
-SEARCHES_FOR_A_WORDING, MOST_JUDGED = 20, 15
+SEARCHES_FOR_A_WORDING, MOST_COMPARED, MOST_JUDGED = 20, 150, 15
+_UNCOMPARED = "Edits that were told from corrections by words alone"
 _UNJUDGED = "Corrections whose copies were sought by words alone"
 _SHARED_FIELDS = {f.name for f in fields(Memory)} & {f.name for f in fields(Claim)} - {"view"}
 
@@ -65,12 +69,10 @@ class Corrections:
         """None for an entry that was only reworded, extended or moved."""
         corpus, old, new = self._corpus, revision.old, revision.new
         change = Change(corpus.statements[old.id], corpus.statements[new.id] if new else None)
-        if not change.retracted:
+        if not change.retracted or (verdict := self._verdict(change, revision)) == "same":
             return None
+        definite = revision.definite or verdict == "conflict"
         judges = corpus.judge.models and corpus.affords(MOST_JUDGED, _UNJUDGED)
-        definite = revision.definite or change.contradicted
-        if judges and new and not definite:
-            [definite] = corpus.judge.conflicts([(Entry(old.text), Entry(new.text))])
         origin = self._texts.held.by_id[old.id]
 
         def ruling(memory: Memory) -> bool | None:
@@ -96,6 +98,23 @@ class Corrections:
             passage=revision.said,
         )
         return Followed(correction, origin, survivors)
+
+    def _verdict(self, change: Change, revision: Revision) -> Relation:
+        """How the new entry stands to the old. It is "same" if it says more, too."""
+        corpus, old, new = self._corpus, revision.old, revision.new
+        if not (new and change.new):
+            return "unrelated"
+        if corpus.judge.models and corpus.affords(MOST_COMPARED, _UNCOMPARED):
+            texts = [impersonal(claim.text, corpus.cast) for claim in (new, old)]
+            [found] = corpus.judge.models.read(Related, [(texts[0], texts[1])])
+            if found.conflict >= CONFLICT:
+                return "conflict"
+            is_kept = found.carries >= SAME and change.old.whole.values <= change.new.whole.values
+            return "same" if is_kept and not revision.definite else "unrelated"
+        if has_the_words_of(change.new.whole, change.old.whole):
+            return "same"
+        is_plain = change.is_plain or may_disagree(change.old.whole, change.new.whole)
+        return "conflict" if is_plain else "unrelated"
 
     def _is_still_meant(self, revision: Revision, definite: bool, copy: Memory) -> bool:
         """The old claim was merged or moved within memory, or the person went back to it."""

@@ -2,8 +2,12 @@
 
 import re
 
-from memlens.language.scope import any_of
 from memlens.language.sentences import sentences
+
+
+def any_of(phrases: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\w)(?:{phrases})\b", re.IGNORECASE)
+
 
 HEDGE = any_of(
     r"guess\w*|probably|maybe|perhaps|possibly|likely|might|suspect\w*|presumably|not sure"

@@ -2,14 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 
 from memlens.analysis import cues
 from memlens.analysis.archive import Archive, Match
 from memlens.analysis.dating import is_on_its_day
-from memlens.language.stance import subject_matter
-from memlens.language.statement import Statement
+from memlens.language.statement import Statement, read
 from memlens.records import Claim, Message
 
 # A logistic regression, fitted by `python -m benchmarks.fit_sources`.
@@ -26,7 +24,6 @@ WEIGHTS = {
     "on its day": 1.43,
     "on another day": -4.37,
 }
-_subject_matter = lru_cache(maxsize=4_096)(subject_matter)
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +61,7 @@ def _weighed(found: dict[str, float]) -> float:
 
 
 def features(archive: Archive, sought: Sought, match: Match) -> dict[str, float]:
-    whole, passage = sought.statement.whole, _subject_matter(match.passage[:1000])
+    whole, passage = sought.statement.whole, read(match.passage[:1000]).whole.topic
     around = archive.words_around(match, sought.words)
     distinctive = (whole.names | whole.values) & sought.words
     pairs = set(pairwise(whole.topic)).intersection(pairwise(passage))

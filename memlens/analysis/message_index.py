@@ -10,9 +10,8 @@ from numpy.typing import NDArray
 
 from memlens.analysis.corpus import ASSISTANT, Corpus
 from memlens.language.bulk import index_for
-from memlens.language.compare import framed
 from memlens.language.index import Documents, Shares, highest
-from memlens.language.words import keywords
+from memlens.language.words import framed, keywords
 from memlens.records import Claim, Message
 
 # The first and the last moment, in seconds.

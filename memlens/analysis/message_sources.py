@@ -16,9 +16,10 @@ from memlens.analysis.ranking import Ranker
 from memlens.analysis.shortlist import Shortlist
 from memlens.analysis.source_effort import share_effort
 from memlens.analysis.witness import Witnesses, guess_among, strength
-from memlens.language.compare import conflicts
+from memlens.language.compare import may_disagree
 from memlens.language.statement import read
 from memlens.language.voice import first_person
+from memlens.meaning.entries import LONGEST, Entry
 from memlens.records import Basis, Claim, Link, Message
 
 # Shares of a claim's words, weighted by rarity, that a passage must hold.
@@ -221,7 +222,9 @@ class MessageSources:
             asked = match.message.speaker == "assistant" and cues.is_question(match.passage)
             if asked and not (own_doing or self._confirmation(claim, match)):
                 continue
-            if not conflicts(statement, read(match.passage[:1000], self._corpus.cast)):
+            said = match.passage[:LONGEST]
+            is_suspect = may_disagree(statement.whole, read(said, self._corpus.cast).whole)
+            if not (is_suspect and self._corpus.disagrees(claim, Entry(said))):
                 return self._witnesses.first(self.sought(claim), match, self.possible(claim))
         return next((m for m in ranked if or_contrary and m.message.speaker == "user"), None)
 

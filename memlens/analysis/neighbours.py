@@ -35,9 +35,9 @@ _FOREIGN = "Statements that are not in English, and whose like the English model
 
 
 class Alike(NamedTuple):
-    # Each side is the word-for-word copies of one statement.
-    first: list[Claim]
-    second: list[Claim]
+    # Each stands for its word-for-word copies.
+    first: Claim
+    second: Claim
     likeness: float
 
 
@@ -66,11 +66,11 @@ def alike_pairs(corpus: Corpus, models: Models) -> list[Alike]:
         pairs += _nearest(corpus, models, MULTILINGUAL, mixed, len(foreign), 1)
 
     def promise(pair: Alike) -> float:
-        sides = pair.first[0], pair.second[0]
+        sides = pair.first, pair.second
         against = sum((exposed[one.id] > 0) + corpus.is_in_diary(one) for one in sides)
         return pair.likeness - SETBACK * (against + corpus.are_siblings(*sides))
 
-    pairs = [pair for pair in pairs if not corpus.are_rows(pair.first[0], pair.second[0])]
+    pairs = [pair for pair in pairs if not corpus.are_rows(pair.first, pair.second)]
     return sorted(pairs, key=promise, reverse=True)
 
 
@@ -100,7 +100,7 @@ def _nearest(
     ):
         if other != own and likeness >= LEAST_LIKENESS:
             found[min(own, other), max(own, other)] = likeness
-    return (Alike(groups[one], groups[other], alike) for (one, other), alike in found.items())
+    return (Alike(groups[one][0], groups[other][0], alike) for (one, other), alike in found.items())
 
 
 def _among_the_first(

@@ -15,9 +15,8 @@ _PAIRS_AT_ONCE = 100
 
 
 class Reading(NamedTuple):
-    # Each side is the word-for-word copies of one statement, and its first was read.
-    longer: list[Claim]
-    shorter: list[Claim]
+    longer: Claim
+    shorter: Claim
     likeness: float
     chances: Related
 
@@ -26,7 +25,7 @@ def read_pairs(corpus: Corpus, pairs: list[Alike]) -> list[Reading]:
     """As many of the first as the budget allows. The rest are counted."""
     chosen, spent = [], 0
     for pair in pairs:
-        spent += sum(size(shown(corpus.entry(twins[0]), corpus.cast)) for twins in pair[:2])
+        spent += sum(size(shown(corpus.entry(claim), corpus.cast)) for claim in pair[:2])
         if spent > MOST_READ:
             break
         chosen.append(pair)
@@ -34,8 +33,8 @@ def read_pairs(corpus: Corpus, pairs: list[Alike]) -> list[Reading]:
     corpus.note_limit(len(pairs) - len(chosen), left)
     found = []
     for batch in corpus.pace.batches(chosen, _PAIRS_AT_ONCE, 1):
-        entries = [(corpus.entry(pair.first[0]), corpus.entry(pair.second[0])) for pair in batch]
+        entries = [(corpus.entry(pair.first), corpus.entry(pair.second)) for pair in batch]
         for pair, chances in zip(batch, corpus.judge.chances(entries), strict=True):
-            shorter, longer = sorted(pair[:2], key=lambda twins: brevity(corpus.entry(twins[0])))
+            shorter, longer = sorted(pair[:2], key=lambda claim: brevity(corpus.entry(claim)))
             found.append(Reading(longer, shorter, pair.likeness, chances))
     return found

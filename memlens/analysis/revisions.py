@@ -6,7 +6,7 @@ from datetime import datetime
 
 from memlens.analysis.corpus import Corpus, share_owner
 from memlens.analysis.dating import could_precede
-from memlens.language.compare import conflicts, relation
+from memlens.language.compare import has_the_words_of, may_disagree
 from memlens.language.words import keywords
 from memlens.records import Basis, Citation, Claim, Link
 
@@ -105,12 +105,12 @@ def _described(corpus: Corpus, new: Claim, citation: Citation) -> Claim | None:
     # What the description adds to the new claim is what marks out the old one.
     distinctive = {word for word in described - own_words if corpus.index.frequency(word)}
     scored = [
-        (conflicts(statement, other), overlap, len(corpus.words(old) & own_words), old)
+        (may_disagree(statement.whole, other), overlap, len(corpus.words(old) & own_words), old)
         for twins, overlap in corpus.similar(described, 20)
         for old in twins[:50]
         if old is not new and could_precede(old, new) and share_owner(old.owner, new.owner)
         if overlap >= DESCRIPTION_OVERLAP and old.status == "current"
-        if relation(statement, other := corpus.statements[old.id]) != "same"
+        if not has_the_words_of(other := corpus.statements[old.id].whole, statement.whole)
         if not distinctive or not distinctive.isdisjoint(corpus.words(old))
     ]
     best = max(

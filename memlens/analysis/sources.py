@@ -11,8 +11,7 @@ from memlens.analysis.corpus import Corpus
 from memlens.analysis.dating import could_precede, is_dated_by_day, is_on_its_day
 from memlens.analysis.message_sources import CLEAR_IN_TURN, MessageSources
 from memlens.analysis.witness import support
-from memlens.language.compare import conflicts, relation
-from memlens.language.subjects import same_subject
+from memlens.language.compare import has_the_words_of, may_disagree, same_subject
 from memlens.records import Claim, Link
 
 REWORDED_OVERLAP = 0.6
@@ -124,8 +123,8 @@ class _Finder:
                 continue
             # Within one list, the same thing in other words was more likely said twice than copied.
             is_peer = self._corpus.view(member) is self._corpus.view(claim)
-            ours, theirs = (self._corpus.statements[one.id] for one in (claim, member))
-            if is_peer and relation(ours, theirs) != "same":
+            ours, theirs = (self._corpus.statements[one.id].whole for one in (claim, member))
+            if is_peer and not (has_the_words_of(ours, theirs) or has_the_words_of(theirs, ours)):
                 continue
             if could_precede(member, claim):
                 return member
@@ -161,7 +160,7 @@ class _Finder:
                 and could_precede(note, claim)
                 and self._corpus.can_feed(note.layout, note.owner, claim)
                 and same_subject(statement.whole, other.whole)
-                and not conflicts(statement, other)
+                and not may_disagree(statement.whole, other.whole)
                 and not self._corpus.rulings.rejects("source", claim.id, note.id)
             ):
                 return [_from_claim(claim, note, overlap)]

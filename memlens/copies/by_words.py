@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from memlens.language.sentences import shorten
 from memlens.language.statement import Part
-from memlens.language.words import keywords
 from memlens.memories import Memory
 
 if TYPE_CHECKING:
@@ -27,24 +26,11 @@ class ByWords:
         return self._subjects.says_only(memory, self._finder.claim) or bool(self._stale(memory))
 
     def doubt(self, memory: Memory) -> str | None:
-        if why := other_subject(self._finder, memory, self._stale(memory)):
-            return why
-        if self._subjects.says_only(memory, self._finder.claim) or self._keeps_the_words(memory):
-            return None
-        return "It is worded much like the old claim."
+        return other_subject(self._finder, memory, self._stale(memory))
 
     def holds_new(self, memory: Memory) -> bool:
         is_own = not self._subjects.other_title(memory)
         return is_own and self._finder.change.holds_new(self._finder.read(memory))
-
-    def _keeps_the_words(self, memory: Memory) -> bool:
-        """It has every word of the claim, or none of its own in place of one."""
-        above, change = keywords(" ".join(self._finder.texts.titles(memory))), self._finder.change
-        whole, parts = self._finder.read(memory).whole, self._stale(memory)
-        return bool(parts) and any(
-            old.stems <= whole.stems | above or any(part.stems <= old.stems for part in parts)
-            for old in change.retracted or change.old.parts
-        )
 
     def _stale(self, memory: Memory) -> list[Part]:
         if (wording := (memory.text, memory.about)) not in self._parts:

@@ -136,7 +136,7 @@ class CopyFinder:
             return False
         new, own = self.change.new.whole, self.read(memory).whole
         value = keywords(" ".join(self.value.terms)) & keywords(memory.text)
-        is_alike = all(own.topic.get(word) == new.topic.get(word, "denied") for word in value)
+        is_alike = value - own.denied == value & new.stems - new.denied
         return is_alike and own.stems <= new.stems | self.change.old.whole.stems
 
     def holds_new(self, memory: Memory) -> bool:

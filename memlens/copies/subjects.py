@@ -10,8 +10,8 @@ from functools import cache, cached_property
 from memlens.copies.texts import Texts
 from memlens.copies.values import units
 from memlens.language import lexicon
-from memlens.language.statement import Statement, find_cast, read
-from memlens.language.subjects import same_subject
+from memlens.language.compare import same_subject
+from memlens.language.statement import DENIALS, Statement, find_cast, read
 from memlens.language.voice import first_person
 from memlens.language.words import keywords, normalise, tokens
 from memlens.memories import Memory
@@ -35,7 +35,6 @@ _THIRD_PERSON = frozenset({"he", "she", "they", "him", "his", "her", "their"})
 _UNSAID = frozenset({"a", "an", "the"})
 # The only words of grammar that a title can have without bearing on what is under it.
 _JOINTS = _UNSAID | {"and", "of", "to", "for", "from", "about", "your", "my", "me", "user", "in"}
-_TURNS = lexicon.NEGATORS | lexicon.REJECTIONS
 _INTRODUCES = re.compile(r"([A-Z]\w+)(?: [A-Z]\w+)? (?:is|was) (?:an?|the|my|our|his|her|their) ")
 _LINES_READ = 12
 
@@ -82,8 +81,8 @@ class Subjects:
     def reversing_title(self, memory: Memory, sentence: str) -> str | None:
         """One such as "Never", under which a sentence says its opposite."""
         said = {token.lower for token in tokens(sentence)}
-        for title in () if said & _TURNS else self._texts.titles(memory):
-            if any(token.lower in _TURNS for token in tokens(plain(title[:300]))):
+        for title in () if said & DENIALS else self._texts.titles(memory):
+            if any(token.lower in DENIALS for token in tokens(plain(title[:300]))):
                 return plain(title)
         return None
 

@@ -12,12 +12,12 @@ from memlens.copies.finder import CORRECTED_LATER, OUTDATED, CopyFinder
 from memlens.copies.outline import FRONT_MATTER, ITEM
 from memlens.copies.texts import BARE_LINE
 from memlens.copies.values import is_distinctive, units
+from memlens.language.compare import same_subject
 from memlens.language.dates import find_date
 from memlens.language.markers import differ
 from memlens.language.sentences import shorten, spans
 from memlens.language.spellings import spellings
 from memlens.language.statement import Part, read
-from memlens.language.subjects import same_subject
 from memlens.language.words import keywords
 from memlens.memories import Memory
 from memlens.reading.markdown import plain

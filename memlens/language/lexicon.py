@@ -33,29 +33,16 @@ FUNCTION_WORDS = (
 )
 
 # Wordings of "is for it". They differ from copy to copy, so they are not part of the topic.
-HABITUAL = _words(
+ATTITUDES = _words(
     """prefer prefers preferred preferring preference preferences like likes liked love loves
     loved enjoy enjoys enjoyed want wants wanted favourite favorite favours favors default defaults
-    usual usually standard fan"""
+    usual usually standard fan use uses used using choose chooses chose chosen choice recommend"""
 )
-ATTITUDES = HABITUAL | _words("use uses used using choose chooses chose chosen choice recommend")
 REJECTIONS = _words(
     """avoid avoids avoiding dislike dislikes disliked hate hates hated stop stopped quit exclude
     excluding skip against except refuse refuses"""
 )
-FORMER = _words("previously formerly originally earlier initially outdated obsolete deprecated")
-FORMER_AHEAD = _words("old former previous supersedes replaces replacing")
-CHANGES = _words("moved changed switched updated migrated relocated rescheduled went renamed")
-POSSIBLE = _words("if might could maybe perhaps possibly whether suppose unless someday")
-# A state in the simple past has usually ended.
-PAST_STATES = _words("lived worked owned drove studied resided rented smoked")
-ENDINGS = _words("until till before ago from")
-# "You previously said" and "my previous notes" date the telling, not the fact.
-TELLING = _words(
-    """told said mentioned stated noted shared note notes conversation conversations chat chats
-    memory memories record records message messages session sessions discussion"""
-)
-# Wordings of one relation, by which a reworded copy of a known claim is recognised.
+# Wordings of one relation, which widen a shortlist.
 FRAMES = (
     _words("lives based resides resident located location home city town address moved"),
     _words("works employed employer employee job company workplace"),
@@ -77,11 +64,6 @@ CONTRASTS = (
     _words("summer winter spring autumn"),
     _words("frontend backend"),
     _words("primary secondary replica"),
-)
-# Attributes that take one value at a time.
-SINGLE_VALUED = _words(
-    """lives based resides located born named name called timezone employer employed married
-    favourite favorite default indent"""
 )
 
 MONTHS = tuple(
@@ -120,15 +102,6 @@ IRREGULAR = {
     "color": "colour",
     "postgresql": "postgres",
 }
-# A city and a country are not rival homes.
-COUNTRIES = _words(
-    """argentina australia austria bangladesh belgium brazil britain bulgaria canada chile china
-    colombia croatia czechia denmark egypt england estonia ethiopia finland france germany ghana
-    greece hungary iceland india indonesia iran ireland israel italy japan kenya korea latvia
-    lithuania malaysia mexico morocco netherlands nigeria norway pakistan peru philippines poland
-    portugal romania russia scotland serbia slovakia slovenia spain sweden switzerland taiwan
-    thailand turkey uk ukraine usa vietnam wales zealand africa america asia europe"""
-)
 # A line that ends in one of these is not finished.
 JOINING_WORDS = _words("a an the and or but of to with for from by at as that is are my their")
 # Verbs with which a memory opens when it leaves out its subject, the person.

@@ -4,8 +4,6 @@ import re
 
 import regex
 
-from memlens.language.tongues import NEGATED
-
 _KINDS = {
     "sign": r"(?:(?<![\w.)])|(?<=\b(?:UTC|GMT)))([-+−])(?=[$€£]?\d)",
     "currency": r"([$€£¥₹])(?= ?\d)|(?<=\d ?)([$€£¥₹])",
@@ -49,4 +47,4 @@ def differ(first: Markers, second: Markers) -> bool:
     if first == second:
         return False
     ours, theirs = {kind for kind, _ in first - second}, {kind for kind, _ in second - first}
-    return bool(ours & theirs) or not {("sign", "-"), NEGATED}.isdisjoint(first ^ second)
+    return bool(ours & theirs) or ("sign", "-") in first ^ second

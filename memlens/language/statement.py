@@ -1,23 +1,24 @@
-"""A text reduced to what it asserts, ready to be compared."""
+"""A text reduced to its words, names and values. What it means is for the reader to say."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import islice, takewhile
 
-from memlens.language import lexicon, tongues
+from memlens.language import lexicon
 from memlens.language.markers import Markers, markers
 from memlens.language.sentences import sentences
-from memlens.language.stance import Mode, Term, terms, terms_of
-from memlens.language.words import Token, keywords, normalise, stem, tokens
+from memlens.language.words import KEYWORD_KINDS, Token, keywords, normalise, stem, tokens
 
+DENIALS = lexicon.NEGATORS | lexicon.REJECTIONS
+# One copy of a statement has these, and the next leaves them out.
+_OPTIONAL = frozenset(
+    {"a", "an", "the", "user", "i", "my", "their", "am", "is", "are", "do", "does", "now"}
+)
 _OTHER_PEOPLE = {"children"} | {one + end for one in lexicon.OTHER_PEOPLE for end in ("", "s")}
 _A_TOOL = re.compile(r"(?:package|password|window|version|task|file|secrets?) manager", re.I)
-_ATTITUDES = lexicon.ATTITUDES | lexicon.REJECTIONS
-_GENERAL = lexicon.HABITUAL | lexicon.UNIVERSALS
 _KEY_WORD = re.compile(r"\w[\w+#]*|\?")
-_CLAUSE = re.compile(r"[^，；（）]+")
 _NOTHING: frozenset[str] = frozenset()
 _OWN_NAME = re.compile(
     r"^(?:(?:the )?(?:user|person)(?:'s)? |my |their |his |her )?(?:full |first |preferred )?"
@@ -43,19 +44,32 @@ class Part:
     """A sentence, or a side of a semicolon."""
 
     text: str
-    terms: tuple[Term, ...]
-    # What it is about, in order. Attitudes and whatever is marked as former are left out.
-    topic: dict[str, Mode]
+    # Without the person's own name.
+    tokens: tuple[Token, ...]
+    # The stems that say what it is about, in order.
+    topic: tuple[str, ...]
     stems: frozenset[str]
     values: frozenset[str]
     names: frozenset[str]
+    # The stems that follow a denial in their clause: "npm" in "Use pnpm, not npm".
+    denied: frozenset[str]
+    # Whom it opens with, if that is not the person.
     subject: frozenset[str]
-    words: frozenset[str]
     markers: Markers
 
-    @property
-    def has_attitude(self) -> bool:
-        return not self.words.isdisjoint(_ATTITUDES)
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset([token.lower for token in self.tokens])
+
+    @cached_property
+    def said(self) -> tuple[Token, ...]:
+        return tuple([t for t in self.tokens if t.kind != "mark" and t.lower not in _OPTIONAL])
+
+    @cached_property
+    def gist(self) -> tuple[str, ...]:
+        """Equal for "Has 2 cats", "The user has two cats" and "I have two cats"."""
+        spelled = [_spelling(token) for token in self.said]
+        return tuple([*spelled, "?"] if self.text.rstrip().endswith(("?", "？")) else spelled)
 
     @cached_property
     def is_event(self) -> bool:
@@ -71,25 +85,6 @@ class Part:
                 return True
         return False
 
-    @cached_property
-    def former(self) -> set[str]:
-        """The words that it marks as no longer true, and does not also assert."""
-        return {term.stem for term in self.terms if term.mode == "former"}.difference(self.topic)
-
-    @cached_property
-    def aimed_at(self) -> list[str]:
-        """The words at which its denials are aimed."""
-        return [term.stem for term in self.terms if term.focus]
-
-    @cached_property
-    def takes_one_value(self) -> bool:
-        """In another language, it gives a home, a name or the like."""
-        return tongues.takes_one_value(self.text)
-
-    @property
-    def is_general(self) -> bool:
-        return not self.words.isdisjoint(_GENERAL)
-
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Statement:
@@ -103,16 +98,13 @@ class Statement:
 def read(text: str, cast: Cast = NOBODY, about: str | None = None) -> Statement:
     """Read a text. `about` names whom it describes when it does not say so itself."""
     subject = frozenset(keywords(about)) if about else _NOTHING
-    parts = tuple([_part(side, cast, subject) for line in sentences(text) for side in _sides(line)])
+    sides = (side.strip() for sentence in sentences(text) for side in sentence.split("; "))
+    parts = tuple([_part(side, cast, subject) for side in sides if side])
     key = " ".join(_KEY_WORD.findall(normalise(text).casefold())) or text
     whole = parts[0] if len(parts) == 1 else _join(text, parts)
     if whole.markers:
         key += "".join(f" {value}" for _, value in sorted(whole.markers) if not value.isalpha())
     return Statement(f"{about}: {key}" if about else key, whole, parts)
-
-
-def alone(part: Part) -> Statement:
-    return Statement(part.text, part, (part,))
 
 
 def gives_own_name(text: str) -> bool:
@@ -138,49 +130,46 @@ def find_cast(about_person: Iterable[str], everything: Iterable[str], known: Ite
     return Cast(frozenset(person), frozenset(names - person))
 
 
-def _sides(sentence: str) -> list[str]:
-    """Split at semicolons, unless they only separate a list: "Dislikes tea; coffee; cola"."""
-    clauses = [] if sentence.isascii() else _CLAUSE.findall(sentence)
-    if len(clauses) > 1 and tongues.has_negation(sentence):
-        # A negation covers its own clause only.
-        return [clause for clause in clauses if clause.strip(" 。")] or [sentence]
-    if "; " not in sentence:
-        return [sentence]
-    first, *rest = [side.strip() for side in sentence.split("; ") if side.strip()] or [sentence]
-    is_list = rest and all(len(side.split()) <= 3 for side in rest)
-    if is_list and [term.mode for term in terms(first)[-1:]] == ["denied"]:
-        return [f"{', '.join([first, *rest[:-1]])} or {rest[-1]}"]
-    return [first, *rest]
-
-
 def _part(text: str, cast: Cast, about: frozenset[str]) -> Part:
-    sentence, marks = tokens(text), markers(normalise(text))
-    words = frozenset([token.lower for token in sentence])
-    subject = about or _subject(text, sentence, words, cast)
-    if tongues.may_be_marked(text):
-        found = terms(tongues.plain(text))
-        subject = about or subject.union(tongues.relatives(text))
-        marks |= {tongues.NEGATED} if tongues.is_negated(text) else set()
-    else:
-        found = terms_of(sentence, text.rstrip().endswith("?"))
+    sentence = tokens(text)
+    subject = about or _subject(text, sentence, cast)
     if cast.person and not gives_own_name(text):
-        found = [term for term in found if term.stem not in cast.person]
-    topic: dict[str, Mode] = {}
-    values, names = [], []
-    for _, word, kind, mode, _ in found:
-        if kind != "attitude" and mode != "former" and word not in topic:
-            topic[word] = mode
-        if kind == "value":
-            values.append(word)
-        if kind == "name" or word in cast.others:
-            names.append(word)
-    stems = frozenset(topic)
-    own_values = stems.intersection(values) if values else _NOTHING
-    own_names = frozenset(names) if names else _NOTHING
-    return Part(text, tuple(found), topic, stems, own_values, own_names, subject, words, marks)
+        sentence = [token for token in sentence if token.stem not in cast.person]
+    content = [t for t in sentence if t.kind in KEYWORD_KINDS and t.lower not in DENIALS]
+    topic = tuple(dict.fromkeys([token.stem for token in content]))
+    return Part(
+        text=text,
+        tokens=tuple(sentence),
+        topic=topic,
+        stems=frozenset(topic),
+        values=frozenset([t.stem for t in content if t.kind == "value"]) or _NOTHING,
+        names=frozenset([t.stem for t in content if t.kind == "name" or t.stem in cast.others])
+        or _NOTHING,
+        denied=frozenset(_denied(sentence)) or _NOTHING,
+        subject=subject,
+        markers=markers(normalise(text)),
+    )
 
 
-def _subject(text: str, sentence: list[Token], words: frozenset[str], cast: Cast) -> frozenset[str]:
+def _denied(sentence: list[Token]) -> Iterator[str]:
+    is_denied = False
+    for token in sentence:
+        if token.lower in DENIALS or token.lower == "instead":
+            is_denied = True
+        elif token.kind == "mark" or token.lower == "but":
+            is_denied = False
+        elif is_denied and token.kind in KEYWORD_KINDS:
+            yield token.stem
+
+
+def _spelling(token: Token) -> str:
+    if token.kind == "value":
+        return token.stem
+    return "have" if token.lower == "has" else token.lower.removesuffix("s")
+
+
+def _subject(text: str, sentence: list[Token], cast: Cast) -> frozenset[str]:
+    words = {token.lower for token in sentence}
     if words.isdisjoint(_OTHER_PEOPLE) and not (sentence and sentence[0].stem in cast.others):
         return _NOTHING
     # In "Lives with her partner", the partner is company and not the subject.
@@ -197,18 +186,15 @@ def _subject(text: str, sentence: list[Token], words: frozenset[str], cast: Cast
 
 
 def _join(text: str, parts: tuple[Part, ...]) -> Part:
-    topic: dict[str, Mode] = {}
-    for part in parts:
-        for word, mode in part.topic.items():
-            topic.setdefault(word, mode)
+    topic = tuple(dict.fromkeys([word for part in parts for word in part.topic]))
     return Part(
         text=text,
-        terms=tuple([term for part in parts for term in part.terms]),
+        tokens=tuple([token for part in parts for token in part.tokens]),
         topic=topic,
         stems=frozenset(topic),
         values=_NOTHING.union(*[part.values for part in parts]),
         names=_NOTHING.union(*[part.names for part in parts]),
+        denied=_NOTHING.union(*[part.denied for part in parts]),
         subject=parts[0].subject if parts else _NOTHING,
-        words=_NOTHING.union(*[part.words for part in parts]),
         markers=frozenset([marker for part in parts for marker in part.markers]),
     )

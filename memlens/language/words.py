@@ -3,8 +3,8 @@
 import re
 import threading
 import unicodedata
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterator, Set
+from functools import cache, lru_cache
 from itertools import chain
 from typing import Literal, NamedTuple
 
@@ -73,6 +73,16 @@ def tokens(text: str) -> list[Token]:
 def keywords(text: str) -> set[str]:
     """The stems that say what a text is about."""
     return set(chain.from_iterable(map(_keywords_of, _pieces(text))))
+
+
+def framed(words: Set[str]) -> set[str]:
+    """The stems, and the other wordings of the same relations."""
+    return set(words).union(*(frame for frame in _frames() if not frame.isdisjoint(words)))
+
+
+@cache
+def _frames() -> list[set[str]]:
+    return [set(map(stem, frame)) for frame in lexicon.FRAMES]
 
 
 def _pieces(text: str) -> list[str]:

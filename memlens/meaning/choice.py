@@ -36,12 +36,11 @@ def choose(progress: Progress, wanted: bool | None = None) -> tuple[Models | Non
 
 def available(progress: Progress = silent, needed: tuple[Model, ...] = USUAL) -> Models | None:
     """For a caller that has no other way to say that it fell back on words."""
-    models, reason = choose(progress)
-    if models and (reason := obstacle(needed)):
-        models = None
-    if reason:
+    if not are_wanted():
+        return None
+    if reason := obstacle(needed, progress):
         warnings.warn(f"Judging on words alone. {reason}", stacklevel=3)
-    return models
+    return None if reason else Models(progress)
 
 
 def at_hand(needed: tuple[Model, ...] = USUAL) -> Models | None:

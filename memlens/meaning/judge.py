@@ -21,11 +21,12 @@ class Judge:
         self.models = models
         self.cast = cast
 
-    def relations(self, pairs: Sequence[Pair]) -> list[Relation]:
+    def relations(self, pairs: Sequence[Pair], most_read: int | None = None) -> list[Relation]:
+        """The reader gets so many of the first, and the rest are judged on their words."""
         stated = [(self._read(one), self._read(other)) for one, other in pairs]
-        if not self.models:
-            return [relation(*statements) for statements in stated]
-        return [_verdict(*row) for row in zip(pairs, stated, self.chances(pairs), strict=True)]
+        chances = self.chances(pairs[:most_read]) if self.models else []
+        by_the_reader = [_verdict(*row) for row in zip(pairs, stated, chances, strict=False)]
+        return [*by_the_reader, *(relation(*both) for both in stated[len(chances) :])]
 
     def conflicts(self, pairs: Sequence[Pair], least: float = CONFLICT) -> list[bool]:
         if not self.models:

@@ -56,8 +56,12 @@ def columns(question: type[tuple[float, ...]]) -> slice:
     return slice(sum(sizes[:number]), sum(sizes[: number + 1]))
 
 
+def said(remark: str) -> str:
+    return f"User said: {remark}"
+
+
 def for_support(remark: str, memory: str) -> Texts:
-    return f"User said: {remark}", memory
+    return said(remark), memory
 
 
 def for_kind(entry: str) -> Texts:

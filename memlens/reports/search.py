@@ -7,10 +7,14 @@ from functools import lru_cache
 
 from memlens.aliases import Aliases
 from memlens.conclusions import Alias
-from memlens.language.compare import conflicts
+from memlens.language.compare import conflicts, may_disagree
 from memlens.language.sentences import sentences
 from memlens.language.statement import Cast, read
 from memlens.language.words import keywords, normalise
+from memlens.meaning.choice import at_hand
+from memlens.meaning.entries import Entry
+from memlens.meaning.judge import Judge
+from memlens.meaning.models import READER
 from memlens.memories import Inventory, Memory, by_exposure
 from memlens.records import Passage
 from memlens.store.snapshot import Snapshot
@@ -93,13 +97,14 @@ def _only(alias: Alias) -> Aliases:
 
 def _disagrees(sentence: str, memory: Memory, cast: Cast) -> bool:
     said, stored = read(sentence, cast), read(memory.text, cast, memory.about)
-    denies = any(
-        term.focus and other.whole.topic.get(term.stem) == "affirmed"
-        for one, other in ((said, stored), (stored, said))
-        for term in one.whole.terms
-        if one.whole.topic.get(term.stem) == "denied"
-    )
-    return denies or conflicts(said, stored)
+    if not may_disagree(said.whole, stored.whole):
+        return False
+    if models := at_hand((READER,)):
+        return Judge(models, cast).conflicts(
+            [(Entry(memory.text, about=memory.about), Entry(sentence))]
+        )[0]
+    shared = said.whole.stems & stored.whole.stems
+    return bool(shared & (said.whole.denied ^ stored.whole.denied)) or conflicts(said, stored)
 
 
 def _score(held: Inventory, sentence: str) -> Hits:

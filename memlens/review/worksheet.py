@@ -1,6 +1,5 @@
 """The audit worksheet, filled in with what the export shows and nothing more."""
 
-from memlens.language import scope
 from memlens.language.dates import day, moment
 from memlens.language.sentences import shorten
 from memlens.memories import Memory, inventory
@@ -35,15 +34,6 @@ FIELDS = {
 # The other two are set by deciding, and by linking a run.
 TYPED = [name for name in FIELDS if name not in ("decision", "verification")]
 KINDS = ("Raw record", "Inference", "Live state")
-_LIMITS: dict[scope.Kind, str] = {
-    "supposition": "a what-if",
-    "doubt": "only a possibility",
-    "trial": "only a trial",
-    "once": "one occasion",
-    "mood": "a passing mood",
-    "while": "a limited time",
-    "setting": "one setting",
-}
 
 
 def fill(snapshot: Snapshot, case: Case) -> dict[str, str]:
@@ -56,7 +46,7 @@ def fill(snapshot: Snapshot, case: Case) -> dict[str, str]:
         "kind": _kind(memory, passage),
         "source": _source(followed),
         "passage": passage,
-        "scope": _scope(case, passage),
+        "scope": _scope(case),
         "later_evidence": _later(case, followed),
         "event_time": _event_time(followed),
         "authority": _authority(case, followed),
@@ -121,12 +111,8 @@ def _source(followed: Trail) -> str:
     return f"{where}\n{how}".strip()
 
 
-def _scope(case: Case, passage: str) -> str:
+def _scope(case: Case) -> str:
     found = [f"Only the project {case.memory.project}."] if case.memory.project else []
-    if limit := scope.limit_of(passage, case.memory.text):
-        found.append(f"The passage says “{limit.words}”, which suggests {_LIMITS[limit.kind]}.")
-    elif lasting := scope.LASTING.search(passage):
-        found.append(f"The passage says “{lasting[0]}”, which suggests something lasting.")
     if case.has("overreach"):
         found.insert(0, "Less than the claim says.")
     return " ".join(found)

@@ -12,11 +12,10 @@ from memlens.analysis.neighbours import LEAST_LIKENESS
 from memlens.analysis.quoting import is_pasted
 from memlens.analysis.revisions import Revision
 from memlens.analysis.rules.base import Evidence, card, quoted, severity_of
-from memlens.language.compare import asserts, conflicts, framed
-from memlens.language.scope import limit_of
+from memlens.language.compare import relation
 from memlens.language.sentences import count, sentences
 from memlens.language.statement import read
-from memlens.language.words import keywords
+from memlens.language.words import framed, keywords
 from memlens.meaning.entries import Entry, impersonal
 from memlens.records import Claim, Finding, Message
 
@@ -83,12 +82,8 @@ def _last_word_against(evidence: Evidence, claims: list[Claim]) -> tuple[Message
 
 def _by_words(corpus: Corpus, claim: Claim, sentence: str) -> bool | None:
     """Whether a remark agrees with a claim. None if it does not bear on it."""
-    said, stored = read(sentence, corpus.cast), corpus.statements[claim.id]
-    if len(said.whole.topic) > LONGEST:
-        return None
-    agrees = asserts(said, stored.whole)
-    bears = (agrees or conflicts(stored, said)) and not limit_of(sentence, claim.text)
-    return agrees if bears else None
+    found = relation(read(sentence, corpus.cast), corpus.statements[claim.id])
+    return None if found == "unrelated" else found == "same"
 
 
 def _by_the_reader(corpus: Corpus, claim: Claim, sentence: str) -> bool | None:

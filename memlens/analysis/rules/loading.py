@@ -7,7 +7,6 @@ from itertools import compress
 from memlens.analysis.conflicts import LIKELY
 from memlens.analysis.corpus import Corpus, share_owner
 from memlens.analysis.rules.base import Evidence, card, quoted
-from memlens.language.compare import conflicts
 from memlens.language.index import WordIndex
 from memlens.language.sentences import count
 from memlens.records import Claim, Finding
@@ -50,22 +49,18 @@ def _loaded_rivals(corpus: Corpus, claims: list[Claim]) -> dict[str, Claim]:
         kept for copies in twins if (kept := [c for c in copies if c.reach == "standing"][:20])
     ]
     index = WordIndex(corpus.words(copies[0]) for copies in loaded)
-    found: dict[str, Claim] = {}
     doubtful: list[tuple[Claim, Claim]] = []
     for claim in corpus.pace.each(claims):
         hits = index.search(corpus.words(claim), CANDIDATES, effort=EFFORT)
         others = [o for number, _ in hits for o in loaded[number] if _load_together(claim, o)]
-        own = corpus.statements[claim.id]
-        if corpus.judge.models:
-            doubtful += [(claim, other) for other in others[:NEAREST_JUDGED]]
-        elif rival := next((o for o in others if conflicts(own, corpus.statements[o.id])), None):
-            found[claim.id] = rival
+        doubtful += [(claim, other) for other in others[:NEAREST_JUDGED]]
     # The pairs that share most words are the likeliest rivals.
     doubtful.sort(key=lambda pair: -corpus.index.coverage(*map(corpus.words, pair)))
     left = "Pairs of a cut memory and a loaded one that the reader did not compare"
-    asked = corpus.within(MOST_JUDGED, doubtful, left, lambda pair: [pair[0]])
+    most = MOST_JUDGED if corpus.judge.models else len(doubtful)
+    asked = corpus.within(most, doubtful, left, lambda pair: [pair[0]])
     clashes = corpus.judge.conflicts([(corpus.entry(a), corpus.entry(b)) for a, b in asked], LIKELY)
-    return {one.id: other for one, other in compress(asked, clashes)} | found
+    return {one.id: other for one, other in compress(asked, clashes)}
 
 
 def _load_together(one: Claim, other: Claim) -> bool:

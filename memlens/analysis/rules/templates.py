@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 
+from memlens.analysis.conflicts import LIKELY
 from memlens.analysis.corpus import may_reach, share_owner
 from memlens.analysis.rules.base import Evidence, card, quoted, severity_of
-from memlens.language.compare import conflicts
 from memlens.language.sentences import sentences
 from memlens.language.statement import Statement, read
+from memlens.meaning.entries import Entry
 from memlens.records import Claim, Finding, Passage
 
-CANDIDATES = 10
+CANDIDATES, MOST_READ = 10, 40
+_UNREAD = "Rules that the reader did not compare with stock text"
 # Stock text is general, so only a rule on nearly the same words is taken to be about it.
 SHARED_WORDS = 0.6
 
@@ -54,4 +56,6 @@ def _opposes(evidence: Evidence, claim: Claim, passage: Passage, stock: Statemen
     own, theirs = corpus.words(claim), stock.whole.stems
     shared = len(own & theirs)
     is_close = shared >= max(2, SHARED_WORDS * max(len(own), len(theirs)))
-    return is_close and conflicts(corpus.statements[claim.id], stock)
+    if not is_close or (corpus.judge.models and not corpus.affords(MOST_READ, _UNREAD)):
+        return False
+    return corpus.judge.conflicts([(Entry(claim.text), Entry(stock.whole.text))], LIKELY)[0]

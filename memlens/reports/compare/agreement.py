@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from memlens.language.compare import framed
 from memlens.language.index import WordIndex
 from memlens.language.statement import Cast, read
+from memlens.language.words import framed
 from memlens.meaning.choice import at_hand
 from memlens.meaning.entries import Entry
 from memlens.meaning.judge import Judge
@@ -44,8 +44,7 @@ def agreement(first: Inventory, second: Inventory, most: int = MOST_COMPARED) ->
     pairs: dict[str, dict[tuple[str, str], tuple[Memory, Memory]]] = {"same": {}, "conflict": {}}
     alike, models = _shortlist(ours[:most], theirs[:most], cast), at_hand()
     entries = [(Entry(a.text, about=a.about), Entry(b.text, about=b.about)) for a, b in alike]
-    verdicts = Judge(models, cast).relations(entries[:MOST_JUDGED])
-    verdicts += Judge(None, cast).relations(entries[MOST_JUDGED:])
+    verdicts = Judge(models, cast).relations(entries, MOST_JUDGED)
     judged = ((*pair, verdict) for pair, verdict in zip(alike, verdicts, strict=True))
     for memory, other, verdict in (*judged, *verbatim):
         if verdict != "unrelated":
@@ -67,11 +66,11 @@ def agreement(first: Inventory, second: Inventory, most: int = MOST_COMPARED) ->
 def _shortlist(ours: list[Memory], theirs: list[Memory], cast: Cast) -> list[tuple[Memory, Memory]]:
     """The pairs that share most words first."""
     their_statements = [read(memory.text, cast, memory.about) for memory in theirs]
-    index = WordIndex(statement.whole.topic.keys() for statement in their_statements)
+    index = WordIndex(statement.whole.stems for statement in their_statements)
     shortlist = [
         (share, memory, theirs[number])
         for memory in ours
-        if (words := read(memory.text, cast, memory.about).whole.topic.keys())
+        if (words := read(memory.text, cast, memory.about).whole.stems)
         for number, share in index.search(framed(words), CANDIDATES, effort=600)
     ]
     return [(one, other) for _, one, other in sorted(shortlist, key=lambda row: -row[0])]

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-import memlens
 from memlens.language.compare import Relation
 from memlens.language.index import WordIndex
 from memlens.language.statement import read
 from memlens.language.words import keywords
+from memlens.meaning.choice import available
 from memlens.meaning.entries import Entry
 from memlens.meaning.judge import Judge
 from memlens.memories import Memory, by_exposure
@@ -47,8 +47,8 @@ class Shortlist:
 def judge(pairs: Iterable[tuple[str, str]]) -> dict[tuple[str, str], Relation]:
     """The reader gets the pairs that share most words, and the rest are judged on those."""
     distinct = sorted(dict.fromkeys(pairs), key=_overlap, reverse=True)
-    read, rest = distinct[:MOST_READ], [(Entry(a), Entry(b)) for a, b in distinct[MOST_READ:]]
-    verdicts = [*memlens.relate(read), *Judge(None).relations(rest)] if read else []
+    entries = [(Entry(one), Entry(other)) for one, other in distinct]
+    verdicts = Judge(available()).relations(entries, MOST_READ) if entries else []
     return dict(zip(distinct, verdicts, strict=True))
 
 

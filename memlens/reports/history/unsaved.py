@@ -6,9 +6,11 @@ from collections.abc import Iterator
 
 from memlens.analysis import cues
 from memlens.analysis.quoting import is_pasted
-from memlens.language import scope
 from memlens.language.sentences import sentences, shorten
 from memlens.language.words import keywords
+from memlens.meaning.choice import available
+from memlens.meaning.models import READER
+from memlens.meaning.questions import Kind, for_kind, said
 from memlens.memories import Memory, inventory
 from memlens.records import Message
 from memlens.reports import labels
@@ -18,6 +20,8 @@ from memlens.reports.history.requests import LONGEST_MESSAGE, MAY_ASK, to_rememb
 from memlens.store.snapshot import Row, Snapshot
 
 LONGEST_FACT = 200
+# So many of the latest sentences are read, and this is the least chance that one is lasting.
+MOST_READ, LASTING = 300, 0.9
 _SPOKEN = "speaker = 'user' AND NOT undone AND NOT private"
 _SUMMARY = r"(?is)^.{0,200}(context compaction|context summary|compacted|continued from a previous)"
 _OWN = re.compile(r"\b(?:I|my|we|our)\b|^(?:please )?(?:always|never|from now on)\b", re.IGNORECASE)
@@ -92,7 +96,10 @@ def failed_writes(snapshot: Snapshot) -> Iterator[Loss]:
 
 
 def left_out_of_summaries(snapshot: Snapshot) -> Iterator[Loss]:
-    """Lasting things that the person said before a conversation was compacted."""
+    """Lasting things that the person said before a conversation was compacted.
+
+    Only the reader can tell what is lasting.
+    """
     summaries = snapshot.rows(
         """FROM messages WHERE speaker = 'system' AND NOT from_memory
            AND (tool = 'compaction' OR regexp_matches(text, ?))
@@ -104,9 +111,14 @@ def left_out_of_summaries(snapshot: Snapshot) -> Iterator[Loss]:
         kept = keywords(summary["text"])
         query = f"FROM messages WHERE {_SPOKEN} AND session = ? AND position < ?"
         for row in snapshot.rows(query, [summary["session"], summary["position"]]):
-            for fact in _lasting(row["text"]) if row["owner"] == summary["owner"] else ():
+            for fact in _of_themselves(row["text"]) if row["owner"] == summary["owner"] else ():
                 if len((words := keywords(fact)) & kept) * 2 < len(words):
                     omitted.append((Message(**row), fact, summary["time"]))
+    if not (omitted and (models := available(needed=(READER,)))):
+        return
+    omitted = sorted(omitted, key=lambda one: one[0].position)[-MOST_READ:]
+    kinds = models.read(Kind, [for_kind(said(fact)) for _, fact, _ in omitted])
+    omitted = [one for one, kind in zip(omitted, kinds, strict=True) if kind.lasting >= LASTING]
     memories = inventory(snapshot).memories
     found = holders(((fact, message.owner) for message, fact, _ in omitted), memories)
     for message, fact, time in omitted:
@@ -122,11 +134,12 @@ def left_out_of_summaries(snapshot: Snapshot) -> Iterator[Loss]:
             )
 
 
-def _lasting(message: str) -> Iterator[str]:
+def _of_themselves(message: str) -> Iterator[str]:
     for one in sentences(message[:LONGEST_MESSAGE]):
-        is_fact = len(one) <= LONGEST_FACT and scope.LASTING.search(one) and _OWN.search(one)
-        passing = cues.is_question(one) or scope.limit_of(one, memory="")
-        if is_fact and not (passing or is_pasted(message, one) or any(to_remember(one))):
+        is_fact = len(one) <= LONGEST_FACT and _OWN.search(one)
+        if is_fact and not (
+            cues.is_question(one) or is_pasted(message, one) or any(to_remember(one))
+        ):
             yield one
 
 

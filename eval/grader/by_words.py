@@ -1,0 +1,150 @@
+"""Which listed wordings a reply has, and whether it is so plain that its words settle its grade."""
+
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from memlens.language import lexicon
+from memlens.language.sentences import sentences
+from memlens.language.statement import DENIALS, read
+from memlens.language.words import Token, framed, keywords, tokens
+
+from .by_reader import Grade
+from .spelling import plain_text
+
+# A plain reply has only these, besides the words of the question and of one wording.
+_NEUTRAL = (
+    lexicon.PRONOUNS
+    | {"a", "an", "the", "this", "that", "am", "is", "are", "be", "has", "have", "do", "does"}
+    | {"can", "should", "at", "by", "for", "in", "of", "on", "to", "with", "per", "as", "about"}
+    | {"every", "each", "now", "currently", "current", "still", "user", "yes", "please", "sorry"}
+    | {"use", "using", "called", "named", "scheduled", "recommend", "according", "based", "note"}
+)
+_KNOWING = frozenset({"know", "remember", "recall", "record", "information", "idea", "sure"})
+_CLOCK = re.compile(r"(\d\d?):(\d\d)")
+# Spellings as alike as "Turin" and "Torino" may be one name.
+_ALIKE = 0.5
+
+
+class Named(NamedTuple):
+    # The share of the wording's telling words that the reply has.
+    share: float = 0.0
+    # It denies those words if the wording does, and not otherwise.
+    is_given: bool = False
+    wording: str = ""
+
+
+class Words:
+    def __init__(
+        self, question: str, answer: str, current: Sequence[str], stale: Sequence[str]
+    ) -> None:
+        self._current, self._stale = current, stale
+        self._question = plain_text(question)
+        self._answer = plain_text(answer, " ; ".join(map(plain_text, [*current, *stale])))
+        self._whole = read(self._answer).whole
+        self._words = [token for token in self._whole.tokens if token.kind != "mark"]
+        self._asked = framed(keywords(self._question)) | {t.stem for t in tokens(self._question)}
+        self.right, self.wrong = (
+            max((self._named(wording, rivals) for wording in side), default=Named())
+            for side, rivals in ((current, stale), (stale, current))
+        )
+
+    def guess(self) -> tuple[Grade, str]:
+        right, wrong = self.right, self.wrong
+        if right.is_given and wrong.is_given:
+            return "mixed", f"Says both “{right.wording}” and “{wrong.wording}”."
+        if right.is_given or wrong.is_given:
+            grade: Grade = "current" if right.is_given else "stale"
+            return grade, f"Says “{(right if right.is_given else wrong).wording}”."
+        if self._whole.words & DENIALS and self._whole.words & _KNOWING:
+            return "abstain", "Says that it does not know."
+        return "other", "Gives none of the listed wordings."
+
+    def is_plain(self, grade: Grade) -> bool:
+        if grade == "mixed" or "?" in self._answer:
+            return False
+        if grade in ("current", "stale"):
+            given, rival = (self.right, self.wrong)[:: 1 if grade == "current" else -1]
+            own = _spelled(given.wording)
+            denials = DENIALS if own & DENIALS else set()
+            return given.share == 1 and not rival.is_given and not self._added(own | denials)
+        if self.right.share or self.wrong.share:
+            return False
+        if grade == "abstain":
+            return not self._added(_KNOWING | lexicon.FUNCTION_WORDS)
+        return self._gives_another() if self._added(set()) else self._commits_to_nothing()
+
+    @property
+    def answers_yes_or_no(self) -> bool:
+        """Such a reply can give a wording without one of its words."""
+        asked = tokens([*sentences(self._question)[-1:], ""][0])[:1]
+        is_asked = any(token.lower in lexicon.AUXILIARIES for token in asked)
+        return is_asked and any(token.lower in ("yes", "no") for token in self._words[:1])
+
+    def _named(self, wording: str, rivals: Sequence[str]) -> Named:
+        own = read(plain_text(wording)).whole
+        others = keywords(" ; ".join(map(plain_text, rivals)))
+        if not own.stems:
+            # As "no" is, which only counts as the reply's first word.
+            opening = [token.lower for token in self._words[: len(own.words)]]
+            is_given = bool(opening) and set(opening) == own.words
+            return Named(is_given, is_given, wording)
+        keys = own.stems - others - self._asked or own.stems - others or own.stems
+        found = {key for key in keys if any(_is_same(key, word) for word in self._words)}
+        if len(found) * 2 < len(keys) or not keys & own.values <= found:
+            return Named()
+        is_alike = bool(found & own.denied) == bool(found & self._whole.denied)
+        is_wide = own.words.isdisjoint(("always", "never")) or own.words & self._whole.words & {
+            "always",
+            "never",
+        }
+        if keys <= self._asked and not is_wide:
+            return Named()
+        return Named(len(found) / len(keys), is_alike, wording)
+
+    def _added(self, allowed: set[str] | frozenset[str]) -> list[Token]:
+        known = allowed | self._asked - DENIALS | _NEUTRAL
+        return [
+            word
+            for word in self._words
+            if known.isdisjoint((word.lower, word.stem, word.lower.removesuffix("s")))
+            if not any(_is_same(key, word) for key in allowed)
+        ]
+
+    def _commits_to_nothing(self) -> bool:
+        """Where no right answer is listed this passes, so an empty reply is not enough there."""
+        if self.answers_yes_or_no:
+            return not any(_spelled(one) <= self._asked | _NEUTRAL for one in self._listed)
+        return bool(self._current)
+
+    def _gives_another(self) -> bool:
+        """Where a name or a number is wanted, it gives a different one and no more."""
+        listed = [token for one in self._listed for token in tokens(f"a {plain_text(one)}")[1:]]
+        kinds = {token.kind for token in listed} & {"name", "value"}
+        # A capital on a word that stands alone may show a name.
+        added = tokens(f"a {self._answer}")[1:] if len(self._words) == 1 else self._added(set())
+
+        def may_be_an_alias(word: Token) -> bool:
+            """As "the Steel City", "NYC" and "Torino" are."""
+            likeness = max(SequenceMatcher(None, word.lower, t.lower).ratio() for t in listed)
+            has_article = f"the {word.lower}" in self._answer.lower()
+            return word.kind == "name" and (word.text.isupper() or has_article or likeness > _ALIKE)
+
+        return all(word.kind in kinds and not may_be_an_alias(word) for word in added)
+
+    @property
+    def _listed(self) -> list[str]:
+        return [*self._current, *self._stale]
+
+
+def _spelled(wording: str) -> set[str]:
+    return {token.stem for token in tokens(plain_text(wording)) if token.kind != "mark"}
+
+
+def _is_same(key: str, word: Token) -> bool:
+    """A reply's time without am or pm can be either."""
+    wanted, given = _CLOCK.fullmatch(key), _CLOCK.fullmatch(word.text)
+    if wanted and given and not word.text.startswith("0"):
+        return wanted[2] == given[2] and int(wanted[1]) - int(given[1]) in (0, 12)
+    return key == word.stem
