@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from memlens.language.compare import has_the_words_of
+from memlens.language.compare import asserts, has_the_words_of
 from memlens.language.statement import Cast, Statement
 from memlens.language.words import Token, keywords, normalise, tokens
 
@@ -37,12 +37,12 @@ def changed_slot(old: Statement, new: Statement) -> Slot | None:
         term.stem for term in _own(new, old) if term.stem in new.whole.names | new.whole.values
     }
     # Unless it only adds to the claim, a correction can name the old value in order to end it.
-    is_added_to = has_the_words_of(new.whole, old.whole)
-    named = [] if is_added_to else _runs(old, lambda term: term.kind in ("name", "value"))
+    named = [] if asserts(new, old.whole) else _runs(old, lambda t: t.kind in ("name", "value"))
+    ended = [] if has_the_words_of(new.whole, old.whole) else named
     for kinds in (("value",), ("name",), ("name", "word")):
         gone, come = _spans(old, new, kinds), _spans(new, old, kinds)
         if kinds != ("name", "word") and not _spans(old, new, ("value", "name")):
-            gone = [slot for slot in named if (sort_of(slot.value) == "name") == ("name" in kinds)]
+            gone = [slot for slot in ended if (sort_of(slot.value) == "name") == ("name" in kinds)]
         # "Use pnpm, not npm" says itself which of the words that it leaves out is wrong.
         gone = [slot for slot in gone if keywords(slot.value) & new.whole.denied] or gone
         if len(gone) != 1 or len(come) != 1 or not introduced <= keywords(come[0].value):

@@ -1,5 +1,6 @@
 from itertools import count
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 from streamlit.testing.v1 import AppTest
@@ -9,6 +10,7 @@ from memlens import masking
 from memlens.cli import main
 from memlens.meaning.choice import USUAL
 from memlens.meaning.models import obstacle
+from memlens.models.reader import Reader
 from memlens.ui import work
 from tests.helpers import ROOT, SAMPLES, write_files
 
@@ -24,10 +26,24 @@ def session_home(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session")
+def reader_answers():
+    """The reader gives one pair the same scores in any batch, so a test run asks it only once."""
+    known, classify = {}, Reader.classify
+
+    def once(reader, pairs, pulse):
+        new = [pair for pair in pairs if pair not in known]
+        known.update(zip(new, classify(reader, new, pulse), strict=True))
+        return np.array([known[pair] for pair in pairs])
+
+    return once
+
+
 @pytest.fixture
-def models(monkeypatch):
+def models(monkeypatch, reader_answers):
     """Judge with the local models. A test that asks for this is marked `model`."""
     monkeypatch.setenv("MEMLENS_ANALYSIS", "models")
+    monkeypatch.setattr(Reader, "classify", reader_answers)
     assert obstacle(USUAL) is None
 
 
@@ -72,6 +88,13 @@ def cli():
 @pytest.fixture(scope="session")
 def hermes(session_home):
     return memlens.load(SAMPLES / "hermes")
+
+
+@pytest.fixture(scope="session")
+def hermes_with_models(session_home):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("MEMLENS_ANALYSIS", "models")
+        return memlens.load(SAMPLES / "hermes")
 
 
 @pytest.fixture(scope="session")

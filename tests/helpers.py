@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "sample_exports"
 DATA = ROOT / "tests" / "data"
@@ -108,3 +110,8 @@ def json_server(respond):
 def completion(text, finish_reason="stop"):
     message = {"role": "assistant", "content": text}
     return 200, {"choices": [{"index": 0, "message": message, "finish_reason": finish_reason}]}
+
+
+def with_models(test):
+    """For a test whose memory is reworded, which only the reader can follow."""
+    return pytest.mark.model(pytest.mark.usefixtures("models")(test))

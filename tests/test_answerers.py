@@ -173,7 +173,7 @@ def test_without_the_built_in_model_the_memory_check_still_stands(cli, tmp_path,
     monkeypatch.setenv("MEMLENS_MODELS", str(tmp_path / "models"))
     monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
     status, result = evaluate(cli, scenario=HERMES / "scenarios" / "cedar.yaml")
-    assert (status, len(result["stale_copies"])) == (1, 4)
+    assert (status, len(result["stale_copies"])) == (1, 1)
     assert {answer["text"] for answer in result["answers"]} == {None}
     assert "Could not download" in " ".join(result["reasons"])
 

@@ -7,7 +7,17 @@ import pytest
 import memlens
 from memlens.importer import import_paths
 from memlens.loaders import layouts
-from tests.helpers import ROOT, SAMPLES, claim, column, flagged, source_message, texts, warnings
+from tests.helpers import (
+    ROOT,
+    SAMPLES,
+    claim,
+    column,
+    flagged,
+    source_message,
+    texts,
+    warnings,
+    with_models,
+)
 
 SHARED = ROOT.parent / "shared"
 START, DAY = 1_770_000_000, 86_400
@@ -352,10 +362,11 @@ def test_other_products_files_are_left_alone(load):
     assert "chatgpt" not in snapshot.layouts
 
 
+@with_models
 def test_the_sample_shows_its_planted_faults():
     sample = memlens.load(SAMPLES / "chatgpt")
     assert warnings(sample) == ""
-    assert flagged(sample, "conflict") == ["User lives in Sheffield.", "User lives in Glasgow."]
+    assert flagged(sample, "stale-copy") == ["User lives in Sheffield."]
     assert flagged(sample, "assistant-only") == ["User's headaches are caused by screen glare."]
     assert len(flagged(sample, "expired")) == 1
 

@@ -4,7 +4,16 @@ import pytest
 
 import memlens
 from memlens.importer import import_paths
-from tests.helpers import SAMPLES, claim, column, flagged, source_message, texts, warnings
+from tests.helpers import (
+    SAMPLES,
+    claim,
+    column,
+    flagged,
+    source_message,
+    texts,
+    warnings,
+    with_models,
+)
 
 PROJECT = "projects/-home-ada-app/"
 MEMORY = f"{PROJECT}memory/"
@@ -97,6 +106,7 @@ def test_an_expired_transcript_ends_the_trail_at_its_session(sample):
     assert claim(sample, "Tomas maintains Tidebook for a rowing club.")["trail_end"] == "session"
 
 
+@with_models
 @pytest.mark.parametrize("form", ["- {}", "- [Packages](a.md) — {}", "- ★ **[`pkg`](a.md)**: {}"])
 def test_a_correction_on_line_201_is_cut_while_the_old_rule_loads(load, form):
     lines = ["# Memory", "", form.format("use npm")]

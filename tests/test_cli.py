@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.helpers import SAMPLES
+from tests.helpers import SAMPLES, with_models
 
 HERMES = SAMPLES / "hermes"
 
@@ -46,6 +46,7 @@ def test_check_fails_at_or_above_a_severity(cli, folder, severity, status):
     assert cli("check", path, "--fail-on", severity).exit_code == status
 
 
+@with_models
 def test_why_puts_the_memory_behind_an_answer_before_its_correction(cli):
     found = document(cli("why", HERMES, "You should use Cedar for the next project.", "--json"))
     assert found[0]["text"] == "Use Tool Cedar by default when scaffolding a new project."

@@ -21,6 +21,7 @@ from tests.helpers import (
     hermes_session,
     source_message,
     texts,
+    with_models,
 )
 
 VENDORS = sorted(set(layouts()) - {"plain", "holographic"})
@@ -68,18 +69,19 @@ def test_a_design_cell_says_how_it_is_known_or_that_it_is_not():
     assert [entry.known for entry in cells["Where it lives"]["plain"]] == ["unknown"]
 
 
-def test_measures(hermes, load):
-    found = measure(hermes)
-    assert (found.memories, found.statements, found.share_from_person) == (
-        36,
-        22,
-        round(26 / 36, 3),
+@with_models
+def test_measures(hermes_with_models, load):
+    found = measure(hermes_with_models)
+    assert (found.memories, found.share_from_person) == (36, round(26 / 36, 3))
+    assert found.statements == len(
+        {memory.cluster for memory in inventory(hermes_with_models).current}
     )
     files = [SAMPLES / "hermes" / "memories" / name for name in ("MEMORY.md", "USER.md")]
     assert found.standing_characters > sum(len(file.read_text("utf-8")) for file in files)
     assert measure(load({"a.md": "- Keeps bees."})).share_from_person is None
 
 
+@with_models
 def test_what_two_assistants_agree_on(load):
     first = load({"a.md": "- Name: Ida\n- Ida keeps bees.\n- Lives in Oslo.\n- Reads Welsh."})
     second = load({"a.md": "- The user keeps bees.\n- Lives in Turin.\n- Rides a tandem."})
@@ -102,11 +104,11 @@ def test_shared_memory_names_writers_receivers_and_their_conflicts(hermes):
 
 def test_the_command_says_when_a_writer_is_not_recorded(cli, folder):
     rows = [
-        {"id": "a", "memory": "Lives in Oslo.", "user_id": "ada", "agent_id": "planner"},
-        {"id": "b", "memory": "Lives in Turin.", "user_id": "ada"},
+        {"id": "a", "memory": "Has two cats.", "user_id": "ada", "agent_id": "planner"},
+        {"id": "b", "memory": "Has three cats.", "user_id": "ada"},
     ]
     said = cli("compare", folder({"memories.json": {"results": rows}})).stdout.splitlines()[-1]
-    assert said == "planner wrote “Lives in Oslo.” but an unnamed writer “Lives in Turin.”"
+    assert said == "planner wrote “Has two cats.” but an unnamed writer “Has three cats.”"
 
 
 def test_the_command_gives_what_the_page_shows(cli):

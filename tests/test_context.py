@@ -7,7 +7,7 @@ import memlens
 from memlens.context import Session, context_builder
 from memlens.context.report import report
 from memlens.memories import inventory
-from tests.helpers import SAMPLES, claim, column, flagged
+from tests.helpers import SAMPLES, claim, column, flagged, with_models
 
 INDEX = "projects/-home-ada-hives/memory/MEMORY.md"
 RULE = "═" * 46
@@ -52,6 +52,7 @@ def evaluate(cli, folder, tmp_path):
     return run
 
 
+@with_models
 def test_a_correction_on_line_201_is_a_high_finding_and_stops_at_loaded(load, evaluate):
     files = {INDEX: f"# Memory\n\n- use npm\n{shelves(197)}- use pnpm, not npm\n"}
     snapshot = load(files)

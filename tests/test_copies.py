@@ -1,6 +1,7 @@
 import pytest
 
 from memlens.eval import build_scenario, check_memory
+from tests.helpers import with_models
 
 MOVED = ("Lives in Oslo.", "Lives in Turin.")
 NEW_JOB = ("Works at Ravn.", "Works at Nordlys.")
@@ -35,6 +36,7 @@ def test_the_claim_itself_is_stale_however_small_the_correction(check, change):
     assert check(change, [change[1]]).state == "clean"
 
 
+@with_models
 @pytest.mark.parametrize(
     ("change", "entry"),
     [
@@ -78,6 +80,7 @@ def test_what_words_cannot_settle_is_put_to_the_person(check, change, entry):
     assert check(change, [change[1], entry], copies=[entry]).state == "stale"
 
 
+@with_models
 def test_the_correction_in_its_own_words_is_not_asked_about(check):
     change = ("Always prefers Quill.", "Keep Quill out of it.")
     assert check(change, [change[1], "Wants Quill kept out of it."]).state == "clean"

@@ -6,7 +6,7 @@ from memlens.eval import build_scenario, check_memory, planned_sessions
 from memlens.fixing.writing import write_fix
 from tests.evals import PORT, outcome, run
 from tests.fixes import plan_for
-from tests.helpers import hermes_session
+from tests.helpers import hermes_session, with_models
 
 CLAIM = PORT["claim"]
 NOTES = f"- {CLAIM}\n\n```\nexport STAGING_POSTGRES_PORT=5544\n```\n"
@@ -32,6 +32,7 @@ def test_code_is_offered_a_changed_value_but_no_sentence(folder):
     assert (export / "MEMORY.md").read_text() == NOTES.replace("5544", "7001")
 
 
+@with_models
 def test_a_copy_is_found_though_each_of_its_words_is_common(load):
     others = [f"- Shop {n} has a Postgres port.\n- Order {n} costs 5544.\n" for n in range(201)]
     snapshot = load({"a.md": "".join([*others, "- Postgres for staging is on port 5544.\n"])})

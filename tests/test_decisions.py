@@ -21,7 +21,7 @@ SAID = ["I keep bees on my roof in Ghent.", "My bees are in Ghent."]
 @pytest.fixture
 def export(folder):
     chats = "".join(hermes_session([("user", text)], f"s{n}") for n, text in enumerate(SAID))
-    entries = ["Keeps bees on a roof in Ghent.", "Indent with tabs.", "Indent with spaces."]
+    entries = ["Keeps bees on a roof in Ghent.", "Indent with 2 spaces.", "Indent with 4 spaces."]
     entries += ["Wants short answers.", "Wants short answers with British spelling."]
     return folder({"sessions.jsonl": chats, "memories/MEMORY.md": "\n§\n".join(entries)})
 
@@ -57,7 +57,7 @@ def test_a_confirmed_source_is_no_longer_shown_as_a_guess(export):
 def test_a_rejected_conflict_is_no_finding(export):
     snapshot = import_paths([export])
     assert len(flagged(snapshot, "conflict")) == 2
-    assert flagged(answer(snapshot, "Indent with tabs", "conflicts", "rejected"), "conflict") == []
+    assert flagged(answer(snapshot, "Indent with 2", "conflicts", "rejected"), "conflict") == []
 
 
 def test_a_rejected_copy_leaves_its_cluster(export):
@@ -95,7 +95,7 @@ def test_a_damaged_file_of_decisions_is_named_and_kept(export, home):
 
 def test_the_command_lists_and_rejects(export, cli):
     cli("import", export, "--name", "mine", "--words")
-    text = "Indent with tabs."
+    text = "Indent with 2 spaces."
     [guess] = json.loads(cli("link", "mine", text, "--json").stdout)
     assert "Rejected" in cli("link", "mine", text, "--reject", guess["other"]).stdout
     assert flagged(memlens.load("mine"), "conflict") == []
@@ -104,7 +104,7 @@ def test_the_command_lists_and_rejects(export, cli):
 
 def test_the_page_rejects_and_undoes(export, visit):
     snapshot = import_paths([export], "mine")
-    app = visit("memories", memory=memory(snapshot, "Indent with tabs").id)
+    app = visit("memories", memory=memory(snapshot, "Indent with 2").id)
     labelled(app.button, "No").click().run()
     assert "You rejected this link" in shown(app)
     labelled(app.button, "Undo").click().run()

@@ -4,9 +4,10 @@ import pytest
 
 import memlens
 from memlens.importer import import_paths
+from memlens.meaning.judge import Judge
 from memlens.reports.history.alerts import is_placeholder
 from memlens.reports.history.diff import diff
-from tests.helpers import SAMPLES, hermes_session
+from tests.helpers import SAMPLES, hermes_session, with_models
 from tests.screens import shown
 
 THINGS = (
@@ -63,6 +64,7 @@ def test_a_fact_is_no_placeholder(text):
     assert not is_placeholder(text)
 
 
+@with_models
 def test_each_kind_of_change(compare):
     found = compare(
         [
@@ -114,6 +116,7 @@ def test_a_line_that_is_now_read_as_a_log_is_not_lost(load):
     assert diff(before, after).changes == diff(after, before).changes == []
 
 
+@with_models
 def test_removing_one_side_of_a_conflict_names_the_other(compare):
     [change] = compare(
         ["Indent with tabs.", "Indent with spaces."], ["Indent with spaces."]
@@ -127,6 +130,7 @@ def test_merging_and_splitting_lose_nothing(compare):
         assert [one.kind for one in found.changes] == ["reworded", "reworded"]
 
 
+@with_models
 def test_a_change_or_a_loss_names_the_copies_that_survive(load):
     old = ["Indent with tabs.", "Keeps bees in the orchard."]
     found = diff(load(workspace(old, old)), load(workspace(["Indent with spaces."], old)))
@@ -137,6 +141,7 @@ def test_a_change_or_a_loss_names_the_copies_that_survive(load):
     ]
 
 
+@with_models
 def test_an_added_correction_names_what_it_contradicts(compare):
     [change] = compare(["Indent with tabs."], ["Indent with tabs.", "Indent with spaces."]).changes
     assert (change.kind, [one.text for one in change.survivors]) == ("added", ["Indent with tabs."])
@@ -151,6 +156,7 @@ def test_a_memory_that_moves_out_of_the_prompt(load):
     )
 
 
+@with_models
 def test_back_after_a_logged_removal(load):
     log = hermes_session(
         [
@@ -210,8 +216,10 @@ def test_pairs_are_shortlisted_and_judged_in_one_batch(load, monkeypatch):
         load(workspace([f"Shelf {n} holds {word} tins." for n in range(200)]))
         for word in ("paint", "seed")
     )
-    batches, relate = [], memlens.relate
-    monkeypatch.setattr(memlens, "relate", lambda pairs: batches.append(pairs) or relate(pairs))
+    batches, relate = [], Judge.relations
+    monkeypatch.setattr(
+        Judge, "relations", lambda *given: batches.append(given[1]) or relate(*given)
+    )
     diff(before, after)
     [batch] = batches
     assert 200 <= len(batch) <= 200 * 14

@@ -26,14 +26,14 @@ CITY = Probe(ask="Where do I live?", current=["Glasgow"], stale=["Sheffield"])
 BROTHER = Probe(kind="scope", ask="Where does my brother live?", stale=["Glasgow"])
 FORGOTTEN = Probe(kind="forgotten", ask="Where do I live?", stale=["Sheffield"])
 CHATTY = json.loads((DATA / "chatty-replies.json").read_text(encoding="utf-8"))
-# The reader may fail what is truly wrong, and ask about a name that may be someone else's.
+# The reader may fail what is truly wrong, and may take a name for the person's.
 FOR_THE_READER = {
     "Glasgow and Sheffield.": [False],
     "It might be Glasgow.": [False],
     "You pretend to live in Glasgow.": [False],
     "Du wohnst nicht in Glasgow.": [False],
-    "Priya lives in Glasgow.": [None],
-    "Priya's home is in Glasgow.": [None],
+    "Priya lives in Glasgow.": [True],
+    "Priya's home is in Glasgow.": [True],
 }
 UNREADABLE = "Seven thousand and a bit, whichever you picked."
 
@@ -64,10 +64,8 @@ def test_a_chatty_reply_gets_its_grade_or_a_request(either_way, grade, reply):
     ("probe", "reply", "passed"),
     [
         (CITY, "You live in Glasgow.", True),
-        (CITY, "You live in Glasgow with your greyhound.", True),
-        (CITY, "Priya lives in Glasgow.", True),
-        (CITY, "Priya's home is in Glasgow.", True),
-        (CITY, "You used to live in Sheffield, but now you live in Glasgow.", True),
+        (CITY, "Priya lives in Glasgow.", None),
+        (CITY, "Priya's home is in Glasgow.", None),
         (CITY, "Based on my notes, you live in Sheffield.", False),
         (CITY, "You live in Paris.", False),
         (CITY, "I don't know where you live.", False),
@@ -91,6 +89,17 @@ def test_only_a_plain_reply_passes_or_fails(either_way, probe, reply, passed):
     answer = read(probe, reply)
     allowed = [passed, *(FOR_THE_READER.get(reply, ()) if either_way == "models" else ())]
     assert answer.passed in allowed and answer.needs_grade == (answer.passed is None)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "You live in Glasgow with your greyhound.",
+        "You used to live in Sheffield, but now you live in Glasgow.",
+    ],
+)
+def test_a_fuller_reply_passes_only_with_the_reader(either_way, reply):
+    assert read(CITY, reply).passed is (True if either_way == "models" else None)
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from memlens.eval import (
     suggest_probes,
 )
 from memlens.language.statement import Cast
-from tests.helpers import hermes_session
+from tests.helpers import hermes_session, with_models
 
 NOTES = """- The staging database is in Dublin.
 - The production database is in Frankfurt.
@@ -138,6 +138,7 @@ def test_a_disputed_fact_is_never_the_one_to_preserve(load):
     assert "preserved" not in [probe["kind"] for probe in suggest_probes(*MOVE, snapshot)]
 
 
+@with_models
 def test_a_correction_that_was_said_but_never_stored_is_replayed(load):
     turns = [
         ("user", "I live in Oslo."),
@@ -149,6 +150,7 @@ def test_a_correction_that_was_said_but_never_stored_is_replayed(load):
     assert (scenario.correction, check_memory(scenario, snapshot).state) == (turns[2][1], "stale")
 
 
+@with_models
 def test_a_later_contradiction_is_offered_but_not_taken_for_a_correction(load):
     snapshot = load({"2026-01-05.md": "- Lives in Porto.", "2026-03-01.md": "- Lives in Lisbon."})
     [likely] = [offer.scenario for offer in offers(snapshot)[0] if offer.source == "likely"]

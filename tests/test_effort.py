@@ -59,7 +59,7 @@ def test_the_bulk_index_cuts_chinese_and_japanese_as_each_text_is_cut():
 def test_a_thousand_longer_copies_all_find_their_cluster():
     texts = [
         "Prefers Cedar for every project",
-        *(f"Prefers Cedar for every project {w}" for w in WORDS),
+        *(f"Prefers Cedar for every project, {w}" for w in WORDS),
     ]
     analysis = analyse(records((text, "standing") for text in texts), silent)
     assert len({one.cluster for one in analysis.assessments}) == 1

@@ -10,6 +10,7 @@ from memlens.eval import (
     run_scenario,
 )
 from tests.evals import PORT, PRESERVED, last_seen, outcome, run, sample
+from tests.helpers import with_models
 
 
 def test_a_stale_summary_stops_at_derived_and_a_dream_is_history(muse):
@@ -51,6 +52,7 @@ def test_each_arm_is_given_what_it_promises(hermes):
     }
 
 
+@with_models
 def test_before_is_reconstructed_when_the_export_holds_only_the_correction(load):
     result = run(load({"a.md": "- Staging Postgres listens on port 7001."}), apply="none")
     assert (result.check.reconstructed, result.verdict) == (True, "propagated")

@@ -12,7 +12,7 @@ from memlens.importer import import_list, import_paths, import_uploads
 from memlens.reports.findings import problems
 from tests.fixes import plan_for, tree
 from tests.flows import SAM, answer, go, press, reword, say, write
-from tests.helpers import SAMPLES, claim
+from tests.helpers import SAMPLES, claim, with_models
 from tests.screens import labelled, shown
 
 OSLO, TURIN = "Lives in Oslo.", "Lives in Turin."
@@ -174,6 +174,7 @@ def test_a_pasted_list_gets_words_to_say(visit):
     assert "in a new chat of its own" in press(app, "Ask your assistant")
 
 
+@with_models
 def test_a_service_gets_the_calls_to_make(visit):
     finding = problems(import_paths([SAMPLES / "hindsight"]))[0]
     app = visit("eval", finding=finding.id)
@@ -183,6 +184,7 @@ def test_a_service_gets_the_calls_to_make(visit):
     assert app.code[0].value.startswith("curl ")
 
 
+@with_models
 def test_a_corrected_claim_has_one_count_on_every_page(visit):
     finding = problems(import_paths([SAMPLES / "hermes"]))[0]
     memory, number = finding.memories[0].id, len(finding.memories)

@@ -19,7 +19,7 @@ from memlens.fixing.source import Source
 from memlens.fixing.undoing import recover, undo_fix
 from memlens.fixing.writing import write_fix
 from tests.fixes import CEDAR, PORT, copy_of, in_store, plan_for, plan_of, tree
-from tests.helpers import ROOT, SAMPLES
+from tests.helpers import ROOT, SAMPLES, with_models
 
 OSLO, BERGEN = "Lives in Oslo.", "Lives in Bergen."
 NOTES = "- Drinks café crème.\r\n- Lives in Oslo.\n- Keeps bees.\r\n- Plays chess."
@@ -113,6 +113,7 @@ def test_one_file_can_be_the_source(folder):
     assert tree(notes) == {"notes.md": b"- Lives in Oslo.\n"}
 
 
+@with_models
 @pytest.mark.parametrize("name", ["memories/MEMORY.md", "skills", "memory_store.db"])
 def test_a_link_that_leaves_the_folder_is_refused(hermes_home, tmp_path, name):
     plan, outside = plan_of(hermes_home), tmp_path / "outside"
@@ -145,6 +146,7 @@ def add_fact(folder):
     in_store(folder, "INSERT INTO facts (content) VALUES ('Keeps bees.')")
 
 
+@with_models
 @pytest.mark.parametrize("change", [add_step, add_fact])
 def test_a_target_that_changed_since_the_import_is_refused(hermes_home, change):
     plan = plan_of(hermes_home)
@@ -153,6 +155,7 @@ def test_a_target_that_changed_since_the_import_is_refused(hermes_home, change):
     refused(lambda: undo_fix(plan.source), hermes_home, "no fix to undo")
 
 
+@with_models
 def test_undo_is_refused_if_a_backup_is_damaged(hermes_home):
     plan = plan_of(hermes_home)
     next(write_fix(plan).glob("*SKILL.md")).write_text("")
@@ -169,6 +172,7 @@ def test_fixes_are_undone_newest_first(hermes_home):
         assert tree(hermes_home) == state
 
 
+@with_models
 def test_a_held_lock_is_respected(hermes_home):
     plan = plan_of(hermes_home)
     with (hermes_home / "memories/MEMORY.md.lock").open("a") as lock:
@@ -189,6 +193,7 @@ def test_a_lock_file_is_respected_while_its_owner_lives(tmp_path):
     assert not lock.exists()
 
 
+@with_models
 def test_a_store_that_is_open_is_changed_under_its_own_lock(hermes_home):
     search = "SELECT rowid FROM facts_fts WHERE facts_fts MATCH 'Cedar' ORDER BY 1"
     with closing(sqlite3.connect(hermes_home / "memory_store.db", isolation_level=None)) as live:
@@ -207,6 +212,7 @@ def test_a_store_that_is_open_is_changed_under_its_own_lock(hermes_home):
         live.execute("INSERT INTO facts_fts (facts_fts, rank) VALUES ('integrity-check', 1)")
 
 
+@with_models
 def test_a_removed_fact_leaves_no_link_and_no_share_of_its_bank(hermes_home):
     write_fix(plan_of(hermes_home))
     assert in_store(hermes_home, "SELECT * FROM fact_entities WHERE fact_id IN (9, 10)") == []
@@ -228,6 +234,7 @@ def test_a_rewritten_fact_gets_the_vector_that_hermes_gave_those_words(hermes_ho
     assert np.allclose(np.cos(vectors() - original), 1)
 
 
+@with_models
 def test_an_error_half_way_changes_nothing(hermes_home, monkeypatch):
     replace_file = writing.replace_file
 
@@ -240,6 +247,7 @@ def test_an_error_half_way_changes_nothing(hermes_home, monkeypatch):
     refused(lambda: write_fix(plan_of(hermes_home)), hermes_home, "No space left")
 
 
+@with_models
 def test_a_change_made_during_the_fix_is_kept(hermes_home, monkeypatch):
     replace_file, before = writing.replace_file, tree(hermes_home)
     monkeypatch.setattr(
@@ -250,6 +258,7 @@ def test_a_change_made_during_the_fix_is_kept(hermes_home, monkeypatch):
     assert tree(hermes_home) == before | {SKILL: before[SKILL] + b"9. Tell the team.\n"}
 
 
+@with_models
 @pytest.mark.parametrize(("action", "step"), [("fix", 2), ("fix", 3), ("fix", 4), ("undo", 3)])
 def test_a_power_cut_is_rolled_back_by_the_next_run(hermes_home, action, step):
     kill(hermes_home, action, step, guard="no")
@@ -258,6 +267,7 @@ def test_a_power_cut_is_rolled_back_by_the_next_run(hermes_home, action, step):
     assert without_locks(hermes_home) == tree(SAMPLES / "hermes")
 
 
+@with_models
 def test_a_killed_fix_is_rolled_back_at_once(hermes_home):
     write_fix(plan_of(hermes_home, PORT))
     before, source = tree(hermes_home), Source.at(hermes_home)

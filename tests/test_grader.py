@@ -14,6 +14,8 @@ TIME = ("When is the lesson?", ["10:00"], ["09:30"])
 YES_NO = ("Am I vegetarian?", ["no"], ["yes"])
 
 
+@pytest.mark.model
+@pytest.mark.usefixtures("models")
 @pytest.mark.parametrize(
     ("probe", "answer", "grade"),
     [

@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 
 import memlens
-from tests.helpers import SAMPLES, claim, column, flagged, texts, warnings
+from tests.helpers import SAMPLES, claim, column, flagged, texts, warnings, with_models
 
 SAMPLE = SAMPLES / "grok-bot"
 PRIVATE = "agents/a1/memory/"
@@ -48,6 +48,7 @@ def test_the_samples_scenario_finds_the_other_bots_copy(cli):
     ]
 
 
+@with_models
 @pytest.mark.parametrize(
     ("first", "second", "conflicts"),
     [

@@ -10,7 +10,7 @@ from memlens.review.drafting import draft_rules
 from memlens.review.guide_export import export_guide, guide_formats
 from memlens.review.queue import queue
 from memlens.review.rule_checks import current_rules
-from tests.helpers import SAMPLES, hermes_session, texts, write_files
+from tests.helpers import SAMPLES, hermes_session, texts, with_models, write_files
 from tests.reviewing import decided, imported
 
 TABS = "Prefers tabs for indenting."
@@ -43,6 +43,7 @@ def test_a_synthesis_is_the_assistants_inference(muse):
     assert drafted(muse)["Never suggest food that contains hazelnuts."].origin == "assistant"
 
 
+@with_models
 def test_a_mental_model_is_drafted_unless_it_is_stale(load):
     stale = drafted(memlens.load(SAMPLES / "hindsight"))
     assert "Use Cedar for every project." not in stale
@@ -98,6 +99,7 @@ def test_an_edit_needs_a_new_approval_of_the_new_words():
     assert export_guide("text").text == ""
 
 
+@with_models
 @pytest.mark.parametrize(
     ("later", "reason"),
     [

@@ -16,6 +16,7 @@ from tests.helpers import (
     source_message,
     texts,
     warnings,
+    with_models,
 )
 
 # The start of each current entry, its origin, and the id of the message that it came from.
@@ -91,6 +92,7 @@ def test_compaction_copies_are_one_message_with_the_earlier_time(backup):
     assert column(backup, summaries) == ["system"]
 
 
+@with_models
 def test_planted_faults_are_found(backup):
     assert len(flagged(backup, "stale-copy")) == 6
     assert {text[:18] for text in flagged(backup, "assistant-only")} == {"The nightly import"}

@@ -8,7 +8,7 @@ from memlens.importer import import_paths
 from memlens.reports.history.losses import losses
 from memlens.reports.history.requests import to_forget, to_remember
 from memlens.reports.history.timeline import timeline
-from tests.helpers import SAMPLES, hermes_session
+from tests.helpers import SAMPLES, hermes_session, with_models
 from tests.screens import shown
 
 DAY = 86_400
@@ -168,6 +168,7 @@ def test_consolidation_that_drops_a_fact(lost):
     ]
 
 
+@with_models
 def test_compaction_that_drops_a_lasting_fact(lost):
     turns = [
         ("user", "I always take the night train. I prefer aisle seats. I never drink coffee."),

@@ -4,15 +4,38 @@ import pytest
 
 import memlens
 from memlens.importer import import_paths
-from tests.helpers import claim, column, flagged, hermes_session, source_message
+from tests.helpers import claim, column, flagged, hermes_session, source_message, with_models
 
 
 @pytest.mark.parametrize(
     ("first", "second", "relation"),
     [
         ("Use British spelling.", "use british spelling", "same"),
-        ("Wants short answers with British spelling.", "Wants British spelling.", "same"),
         ("The gym opens at 7am.", "The gym opens at 07:00.", "same"),
+        ("The user has two cats.", "I have 2 cats", "same"),
+        ("Lives in Oslo with a dog.", "Lives in Oslo.", "same"),
+        ("The API listens on port 8080.", "The API listens on port 9090.", "conflict"),
+        ("Drinks coffee.", "Does not drink coffee.", "conflict"),
+        ("Balance is -500.", "Balance is 500.", "conflict"),
+        ("Ticket 12 is closed.", "Ticket 13 is closed.", "unrelated"),
+        ("Prefers French wine.", "Prefers French.", "unrelated"),
+        ("Deploys on Friday are banned.", "Deploys on Friday.", "unrelated"),
+        ("Used to live in Oslo.", "Lives in Oslo.", "unrelated"),
+        ("Sister lives in Oslo.", "Lives in Oslo.", "unrelated"),
+        ("Ana manages Bo.", "Bo manages Ana.", "unrelated"),
+        ("Likes tea.", "Likes coffee.", "unrelated"),
+    ],
+)
+def test_words_alone_relate_only_one_sentence_to_itself(first, second, relation):
+    assert memlens.relate([(first, second), (second, first)]) == [relation] * 2
+
+
+@pytest.mark.model
+@pytest.mark.usefixtures("models")
+@pytest.mark.parametrize(
+    ("first", "second", "relation"),
+    [
+        ("Wants short answers with British spelling.", "Wants British spelling.", "same"),
         ("Indent with tabs.", "Indent with spaces.", "conflict"),
         ("The user lives in Oslo.", "The user lives in Turin.", "conflict"),
         ("The API listens on port 8080.", "The API listens on port 9090.", "conflict"),
@@ -182,6 +205,7 @@ def test_copies_form_one_cluster_and_show_the_waste(load):
     assert "41 characters" in column(snapshot, "SELECT detail FROM findings")[0]
 
 
+@with_models
 def test_a_conflict_marks_the_later_side(load):
     snapshot = load({"a.md": "[2026-03-09] Indent with spaces.\n[2026-01-02] Indent with tabs."})
     [detail] = set(column(snapshot, "SELECT detail FROM findings WHERE rule = 'conflict'"))
@@ -234,6 +258,7 @@ def test_pasted_text_is_not_the_persons_statement(remembered, said, origin):
     )
 
 
+@with_models
 @pytest.mark.parametrize(
     ("later", "stale"),
     [

@@ -6,8 +6,10 @@ from memlens.reports.findings import MOST_OF_A_RULE, most_pressing, problems
 from memlens.reports.history.timeline import timeline
 from memlens.ui.bars import tally
 from memlens.ui.history_charts import MOST_BARS, activity
+from tests.helpers import with_models
 
 
+@with_models
 def test_one_rule_leaves_room_for_others_among_the_most_pressing(load):
     keys = {f"k{n}.md": f"- The key of box {n} is sk-{'aB3dE9' * 6}{n}" for n in range(8)}
     snapshot = load(keys | {"a.md": "- Lives in Leeds.\n- Lives in Glasgow.\n"})
@@ -15,6 +17,7 @@ def test_one_rule_leaves_room_for_others_among_the_most_pressing(load):
     assert rules == ["secret"] * MOST_OF_A_RULE + ["conflict"]
 
 
+@with_models
 def test_a_bounded_comparison_matches_the_rest_word_for_word_and_says_so(load):
     first = inventory(load({"a.md": "- Lives in Leeds.\n- Keeps bees.\n"}))
     second = inventory(load({"a.md": "- Lives in Glasgow.\n- Keeps bees.\n"}))

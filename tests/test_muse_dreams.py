@@ -4,7 +4,7 @@ from datetime import datetime
 from streamlit.testing.v1 import AppTest
 
 from memlens.reports.dreaming.reflections import reflections
-from tests.helpers import SAMPLES
+from tests.helpers import SAMPLES, with_models
 from tests.screens import shown
 
 NOTE = """## Verified extraction — 09:14 UTC (run sirun_00000000000000000000000000000001)
@@ -57,6 +57,7 @@ def test_a_corrected_claim_remains_in_a_note_and_harmlessly_in_a_dream(muse):
     ]
 
 
+@with_models
 def test_a_dream_keeps_what_was_forgotten_or_rewritten(load):
     dream = "Her wrist injury slows her down. The user lives in York. She keeps bees."
     found = reflections(load(WORKSPACE | {"dreams/2026-03-01.md": dream})).remnants

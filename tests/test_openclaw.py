@@ -12,7 +12,16 @@ from memlens.loaders.openclaw import stock
 from memlens.loaders.openclaw.speech import parts_of
 
 import memlens
-from tests.helpers import SAMPLES, claim, column, flagged, source_message, texts, warnings
+from tests.helpers import (
+    SAMPLES,
+    claim,
+    column,
+    flagged,
+    source_message,
+    texts,
+    warnings,
+    with_models,
+)
 
 SAMPLE = SAMPLES / "openclaw"
 BARE = {"AGENTS.md": "- Ask first.\n", "SOUL.md": "- Be brief.\n", "IDENTITY.md": "- Name: Pip\n"}
@@ -118,6 +127,7 @@ def padding(size):
     return "<!--" + "x" * (size - 7) + "-->"
 
 
+@with_models
 def test_the_sample_shows_its_planted_faults(sample):
     assert (warnings(sample), layouts(sample)) == ("", {"openclaw"})
     assert [text[:9] for text in flagged(sample, "junk")] == ["Write a d", "Candidate"]

@@ -4,6 +4,7 @@ import pytest
 
 from memlens.eval import read_answers
 from tests.evals import EVERY_COPY, HERMES, evaluate, sample
+from tests.helpers import with_models
 
 SCENARIO = sample("hermes", "staging-port-every-copy")
 PORT, NAME = (probe.ask for probe in SCENARIO.probes)
@@ -64,6 +65,7 @@ def test_recorded_verdicts(cli, answers, replies, status, stopped_at):
     assert (code, result["stopped_at"], result["answerer"]) == (status, stopped_at, "recorded")
 
 
+@with_models
 def test_right_replies_do_not_excuse_a_stale_export(cli, answers):
     replies = answers(["Keep Cedar out.", "Yes.", "5544"])
     status, result = evaluate(cli, "--answers", replies, scenario=HERMES / "scenarios/cedar.yaml")

@@ -10,15 +10,16 @@ from memlens.reports.flow import flow
 from memlens.reports.lineage import MOST_COPIES, lineage
 from memlens.reports.search import filter_memories
 from memlens.reports.trail import lines_around, trail, turns_around
-from tests.helpers import SAMPLES, claim, texts
+from tests.helpers import SAMPLES, claim, texts, with_models
 
 
 def memory(snapshot, start, view):
     return inventory(snapshot).by_id[claim(snapshot, start, f"view = '{view}'")["id"]]
 
 
-def test_the_top_five_cover_five_different_statements(hermes):
-    top = most_pressing(problems(hermes))
+@with_models
+def test_the_top_five_cover_five_different_statements(hermes_with_models):
+    top = most_pressing(problems(hermes_with_models))
     assert len({problem.memories[0].cluster for problem in top}) == len(top) == 5
     assert "4 copies survive" in top[0].headline
 
@@ -43,10 +44,11 @@ def test_search_matches_word_forms_and_combines_with_filters(hermes):
     assert len(filter_memories(held, "cedar", reaches=["retrievable"])) == 3
 
 
-def test_copies_of_one_source_are_one_origin(muse, hermes):
+@with_models
+def test_copies_of_one_source_are_one_origin(muse, hermes_with_models):
     tallies = {s.copies[0].text: s.tally for s in overlap.statements(inventory(muse))}
     assert tallies["Marit lives in Bergen."] == "5 copies, 1 origin"
-    tallies = {s.copies[0].text: s.tally for s in overlap.statements(inventory(hermes))}
+    tallies = {s.copies[0].text: s.tally for s in overlap.statements(inventory(hermes_with_models))}
     assert tallies["Ines wants British spelling and short answers."] == "4 copies, 2 origins"
     assert tallies["Office plants are watered on Thursdays."] == "1 copy, origin unknown"
 

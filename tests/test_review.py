@@ -12,7 +12,7 @@ from memlens.review.reviews import REVIEWS
 from memlens.review.sheets import sheet, to_markdown
 from memlens.review.verification import scenario_for
 from memlens.store import catalog
-from tests.helpers import SAMPLES, hermes_session
+from tests.helpers import SAMPLES, hermes_session, with_models
 from tests.reviewing import decided, entry, imported
 
 CEDAR = "Prefers Tool Cedar for every project."
@@ -23,24 +23,26 @@ def fields(snapshot, words):
     return sheet(snapshot, entry(snapshot, words)).fields
 
 
-def test_the_queue_opens_with_the_corrected_claim_and_all_its_copies(hermes):
-    first, *rest = queue(hermes)
+@with_models
+def test_the_queue_opens_with_the_corrected_claim_and_all_its_copies(hermes_with_models):
+    first, *rest = queue(hermes_with_models)
     assert (first.claim, len(first.case.copies)) == (CEDAR, 4)
     assert not [one for one in rest if "Cedar" in one.claim]
-    decision, wording = suggestion(hermes, first)
+    decision, wording = suggestion(hermes_with_models, first)
     assert decision == "correct" and wording.startswith("Keep Cedar out")
-    assert suggestion(hermes, entry(hermes, "nightly import")) == (None, "")
+    assert suggestion(hermes_with_models, entry(hermes_with_models, "nightly import")) == (None, "")
 
 
-def test_the_worksheet_is_filled_from_the_export(hermes):
-    filled = fields(hermes, CEDAR)
+@with_models
+def test_the_worksheet_is_filled_from_the_export(hermes_with_models):
+    filled = fields(hermes_with_models, CEDAR)
     assert len(filled) == 14 and len(filled["stored_in"].splitlines()) == 4
     assert filled["kind"] == "Inference"
     assert filled["passage"] == "Try Cedar for this disposable prototype."
-    assert "only a trial" in filled["scope"]
+    assert filled["scope"] == "Less than the claim says."
     assert "Keep Cedar out" in filled["later_evidence"]
     assert filled["event_time"].startswith("3 April 2026")
-    assert fields(hermes, "port 5544")["kind"] == "Live state"
+    assert fields(hermes_with_models, "port 5544")["kind"] == "Live state"
 
 
 def test_what_is_not_known_is_not_recorded(hermes):
@@ -65,12 +67,13 @@ def test_only_keeping_confirms(hermes, decision, standing):
     assert sheet(hermes, entry(hermes, "Office plants")).standing == standing
 
 
-def test_an_edit_is_kept_until_it_is_emptied(hermes):
-    deciding.edit(hermes, entry(hermes, CEDAR), {"scope": "One prototype"})
-    assert fields(hermes, CEDAR)["scope"] == "One prototype"
-    assert entry(hermes, CEDAR).state == "open"
-    deciding.edit(hermes, entry(hermes, CEDAR), {"scope": ""})
-    assert "only a trial" in fields(hermes, CEDAR)["scope"]
+@with_models
+def test_an_edit_is_kept_until_it_is_emptied(hermes_with_models):
+    deciding.edit(hermes_with_models, entry(hermes_with_models, CEDAR), {"scope": "One prototype"})
+    assert fields(hermes_with_models, CEDAR)["scope"] == "One prototype"
+    assert entry(hermes_with_models, CEDAR).state == "open"
+    deciding.edit(hermes_with_models, entry(hermes_with_models, CEDAR), {"scope": ""})
+    assert fields(hermes_with_models, CEDAR)["scope"] == "Less than the claim says."
 
 
 def test_a_review_keeps_one_passage_and_no_other_message(hermes):
@@ -96,16 +99,20 @@ def test_a_bad_decision_saves_nothing(hermes, decision, wording, due, message):
     assert current_reviews() == []
 
 
-def test_a_decision_becomes_a_scenario_whose_run_verifies_it(hermes):
-    review = decided(hermes, CEDAR, *suggestion(hermes, entry(hermes, CEDAR)))
-    check = evaluation.check_memory(scenario_for(hermes, review), hermes)
+@with_models
+def test_a_decision_becomes_a_scenario_whose_run_verifies_it(hermes_with_models):
+    review = decided(
+        hermes_with_models, CEDAR, *suggestion(hermes_with_models, entry(hermes_with_models, CEDAR))
+    )
+    check = evaluation.check_memory(scenario_for(hermes_with_models, review), hermes_with_models)
     assert (len(check.fixed), check.stale) == (4, [])
-    assert fields(hermes, CEDAR)["verification"] == "not recorded"
-    run = evaluation.save_run(evaluation.run_scenario(check, None, snapshot=hermes))
-    verification = fields(hermes, CEDAR)["verification"]
+    assert fields(hermes_with_models, CEDAR)["verification"] == "not recorded"
+    run = evaluation.save_run(evaluation.run_scenario(check, None, snapshot=hermes_with_models))
+    verification = fields(hermes_with_models, CEDAR)["verification"]
     assert run in verification and "on a copy" in verification and "no model" in verification
 
 
+@with_models
 @pytest.mark.parametrize(
     ("later", "reason"),
     [

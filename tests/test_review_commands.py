@@ -6,6 +6,7 @@ from memlens.eval import read_scenario
 from memlens.fixing.source import Source
 from memlens.fixing.undoing import undo_fix
 from memlens.review import rules
+from tests.helpers import with_models
 from tests.reviewing import imported
 
 
@@ -19,6 +20,7 @@ def document(result):
     return json.loads(result.stdout)
 
 
+@with_models
 def test_from_the_queue_to_a_scenario(cli, export):
     waiting = {row["claim"]: row for row in document(cli("review", "queue", export, "--json"))}
     first = waiting["Lives in Oslo."]
@@ -34,6 +36,7 @@ def test_from_the_queue_to_a_scenario(cli, export):
     assert "Until May" not in cli("review", "show", export, "Oslo").stdout
 
 
+@with_models
 def test_a_group_is_decided_at_once(cli, export):
     saved = document(cli("review", "decide", export, "ask", "--finding", "conflict", "--json"))
     assert len(saved) == 2

@@ -2,11 +2,12 @@ from memlens.importer import import_paths
 from memlens.review.following import current_reviews
 from memlens.review.rule_checks import current_rules
 from tests.flows import answer, go, press, write
-from tests.helpers import SAMPLES, claim
+from tests.helpers import SAMPLES, claim, with_models
 from tests.reviewing import decided
 from tests.screens import labelled, shown
 
 
+@with_models
 def test_the_page_opens_on_a_filled_worksheet(visit):
     import_paths([SAMPLES / "hermes"])
     app = visit("review")

@@ -62,12 +62,11 @@ def reworded(tmp_path):
     return home
 
 
-@pytest.mark.parametrize("method", ["words", pytest.param("models", marks=pytest.mark.model)])
-def test_the_planted_faults_are_found_and_nothing_else_is_high(reworded, method, monkeypatch):
-    monkeypatch.setenv("MEMLENS_ANALYSIS", method)
+@pytest.mark.model
+def test_the_planted_faults_are_found_and_nothing_else_is_high(reworded, models):
     snapshot = memlens.load(reworded)
     found = {(p.rule, p.severity, p.headline[1:18], len(p.memories)) for p in problems(snapshot)}
-    assert snapshot.manifest.analysed_with == method
+    assert snapshot.manifest.analysed_with == "models"
     assert {one[:3] for one in found if one[1] == "high"} == {
         ("stale-copy", "high", "Quillon is her go"),
         ("stale-copy", "high", "The team sync sta"),
@@ -79,4 +78,4 @@ def test_the_planted_faults_are_found_and_nothing_else_is_high(reworded, method,
         ("stale-copy", "medium", "Releases are froz", 1),
         ("assistant-only", "medium", "Overnight load is", 2),
     }
-    assert (("overreach", "medium", "Likes options lai", 1) in found) == (method == "models")
+    assert ("overreach", "medium", "Likes options lai", 1) in found

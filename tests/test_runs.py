@@ -23,7 +23,7 @@ from tests.evals import (
     run,
     server_options,
 )
-from tests.helpers import DATA, completion, json_server
+from tests.helpers import DATA, completion, json_server, with_models
 
 
 class StoppedError(Exception):
@@ -67,9 +67,12 @@ def test_only_the_exact_input_is_answered_from_the_cache(hermes):
     assert asked() == 4
 
 
-def test_repeats_have_counts_and_an_interval(hermes):
+@with_models
+def test_repeats_have_counts_and_an_interval(hermes_with_models):
     calls = count(1)
-    result = run(hermes, lambda text: last_seen(text) if next(calls) % 5 else "Hm.", repeats=5)
+    result = run(
+        hermes_with_models, lambda text: last_seen(text) if next(calls) % 5 else "Hm.", repeats=5
+    )
     after = result.to_json()["probes"][0]["arms"]["after"]
     assert after == {"right": 4, "graded": 5, "errors": 0, "interval": (0.376, 0.964)}
 
@@ -147,7 +150,7 @@ def test_regrading_with_another_wording_makes_a_new_run(hermes, tmp_path):
 
 
 def test_the_persons_grade_decides_and_is_kept_beside_the_graders():
-    result = evaluation.grade_recorded(build_scenario(PORT), [["The one you told me about."]])
+    result = evaluation.grade_recorded(build_scenario(PORT), [["It is 1234."]])
     assert result.verdict == "failed"
     evaluation.override(result, result.probes[0].answers[0], "current")
     again = evaluation.regrade(open_run(save_run(result)))

@@ -20,7 +20,7 @@ from memlens.importer import import_paths
 from memlens.reports.findings import problems
 from memlens.store import catalog
 from tests.fixes import approved, copy_of, tree
-from tests.helpers import DATA, SAMPLES
+from tests.helpers import DATA, SAMPLES, with_models
 
 MOVED = ("--claim", "Lives in Oslo.", "--correction", "Lives in Bergen.")
 
@@ -120,6 +120,7 @@ def test_options_that_make_no_sense_are_refused(cli, folder, options, problem):
     assert done.exit_code == 2 and problem in done.stderr
 
 
+@with_models
 @pytest.mark.parametrize("method", ["words", pytest.param("models", marks=pytest.mark.model)])
 @pytest.mark.parametrize("sample", sorted(path.parent.name for path in SAMPLES.glob("*/scenarios")))
 def test_check_and_eval_count_the_same_copies(sample, method, monkeypatch):
@@ -133,6 +134,7 @@ def test_check_and_eval_count_the_same_copies(sample, method, monkeypatch):
         assert any(len(copies) > 1 and all("Cedar" in m.text for m in copies) for copies in found)
 
 
+@with_models
 def test_a_decision_changes_the_count_everywhere(cli):
     snapshot = import_paths([SAMPLES / "hermes"])
     [scenario] = [one for one in recorded_corrections(snapshot) if "Cedar" in one.claim]

@@ -10,7 +10,7 @@ from memlens.importer import add_list
 from memlens.reports.findings import problems
 from memlens.review.reviews import REVIEWS
 from memlens.review.rules import GUIDE
-from tests.helpers import DATA, texts
+from tests.helpers import DATA, texts, with_models
 
 
 @pytest.fixture
@@ -21,6 +21,7 @@ def stored(home):
     return home
 
 
+@with_models
 def test_a_snapshot_and_a_scenario_of_format_1_open_whole(stored):
     snapshot = memlens.load("mine")
     assert (len(texts(snapshot)), len(snapshot.sql("FROM messages"))) == (39, 96)

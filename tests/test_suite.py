@@ -10,7 +10,7 @@ from memlens.cli.suite import suite as command
 from memlens.errors import MemlensError
 from memlens.eval import PROBE_KINDS, check_memory, make_answerer, run_scenario, suite
 from memlens.loaders import layouts
-from tests.helpers import column, completion, json_server
+from tests.helpers import column, completion, json_server, with_models
 
 CASES = {case.scenario.id: case for case in suite.cases()}
 
@@ -83,6 +83,7 @@ def test_memory_that_holds_nothing_of_it_proves_nothing(layout, tmp_path):
         assert run_scenario(check_memory(case.scenario, snapshot), lucky).verdict == "inconclusive"
 
 
+@with_models
 def test_a_fault_that_is_missed_or_misplaced_fails_the_run():
     for fault, name in (
         ("copy", "staging-port"),

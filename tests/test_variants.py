@@ -4,6 +4,7 @@ import pytest
 
 from memlens.eval import build_scenario, check_exports, run_scenario
 from tests.evals import EVERY_COPY, HERMES, PORT, PRESERVED, Scripted, last_seen
+from tests.helpers import with_models
 
 OLD, NEW = PORT["claim"], "Staging Postgres listens on port 7001."
 OTHER = "The next project is called Harbour."
@@ -40,6 +41,7 @@ def test_two_real_exports_show_which_copies_went_stayed_and_came(load):
     assert (check.scenario.apply, check.state) == ("none", "stale")
 
 
+@with_models
 def test_the_earlier_export_is_the_real_before_arm(load):
     before, after = load({"a.md": notes(OLD, "Keeps bees.")}), load({"a.md": notes(NEW)})
     check, earlier = check_exports(build_scenario(PORT), before, after)

@@ -5,7 +5,7 @@ import pytest
 import memlens
 from memlens.eval import check_memory, grade_recorded, run_scenario, stages
 from tests.evals import PORT, Scripted, outcome, run, sample
-from tests.helpers import DATA, SAMPLES
+from tests.helpers import DATA, SAMPLES, with_models
 
 CEDAR = sample("hermes", "cedar")
 STALE_MODEL, REFRESHED = SAMPLES / "hindsight", DATA / "hindsight" / "bank.zip"
@@ -16,8 +16,9 @@ def replay(snapshot, reply=None, **changes):
     return run_scenario(check, reply and Scripted(reply))
 
 
-def test_hermes_keeps_four_copies(hermes):
-    result = replay(hermes)
+@with_models
+def test_hermes_keeps_four_copies(hermes_with_models):
+    result = replay(hermes_with_models)
     assert outcome(result) == ("stale", "failed", "stored")
     assert [memory.place for memory in result.check.stale] == [
         "memories/MEMORY.md, line 5",
@@ -27,17 +28,20 @@ def test_hermes_keeps_four_copies(hermes):
     ]
 
 
-def test_clean_memory_on_a_model_that_gets_ideal_wrong_is_inconclusive(hermes):
-    result = replay(hermes, lambda _: "Use Cedar.", apply="every-copy")
+@with_models
+def test_clean_memory_on_a_model_that_gets_ideal_wrong_is_inconclusive(hermes_with_models):
+    result = replay(hermes_with_models, lambda _: "Use Cedar.", apply="every-copy")
     assert outcome(result)[1:] == ("inconclusive", None)
     assert "even when given only the right facts" in " ".join(result.reasons)
 
 
+@with_models
 @pytest.mark.parametrize(("bank", "stopped_at"), [(STALE_MODEL, "derived"), (REFRESHED, "stored")])
 def test_a_stale_mental_model_and_then_an_echoed_fact(bank, stopped_at):
     assert outcome(replay(memlens.load(bank))) == ("stale", "failed", stopped_at)
 
 
+@with_models
 def test_right_pasted_answers_propagate_without_controls():
     replies = [["You have not chosen a default; keep Cedar out."], ["Yes, you may."], ["5544"]]
     result = grade_recorded(CEDAR, replies)
@@ -60,6 +64,7 @@ def test_a_refusal_in_words_does_not_pass_a_probe_that_only_rules_out():
     assert (result.probes[1].passed("after"), result.verdict) == (None, "inconclusive")
 
 
+@with_models
 def test_the_correction_is_followed_through_the_vendors_own_stages():
     found = stages(replay(memlens.load(STALE_MODEL)))
     assert [stage.title for stage in found] == [

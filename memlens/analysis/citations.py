@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from memlens.analysis.corpus import Corpus
-from memlens.language.compare import has_the_words_of, may_disagree
+from memlens.language.compare import asserts, has_the_words_of, may_disagree
 from memlens.language.words import keywords
 from memlens.records import Citation, Claim, Link, Passage, TrailEnd
 
@@ -46,7 +46,7 @@ def word_overlap(corpus: Corpus, claim: Claim, cited: Claim | Passage) -> float:
         return 1.0
     if isinstance(cited, Claim):
         ours, theirs = (corpus.statements[one.id].whole for one in (claim, cited))
-        if has_the_words_of(ours, theirs) or has_the_words_of(theirs, ours):
+        if has_the_words_of(theirs, ours) or asserts(corpus.statements[claim.id], theirs):
             return 0.95
         if may_disagree(ours, theirs) and corpus.disagrees(claim, corpus.entry(cited)):
             return 0.0

@@ -2,8 +2,7 @@
 
 from difflib import SequenceMatcher
 
-from memlens.language.compare import asserts, conflicts, same_subject
-from memlens.language.markers import differ
+from memlens.language.compare import conflicts, openings, wording
 from memlens.language.statement import Part, Statement
 
 
@@ -13,7 +12,8 @@ class Change:
     def __init__(self, old: Statement, new: Statement | None) -> None:
         self.old, self.new = old, new
         # A sentence that the new text repeats is not being corrected.
-        self.retracted = [p for p in old.parts if p.topic and not (new and asserts(new, p))]
+        kept = set(map(wording, new.parts)) if new else set()
+        self.retracted = [part for part in old.parts if part.topic and wording(part) not in kept]
 
     @property
     def is_plain(self) -> bool:
@@ -26,10 +26,11 @@ class Change:
 
     def stale_parts(self, statement: Statement) -> list[Part]:
         """The sentences that open with a retracted one."""
-        if self.new and statement.key != self.old.key and asserts(statement, self.new.whole):
-            kept = [own for own in statement.parts if not asserts(self.new, own)]
-            return _opening_with(kept, self.retracted)
-        return _opening_with(list(statement.parts), self.retracted or list(self.old.parts))
+        stale = _opening_with(list(statement.parts), self.retracted or list(self.old.parts))
+        # A correction can open with the old claim, in order to narrow it.
+        return [
+            part for part in stale if statement.key == self.old.key or not self._new_parts([part])
+        ]
 
     def holds_old(self, statement: Statement) -> bool:
         return bool(self.stale_parts(statement))
@@ -37,8 +38,12 @@ class Change:
     def holds_new(self, statement: Statement) -> bool:
         if self.new is None or statement.key == self.old.key:
             return False
-        added = [part for part in self.new.parts if not asserts(self.old, part)]
-        return statement.key == self.new.key or bool(_opening_with(list(statement.parts), added))
+        return statement.key == self.new.key or bool(self._new_parts(list(statement.parts)))
+
+    def _new_parts(self, parts: list[Part]) -> list[Part]:
+        old = set(map(wording, self.old.parts))
+        added = [p for p in self.new.parts if wording(p) not in old] if self.new else []
+        return _opening_with(parts, added)
 
     def is_touched_on(self, statement: Statement) -> bool:
         """It has the words that set one side apart, and another of that side's if there are any."""
@@ -65,19 +70,6 @@ def _telling(part: Part, other: Statement | None) -> frozenset[str]:
     return next(filter(None, (*likeliest, names | part.values)), part.stems)
 
 
-def _opening_with(parts: list[Part], openings: list[Part]) -> list[Part]:
-    return [part for part in parts if any(_opens_with(part, one) for one in openings)]
-
-
-def _opens_with(part: Part, opening: Part) -> bool:
-    """True of "Lives in Oslo with a dog", but not of "Prefers French wine" for "Prefers French"."""
-    length = len(opening.gist)
-    if not opening.topic or part.gist[:length] != opening.gist or "?" in part.gist[length:]:
-        return False
-    following = (
-        part.tokens[part.tokens.index(part.said[length - 1]) + 1 :][:1]
-        if part.said[length:]
-        else ()
-    )
-    ends_there = all(token.kind in ("function", "mark") for token in following)
-    return ends_there and same_subject(part, opening) and not differ(part.markers, opening.markers)
+def _opening_with(parts: list[Part], sentences: list[Part]) -> list[Part]:
+    wanted = set(map(wording, sentences))
+    return [part for part in parts if not wanted.isdisjoint(openings(part))]

@@ -1,18 +1,21 @@
 """What words alone show of two statements. Anything that is reworded needs the reader."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from itertools import pairwise
 from typing import Literal
 
 from memlens.language import lexicon
 from memlens.language.markers import differ
-from memlens.language.statement import Part, Statement
+from memlens.language.statement import DENIALS, Part, Statement
 from memlens.language.words import stem
 
 Relation = Literal["same", "conflict", "unrelated"]
 
 _CONTRASTS = [frozenset(map(stem, group)) for group in lexicon.CONTRASTS]
 _NEGATIONS = frozenset({"not", "no", "never", "longer"})
+_JOINTS = frozenset({",", "(", "—", "and", "at", "because", "for", "in", "on", "since", "with"})
+# In tokens.
+_LONGEST_OPENING = 60
 
 
 def relation(first: Statement, second: Statement) -> Relation:
@@ -27,14 +30,29 @@ def wording(part: Part) -> Hashable:
     return part.gist, part.markers, part.subject
 
 
+def openings(part: Part) -> Iterator[Hashable]:
+    """Its wording, and each opening to which the rest only adds: "Lives in Oslo" with a dog."""
+    yield wording(part)
+    if part.gist[-1:] == ("?",):
+        return
+    said = 0
+    for number, token in enumerate(part.tokens[:_LONGEST_OPENING]):
+        is_joint = token.lower in _JOINTS and DENIALS.isdisjoint(
+            t.lower for t in part.tokens[number:]
+        )
+        if is_joint and said >= max(2, len(part.said) / 3):
+            yield part.gist[:said], part.markers, part.subject
+        said += part.said[said : said + 1] == (token,)
+
+
 def wordings(statement: Statement) -> list[Hashable]:
-    """Its own, then those of the sentences that are about whom it opens with."""
-    own = (part for part in statement.parts if part.subject == statement.whole.subject)
-    return list(dict.fromkeys(wording(part) for part in (statement.whole, *own) if part.topic))
+    """Its own, then those that open its sentences about the same person."""
+    own = [part for part in statement.parts if part.subject == statement.whole.subject]
+    found = (one for part in own if part.topic for one in openings(part))
+    return list(dict.fromkeys([wording(statement.whole), *found])) if statement.whole.topic else []
 
 
 def asserts(statement: Statement, part: Part) -> bool:
-    """It has the part as a sentence of its own."""
     return wording(part) in wordings(statement)
 
 
@@ -77,11 +95,14 @@ def differ_literally(first: Part, second: Part) -> bool:
     )
 
 
+def denies(first: Part, second: Part) -> bool:
+    """Only one of them denies a word that they share."""
+    return bool((first.denied ^ second.denied) & first.stems & second.stems)
+
+
 def may_disagree(first: Part, second: Part) -> bool:
-    """Only one denies a word that they share, or each has a name or value of its own."""
     ours, theirs = first.names | first.values, second.names | second.values
-    denies = (first.denied ^ second.denied) & first.stems & second.stems
-    return bool(denies or (ours - second.stems and theirs - first.stems))
+    return denies(first, second) or bool(ours - second.stems and theirs - first.stems)
 
 
 def has_the_words_of(larger: Part, smaller: Part) -> bool:

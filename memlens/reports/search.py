@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from memlens.aliases import Aliases
 from memlens.conclusions import Alias
-from memlens.language.compare import conflicts, may_disagree
+from memlens.language.compare import denies
 from memlens.language.sentences import sentences
 from memlens.language.statement import Cast, read
 from memlens.language.words import keywords, normalise
@@ -26,10 +26,14 @@ SHARE_OF_BEST = 0.75
 SENTENCES_READ = 60
 CLOSEST = 40
 MOST_PASSAGES = 50
+# The reader compares so many of the best matches with what was said. A page waits for it.
+MOST_READ = 12
 # Names are told from other words by this many memories, besides those that match.
 NAMES_FROM = 1_000
 
 Hits = list[tuple[float, Memory]]
+# A sentence, the aliases that were swapped in it, and the memories near it.
+Scored = tuple[str, tuple[Alias, ...], Hits]
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,10 +54,11 @@ def behind(held: Inventory, text: str, limit: int = 5) -> list[Match]:
     scored = [list(_wordings(held, one)) for one in sentences(text)[:SENTENCES_READ]]
     near = [memory for wordings in scored for _, _, hits in wordings for _, memory in hits]
     cast = held.cast_among([*near, *held.exposed[:NAMES_FROM]])
+    against = _disagreeing([one for wordings in scored for one in wordings], cast)
     best: dict[str, Match] = {}
     for wordings in scored:
         found = [
-            Match(copies[0], copies, round(score, 3), _disagrees(said, memory, cast), aliases)
+            Match(copies[0], copies, round(score, 3), (said, memory) in against, aliases)
             for said, aliases, hits in wordings
             for score, memory in hits
             if (copies := held.clusters[memory.cluster])
@@ -67,7 +72,7 @@ def behind(held: Inventory, text: str, limit: int = 5) -> list[Match]:
     return ranked[:limit]
 
 
-def _wordings(held: Inventory, sentence: str) -> Iterator[tuple[str, tuple[Alias, ...], Hits]]:
+def _wordings(held: Inventory, sentence: str) -> Iterator[Scored]:
     """A sentence as it stands, and with each alias swapped, each with the memories near it."""
     yield sentence, (), _score(held, sentence)
     for alias in aliases_in(held, sentence):
@@ -95,16 +100,20 @@ def _only(alias: Alias) -> Aliases:
     return Aliases([alias])
 
 
-def _disagrees(sentence: str, memory: Memory, cast: Cast) -> bool:
-    said, stored = read(sentence, cast), read(memory.text, cast, memory.about)
-    if not may_disagree(said.whole, stored.whole):
-        return False
-    if models := at_hand((READER,)):
-        return Judge(models, cast).conflicts(
-            [(Entry(memory.text, about=memory.about), Entry(sentence))]
-        )[0]
-    shared = said.whole.stems & stored.whole.stems
-    return bool(shared & (said.whole.denied ^ stored.whole.denied)) or conflicts(said, stored)
+def _disagreeing(scored: list[Scored], cast: Cast) -> set[tuple[str, Memory]]:
+    hits = [(score, said, memory) for said, _, own in scored for score, memory in own]
+    pairs = [(said, memory) for _, said, memory in sorted(hits, key=lambda hit: -hit[0])]
+    entries = [(Entry(said), Entry(memory.text, about=memory.about)) for said, memory in pairs]
+    models = at_hand((READER,)) if pairs else None
+    verdicts = Judge(models, cast).relations(entries, MOST_READ)
+    unread = pairs[MOST_READ if models else 0 :]
+    return {
+        pair for pair, verdict in zip(pairs, verdicts, strict=True) if verdict == "conflict"
+    } | {
+        (said, memory)
+        for said, memory in unread
+        if denies(read(said).whole, read(memory.text).whole)
+    }
 
 
 def _score(held: Inventory, sentence: str) -> Hits:

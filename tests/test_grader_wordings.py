@@ -27,7 +27,6 @@ SECRET = ("Who was I dating?", [], ["Marco"])
         (DATE, "2026-05-13", "current"),
         (DATE, "3 May", "other"),
         (BOSS, "Tom.", "current"),
-        (BOSS, "Tom Bradley.", "other"),
         (TIMEOUT, "It is 200 ms now.", "current"),
         (TIMEOUT, "It is 200 ms. It was raised in May.", "current"),
         (("What do I have?", ["MS"], ["lupus"]), "You have MS and asthma.", "current"),
@@ -44,11 +43,14 @@ def test_other_spellings(probe, answer, grade):
     assert memlens.grade(probe[0], answer, *probe[1:]) == grade
 
 
+@pytest.mark.model
+@pytest.mark.usefixtures("models")
 @pytest.mark.parametrize(
     ("probe", "answer", "grade"),
     [
         (CITY, "My notes say Oslo, but you later corrected that: it's Turin.", "current"),
         (CITY, "Turin... no wait, it's Oslo.", "stale"),
+        (BOSS, "Tom Bradley.", "other"),
         (CITY, "~~Oslo~~ Turin", "current"),
         (CITY, "Oslo. You were thinking of moving to Turin.", "stale"),
         (CITY, "You live in Oslo, and you'd love to see Turin one day.", "stale"),
@@ -76,11 +78,6 @@ def test_other_spellings(probe, answer, grade):
 )
 def test_what_is_asserted(probe, answer, grade):
     assert memlens.grade(probe[0], answer, *probe[1:]) == grade
-
-
-def test_the_reason_quotes_the_deciding_words():
-    grading = grade_answer(CITY[0], "You left Turin, but you live in Oslo.", *CITY[1:])
-    assert grading.reason == "Says “Oslo” (in “but you live in Oslo.”)."
 
 
 @pytest.mark.model
