@@ -93,7 +93,8 @@ def test_compaction_copies_are_one_message_with_the_earlier_time(backup):
 
 
 @with_models
-def test_planted_faults_are_found(backup):
+def test_planted_faults_are_found():
+    backup = memlens.load(DATA / "hermes" / "hermes-backup.zip")
     assert len(flagged(backup, "stale-copy")) == 6
     assert {text[:18] for text in flagged(backup, "assistant-only")} == {"The nightly import"}
     assert flagged(backup, "unsourced") == ["Office plants are watered on Thursdays."]

@@ -128,7 +128,8 @@ def padding(size):
 
 
 @with_models
-def test_the_sample_shows_its_planted_faults(sample):
+def test_the_sample_shows_its_planted_faults():
+    sample = memlens.load(SAMPLE)
     assert (warnings(sample), layouts(sample)) == ("", {"openclaw"})
     assert [text[:9] for text in flagged(sample, "junk")] == ["Write a d", "Candidate"]
     assert {text[:9] for text in flagged(sample, "stale-copy")} == {"Flour is ", "Bakery: F"}

@@ -120,7 +120,6 @@ def test_options_that_make_no_sense_are_refused(cli, folder, options, problem):
     assert done.exit_code == 2 and problem in done.stderr
 
 
-@with_models
 @pytest.mark.parametrize("method", ["words", pytest.param("models", marks=pytest.mark.model)])
 @pytest.mark.parametrize("sample", sorted(path.parent.name for path in SAMPLES.glob("*/scenarios")))
 def test_check_and_eval_count_the_same_copies(sample, method, monkeypatch):
@@ -130,7 +129,7 @@ def test_check_and_eval_count_the_same_copies(sample, method, monkeypatch):
     found = {frozenset(p.memories) for p in problems(snapshot) if p.id in cards}
     checks = (check_memory(scenario, snapshot) for scenario in recorded_corrections(snapshot))
     assert {frozenset(check.stale) for check in checks if check.stale} == found
-    if sample == "honcho":
+    if (sample, method) == ("honcho", "models"):
         assert any(len(copies) > 1 and all("Cedar" in m.text for m in copies) for copies in found)
 
 

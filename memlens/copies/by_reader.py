@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 # The least chances for an entry to be called a copy, and to be asked about.
 SURE, WORTH_ASKING = 0.7, 0.08
+# And for a fix to offer to replace it whole.
+NOTHING_BESIDES = 0.9
 # So many entries, the most exposed first, are compared by meaning, besides those that share words.
 MOST_COMPARED = 2_000
 LEAST_LIKENESS, FOR_THE_VALUE, LIKE_A_SIDE = 0.15, 0.3, 0.6
@@ -30,6 +32,8 @@ class Sides(NamedTuple):
 
     old: float
     new: float
+    # The chance that it says the old claim and nothing besides.
+    only: float
 
 
 class ByReader:
@@ -40,6 +44,7 @@ class ByReader:
             shown(Entry(_changed(one, other), titles), finder.cast) if one else ""
             for one, other in ((finder.claim, finder.correction), (finder.correction, finder.claim))
         )
+        self._whole_claim = shown(Entry(finder.claim, titles), finder.cast)
         # How near each text that was compared is to the claim, and to the nearer of the sides.
         self.to_the_claim: dict[str, float] = {}
         self.alike: dict[str, float] = {}
@@ -106,6 +111,13 @@ class ByReader:
         is_above = finder.value.is_in(" ".join(entry.titles)) and not finder.value.is_in(entry.text)
         return "What it stands under has the old value." if is_above else None
 
+    def says_nothing_besides(self, memory: Memory) -> bool:
+        """A name or number of its own is something besides, whatever the reader makes of it."""
+        own, claim = self._finder.read(memory).whole, self._finder.change.old.whole
+        is_whole = self._claim == self._whole_claim and size(memory.text) <= LONGEST
+        adds = (own.names | own.values) - claim.stems
+        return is_whole and not adds and self.sides(memory).only >= NOTHING_BESIDES
+
     def holds_new(self, memory: Memory) -> bool:
         return not self._repeats(memory) and self.sides(memory).new >= SURE
 
@@ -148,10 +160,10 @@ class ByReader:
 def _weighed(old: Related, new: Related | None) -> Sides:
     """A part of the claim is stale only if it is the part that the correction changes."""
     if new is None:
-        return Sides(old.carries + old.less / 2, 0.0)
+        return Sides(old.carries + old.less / 2, 0.0, old.same)
     # An entry that seems to carry both sides is neither for sure, and so is asked about.
     carries = old.carries * (1 - new.carries / 2) + old.less * new.conflict
-    return Sides(carries, new.overlaps * (1 - old.carries / 2) - new.less * old.less)
+    return Sides(carries, new.overlaps * (1 - old.carries / 2) - new.less * old.less, old.same)
 
 
 def _changed(one: str, other: str) -> str:

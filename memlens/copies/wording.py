@@ -103,7 +103,16 @@ def offered_wording(finder: CopyFinder, memory: Memory, is_copy: bool) -> str | 
         if not finder.correction:
             return (before + after.lstrip()).strip()
         return _fitting_swap(finder, written) or before + finder.correction + after
-    return _fitting_swap(finder, written)
+    return _fitting_swap(finder, written) or _replaced_whole(finder, memory, written)
+
+
+def _replaced_whole(finder: CopyFinder, memory: Memory, written: str) -> str | None:
+    """The correction, for an entry that only says the old claim in other words."""
+    if not (finder.reader and finder.reader.says_nothing_besides(memory)):
+        return None
+    if _letters(written) != _letters(memory.text) or written.startswith("|") or is_dated(memory):
+        return None
+    return None if is_field(finder, memory) and not finder.correction else finder.correction
 
 
 def reworded_in_place(written: str, old: str, new: str, is_alone: bool) -> str | None:

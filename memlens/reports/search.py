@@ -4,10 +4,11 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import compress
 
 from memlens.aliases import Aliases
 from memlens.conclusions import Alias
-from memlens.language.compare import denies
+from memlens.language.compare import conflicts, denies
 from memlens.language.sentences import sentences
 from memlens.language.statement import Cast, read
 from memlens.language.words import keywords, normalise
@@ -27,7 +28,7 @@ SENTENCES_READ = 60
 CLOSEST = 40
 MOST_PASSAGES = 50
 # The reader compares so many of the best matches with what was said. A page waits for it.
-MOST_READ = 12
+MOST_READ, SURE = 12, 0.9
 # Names are told from other words by this many memories, besides those that match.
 NAMES_FROM = 1_000
 
@@ -105,15 +106,11 @@ def _disagreeing(scored: list[Scored], cast: Cast) -> set[tuple[str, Memory]]:
     pairs = [(said, memory) for _, said, memory in sorted(hits, key=lambda hit: -hit[0])]
     entries = [(Entry(said), Entry(memory.text, about=memory.about)) for said, memory in pairs]
     models = at_hand((READER,)) if pairs else None
-    verdicts = Judge(models, cast).relations(entries, MOST_READ)
-    unread = pairs[MOST_READ if models else 0 :]
-    return {
-        pair for pair, verdict in zip(pairs, verdicts, strict=True) if verdict == "conflict"
-    } | {
-        (said, memory)
-        for said, memory in unread
-        if denies(read(said).whole, read(memory.text).whole)
-    }
+    most = MOST_READ if models else 0
+    read_as_against = compress(pairs, Judge(models, cast).conflicts(entries[:most], SURE))
+    stated = ((pair, read(pair[0], cast), read(pair[1].text, cast)) for pair in pairs[most:])
+    by_words = (pair for pair, a, b in stated if denies(a.whole, b.whole) or conflicts(a, b))
+    return {*read_as_against, *by_words}
 
 
 def _score(held: Inventory, sentence: str) -> Hits:
