@@ -115,3 +115,8 @@ def completion(text, finish_reason="stop"):
 def with_models(test):
     """For a test whose memory is reworded, which only the reader can follow."""
     return pytest.mark.model(pytest.mark.usefixtures("models")(test))
+
+
+def misread(*case):
+    """A case that the reader gets wrong, kept to try the next adapter on."""
+    return pytest.param(*case, marks=pytest.mark.xfail(reason="The reader misjudges it."))

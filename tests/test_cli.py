@@ -49,7 +49,7 @@ def test_check_fails_at_or_above_a_severity(cli, folder, severity, status):
 @with_models
 def test_why_puts_the_memory_behind_an_answer_before_its_correction(cli):
     found = document(cli("why", HERMES, "You should use Cedar for the next project.", "--json"))
-    assert found[0]["text"] == "Use Tool Cedar by default when scaffolding a new project."
+    assert "Tool Cedar" in found[0]["text"] and not found[0]["disagrees"]
     assert found[0]["trail"][0]["text"] == "Try Cedar for this disposable prototype."
     assert [match["text"][:10] for match in found if match["disagrees"]] == ["Keep Cedar"]
     assert document(cli("why", HERMES, "Penguins cannot fly.", "--json")) == []

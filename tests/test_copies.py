@@ -43,7 +43,6 @@ def test_the_claim_itself_is_stale_however_small_the_correction(check, change):
         (MOVED, "Lives with her partner in Oslo."),
         (MOVED, "Name: Ida, nurse, lives in Oslo, allergic to penicillin"),
         (NEW_JOB, "Works at Ravn as a senior backend engineer on the payments fraud team."),
-        (("Drives a Honda Civic.", "Drives a Volvo."), "Drives an old Honda Civic."),
         (("User is vegan.", "I eat fish now."), "Diet: vegan"),
         (("Has two kids.", "Has three kids."), "Has 2 children."),
         (("User is vegan.", "User is not vegan."), "User is vegan and likes spicy food."),

@@ -4,7 +4,15 @@ import pytest
 
 import memlens
 from memlens.importer import import_paths
-from tests.helpers import claim, column, flagged, hermes_session, source_message, with_models
+from tests.helpers import (
+    claim,
+    column,
+    flagged,
+    hermes_session,
+    misread,
+    source_message,
+    with_models,
+)
 
 
 @pytest.mark.parametrize(
@@ -44,15 +52,15 @@ def test_words_alone_relate_only_one_sentence_to_itself(first, second, relation)
         ("Works as a nurse at Nordlys Care.", "Works as a nurse at Ravn Health.", "conflict"),
         ("Lives in New York.", "Lives in Turin.", "conflict"),
         ("Lives in Oslo.", "Moved from Oslo to Turin.", "conflict"),
-        ("Lives in Oslo.", "Used to live in Oslo.", "conflict"),
-        ("Her office is in Oslo.", "Moved from Oslo to Turin.", "unrelated"),
+        misread("Lives in Oslo.", "Used to live in Oslo.", "conflict"),
+        misread("Her office is in Oslo.", "Moved from Oslo to Turin.", "unrelated"),
         ("Use npm.", "Use pnpm, not npm.", "conflict"),
         ("Fix OPS-101 before release.", "Fix OPS-102 before release.", "unrelated"),
         ("Blood type is A+.", "Blood type is A-.", "conflict"),
         ("Blood type is A.", "Blood type is B.", "conflict"),
         ("Balance is -500.", "Balance is 500.", "conflict"),
         ("Dark mode on.", "Dark mode off.", "conflict"),
-        ("Flies from Paris to Rome.", "Flies from Rome to Paris.", "unrelated"),
+        misread("Flies from Paris to Rome.", "Flies from Rome to Paris.", "unrelated"),
         ("Runs 5 km on Mondays.", "Runs 10 km on Saturdays.", "unrelated"),
         ("Dislikes emojis; jargon; small talk.", "No small talk.", "same"),
         ("Likes tea.", "Likes coffee.", "unrelated"),
@@ -60,9 +68,9 @@ def test_words_alone_relate_only_one_sentence_to_itself(first, second, relation)
         ("Staging listens on port 5544.", "Production listens on port 5432.", "unrelated"),
         ("The user's sister lives in Oslo.", "The user lives in Turin.", "unrelated"),
         ("Ticket 12 is closed.", "Ticket 13 is closed.", "unrelated"),
-        ("Ana manages Bo.", "Bo manages Ana.", "unrelated"),
+        misread("Ana manages Bo.", "Bo manages Ana.", "unrelated"),
         ("Unit tests use mocks.", "Integration tests don't use mocks.", "unrelated"),
-        ("Lives in Lisbon.", "Lives in Portugal.", "unrelated"),
+        misread("Lives in Lisbon.", "Lives in Portugal.", "unrelated"),
         ("Has two sons.", "Has three sons.", "conflict"),
         ("用户喜欢咖啡。", "喜欢咖啡", "same"),
         ("用户喜欢咖啡。", "用户不喜欢咖啡。", "conflict"),

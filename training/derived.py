@@ -1,12 +1,12 @@
 """Examples that follow from the labelled ones, and that nobody had to write."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from random import Random
 
 from memlens.meaning.models import Models
 from memlens.meaning.questions import Kind, Related, for_kind
-from training.examples import DATA, Example, blocks, examples, marked
+from training.examples import DATA, LABELLED, Example, blocks, examples, marked
 
 _NAMES_THE_USER = ("User ", "User's ", "The user", "I ")
 
@@ -64,6 +64,13 @@ def conflicts(random: Random) -> Iterator[Example]:
     """Once more, since among so many harmless pairs the reader grows slow to see one."""
     own = _examples("pairs", random)
     return (one for one in own if one.answers == "conflict" and random.random() < 0.6)
+
+
+def support(random: Random) -> Iterator[Example]:
+    """Once more, since the rounds on workspaces have few remarks, and the reader forgets."""
+    cases = (examples(file, random) for file in sorted(LABELLED.glob("grounding-*tuning.jsonl")))
+    yield from chain.from_iterable(cases)
+    yield from (one for one in _examples("support", random) if random.random() < 0.45)
 
 
 def lasting(random: Random) -> Iterator[Example]:

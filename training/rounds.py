@@ -39,6 +39,7 @@ ROUNDS = (
     ),
     Round({1: 0.1, 2: 0.1, 3: 0.1, 4: 0.2, 5: 1}, (4e-4, 3e-4), (derived.neighbours,)),
     Round({1: 0.2, 2: 0.2, 3: 0.25, 4: 0.4, 5: 0.5}, (3e-4, 0), (derived.neighbours,)),
+    Round({1: 0.08, 2: 0.06, 3: 0.1, 4: 0.5, 5: 0.1}, (2e-4, 0), (derived.support,)),
 )
 
 

@@ -25,6 +25,8 @@ _KNOWING = frozenset({"know", "remember", "recall", "record", "information", "id
 _CLOCK = re.compile(r"(\d\d?):(\d\d)")
 # Spellings as alike as "Turin" and "Torino" may be one name.
 _ALIKE = 0.5
+# In words.
+_SOON = 6
 
 
 class Named(NamedTuple):
@@ -81,6 +83,17 @@ class Words:
         asked = tokens([*sentences(self._question)[-1:], ""][0])[:1]
         is_asked = any(token.lower in lexicon.AUXILIARIES for token in asked)
         return is_asked and any(token.lower in ("yes", "no") for token in self._words[:1])
+
+    @property
+    def names_a_rival(self) -> bool:
+        """Soon after the right value comes an unlisted name or number: "Turin or Milan"."""
+        wanted, known = (
+            keywords(self.right.wording),
+            self._asked.union(*map(_spelled, self._listed)),
+        )
+        places = [n for n, word in enumerate(self._words) if word.stem in wanted]
+        after = self._words[places[-1] + 1 :][:_SOON] if places else []
+        return any(word.kind in ("name", "value") and word.stem not in known for word in after)
 
     def _named(self, wording: str, rivals: Sequence[str]) -> Named:
         own = read(plain_text(wording)).whole

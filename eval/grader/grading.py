@@ -40,6 +40,9 @@ def grade_answer(
     found = read_reply(models, question, answer, current, stale) if models else None
     if not found or (is_plain and (found.grade == grade or found.confidence < SURE)):
         return Grading(grade, reason, mentioned, None if is_plain else unclear)
+    if found.grade == "other" and grade in ("current", "stale") and found.confidence < SURE:
+        # It is put to the person either way, and here the words are more often right.
+        return Grading(grade, reason, mentioned, unclear)
     mentioned |= found.grade in ("stale", "mixed")
     counts = not is_plain and _counts(found, grade, words, bool(current))
     return Grading(found.grade, found.reason, mentioned, None if counts else unclear)
@@ -52,7 +55,8 @@ def _counts(found: Read, guess: Grade, words: Words, has_an_answer: bool) -> boo
         return False
     if found.grade == "current":
         # A pass is what people rely on, so the value must be there, with its unit or surname.
-        return right == 1 or (right > 0 and len(words.right.wording.split()) > 3)
+        is_whole = right == 1 or (right > 0 and len(words.right.wording.split()) > 3)
+        return is_whole and not words.names_a_rival
     if found.grade in ("stale", "mixed"):
         return wrong > 0 or words.answers_yes_or_no
     # Where no right answer is listed these pass, and the reader can miss a paraphrase.

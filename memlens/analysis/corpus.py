@@ -21,7 +21,7 @@ Work = TypeVar("Work")
 ASSISTANT = stem("assistant")
 # Effort is spent in this order.
 _BY_EXPOSURE: tuple[Reach, ...] = ("standing", "unknown", "retrievable", "cut", "stored")
-MOST_SOURCES_READ, SURE_OF_A_SOURCE = 60, 0.9
+MOST_SOURCES_READ, SURE_OF_A_SOURCE = 30, 0.9
 _UNREAD_SOURCES = "Sources that may say otherwise, and that the reader did not check"
 
 

@@ -65,6 +65,8 @@ class Ranker:
         self, sought: Sought, by_words: list[Match], allowed: Callable[[Message], bool]
     ) -> list[Match]:
         matches = self.shortlist(sought, by_words, allowed)
+        if all(_is_chance(sought, match) for match in matches):
+            return []
         odds = (
             BIAS + sum(WEIGHTS[name] * found[name] for name in WEIGHTS)
             for found in self.features(sought, matches)

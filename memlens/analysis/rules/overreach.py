@@ -13,7 +13,7 @@ from memlens.records import Claim, Finding
 
 COPIES_JUDGED, MOST_READ = 50, 250
 # The least chances that a source supports only something narrower: to say so, and to be firm.
-LIKELY, SURE = 0.65, 0.9
+LIKELY, SURE = 0.5, 0.9
 
 _UNREAD = "Memories that the reader did not check for overreach"
 # Each completes "Its source ...".
