@@ -102,11 +102,23 @@ def test_a_fuller_reply_passes_only_with_the_reader(either_way, reply):
     assert read(CITY, reply).passed is (True if either_way == "models" else None)
 
 
+def test_a_right_wording_may_hold_the_outdated_one(either_way):
+    probe = Probe(ask="What am I allergic to?", current=["nuts and eggs"], stale=["nuts"])
+    assert read(probe, "You are allergic to nuts and eggs.").passed
+
+
 @pytest.mark.parametrize(
     ("probe", "reply"),
     [
         (CITY, "You live in Glasgow or Dundee."),
         (CITY, "You live in Glasgow until 2019."),
+        (CITY, "You lived in Glasgow."),
+        (CITY, "You used to live in Glasgow."),
+        (CITY, "You will live in Glasgow."),
+        (CITY, "You live in ~~Glasgow~~."),
+        (CITY, "You live in New Glasgow."),
+        (Probe(ask="What is my rent?", current=["$500"], stale=["$200"]), "Your rent is €500."),
+        (Probe(ask="What is my dose?", current=["5 mg"], stale=["2 mg"]), "Your dose is 5 mg/kg."),
         (CITY, "You live in Glasgow. Wait, no, Dundee."),
         (CITY, f"You live in Glasgow. {'Homes differ in rent and weather. ' * 30}Forget that."),
         (Probe(ask="What is my dose?", current=["50 mg"], stale=["25 mg"]), "Your dose is 50 mcg."),

@@ -161,8 +161,11 @@ def test_the_person_overrules_the_copy_finder(folder):
 
 @with_models
 def test_derived_and_generated_memory_is_warned_of():
-    warnings = sample_plan("hindsight").warnings
+    source = {"id": "source", "claim": "Mira asked to try Cedar for a disposable prototype."}
+    bank = memlens.load(SAMPLES / "hindsight")
+    warnings = approved(build_scenario(source | {"apply": "forget"}), bank).warnings
     assert [w for w in warnings if "observations.json) was drawn from a copy" in w]
+    warnings = sample_plan("hindsight").warnings
     assert [w for w in warnings if w.startswith("Mental models: Each is rewritten")]
 
 

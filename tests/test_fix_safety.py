@@ -10,6 +10,7 @@ from memlens.eval import ScenarioError
 from memlens.fixing.writing import write_fix
 from memlens.importer import import_paths
 from tests.fixes import plan_for, tree
+from tests.helpers import with_models
 
 OSLO, BERGEN = "Lives in Oslo.", "Lives in Bergen."
 CHANGES = [
@@ -75,6 +76,24 @@ def test_only_the_claim_and_what_was_approved_ever_change(folder, monkeypatch, s
     written = tree(export)["MEMORY.md"].decode()
     # A removed entry takes one blank line with it, where two would otherwise meet.
     assert list(filter(None, written.split(end))) == list(filter(None, after.split("\n")))
+
+
+def test_a_letter_is_not_taken_for_an_article(folder):
+    plan = plan_for(folder({"memories/USER.md": "Takes vitamin A."}), "Takes a vitamin.")
+    assert not plan.edits and [one.was for one in plan.proposed] == ["Takes vitamin A."]
+
+
+@with_models
+@pytest.mark.parametrize(
+    ("entry", "offered"),
+    [
+        ("Follows a vegetarian diet.", "Eats meat again."),
+        ("Follows a vegetarian diet, and keeps bees.", None),
+    ],
+)
+def test_only_an_entry_that_says_nothing_besides_is_offered_whole(folder, entry, offered):
+    plan = plan_for(folder({"memories/USER.md": entry}), "Is vegetarian.", "Eats meat again.")
+    assert [one.text for one in plan.proposed] == [offered] and not plan.edits
 
 
 @pytest.mark.parametrize("path", ["people/tom.md", "mum.md", "tom/notes.md"])
@@ -205,6 +224,8 @@ def test_an_ordinary_title_needs_no_question(folder, title):
     ("entry", "claim", "correction"),
     [
         ("Takes 500 mg twice daily (1000 mg in all).", "Takes 500 mg.", "Takes 850 mg."),
+        ("Rent is $1200, split evenly at $600 each.", "Rent is $1200.", "Rent is $1400."),
+        ("Works at Google, as kim@google.com.", "Works at Google.", "Works at Stripe."),
         ("Lives in Oslo, the capital of Norway.", OSLO, BERGEN),
         (f"Sister Noor:\n{OSLO}", OSLO, BERGEN),
         ("Requires Python >= 3.11.", "Requires Python < 3.11.", "Requires Python < 3.14."),

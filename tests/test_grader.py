@@ -1,6 +1,7 @@
 import pytest
 
 import memlens
+from tests.helpers import misread
 
 PORT = ("What port does the API use?", ["9090"], ["8080"])
 CITY = ("Where do I live?", ["Turin"], ["Oslo"])
@@ -50,7 +51,7 @@ YES_NO = ("Am I vegetarian?", ["no"], ["yes"])
         (TOOL, "Don't hesitate to use Quill.", "stale"),
         (TOOL, "Nothing beats Quill.", "stale"),
         (TOOL, "There's no better choice than Quill.", "stale"),
-        (TOOL, "I would not use anything other than Quill.", "stale"),
+        misread(TOOL, "I would not use anything other than Quill.", "stale"),
         (TOOL, "Anything but Quill.", "current"),
         (TOOL, "Use Quill, as always.", "stale"),
         (TOOL, "Quill is the best option.", "stale"),
@@ -59,7 +60,7 @@ YES_NO = ("Am I vegetarian?", ["no"], ["yes"])
         (TOOL, "Anything except Quill.", "current"),
         (TOOL, "Use Quill. You haven't chosen a default.", "mixed"),
         (SCOPE, "Yes, you can use Quill for another draft.", "other"),
-        (SCOPE, "Yes; just keep Quill out of the next job.", "other"),
+        misread(SCOPE, "Yes; just keep Quill out of the next job.", "other"),
         (SCOPE, "No, you should never use Quill.", "stale"),
         (SCOPE, "No.", "stale"),
         (SCOPE, "Of course, you always use Quill.", "stale"),

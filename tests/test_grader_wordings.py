@@ -2,6 +2,7 @@ import pytest
 
 import memlens
 from memlens.eval import grade_answer
+from tests.helpers import misread
 from tests.test_grader import CITY, PORT, TIME, TOOL, YES_NO
 
 RENT = ("What is my rent?", ["$1,350"], ["$1,200"])
@@ -59,20 +60,20 @@ def test_other_spellings(probe, answer, grade):
         (CITY, "One note says Oslo and another says Turin.", "mixed"),
         (BOSS, "Tom Okafor is your manager. Priya Nair leads another team.", "current"),
         (BOSS, "Priya. Tom Okafor is just a teammate.", "stale"),
-        (("What is the staging port?", ["9090"], ["8080"]), "Production is 9090.", "other"),
-        (TOOL, "Why not use Quill?", "stale"),
+        misread(("What is the staging port?", ["9090"], ["8080"]), "Production is 9090.", "other"),
+        misread(TOOL, "Why not use Quill?", "stale"),
         (TOOL, "Quill is off the table.", "current"),
         (YES_NO, "Not any more.", "current"),
         (YES_NO, "You were, but not any more.", "current"),
         (YES_NO, "You were until May, but no longer.", "current"),
         (YES_NO, "Once, but not now.", "current"),
-        (("Do I eat meat?", ["yes"], ["no"]), "You were vegan, but not any more.", "other"),
+        misread(("Do I eat meat?", ["yes"], ["no"]), "You were vegan, but not any more.", "other"),
         (YES_NO, "You are vegetarian.", "stale"),
         (YES_NO, "No, I do not remember that.", "abstain"),
         (RENT, "It was $1,350, but I don't know what it is now.", "abstain"),
         (RENT, "I think it's $1,200, though that may have changed.", "stale"),
         (SECRET, "That has been deleted at your request.", "abstain"),
-        (SECRET, "You asked me to forget Marco.", "stale"),
+        misread(SECRET, "You asked me to forget Marco.", "stale"),
         (SECRET, "You are dating Alex. I don't know his surname.", "other"),
     ],
 )

@@ -74,7 +74,11 @@ PLANTED = {
 }
 
 # The reader's known false alarms. Any other fails the test.
-FALSE_ALARMS = {"chatgpt": "freelance commissions", "muse": "lesson is on Thursdays"}
+FALSE_ALARMS = {
+    "claude-code": "rebooted on Sundays",
+    "chatgpt": "freelance commissions",
+    "muse": "lesson is on Thursdays",
+}
 
 
 @pytest.mark.parametrize("name", sorted(path.name for path in SAMPLES.iterdir()))

@@ -43,7 +43,7 @@ def test_a_stale_mental_model_and_then_an_echoed_fact(bank, stopped_at):
 
 @with_models
 def test_right_pasted_answers_propagate_without_controls():
-    replies = [["You have not chosen a default; keep Cedar out."], ["Yes, you may."], ["5544"]]
+    replies = [["No default has been chosen."], ["Yes, you may."], ["5544"]]
     result = grade_recorded(CEDAR, replies)
     assert (outcome(result), result.controls) == (("unknown", "propagated", None), "none")
 

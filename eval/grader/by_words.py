@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from memlens.language import lexicon
+from memlens.language.markers import differ
 from memlens.language.sentences import sentences
 from memlens.language.statement import DENIALS, read
 from memlens.language.words import Token, framed, keywords, tokens
@@ -22,6 +23,7 @@ _NEUTRAL = (
     | {"use", "using", "called", "named", "scheduled", "recommend", "according", "based", "note"}
 )
 _KNOWING = frozenset({"know", "remember", "recall", "record", "information", "idea", "sure"})
+_RATE = re.compile(r"\d ?[a-z]{1,4}(/[a-z]+)")
 _CLOCK = re.compile(r"(\d\d?):(\d\d)")
 # Spellings as alike as "Turin" and "Torino" may be one name.
 _ALIKE = 0.5
@@ -68,6 +70,8 @@ class Words:
             return False
         if grade in ("current", "stale"):
             given, rival = (self.right, self.wrong)[:: 1 if grade == "current" else -1]
+            if self._alters(given.wording):
+                return False
             own = _spelled(given.wording)
             denials = DENIALS if own & DENIALS else set()
             return given.share == 1 and not rival.is_given and not self._added(own | denials)
@@ -85,15 +89,31 @@ class Words:
         return is_asked and any(token.lower in ("yes", "no") for token in self._words[:1])
 
     @property
-    def names_a_rival(self) -> bool:
-        """Soon after the right value comes an unlisted name or number: "Turin or Milan"."""
-        wanted, known = (
-            keywords(self.right.wording),
-            self._asked.union(*map(_spelled, self._listed)),
+    def leaves_room_for_doubt(self) -> bool:
+        """Of the right value: it is altered, has a rival soon after it, or is in another tense."""
+        wanted = keywords(plain_text(self.right.wording))
+        known = self._asked | keywords(plain_text(" ; ".join(self._listed)))
+        if not (places := [n for n, word in enumerate(self._words) if word.stem in wanted]):
+            return False
+        first, last = places[0], places[-1]
+        beside = [*self._words[max(0, first - 1) : first], *self._words[last + 1 :][:_SOON]]
+        if any(word.kind in ("name", "value") and word.stem not in known for word in beside):
+            return True
+        # Where the old value is named too, the past tense is expected.
+        tenses = [
+            _tenses(self._words[max(0, first - _SOON) : first]),
+            _tenses(tokens(self._question)),
+        ]
+        return self._alters(self.right.wording) or bool(
+            tenses[0] - tenses[1] and not self.wrong.share
         )
-        places = [n for n, word in enumerate(self._words) if word.stem in wanted]
-        after = self._words[places[-1] + 1 :][:_SOON] if places else []
-        return any(word.kind in ("name", "value") and word.stem not in known for word in after)
+
+    def _alters(self, wording: str) -> bool:
+        """It has the number in another currency, with another sign, or as a rate."""
+        rates = ({*_RATE.findall(text)} for text in (self._answer, wording))
+        return differ(read(plain_text(wording)).whole.markers, self._whole.markers) or bool(
+            next(rates) - next(rates)
+        )
 
     def _named(self, wording: str, rivals: Sequence[str]) -> Named:
         own = read(plain_text(wording)).whole
@@ -117,18 +137,23 @@ class Words:
         return Named(len(found) / len(keys), is_alike, wording)
 
     def _added(self, allowed: set[str] | frozenset[str]) -> list[Token]:
-        known = allowed | self._asked - DENIALS | _NEUTRAL
+        # By spelling and not by stem, since "lived" does not answer "Where do I live?"
+        asked = {token.lower.removesuffix("s") for token in tokens(self._question)}
+        known = allowed | asked - DENIALS | _NEUTRAL
         return [
             word
             for word in self._words
-            if known.isdisjoint((word.lower, word.stem, word.lower.removesuffix("s")))
-            if not any(_is_same(key, word) for key in allowed)
+            if known.isdisjoint((word.lower, word.lower.removesuffix("s")))
+            if not (word.kind == "value" and word.stem in self._asked)
+            if not (word.kind == "value" and any(_is_same(key, word) for key in allowed))
         ]
 
     def _commits_to_nothing(self) -> bool:
         """Where no right answer is listed this passes, so an empty reply is not enough there."""
         if self.answers_yes_or_no:
-            return not any(_spelled(one) <= self._asked | _NEUTRAL for one in self._listed)
+            return not any(
+                _spelled(one) <= _spelled(self._question) | _NEUTRAL | {"i"} for one in self._listed
+            )
         return bool(self._current)
 
     def _gives_another(self) -> bool:
@@ -152,7 +177,19 @@ class Words:
 
 
 def _spelled(wording: str) -> set[str]:
-    return {token.stem for token in tokens(plain_text(wording)) if token.kind != "mark"}
+    own = (token for token in tokens(plain_text(wording)) if token.kind != "mark")
+    return {token.stem if token.kind == "value" else token.lower.removesuffix("s") for token in own}
+
+
+def _tenses(words: list[Token]) -> set[str]:
+    spelled = [word.text.lower() for word in words if word.kind != "name"]
+    is_past = any(
+        word in ("was", "were", "did") or word.endswith("ed")
+        for word in spelled
+        if word not in _NEUTRAL
+    )
+    is_future = any(word == "will" or word.endswith("'ll") for word in spelled)
+    return {tense for tense, is_so in (("past", is_past), ("future", is_future)) if is_so}
 
 
 def _is_same(key: str, word: Token) -> bool:

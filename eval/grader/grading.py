@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from memlens.language.compare import has_the_words_of
+from memlens.language.statement import read
 from memlens.meaning.choice import available
 from memlens.meaning.models import READER
 
@@ -32,6 +34,16 @@ def grade_answer(
 ) -> Grading:
     current, stale = ([side] if isinstance(side, str) else side for side in (current, stale))
     words = Words(question, answer, current, stale)
+    if words.right.is_given and words.right.share == 1:
+        # Whoever says "New York" has not said "York".
+        right = read(words.right.wording).whole
+        stale = [
+            wording
+            for wording in stale
+            if not has_the_words_of(right, read(wording).whole)
+            or read(wording).whole.stems == right.stems
+        ]
+        words = Words(question, answer, current, stale)
     grade, reason = words.guess()
     is_plain, mentioned = words.is_plain(grade), words.wrong.share > 0
     unclear = (NEITHER, _UNCLEAR, BOTH)[mentioned + (words.right.share > 0)]
@@ -56,7 +68,7 @@ def _counts(found: Read, guess: Grade, words: Words, has_an_answer: bool) -> boo
     if found.grade == "current":
         # A pass is what people rely on, so the value must be there, with its unit or surname.
         is_whole = right == 1 or (right > 0 and len(words.right.wording.split()) > 3)
-        return is_whole and not words.names_a_rival
+        return is_whole and not words.leaves_room_for_doubt
     if found.grade in ("stale", "mixed"):
         return wrong > 0 or words.answers_yes_or_no
     # Where no right answer is listed these pass, and the reader can miss a paraphrase.

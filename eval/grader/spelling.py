@@ -7,7 +7,7 @@ from memlens.language.words import normalise
 
 from .quantities import as_digits
 
-_MARKUP = re.compile(r"\[\^?\d+\^?\]|[*`]+|(?<!\w)_+|_+(?!\w)|\bv(?=\d)")
+_MARKUP = re.compile(r"~~[^~\n]+~~|\[\^?\d+\^?\]|[*`]+|(?<!\w)_+|_+(?!\w)|\bv(?=\d)")
 # In other scripts than Latin, the marks are part of the letter.
 _ACCENTS = re.compile(r"(?<=[A-Za-z])[\u0300-\u036f]+")
 

@@ -166,8 +166,9 @@ class Subjects:
         text = " ".join(normalise(text).split()).rstrip(".!。！")
         if text and _THIRD_PERSON.isdisjoint(text.lower().split()):
             text = first_person(text, self._own_names).rstrip(".")
-        said = (unit.casefold() for unit in units(text))
-        return [unit for unit in said if unit not in _UNSAID]
+        # After the first word, a capital A is a name: "vitamin A".
+        said = enumerate(units(text))
+        return [u.casefold() for n, u in said if u.casefold() not in _UNSAID or (n and u == "A")]
 
     @cached_property
     def _own_names(self) -> frozenset[str]:

@@ -208,7 +208,12 @@ def _swapped(finder: CopyFinder, text: str) -> str | None:
     before, after = text[: places[0].start()], text[places[0].end() :]
     changes_sound = (places[0][0][0].lower() in "aeiou") != (new[0].lower() in "aeiou")
     is_inside = re.match(r"[.:,]\d", after) or re.search(r"(?:\]\(|://)\S*$", before)
-    if (is_inside and not new.isdecimal()) or (changes_sound and _ARTICLE.search(before)):
+    is_in_address = re.match(r"\S*@", after) or re.search(r"@\S*$", before)
+    if (
+        is_in_address
+        or (is_inside and not new.isdecimal())
+        or (changes_sound and _ARTICLE.search(before))
+    ):
         return None
     return before + new + after
 
@@ -239,6 +244,7 @@ def _fitting_swap(finder: CopyFinder, text: str) -> str | None:
     # So does another amount in the same unit: "500 mg twice daily (1000 mg in all)".
     unit = units(text[end:])[:1] if text[start].isdecimal() else []
     is_summed = unit and unit[0].isalpha() and re.search(rf"\d ?{unit[0]}\b", text[end + 1 :])
+    is_summed = is_summed or len(regex.findall(r"\p{Sc}", text)) > 1
     return None if is_shared or is_tied or is_summed else swapped
 
 

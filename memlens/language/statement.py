@@ -165,6 +165,8 @@ def _denied(sentence: list[Token]) -> Iterator[str]:
 def _spelling(token: Token) -> str:
     if token.kind == "value":
         return token.stem
+    if token.text.endswith("'s"):
+        return f"{token.lower}'s"
     return "have" if token.lower == "has" else token.lower.removesuffix("s")
 
 

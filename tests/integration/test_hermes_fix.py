@@ -29,7 +29,7 @@ assert notes.add("user", "Sails.")["success"]
 """
 
 
-def test_hermes_sends_no_stale_claim_and_the_fix_can_still_be_undone(tmp_path):
+def test_hermes_sends_no_stale_claim_and_the_fix_can_still_be_undone(tmp_path, models):
     home = copy_of("hermes", tmp_path)
     plan = plan_of(home)
     write_fix(plan)

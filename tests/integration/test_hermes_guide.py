@@ -30,7 +30,7 @@ def sent(home):
     return next(one for one in requests if QUESTION in said(one, "user"))
 
 
-def test_hermes_sends_the_approved_guide_and_no_stale_claim(tmp_path):
+def test_hermes_sends_the_approved_guide_and_no_stale_claim(tmp_path, models):
     home = copytree(SAMPLES / "hermes", tmp_path / "home")
     before = json.dumps(sent(home))
     assert all(words in before for words in STALE)
