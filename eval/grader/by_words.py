@@ -6,11 +6,11 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from memlens.language import lexicon
-from memlens.language.markers import differ
 from memlens.language.sentences import sentences
 from memlens.language.statement import DENIALS, read
 from memlens.language.words import Token, framed, keywords, tokens
 
+from .alterations import alters, shifts_tense
 from .by_reader import Grade
 from .spelling import plain_text
 
@@ -23,7 +23,6 @@ _NEUTRAL = (
     | {"use", "using", "called", "named", "scheduled", "recommend", "according", "based", "note"}
 )
 _KNOWING = frozenset({"know", "remember", "recall", "record", "information", "idea", "sure"})
-_RATE = re.compile(r"\d ?[a-z]{1,4}(/[a-z]+)")
 _CLOCK = re.compile(r"(\d\d?):(\d\d)")
 # Spellings as alike as "Turin" and "Torino" may be one name.
 _ALIKE = 0.5
@@ -69,8 +68,10 @@ class Words:
         if grade == "mixed" or "?" in self._answer:
             return False
         if grade in ("current", "stale"):
-            given, rival = (self.right, self.wrong)[:: 1 if grade == "current" else -1]
-            if self._alters(given.wording):
+            given, rival = (
+                (self.right, self.wrong) if grade == "current" else (self.wrong, self.right)
+            )
+            if alters(self._answer, plain_text(given.wording)):
                 return False
             own = _spelled(given.wording)
             denials = DENIALS if own & DENIALS else set()
@@ -99,21 +100,10 @@ class Words:
         beside = [*self._words[max(0, first - 1) : first], *self._words[last + 1 :][:_SOON]]
         if any(word.kind in ("name", "value") and word.stem not in known for word in beside):
             return True
+        lead = self._words[max(0, first - _SOON) : first]
         # Where the old value is named too, the past tense is expected.
-        tenses = [
-            _tenses(self._words[max(0, first - _SOON) : first]),
-            _tenses(tokens(self._question)),
-        ]
-        return self._alters(self.right.wording) or bool(
-            tenses[0] - tenses[1] and not self.wrong.share
-        )
-
-    def _alters(self, wording: str) -> bool:
-        """It has the number in another currency, with another sign, or as a rate."""
-        rates = ({*_RATE.findall(text)} for text in (self._answer, wording))
-        return differ(read(plain_text(wording)).whole.markers, self._whole.markers) or bool(
-            next(rates) - next(rates)
-        )
+        is_shifted = shifts_tense(lead, tokens(self._question)) and not self.wrong.share
+        return is_shifted or alters(self._answer, plain_text(self.right.wording))
 
     def _named(self, wording: str, rivals: Sequence[str]) -> Named:
         own = read(plain_text(wording)).whole
@@ -128,11 +118,8 @@ class Words:
         if len(found) * 2 < len(keys) or not keys & own.values <= found:
             return Named()
         is_alike = bool(found & own.denied) == bool(found & self._whole.denied)
-        is_wide = own.words.isdisjoint(("always", "never")) or own.words & self._whole.words & {
-            "always",
-            "never",
-        }
-        if keys <= self._asked and not is_wide:
+        # "Never use Quill" is not in a reply that only echoes the question's "Quill".
+        if keys <= self._asked and not own.words & {"always", "never"} <= self._whole.words:
             return Named()
         return Named(len(found) / len(keys), is_alike, wording)
 
@@ -179,17 +166,6 @@ class Words:
 def _spelled(wording: str) -> set[str]:
     own = (token for token in tokens(plain_text(wording)) if token.kind != "mark")
     return {token.stem if token.kind == "value" else token.lower.removesuffix("s") for token in own}
-
-
-def _tenses(words: list[Token]) -> set[str]:
-    spelled = [word.text.lower() for word in words if word.kind != "name"]
-    is_past = any(
-        word in ("was", "were", "did") or word.endswith("ed")
-        for word in spelled
-        if word not in _NEUTRAL
-    )
-    is_future = any(word == "will" or word.endswith("'ll") for word in spelled)
-    return {tense for tense, is_so in (("past", is_past), ("future", is_future)) if is_so}
 
 
 def _is_same(key: str, word: Token) -> bool:

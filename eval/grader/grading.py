@@ -35,14 +35,7 @@ def grade_answer(
     current, stale = ([side] if isinstance(side, str) else side for side in (current, stale))
     words = Words(question, answer, current, stale)
     if words.right.is_given and words.right.share == 1:
-        # Whoever says "New York" has not said "York".
-        right = read(words.right.wording).whole
-        stale = [
-            wording
-            for wording in stale
-            if not has_the_words_of(right, read(wording).whole)
-            or read(wording).whole.stems == right.stems
-        ]
+        stale = [wording for wording in stale if not _is_within(wording, words.right.wording)]
         words = Words(question, answer, current, stale)
     grade, reason = words.guess()
     is_plain, mentioned = words.is_plain(grade), words.wrong.share > 0
@@ -58,6 +51,12 @@ def grade_answer(
     mentioned |= found.grade in ("stale", "mixed")
     counts = not is_plain and _counts(found, grade, words, bool(current))
     return Grading(found.grade, found.reason, mentioned, None if counts else unclear)
+
+
+def _is_within(wording: str, longer: str) -> bool:
+    """Whoever says "New York" has not said "York"."""
+    part, whole = read(wording).whole, read(longer).whole
+    return part.stems != whole.stems and has_the_words_of(whole, part)
 
 
 def _counts(found: Read, guess: Grade, words: Words, has_an_answer: bool) -> bool:

@@ -7,7 +7,8 @@ from memlens.language.words import normalise
 
 from .quantities import as_digits
 
-_MARKUP = re.compile(r"~~[^~\n]+~~|\[\^?\d+\^?\]|[*`]+|(?<!\w)_+|_+(?!\w)|\bv(?=\d)")
+_MARKUP = re.compile(r"\[\^?\d+\^?\]|[*`]+|(?<!\w)_+|_+(?!\w)|\bv(?=\d)")
+_STRUCK = re.compile(r"~~([^~\n]+)~~")
 # In other scripts than Latin, the marks are part of the letter.
 _ACCENTS = re.compile(r"(?<=[A-Za-z])[\u0300-\u036f]+")
 
@@ -15,4 +16,4 @@ _ACCENTS = re.compile(r"(?<=[A-Za-z])[\u0300-\u036f]+")
 def plain_text(text: str, listed: str = "1 2") -> str:
     """`listed` holds the wordings. Without them, "one" and "second" are taken for numbers."""
     text = normalise(_ACCENTS.sub("", unicodedata.normalize("NFD", normalise(text))))
-    return as_digits(_MARKUP.sub("", text), listed)
+    return as_digits(_MARKUP.sub("", _STRUCK.sub(r"(not \1)", text)), listed)

@@ -244,8 +244,8 @@ def _fitting_swap(finder: CopyFinder, text: str) -> str | None:
     # So does another amount in the same unit: "500 mg twice daily (1000 mg in all)".
     unit = units(text[end:])[:1] if text[start].isdecimal() else []
     is_summed = unit and unit[0].isalpha() and re.search(rf"\d ?{unit[0]}\b", text[end + 1 :])
-    is_summed = is_summed or len(regex.findall(r"\p{Sc}", text)) > 1
-    return None if is_shared or is_tied or is_summed else swapped
+    has_other_money = regex.findall(r"\p{Sc}", text)[1:]
+    return None if is_shared or is_tied or is_summed or has_other_money else swapped
 
 
 def _closed(text: str) -> str:
