@@ -113,6 +113,10 @@ def test_a_right_wording_may_hold_the_outdated_one(either_way):
         (CITY, "You live in Glasgow or Dundee."),
         (CITY, "You live in Glasgow until 2019."),
         (CITY, "You lived in Glasgow."),
+        (
+            Probe(ask="Do I ski?", current=["Does not ski"], stale=["Skis"]),
+            "You don't ski. You ski.",
+        ),
         (CITY, "You used to live in Glasgow."),
         (CITY, "You will live in Glasgow."),
         (CITY, "You live in ~~Glasgow~~."),

@@ -71,7 +71,8 @@ class Words:
             given, rival = (
                 (self.right, self.wrong) if grade == "current" else (self.wrong, self.right)
             )
-            if alters(self._answer, plain_text(given.wording)):
+            is_longer = len(sentences(self._answer)) > len(sentences(given.wording))
+            if is_longer or alters(self._answer, plain_text(given.wording)):
                 return False
             own = _spelled(given.wording)
             denials = DENIALS if own & DENIALS else set()
@@ -141,7 +142,7 @@ class Words:
             return not any(
                 _spelled(one) <= _spelled(self._question) | _NEUTRAL | {"i"} for one in self._listed
             )
-        return bool(self._current)
+        return bool(self._current) and not self._whole.stems
 
     def _gives_another(self) -> bool:
         """Where a name or a number is wanted, it gives a different one and no more."""

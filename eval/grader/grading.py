@@ -67,7 +67,7 @@ def _counts(found: Read, guess: Grade, words: Words, has_an_answer: bool) -> boo
     if found.grade == "current":
         # A pass is what people rely on, so the value must be there, with its unit or surname.
         is_whole = right == 1 or (right > 0 and len(words.right.wording.split()) > 3)
-        return is_whole and not words.leaves_room_for_doubt
+        return is_whole and words.right.is_given and not words.leaves_room_for_doubt
     if found.grade in ("stale", "mixed"):
         return wrong > 0 or words.answers_yes_or_no
     # Where no right answer is listed these pass, and the reader can miss a paraphrase.
