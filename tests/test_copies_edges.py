@@ -45,3 +45,10 @@ def test_an_export_with_no_memories_is_never_propagated(load, changes):
     snapshot = load({"sessions.jsonl": hermes_session([("user", "Hello.")])})
     result = run(snapshot, lambda _session: "7001", **changes)
     assert (outcome(result), result.status) == (("unknown", "inconclusive", None), 3)
+
+
+def test_the_kind_before_a_name_is_not_the_old_value(load):
+    correction = "Keep Quill out of the next draft."
+    snapshot = load({"a.md": f"- {correction}\n- The style guide is kept by the editor."})
+    fields = {"id": "a", "claim": "Prefers Editor Quill for every draft.", "correction": correction}
+    assert check_memory(build_scenario(fields), snapshot).possible == []

@@ -1,6 +1,7 @@
 """What a correction changes in a claim's words, and which texts have either side's."""
 
 from difflib import SequenceMatcher
+from itertools import pairwise
 
 from memlens.language.compare import conflicts, openings, wording
 from memlens.language.statement import Part, Statement
@@ -66,7 +67,14 @@ class Change:
 def _telling(part: Part, other: Statement | None) -> frozenset[str]:
     kept = other.whole.stems - (other.whole.denied ^ part.denied) if other else frozenset()
     gone, names = part.stems - kept, part.names - part.subject
-    likeliest = gone & part.values, gone & names, gone if len(gone) <= 2 else None
+    # A correction that shortens "Tool Cedar" to "Cedar" is about Cedar, and not about tools.
+    shortened = (b for a, b in pairwise(part.topic) if a in gone & names and b in names - gone)
+    likeliest = (
+        gone & part.values,
+        frozenset(shortened),
+        gone & names,
+        gone if len(gone) <= 2 else None,
+    )
     return next(filter(None, (*likeliest, names | part.values)), part.stems)
 
 

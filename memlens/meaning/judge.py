@@ -11,7 +11,7 @@ from memlens.meaning.questions import Kind, Related, for_kind
 Pair = tuple[Entry, Entry]
 
 # The least chances for two entries to be called the same, and in conflict.
-SAME, CONFLICT = 0.6, 0.5
+SAME, CONFLICT = 0.75, 0.35
 # A conflict of this chance is read the other way round too, which weeds out many false ones.
 WORTH_TURNING = 0.25
 
