@@ -179,7 +179,7 @@ def test_a_service_gets_the_calls_to_make(visit):
     finding = problems(import_paths([SAMPLES / "hindsight"]))[0]
     app = visit("eval", finding=finding.id)
     go(app, "EDITS")
-    press(app, "Use my correction")
+    press(app, "Accept")
     go(app, "WRITE")
     assert app.code[0].value.startswith("curl ")
 

@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 
 import memlens
-from tests.helpers import SAMPLES, claim, column, flagged, texts, warnings, with_models
+from tests.helpers import SAMPLES, claim, column, flagged, texts, warnings
 
 SAMPLE = SAMPLES / "grok-bot"
 PRIVATE = "agents/a1/memory/"
@@ -48,7 +48,6 @@ def test_the_samples_scenario_finds_the_other_bots_copy(cli):
     ]
 
 
-@with_models
 @pytest.mark.parametrize(
     ("first", "second", "conflicts"),
     [
@@ -60,8 +59,8 @@ def test_the_samples_scenario_finds_the_other_bots_copy(cli):
 )
 def test_facts_conflict_only_if_one_bot_gets_both(load, first, second, conflicts):
     files = {
-        f"{first}/profile.md": facts("Indent with tabs."),
-        f"{second}/profile.md": facts("Indent with spaces.", day="2026-09-09"),
+        f"{first}/profile.md": facts("Indent with 2 spaces."),
+        f"{second}/profile.md": facts("Indent with 4 spaces.", day="2026-09-09"),
     }
     snapshot = load(files)
     assert len(flagged(snapshot, "conflict")) == conflicts

@@ -92,8 +92,9 @@ def test_the_hermes_sample_gives_its_planted_faults_and_no_false_alarm():
     assert [p.memories[0].text[:18] for p in found if p.rule == "assistant-only"] == [
         "The nightly import"
     ]
-    cedar, table = sorted(p.memories[0].text for p in found if p.rule == "overreach")
-    assert "Tool Cedar" in cedar and table == "Wants every comparison formatted as a table."
+    *cedar, table = sorted(p.memories[0].text for p in found if p.rule == "overreach")
+    assert cedar and all("Tool Cedar" in text for text in cedar)
+    assert table == "Wants every comparison formatted as a table."
 
 
 def test_the_english_models_never_read_another_language_unannounced(load):

@@ -14,9 +14,9 @@ from memlens.records import Claim, Link
 
 # The least chances of a conflict: to raise it, and to state it without "seem". Nearly every pair
 # in a real memory is harmless, so these are higher than for two statements on their own.
-LIKELY, EVIDENT = 0.8, 0.98
+LIKELY, EVIDENT = 0.875, 0.98
 # The more pairs are read, the more seem to conflict by accident, so beyond this many the bar rises.
-FEW_PAIRS = 50
+FEW_PAIRS = 80
 # The most chance that a side is a passing status or a log, which a line of a diary mostly is.
 PASSING, PASSING_IN_A_DIARY = 0.5, 0.1
 SERIES = 4

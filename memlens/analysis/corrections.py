@@ -106,8 +106,9 @@ class Corrections:
             return "unrelated"
         if corpus.judge.models and corpus.affords(MOST_COMPARED, _UNCOMPARED):
             texts = [impersonal(claim.text, corpus.cast) for claim in (new, old)]
-            [found] = corpus.judge.models.read(Related, [(texts[0], texts[1])])
-            if found.conflict >= CONFLICT:
+            both_ways = [(texts[0], texts[1]), (texts[1], texts[0])]
+            found, turned = corpus.judge.models.read(Related, both_ways)
+            if (found.conflict + turned.conflict) / 2 >= CONFLICT:
                 return "conflict"
             is_kept = found.carries >= SAME and change.old.whole.values <= change.new.whole.values
             return "same" if is_kept and not revision.definite else "unrelated"

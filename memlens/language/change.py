@@ -66,7 +66,9 @@ class Change:
 
 def _telling(part: Part, other: Statement | None) -> frozenset[str]:
     kept = other.whole.stems - (other.whole.denied ^ part.denied) if other else frozenset()
-    gone, names = part.stems - kept, part.names - part.subject
+    # A name that opens the claim may show itself as one only on the other side.
+    names = (part.names | part.stems & (other.whole.names if other else set())) - part.subject
+    gone = part.stems - kept
     # A correction that shortens "Tool Cedar" to "Cedar" is about Cedar, and not about tools.
     shortened = (b for a, b in pairwise(part.topic) if a in gone & names and b in names - gone)
     likeliest = (

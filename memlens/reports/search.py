@@ -28,7 +28,7 @@ SENTENCES_READ = 60
 CLOSEST = 40
 MOST_PASSAGES = 50
 # The reader compares so many of the best matches with what was said. A page waits for it.
-MOST_READ, SURE = 12, 0.9
+MOST_READ, SURE = 12, 0.98
 # Names are told from other words by this many memories, besides those that match.
 NAMES_FROM = 1_000
 
