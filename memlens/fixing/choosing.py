@@ -84,16 +84,9 @@ def choose(check: MemoryCheck) -> Choice:
         elif doubt := why_not_certain(finder, memory) or _whose(check, finder, memory):
             text = offered_wording(finder, memory, is_copy=True)
             # Memory that holds the correction already does not need it again.
-            is_spare = text == finder.correction and any(m.may_reach for m in check.corrected)
-            choice.proposed.append(
-                Proposal(
-                    entry,
-                    memories,
-                    doubt,
-                    True,
-                    "" if is_spare and not is_field(finder, memory) else text,
-                )
-            )
+            is_held = any(m.may_reach for m in check.corrected) and not is_field(finder, memory)
+            text = "" if is_held and text == finder.correction else text
+            choice.proposed.append(Proposal(entry, memories, doubt, True, text))
         else:
             # A section needs the correction once, and not at all if every session gets it anyway.
             is_spare = choice.held_in or (memory.path, texts.titles(memory)) in corrected

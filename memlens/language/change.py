@@ -75,9 +75,10 @@ def _telling(part: Part, other: Statement | None) -> frozenset[str]:
         gone & part.values,
         frozenset(shortened),
         gone & names,
-        gone if len(gone) <= 2 else None,
+        gone if len(gone) <= 2 else gone & part.subject,
+        names | part.values,
     )
-    return next(filter(None, (*likeliest, names | part.values)), part.stems)
+    return next(filter(None, likeliest), part.stems)
 
 
 def _opening_with(parts: list[Part], sentences: list[Part]) -> list[Part]:
