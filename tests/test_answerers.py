@@ -206,7 +206,7 @@ def test_a_remote_host_is_named_before_anything_is_sent(hermes):
         ("cedar", 1, "failed"),
     ],
 )
-def test_the_built_in_model(cli, name, status, verdict):
+def test_the_built_in_model(cli, models, name, status, verdict):
     code, result = evaluate(cli, scenario=HERMES / "scenarios" / f"{name}.yaml")
     assert (code, result["verdict"], result["model"]) == (status, verdict, download.CHAT_MODEL)
     assert all(answer["text"] for answer in result["answers"])

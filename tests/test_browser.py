@@ -28,7 +28,7 @@ def page(port):
 
 
 @pytest.mark.model
-def test_the_journey_from_upload_to_fresh_answers(page):
+def test_the_journey_from_upload_to_fresh_answers(models, page):
     page.goto("/")
     page.locator("input[type=file]").first.set_input_files(DATA / "hermes" / "hermes-backup.zip")
     page.get_by_role("button", name="Import files").click()

@@ -24,7 +24,8 @@ def write(page):
     settle(page)
 
 
-def test_from_a_finding_to_a_fix_and_a_written_guide(tmp_path):
+@pytest.mark.model
+def test_from_a_finding_to_a_fix_and_a_written_guide(tmp_path, models):
     home = copytree(SAMPLES / "hermes", tmp_path / "hermes")
     notes = home / "memories" / "MEMORY.md"
     before = notes.read_bytes()

@@ -114,6 +114,10 @@ class Words:
             opening = [token.lower for token in self._words[: len(own.words)]]
             is_given = bool(opening) and set(opening) == own.words
             return Named(is_given, is_given, wording)
+        # Only their small words tell "Keep Quill out" from "Use Quill".
+        spelled = _spelled(wording)
+        if own.stems <= others and len(spelled & _spelled(self._answer)) * 2 < len(spelled):
+            return Named()
         keys = own.stems - others - self._asked or own.stems - others or own.stems
         found = {key for key in keys if any(_is_same(key, word) for word in self._words)}
         if len(found) * 2 < len(keys) or not keys & own.values <= found:
