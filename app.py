@@ -4,10 +4,10 @@ from threading import Thread
 
 import streamlit as st
 
-from memlens.ui.access import announce
-from memlens.ui.navigation import main
-from memlens.ui.security import MIDDLEWARE
-from memlens.ui.warming import load_libraries
+from memlens.ui.frame.access import announce
+from memlens.ui.frame.navigation import main
+from memlens.ui.frame.security import MIDDLEWARE
+from memlens.ui.frame.warming import load_libraries
 
 loading = Thread(target=load_libraries, daemon=True)
 loading.start()

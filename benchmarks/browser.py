@@ -13,7 +13,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
-from memlens import APP_ROOT
+from memlens.runtime.home import APP_ROOT
 
 PATIENCE_SECONDS = 180
 # The browser notes the person's last input and the frame after the page's last change.

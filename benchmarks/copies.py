@@ -9,7 +9,7 @@ import click
 import memlens
 from benchmarks.data import LABELLED, as_markdown, method, share, tuning_option
 from memlens.eval import build_scenario, check_memory
-from memlens.scratch import scratch_folder
+from memlens.runtime.scratch import scratch_folder
 from training.examples import DATA, blocks, marked
 
 # The notes of this many corrections share one memory, so that each has others to hide among.

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from memlens.meaning.choice import available
+from memlens.judging.choice import available
 
 Row = dict[str, Any]
 LABELLED = Path(__file__).with_name("labelled")

@@ -14,12 +14,12 @@ from memlens.analysis import likelihood, ranking
 from memlens.analysis.archive import Archive
 from memlens.analysis.corpus import Corpus
 from memlens.analysis.message_sources import MessageSources
-from memlens.loaders import read_export
-from memlens.meaning.choice import available
-from memlens.meaning.models import Models
-from memlens.progress import silent
+from memlens.importing.dispatch import read_export
+from memlens.judging.choice import available
+from memlens.judging.local_models import Models
 from memlens.reading.export import open_paths
 from memlens.records import Claim
+from memlens.runtime.progress import silent
 
 RIDGE = 1.0
 # The short cases are few beside the long conversations, so each counts for more.

@@ -11,7 +11,7 @@ import click
 import memlens
 from benchmarks.data import data_option, labelled, read_lines, share, tuning_option
 from memlens.eval import grade_answer
-from memlens.meaning.choice import available
+from memlens.judging.choice import available
 
 Row = dict[str, Any]
 Grader = Callable[[str, str, Sequence[str], Sequence[str]], str]

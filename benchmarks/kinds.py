@@ -4,9 +4,9 @@ import click
 
 import memlens
 from benchmarks.data import LABELLED, as_markdown, method, share
-from memlens.meaning.choice import available
-from memlens.meaning.questions import Kind, for_kind
-from memlens.scratch import scratch_folder
+from memlens.judging.choice import available
+from memlens.judging.questions import Kind, for_kind
+from memlens.runtime.scratch import scratch_folder
 from training.examples import marked
 
 _JUNK = "SELECT line FROM claims WHERE id IN (SELECT claim FROM findings WHERE rule = 'junk')"

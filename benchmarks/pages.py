@@ -8,8 +8,8 @@ import click
 from playwright.sync_api import Locator, Page
 
 from benchmarks.browser import dashboard_tab, seconds_to_draw
-from memlens.home import folder
-from memlens.ui.links import GROUPS
+from memlens.runtime.home import folder
+from memlens.ui.frame.links import GROUPS
 
 Timings = Iterator[tuple[str, float]]
 

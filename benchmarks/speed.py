@@ -11,7 +11,7 @@ import click
 from benchmarks.invented.chats import write_chats
 from benchmarks.invented.workspace import write_workspace
 from benchmarks.timing import Timing, timed, timed_import
-from memlens.meaning.choice import available
+from memlens.judging.choice import available
 
 MEGABYTES, MEMORIES, STATEMENTS = 500, 500, 50_000
 _LOAD = "import json, sys; json.load(open(sys.argv[1], encoding='utf-8'))"

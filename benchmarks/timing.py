@@ -44,11 +44,13 @@ def timed_import(home: Path, path: Path, name: str, method: str) -> Timing:
 
 
 def _import(path: str, name: str, method: str) -> None:
-    from memlens.importer import Haste, import_paths
+    from memlens.importing.importer import QuickStart, import_paths
     from memlens.reports.method import limits
 
-    haste = Haste(preview=lambda _: print(_BROWSABLE, flush=True))
-    snapshot = import_paths([Path(path)], name, with_models=method == "models", haste=haste)
+    quick_start = QuickStart(preview=lambda _: print(_BROWSABLE, flush=True))
+    snapshot = import_paths(
+        [Path(path)], name, with_models=method == "models", quick_start=quick_start
+    )
     if snapshot.manifest.analysed_with != method:
         sys.exit(f"It was not analysed with {method}. {' '.join(limits(snapshot))}")
     for limit in limits(snapshot):

@@ -1,14 +1,20 @@
 """Replays a correction against memory and fresh-session answers. See docs/scenarios.md."""
 
-from . import judging, suite, wording
-from .answer_files import blank_answers, read_answers, read_answers_file
-from .answerers import ANSWERERS, SERVERS, Answerer, Turn, make_answerer, settings_of, usual_address
-from .apply import home_of
-from .approved import Rewrite, approved_rewrites
-from .cache import SUITE, AnswerCache
-from .check import check_memory
-from .doubts import doubts_in_words
-from .drafts import (
+from . import second_opinion, suite
+from .answering.answer_files import blank_answers, read_answers, read_answers_file
+from .answering.answerers import (
+    ANSWERERS,
+    SERVERS,
+    Answerer,
+    Turn,
+    make_answerer,
+    settings_of,
+    usual_address,
+)
+from .answering.cache import SUITE, AnswerCache
+from .answering.sessions import ARMS, Arm
+from .answering.targets import remove_remote, targets
+from .drafting.drafts import (
     correction_of,
     draft_scenario,
     recorded_corrections,
@@ -16,21 +22,51 @@ from .drafts import (
     scenario_from,
     suggest_probes,
 )
+from .drafting.library import Offer, offers, save_scenario, saved_scenarios
 from .grader import Grade, Grading, grade_answer
-from .library import Offer, offers, save_scenario, saved_scenarios
-from .live import live_target, refuse_unless_live, run_live, source_paths
-from .masked import masked_scenario, masks_in
-from .memory_check import MemoryCheck
-from .naming import is_file, place_of
-from .opinion import Opinion
-from .outcomes import Answer, ProbeResult
-from .recorded import grade_recorded
-from .regrading import GRADES, add_second_opinions, how_to_grade, override, regrade, to_grade
-from .reports import FORMATS
-from .result import Earlier, Live, Pin, Result, Verdict, exit_status
-from .runner import planned_sessions, run_scenario
-from .runs import RunSummary, list_runs, newer_runs, open_run, remove_run, runs_quoting, save_run
-from .scenario import (
+from .memory.apply import home_of
+from .memory.approved import Rewrite, approved_rewrites
+from .memory.check import check_memory
+from .memory.doubts import doubts_in_words
+from .memory.outcome import MemoryCheck
+from .memory.settling import (
+    decisions_mark,
+    forget_decisions,
+    settle_copies,
+    settle_files,
+    settle_places,
+    settle_the_rest,
+    with_decisions,
+)
+from .results import wording
+from .results.files import FORMATS
+from .results.probes import Answer, Opinion, ProbeResult, planned_sessions
+from .results.regrading import (
+    GRADES,
+    add_second_opinions,
+    how_to_grade,
+    override,
+    regrade,
+    to_grade,
+)
+from .results.result import Earlier, Live, Pin, Result, Verdict, exit_status
+from .results.runs import (
+    RunSummary,
+    list_runs,
+    newer_runs,
+    open_run,
+    remove_run,
+    runs_quoting,
+    save_run,
+)
+from .results.stages import Stage, next_steps, stages
+from .running.live import live_target, refuse_unless_live, run_live, source_paths
+from .running.recorded import grade_recorded
+from .running.runner import run_scenario
+from .running.variants import applied, as_exported, check_exports, check_ways
+from .scenarios.masked import masked_scenario, masks_in
+from .scenarios.naming import is_file, place_of
+from .scenarios.scenario import (
     PROBE_KINDS,
     Edit,
     Probe,
@@ -40,18 +76,6 @@ from .scenario import (
     read_scenario,
     read_scenarios,
 )
-from .sessions import ARMS, Arm
-from .settling import (
-    decisions_mark,
-    forget_decisions,
-    settle_copies,
-    settle_files,
-    settle_places,
-    settle_the_rest,
-    with_decisions,
-)
-from .stages import Stage, next_steps, stages
-from .variants import applied, as_exported, check_exports, check_ways
 
 __all__ = [
     "ANSWERERS",
@@ -104,7 +128,6 @@ __all__ = [
     "home_of",
     "how_to_grade",
     "is_file",
-    "judging",
     "list_runs",
     "live_target",
     "make_answerer",
@@ -124,6 +147,7 @@ __all__ = [
     "recorded_corrections",
     "refuse_unless_live",
     "regrade",
+    "remove_remote",
     "remove_run",
     "run_live",
     "run_scenario",
@@ -133,6 +157,7 @@ __all__ = [
     "save_scenario",
     "saved_scenarios",
     "scenario_from",
+    "second_opinion",
     "settings_of",
     "settle_copies",
     "settle_files",
@@ -142,6 +167,7 @@ __all__ = [
     "stages",
     "suggest_probes",
     "suite",
+    "targets",
     "to_grade",
     "usual_address",
     "with_decisions",

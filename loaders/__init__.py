@@ -1,18 +1,24 @@
-"""One loader for each vendor. docs/loaders.md says how to add one."""
+"""One folder for each vendor. docs/contributing/vendors.md says how to add one."""
 
-from .base import Fact, Layout, Loader, Pull, Trait
-from .dispatch import meaningful_folders, read_export
-from .registry import layout_title, layouts, loaders
+from memlens.vendor.loader import Fact, Layout, Loader, Pull, Trait
+
+from .chats.downloads import is_memory_list
+from .plain import LOADER as PLAIN_LOADER
+from .registry import fixing_of, layout_title, layouts, loader_of, loaders
+from .sending import send_standing_files
 
 __all__ = [
+    "PLAIN_LOADER",
     "Fact",
     "Layout",
     "Loader",
     "Pull",
     "Trait",
+    "fixing_of",
+    "is_memory_list",
     "layout_title",
     "layouts",
+    "loader_of",
     "loaders",
-    "meaningful_folders",
-    "read_export",
+    "send_standing_files",
 ]

@@ -4,10 +4,10 @@ import codecs
 import re
 from collections.abc import Iterable
 
+from memlens.language.spans import Lines, is_given, merged, overlap
 from memlens.prompting import Block, Source
 from memlens.reading.collector import Collector
-from memlens.records import Claim, File, Passage, Setting, View
-from memlens.spans import Lines, is_given, merged, overlap
+from memlens.records import Claim, File, Setting, View
 
 _SAMPLE_BYTES = 1 << 16
 
@@ -25,8 +25,8 @@ def send_as_written(out: Collector, file: File, view: View) -> Source:
 def send_standing_files(out: Collector, layout: str) -> None:
     records = out.records
     views = {(v.name, v.owner): v for v in records.views if v.layout == layout}
-    rows: list[Claim | Passage] = [*records.passages, *records.claims]
-    homes = {row.path: views[row.view, row.owner] for row in rows if row.layout == layout}
+    homes = {p.path: views[p.view, p.owner] for p in records.passages if p.layout == layout}
+    homes |= {claim.path: claim.view for claim in records.claims if claim.layout == layout}
     for path, view in homes.items():
         if view.reach == "standing" and (file := out.files.get(path)) and file.text is not None:
             send_as_written(out, file, view)

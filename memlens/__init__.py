@@ -14,27 +14,28 @@ __all__ = ["grade", "load", "relate"]
 
 # In a checkout, loaders/ and eval/ sit beside this package; installed, they sit inside it.
 _here = Path(__file__).resolve().parent
-APP_ROOT = _here if (_here / "app.py").exists() else _here.parent
-if _here != APP_ROOT:
-    __path__.append(str(APP_ROOT))
+if not (_here / "app.py").exists():
+    __path__.append(str(_here.parent))
 
 # The functions import on first use, so that `memlens --help` starts quickly.
 
 
 def load(path: str | PathLike[str]) -> "Snapshot":
     """Open a stored snapshot by name, or read an export at a path without storing it."""
-    from memlens.importer import open_export
+    from memlens.importing.importer import open_export
 
     return open_export(path)
 
 
 def relate(pairs: Iterable[tuple[str, str]]) -> list["Relation"]:
     """Judge each pair of statements as "same", "conflict" or "unrelated"."""
-    from memlens.meaning.choice import available
-    from memlens.meaning.entries import Entry
-    from memlens.meaning.judge import Judge
+    from memlens.judging.choice import available
+    from memlens.judging.entries import HeadedText
+    from memlens.judging.judge import Judge
 
-    return Judge(available()).relations([(Entry(one), Entry(other)) for one, other in pairs])
+    return Judge(available()).relations(
+        [(HeadedText(one), HeadedText(other)) for one, other in pairs]
+    )
 
 
 def grade(

@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import NamedTuple
 
+from memlens.language.spans import Span
 from memlens.records import Reach, View
 
-# Where a stretch of a text starts and ends.
-Span = tuple[int, int]
 Settings = Mapping[str, str]
 
 # A setting that any loader can record: the projects that an owner has joined, one to a line.

@@ -3,16 +3,18 @@
 import streamlit as st
 
 from memlens.loaders import layout_title, layouts
-from memlens.memories import inventory
 from memlens.reports.compare.agreement import Agreement, agreement
 from memlens.reports.compare.measures import measure
 from memlens.reports.compare.sharing import sharing
 from memlens.store import catalog
+from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
-from memlens.ui import comparisons, links, markup, session
-from memlens.ui.caching import cached
-from memlens.ui.listing import listing
-from memlens.ui.tabs import draw_tabs
+from memlens.ui.compare import tables
+from memlens.ui.frame import links, session
+from memlens.ui.frame.work import cached
+from memlens.ui.widgets import markup
+from memlens.ui.widgets.listing import listing
+from memlens.ui.widgets.tabs import draw_tabs
 
 SIDE_BY_SIDE = 3
 FEW_MEMORIES, FEW_MESSAGES = 3_000, 30_000
@@ -38,7 +40,7 @@ def vendors() -> None:
         "Vendors", known, selection_mode="multi", default=first, format_func=layout_title
     )
     if picked:
-        comparisons.designs([known[name] for name in picked])
+        tables.designs([known[name] for name in picked])
     else:
         st.info("Pick one or more vendors.")
 
@@ -55,7 +57,7 @@ def exports() -> None:
     quick = [name for name in names if name == chosen or is_small(name)]
     if picked := st.multiselect("Exports", names, quick[:4]):
         measured = cached(measure, "Measuring")
-        comparisons.measures([measured(session.opened(manifests[name])) for name in picked])
+        tables.measures([measured(session.opened(manifests[name])) for name in picked])
 
 
 def agreed(first: Snapshot, second: Snapshot) -> Agreement:
@@ -80,12 +82,12 @@ def two_assistants() -> None:
         markup.warning(f"{found.note} The command “memlens compare” compares more.")
     for title, pairs in (("They disagree", found.disagree), ("They agree", found.agree)):
         st.subheader(f"{title} ({len(pairs):,})", anchor=False)
-        comparisons.pair_table([first, second], pairs, comparisons.memory_cell, title)
+        tables.pair_table([first, second], pairs, tables.memory_cell, title)
     alone = ((first, found.only_first), (second, found.only_second))
     for column, (name, memories) in zip(st.columns(2), alone, strict=True):
         with column:
             st.subheader(markup.literal(f"Only {name} knows ({len(memories):,})"), anchor=False)
-            listing(memories, lambda one: markup.box("row", "", comparisons.memory_cell(one)), name)
+            listing(memories, lambda one: markup.box("row", "", tables.memory_cell(one)), name)
 
 
 def shared_memory() -> None:
@@ -94,7 +96,7 @@ def shared_memory() -> None:
         return
     found = cached(sharing, "Reading who wrote what")(session.current())
     if found.memories:
-        comparisons.shared(found)
+        tables.shared(found)
     else:
         st.info("This export has one assistant's memory, and names no other writer or reader.")
 

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from memlens.ui import session
 from memlens.ui.context.controls import chosen_session, whose
+from memlens.ui.context.dreaming import dreaming
 from memlens.ui.context.past import past_answers
 from memlens.ui.context.question import question_panel
 from memlens.ui.context.start import start_panel
-from memlens.ui.dreaming import dreaming
-from memlens.ui.tabs import draw_tabs
+from memlens.ui.frame import session
+from memlens.ui.widgets.tabs import draw_tabs
 
 st.title("Context")
 st.write("A fact can be in a memory file and still never reach an answer. See what does, and why.")

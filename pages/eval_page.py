@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from memlens.ui import eval_report, past_runs, suite
-from memlens.ui.flow.frame import correct
-from memlens.ui.tabs import draw_tabs
+from memlens.ui.eval import past_runs, report, suite
+from memlens.ui.eval.flow.frame import correct
+from memlens.ui.widgets.tabs import draw_tabs
 
 SECTIONS = {
     "Correct a memory": correct,
@@ -13,7 +13,7 @@ SECTIONS = {
 }
 
 st.title("Eval")
-eval_report.add_styles()
+report.add_styles()
 if (linked := st.query_params.pop("section", None)) in SECTIONS:
     st.session_state["eval section"] = linked
 elif "run" in st.query_params:

@@ -4,7 +4,6 @@ import streamlit as st
 
 from memlens.language.dates import day
 from memlens.language.sentences import shorten
-from memlens.memories import inventory
 from memlens.reports.history.diff import diff
 from memlens.reports.history.loss import TITLES, Kind, Loss
 from memlens.reports.history.losses import losses
@@ -12,14 +11,16 @@ from memlens.reports.history.relatives import likely_pair
 from memlens.reports.history.timeline import timeline
 from memlens.reports.labels import REACH
 from memlens.store import catalog
-from memlens.ui import links, markup, session
-from memlens.ui.caching import cached
-from memlens.ui.changes import draw_diff
-from memlens.ui.empty import export_for, no_memories
-from memlens.ui.listing import listing
-from memlens.ui.markup import Html, badge, box
-from memlens.ui.tabs import draw_tabs
-from memlens.ui.timeline import draw_timeline
+from memlens.store.inventory import inventory
+from memlens.ui.frame import links, session
+from memlens.ui.frame.work import cached
+from memlens.ui.history.timeline import draw_timeline
+from memlens.ui.widgets import markup
+from memlens.ui.widgets.changes import draw_diff
+from memlens.ui.widgets.empty import export_for, no_memories
+from memlens.ui.widgets.listing import listing
+from memlens.ui.widgets.markup import Html, badge, box
+from memlens.ui.widgets.tabs import draw_tabs
 
 MOST_TRIED = 5
 EXPLAINED: dict[Kind, str] = {

@@ -7,16 +7,17 @@ from typing import Literal
 
 import streamlit as st
 
-from memlens.importer import expand, import_list, import_paths
+from memlens.importing.importer import expand, import_list, import_paths
+from memlens.importing.samples import list_samples
 from memlens.language.dates import moment
 from memlens.language.sentences import count
 from memlens.loaders import layout_title, layouts
-from memlens.samples import list_samples
 from memlens.store import catalog
 from memlens.store.manifest import Manifest
-from memlens.ui import importing, links, markup
-from memlens.ui.markup import box, show
-from memlens.ui.removal import removal_form
+from memlens.ui.frame import importing, links
+from memlens.ui.importing.removal import removal_form
+from memlens.ui.widgets import markup
+from memlens.ui.widgets.markup import box, show
 
 
 def run(title: str, job: importing.Import) -> None:

@@ -2,22 +2,24 @@
 
 import streamlit as st
 
-from memlens.aliases import explain
+from memlens.language.aliases import explain
 from memlens.language.sentences import count, shorten
-from memlens.memories import Memory, inventory
+from memlens.records import Claim
 from memlens.reports import labels
 from memlens.reports.recheck import RECHECK
 from memlens.reports.search import aliases_in, filter_memories, other_text
-from memlens.ui import markup, session
-from memlens.ui.chats import chat_browser
-from memlens.ui.empty import export_for, no_memories
-from memlens.ui.listing import Choice, choice_list
-from memlens.ui.markup import box, show
-from memlens.ui.memory_panel import memory_panel
-from memlens.ui.paging import page_start
-from memlens.ui.sql_box import sql_box
-from memlens.ui.tabs import draw_tabs
-from memlens.ui.warming import prepare_pages
+from memlens.store.inventory import inventory
+from memlens.ui.frame import session
+from memlens.ui.frame.warming import prepare_pages
+from memlens.ui.memories.chats import chat_browser
+from memlens.ui.memories.sql_box import sql_box
+from memlens.ui.widgets import markup
+from memlens.ui.widgets.empty import export_for, no_memories
+from memlens.ui.widgets.listing import Choice, choice_list
+from memlens.ui.widgets.markup import box, show
+from memlens.ui.widgets.memory_panel import memory_panel
+from memlens.ui.widgets.paging import page_start
+from memlens.ui.widgets.tabs import draw_tabs
 
 PAGE_SIZE = 12
 PENDING = "This is still being worked out."
@@ -27,7 +29,7 @@ snapshot = export_for("Search every memory and chat, and open a memory to see it
 held, analysed = inventory(snapshot), snapshot.manifest.is_analysed
 
 
-def filters() -> tuple[str, list[Memory]]:
+def filters() -> tuple[str, list[Claim]]:
     search, view, origin, reach, recheck = st.columns([3, 2, 2, 2, 2])
     query = search.text_input("Search", placeholder="Words, or a file's name")
     views = view.multiselect("Kept in", held.titles, placeholder="Anywhere")
@@ -57,7 +59,7 @@ def filters() -> tuple[str, list[Memory]]:
     return query, filter_memories(held, query, views, origins, reaches, earlier, rechecks)
 
 
-def choice(memory: Memory) -> Choice:
+def choice(memory: Claim) -> Choice:
     about = [held.title(memory.view)]
     about += [] if memory.status == "current" else [labels.STATUS[memory.status]]
     about += ["Recheck"] if memory.recheck else []

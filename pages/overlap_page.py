@@ -3,13 +3,14 @@
 import streamlit as st
 
 from memlens.language.sentences import count, shorten
-from memlens.memories import MOST_VIEWS, inventory
 from memlens.reports.overlap import Statement, in_cell, overlap
-from memlens.ui import charts, links, markup
-from memlens.ui.caching import cached
-from memlens.ui.empty import export_for, no_memories
-from memlens.ui.memory_panel import copy_list
-from memlens.ui.paging import paged
+from memlens.store.inventory import MOST_VIEWS, inventory
+from memlens.ui.frame import links
+from memlens.ui.frame.work import cached
+from memlens.ui.widgets import charts, markup
+from memlens.ui.widgets.empty import export_for, no_memories
+from memlens.ui.widgets.memory_panel import copy_list
+from memlens.ui.widgets.paging import paged
 
 PAGE_SIZE = 10
 COPIES_SHOWN = 6

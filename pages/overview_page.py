@@ -5,22 +5,23 @@ import streamlit as st
 
 from memlens.language.sentences import count, listed, shorten
 from memlens.loaders import layout_title
-from memlens.memories import inventory
 from memlens.reports import labels, overview
 from memlens.reports.counts import copies_of, tally, without_recounts
 from memlens.reports.findings import most_pressing, problems
 from memlens.reports.overlap import statement_of
 from memlens.reports.search import Match, behind
 from memlens.reports.trail import trail
-from memlens.ui import bars, links, markup
-from memlens.ui.empty import export_for
-from memlens.ui.judgement import method_note
-from memlens.ui.judging.choice import wants_judge
-from memlens.ui.markup import box, show
-from memlens.ui.memory_panel import source_summary
-from memlens.ui.paste_box import optional_paste, paste_box
-from memlens.ui.problems import other_problems, problem_card
-from memlens.ui.warming import load_charts, prepare_pages
+from memlens.store.inventory import inventory
+from memlens.ui.frame import links
+from memlens.ui.frame.warming import load_charts, prepare_pages
+from memlens.ui.overview.paste_box import optional_paste, paste_box
+from memlens.ui.second_opinion.choice import wants_judge
+from memlens.ui.widgets import bars, markup
+from memlens.ui.widgets.empty import export_for
+from memlens.ui.widgets.judgement import method_note
+from memlens.ui.widgets.markup import box, show
+from memlens.ui.widgets.memory_panel import source_summary
+from memlens.ui.widgets.problems import other_problems, problem_card
 
 BELIEFS_SHOWN = 14
 
@@ -84,7 +85,7 @@ def things_to_fix() -> None:
 def judge() -> None:
     if wants_judge("read memory for conflicts"):
         # The first page opens sooner without the code that asks models.
-        from memlens.ui.judging.conflicts import judged_conflicts
+        from memlens.ui.second_opinion.conflicts import judged_conflicts
 
         with st.container(border=True):
             judged_conflicts(snapshot)

@@ -3,19 +3,21 @@
 import streamlit as st
 
 from memlens.language.sentences import count, shorten
-from memlens.memories import Memory, inventory
+from memlens.records import Claim
 from memlens.reports.findings import problems
 from memlens.reports.flow import flow
 from memlens.reports.lineage import lineage
 from memlens.reports.search import filter_memories
-from memlens.ui import charts, markup, session
-from memlens.ui.caching import cached
-from memlens.ui.empty import export_for, no_memories
-from memlens.ui.lineage_chart import lineage_figure
-from memlens.ui.markup import box, show
-from memlens.ui.memory_panel import correction_links, memory_panel
-from memlens.ui.tabs import draw_tabs
-from memlens.ui.turns import conversation
+from memlens.store.inventory import inventory
+from memlens.ui.frame import session
+from memlens.ui.frame.work import cached
+from memlens.ui.provenance.lineage_chart import lineage_figure
+from memlens.ui.widgets import charts, markup
+from memlens.ui.widgets.empty import export_for, no_memories
+from memlens.ui.widgets.markup import box, show
+from memlens.ui.widgets.memory_panel import correction_links, memory_panel
+from memlens.ui.widgets.tabs import draw_tabs
+from memlens.ui.widgets.turns import conversation
 
 MOST_OPTIONS = 300
 
@@ -24,7 +26,7 @@ snapshot = export_for("Follow a memory from the words that started it to the ans
 held = inventory(snapshot)
 
 
-def pick(chosen: Memory) -> None:
+def pick(chosen: Claim) -> None:
     def title(name: str) -> str:
         memory = held.by_id[name]
         return f"{shorten(memory.statement, 110)}  ·  {memory.place}"

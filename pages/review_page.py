@@ -3,7 +3,7 @@
 import streamlit as st
 
 from memlens.ui.review import audit, guide
-from memlens.ui.tabs import draw_tabs
+from memlens.ui.widgets.tabs import draw_tabs
 
 SECTIONS = {"Review memories": audit.audit, "A guide to working with me": guide.guide}
 

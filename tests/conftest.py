@@ -6,13 +6,13 @@ from click.testing import CliRunner
 from streamlit.testing.v1 import AppTest
 
 import memlens
-from memlens import masking
 from memlens.cli import main
-from memlens.meaning.choice import USUAL
-from memlens.meaning.models import obstacle
-from memlens.models.reader import Reader
-from memlens.ui import work
-from tests.helpers import ROOT, SAMPLES, write_files
+from memlens.judging.choice import USUAL
+from memlens.judging.local_models import obstacle
+from memlens.judging.models.reader import Reader
+from memlens.reading import masking
+from memlens.ui.frame import work
+from tests.support.helpers import ROOT, SAMPLES, write_files
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -105,7 +105,7 @@ def muse(session_home):
 @pytest.fixture
 def visit(tmp_path):
     script = tmp_path / "dashboard.py"
-    script.write_text("from memlens.ui.navigation import main\nmain()\n")
+    script.write_text("from memlens.ui.frame.navigation import main\nmain()\n")
 
     def open_page(name, **parameters):
         app = AppTest.from_file(script, default_timeout=60).run()

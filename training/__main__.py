@@ -3,10 +3,10 @@
 import click
 import torch
 
-from memlens.meaning.models import READER
-from memlens.models.download import publishers_files
-from memlens.models.tokens import PairTokenizer
-from memlens.progress import silent
+from memlens.judging.local_models import READER
+from memlens.judging.models.download import publishers_files
+from memlens.judging.models.tokens import PairTokenizer
+from memlens.runtime.progress import silent
 from training import export, rounds
 from training.adapter import Adapted
 

@@ -8,8 +8,8 @@ from safetensors.torch import load_file
 from torch import Tensor
 from torch.nn.functional import linear
 
-from memlens.meaning.questions import QUESTIONS
-from memlens.models.tokens import padded
+from memlens.judging.models.tokens import padded
+from memlens.judging.questions import QUESTIONS
 from training import network
 
 RANK, SCALE = 16, 2.0

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import chain, pairwise
 from random import Random
 
-from memlens.meaning.models import Models
-from memlens.meaning.questions import Kind, Related, for_kind
+from memlens.judging.local_models import Models
+from memlens.judging.questions import Kind, Related, for_kind
 from training.examples import DATA, LABELLED, Example, blocks, examples, marked
 
 _NAMES_THE_USER = ("User ", "User's ", "The user", "I ")

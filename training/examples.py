@@ -7,9 +7,9 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
-from memlens.meaning import questions
-from memlens.meaning.models import Models
-from memlens.meaning.questions import Kind, Related, Reply, Support, Texts
+from memlens.judging import questions
+from memlens.judging.local_models import Models
+from memlens.judging.questions import Kind, Related, Reply, Support, Texts
 
 DATA = Path(__file__).parent / "data"
 LABELLED = Path(__file__).parents[1] / "benchmarks" / "labelled"

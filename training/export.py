@@ -11,10 +11,10 @@ from safetensors.numpy import load_file
 from safetensors.torch import save_file
 from torch import Tensor
 
-from memlens.meaning.questions import QUESTIONS, columns
-from memlens.models import deberta
-from memlens.models.download import ADAPTER, GRAPH, WEIGHTS_FILE
-from memlens.models.tokens import PairTokenizer, batches
+from memlens.judging.models import deberta
+from memlens.judging.models.download import ADAPTER, GRAPH, WEIGHTS_FILE
+from memlens.judging.models.tokens import PairTokenizer, batches
+from memlens.judging.questions import QUESTIONS, columns
 from training import network
 from training.adapter import SCALE, Adapted
 from training.examples import DATA, examples
@@ -63,7 +63,7 @@ class _InBytes(torch.autograd.Function):
         zero = graph.op("Constant", value_t=torch.tensor(128, dtype=torch.uint8))
         rounded = graph.op("QuantizeLinear", states, step, zero)
         product = graph.op("MatMulInteger", rounded, matrix, zero)
-        as_floats = graph.op("Cast", product, to_i=onnx.TensorProto.FLOAT)
+        as_floats = graph.op("People", product, to_i=onnx.TensorProto.FLOAT)
         return graph.op("Mul", as_floats, graph.op("Mul", step, scale))
 
 

@@ -10,9 +10,9 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
-from memlens.meaning.questions import columns
-from memlens.models.tokens import PairTokenizer, batches
-from memlens.parallel import CORES
+from memlens.judging.models.tokens import PairTokenizer, batches
+from memlens.judging.questions import columns
+from memlens.runtime.parallel import CORES
 from training import derived
 from training.adapter import Adapted
 from training.examples import DATA, LABELLED, Example, examples

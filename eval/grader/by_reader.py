@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from memlens.judging.entries import size
+from memlens.judging.local_models import Models
+from memlens.judging.questions import Reply, for_reply
 from memlens.language.sentences import sentences
 from memlens.language.words import keywords
-from memlens.meaning.entries import size
-from memlens.meaning.models import Models
-from memlens.meaning.questions import Reply, for_reply
 
 Grade = Literal["current", "stale", "mixed", "abstain", "other"]
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from memlens.judging.choice import available
+from memlens.judging.local_models import READER
 from memlens.language.compare import has_the_words_of
 from memlens.language.statement import read
-from memlens.meaning.choice import available
-from memlens.meaning.models import READER
 
 from .by_reader import Grade, Read, read_reply
 from .by_words import Words

@@ -1,7 +1,6 @@
 """Corrections with known faults, replayed on several layouts. See docs/suite.md."""
 
-from .cases import FAULTS, Case, Fault, cases, chosen_cases
-from .exports import blueprints, write_export
+from .cases import FAULTS, Case, Fault, blueprints, cases, chosen_cases
 from .report import Cell, Outcome, Report, last_report, save_report
 from .running import run_case, run_suite
 
@@ -19,5 +18,4 @@ __all__ = [
     "run_case",
     "run_suite",
     "save_report",
-    "write_export",
 ]

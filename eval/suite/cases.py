@@ -10,10 +10,11 @@ import yaml
 
 from memlens.errors import MemlensError
 from memlens.language.sentences import listed
+from memlens.loaders import layouts as all_layouts
+from memlens.vendor.suite import Blueprint, Place, read_blueprint
 
-from ..result import StoppedAt
-from ..scenario import Scenario, build_scenario
-from .exports import Place, blueprints
+from ..results.result import StoppedAt
+from ..scenarios.scenario import Scenario, build_scenario
 
 Fault = Literal["clean", "copy", "cut", "echo", "return", "summary"]
 
@@ -43,6 +44,12 @@ class Case:
     plain: bool = False
 
 
+def blueprints() -> dict[str, Blueprint]:
+    """By the name of each layout that the suite can run on."""
+    paths = {name: layout.suite for name, layout in sorted(all_layouts().items())}
+    return {name: read_blueprint(path) for name, path in paths.items() if path}
+
+
 @cache
 def cases() -> tuple[Case, ...]:
     """Each scenario, on the layout that it was written for."""
@@ -68,11 +75,13 @@ def chosen_cases(
         raise MemlensError(
             f"The suite does not run on “{unknown[0]}”. It runs on {listed(list(blueprints()))}."
         )
+    # No scenario is written for a plug-in's layout, so one that is named gets them all.
+    borrowing = sorted(set(layouts) - {case.layout for case in cases()})
     found = [
         replace(case, layout=layout)
         for case in cases()
         if not names or case.scenario.id in names or case.fault in names
-        for layout in (blueprints() if every_layout else [case.layout])
+        for layout in (blueprints() if every_layout else [case.layout, *borrowing])
         if (not layouts or layout in layouts) and blueprints()[layout].can_hold(case.memory)
     ]
     if not found:

@@ -1,24 +1,21 @@
 """What a run of the suite found, by scenario and by layout."""
 
-import json
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any, NamedTuple, Self
 
 from pydantic import BaseModel, Field
 
-from memlens import home
 from memlens.errors import MemlensError
-from memlens.versioned import document_at
+from memlens.runtime import home
+from memlens.store.json_store import JsonStore
 
+from ..answering.sessions import Arm
 from ..grader import Grade
-from ..memory_check import MemoryState
-from ..result import Result, StoppedAt, Verdict
-from ..sessions import Arm
-from .cases import FAULTS, Case, Fault
-from .exports import blueprints
+from ..memory.outcome import MemoryState
+from ..results.result import Result, StoppedAt, Verdict
+from .cases import FAULTS, Case, Fault, blueprints
 
-FORMAT = 1
 _FILE = "last.json"
 
 
@@ -169,15 +166,15 @@ class Report(BaseModel):
 
 
 def save_report(report: Report) -> None:
-    path = home.folder("suite") / _FILE
-    try:
-        home.write_atomically(path, json.dumps({"format": FORMAT} | report.model_dump(mode="json")))
-    except OSError as error:
-        raise MemlensError(f"Could not save {path}: {error.strerror}.") from error
+    _store().write(report)
 
 
 def last_report() -> Report | None:
     """The latest run of the whole suite. One that cannot be read is simply run again."""
-    with suppress(MemlensError), document_at(home.folder("suite") / _FILE, FORMAT, "") as stored:
-        return Report.model_validate(stored)
+    with suppress(MemlensError):
+        return _store().read()
     return None
+
+
+def _store() -> JsonStore[Report]:
+    return JsonStore(home.folder("suite") / _FILE, Report)

@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 
-from memlens.importer import open_export
-from memlens.meaning.choice import available
-from memlens.progress import Progress, part_of, silent
-from memlens.scratch import scratch_folder
+from memlens.importing.importer import open_export
+from memlens.judging.choice import available
+from memlens.runtime.progress import Progress, part_of, silent
+from memlens.runtime.scratch import scratch_folder
+from memlens.vendor.suite import Place
 
-from ..answerers import Answerer
-from ..cache import AnswerCache
-from ..check import check_memory
-from ..memory_check import MemoryCheck
-from ..result import Result
-from ..runner import run_scenario
-from ..scenario import Scenario
-from .cases import Case
-from .exports import Place, write_export
+from ..answering.answerers import Answerer
+from ..answering.cache import AnswerCache
+from ..memory.check import check_memory
+from ..memory.outcome import MemoryCheck
+from ..results.result import Result
+from ..running.runner import run_scenario
+from ..scenarios.scenario import Scenario
+from .cases import Case, blueprints
 from .report import Outcome, Report
 
 
@@ -26,7 +26,7 @@ def run_case(
     cache: AnswerCache | None = None,
 ) -> Result:
     with scratch_folder() as scratch:
-        snapshot = open_export(write_export(case.layout, case.memory, scratch))
+        snapshot = open_export(blueprints()[case.layout].write(case.memory, scratch))
     check = check_memory(case.scenario, snapshot)
     if check.state == "unsure":
         check = check_memory(_settled(case, check), snapshot)

@@ -1,8 +1,6 @@
 """Apple offers no list to edit."""
 
-from memlens.fixing.rules import Fixing, Request, Step
-
-from .layout import APPLE
+from memlens.vendor.fixing import Fixing, Request, Step
 
 
 def _steps(request: Request) -> list[Step]:
@@ -10,4 +8,4 @@ def _steps(request: Request) -> list[Step]:
     return [Step(f"{where} “{request.claim}”", "reported")]
 
 
-FIXING = {APPLE.name: Fixing(syntax=None, steps=_steps)}
+FIXING = Fixing(syntax=None, steps=_steps)

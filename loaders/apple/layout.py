@@ -1,8 +1,7 @@
 """What Apple Intelligence keeps, and the one part of it that can be exported."""
 
 from memlens.records import View
-
-from ..base import Fact, Layout
+from memlens.vendor.loader import Fact, Layout
 
 PERSONAL_CONTEXT = View(
     layout="apple",

@@ -78,7 +78,7 @@ def _log_changes(
 ) -> None:
     """The log names files, not statements. Only a file's summary has its wording recorded."""
     applied = [(curation, operation) for curation, operation in logged if _took_effect(operation)]
-    body = [claim for claim in claims if claim.view == TOPICS.name]
+    body = [claim for claim in claims if claim.view.name == TOPICS.name]
     created_once = [operation.get("type") for _, operation in applied] == ["ADD"]
     for curation, operation in logged:
         written = body if created_once and _took_effect(operation) else []
@@ -99,7 +99,7 @@ def _log_changes(
         or operation.get("type") == "DELETE"
     ]
     if revisions:
-        summaries = [claim for claim in claims if claim.view == SUMMARIES.name]
+        summaries = [claim for claim in claims if claim.view.name == SUMMARIES.name]
         log_revisions(out, out.use(SUMMARIES, owner), path, summaries, revisions)
 
 

@@ -1,6 +1,6 @@
 """What to say to ChatGPT, and which settings to visit."""
 
-from memlens.fixing.rules import Fixing, in_settings
+from memlens.vendor.fixing import Fixing, in_settings
 
 from . import layout
 
@@ -12,13 +12,9 @@ _PLACES = {
     layout.PROJECT.name: "Say the same in a new chat inside the project, which has its own memory.",
 }
 
-FIXING = {
-    layout.CHATGPT.name: Fixing(
-        syntax=None,
-        steps=in_settings(_PLACES),
-        generated={
-            layout.SUMMARY.name: "ChatGPT writes it from your chats, so a claim can return."
-        },
-        caution="ChatGPT can draw on old chats, and deleting one leaves what was saved from it.",
-    )
-}
+FIXING = Fixing(
+    syntax=None,
+    steps=in_settings(_PLACES),
+    generated={layout.SUMMARY.name: "ChatGPT writes it from your chats, so a claim can return."},
+    caution="ChatGPT can draw on old chats, and deleting one leaves what was saved from it.",
+)

@@ -122,7 +122,7 @@ class Memory:
                 out.use(CHATS),
                 trace.chat.path,
                 snippet,
-                kind="event",
+                mark="event",
                 context=as_text(trace.citation.get("title")) or None,
                 note="An excerpt of an earlier chat, as an answer cited it.",
             )

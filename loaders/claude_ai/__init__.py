@@ -1,13 +1,17 @@
 """Claude.ai: a data export, in one zip or split into several."""
 
-from ..base import Loader
+from dataclasses import replace
+
+from memlens.vendor.loader import Loader
+
 from ..chats.files import assume_files
 from .files import ARCHIVES, find_files
+from .fixing import FIXING
 from .layout import CLAUDE_AI
 from .read import read_files
 
 LOADER = Loader(
-    layouts=(CLAUDE_AI,),
+    layouts=(replace(CLAUDE_AI, fixing=FIXING),),
     find=find_files,
     assume=assume_files,
     read=read_files,

@@ -1,6 +1,6 @@
 """What to say to Claude, and which settings to visit."""
 
-from memlens.fixing.rules import Fixing, in_settings
+from memlens.vendor.fixing import Fixing, in_settings
 
 from . import layout
 
@@ -16,10 +16,8 @@ _PLACES = {
     layout.PROJECT_INSTRUCTIONS.name: "Open the project, and edit its instructions.",
 }
 
-FIXING = {
-    layout.CLAUDE_AI.name: Fixing(
-        syntax=None,
-        steps=in_settings(_PLACES),
-        generated={layout.SUMMARY.name: _NIGHTLY, layout.PROJECT_MEMORY.name: _NIGHTLY},
-    )
-}
+FIXING = Fixing(
+    syntax=None,
+    steps=in_settings(_PLACES),
+    generated={layout.SUMMARY.name: _NIGHTLY, layout.PROJECT_MEMORY.name: _NIGHTLY},
+)

@@ -1,10 +1,13 @@
 """Claude Code: its own folder, a project, a memory folder or transcripts; and the memory tool."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from memlens.prompting import Prompting, Search
+from memlens.vendor.loader import Loader
 
-from ..base import Loader
+from .fixing import FIXING
+from .guide import GUIDE
 from .layout import CLAUDE_CODE, FOLDERS, MEMORY_TOOL, PATH_RULES, TOPICS
 from .opening import opening
 from .places import assume_places, find_places
@@ -16,7 +19,15 @@ _SEARCHES = {
 }
 
 LOADER = Loader(
-    layouts=(replace(CLAUDE_CODE, prompting=Prompting(opening=opening, searches=_SEARCHES)),),
+    layouts=(
+        replace(
+            CLAUDE_CODE,
+            prompting=Prompting(opening=opening, searches=_SEARCHES),
+            fixing=FIXING,
+            guide=GUIDE,
+            suite=Path(__file__).with_name("suite.yaml"),
+        ),
+    ),
     find=find_places,
     assume=assume_places,
     read=read_places,

@@ -1,11 +1,9 @@
 """Claude Code's memory is plain Markdown, with an index line for each topic."""
 
-from memlens.fixing.rules import Fixing
+from memlens.vendor.fixing import Fixing
 
-from .layout import CLAUDE_CODE, POINTERS
+from .layout import POINTERS
 
-FIXING = {
-    CLAUDE_CODE.name: Fixing(
-        generated={POINTERS.name: "Claude writes these from the topic files, and may do so again."}
-    )
-}
+FIXING = Fixing(
+    generated={POINTERS.name: "Claude writes these from the topic files, and may do so again."}
+)

@@ -2,7 +2,7 @@
 
 import re
 
-from memlens.review.guide_format import GuideFormat, with_section
+from memlens.vendor.guide import GuideFormat, with_section
 
 from .layout import USER
 

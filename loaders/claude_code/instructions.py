@@ -11,7 +11,7 @@ from memlens.reading.decode import as_list, as_text
 from memlens.reading.export import name_of
 from memlens.records import REACHES, Claim, Reach, View
 
-from ..plain import SUFFIXES
+from ..plain.read import SUFFIXES
 from ..sending import send_as_written
 from . import layout
 from .imports import imported_files, is_only_imports

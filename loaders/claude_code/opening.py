@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from memlens.language.spans import Lines
 from memlens.prompting import Block, Opening, Session, Settings, Source
 from memlens.reading.decode import utf16_length
-from memlens.spans import Lines
 
 from .layout import INDEX, INDEX_CHARS
 from .notes import counted_lines, index_limit

@@ -1,6 +1,6 @@
 """What to say to Gemini, and which settings to visit."""
 
-from memlens.fixing.rules import Fixing, Step, in_settings
+from memlens.vendor.fixing import Fixing, Step, in_settings
 
 from . import layout
 
@@ -14,4 +14,4 @@ _CHATS = Step(
     "reported",
 )
 
-FIXING = {layout.GEMINI.name: Fixing(syntax=None, steps=in_settings(_PLACES, _CHATS))}
+FIXING = Fixing(syntax=None, steps=in_settings(_PLACES, _CHATS))

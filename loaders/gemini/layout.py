@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from memlens.records import View
-
-from ..base import Fact, Layout
+from memlens.vendor.loader import Fact, Layout
 
 SAVED_INFO = View(
     layout="gemini",

@@ -1,6 +1,6 @@
 """What to say to Grok, and which settings to visit."""
 
-from memlens.fixing.rules import Fixing, in_settings
+from memlens.vendor.fixing import Fixing, in_settings
 
 from . import layout
 
@@ -10,4 +10,4 @@ _PLACES = {
     layout.PROJECTS.name: "Open the project, and edit its instructions.",
 }
 
-FIXING = {layout.GROK.name: Fixing(syntax=None, steps=in_settings(_PLACES))}
+FIXING = Fixing(syntax=None, steps=in_settings(_PLACES))

@@ -1,8 +1,7 @@
 """What Grok remembers, and which parts of it the account download holds."""
 
 from memlens.records import View
-
-from ..base import Fact, Layout
+from memlens.vendor.loader import Fact, Layout
 
 _NOT_EXPORTED = "Your xAI account; not in the download"
 

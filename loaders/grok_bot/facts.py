@@ -51,6 +51,7 @@ def _fact(
         line=line,
         end_line=line,
         kind=_KINDS.get(found[2]),
+        mark="event" if found[2] == "episode" else None,
         written_at=day,
         time_basis="day" if day else None,
         **fields,

@@ -2,15 +2,11 @@
 
 from datetime import UTC, datetime
 
-from memlens.fixing.rules import Fixing, Syntax
-
-from .layout import GROK_BOT
+from memlens.vendor.fixing import Fixing, Syntax
 
 _FACTS = Syntax(entry=lambda text: f"- ({datetime.now(UTC):%Y-%m-%d}) {text}")
 
-FIXING = {
-    GROK_BOT.name: Fixing(
-        syntax=lambda _view: _FACTS,
-        caution="If this folder is a download, put the corrected files back where the Bots run.",
-    )
-}
+FIXING = Fixing(
+    syntax=lambda _view: _FACTS,
+    caution="If this folder is a download, put the corrected files back where the Bots run.",
+)

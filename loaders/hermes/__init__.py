@@ -1,12 +1,16 @@
 """Hermes Agent: a home with its profiles, or any of its three exports."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from memlens.prompting import Kind, Prompting
+from memlens.vendor.loader import Loader
 
-from ..base import Loader
 from . import layout
+from .fixing import HERMES_FIXING, HOLOGRAPHIC_FIXING
+from .guide import GUIDE
 from .homes import assume_roots, find_roots
+from .live import HERMES_TARGET, HOLOGRAPHIC_TARGET
 from .opening import opening, skill_lines
 from .providers import retire_unused_providers
 from .read import read_homes
@@ -26,8 +30,20 @@ _HERMES = Prompting(
 
 LOADER = Loader(
     layouts=(
-        replace(layout.HERMES, prompting=_HERMES),
-        replace(layout.HOLOGRAPHIC, prompting=Prompting(searches={layout.FACTS.name: FACT_RECALL})),
+        replace(
+            layout.HERMES,
+            prompting=_HERMES,
+            fixing=HERMES_FIXING,
+            guide=GUIDE,
+            live=HERMES_TARGET,
+            suite=Path(__file__).with_name("suite.yaml"),
+        ),
+        replace(
+            layout.HOLOGRAPHIC,
+            prompting=Prompting(searches={layout.FACTS.name: FACT_RECALL}),
+            fixing=HOLOGRAPHIC_FIXING,
+            live=HOLOGRAPHIC_TARGET,
+        ),
     ),
     find=find_roots,
     assume=assume_roots,

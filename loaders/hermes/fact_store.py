@@ -8,8 +8,8 @@ from sqlite3 import Connection
 import numpy as np
 from numpy.typing import NDArray
 
-from memlens.fixing.rules import Copy
 from memlens.reading.database import quoted
+from memlens.vendor.fixing import Copy
 
 Phases = NDArray[np.float64]
 

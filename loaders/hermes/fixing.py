@@ -1,8 +1,8 @@
 """Changing Hermes's memory as its own tools would."""
 
-from memlens.fixing.rules import Fixing, Lock, Request, Step, Store, Syntax, instruction
 from memlens.reading.export import name_of
 from memlens.records import View
+from memlens.vendor.fixing import Fixing, Lock, Request, Step, Store, Syntax, instruction
 
 from . import layout
 from .fact_store import restore, rewrite, texts
@@ -58,14 +58,12 @@ def _fact_steps(request: Request) -> list[Step]:
     return [Step("To change the store through Hermes, say this.", "source", say=words)]
 
 
-FIXING = {
-    layout.HERMES.name: Fixing(
-        syntax=lambda view: _ENTRIES if view.name in _ENTRY_FILES else Syntax(),
-        steps=_memory_steps,
-        locks=_locks,
-        objections=_objections,
-    ),
-    layout.HOLOGRAPHIC.name: Fixing(
-        store=Store(texts=texts, rewrite=rewrite, restore=restore), steps=_fact_steps
-    ),
-}
+HERMES_FIXING = Fixing(
+    syntax=lambda view: _ENTRIES if view.name in _ENTRY_FILES else Syntax(),
+    steps=_memory_steps,
+    locks=_locks,
+    objections=_objections,
+)
+HOLOGRAPHIC_FIXING = Fixing(
+    store=Store(texts=texts, rewrite=rewrite, restore=restore), steps=_fact_steps
+)

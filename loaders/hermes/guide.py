@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from memlens.conclusions import APPROVED_RULE
-from memlens.review.guide_format import Destination, GuideFormat, is_rule
+from memlens.records.conclusions import APPROVED_RULE
+from memlens.vendor.guide import Destination, GuideFormat, is_rule
 
 from .layout import ENTRY_DELIMITER, USER_PROFILE, entries_in
 from .screening import suspicions

@@ -96,7 +96,9 @@ def _log_mirrors(out: Collector, facts: list[Claim], adds: list[Write]) -> None:
         if add.time and fact.written_at and abs(add.time - fact.written_at) <= SAME_TURN:
             del by_text[fact.text]
             out.records.writes.append(
-                replace(add, layout=fact.layout, view=fact.view, outcome="applied", claim=fact.id)
+                replace(
+                    add, layout=fact.layout, view=fact.view.name, outcome="applied", claim=fact.id
+                )
             )
 
 

@@ -1,8 +1,7 @@
 """How Hermes 0.19 lays out memory, and what reaches a session."""
 
 from memlens.records import View
-
-from ..base import Fact, Layout
+from memlens.vendor.loader import Fact, Layout
 
 ENTRY_DELIMITER = "\n§\n"
 RULE_LINE = "═" * 46

@@ -10,10 +10,10 @@ from typing import Any
 import yaml
 
 from memlens.errors import AnswerError, MemlensError
-from memlens.live.copying import choose
-from memlens.live.programs import confined, find_program, run
-from memlens.live.target import KEY_VARIABLE, Bench, Reply, Target, Turns, model_key
 from memlens.reading.export import Export
+from memlens.vendor.live.copying import choose
+from memlens.vendor.live.programs import confined, find_program, run
+from memlens.vendor.live.target import KEY_VARIABLE, Bench, Reply, Target, Turns, model_key
 
 from ..hindsight.banks import Bank, Server
 from . import live_home
@@ -152,19 +152,17 @@ class _Home:
         return Reply(text, given)
 
 
-TARGETS = (
-    Target(
-        name=HERMES.name,
-        title=HERMES.title,
-        start=_Driver,
-        needs=("base_url", "model"),
-        takes=("program", "service", "bank", "refresh"),
-    ),
-    Target(
-        name=HOLOGRAPHIC.name,
-        title="Hermes with Holographic",
-        start=partial(_Driver, provider=HOLOGRAPHIC.name),
-        needs=("base_url", "model"),
-        takes=("program",),
-    ),
+HERMES_TARGET = Target(
+    name=HERMES.name,
+    title=HERMES.title,
+    start=_Driver,
+    needs=("base_url", "model"),
+    takes=("program", "service", "bank", "refresh"),
+)
+HOLOGRAPHIC_TARGET = Target(
+    name=HOLOGRAPHIC.name,
+    title="Hermes with Holographic",
+    start=partial(_Driver, provider=HOLOGRAPHIC.name),
+    needs=("base_url", "model"),
+    takes=("program",),
 )

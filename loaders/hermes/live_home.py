@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from memlens.errors import AnswerError
-from memlens.live.copying import copy_files
-from memlens.live.target import KEY_VARIABLE, Bench, Options, Role, Turns
 from memlens.reading.decode import as_list, as_mapping, as_text
 from memlens.reading.export import Export
 from memlens.reading.safe_yaml import parse_yaml
+from memlens.vendor.live.copying import copy_files
+from memlens.vendor.live.target import KEY_VARIABLE, Bench, Options, Role, Turns
 
 from ..hindsight.banks import Bank
 

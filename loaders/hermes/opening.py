@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from memlens.prompting import Block, Entry, Line, Opening, Session, Settings, Source, Span
+from memlens.language.spans import Span
+from memlens.prompting import Block, Entry, Line, Opening, Session, Settings, Source
 from memlens.reading.export import name_of
 from memlens.records import View
 

@@ -27,13 +27,13 @@ def retire_unused_providers(out: Collector) -> None:
 
     rules: dict[tuple[str, str, str | None], set[str | None]] = {}
     for claim in out.records.claims if named else ():
-        rules.setdefault((claim.layout, claim.view, claim.owner), set()).add(why := reason(claim))
+        rules.setdefault(claim.view.key, set()).add(why := reason(claim))
         if why and claim.reach != "stored":
             claim.reach, claim.note = "stored", " ".join(filter(None, (why, claim.note)))
     for file in out.files.values():
         if file.reach and reason(file):
             file.reach = "stored"
     for number, view in enumerate(out.records.views):
-        own = rules.get((view.layout, view.name, view.owner), {None})
+        own = rules.get(view.key, {None})
         if None not in own:
             out.records.views[number] = replace(view, reach="stored", rule=min(map(str, own)))

@@ -7,7 +7,7 @@ import weakref
 from collections.abc import Callable, Iterable, Sequence
 
 from memlens.prompting import Entry, Found, Line, Search, Settings
-from memlens.reading.decode import storable
+from memlens.records.packing import storable
 
 from .settings import DEFAULT_MIN_TRUST
 

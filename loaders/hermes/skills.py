@@ -92,7 +92,7 @@ def _log_write(out: Collector, claim: Claim, written: list[tuple[Call, str]]) ->
                 message=call.message.id,
                 time=call.message.time,
                 layout=claim.layout,
-                view=claim.view,
+                view=claim.view.name,
                 action="add",
                 text=claim.text,
                 claim=claim.id,

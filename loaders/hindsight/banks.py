@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from memlens.errors import AnswerError, MemlensError
-from memlens.live.programs import wait_until
-from memlens.live.target import Bench, Reply, Turns, with_earlier
 from memlens.reading.decode import as_list, as_mapping, as_text
 from memlens.reading.export import Export, open_paths
 from memlens.reading.service import segment
+from memlens.vendor.live.programs import wait_until
+from memlens.vendor.live.target import Bench, Reply, Turns, with_earlier
 
 from ..replies import Row, rows_of
 from .calls import api_key, cancellable, route, send

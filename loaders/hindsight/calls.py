@@ -6,11 +6,11 @@ from concurrent.futures import Future
 from threading import Thread
 from typing import TYPE_CHECKING, Any
 
-from memlens.addresses import host_of, is_loopback, usable_key
 from memlens.errors import AnswerError
-from memlens.live.programs import wait_until
-from memlens.live.target import Bench
 from memlens.reading.service import segment
+from memlens.runtime.addresses import host_of, is_loopback, usable_key
+from memlens.vendor.live.programs import wait_until
+from memlens.vendor.live.target import Bench
 
 from .pull import PULL
 

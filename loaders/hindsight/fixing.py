@@ -1,7 +1,7 @@
 """The calls that correct a bank: its facts first, and then what is built on them."""
 
-from memlens.fixing.rules import Copy, Fixing, Request, Step, curl
 from memlens.reading.service import segment
+from memlens.vendor.fixing import Copy, Fixing, Request, Step, curl
 
 from . import layout
 
@@ -60,14 +60,12 @@ def _directive(copy: Copy) -> Step:
     return Step(f"Delete the directive “{old}”", "source", _call("DELETE", route))
 
 
-FIXING = {
-    layout.HINDSIGHT.name: Fixing(
-        syntax=None,
-        steps=_steps,
-        generated={
-            layout.OBSERVATIONS.name: "They are rebuilt from facts, so an echo can restore one.",
-            layout.MODELS.name: "Each is rewritten from the bank, and only when it is refreshed.",
-        },
-        caution="Reprocessing a document undoes edits, and brings its invalidated facts back.",
-    )
-}
+FIXING = Fixing(
+    syntax=None,
+    steps=_steps,
+    generated={
+        layout.OBSERVATIONS.name: "They are rebuilt from facts, so an echo can restore one.",
+        layout.MODELS.name: "Each is rewritten from the bank, and only when it is refreshed.",
+    },
+    caution="Reprocessing a document undoes edits, and brings its invalidated facts back.",
+)

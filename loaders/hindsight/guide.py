@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from memlens.review.guide_format import GuideFormat
+from memlens.vendor.guide import GuideFormat
 
 
 def _compose(lines: Sequence[str], _text: str) -> str:

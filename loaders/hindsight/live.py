@@ -1,17 +1,15 @@
 """Hindsight as a live target: a scratch bank retains the correction, and reflect answers."""
 
-from memlens.live.target import Target
+from memlens.vendor.live.target import Target
 
 from .banks import Server, delete_bank
 from .layout import HINDSIGHT
 
-TARGETS = (
-    Target(
-        name=HINDSIGHT.name,
-        title=HINDSIGHT.title,
-        start=Server,
-        needs=("service",),
-        takes=("bank", "refresh"),
-        remove=delete_bank,
-    ),
+TARGET = Target(
+    name=HINDSIGHT.name,
+    title=HINDSIGHT.title,
+    start=Server,
+    needs=("service",),
+    takes=("bank", "refresh"),
+    remove=delete_bank,
 )

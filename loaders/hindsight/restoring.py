@@ -4,11 +4,11 @@ import re
 from pathlib import Path
 
 from memlens.errors import MemlensError
-from memlens.live.copying import choose, copy_files
-from memlens.live.masked_files import pack_zip
-from memlens.live.target import Bench
 from memlens.reading.decode import as_mapping, as_text
 from memlens.reading.export import Export, folder_of, name_of
+from memlens.vendor.live.copying import choose, copy_files
+from memlens.vendor.live.masked_files import pack_zip
+from memlens.vendor.live.target import Bench
 
 from .files import ARCHIVES, WEBHOOKS
 

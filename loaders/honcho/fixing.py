@@ -1,8 +1,8 @@
 """The calls that correct a workspace. A conclusion cannot be edited, only deleted and added."""
 
-from memlens.fixing.rules import Fixing, Request, Step, curl
-from memlens.memories import Memory
 from memlens.reading.service import segment
+from memlens.records import Claim
+from memlens.vendor.fixing import Fixing, Request, Step, curl
 
 from . import layout
 
@@ -51,19 +51,17 @@ def _card(request: Request, peer: str) -> Step:
     return Step(text, "source", call)
 
 
-def _peer(memory: Memory) -> str:
+def _peer(memory: Claim) -> str:
     return memory.about or memory.view.person or "PEER_ID"
 
 
-FIXING = {
-    layout.HONCHO.name: Fixing(
-        syntax=None,
-        steps=_steps,
-        generated={
-            view.name: _DREAMED
-            for view in (*layout.LEVELS.values(), layout.CARD)
-            if view.stage == "derived"
-        },
-        caution="Deleting the conversation is not enough: what was derived from it stays.",
-    )
-}
+FIXING = Fixing(
+    syntax=None,
+    steps=_steps,
+    generated={
+        view.name: _DREAMED
+        for view in (*layout.LEVELS.values(), layout.CARD)
+        if view.stage == "derived"
+    },
+    caution="Deleting the conversation is not enough: what was derived from it stays.",
+)

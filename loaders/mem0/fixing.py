@@ -1,6 +1,6 @@
 """The calls that correct Mem0, which are the same in the library and the platform's client."""
 
-from memlens.fixing.rules import Copy, Fixing, Request, Step
+from memlens.vendor.fixing import Copy, Fixing, Request, Step
 
 from .layout import PATTERNS
 
@@ -19,11 +19,9 @@ def _call(copy: Copy) -> str:
     return f"memory.delete({memory.native_id!r})  # {memory.text!r}"
 
 
-FIXING = {
-    "mem0": Fixing(
-        syntax=None,
-        steps=_steps,
-        generated={PATTERNS.name: "The platform infers these, and can infer one again."},
-        caution="Mem0's history keeps the old text, though no search returns it.",
-    )
-}
+FIXING = Fixing(
+    syntax=None,
+    steps=_steps,
+    generated={PATTERNS.name: "The platform infers these, and can infer one again."},
+    caution="Mem0's history keeps the old text, though no search returns it.",
+)

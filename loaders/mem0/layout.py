@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from memlens.prompting import Prompting, Search
 from memlens.records import View
-
-from ..base import Fact, Layout
+from memlens.vendor.loader import Fact, Layout
 
 MEMORIES = View(
     layout="mem0",

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from memlens.errors import AnswerError, MemlensError
-from memlens.live.copying import choose, masking_for
-from memlens.live.masked_data import masked_data
-from memlens.live.programs import confined, find_program, run
-from memlens.live.target import KEY_VARIABLE, Bench, Reply, Target, Turns, model_key
 from memlens.reading.decode import as_text
 from memlens.reading.export import Export
+from memlens.vendor.live.copying import choose, masking_for
+from memlens.vendor.live.masked_data import masked_data
+from memlens.vendor.live.programs import confined, find_program, run
+from memlens.vendor.live.target import KEY_VARIABLE, Bench, Reply, Target, Turns, model_key
 
 from ..replies import Row, has, rows_of
 from .layout import MEM0
@@ -83,12 +83,10 @@ class _Store:
             shutil.copyfile(self.folder / name, folder / name)
 
 
-TARGETS = (
-    Target(
-        name=MEM0.name,
-        title=MEM0.title,
-        start=_Driver,
-        needs=("base_url", "model", "embedding_model"),
-        takes=("program",),
-    ),
+TARGET = Target(
+    name=MEM0.name,
+    title=MEM0.title,
+    start=_Driver,
+    needs=("base_url", "model", "embedding_model"),
+    takes=("program",),
 )

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from memlens.reading.service import NotFoundError, Service, segment
+from memlens.vendor.loader import Pull, Reply
 
-from ..base import Pull, Reply
 from ..replies import rows_of
 from .store import SILENT_LIMITS
 

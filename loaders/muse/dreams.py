@@ -4,12 +4,12 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from memlens.dream_records import Dream
 from memlens.language.dates import find_date, to_utc
 from memlens.reading.blocks import Document
 from memlens.reading.collector import Collector
 from memlens.reading.export import name_of
 from memlens.records import View
+from memlens.records.dreams import Dream
 
 # A YAML record's values, each with the keys that lead to it.
 Values = list[tuple[str, str]]

@@ -1,19 +1,17 @@
 """Muse's files can be corrected here, but Muse works from its own."""
 
-from memlens.fixing.rules import Fixing, Syntax
+from memlens.vendor.fixing import Fixing, Syntax
 
 from . import layout
 
 _NOTES = Syntax(below=r"\s+- (?:claim|quote|supersedes|sources):")
 _BANK = "Muse copies it from its notes and MEMORY.md, and keeps replaced statements in it."
 
-FIXING = {
-    layout.MUSE.name: Fixing(
-        syntax=lambda _view: _NOTES,
-        generated={bank.name: _BANK for bank in layout.BANKS.values()},
-        caution=(
-            "These files are a copy of the ones that Muse works from. Give it the corrected files, "
-            "and ask it to replace its own with them."
-        ),
-    )
-}
+FIXING = Fixing(
+    syntax=lambda _view: _NOTES,
+    generated={bank.name: _BANK for bank in layout.BANKS.values()},
+    caution=(
+        "These files are a copy of the ones that Muse works from. Give it the corrected files, "
+        "and ask it to replace its own with them."
+    ),
+)

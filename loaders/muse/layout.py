@@ -6,8 +6,7 @@ from dataclasses import replace
 from memlens.prompting import Prompting
 from memlens.reading.export import folder_of, name_of
 from memlens.records import View
-
-from ..base import Fact, Layout
+from memlens.vendor.loader import Fact, Layout
 
 MEMORY = View(
     layout="muse",

@@ -78,12 +78,14 @@ class Note:
             fields["kind"], block.text = tag[1].lower(), block.text[tag.end() :]
         elif self.day and (tag := _FREE_TAG.match(block.text)):
             fields["note"], block.text = f"Tagged {tag[0].strip()}.", block.text[tag.end() :]
+        if fields.get("kind") == "event":
+            fields["mark"] = "event"
         if (block.heading or "").lower() == "history":
-            fields["kind"] = "event"
+            fields["mark"] = "event"
             if dated := _EVENT_DATE.match(block.text):
                 fields["event_time"] = find_date(dated[1])
         if (block.heading or "").startswith("Demoted from"):
-            fields |= {"kind": "demoted", "note": "Moved here out of MEMORY.md."}
+            fields |= {"mark": "demoted", "note": "Moved here out of MEMORY.md."}
         return fields
 
     def _written(self, block: Block) -> dict[str, Any]:

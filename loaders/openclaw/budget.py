@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from memlens.language.sentences import count, listed
-from memlens.prompting import Block, Session, Source, Span
+from memlens.language.spans import Lines, Span
+from memlens.prompting import Block, Session, Source
 from memlens.reading.decode import utf16_length
 from memlens.records import Claim, View
-from memlens.spans import Lines
 
 from ..sending import as_on_disk, first_units, mark_cut, plain_length
 from .layout import START_FILES

@@ -39,7 +39,7 @@ def apply_comments(out: Collector, blocks: list[Block], claims: list[Claim]) -> 
             if observed := find_date(found[1]):
                 claim.written_at, claim.time_basis = observed, "day"
             if found[2].lower() == "superseded":
-                claim.status, claim.reach, claim.kind = "superseded", "stored", "retired"
+                claim.status, claim.reach, claim.mark = "superseded", "stored", "retired"
                 claim.note = "USER.md keeps it under a comment that marks it as superseded."
         entries += own[:1]
     _link_replacements(out, entries)
@@ -54,8 +54,8 @@ def _link_replacements(out: Collector, entries: list[Claim]) -> None:
     neighbours = [*pairwise(entries), *pairwise(entries[::-1])]
     for old, new in sorted(neighbours, key=lambda pair: -_shared_words(*pair)):
         later = old.written_at and new.written_at and new.written_at > old.written_at
-        if old.kind == "retired" and later and _shared_words(old, new):
-            old.kind = None
+        if old.mark == "retired" and later and _shared_words(old, new):
+            old.mark = None
             out.cite(new, "supersedes", old.id)
 
 

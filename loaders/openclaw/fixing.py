@@ -2,8 +2,8 @@
 
 import re
 
-from memlens.fixing.rules import Copy, Fixing, Request, Step, Syntax, instruction
-from memlens.shell import command
+from memlens.runtime.shell import command
+from memlens.vendor.fixing import Copy, Fixing, Request, Step, Syntax, instruction
 
 from . import layout
 from .locking import pausing
@@ -42,19 +42,17 @@ def _order(name: str, copy: Copy) -> str:
     return f"In {name}, change {old} to “{copy.text}”" if copy.text else f"In {name}, remove {old}."
 
 
-FIXING = {
-    layout.OPENCLAW.name: Fixing(
-        syntax=lambda _view: _ENTRIES,
-        steps=_steps,
-        pausing=pausing,
-        distrusts=distrusts,
-        generated={
-            layout.MEMORY.name: "Dreaming promotes notes into it, so a copy in one can return.",
-            layout.RECALL_STORE.name: "OpenClaw fills it from the notes that a search returns.",
-        },
-        caution=(
-            "Do not replace MEMORY.md, USER.md or a note by hand or from a download: OpenClaw "
-            "2026.8.1 and later can then stop using it. Fix its own folder, or ask its agent."
-        ),
-    )
-}
+FIXING = Fixing(
+    syntax=lambda _view: _ENTRIES,
+    steps=_steps,
+    pausing=pausing,
+    distrusts=distrusts,
+    generated={
+        layout.MEMORY.name: "Dreaming promotes notes into it, so a copy in one can return.",
+        layout.RECALL_STORE.name: "OpenClaw fills it from the notes that a search returns.",
+    },
+    caution=(
+        "Do not replace MEMORY.md, USER.md or a note by hand or from a download: OpenClaw "
+        "2026.8.1 and later can then stop using it. Fix its own folder, or ask its agent."
+    ),
+)

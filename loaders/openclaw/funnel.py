@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from datetime import datetime
 
-from memlens.dream_records import Candidate, Gate, packed
 from memlens.language.dates import to_utc
 from memlens.reading.collector import Collector
 from memlens.reading.decode import as_list, as_mapping, as_text
 from memlens.records import Claim, Passage
+from memlens.records.dreams import Candidate, Gate, packed
 
 from .counters import Entry, Place, entries_in, number, place_of, whole
 from .gates import SourceText, rank_gate, ranking_gates, source_gate
@@ -68,7 +68,9 @@ class _Funnel:
 
     def add_promoted(self, promotions: list[tuple[Promotion, Claim]]) -> None:
         # A promotion can be copied to an archive. The one in MEMORY.md comes last, and so counts.
-        for promotion, claim in sorted(promotions, key=lambda pair: pair[1].view == MEMORY.name):
+        for promotion, claim in sorted(
+            promotions, key=lambda pair: pair[1].view.name == MEMORY.name
+        ):
             place = (promotion.source or "", *promotion.source_lines)
             for key in promotion.keys or [""]:
                 candidate = self._promoted(key, place, promotion.snippet)

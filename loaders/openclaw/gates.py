@@ -3,8 +3,8 @@
 import re
 from datetime import datetime
 
-from memlens.dream_records import Gate
 from memlens.language.sentences import count
+from memlens.records.dreams import Gate
 
 from .counters import Entry
 from .scoring import (

@@ -2,7 +2,7 @@
 
 from memlens.prompting import Session
 from memlens.reading.decode import utf16_length
-from memlens.review.guide_format import Destination, GuideFormat, with_section
+from memlens.vendor.guide import Destination, GuideFormat, with_section
 
 from .budget import Purse
 from .layout import START_FILES, USER

@@ -4,8 +4,7 @@ import re
 from dataclasses import replace
 
 from memlens.records import View
-
-from ..base import Fact, Layout
+from memlens.vendor.loader import Fact, Layout
 
 
 def _at_start(view: View, name: str, title: str, file: str, position: int) -> View:

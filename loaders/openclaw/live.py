@@ -11,11 +11,19 @@ from typing import Any
 import json5
 
 from memlens.errors import AnswerError, MemlensError
-from memlens.live.copying import choose, copy_files
-from memlens.live.programs import confined, find_program, run
-from memlens.live.target import KEY_VARIABLE, Bench, Reply, Target, Turns, model_key, with_earlier
 from memlens.reading.decode import as_list, as_mapping, as_text
 from memlens.reading.export import Export, is_root, name_of
+from memlens.vendor.live.copying import choose, copy_files
+from memlens.vendor.live.programs import confined, find_program, run
+from memlens.vendor.live.target import (
+    KEY_VARIABLE,
+    Bench,
+    Reply,
+    Target,
+    Turns,
+    model_key,
+    with_earlier,
+)
 
 from .layout import OPENCLAW
 from .recognise import assume_places, find_places, is_workspace
@@ -149,12 +157,10 @@ def _budgets(export: Export) -> dict[str, int]:
     return {}
 
 
-TARGETS = (
-    Target(
-        name=OPENCLAW.name,
-        title=OPENCLAW.title,
-        start=_Driver,
-        needs=("base_url", "model"),
-        takes=("program",),
-    ),
+TARGET = Target(
+    name=OPENCLAW.name,
+    title=OPENCLAW.title,
+    start=_Driver,
+    needs=("base_url", "model"),
+    takes=("program",),
 )

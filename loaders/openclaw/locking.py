@@ -6,8 +6,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from memlens.fixing import locks
-from memlens.fixing.database import transaction
+from memlens.vendor.locking import attempts, has_ended, present, transaction
 
 from .trust import LOCKS, entries, is_beside, names_of, serves, state_databases, workspace_key
 
@@ -29,7 +28,7 @@ def pausing(files: Sequence[Path]) -> Iterator[None]:
             # The lock was a file for as long as the counters that it guards were one.
             is_early = (dreams / "short-term-recall.json").exists()
             if dreams.is_dir() and (is_early or workspace not in served):
-                held.enter_context(locks.present(dreams / "short-term-promotion.lock"))
+                held.enter_context(present(dreams / "short-term-promotion.lock"))
         for database, workspaces in sorted(users.items()):
             held.enter_context(_workspace_lock(database, workspaces))
         yield
@@ -43,7 +42,7 @@ def _workspace_lock(database: Path, workspaces: list[Path]) -> Iterator[None]:
     """
     keys = set(map(workspace_key, workspaces))
     is_own = any(is_beside(database, workspace) for workspace in workspaces)
-    for _ in locks.attempts(database):
+    for _ in attempts(database):
         with transaction(database) as connection:
             rows = entries(connection, *LOCKS)
             if not any(_is_live(row) for key, row in rows.items() if is_own or key in keys):
@@ -54,4 +53,4 @@ def _workspace_lock(database: Path, workspaces: list[Path]) -> Iterator[None]:
 def _is_live(row: dict[str, Any]) -> bool:
     since = row.get("acquiredAt")
     is_fresh = isinstance(since, int) and time.time() - since / 1000 <= _STALE_SECONDS
-    return is_fresh or not locks.has_ended(str(row.get("owner")))
+    return is_fresh or not has_ended(str(row.get("owner")))

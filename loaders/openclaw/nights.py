@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
-from memlens.dream_records import Dream, Phase
 from memlens.language.dates import find_date, to_utc
 from memlens.reading.decode import as_list, as_text
 from memlens.reading.export import name_of
 from memlens.records import Passage
+from memlens.records.dreams import Dream
 
 from .counters import Place, stored
+
+Phase = Literal["light", "rem", "deep"]
 
 _PHASES: dict[str, Phase] = {"light": "light", "rem": "rem", "deep": "deep"}
 _FOLDER = re.compile(r"dreaming/(light|rem|deep)/")

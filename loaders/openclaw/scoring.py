@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from memlens.dream_records import ScorePart
 from memlens.language.sentences import count
+from memlens.records.dreams import ScorePart
 
 from .counters import Entry, number
 from .settings import Release

@@ -92,7 +92,7 @@ def _claims(out: Collector, view: View, path: str, name: str, text: str) -> list
     folder = name.partition("memories/")[2].partition("/")[0]
     fields: dict[str, Any] = {}
     if folder in ("events", "trajectories"):
-        fields = {"kind": "event", "event_time": find_date(name)}
+        fields = {"mark": "event", "event_time": find_date(name)}
     elif folder == "entities":
         fields = {"about": name_of(name).removesuffix(".md").replace("_", " ")}
     claims = []

@@ -1,9 +1,7 @@
 """The calls that correct RetainDB, as Hermes's provider makes them."""
 
-from memlens.fixing.rules import Fixing, Request, Step, curl
 from memlens.reading.service import segment
-
-from .layout import RETAINDB
+from memlens.vendor.fixing import Fixing, Request, Step, curl
 
 _KEY = "Authorization: Bearer $RETAINDB_API_KEY"
 
@@ -22,4 +20,4 @@ def _steps(request: Request) -> list[Step]:
     return steps
 
 
-FIXING = {RETAINDB.name: Fixing(syntax=None, steps=_steps)}
+FIXING = Fixing(syntax=None, steps=_steps)

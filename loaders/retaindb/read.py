@@ -97,7 +97,8 @@ class _Store:
             path,
             text,
             native_id=as_text(row.get("id")) or None,
-            kind="event" if is_turn else as_text(row.get("memory_type") or row.get("type")) or None,
+            kind=(kind := as_text(row.get("memory_type") or row.get("type")) or None),
+            mark="event" if is_turn or kind == "event" else None,
             event_time=to_utc(row.get("event_date")),
             written_at=created or dated,
             # A document's date is the conversation's, and the memory was made soon after.

@@ -9,22 +9,22 @@ from memlens.analysis.clusters import find_clusters
 from memlens.analysis.conflicts import find_conflicts
 from memlens.analysis.corpus import Corpus
 from memlens.analysis.corrections import Corrections
+from memlens.analysis.findings import Evidence, apply_rules
+from memlens.analysis.findings.later_words import contradicted
 from memlens.analysis.freshness import recheck
 from memlens.analysis.neighbours import alike_pairs
-from memlens.analysis.pace import Pace
 from memlens.analysis.readings import read_pairs
 from memlens.analysis.references import follow_references
 from memlens.analysis.revisions import find_revisions
-from memlens.analysis.rules import Evidence, apply_rules
-from memlens.analysis.rules.later_words import contradicted
 from memlens.analysis.sources import find_sources
 from memlens.analysis.trails import follow_trails
-from memlens.conclusions import Analysis, Assessment, Decision, Method
 from memlens.errors import AnswererUnavailableError
-from memlens.garbage import fewer_collections
-from memlens.meaning.models import Models
-from memlens.progress import Progress
+from memlens.judging.local_models import Models
 from memlens.records import Records
+from memlens.records.conclusions import Analysis, Assessment, Decision, Method
+from memlens.runtime.gc_tuning import fewer_collections
+from memlens.runtime.progress import Progress
+from memlens.runtime.steps import StepProgress
 
 
 def analyse(
@@ -65,7 +65,7 @@ def _costs(records: Records, with_models: bool) -> dict[str, float]:
 def _analyse(
     records: Records, progress: Progress, models: Models | None, decisions: list[Decision]
 ) -> Analysis:
-    pace = Pace(progress, _costs(records, models is not None))
+    pace = StepProgress(progress, _costs(records, models is not None))
     models = models and models.reporting(pace.aside, pace.pulse)
     pace.begin("Reading the statements")
     corpus = Corpus(records, models, decisions, pace)

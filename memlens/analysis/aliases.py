@@ -8,12 +8,12 @@ from typing import NamedTuple
 from memlens.analysis.corpus import Corpus, share_owner
 from memlens.analysis.quoting import is_pasted
 from memlens.analysis.trails import Trail
-from memlens.conclusions import Alias
 from memlens.language.bulk import matching
 from memlens.language.naming import MAY_NAME, namings, roles_with_several
 from memlens.language.roles import role_of, spellings
 from memlens.language.sentences import sentences, shorten
 from memlens.language.words import normalise
+from memlens.records.conclusions import Alias
 
 # A longer message is mostly pasted material, and a longer sentence is not prose.
 LONGEST_MESSAGE = 4_000
@@ -64,7 +64,7 @@ def _own_words(corpus: Corpus, trails: dict[str, Trail]) -> Iterator[_Said]:
             source = corpus.messages.get(trails[claim.id].evidence or "")
             was_pasted = source and source.speaker == "user" and trails[claim.id].origin != "user"
             if not was_pasted:
-                view = corpus.view(claim)
+                view = claim.view
                 is_working_note = view.stage == "note" and not view.about_person
                 yield _Said(claim.id, claim.owner, claim.text, False, is_working_note)
 
@@ -73,7 +73,7 @@ def _stated(said: _Said, corpus: Corpus) -> Iterator[Alias]:
     for sentence in corpus.pace.each(sentences(said.text)):
         if len(sentence) > LONGEST_SENTENCE:
             continue
-        for name, alias, kind in namings(normalise(sentence), corpus.cast.person, said.explicit):
+        for name, alias, kind in namings(normalise(sentence), corpus.people.person, said.explicit):
             if not (said.spoken and is_pasted(said.text, sentence)):
                 yield Alias(
                     name=name,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from memlens.analysis.corpus import Corpus
 from memlens.analysis.message_index import SEARCHED_CHARS, MessageIndex, Window
-from memlens.language.remembered import Remembered
+from memlens.language.lookup import LookupTable
 from memlens.language.sentences import spans
 from memlens.language.words import keywords
 from memlens.records import Message
@@ -62,7 +62,7 @@ class Archive:
         self.messages = MessageIndex(corpus, self.testimony)
         self.index = self.messages.index
         read = partial(_read, corpus.messages, self.messages.words)
-        self._read = Remembered(read, MESSAGES_REMEMBERED)
+        self._read = LookupTable(read, MESSAGES_REMEMBERED)
 
     def search(
         self,

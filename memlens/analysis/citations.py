@@ -50,7 +50,7 @@ def word_overlap(corpus: Corpus, claim: Claim, cited: Claim | Passage) -> float:
             return 0.95
         if may_disagree(ours, theirs) and corpus.disagrees(claim, corpus.entry(cited)):
             return 0.0
-    words = keywords(claim.text) - corpus.cast.person
+    words = keywords(claim.text) - corpus.people.person
     return 0.9 * len(words & keywords(cited.text)) / len(words) if words else 0.0
 
 

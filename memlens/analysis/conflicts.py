@@ -7,7 +7,7 @@ from datetime import datetime
 from itertools import compress
 
 from memlens.analysis.clusters import Clusters
-from memlens.analysis.corpus import Corpus, may_reach, share_owner
+from memlens.analysis.corpus import Corpus, share_owner
 from memlens.analysis.readings import Reading
 from memlens.language.compare import conflicts, frame
 from memlens.records import Claim, Link
@@ -47,7 +47,7 @@ def find_conflicts(
     corpus: Corpus, clusters: Clusters, readings: list[Reading], superseded: set[str]
 ) -> list[Conflict]:
     def live(claims: list[Claim]) -> list[Claim]:
-        return [c for c in claims if may_reach(c) and c.id not in superseded and c.kind != "event"]
+        return [c for c in claims if c.is_in_force and c.id not in superseded and c.mark != "event"]
 
     def sides(one: Claim, other: Claim) -> frozenset[str]:
         return frozenset((clusters.of[one.id], clusters.of[other.id]))
@@ -117,7 +117,7 @@ def _comparable(corpus: Corpus, first: Claim, second: Claim) -> bool:
     if not (share_owner(first.owner, second.owner) and share_owner(first.project, second.project)):
         return False
     # Procedures contradict each other all the time, each being for its own task.
-    return not (corpus.view(first).authored and corpus.view(second).authored)
+    return not (first.view.authored and second.view.authored)
 
 
 def _also_opposed(corpus: Corpus, claim: Claim, members: list[Claim], rival: Claim) -> list[Claim]:

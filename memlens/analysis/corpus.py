@@ -4,17 +4,17 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable
 from typing import TypeVar
 
-from memlens.analysis.pace import Pace
-from memlens.analysis.rulings import Rulings
-from memlens.conclusions import Decision
-from memlens.copies.outline import Outlines
+from memlens.analysis.copies.outline import Outlines
+from memlens.analysis.link_decisions import Rulings
+from memlens.judging.entries import HeadedText
+from memlens.judging.judge import Judge
+from memlens.judging.local_models import Models
 from memlens.language.index import WordIndex
-from memlens.language.statement import Statement, find_cast, read
+from memlens.language.statement import Statement, find_people, read
 from memlens.language.words import stem
-from memlens.meaning.entries import Entry
-from memlens.meaning.judge import Judge
-from memlens.meaning.models import Models
-from memlens.records import MAY_REACH, Claim, Reach, Records, View, Write
+from memlens.records import Claim, Reach, Records, Write
+from memlens.records.conclusions import Decision
+from memlens.runtime.steps import StepProgress
 
 Work = TypeVar("Work")
 
@@ -31,23 +31,22 @@ class Corpus:
         records: Records,
         models: Models | None = None,
         decisions: Iterable[Decision] = (),
-        pace: Pace | None = None,
+        pace: StepProgress | None = None,
     ) -> None:
         self.records = records
-        self.pace = pace = pace or Pace()
+        self.pace = pace = pace or StepProgress()
         self.claims = {claim.id: claim for claim in records.claims}
         self.messages = {message.id: message for message in records.messages}
-        self._views = {(view.layout, view.name, view.owner): view for view in records.views}
-        self.cast = find_cast(
-            (claim.text for claim in pace.each(records.claims) if self.view(claim).about_person),
+        self.people = find_people(
+            (claim.text for claim in pace.each(records.claims) if claim.view.about_person),
             pace.each(dict.fromkeys(claim.text for claim in records.claims), 0.3),
             (view.person for view in records.views if view.person),
         )
         self.statements: dict[str, Statement] = {
-            claim.id: read(claim.text, self.cast, claim.about)
+            claim.id: read(claim.text, self.people, claim.about)
             for claim in pace.each(records.claims, 0.95)
         }
-        self.judge = Judge(models, self.cast)
+        self.judge = Judge(models, self.people)
         self._outlines = Outlines(records.files)
         self.entry = self._outlines.entry
         self.rulings = Rulings(decisions, self.statements, self.messages)
@@ -94,9 +93,6 @@ class Corpus:
         if number > 0:
             self._undone[left_undone] += number
 
-    def view(self, claim: Claim) -> View:
-        return self._views[claim.layout, claim.view, claim.owner]
-
     def words(self, claim: Claim) -> frozenset[str]:
         return self.statements[claim.id].whole.stems
 
@@ -111,11 +107,11 @@ class Corpus:
 
     def is_event(self, claim: Claim) -> bool:
         """A vendor also files plans under events, and those can go out of date."""
-        return claim.kind == "event" and self.statements[claim.id].whole.is_event
+        return claim.mark == "event" and self.statements[claim.id].whole.is_event
 
     def is_in_diary(self, claim: Claim) -> bool:
         """It is a line of a day's notes, which the vendor has not singled out as a claim."""
-        return self.view(claim).stage == "note" and not claim.native_id
+        return claim.view.stage == "note" and not claim.native_id
 
     def are_siblings(self, first: Claim, second: Claim) -> bool:
         """They stand under one heading of one file, so whoever wrote one could see the other."""
@@ -127,10 +123,10 @@ class Corpus:
         places = (self._outlines.position(claim.path, claim.line) for claim in (first, second))
         return self.are_siblings(first, second) and all(place.in_table for place in places)
 
-    def disagrees(self, claim: Claim, source: Entry) -> bool:
+    def disagrees(self, claim: Claim, source: HeadedText) -> bool:
         """Whether a would-be source says otherwise."""
         is_read = self.judge.models and self.affords(MOST_SOURCES_READ, _UNREAD_SOURCES)
-        judge = self.judge if is_read else Judge(None, self.cast)
+        judge = self.judge if is_read else Judge(None, self.people)
         return judge.conflicts([(self.entry(claim), source)], SURE_OF_A_SOURCE)[0]
 
     def is_about_assistant(self, claim: Claim) -> bool:
@@ -145,10 +141,6 @@ class Corpus:
 def exposure(claims: Collection[Claim]) -> int:
     """Lowest for what is in every session. A corrected wording counts, as its copies matter."""
     return min([0 if c.status != "current" else _BY_EXPOSURE.index(c.reach) for c in claims])
-
-
-def may_reach(claim: Claim) -> bool:
-    return claim.reach in MAY_REACH and claim.status == "current"
 
 
 def share_owner(first: str | None, second: str | None) -> bool:

@@ -2,35 +2,34 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 
+from memlens.analysis.copies.finder import CopyFinder
+from memlens.analysis.copies.texts import Texts
 from memlens.analysis.corpus import Corpus, share_owner
 from memlens.analysis.revisions import Revision, Revisions
 from memlens.analysis.trails import Trail
-from memlens.conclusions import Correction, CorrectionKind
-from memlens.copies.finder import CopyFinder
-from memlens.copies.texts import Texts
+from memlens.judging.entries import impersonal
+from memlens.judging.judge import CONFLICT, SAME
+from memlens.judging.questions import Related
 from memlens.language.change import Change
 from memlens.language.compare import Relation, has_the_words_of, may_disagree
-from memlens.meaning.entries import impersonal
-from memlens.meaning.judge import CONFLICT, SAME
-from memlens.meaning.questions import Related
-from memlens.memories import Inventory, Memory
 from memlens.records import Claim, stable_id
+from memlens.records.conclusions import Correction, CorrectionKind
+from memlens.store.inventory import Inventory
 
 SEARCHES_FOR_A_WORDING, MOST_COMPARED, MOST_JUDGED = 20, 150, 15
 _UNCOMPARED = "Edits that were told from corrections by words alone"
 _UNJUDGED = "Corrections whose copies were sought by words alone"
-_SHARED_FIELDS = {f.name for f in fields(Memory)} & {f.name for f in fields(Claim)} - {"view"}
 
 
 @dataclass(frozen=True, slots=True)
 class Followed:
     correction: Correction
-    old: Memory
-    survivors: list[Memory]
+    old: Claim
+    survivors: list[Claim]
 
 
 class Corrections:
@@ -75,7 +74,7 @@ class Corrections:
         judges = corpus.judge.models and corpus.affords(MOST_JUDGED, _UNJUDGED)
         origin = self._texts.held.by_id[old.id]
 
-        def ruling(memory: Memory) -> bool | None:
+        def ruling(memory: Claim) -> bool | None:
             return False if corpus.rulings.rejects("copy", memory.id, old.id) else None
 
         models = corpus.judge.models if judges else None
@@ -105,7 +104,7 @@ class Corrections:
         if not (new and change.new):
             return "unrelated"
         if corpus.judge.models and corpus.affords(MOST_COMPARED, _UNCOMPARED):
-            texts = [impersonal(claim.text, corpus.cast) for claim in (new, old)]
+            texts = [impersonal(claim.text, corpus.people) for claim in (new, old)]
             both_ways = [(texts[0], texts[1]), (texts[1], texts[0])]
             found, turned = corpus.judge.models.read(Related, both_ways)
             if (found.conflict + turned.conflict) / 2 >= CONFLICT:
@@ -117,7 +116,7 @@ class Corrections:
         is_plain = change.is_plain or may_disagree(change.old.whole, change.new.whole)
         return "conflict" if is_plain else "unrelated"
 
-    def _is_still_meant(self, revision: Revision, definite: bool, copy: Memory) -> bool:
+    def _is_still_meant(self, revision: Revision, definite: bool, copy: Claim) -> bool:
         """The old claim was merged or moved within memory, or the person went back to it."""
         is_kept = copy.reach == "standing" and copy.view.stage == "memory"
         if not definite and is_kept and copy.view.layout == revision.old.layout:
@@ -132,13 +131,11 @@ class Corrections:
     def _texts(self) -> Texts:
         corpus, records = self._corpus, self._corpus.records
         memories = [
-            Memory(view=corpus.view(claim), **{f: getattr(claim, f) for f in _SHARED_FIELDS})
+            replace(claim, status="superseded") if claim.id in self.superseded else claim
             for claim in corpus.pace.each(records.claims)
         ]
-        for memory in (memory for memory in memories if memory.id in self.superseded):
-            memory.status = "superseded"
         held = Inventory(records.views, memories)
-        held.cast = corpus.cast
+        held.people = corpus.people
         return Texts(held, records.files)
 
 

@@ -16,10 +16,10 @@ from memlens.analysis.ranking import Ranker
 from memlens.analysis.shortlist import Shortlist
 from memlens.analysis.source_effort import share_effort
 from memlens.analysis.witness import Witnesses, guess_among, strength
+from memlens.judging.entries import LONGEST, HeadedText
 from memlens.language.compare import may_disagree
 from memlens.language.statement import read
 from memlens.language.voice import first_person
-from memlens.meaning.entries import LONGEST, Entry
 from memlens.records import Basis, Claim, Link, Message
 
 # Shares of a claim's words, weighted by rarity, that a passage must hold.
@@ -126,7 +126,7 @@ class MessageSources:
         )
 
     def _is_ranked(self, claim: Claim) -> bool:
-        return claim.id in self._for_models and not self._corpus.view(claim).authored
+        return claim.id in self._for_models and not claim.view.authored
 
     def _likeliest(
         self, claim: Claim, dated: Claim, matches: list[Match], least: float
@@ -145,7 +145,7 @@ class MessageSources:
 
     def sought(self, claim: Claim) -> Sought:
         statement, own = self._corpus.statements[claim.id], self._corpus.is_about_assistant(claim)
-        names = {ASSISTANT} if own else self._corpus.cast.person
+        names = {ASSISTANT} if own else self._corpus.people.person
         spoken = first_person(claim.text, names) if claim.id in self._for_models else ""
         return Sought(claim, statement, self._words(claim), own, spoken)
 
@@ -195,7 +195,7 @@ class MessageSources:
 
     def _may_be(self, claim: Claim, match: Match) -> bool:
         spoken, several = match.message.speaker == "user", len(match.words) >= 2
-        if self._corpus.view(claim).authored:
+        if claim.view.authored:
             # An assistant that follows a written rule is not its source.
             return match.coverage >= RESTATED and spoken and several
         return several or (spoken and len(self._words(claim)) == 1)
@@ -223,8 +223,8 @@ class MessageSources:
             if asked and not (own_doing or self._confirmation(claim, match)):
                 continue
             said = match.passage[:LONGEST]
-            is_suspect = may_disagree(statement.whole, read(said, self._corpus.cast).whole)
-            if not (is_suspect and self._corpus.disagrees(claim, Entry(said))):
+            is_suspect = may_disagree(statement.whole, read(said, self._corpus.people).whole)
+            if not (is_suspect and self._corpus.disagrees(claim, HeadedText(said))):
                 return self._witnesses.first(self.sought(claim), match, self.possible(claim))
         return next((m for m in ranked if or_contrary and m.message.speaker == "user"), None)
 

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from memlens.analysis.corpus import Corpus, exposure
-from memlens.language.tongues import is_english
-from memlens.meaning.entries import LONGEST, impersonal, size
-from memlens.meaning.models import EMBEDDING, MULTILINGUAL, Models
-from memlens.models.download import Model
+from memlens.judging.entries import LONGEST, impersonal, size
+from memlens.judging.local_models import EMBEDDING, MULTILINGUAL, Models
+from memlens.judging.models.download import Model
+from memlens.language.english import is_english
 from memlens.records import REACHES, Claim
 
 if TYPE_CHECKING:
-    from memlens.models.encoder import Vectors
+    from memlens.judging.models.encoder import Vectors
 
 # Statements are taken in the order in which they reach an answer, and all that are standing are.
 MOST_STATEMENTS = 5_000
@@ -88,7 +88,7 @@ def _nearest(
 ) -> Iterator[Alike]:
     """Pairs in which one side is among the first `asked` groups."""
     rows = [
-        models.vectors([impersonal(twins[0].text, corpus.cast) for twins in batch], model)
+        models.vectors([impersonal(twins[0].text, corpus.people) for twins in batch], model)
         for batch in corpus.pace.batches(groups, _ROWS_AT_ONCE, until)
     ]
     if not rows:

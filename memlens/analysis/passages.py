@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from memlens.analysis.archive import Archive, Match
+from memlens.judging.local_models import Models
 from memlens.language.sentences import spans
 from memlens.language.words import keywords
-from memlens.meaning.models import Models
 from memlens.records import Message
 
 if TYPE_CHECKING:
-    from memlens.models.encoder import Vectors
+    from memlens.judging.models.encoder import Vectors
 
 # A larger archive would take minutes to embed, so it is shortlisted by words alone.
 MOST_SENTENCES = 6_000

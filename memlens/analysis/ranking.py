@@ -12,9 +12,9 @@ from memlens.analysis.archive import Archive, Match
 from memlens.analysis.dating import is_on_its_day
 from memlens.analysis.likelihood import Sought, features, log_odds
 from memlens.analysis.passages import Passages
+from memlens.judging.local_models import Models
 from memlens.language.lexicon import FIRST_PERSON
 from memlens.language.words import keywords
-from memlens.meaning.models import Models
 from memlens.records import Message
 
 # A logistic regression, fitted by `python -m benchmarks.fit_sources`.

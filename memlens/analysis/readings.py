@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from memlens.analysis.corpus import Corpus
 from memlens.analysis.neighbours import Alike
-from memlens.meaning.entries import shown, size
-from memlens.meaning.judge import brevity
-from memlens.meaning.questions import Related
+from memlens.judging.entries import shown, size
+from memlens.judging.judge import brevity
+from memlens.judging.questions import Related
 from memlens.records import Claim
 
 # In bytes of text, which take about half a minute on two cores.
@@ -25,7 +25,7 @@ def read_pairs(corpus: Corpus, pairs: list[Alike]) -> list[Reading]:
     """As many of the first as the budget allows. The rest are counted."""
     chosen, spent = [], 0
     for pair in pairs:
-        spent += sum(size(shown(corpus.entry(claim), corpus.cast)) for claim in pair[:2])
+        spent += sum(size(shown(corpus.entry(claim), corpus.people)) for claim in pair[:2])
         if spent > MOST_READ:
             break
         chosen.append(pair)

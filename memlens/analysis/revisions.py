@@ -79,7 +79,7 @@ def _vanished(corpus: Corpus) -> Iterator[Revision]:
     logged |= {one.target for one in corpus.records.citations if one.kind == "supersedes"}
     for claim in corpus.records.claims:
         gone = claim.status == "historical" and claim.line is None and claim.id not in logged
-        if gone or claim.kind == "retired":
+        if gone or claim.mark == "retired":
             yield Revision(claim, None, None, "inferred", False)
 
 
@@ -88,7 +88,7 @@ def _cited(corpus: Corpus) -> Iterator[Revision]:
     for citation in corpus.pace.each(corpus.records.citations):
         new = corpus.claims[citation.claim]
         # A derived view repeats the sentence that announced a correction; it makes no new one.
-        repeated = corpus.view(new).mirrors and citation.target not in corpus.claims
+        repeated = new.view.mirrors and citation.target not in corpus.claims
         if citation.kind != "supersedes" or repeated:
             continue
         old = corpus.claims.get(citation.target) or by_native_id.get((new.layout, citation.target))
@@ -100,7 +100,7 @@ def _cited(corpus: Corpus) -> Iterator[Revision]:
 
 def _described(corpus: Corpus, new: Claim, citation: Citation) -> Claim | None:
     """The earlier claim that prose such as "the note placing the user in York" refers to."""
-    described = keywords(citation.target) - _REFERRING - corpus.cast.person
+    described = keywords(citation.target) - _REFERRING - corpus.people.person
     statement, own_words = corpus.statements[new.id], corpus.words(new)
     # What the description adds to the new claim is what marks out the old one.
     distinctive = {word for word in described - own_words if corpus.index.frequency(word)}
@@ -115,7 +115,7 @@ def _described(corpus: Corpus, new: Claim, citation: Citation) -> Claim | None:
     ]
     best = max(
         scored,
-        key=lambda row: (corpus.view(row[3]).stage != "derived", *row[:3], bool(row[3].native_id)),
+        key=lambda row: (row[3].view.stage != "derived", *row[:3], bool(row[3].native_id)),
         default=None,
     )
     return best[3] if best else None

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from memlens.analysis.corpus import Corpus
-from memlens.language.tongues import is_english
+from memlens.language.english import is_english
 from memlens.records import Claim
 
 MOST_SEARCHED, MOST_RANKED, MOST_STANDING_RANKED = 3_000, 500, 2_000

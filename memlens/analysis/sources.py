@@ -111,7 +111,7 @@ class _Finder:
 
     def _age(self, claim: Claim) -> tuple[int, bool, datetime]:
         """Memory flows from notes to derived views, and from older to newer."""
-        view = self._corpus.view(claim)
+        view = claim.view
         return _STAGES.index(view.stage), view.mirrors, claim.written_at or datetime.max
 
     def _earlier_copy(self, claim: Claim) -> Claim | None:
@@ -122,7 +122,7 @@ class _Finder:
             if rejected or self._written_together(member, claim):
                 continue
             # Within one list, the same thing in other words was more likely said twice than copied.
-            is_peer = self._corpus.view(member) is self._corpus.view(claim)
+            is_peer = member.view is claim.view
             ours, theirs = (self._corpus.statements[one.id].whole for one in (claim, member))
             if is_peer and not (has_the_words_of(ours, theirs) or has_the_words_of(theirs, ours)):
                 continue

@@ -9,10 +9,10 @@ import click
 
 from memlens.cli import (
     comparison,
+    context,
     dreams,
     evaluate,
     fix,
-    given,
     guide,
     history,
     inspection,
@@ -63,7 +63,7 @@ class _Commands(click.Group):
         inspection.sql,
         judgement.analyse,
         judgement.link,
-        given.context,
+        context.context,
         dreams.dreams,
         history.history,
         history.lost,

@@ -75,7 +75,7 @@ def approve(
 
 
 def opinion_lines(opinion: "Opinion", claim: str, was: str) -> list[str]:
-    from memlens.copies.wording import lost_words
+    from memlens.analysis.copies.wording import lost_words
 
     if opinion.text is None:
         return [opinion.in_words()]
@@ -84,7 +84,7 @@ def opinion_lines(opinion: "Opinion", claim: str, was: str) -> list[str]:
 
 
 def _decide(proposal: "Proposal", claim: str, opinion: "Opinion | None") -> tuple[str, str | None]:
-    from memlens.copies.wording import lost_words
+    from memlens.analysis.copies.wording import lost_words
 
     text, default = proposal.text, "s"
     for line in opinion_lines(opinion, claim, proposal.was) if opinion else ():

@@ -63,8 +63,8 @@ def _shared(one: "Shared") -> dict[str, Any]:
 
 
 def _agreement(first: "Snapshot", second: "Snapshot") -> dict[str, Any]:
-    from memlens.memories import inventory
     from memlens.reports.compare.agreement import agreement
+    from memlens.store.inventory import inventory
 
     found = agreement(inventory(first), inventory(second), MOST_COMPARED)
     if found.note:

@@ -48,7 +48,7 @@ def is_given(given: dict[str, Any], has_file: bool) -> bool:
 
 def scenario_of(given: dict[str, Any], snapshot: "Snapshot | None") -> "Scenario":
     from memlens.eval import correction_of, scenario_from
-    from memlens.reading.decode import storable
+    from memlens.records.packing import storable
 
     typed = "" if given["forget"] else given["correction"] and storable(given["correction"]).strip()
     if not given["finding"]:
@@ -57,7 +57,7 @@ def scenario_of(given: dict[str, Any], snapshot: "Snapshot | None") -> "Scenario
         )
     if not snapshot:
         raise MemlensError("Name the export that has the finding, with --export.")
-    from memlens.copies.search import subject_of
+    from memlens.analysis.copies.search import subject_of
     from memlens.reports.findings import problem_named
 
     old, recorded = correction_of(snapshot, problem_named(snapshot, given["finding"]))

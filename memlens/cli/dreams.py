@@ -43,7 +43,7 @@ def _funnel_json(found: "Funnel") -> dict[str, Any]:
         "stopped_by": found.stopped_by,
         "candidates": list(map(_weighed_json, found.weighed)),
         "never_recalled": list(map(_weighed_json, found.never_recalled)),
-        "nights": list(map(asdict, found.nights)),
+        "nights": [night.to_json() for night in found.nights],
         "diary": list(map(asdict, found.diary)),
     }
 

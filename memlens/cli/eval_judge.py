@@ -10,7 +10,7 @@ from memlens.cli.judging import Judge, chosen, option
 from memlens.errors import MemlensError
 
 if TYPE_CHECKING:
-    from memlens.eval import Result, Scenario, judging
+    from memlens.eval import Result, Scenario, second_opinion
     from memlens.store.snapshot import Snapshot
 
 Found = TypeVar("Found")
@@ -46,26 +46,26 @@ class Judged:
         given |= {name: None for name, own in _OWN.items() if is_serverless and not given[own]}
 
     def with_questions(self, scenario: "Scenario", snapshot: "Snapshot | None") -> "Scenario":
-        from memlens.eval import judging, masked_scenario
+        from memlens.eval import masked_scenario, second_opinion
 
         if not self._judge or scenario.probes:
             return scenario
-        if probes := self._consult(judging.Questions(scenario, snapshot), snapshot):
+        if probes := self._consult(second_opinion.Questions(scenario, snapshot), snapshot):
             output.warn(f"{scenario.id}: {self._drafted_note()}")
             scenario = scenario.model_copy(update={"probes": probes})
             self._drafted.append(masked_scenario(scenario, snapshot))
         return scenario
 
-    def ruling(self, scenario: "Scenario", snapshot: "Snapshot | None") -> "judging.Ruling":
-        from memlens.eval import as_exported, check_memory, judging
+    def ruling(self, scenario: "Scenario", snapshot: "Snapshot | None") -> "second_opinion.Ruling":
+        from memlens.eval import as_exported, check_memory, second_opinion
 
         if not (self._judge and snapshot):
-            return judging.Ruling()
+            return second_opinion.Ruling()
         check = check_memory(as_exported(scenario), snapshot)
-        return judging.Ruling(check, self._consult(judging.Copies(check), snapshot))
+        return second_opinion.Ruling(check, self._consult(second_opinion.Copies(check), snapshot))
 
     def finish(self, result: "Result", snapshot: "Snapshot | None") -> None:
-        from memlens.eval import judging, to_grade
+        from memlens.eval import second_opinion, to_grade
 
         if not self._judge:
             return
@@ -73,13 +73,13 @@ class Judged:
         if any(result.check.scenario.probes == one.probes for one in self._drafted):
             result.check.note("judge", self._drafted_note())
         asked = to_grade(result)
-        self._consult(judging.Grades([result]), snapshot)
+        self._consult(second_opinion.Grades([result]), snapshot)
         # Once a question counts, its mid-conversation replies can need a grade too.
         if any(answer not in asked for answer in to_grade(result)):
-            self._consult(judging.Grades([result]), snapshot)
+            self._consult(second_opinion.Grades([result]), snapshot)
 
     def _consult(
-        self, inquiry: "judging.Inquiry[Found]", snapshot: "Snapshot | None"
+        self, inquiry: "second_opinion.Inquiry[Found]", snapshot: "Snapshot | None"
     ) -> list[Found]:
         assert self._judge
         report = self._judge.consult(inquiry, snapshot)

@@ -33,7 +33,7 @@ options = together(
 
 def is_chosen(given: dict[str, Any], scenarios: list["Scenario"]) -> bool:
     """Whether the answerer is a live target. If not, whatever needs one is refused."""
-    from memlens.live.registry import targets
+    from memlens.eval import targets
 
     is_live = given["answerer"] in targets()
     choices = f"a live target. Give --answerer one of {', '.join(targets())}."
@@ -47,7 +47,7 @@ def is_chosen(given: dict[str, Any], scenarios: list["Scenario"]) -> bool:
 
 def replay(scenarios: list["Scenario"], given: dict[str, Any], judged: Judged) -> list["Result"]:
     from memlens import eval as evaluation
-    from memlens.live.target import Options
+    from memlens.vendor.live.target import Options
 
     names = (*_OWN, "base_url", "model", "timeout")
     chosen = Options(**{name: given[name] for name in names if given[name]})

@@ -8,7 +8,7 @@ import click
 
 from memlens.cli import asking, correction, judging, output
 from memlens.errors import MemlensError
-from memlens.shell import command
+from memlens.runtime.shell import command
 
 if TYPE_CHECKING:
     from memlens.eval import Result, Scenario
@@ -111,7 +111,7 @@ def _consult(judge: judging.Judge, plan: "Plan") -> tuple[asking.Opinions, dict[
 
     proposed = {proposal.entry.id: proposal for proposal in plan.proposed}
     entries = [proposal.entry for proposal in proposed.values()]
-    report = judge.consult(evaluation.judging.Copies(plan.check, entries), plan.snapshot)
+    report = judge.consult(evaluation.second_opinion.Copies(plan.check, entries), plan.snapshot)
     for gap in report.gaps:
         output.warn(f"Warning: {gap}")
     opinions = {m.id: one for one in report.found for m in proposed[one.claim or ""].memories}
@@ -132,7 +132,7 @@ def _asked(plan: "Plan", scenario: "Scenario", opinions: asking.Opinions) -> "Pl
 
 def _source(export: str) -> "Source":
     from memlens.fixing.source import Source
-    from memlens.importer import expand
+    from memlens.importing.importer import expand
     from memlens.store import catalog
 
     if catalog.exists(export):
@@ -204,7 +204,7 @@ def _say_plan(plan: "Plan", opinions: asking.Opinions) -> None:
 
 
 def _say_proposed(plan: "Plan", opinions: asking.Opinions) -> None:
-    from memlens.copies.wording import lost_words
+    from memlens.analysis.copies.wording import lost_words
 
     if plan.proposed:
         output.say("\nProposed, and not changed unless you approve:")

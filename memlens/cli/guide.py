@@ -10,7 +10,7 @@ from memlens.errors import MemlensError
 
 if TYPE_CHECKING:
     from memlens.review.guide_export import ExportedGuide
-    from memlens.review.rules import Rule
+    from memlens.review.guide_rules import GuideRule
 
 scope_option = click.option("--scope", help="Where it applies. Empty means everywhere.")
 revisit_option = click.option("--revisit", help="A reason to look at it again.")
@@ -51,7 +51,7 @@ def draft(export: str, as_json: bool) -> None:
 @revisit_option
 def add(text: str, scope: str | None, revisit: str | None) -> None:
     """Write a rule, as a draft."""
-    from memlens.review.rules import write_rule
+    from memlens.review.guide_rules import write_rule
 
     _describe(write_rule(text, scope or "", revisit or ""))
 
@@ -70,7 +70,7 @@ def show(name: str) -> None:
 @revisit_option
 def edit(name: str, text: str | None, scope: str | None, revisit: str | None) -> None:
     """Change a rule. A new wording or scope needs a new approval."""
-    from memlens.review.rules import edit_rule
+    from memlens.review.guide_rules import edit_rule
 
     _describe(edit_rule(name, text, scope, revisit))
 
@@ -80,11 +80,11 @@ def edit(name: str, text: str | None, scope: str | None, revisit: str | None) ->
 @click.option("--yes", is_flag=True, help="You have read it already.")
 def approve(name: str, yes: bool) -> None:
     """Read a rule, and approve it."""
-    from memlens.review import rules
+    from memlens.review import guide_rules
 
     _describe(rule := _current(name))
     if yes or click.confirm("Approve it?"):
-        rules.approve(rule.id, rule.line)
+        guide_rules.approve(rule.id, rule.line)
         output.say("Approved.")
 
 
@@ -93,9 +93,9 @@ def approve(name: str, yes: bool) -> None:
 @click.option("--delete", is_flag=True, help="Delete it and its history too.")
 def retire(name: str, delete: bool) -> None:
     """Take a rule out of the guide."""
-    from memlens.review import rules
+    from memlens.review import guide_rules
 
-    (rules.remove_rule if delete else rules.retire)(name)
+    (guide_rules.remove_rule if delete else guide_rules.retire)(name)
     output.say("Export the guide again, so that your assistant loses the rule too.")
 
 
@@ -164,14 +164,14 @@ def _warn_of_left_out(made: "ExportedGuide") -> None:
         output.warn(f"Warning: left out “{rule.text}” {reason}")
 
 
-def _current(name: str) -> "Rule":
+def _current(name: str) -> "GuideRule":
+    from memlens.review.guide_rules import GUIDE
     from memlens.review.rule_checks import current_rules
-    from memlens.review.rules import GUIDE
 
     return GUIDE.pick(current_rules(), name)
 
 
-def _list(rules: list["Rule"], as_json: bool, if_empty: str) -> None:
+def _list(rules: list["GuideRule"], as_json: bool, if_empty: str) -> None:
     if as_json:
         output.print_json([_json(rule) for rule in rules])
     elif rules:
@@ -181,13 +181,13 @@ def _list(rules: list["Rule"], as_json: bool, if_empty: str) -> None:
         output.say(if_empty)
 
 
-def _json(rule: "Rule") -> dict[str, Any]:
+def _json(rule: "GuideRule") -> dict[str, Any]:
     plain = ("id", "text", "state", "origin", "likely", "origins", "scope", "revisit", "caution")
     lists = {name: list(map(asdict, getattr(rule, name))) for name in ("evidence", "history")}
     return {name: getattr(rule, name) for name in (*plain, "line")} | lists
 
 
-def _describe(rule: "Rule") -> None:
+def _describe(rule: "GuideRule") -> None:
     from memlens.language.dates import moment
     from memlens.language.sentences import count
 

@@ -10,7 +10,7 @@ from memlens.cli import output
 from memlens.cli.owners import open_for, owner_option
 
 if TYPE_CHECKING:
-    from memlens.memories import Memory
+    from memlens.records import Claim
     from memlens.reports.history.diff import Change, Diff
     from memlens.reports.history.timeline import Day, Event
 
@@ -167,9 +167,9 @@ def _event_json(event: "Event") -> dict[str, Any]:
     }
 
 
-def _memory(memory: "Memory | None") -> dict[str, Any] | None:
+def _memory(memory: "Claim | None") -> dict[str, Any] | None:
     return output.memory_json(memory) if memory else None
 
 
-def _memories(memories: "list[Memory]") -> list[dict[str, Any]]:
+def _memories(memories: "list[Claim]") -> list[dict[str, Any]]:
     return list(map(output.memory_json, memories))

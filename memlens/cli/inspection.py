@@ -8,11 +8,11 @@ import click
 
 from memlens.cli import judging, output
 from memlens.records import SEVERITIES, Message, Severity
-from memlens.shell import command
+from memlens.runtime.shell import command
 
 if TYPE_CHECKING:
-    from memlens.conclusions import Correction
-    from memlens.memories import Memory
+    from memlens.records import Claim
+    from memlens.records.conclusions import Correction
     from memlens.reports.findings import Problem
     from memlens.reports.trail import Trail
 
@@ -67,12 +67,12 @@ def check(export: str, fail_on: Severity | None, as_json: bool, **given: Any) ->
 @output.json_option
 def why(export: str, text: str, as_json: bool) -> None:
     """Trace the memories that match a sentence back to their sources."""
-    from memlens.aliases import explain
-    from memlens.memories import inventory
+    from memlens.language.aliases import explain
     from memlens.reports.findings import outlived
     from memlens.reports.overlap import statement_of
     from memlens.reports.search import behind
     from memlens.reports.trail import step_json, trail
+    from memlens.store.inventory import inventory
 
     snapshot = output.open_with_warnings(export)
     held = inventory(snapshot)
@@ -154,7 +154,7 @@ def _say_problems(found: "list[Problem]", export: str) -> None:
             output.say(f"{rule}: {number - MOST_OF_A_RULE:,} more, which --json lists.")
 
 
-def _say_places(memories: "list[Memory]") -> None:
+def _say_places(memories: "list[Claim]") -> None:
     from memlens.reports.labels import REACH, STATUS
 
     for memory in memories[:PLACES_SHOWN]:

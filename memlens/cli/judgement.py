@@ -14,7 +14,7 @@ from memlens.errors import MemlensError
 @output.json_option
 def analyse(name: str, words: bool, as_json: bool) -> None:
     """Analyse a stored snapshot again."""
-    from memlens.importer import reanalyse
+    from memlens.importing.importer import reanalyse
     from memlens.reports import method
     from memlens.store import catalog
 
@@ -42,11 +42,11 @@ def link(
 
     CLAIM is the memory's id, as `why --json` gives it, or its exact text.
     """
-    from memlens.conclusions import Verdict
     from memlens.language.sentences import shorten
-    from memlens.memories import inventory
+    from memlens.records.conclusions import Verdict
     from memlens.reports.guesses import QUESTIONS, decide, guesses
     from memlens.store import catalog
+    from memlens.store.inventory import inventory
 
     snapshot = catalog.open_snapshot(name)
     memory = next((m for m in inventory(snapshot).memories if claim in (m.id, m.text)), None)

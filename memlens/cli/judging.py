@@ -10,7 +10,7 @@ from memlens.cli.eval_options import server_options, together
 from memlens.errors import MemlensError
 
 if TYPE_CHECKING:
-    from memlens.eval import Answerer, judging
+    from memlens.eval import Answerer, second_opinion
     from memlens.store.snapshot import Snapshot
 
 Found = TypeVar("Found")
@@ -34,8 +34,8 @@ class Judge:
     fresh: bool
 
     def consult(
-        self, inquiry: "judging.Inquiry[Found]", snapshot: "Snapshot | None"
-    ) -> "judging.Report[Found]":
+        self, inquiry: "second_opinion.Inquiry[Found]", snapshot: "Snapshot | None"
+    ) -> "second_opinion.Report[Found]":
         from memlens.eval import AnswerCache
 
         cache = AnswerCache(self.fresh, snapshot.name if snapshot else "")
@@ -63,9 +63,9 @@ def chosen(given: dict[str, Any]) -> Judge | None:
 
 def say_conflicts(judge: Judge, snapshot: "Snapshot", rows: list[Any] | None) -> bool:
     """Print them, or add them to the `rows` of `check --json`. True if nothing was left out."""
-    from memlens.eval import judging
+    from memlens.eval import second_opinion
 
-    inquiry = judging.Conflicts(snapshot, judge.answerer)
+    inquiry = second_opinion.Conflicts(snapshot, judge.answerer)
     report = judge.consult(inquiry, snapshot)
     headline = f"A conflict, in the opinion of {report.model}"
     if rows is not None:

@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from memlens.progress import Progress
+from memlens.runtime.progress import Progress
 
 if TYPE_CHECKING:
-    from memlens.memories import Memory
+    from memlens.records import Claim
     from memlens.store.snapshot import Snapshot
 
 WIDEST_CELL = 100
@@ -41,7 +41,7 @@ def print_json(document: object) -> None:
     click.echo(json.dumps(_plain(document), indent=2))
 
 
-def memory_json(memory: "Memory") -> dict[str, Any]:
+def memory_json(memory: "Claim") -> dict[str, Any]:
     fields = ("text", "path", "line", "origin", "status", "reach", "trail_end", "cluster")
     own = {field: getattr(memory, field) for field in fields}
     return {"claim": memory.id, "layout": memory.view.layout, "view": memory.view.name, **own}
@@ -75,8 +75,8 @@ def progress_line() -> Iterator[Progress]:
 
 
 def open_with_warnings(export: str) -> "Snapshot":
-    from memlens.fixing.interrupted import interruptions
-    from memlens.importer import open_export
+    from memlens.importing.importer import open_export
+    from memlens.importing.interrupted import interruptions
 
     with progress_line() as progress:
         snapshot = open_export(export, progress)

@@ -14,7 +14,7 @@ owner_option = click.option("--owner", metavar="NAME", help="Only this profile o
 
 
 def open_for(export: str, owner: str | None) -> "Snapshot":
-    from memlens.memories import inventory
+    from memlens.store.inventory import inventory
 
     snapshot = output.open_with_warnings(export)
     if owner is not None and owner not in (owners := inventory(snapshot).owners):

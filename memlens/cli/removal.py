@@ -19,7 +19,7 @@ from memlens.cli import output
 @output.json_option
 def remove(name: str, with_all: bool | None, as_json: bool) -> None:
     """Delete a snapshot and its caches. The export that it was made from is not touched."""
-    from memlens import removal
+    from memlens.review import removal
     from memlens.store import catalog
 
     can_ask = with_all is None and _is_terminal() and not as_json and catalog.exists(name)

@@ -10,7 +10,7 @@ from memlens.cli import output
 from memlens.errors import MemlensError
 
 if TYPE_CHECKING:
-    from memlens.review.queue import Entry
+    from memlens.review.queue import QueueItem
     from memlens.store.snapshot import Snapshot
 
 
@@ -151,20 +151,20 @@ def remove(names: tuple[str, ...]) -> None:
         remove_review(name)
 
 
-def _find(export: str, claim: str) -> tuple["Snapshot", "Entry"]:
+def _find(export: str, claim: str) -> tuple["Snapshot", "QueueItem"]:
     from memlens.review.queue import find_entry, queue
 
     snapshot = output.open_with_warnings(export)
     return snapshot, find_entry(snapshot, queue(snapshot), claim)
 
 
-def _summary(entry: "Entry") -> dict[str, Any]:
+def _summary(entry: "QueueItem") -> dict[str, Any]:
     saved = {name: getattr(entry.review, name, None) for name in ("decision", "reopened", "due")}
     found = {"severity": entry.severity, "findings": entry.groups}
     return {"id": entry.id, "claim": entry.claim, "state": entry.state, **found, **saved}
 
 
-def _show(snapshot: "Snapshot", entry: "Entry", as_json: bool) -> None:
+def _show(snapshot: "Snapshot", entry: "QueueItem", as_json: bool) -> None:
     from memlens.language.dates import moment
     from memlens.review.sheets import STANDINGS, sheet
     from memlens.review.worksheet import FIELDS

@@ -135,9 +135,9 @@ def clear_answers() -> None:
 @output.json_option
 def leftovers(removing: bool, as_json: bool) -> None:
     """List the scratch copies that a live run left when it crashed."""
+    from memlens.eval import remove_remote
     from memlens.language.dates import moment
-    from memlens.live import scratch
-    from memlens.live.registry import remove_remote
+    from memlens.vendor.live import scratch
 
     found = scratch.leftovers()
     problems = [p for one in found if removing for p in scratch.remove_leftover(one, remove_remote)]

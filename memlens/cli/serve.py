@@ -6,9 +6,9 @@ import sys
 
 import click
 
-from memlens import APP_ROOT
 from memlens.cli import output
 from memlens.errors import MemlensError
+from memlens.runtime.home import APP_ROOT
 
 FIRST_PORT = 8501
 # Environment variables outrank .streamlit/config.toml, and flags outrank both.
@@ -31,7 +31,7 @@ def serve(paths: tuple[str, ...], port: int | None, no_browser: bool) -> None:
     """Open the dashboard, after importing any paths as one snapshot."""
     from streamlit.web.cli import main as streamlit
 
-    from memlens.importer import expand, import_paths
+    from memlens.importing.importer import expand, import_paths
 
     port = _free_port(port)
     if paths:

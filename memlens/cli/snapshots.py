@@ -22,7 +22,7 @@ def import_(
     paths: tuple[str, ...], name: str | None, layout: str | None, words: bool, as_json: bool
 ) -> None:
     """Store folders, archives or files as one snapshot."""
-    from memlens.importer import expand, import_paths
+    from memlens.importing.importer import expand, import_paths
 
     with output.progress_line() as progress:
         found = [expand(path) for path in paths]
@@ -51,7 +51,7 @@ def pull(
 
     Nothing is changed there. The key comes from HINDSIGHT_API_KEY, HONCHO_API_KEY or MEM0_API_KEY.
     """
-    from memlens import pulling
+    from memlens.importing import pulling
 
     with output.progress_line() as progress:
         snapshot = pulling.pull(service, scope, base_url, name, out, progress)

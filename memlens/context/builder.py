@@ -7,13 +7,13 @@ from dataclasses import replace
 from memlens.context.choices import checked
 from memlens.context.files import file_parts
 from memlens.context.parts import Context, Part
-from memlens.context.retrieval import Shelf
+from memlens.context.retrieval import SearchableView
 from memlens.context.standing import list_part, standing_list, withheld, within
 from memlens.context.stored import Stored, prompting_of, stored
 from memlens.errors import MemlensError
-from memlens.memories import Memory, inventory
 from memlens.prompting import PROJECTS, Session
-from memlens.records import Reach, View
+from memlens.records import Claim, Reach, View
+from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
 
 # Memory whose reach is unknown is given whole up to this size, and searched above it.
@@ -46,7 +46,7 @@ class ContextBuilder:
 
     def __init__(
         self,
-        memories: Iterable[Memory],
+        memories: Iterable[Claim],
         stored: Stored | None = None,
         session: Session | None = None,
     ) -> None:
@@ -61,7 +61,7 @@ class ContextBuilder:
         self._notes: list[str] = []
         self._total: int | None = None
         self._always: list[Part] = []
-        self.shelves: list[Shelf] = []
+        self.searchable: list[SearchableView] = []
         views = set({_key(m.view): m.view for m in self.memories}.values()) | {
             view for view in self.stored.views if view.owner in (self.session.owner, None)
         }
@@ -76,10 +76,10 @@ class ContextBuilder:
         self._shelve()
 
     def build(self, question: str | None = None) -> Context:
-        found = (shelf.part(question) for shelf in self.shelves) if question else ()
+        found = (view_index.part(question) for view_index in self.searchable) if question else ()
         return Context([*self._always, *filter(None, found)], self._notes, self._total)
 
-    def reach(self, memory: Memory) -> Reach:
+    def reach(self, memory: Claim) -> Reach:
         """In this session, rather than in a main one on the memory as it was exported."""
         return self._reach.get(memory.id, memory.reach)
 
@@ -91,7 +91,7 @@ class ContextBuilder:
                 return f"This kind of session ({kind.title.lower()}) does not get it."
         return None
 
-    def _is_in_project(self, memory: Memory) -> bool:
+    def _is_in_project(self, memory: Claim) -> bool:
         joined = self.stored.settings_of(memory.view.layout, self.session.owner).get(PROJECTS)
         if memory.project == self.session.project:
             return True
@@ -107,7 +107,7 @@ class ContextBuilder:
         self._notes += opening.notes if parts else []
         self._total = self._total or (opening.total_budget if parts else None)
         in_files = {name for part in parts for name in part.spans} | self._reach.keys()
-        lists: dict[View, list[Memory]] = defaultdict(list)
+        lists: dict[View, list[Claim]] = defaultdict(list)
         for memory in self.memories:
             if memory.view.layout == layout and memory.id not in in_files and _is_listed(memory):
                 lists[memory.view].append(memory)
@@ -151,7 +151,7 @@ class ContextBuilder:
             self.reasons[memory.id] = part.block.reason or part.view.rule
 
     def _shelve(self) -> None:
-        grouped: dict[tuple[_Key, Reach], list[Memory]] = defaultdict(list)
+        grouped: dict[tuple[_Key, Reach], list[Claim]] = defaultdict(list)
         barred = {_key(view): self.barred(view) for view in self.views}
         for memory in self.memories:
             if (why := barred[key := _key(memory.view)]) and self.reach(memory) != "standing":
@@ -167,7 +167,7 @@ class ContextBuilder:
             else:
                 searched = searched + unknown
             if searched:
-                self.shelves.append(Shelf(view, searched, others, self.stored))
+                self.searchable.append(SearchableView(view, searched, others, self.stored))
 
 
 def _key(view: View) -> _Key:
@@ -179,12 +179,12 @@ def _stands(view: View) -> bool:
     return view.reach == "standing"
 
 
-def _is_retired(memory: Memory) -> bool:
+def _is_retired(memory: Claim) -> bool:
     """Its file marks it as replaced, so it counts as stored even where that file is sent."""
     return memory.reach == "stored" and memory.status != "current"
 
 
-def _is_listed(memory: Memory) -> bool:
+def _is_listed(memory: Claim) -> bool:
     """It belongs in its view's list, whether or not the list has room for it."""
     faded = memory.reach == "retrievable" and _stands(memory.view) and memory.line is not None
     wanted = memory.reach in ("standing", "cut") or (

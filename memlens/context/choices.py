@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from memlens.context.stored import prompting_of
 from memlens.errors import MemlensError
 from memlens.language.sentences import listed
-from memlens.memories import inventory
 from memlens.prompting import Session
+from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
 
 

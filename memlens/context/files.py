@@ -7,15 +7,15 @@ from memlens.context.parts import Part
 from memlens.context.revising import revised
 from memlens.context.standing import part_of, whole_file
 from memlens.context.stored import Stored, prompting_of
-from memlens.memories import Memory
-from memlens.prompting import Block, Opening, Session, Span
-from memlens.spans import Lines, merged, overlap
+from memlens.language.spans import Lines, Span, merged, overlap
+from memlens.prompting import Block, Opening, Session
+from memlens.records import Claim
 
 
 def file_parts(
-    layout: str, memories: list[Memory], stored: Stored, session: Session
+    layout: str, memories: list[Claim], stored: Stored, session: Session
 ) -> tuple[Opening, list[Part]]:
-    held: dict[str, list[Memory]] = defaultdict(list)
+    held: dict[str, list[Claim]] = defaultdict(list)
     for memory in memories:
         # One without a line is known only from a log, unless it is new and so in no cluster.
         if memory.line or not memory.cluster:
@@ -45,7 +45,7 @@ def file_parts(
     return opening, parts
 
 
-def _spans(block: Block, memories: list[Memory]) -> dict[str, Span]:
+def _spans(block: Block, memories: list[Claim]) -> dict[str, Span]:
     """Most of a long file is cut, and there a memory's lines are place enough."""
     lines, kept, spans = Lines(block.source.text), merged(block.kept), {}
     for memory in memories:

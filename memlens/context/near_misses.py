@@ -6,13 +6,13 @@ from weakref import WeakKeyDictionary
 
 from memlens.context.builder import ContextBuilder
 from memlens.context.searching import ArchiveSearch
+from memlens.judging.choice import at_hand
+from memlens.judging.local_models import EMBEDDING, Models
 from memlens.language.index import WordIndex
 from memlens.language.sentences import listed, sentences
 from memlens.language.words import keywords, tokens
-from memlens.meaning.choice import at_hand
-from memlens.meaning.models import EMBEDDING, Models
-from memlens.memories import Memory, inventory
-from memlens.records import Message
+from memlens.records import Claim, Message
+from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
 
 MOST_MISSES = 8
@@ -34,7 +34,7 @@ _models: WeakKeyDictionary[Snapshot, Models] = WeakKeyDictionary()
 
 @dataclass(frozen=True, slots=True)
 class NearMiss:
-    record: Memory | Message = field(hash=False)
+    record: Claim | Message = field(hash=False)
     text: str
     reason: str
 
@@ -79,8 +79,12 @@ def near_misses(
     nearest: dict[str, NearMiss] = {}
     for miss in sorted((one for one in scores if scores[one] >= 1), key=lambda one: -scores[one]):
         record = miss.record
-        nearest.setdefault(record.cluster if isinstance(record, Memory) else record.id, miss)
-    passed = {k: why for shelf in builder.shelves for k, why in shelf.passed_over(question).items()}
+        nearest.setdefault(record.cluster if isinstance(record, Claim) else record.id, miss)
+    passed = {
+        k: why
+        for view_index in builder.searchable
+        for k, why in view_index.passed_over(question).items()
+    }
     found = [
         replace(miss, reason=_reason(miss, builder, passed) or _wording(question, miss.text))
         for miss in list(nearest.values())[:MOST_MISSES]
@@ -88,14 +92,14 @@ def near_misses(
     return NearMisses(found, " ".join(notes) or None, is_partial)
 
 
-def _unexplained(memory: Memory) -> NearMiss:
+def _unexplained(memory: Claim) -> NearMiss:
     return NearMiss(memory, memory.statement, "")
 
 
 def _reason(miss: NearMiss, builder: ContextBuilder, passed: dict[str, str]) -> str:
     """Empty where it is only the wording that hides a text."""
     record = miss.record
-    if isinstance(record, Memory) and builder.reach(record) in ("cut", "stored"):
+    if isinstance(record, Claim) and builder.reach(record) in ("cut", "stored"):
         return builder.reasons.get(record.id) or record.note or record.view.rule
     return passed.get(record.id, miss.reason)
 
@@ -104,7 +108,7 @@ def _own(archive: ArchiveSearch) -> list[Message]:
     return [message for message in reversed(archive.messages) if message.speaker == "user"]
 
 
-def _sentences(archives: list[ArchiveSearch], given: list[Memory]) -> Iterator[NearMiss]:
+def _sentences(archives: list[ArchiveSearch], given: list[Claim]) -> Iterator[NearMiss]:
     """What the person said, newest first, unless it reaches the answer in another way."""
     known = {memory.evidence for memory in given}
     for archive in archives:

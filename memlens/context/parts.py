@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from memlens.memories import Memory
-from memlens.prompting import Block, Span
-from memlens.records import View
-from memlens.spans import gaps
+from memlens.language.spans import Span, gaps
+from memlens.prompting import Block
+from memlens.records import Claim, View
 
 # `assumed`: the export does not say whether it loads. `withheld`: none of it is sent.
 Given = Literal["standing", "retrieved", "assumed", "withheld"]
@@ -18,8 +17,8 @@ class Part:
     given: Given
     block: Block
     # The memories that the model gets, and those of this source that it does not.
-    memories: list[Memory]
-    left_out: list[Memory] = field(default_factory=list)
+    memories: list[Claim]
+    left_out: list[Claim] = field(default_factory=list)
     # Where each of them lies in the source's text, by id.
     spans: Mapping[str, Span] = field(default_factory=dict)
     # The source is a file's own text, not a list that was made from its memories.
@@ -78,7 +77,7 @@ class Context:
         return "\n\n".join(filter(None, (self.standing, self.retrieved)))
 
     @property
-    def memories(self) -> list[Memory]:
+    def memories(self) -> list[Claim]:
         return [memory for part in self.parts for memory in part.memories]
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from memlens.memories import Memory, inventory
-from memlens.records import Message, Prompt, Use
+from memlens.records import Claim, Message, Prompt, Use
+from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
 
 
@@ -14,8 +14,8 @@ from memlens.store.snapshot import Snapshot
 class Outdated:
     """A memory that a frozen prompt still held after it was corrected or removed."""
 
-    old: Memory
-    new: Memory | None
+    old: Claim
+    new: Claim | None
     time: datetime
     # The session in which the change was made, if that is known.
     session: str | None
@@ -26,7 +26,7 @@ class Exchange:
     question: Message | None
     answer: Message | None = None
     prompts: list[Prompt] = field(default_factory=list)
-    recalled: list[tuple[Memory, Use]] = field(default_factory=list)
+    recalled: list[tuple[Claim, Use]] = field(default_factory=list)
     # Text that the software added to the turn, as the model saw it.
     injected: list[Message] = field(default_factory=list)
     outdated: list[Outdated] = field(default_factory=list)
@@ -50,7 +50,7 @@ def past_sessions(
 ) -> list[PastSession]:
     """The sessions with any such record, or only the `latest` of them. Newest first."""
     held = inventory(snapshot)
-    recalls: dict[str, list[tuple[Memory, Use]]] = defaultdict(list)
+    recalls: dict[str, list[tuple[Claim, Use]]] = defaultdict(list)
     for row in snapshot.rows("SELECT DISTINCT message, claim, how FROM recalls ORDER BY ALL"):
         if memory := held.by_id.get(row["claim"]):
             recalls[row["message"]].append((memory, row["how"]))
@@ -79,7 +79,7 @@ def past_sessions(
 
 
 def _exchanges(
-    messages: list[Message], recalls: dict[str, list[tuple[Memory, Use]]]
+    messages: list[Message], recalls: dict[str, list[tuple[Claim, Use]]]
 ) -> Iterator[Exchange]:
     exchange = Exchange(None)
     for message in messages:
@@ -114,7 +114,7 @@ def _add_prompts(exchange: Exchange, prompts: list[Prompt], changes: list[Outdat
     ]
 
 
-def _holds(prompt: Prompt, memory: Memory) -> bool:
+def _holds(prompt: Prompt, memory: Claim) -> bool:
     """Whole lines, since a correction often contains the wording that it replaces."""
     lines = {line.strip().removeprefix("- ") for line in prompt.text.split("\n")}
     return all(line.strip() in lines for line in memory.text.split("\n"))

@@ -8,8 +8,8 @@ from memlens.context.near_misses import MOST_COMPARED, NearMisses, near_misses
 from memlens.context.parts import Context
 from memlens.context.searching import ArchiveSearch, archive_search
 from memlens.context.usage import Spent, reach_totals, spending
-from memlens.memories import Memory, inventory
-from memlens.records import Reach
+from memlens.records import Claim, Reach
+from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
 
 
@@ -22,7 +22,7 @@ class Report:
     # The number of memories, and their characters.
     reach: dict[Reach, tuple[int, int]]
     # Each memory that is cut while one that disagrees with it is given, and that one.
-    rivals: list[tuple[Memory, Memory]]
+    rivals: list[tuple[Claim, Claim]]
     archives: list[ArchiveSearch]
     misses: NearMisses
 
@@ -48,7 +48,7 @@ def report(
     )
 
 
-def _rivals(snapshot: Snapshot, builder: ContextBuilder) -> list[tuple[Memory, Memory]]:
+def _rivals(snapshot: Snapshot, builder: ContextBuilder) -> list[tuple[Claim, Claim]]:
     own = {memory.id for memory in builder.memories}
     held = inventory(snapshot).by_id
     rows = snapshot.rows(

@@ -9,9 +9,8 @@ from memlens.context.standing import list_part
 from memlens.context.stored import Stored, prompting_of
 from memlens.language.index import WordIndex
 from memlens.language.words import keywords
-from memlens.memories import Memory
 from memlens.prompting import Found, Line, Search
-from memlens.records import View
+from memlens.records import Claim, View
 
 BY_KEYWORD = Search(
     method="The vendor's own search cannot be run here, so memlens matches keywords."
@@ -19,11 +18,11 @@ BY_KEYWORD = Search(
 RUNNERS_UP = 5
 
 
-class Shelf:
+class SearchableView:
     """A view that can be searched. `others` are in the same store, but cannot be returned."""
 
     def __init__(
-        self, view: View, memories: list[Memory], others: list[Memory], stored: Stored
+        self, view: View, memories: list[Claim], others: list[Claim], stored: Stored
     ) -> None:
         self.view = view
         self.search = prompting_of(view.layout).searches.get(view.name, BY_KEYWORD)
@@ -53,7 +52,7 @@ class Shelf:
     def _find(self) -> Callable[[str], Found]:
         if self.search.index:
             return self.search.index(list(map(self._stored.entry, self.memories)), self._settings)
-        index = WordIndex(memory.words for memory in self.memories)
+        index = WordIndex(keywords(memory.statement) for memory in self.memories)
         return lambda question: self._by_keyword(index, question)
 
     def _by_keyword(self, index: WordIndex, question: str) -> Found:

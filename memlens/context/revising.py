@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from memlens.memories import Memory
-from memlens.prompting import Source, Span
-from memlens.spans import Lines
+from memlens.language.spans import Lines, Span
+from memlens.prompting import Source
+from memlens.records import Claim
 
 
 class Located(NamedTuple):
@@ -21,14 +21,14 @@ class Located(NamedTuple):
 class _Edit(NamedTuple):
     start: int
     end: int
-    put: list[Memory]
+    put: list[Claim]
 
 
-def revised(source: Source, before: list[Memory], after: list[Memory]) -> Located:
+def revised(source: Source, before: list[Claim], after: list[Claim]) -> Located:
     """A new memory takes the place of the one whose line it has, or else goes at the end."""
     lines, staying = Lines(source.text), {memory.id for memory in after}
     spans = {m.id: lines.locate(m.text, m.line or 1, m.end_line) for m in before}
-    heirs: dict[tuple[int | None, str], list[Memory]] = defaultdict(list)
+    heirs: dict[tuple[int | None, str], list[Claim]] = defaultdict(list)
     for memory in after:
         if memory.id not in spans:
             heirs[memory.line, memory.cluster].append(memory)

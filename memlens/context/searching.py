@@ -8,7 +8,7 @@ from memlens.context.stored import prompting_of
 from memlens.loaders import layouts
 from memlens.prompting import Entry, Found, Search
 from memlens.records import Message, View
-from memlens.remembering import per_snapshot
+from memlens.store.caching import per_snapshot
 from memlens.store.snapshot import Snapshot
 
 _Archive = tuple[list[Message], Callable[[str], Found]]

@@ -6,14 +6,13 @@ from dataclasses import replace
 
 from memlens.context.parts import Given, Part
 from memlens.context.stored import Stored, prompting_of
-from memlens.memories import Memory
-from memlens.prompting import Block, Line, Session, Source, Span
-from memlens.records import Reach, View
-from memlens.spans import is_given, merged
+from memlens.language.spans import Span, is_given, merged
+from memlens.prompting import Block, Line, Session, Source
+from memlens.records import Claim, Reach, View
 
 
 def list_part(
-    view: View, given: Given, memories: list[Memory], lines: Sequence[Line] | None = None
+    view: View, given: Given, memories: list[Claim], lines: Sequence[Line] | None = None
 ) -> Part:
     """Memories as a list. Without `lines` from the vendor, each is written as its view says."""
     if lines is None:
@@ -47,7 +46,7 @@ def list_part(
     return part_of(block, spans, [memories[line.number] for line in lines], given)
 
 
-def standing_list(view: View, memories: list[Memory], stored: Stored, session: Session) -> Part:
+def standing_list(view: View, memories: list[Claim], stored: Stored, session: Session) -> Part:
     if lay_out := prompting_of(view.layout).lists.get(view.name.partition("/")[0]):
         lines = lay_out(view, list(map(stored.entry, memories)), session)
         part = list_part(view, "standing", memories, lines)
@@ -90,7 +89,7 @@ def withheld(part: Part, reason: str) -> Part:
 
 
 def part_of(
-    block: Block, spans: dict[str, Span], held: list[Memory], given: Given, is_file: bool = False
+    block: Block, spans: dict[str, Span], held: list[Claim], given: Given, is_file: bool = False
 ) -> Part:
     kept = merged(block.kept)
     sent = {memory.id for memory in held if is_given(spans[memory.id], kept)}

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from memlens.loaders import layouts
-from memlens.memories import Memory, inventory
 from memlens.prompting import Entry, Prompting, Settings, Source
-from memlens.records import View
-from memlens.remembering import per_snapshot
+from memlens.records import Claim, View
+from memlens.store.caching import per_snapshot
+from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
 
 
@@ -17,7 +17,7 @@ class Stored:
     views: list[View] = field(default_factory=list)
     # The files that are sent as they are written, and the memories that each held, by path.
     sources: list[Source] = field(default_factory=list)
-    held: dict[str, list[Memory]] = field(default_factory=dict)
+    held: dict[str, list[Claim]] = field(default_factory=dict)
     settings: dict[tuple[str, str | None], dict[str, str]] = field(default_factory=dict)
     # Trust and tags, by claim.
     weights: dict[str, tuple[float | None, str | None]] = field(default_factory=dict)
@@ -25,7 +25,7 @@ class Stored:
     def settings_of(self, layout: str, owner: str | None) -> Settings:
         return self.settings.get((layout, None), {}) | self.settings.get((layout, owner), {})
 
-    def entry(self, memory: Memory) -> Entry:
+    def entry(self, memory: Claim) -> Entry:
         trust, tags = self.weights.get(memory.id, (None, None))
         return Entry(
             text=memory.text,
@@ -53,7 +53,7 @@ def stored(snapshot: Snapshot) -> Stored:
         for row in snapshot.rows("FROM files WHERE view NOTNULL AND text NOTNULL ORDER BY path")
         if (view := views.get((row["layout"], row["view"], row["owner"])))
     ]
-    by_path: dict[str, list[Memory]] = {source.path: [] for source in sources}
+    by_path: dict[str, list[Claim]] = {source.path: [] for source in sources}
     for memory in held.memories:
         if memory.line and memory.path in by_path:
             by_path[memory.path].append(memory)

@@ -6,9 +6,8 @@ from typing import Literal
 
 from memlens.context.builder import ContextBuilder
 from memlens.context.parts import Part
-from memlens.prompting import Span
+from memlens.language.spans import Lines, Span, merged, overlap
 from memlens.records import Reach
-from memlens.spans import Lines, merged, overlap
 from memlens.store.snapshot import Snapshot
 
 Spent = Literal["memories", "copies", "outdated", "templates", "junk", "layout"]

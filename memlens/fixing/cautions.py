@@ -2,9 +2,10 @@
 
 from memlens.eval import MemoryCheck
 from memlens.fixing.choosing import Choice
-from memlens.fixing.rules import rules_for
 from memlens.language.sentences import count, listed, shorten
-from memlens.memories import Memory, inventory
+from memlens.loaders import fixing_of
+from memlens.records import Claim
+from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
 
 NEW_SESSION = "Only a new session sees the change. One that is open keeps the memory it began with."
@@ -36,9 +37,9 @@ def notes(check: MemoryCheck, choice: Choice) -> list[str]:
 
 def warnings(check: MemoryCheck, choice: Choice, snapshot: Snapshot) -> list[str]:
     views = dict.fromkeys(copy.memory.view for copy in choice.copies)
-    found = [caution for view in views if (caution := rules_for(view.layout).caution)]
+    found = [caution for view in views if (caution := fixing_of(view.layout).caution)]
     for view in views:
-        why = rules_for(view.layout).generated.get(view.name)
+        why = fixing_of(view.layout).generated.get(view.name)
         if why or view.stage == "derived":
             found.append(f"{view.title}: {why or _GENERATED}")
     derived = _derived(check, choice, snapshot)
@@ -49,7 +50,7 @@ def warnings(check: MemoryCheck, choice: Choice, snapshot: Snapshot) -> list[str
     return list(dict.fromkeys(found))
 
 
-def _derived(check: MemoryCheck, choice: Choice, snapshot: Snapshot) -> list[Memory]:
+def _derived(check: MemoryCheck, choice: Choice, snapshot: Snapshot) -> list[Claim]:
     """The conclusions that rest on a copy, however indirectly, and can still reach an answer."""
     held = inventory(snapshot).by_id
     fixed = {copy.memory.id for copy in choice.copies}
@@ -67,7 +68,7 @@ def _derived(check: MemoryCheck, choice: Choice, snapshot: Snapshot) -> list[Mem
     return [memory for memory in memories if memory and memory.may_reach]
 
 
-def _each(memories: list[Memory], remark: str) -> list[str]:
+def _each(memories: list[Claim], remark: str) -> list[str]:
     found = [f"“{shorten(m.text, 160)}” ({m.place}) {remark}" for m in memories[:MOST_LISTED]]
     more = len(memories) - MOST_LISTED
     return [*found, f"The same goes for {more:,} more."] if more > 0 else found

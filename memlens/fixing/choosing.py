@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from memlens.copies.finder import CopyFinder
-from memlens.copies.texts import BARE_LINE
-from memlens.copies.wording import (
+from memlens.analysis.copies.finder import CopyFinder
+from memlens.analysis.copies.texts import BARE_LINE
+from memlens.analysis.copies.wording import (
     certain_wording,
     is_dated,
     is_field,
@@ -15,10 +15,9 @@ from memlens.copies.wording import (
     why_not_certain,
 )
 from memlens.eval import MemoryCheck, approved_rewrites, home_of, place_of
-from memlens.fixing.rules import Copy
 from memlens.language.words import keywords
-from memlens.memories import Memory
-from memlens.records import MAY_REACH, stable_id
+from memlens.records import MAY_REACH, Claim, stable_id
+from memlens.vendor.fixing import Copy
 
 HOMES_TRIED = 500
 
@@ -28,8 +27,8 @@ class Proposal:
     """A change that waits for the person."""
 
     # The entry as it is written, and the memories in it that hold the old claim, or may.
-    entry: Memory
-    memories: list[Memory]
+    entry: Claim
+    memories: list[Claim]
     why: str
     # False while it is only a possible copy.
     is_copy: bool
@@ -56,7 +55,7 @@ class Choice:
     # Those of the copies that the person approved.
     approved: list[Copy] = field(default_factory=list)
     # A memory that every session is given, and that says the correction and no more.
-    held_in: Memory | None = None
+    held_in: Claim | None = None
 
 
 def choose(check: MemoryCheck) -> Choice:
@@ -102,7 +101,7 @@ def words_lost(claim: str, copy: Copy) -> list[str]:
     return [] if copy.is_new else lost_words(claim, copy.memory.text, copy.text)
 
 
-def _whose(check: MemoryCheck, finder: CopyFinder, memory: Memory) -> str | None:
+def _whose(check: MemoryCheck, finder: CopyFinder, memory: Claim) -> str | None:
     """With copies in several profiles or projects, the person says which they mean."""
     others = (m for m in check.possible if m.owner not in (memory.owner, None))
     if not memory.owner or finder.ruling(memory) or not any(map(finder.holds_old, others)):
@@ -112,8 +111,8 @@ def _whose(check: MemoryCheck, finder: CopyFinder, memory: Memory) -> str | None
     )
 
 
-def _by_entry(finder: CopyFinder, memories: list[Memory]) -> dict[str, list[Memory]]:
-    found: dict[str, list[Memory]] = {}
+def _by_entry(finder: CopyFinder, memories: list[Claim]) -> dict[str, list[Claim]]:
+    found: dict[str, list[Claim]] = {}
     for memory in dict.fromkeys(memories):
         found.setdefault(place_of(finder.texts.as_written(memory)), []).append(memory)
     return found
@@ -148,11 +147,17 @@ def _addition(check: MemoryCheck, finder: CopyFinder, choice: Choice) -> list[Co
         return []
     line = None if fits(own[-1]) else home.line
     text = " ".join(finder.correction.split())
-    new = Memory(stable_id("added", text), home.view, home.path, text, home.view.reach)
+    new = Claim(
+        id=stable_id("added", text),
+        view=home.view,
+        path=home.path,
+        text=text,
+        reach=home.view.reach,
+    )
     return [Copy(replace(new, project=home.project, line=line), text, is_new=True)]
 
 
-def _is_a_fit_neighbour(finder: CopyFinder, memory: Memory) -> bool:
+def _is_a_fit_neighbour(finder: CopyFinder, memory: Claim) -> bool:
     """A new entry beside it would be about what the correction is about."""
     if not memory.line:
         return not finder.about
@@ -161,13 +166,13 @@ def _is_a_fit_neighbour(finder: CopyFinder, memory: Memory) -> bool:
     return is_free and not (raw[:1].isspace() or raw[:1] == "|" or is_field(finder, memory))
 
 
-def _is_the_correction(finder: CopyFinder, memory: Memory) -> bool:
+def _is_the_correction(finder: CopyFinder, memory: Claim) -> bool:
     says_all = finder.is_corrected(memory) or keywords(finder.correction) <= keywords(memory.text)
     is_it = says_all and finder.is_only_the_correction(memory)
     return is_it and _lasts(memory) and not finder.subjects.unknown_title(memory)
 
 
-def _can_return(finder: CopyFinder, memory: Memory) -> bool:
+def _can_return(finder: CopyFinder, memory: Claim) -> bool:
     """Only a budget, a fault or a low score keeps it from a session, so it is not history."""
     loads = memory.view.stage == "memory" or memory.reach == "cut"
     is_kept_out = memory.status == "current" and memory.reach in ("stored", "cut")
@@ -175,5 +180,5 @@ def _can_return(finder: CopyFinder, memory: Memory) -> bool:
     return may_return and finder.is_stale(replace(memory, reach=memory.view.reach))
 
 
-def _lasts(memory: Memory) -> bool:
-    return memory.view.stage != "derived" and memory.kind != BARE_LINE and not is_dated(memory)
+def _lasts(memory: Claim) -> bool:
+    return memory.view.stage != "derived" and memory.mark != BARE_LINE and not is_dated(memory)

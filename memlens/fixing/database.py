@@ -2,30 +2,15 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from memlens.fixing import locks
 from memlens.fixing.source import write_new
 from memlens.reading.database import quoted
+from memlens.vendor.locking import connect
 
 HEADER_BYTES = 100
-
-
-@contextmanager
-def transaction(path: Path) -> Iterator[sqlite3.Connection]:
-    """Holds the store's write lock. What is not committed is rolled back."""
-    with closing(_connect(path, locks.WAIT_SECONDS)) as connection:
-        try:
-            connection.execute("PRAGMA secure_delete = ON")
-            connection.execute("BEGIN IMMEDIATE")
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY:
-                raise locks.busy(path.name) from error
-            raise
-        yield connection
 
 
 def back_up(path: Path, copy: Path) -> str:
@@ -47,7 +32,7 @@ def digest(connection: sqlite3.Connection) -> str:
 
 
 def opened(copy: Path) -> closing[sqlite3.Connection]:
-    return closing(_connect(copy))
+    return closing(connect(copy))
 
 
 def restore_rows(connection: sqlite3.Connection, earlier: sqlite3.Connection) -> None:
@@ -69,7 +54,7 @@ def restore_bytes(path: Path, copy: Path) -> None:
     with (
         suppress(sqlite3.Error, OSError),
         opened(copy) as earlier,
-        closing(_connect(path, 0)) as connection,
+        closing(connect(path, 0)) as connection,
     ):
         connection.execute("PRAGMA locking_mode = EXCLUSIVE")
         connection.executescript("BEGIN EXCLUSIVE; COMMIT")
@@ -84,10 +69,6 @@ def restore_bytes(path: Path, copy: Path) -> None:
                 stream.seek(0)
                 stream.write(original[:HEADER_BYTES])
             connection.close()
-
-
-def _connect(path: Path, wait: float = 0) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.as_uri()}?mode=rw", wait, isolation_level=None, uri=True)
 
 
 def _tables(connection: sqlite3.Connection) -> list[str]:

@@ -6,14 +6,14 @@ from contextlib import suppress
 from itertools import cycle
 from pathlib import Path
 
-from memlens.fixing import database
 from memlens.fixing.encoding import Form
 from memlens.fixing.patch import Edit, Patch
 from memlens.fixing.undoing import explained
 from memlens.fixing.writing import correct_store, corrected_text
-from memlens.loaders import meaningful_folders
+from memlens.importing.dispatch import meaningful_folders
 from memlens.reading.export import Export, open_paths
-from memlens.scratch import scratch_folder
+from memlens.runtime.scratch import scratch_folder
+from memlens.vendor import locking
 
 
 def corrected_files(plan: Patch) -> dict[str, bytes]:
@@ -53,7 +53,7 @@ def corrected(plan: Patch, edit: Edit, export: Export) -> bytes:
         export.copy(edit.path, copy)
         if log := export.find(f"{edit.path}-wal"):
             export.copy(log, scratch / "store-wal")
-        with database.transaction(copy) as connection:
+        with locking.transaction(copy) as connection:
             correct_store(plan, edit, connection)
             connection.execute("COMMIT")
         return copy.read_bytes()

@@ -5,18 +5,18 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from memlens.copies.outline import FRONT_MATTER, ITEM
-from memlens.copies.texts import line_numbers
+from memlens.analysis.copies.outline import FRONT_MATTER, ITEM
+from memlens.analysis.copies.texts import line_numbers
 from memlens.errors import DamagedFileError
-from memlens.fixing.rules import Copy, Syntax
-from memlens.memories import Memory
+from memlens.language.spans import Lines
 from memlens.reading.safe_yaml import parse_yaml
-from memlens.spans import Lines
+from memlens.records import Claim
+from memlens.vendor.fixing import Copy, Syntax
 
 _FIELD = re.compile(r"(\s*[\w-]+:)\s+(.*)")
 
 
-def edit(text: str, copies: Sequence[Copy], others: Sequence[Memory], syntax: Syntax) -> str:
+def edit(text: str, copies: Sequence[Copy], others: Sequence[Claim], syntax: Syntax) -> str:
     """Each copy's memory is an entry as it is written. `others` are to be kept."""
     placed = [copy for copy in copies if not copy.is_new]
     if syntax.separator:
@@ -72,7 +72,7 @@ def _as_field(line: str) -> str:
     return line if is_sound else f"{field[1]} {json.dumps(field[2], ensure_ascii=False)}"
 
 
-def _without_lines(text: str, memory: Memory, syntax: Syntax) -> str:
+def _without_lines(text: str, memory: Claim, syntax: Syntax) -> str:
     lines, numbers = text.split("\n"), line_numbers(memory)
     start, end = numbers.start - 1, numbers.stop - 1
     item = ITEM.match(lines[start])

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from memlens.errors import MemlensError
-from memlens.reading.decode import decode
+from memlens.reading.decode import LINE_END, decode
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -15,7 +15,6 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
-LINE_END = re.compile(r"(?<!\r)\r++\n|\r|\n")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 

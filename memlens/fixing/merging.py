@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from memlens.fixing.encoding import LINE_END
+from memlens.reading.decode import LINE_END
 
 
 class ConflictError(Exception):

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from difflib import unified_diff
 
 from memlens.errors import MemlensError
-from memlens.fixing.rules import Copy, Lock, Store
 from memlens.fixing.source import Source
 from memlens.language.secrets import MASK
-from memlens.masking import unmasked
+from memlens.reading.masking import unmasked
 from memlens.store.snapshot import Snapshot
+from memlens.vendor.fixing import Copy, Lock, Store
 
 UNKNOWN_SECRET = (
     "The change holds the mask of a password or a key, and memlens does not keep the secret "

@@ -10,16 +10,17 @@ from memlens.fixing import cautions
 from memlens.fixing.choosing import Proposal, choose, words_lost
 from memlens.fixing.editing import edit
 from memlens.fixing.patch import UNKNOWN_SECRET, Edit, Patch
-from memlens.fixing.rules import Copy, Fixing, Request, Step, rules_for
 from memlens.fixing.source import Source, is_sample
+from memlens.importing.pasted_list import PASTED_FILE
 from memlens.language.secrets import MASK
 from memlens.language.sentences import count
-from memlens.loaders import layout_title
-from memlens.masking import hidden_in
-from memlens.memories import Memory, inventory
-from memlens.pasted_list import PASTED_FILE
-from memlens.progress import Progress, silent
+from memlens.loaders import fixing_of, layout_title
+from memlens.reading.masking import hidden_in
+from memlens.records import Claim
+from memlens.runtime.progress import Progress, silent
+from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
+from memlens.vendor.fixing import Copy, Fixing, Request, Step
 
 
 @dataclass(slots=True, kw_only=True)
@@ -94,7 +95,7 @@ def plan_fix(scenario: Scenario, snapshot: Snapshot, progress: Progress = silent
         by_file[copy.memory.view.layout, copy.memory.path].append(copy)
     left: dict[str, list[Copy]] = defaultdict(list)
     for (layout, path), copies in by_file.items():
-        left[layout] += _edit_file(plan, rules_for(layout), path, copies)
+        left[layout] += _edit_file(plan, fixing_of(layout), path, copies)
     plan.edits = [replace(change, typed=typed) for change in plan.edits]
     _find_source(plan)
     for change in plan.edits:
@@ -102,7 +103,7 @@ def plan_fix(scenario: Scenario, snapshot: Snapshot, progress: Progress = silent
         # What can be neither written from here nor rebuilt is changed by the person.
         layout = change.copies[0].memory.view.layout
         # Nor can an upload show whether its vendor would distrust the corrected file.
-        may_distrust = rules_for(layout).distrusts is not Fixing().distrusts
+        may_distrust = fixing_of(layout).distrusts is not Fixing().distrusts
         if (change.needs_original or may_distrust) and not (plan.source or is_sample(snapshot)):
             left[layout] += change.copies
     for layout, copies in left.items():
@@ -184,7 +185,7 @@ def _add_steps(plan: Plan, layout: str, copies: list[Copy]) -> None:
     held = [m for m in memories if m.view.layout == layout and m.owner in owners and m.may_reach]
     correction = None if plan.scenario.forgets else plan.scenario.correction
     request = Request(plan.scenario.claim, correction, copies, held)
-    steps = rules_for(layout).steps(request)
+    steps = fixing_of(layout).steps(request)
     if not layout:
         steps.insert(0, _say(request))
     plan.steps.setdefault(layout_title(layout) or "Your assistant", []).extend(steps)
@@ -198,8 +199,8 @@ def _add_words_to_say(plan: Plan) -> None:
         layout = _product(plan, entry.view.layout, [entry])
         if not layout:
             plan.steps.setdefault("Your assistant", [_say(request)])
-        elif not rules_for(layout).syntax and layout_title(layout) not in plan.steps:
-            said = [step for step in rules_for(layout).steps(request) if step.say == request.words]
+        elif not fixing_of(layout).syntax and layout_title(layout) not in plan.steps:
+            said = [step for step in fixing_of(layout).steps(request) if step.say == request.words]
             plan.steps |= {layout_title(layout): said} if said else {}
 
 
@@ -207,11 +208,11 @@ def _say(request: Request) -> Step:
     return Step("Say this in a new chat.", "unknown", say=request.words)
 
 
-def _product(plan: Plan, layout: str, memories: list[Memory]) -> str:
+def _product(plan: Plan, layout: str, memories: list[Claim]) -> str:
     if any(memory.path != PASTED_FILE for memory in memories):
         return layout
     # A pasted list was copied out of the product whose chats it came with.
-    return next((name for name in plan.snapshot.layouts if not rules_for(name).syntax), "")
+    return next((name for name in plan.snapshot.layouts if not fixing_of(name).syntax), "")
 
 
 def _is_data(path: str) -> bool:

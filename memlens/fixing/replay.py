@@ -8,23 +8,22 @@ from functools import partial
 from pathlib import Path
 
 from memlens import eval as evaluation
-from memlens import home
-from memlens.conclusions import Analysis
-from memlens.copies.decisions import changing_decisions, entry_key, text_key
-from memlens.copies.search import texts_of
+from memlens.analysis.copies.decisions import changing_decisions, entry_key, text_key
+from memlens.analysis.copies.search import texts_of
 from memlens.errors import MemlensError, NotAnExportError
 from memlens.eval import Result, Rewrite, Scenario, is_file
 from memlens.fixing.downloads import corrected, paths_at_hand
 from memlens.fixing.patch import Patch
 from memlens.fixing.plan import Plan
 from memlens.fixing.undoing import explained
-from memlens.importer import import_paths, open_export
-from memlens.loaders import meaningful_folders, read_export
-from memlens.memories import Memory
-from memlens.pipeline import Destination, store
-from memlens.progress import Progress, silent
+from memlens.importing.dispatch import meaningful_folders, read_export
+from memlens.importing.importer import import_paths, open_export
+from memlens.importing.pipeline import Destination, store
 from memlens.reading.export import Export, open_paths
-from memlens.records import File, Records
+from memlens.records import Claim, File, Records
+from memlens.records.conclusions import Analysis
+from memlens.runtime import home
+from memlens.runtime.progress import Progress, silent
 from memlens.store import catalog
 from memlens.store.snapshot import Snapshot
 
@@ -127,7 +126,7 @@ def _pinned(plan: Plan, after: Snapshot) -> Scenario:
     """A scenario may name entries by line, and a fix moves lines. So each is named anew."""
     before, now = texts_of(plan.snapshot), texts_of(after)
 
-    def moved(memories: list[Memory]) -> list[str]:
+    def moved(memories: list[Claim]) -> list[str]:
         keys = {entry_key(before, memory, plan.scenario.claim) for memory in memories}
         wordings = {memory.text for memory in memories}
         alike = (m for m in (*now.held.memories, *now.bare) if m.text in wordings)

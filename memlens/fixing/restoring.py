@@ -8,14 +8,16 @@ from pathlib import Path
 from memlens.errors import DamagedFileError, MemlensError
 from memlens.fixing import database
 from memlens.fixing.encoding import form_of
-from memlens.fixing.journal import Target, digest
 from memlens.fixing.merging import ConflictError, without_fix
-from memlens.fixing.rules import rules_for
-from memlens.masking import masked
+from memlens.loaders import fixing_of
 from memlens.reading.decode import decode
+from memlens.reading.masking import masked
+from memlens.store.fix_journal import ChangedFile, digest
 
 
-def restored_text(target: Target, path: Path, now: bytes, folder: Path, resumed: bool) -> bytes:
+def restored_text(
+    target: ChangedFile, path: Path, now: bytes, folder: Path, resumed: bool
+) -> bytes:
     """`folder` holds the backups."""
     if digest(now) == target.before:
         return now
@@ -27,7 +29,7 @@ def restored_text(target: Target, path: Path, now: bytes, folder: Path, resumed:
         return before
     after = _backup(folder / target.written, target.after)
     restored = before if now == after else _merged(target, before, after, now, resumed)
-    if restored != now and (reason := rules_for(target.layout).distrusts(path)):
+    if restored != now and (reason := fixing_of(target.layout).distrusts(path)):
         old, new = (masked(decode(data).text).split("\n") for data in (now, restored))
         lines = "\n".join(line for line in ndiff(old, new) if line[0] in "-+")
         raise MemlensError(
@@ -37,7 +39,7 @@ def restored_text(target: Target, path: Path, now: bytes, folder: Path, resumed:
     return restored
 
 
-def restore_store(target: Target, connection: sqlite3.Connection, folder: Path) -> None:
+def restore_store(target: ChangedFile, connection: sqlite3.Connection, folder: Path) -> None:
     """It does not commit."""
     backup, now = folder / target.backup, database.digest(connection)
     with database.opened(backup) as earlier:
@@ -46,7 +48,7 @@ def restore_store(target: Target, connection: sqlite3.Connection, folder: Path) 
         if now in (target.before, target.after):
             database.restore_rows(connection, earlier)
             return
-        if not (target.written and (store := rules_for(target.layout).store)):
+        if not (target.written and (store := fixing_of(target.layout).store)):
             raise ConflictError
         try:
             wrote: dict[str, str | None] = json.loads((folder / target.written).read_bytes())
@@ -59,7 +61,7 @@ def restore_store(target: Target, connection: sqlite3.Connection, folder: Path) 
         store.restore(connection, earlier, left)
 
 
-def _merged(target: Target, before: bytes, after: bytes, now: bytes, resumed: bool) -> bytes:
+def _merged(target: ChangedFile, before: bytes, after: bytes, now: bytes, resumed: bool) -> bytes:
     try:
         forms = [form_of(data, target.path) for data in (before, after, now)]
         old, fixed, current = (form.text for form in forms)

@@ -4,13 +4,13 @@ import os
 import shutil
 import stat
 import uuid
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from memlens.errors import MemlensError
+from memlens.importing.samples import SAMPLES_FOLDER
 from memlens.reading.members import is_archive
-from memlens.samples import SAMPLES_FOLDER
+from memlens.runtime.home import sync_folder
 from memlens.store.snapshot import Snapshot
 
 _PARTIAL = ".memlens-partial"
@@ -107,13 +107,3 @@ def write_new(path: Path, data: bytes) -> None:
         stream.write(data)
         stream.flush()
         os.fsync(stream.fileno())
-
-
-def sync_folder(folder: Path) -> None:
-    # Windows, and some network drives, cannot do this.
-    with suppress(OSError):
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)

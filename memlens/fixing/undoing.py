@@ -9,11 +9,12 @@ from contextlib import ExitStack, contextmanager, suppress
 import memlens
 from memlens.errors import MemlensError
 from memlens.fixing import database, locks
-from memlens.fixing.journal import Entry, Journal
 from memlens.fixing.merging import ConflictError
 from memlens.fixing.restoring import restore_store, restored_text
 from memlens.fixing.source import Source, remove_partials, replace_file
 from memlens.language.sentences import listed
+from memlens.store.fix_journal import FixRecord, Journal
+from memlens.vendor import locking
 
 # It is sent a byte when all went well. If its input just closes, this process has died.
 _GUARD = """import sys
@@ -26,14 +27,14 @@ if not sys.stdin.buffer.read(1):
 """
 
 
-def last_fix(source: Source) -> Entry | None:
+def last_fix(source: Source) -> FixRecord | None:
     """The fix that an undo would take back. Its `state` says if it was interrupted."""
-    return Journal(source).latest()
+    return Journal(source.path).latest()
 
 
-def undo_fix(source: Source) -> Entry:
+def undo_fix(source: Source) -> FixRecord:
     """Restore every file of the last fix, or none. An interrupted fix counts as the last."""
-    journal = Journal(source)
+    journal = Journal(source.path)
     with explained(), journal.locked():
         if not (entry := journal.latest()):
             raise MemlensError(f"There is no fix to undo in {source.path}.")
@@ -46,7 +47,7 @@ def undo_fix(source: Source) -> Entry:
 
 def recover(source: Source) -> bool:
     """Roll back a fix, or finish an undo, that was cut off. True if there was one."""
-    journal = Journal(source)
+    journal = Journal(source.path)
     with explained(), journal.locked():
         entry = journal.latest()
         if not entry or entry.state != "unfinished":
@@ -58,7 +59,7 @@ def recover(source: Source) -> bool:
     return True
 
 
-def roll_back(source: Source, journal: Journal, entry: Entry) -> None:
+def roll_back(source: Source, journal: Journal, entry: FixRecord) -> None:
     """The caller holds the locks. Every file is checked before any is changed."""
     folder, resumed = journal.folder(entry), entry.state == "unfinished"
     targets = {source.target(target.path): target for target in entry.targets}
@@ -67,7 +68,7 @@ def roll_back(source: Source, journal: Journal, entry: Entry) -> None:
         for path, target in targets.items():
             try:
                 if target.is_store:
-                    stores.append(stack.enter_context(database.transaction(path)))
+                    stores.append(stack.enter_context(locking.transaction(path)))
                     restore_store(target, stores[-1], folder)
                 else:
                     now = path.read_bytes()
@@ -96,7 +97,7 @@ def roll_back(source: Source, journal: Journal, entry: Entry) -> None:
             database.restore_bytes(path, folder / target.backup)
 
 
-def _take_back(source: Source, journal: Journal, entry: Entry) -> None:
+def _take_back(source: Source, journal: Journal, entry: FixRecord) -> None:
     files = {source.target(target.path): target.layout for target in entry.targets}
     with locks.holding(source, entry.locks), locks.pausing(files):
         roll_back(source, journal, entry)

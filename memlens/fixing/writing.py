@@ -10,16 +10,17 @@ from pathlib import Path
 from memlens.errors import DamagedFileError, MemlensError
 from memlens.fixing import database, locks
 from memlens.fixing.encoding import encode_like
-from memlens.fixing.journal import Entry, Journal, Target, digest
 from memlens.fixing.patch import Edit, Patch
 from memlens.fixing.plan import Plan
-from memlens.fixing.rules import rules_for
 from memlens.fixing.source import Source, replace_file, write_new
 from memlens.fixing.undoing import explained, guarded, recover, roll_back
-from memlens.fixing.undone import wording_digest
-from memlens.masking import hidden_in
-from memlens.memories import inventory
-from memlens.reading.decode import decode, storable
+from memlens.loaders import fixing_of
+from memlens.reading.decode import decode
+from memlens.reading.masking import hidden_in
+from memlens.records.packing import storable
+from memlens.store.fix_journal import ChangedFile, FixRecord, Journal, digest, wording_digest
+from memlens.store.inventory import inventory
+from memlens.vendor import locking
 
 
 class ChangedError(MemlensError):
@@ -32,7 +33,7 @@ def write_fix(plan: Patch) -> Path:
         raise MemlensError("\n".join(["Nothing was written.", *plan.obstacles]))
     if not (plan.edits and plan.source):
         raise MemlensError("This fix has no file that memlens can write. Follow its steps.")
-    source, journal = plan.source, Journal(plan.source)
+    source, journal = plan.source, Journal(plan.source.path)
     recover(source)
     with explained(), journal.locked(), guarded(source):
         if (last := journal.latest()) and last.state == "rolled back":
@@ -56,13 +57,13 @@ def write_fix(plan: Patch) -> Path:
 
 def is_written(plan: Patch) -> bool:
     """True if this is the fix that an undo would take back."""
-    last = Journal(plan.source).latest() if plan.source else None
+    last = Journal(plan.source.path).latest() if plan.source else None
     return last is not None and (last.plan, last.state) == (plan.name, "written")
 
 
 def still_stands(plan: Plan) -> bool:
     """True if this fix was written and not undone, whatever has been written since."""
-    entries = Journal(plan.source).entries() if plan.source else ()
+    entries = Journal(plan.source.path).records() if plan.source else ()
     return any((entry.plan, entry.state) == (plan.name, "written") for entry in entries)
 
 
@@ -91,8 +92,8 @@ def correct_store(plan: Patch, edit: Edit, connection: sqlite3.Connection) -> No
     edit.store.rewrite(connection, whole)
 
 
-def _write(plan: Patch, source: Source, journal: Journal, entry: Entry) -> None:
-    texts: dict[Path, tuple[Target, bytes]] = {}
+def _write(plan: Patch, source: Source, journal: Journal, entry: FixRecord) -> None:
+    texts: dict[Path, tuple[ChangedFile, bytes]] = {}
     stores = []
     with ExitStack() as stack:
         for number, (path, edit) in enumerate(_by_file(plan, source).items(), start=1):
@@ -100,9 +101,9 @@ def _write(plan: Patch, source: Source, journal: Journal, entry: Entry) -> None:
             backup, written = (journal.folder(entry) / n for n in (target.backup, target.written))
             if edit.store:
                 target.before = database.back_up(path, backup)
-                stores.append(connection := stack.enter_context(database.transaction(path)))
+                stores.append(connection := stack.enter_context(locking.transaction(path)))
                 if database.digest(connection) != target.before:
-                    raise locks.busy(edit.path)
+                    raise locking.busy(edit.path)
                 was = edit.store.texts(connection)
                 correct_store(plan, edit, connection)
                 target.after, has = database.digest(connection), edit.store.texts(connection)
@@ -112,7 +113,7 @@ def _write(plan: Patch, source: Source, journal: Journal, entry: Entry) -> None:
                 old = path.read_bytes()
                 new = corrected_text(edit, old)
                 # The plan may be older than the vendor's record, and a guide's plan does not ask.
-                if reason := rules_for(target.layout).distrusts(path):
+                if reason := fixing_of(target.layout).distrusts(path):
                     raise MemlensError(f"Nothing was written. {reason} Ask the assistant instead.")
                 write_new(backup, old)
                 write_new(written, new)
@@ -132,12 +133,12 @@ def _write(plan: Patch, source: Source, journal: Journal, entry: Entry) -> None:
     journal.save(entry)
 
 
-def _target(plan: Patch, edit: Edit, backup: str) -> Target:
+def _target(plan: Patch, edit: Edit, backup: str) -> ChangedFile:
     """Still without its digests."""
     layout = _layout(plan, edit)
     view = next((m.view for m in inventory(plan.snapshot).memories if m.path == edit.path), None)
-    syntax = rules_for(layout).syntax
-    return Target(
+    syntax = fixing_of(layout).syntax
+    return ChangedFile(
         path=edit.path,
         backup=backup,
         written=f"{backup}.written",

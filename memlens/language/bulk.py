@@ -11,9 +11,9 @@ import pyarrow.compute as pc
 
 from memlens.language.bulk_han import HAN, STAND_IN, HanWords, Numbers, with_han
 from memlens.language.index import Documents, WordIndex
-from memlens.language.remembered import Remembered
+from memlens.language.lookup import LookupTable
 from memlens.language.words import keywords_of_piece, normalise
-from memlens.parallel import in_parallel
+from memlens.runtime.parallel import in_parallel
 
 BATCH_BYTES = 4_000_000
 TEXTS_AT_ONCE = 20_000
@@ -36,7 +36,7 @@ class _Wanted:
             found = keywords_of_piece(normalise(piece))
             return tuple([numbered[word] for word in found if word in numbered])
 
-        self._numbers_in = Remembered(numbers_in, PIECES_REMEMBERED).__getitem__
+        self._numbers_in = LookupTable(numbers_in, PIECES_REMEMBERED).__getitem__
         self._known = pa.array([], pa.string()), pa.array([], _NUMBERS)
 
     def in_each(self, pieces: pa.Array) -> pa.Array:

@@ -45,7 +45,3 @@ def count(number: int, singular: str, plural: str | None = None) -> str:
 
 def listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
-
-
-def said_of(about: str | None, sentence: str) -> str:
-    return f"{about.rstrip(':')}: {sentence}" if about and sentence else sentence

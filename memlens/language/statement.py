@@ -29,14 +29,14 @@ _OWN_NAME = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Cast:
+class People:
     """Who an export talks about: the person's own names, and every other name in it."""
 
     person: frozenset[str] = frozenset()
     others: frozenset[str] = frozenset()
 
 
-NOBODY = Cast()
+NOBODY = People()
 
 
 @dataclass(eq=False)
@@ -95,11 +95,11 @@ class Statement:
 
 
 @lru_cache(maxsize=20_000)
-def read(text: str, cast: Cast = NOBODY, about: str | None = None) -> Statement:
+def read(text: str, people: People = NOBODY, about: str | None = None) -> Statement:
     """Read a text. `about` names whom it describes when it does not say so itself."""
     subject = frozenset(keywords(about)) if about else _NOTHING
     sides = (side.strip() for sentence in sentences(text) for side in sentence.split("; "))
-    parts = tuple([_part(side, cast, subject) for side in sides if side])
+    parts = tuple([_part(side, people, subject) for side in sides if side])
     key = " ".join(_KEY_WORD.findall(normalise(text).casefold())) or text
     whole = parts[0] if len(parts) == 1 else _join(text, parts)
     if whole.markers:
@@ -111,7 +111,9 @@ def gives_own_name(text: str) -> bool:
     return bool(_OWN_NAME.match(normalise(text)))
 
 
-def find_cast(about_person: Iterable[str], everything: Iterable[str], known: Iterable[str]) -> Cast:
+def find_people(
+    about_person: Iterable[str], everything: Iterable[str], known: Iterable[str]
+) -> People:
     """`known` holds the vendor's own names for the person, which may be ids such as "default"."""
     person: set[str] = set()
     for text in about_person:
@@ -127,14 +129,14 @@ def find_cast(about_person: Iterable[str], everything: Iterable[str], known: Ite
     person |= {
         word for name in known for word in keywords(name) if word.isalpha() and word not in common
     }
-    return Cast(frozenset(person), frozenset(names - person))
+    return People(frozenset(person), frozenset(names - person))
 
 
-def _part(text: str, cast: Cast, about: frozenset[str]) -> Part:
+def _part(text: str, people: People, about: frozenset[str]) -> Part:
     sentence = tokens(text)
-    subject = about or _subject(text, sentence, cast)
-    if cast.person and not gives_own_name(text):
-        sentence = [token for token in sentence if token.stem not in cast.person]
+    subject = about or _subject(text, sentence, people)
+    if people.person and not gives_own_name(text):
+        sentence = [token for token in sentence if token.stem not in people.person]
     content = [t for t in sentence if t.kind in KEYWORD_KINDS and t.lower not in DENIALS]
     topic = tuple(dict.fromkeys([token.stem for token in content]))
     return Part(
@@ -143,7 +145,7 @@ def _part(text: str, cast: Cast, about: frozenset[str]) -> Part:
         topic=topic,
         stems=frozenset(topic),
         values=frozenset([t.stem for t in content if t.kind == "value"]) or _NOTHING,
-        names=frozenset([t.stem for t in content if t.kind == "name" or t.stem in cast.others])
+        names=frozenset([t.stem for t in content if t.kind == "name" or t.stem in people.others])
         or _NOTHING,
         denied=frozenset(_denied(sentence)) or _NOTHING,
         subject=subject,
@@ -170,9 +172,9 @@ def _spelling(token: Token) -> str:
     return "have" if token.lower == "has" else token.lower.removesuffix("s")
 
 
-def _subject(text: str, sentence: list[Token], cast: Cast) -> frozenset[str]:
+def _subject(text: str, sentence: list[Token], people: People) -> frozenset[str]:
     words = {token.lower for token in sentence}
-    if words.isdisjoint(_OTHER_PEOPLE) and not (sentence and sentence[0].stem in cast.others):
+    if words.isdisjoint(_OTHER_PEOPLE) and not (sentence and sentence[0].stem in people.others):
         return _NOTHING
     # In "Lives with her partner", the partner is company and not the subject.
     opening = list(takewhile(lambda word: word != "with", (token.stem for token in sentence[:4])))
@@ -180,11 +182,11 @@ def _subject(text: str, sentence: list[Token], cast: Cast) -> frozenset[str]:
     if words.isdisjoint(("who", "whose", "named", "called")):
         opening = list(takewhile(lambda word: word not in ("have", "has"), opening))
     # By spelling, since "manages" has the stem of "manager".
-    people = {token.stem for token in sentence[:4] if token.lower in _OTHER_PEOPLE}
-    subject = people.intersection(opening)
+    roles = {token.stem for token in sentence[:4] if token.lower in _OTHER_PEOPLE}
+    subject = roles.intersection(opening)
     if subject and _A_TOOL.search(text):
         subject.discard(stem("manager"))
-    return cast.others.intersection(opening[:1]) | subject
+    return people.others.intersection(opening[:1]) | subject
 
 
 def _join(text: str, parts: tuple[Part, ...]) -> Part:

@@ -12,7 +12,7 @@ import regex
 import snowballstemmer
 
 from memlens.language import lexicon, unspaced
-from memlens.language.remembered import Remembered
+from memlens.language.lookup import LookupTable
 from memlens.language.secrets import DOT, MASK
 
 Kind = Literal["word", "name", "value", "attitude", "function", "mark"]
@@ -101,8 +101,8 @@ def keywords_of_piece(piece: str) -> tuple[str, ...]:
     return tuple([token.stem for token in _split(piece) if token.kind in KEYWORD_KINDS])
 
 
-_tokens_of = Remembered(_split).__getitem__
-_keywords_of = Remembered(keywords_of_piece).__getitem__
+_tokens_of = LookupTable(_split).__getitem__
+_keywords_of = LookupTable(keywords_of_piece).__getitem__
 
 
 @lru_cache(maxsize=100_000)

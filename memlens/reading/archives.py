@@ -16,9 +16,9 @@ from uuid import uuid4
 
 from memlens.errors import DamagedFileError, cannot_save
 from memlens.reading import members
-from memlens.reading.decode import storable
 from memlens.reading.limits import MB, Allowance
 from memlens.reading.members import Member
+from memlens.records.packing import storable
 
 _BREAKS = (EOFError, LZMAError, tarfile.TarError, zlib.error)
 READ_ERRORS = (*_BREAKS, OSError, NotImplementedError, UnicodeError, zipfile.BadZipFile)

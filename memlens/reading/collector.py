@@ -9,7 +9,6 @@ from typing import Any
 from memlens.errors import DamagedFileError
 from memlens.language.secrets import has_secret
 from memlens.language.sentences import shorten
-from memlens.progress import Progress
 from memlens.reading.blocks import Block, Document, parse
 from memlens.reading.decode import Decoded
 from memlens.reading.export import Export
@@ -30,6 +29,7 @@ from memlens.records import (
     View,
     stable_id,
 )
+from memlens.runtime.progress import Progress
 
 # What code raises on meeting data of another shape than it expects.
 UNEXPECTED_SHAPE = (
@@ -131,9 +131,7 @@ class Collector:
 
     def claim(self, view: View, path: str, text: str, **fields: Any) -> Claim:
         fields.setdefault("reach", view.reach)
-        claim = Claim(
-            layout=view.layout, view=view.name, owner=view.owner, path=path, text=text, **fields
-        )
+        claim = Claim(view=view, path=path, text=text, **fields)
         # A record can move between pages or shards, and a download can be renamed.
         is_record = not claim.line and path in self.export.members and self.export.is_json(path)
         place = (view.layout, view.owner, claim.native_id) if is_record else path
@@ -200,7 +198,7 @@ class Collector:
             for offset, row in enumerate(text.split("\n")):
                 if has_secret(row):
                     at = line and min(line + offset + (kind == "code"), end_line or line)
-                    self.claim(view, path, row.strip(), line=at, end_line=at, kind="secret")
+                    self.claim(view, path, row.strip(), line=at, end_line=at, mark="secret")
 
     def set_aside(self, view: View, path: str, block: Block, kind: str) -> None:
         """Store a whole block as a passage."""
@@ -215,7 +213,7 @@ class Collector:
             return []
         fields.setdefault("context", shorten(block.parent.text) if block.parent else block.heading)
         if block.struck_out:
-            fields |= {"status": "historical", "note": "Struck out in its file.", "kind": "retired"}
+            fields |= {"status": "historical", "note": "Struck out in its file.", "mark": "retired"}
         claims = []
         for piece in pieces(block, by_sentence):
             lines: dict[str, Any] = {"line": piece.line, "end_line": piece.end_line}

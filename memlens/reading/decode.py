@@ -18,7 +18,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+LINE_END = re.compile(r"(?<!\r)\r++\n|\r|\n")
 # On Windows, the first would be a sign such as ‡ or a capital in the middle of a word.
 _MAC_ACCENT = re.compile(rb"(?<=[A-Za-z])[\x87-\x90\x9f](?=[a-z])|(?<=[a-z])\x8e")
 _WINDOWS_ACCENT = re.compile(rb"[a-z][\xe0-\xfc]")
@@ -60,17 +60,6 @@ def wide_encoding(data: bytes) -> str | None:
 def utf16_length(text: str) -> int:
     """The length that JavaScript gives, in which some vendors count their budgets."""
     return len(text.encode("utf-16-le", "replace")) // 2
-
-
-def storable(text: str) -> str:
-    """Replace what a database cannot hold: NULs and half characters."""
-    # This runs for every stored value, and the pattern is many times slower than these checks.
-    try:
-        if "\0" not in text and (text.isascii() or text.encode()):
-            return text
-    except UnicodeEncodeError:
-        pass
-    return _UNSTORABLE.sub("\ufffd", text)
 
 
 def parse_json(text: str) -> Any:

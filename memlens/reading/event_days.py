@@ -6,8 +6,8 @@ from itertools import compress
 from memlens.language.bulk import matching
 from memlens.language.timing import event_time
 from memlens.language.when import TIME_CUE
-from memlens.progress import Progress
 from memlens.records import Claim
+from memlens.runtime.progress import Progress
 
 
 def date_events(claims: list[Claim], progress: Progress) -> None:

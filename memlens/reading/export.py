@@ -14,9 +14,9 @@ from uuid import uuid4
 from memlens.errors import DamagedFileError
 from memlens.reading import archives, limits, members
 from memlens.reading.contents import Contents
-from memlens.reading.decode import storable
 from memlens.reading.members import Member
-from memlens.scratch import scratch_folder
+from memlens.records.packing import storable
+from memlens.runtime.scratch import scratch_folder
 
 Found = TypeVar("Found")
 

@@ -10,8 +10,8 @@ from typing import IO
 
 from memlens.errors import MemlensError
 from memlens.reading import credentials, limits
-from memlens.reading.decode import storable
 from memlens.reading.limits import Allowance
+from memlens.records.packing import storable
 
 OTHER_ARCHIVES = (".7z", ".rar", ".tar.zst")
 _TARS = (".tar", ".tgz", ".tar.bz2", ".tar.xz")

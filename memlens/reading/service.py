@@ -6,8 +6,8 @@ from itertools import count
 from typing import Any
 from urllib.parse import quote
 
-from memlens.addresses import host_of, is_loopback
 from memlens.errors import MemlensError
+from memlens.runtime.addresses import host_of, is_loopback
 
 TIMEOUT_SECONDS = 60
 RETRIES = 3

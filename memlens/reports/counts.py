@@ -1,20 +1,21 @@
 """One count of a claim's copies for every page. A corrected claim's is its finding's."""
 
-from memlens.copies.decisions import entry_key, stored_decisions
-from memlens.copies.search import subject_of, texts_of
-from memlens.language.sentences import count, said_of
-from memlens.memories import Memory, inventory
+from memlens.analysis.copies.decisions import entry_key, stored_decisions
+from memlens.analysis.copies.search import subject_of, texts_of
+from memlens.language.sentences import count
+from memlens.records import Claim, said_of
 from memlens.reports.findings import Problem, problems
 from memlens.reports.overlap import statement_of
+from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
 
 
-def correction_finding(snapshot: Snapshot, memory: Memory) -> Problem | None:
+def correction_finding(snapshot: Snapshot, memory: Claim) -> Problem | None:
     """The finding that counts this memory among the copies that outlived a correction."""
     return next((p for p in problems(snapshot, memory.id) if p.rule == "stale-copy"), None)
 
 
-def copies_of(snapshot: Snapshot, memory: Memory) -> list[Memory]:
+def copies_of(snapshot: Snapshot, memory: Claim) -> list[Claim]:
     """Without those that the person has ruled out."""
     if finding := correction_finding(snapshot, memory):
         return finding.memories
@@ -25,7 +26,7 @@ def copies_of(snapshot: Snapshot, memory: Memory) -> list[Memory]:
     return [copy for copy in alike if decided.get(entry_key(texts, copy, memory.text), True)]
 
 
-def tally(snapshot: Snapshot, memory: Memory) -> str:
+def tally(snapshot: Snapshot, memory: Claim) -> str:
     """Only a search for a claim can count its copies, so alike entries are called that."""
     if not (copies := copies_of(snapshot, memory)):
         return "No longer stored"

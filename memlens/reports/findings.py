@@ -3,13 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from memlens.conclusions import Correction
-from memlens.copies.cards import stale_copy_card
-from memlens.copies.search import corrections, decided_corrections, survivors
+from memlens.analysis.copies.cards import stale_copy_card
+from memlens.analysis.copies.search import corrections, decided_corrections, survivors
 from memlens.errors import MemlensError
-from memlens.memories import Memory, inventory
-from memlens.records import REACHES, SEVERITIES, Severity
-from memlens.remembering import per_snapshot
+from memlens.records import REACHES, SEVERITIES, Claim, Severity
+from memlens.records.conclusions import Correction
+from memlens.store.caching import per_snapshot
+from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
 
 # The other rules are housekeeping, so they have no correction to test.
@@ -24,9 +24,9 @@ class Problem:
     severity: Severity
     headline: str
     detail: str
-    memories: list[Memory]
+    memories: list[Claim]
     # The correction, or the newer side of a conflict.
-    related: Memory | None
+    related: Claim | None
 
     @property
     def is_about_truth(self) -> bool:
@@ -42,7 +42,7 @@ def problems(snapshot: Snapshot, claim: str | None = None) -> list[Problem]:
     return sorted([*(p for p in found if p.id not in settled), *own], key=_urgency)
 
 
-def outlived(snapshot: Snapshot, memories: list[Memory]) -> tuple[Correction, Problem] | None:
+def outlived(snapshot: Snapshot, memories: list[Claim]) -> tuple[Correction, Problem] | None:
     """The correction that these memories are, or survived, with the copies that are left of it."""
     rows, own = {row.id: row for row in corrections(snapshot)}, {m.id for m in memories}
     for problem in (problem for problem in problems(snapshot) if problem.id in rows):

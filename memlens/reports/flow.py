@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import networkx as nx
 
-from memlens.memories import inventory
 from memlens.reports import labels
+from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
 
 MOST_PLACES = 14

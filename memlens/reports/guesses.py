@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from memlens import decisions
-from memlens.conclusions import Verdict
-from memlens.importer import reanalyse
-from memlens.memories import Memory, inventory
-from memlens.progress import Progress, silent
-from memlens.records import LinkKind
+from memlens.importing.importer import reanalyse
+from memlens.records import Claim, LinkKind
+from memlens.records.conclusions import Verdict
 from memlens.reports.method import used_models
+from memlens.runtime.progress import Progress, silent
+from memlens.store import link_decisions
+from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
 
 MOST_COPIES = 12
@@ -31,7 +31,7 @@ class Guess:
     verdict: Verdict | None
 
 
-def guesses(snapshot: Snapshot, memory: Memory) -> list[Guess]:
+def guesses(snapshot: Snapshot, memory: Claim) -> list[Guess]:
     """Rejected links are among them, so that a decision can be taken back."""
     rows = snapshot.rows(
         """SELECT kind, src, dst, verdict, passage, if(src = $1, dst, src) AS other
@@ -65,7 +65,7 @@ def decide(
     snapshot: Snapshot, guess: Guess, verdict: Verdict | None, progress: Progress = silent
 ) -> Snapshot:
     """Keep the person's word, or with None take it back, and work out what follows from it."""
-    decisions.record(guess.kind, guess.src, guess.dst, verdict)
+    link_decisions.record(guess.kind, guess.src, guess.dst, verdict)
     return reanalyse(snapshot, progress, used_models(snapshot))
 
 

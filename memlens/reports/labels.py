@@ -2,10 +2,10 @@
 
 from memlens.language.dates import day, moment
 from memlens.language.sentences import count
-from memlens.memories import Memory
 from memlens.records import (
     Basis,
     Citation,
+    Claim,
     Message,
     Origin,
     Passage,
@@ -74,7 +74,7 @@ RULE = {
 NO_CONVERSATIONS = "This export holds no conversations, so its source cannot be told from it."
 
 
-def place(record: Memory | Message | Passage) -> str:
+def place(record: Claim | Message | Passage) -> str:
     return f"{record.path}, line {record.line}" if record.line else record.path
 
 
@@ -99,7 +99,7 @@ def quoted_from(citation: Citation) -> str:
     return f"{SPEAKER[citation.speaker] if citation.speaker else 'Someone'}, as quoted"
 
 
-def origin(memory: Memory) -> str:
+def origin(memory: Claim) -> str:
     guessed = memory.basis == "inferred" and memory.origin != "unknown" and not memory.confirmed
     return f"Likely {ORIGIN[memory.origin].lower()}" if guessed else ORIGIN[memory.origin]
 
@@ -117,7 +117,7 @@ def trail_end(end: TrailEnd, has_messages: bool) -> str:
     return NO_CONVERSATIONS if end == "none" and not has_messages else TRAIL_END[end]
 
 
-def written(memory: Memory) -> str:
+def written(memory: Claim) -> str:
     """When a memory was written, as exactly as the export says."""
     at, after = memory.written_at, memory.written_after
     if at and memory.time_basis == "first-seen":

@@ -6,11 +6,11 @@ from typing import Literal
 import networkx as nx
 
 from memlens.language.dates import day
-from memlens.memories import Inventory, Memory, inventory
-from memlens.records import Message, Reach
+from memlens.records import Claim, Message, Reach
 from memlens.reports import labels
 from memlens.reports.layering import Arrangement, arrange
 from memlens.reports.trail import Step, quotes, replacements, sources
+from memlens.store.inventory import Inventory, inventory
 from memlens.store.snapshot import Snapshot
 
 # More copies than this make a picture that cannot be read.
@@ -52,7 +52,7 @@ class Lineage:
     left_out: int
 
 
-def lineage(snapshot: Snapshot, memory: Memory) -> Lineage:
+def lineage(snapshot: Snapshot, memory: Claim) -> Lineage:
     builder = _Builder(snapshot, inventory(snapshot))
     copies = [memory, *(m for m in builder.held.clusters[memory.cluster] if m is not memory)]
     builder.add_all(copies[:MOST_COPIES])
@@ -74,9 +74,9 @@ class _Builder:
         self.graph: nx.DiGraph[str] = nx.DiGraph()
         self.nodes: dict[str, Node] = {}
         self._snapshot = snapshot
-        self._waiting: list[Memory] = []
+        self._waiting: list[Claim] = []
 
-    def add_all(self, memories: list[Memory]) -> None:
+    def add_all(self, memories: list[Claim]) -> None:
         for memory in memories:
             self._memory(memory)
         for memory in self._waiting:
@@ -85,7 +85,7 @@ class _Builder:
             if memory.may_reach:
                 self._edge(memory.id, self._context(memory.reach), "reaches")
 
-    def _add_sources(self, memory: Memory) -> None:
+    def _add_sources(self, memory: Claim) -> None:
         steps, cited = sources(self._snapshot, memory.id), quotes(self._snapshot, memory.id)
         for step in steps[:3]:
             if name := self._source(step):
@@ -101,7 +101,7 @@ class _Builder:
             text = _ENDS.get(memory.trail_end, unknown)
             self._edge(self._add(Node(text, "end", "Trail ends", text, "Source")), memory.id, "end")
 
-    def _add_changes(self, memory: Memory) -> None:
+    def _add_changes(self, memory: Claim) -> None:
         for replaced, replacement in replacements(self._snapshot, memory.id):
             new, old = self._memory(replacement), self._memory(replaced)
             if new and old:
@@ -109,7 +109,7 @@ class _Builder:
 
     def _source(self, step: Step) -> str | None:
         source = step.source
-        if isinstance(source, Memory):
+        if isinstance(source, Claim):
             return self._memory(source)
         if not isinstance(source, Message):
             heading = labels.place(source)
@@ -120,7 +120,7 @@ class _Builder:
             Node(source.id, "message", heading, text, "Source", source.speaker, message=source)
         )
 
-    def _memory(self, memory: Memory) -> str | None:
+    def _memory(self, memory: Claim) -> str | None:
         if memory.id not in self.nodes:
             if len(self._waiting) >= MOST_CLAIMS:
                 return None

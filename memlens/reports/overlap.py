@@ -5,7 +5,8 @@ from itertools import permutations
 from typing import NamedTuple
 
 from memlens.language.sentences import count
-from memlens.memories import MOST_VIEWS, Inventory, Memory, inventory
+from memlens.records import Claim
+from memlens.store.inventory import MOST_VIEWS, Inventory, inventory
 from memlens.store.snapshot import Snapshot
 
 # Statements by the titles of two views.
@@ -13,7 +14,7 @@ Matrix = dict[str, dict[str, int]]
 
 
 class Statement(NamedTuple):
-    copies: list[Memory]
+    copies: list[Claim]
     views: list[str]
     # Distinct pieces of evidence behind the copies. Repetition adds none.
     origins: int
@@ -32,7 +33,7 @@ def overlap(
     return held, found, matrix(held, found)
 
 
-def statement_of(held: Inventory, copies: list[Memory]) -> Statement:
+def statement_of(held: Inventory, copies: list[Claim]) -> Statement:
     views = list({held.title(memory.view): None for memory in copies})
     # A copy that is itself the end of other copies' trails is their one origin.
     return Statement(copies, views, len({m.evidence for m in copies if m.evidence}))

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from memlens.language.sentences import count, listed
-from memlens.memories import Inventory, Memory, inventory
-from memlens.records import REACHES, Origin, Reach, ReadWarning
-from memlens.remembering import per_snapshot
+from memlens.records import REACHES, Claim, Origin, Reach, ReadWarning
+from memlens.store.caching import per_snapshot
+from memlens.store.inventory import Inventory, inventory
 from memlens.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -96,10 +96,10 @@ def file_table(snapshot: Snapshot) -> "pd.DataFrame":
 
 
 @per_snapshot
-def beliefs(snapshot: Snapshot) -> list[Memory]:
+def beliefs(snapshot: Snapshot) -> list[Claim]:
     """One wording of each statement that can reach an answer, those about the person first."""
 
-    def prominence(memory: Memory) -> tuple[bool, int, bool, bool]:
+    def prominence(memory: Claim) -> tuple[bool, int, bool, bool]:
         view, reach = memory.view, REACHES.index(memory.reach)
         return not view.about_person, reach, view.mirrors, view.role != "profile"
 

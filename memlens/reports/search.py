@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import compress
 
-from memlens.aliases import Aliases
-from memlens.conclusions import Alias
+from memlens.judging.choice import at_hand
+from memlens.judging.entries import HeadedText
+from memlens.judging.judge import Judge
+from memlens.judging.local_models import READER
+from memlens.language.aliases import Aliases
 from memlens.language.compare import conflicts, denies
 from memlens.language.sentences import sentences
-from memlens.language.statement import Cast, read
+from memlens.language.statement import People, read
 from memlens.language.words import keywords, normalise
-from memlens.meaning.choice import at_hand
-from memlens.meaning.entries import Entry
-from memlens.meaning.judge import Judge
-from memlens.meaning.models import READER
-from memlens.memories import Inventory, Memory, by_exposure
-from memlens.records import Passage
+from memlens.records import Claim, Passage
+from memlens.records.conclusions import Alias
+from memlens.store.inventory import Inventory, by_exposure
 from memlens.store.snapshot import Snapshot
 
 # A memory must hold this share of a sentence's words, or the sentence this share of the memory's.
@@ -32,7 +32,7 @@ MOST_READ, SURE = 12, 0.98
 # Names are told from other words by this many memories, besides those that match.
 NAMES_FROM = 1_000
 
-Hits = list[tuple[float, Memory]]
+Hits = list[tuple[float, Claim]]
 # A sentence, the aliases that were swapped in it, and the memories near it.
 Scored = tuple[str, tuple[Alias, ...], Hits]
 
@@ -41,8 +41,8 @@ Scored = tuple[str, tuple[Alias, ...], Hits]
 class Match:
     """A statement that may lie behind a text, with every copy of it."""
 
-    memory: Memory
-    copies: list[Memory]
+    memory: Claim
+    copies: list[Claim]
     score: float
     # It is on the same subject, but says otherwise.
     disagrees: bool
@@ -54,8 +54,8 @@ def behind(held: Inventory, text: str, limit: int = 5) -> list[Match]:
     """The statements that match some sentence of a text. Those that agree with it come first."""
     scored = [list(_wordings(held, one)) for one in sentences(text)[:SENTENCES_READ]]
     near = [memory for wordings in scored for _, _, hits in wordings for _, memory in hits]
-    cast = held.cast_among([*near, *held.exposed[:NAMES_FROM]])
-    against = _disagreeing([one for wordings in scored for one in wordings], cast)
+    people = held.people_among([*near, *held.exposed[:NAMES_FROM]])
+    against = _disagreeing([one for wordings in scored for one in wordings], people)
     best: dict[str, Match] = {}
     for wordings in scored:
         found = [
@@ -92,7 +92,7 @@ def _respelled(query: str, alias: Alias) -> str:
     return re.sub(r"\w+", lambda word: spelling.get(word[0].casefold(), word[0]), query)
 
 
-def _mentions(memory: Memory, alias: Alias) -> bool:
+def _mentions(memory: Claim, alias: Alias) -> bool:
     return alias.owner in (memory.owner, None) and bool(_only(alias).used(memory.statement))
 
 
@@ -101,14 +101,16 @@ def _only(alias: Alias) -> Aliases:
     return Aliases([alias])
 
 
-def _disagreeing(scored: list[Scored], cast: Cast) -> set[tuple[str, Memory]]:
+def _disagreeing(scored: list[Scored], people: People) -> set[tuple[str, Claim]]:
     hits = [(score, said, memory) for said, _, own in scored for score, memory in own]
     pairs = [(said, memory) for _, said, memory in sorted(hits, key=lambda hit: -hit[0])]
-    entries = [(Entry(said), Entry(memory.text, about=memory.about)) for said, memory in pairs]
+    entries = [
+        (HeadedText(said), HeadedText(memory.text, about=memory.about)) for said, memory in pairs
+    ]
     models = at_hand((READER,)) if pairs else None
     most = MOST_READ if models else 0
-    read_as_against = compress(pairs, Judge(models, cast).conflicts(entries[:most], SURE))
-    stated = ((pair, read(pair[0], cast), read(pair[1].text, cast)) for pair in pairs[most:])
+    read_as_against = compress(pairs, Judge(models, people).conflicts(entries[:most], SURE))
+    stated = ((pair, read(pair[0], people), read(pair[1].text, people)) for pair in pairs[most:])
     by_words = (pair for pair, a, b in stated if denies(a.whole, b.whole) or conflicts(a, b))
     return {*read_as_against, *by_words}
 
@@ -120,8 +122,8 @@ def _score(held: Inventory, sentence: str) -> Hits:
     scored = []
     for number, of_sentence in held.index.search(words, CLOSEST):
         memory = held.memories[number]
-        of_memory = held.index.coverage(memory.words, words)
-        shared = len(words & memory.words)
+        of_memory = held.index.coverage(held.words[memory], words)
+        shared = len(words & held.words[memory])
         # One word in common is chance, unless it is nearly all that one side says.
         if max(of_sentence, of_memory) >= (MATCH_SHARE if shared > 1 else 0.45):
             scored.append(((of_sentence + of_memory) / 2, memory))
@@ -136,7 +138,7 @@ def filter_memories(
     reaches: Collection[str] = (),
     with_earlier: bool = True,
     rechecks: Collection[str] = (),
-) -> list[Memory]:
+) -> list[Claim]:
     """Those with every word of the query, in any of its forms. An empty filter allows all."""
     found = _with_words(held, query)
     for alias in aliases_in(held, query):
@@ -154,13 +156,15 @@ def filter_memories(
     ]
 
 
-def _with_words(held: Inventory, query: str) -> list[Memory]:
+def _with_words(held: Inventory, query: str) -> list[Claim]:
     if not (words := [word for word in normalise(query).casefold().split() if word != "'s"]):
         return held.exposed
     found = list(zip(held.memories, held.spellings, strict=True))
     for typed in words:
         stems = keywords(typed)
-        found = [(m, text) for m, text in found if typed in text or (stems and stems <= m.words)]
+        found = [
+            (m, text) for m, text in found if typed in text or (stems and stems <= held.words[m])
+        ]
     return by_exposure([memory for memory, _ in found])
 
 

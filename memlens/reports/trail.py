@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from memlens.memories import Memory, inventory
-from memlens.records import Citation, Link, Message, Passage
+from memlens.records import Citation, Claim, Link, Message, Passage
 from memlens.reports import labels
+from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
 
 TURNS_AROUND = 2
@@ -15,32 +15,32 @@ LINES_AROUND = 3
 @dataclass(frozen=True, slots=True)
 class Step:
     link: Link
-    source: Memory | Message | Passage
+    source: Claim | Message | Passage
 
 
 @dataclass(frozen=True, slots=True)
 class Trail:
-    memory: Memory
+    memory: Claim
     # The best source, its best source, and so on.
     steps: list[Step]
     # Further sources of the memory itself.
     others: list[Step]
     # Messages that the vendor cites but the export lacks.
     quotes: list[Citation]
-    replaces: list[Memory]
-    replaced_by: list[Memory]
+    replaces: list[Claim]
+    replaced_by: list[Claim]
     # How often the export shows it being sent, cited or read.
     uses: dict[str, int]
     end: str
 
 
-def trail(snapshot: Snapshot, memory: Memory) -> Trail:
+def trail(snapshot: Snapshot, memory: Claim) -> Trail:
     own = sources(snapshot, memory.id)
     steps: list[Step] = []
     last, following, seen = memory, own, {memory.id}
     while following and following[0].source.id not in seen:
         steps.append(following[0])
-        if not isinstance(source := following[0].source, Memory):
+        if not isinstance(source := following[0].source, Claim):
             break
         last, following = source, sources(snapshot, source.id)
         seen.add(source.id)
@@ -70,7 +70,7 @@ def sources(snapshot: Snapshot, claim: str) -> list[Step]:
     ]
 
 
-def replacements(snapshot: Snapshot, claim: str | None = None) -> list[tuple[Memory, Memory]]:
+def replacements(snapshot: Snapshot, claim: str | None = None) -> list[tuple[Claim, Claim]]:
     """Each old memory with the new one, or only the pairs that involve one claim."""
     held = inventory(snapshot)
     query = "FROM links WHERE kind = 'supersedes' AND ($1 IS NULL OR $1 IN (src, dst))"
@@ -104,7 +104,7 @@ def turns_around(snapshot: Snapshot, message: Message) -> list[Message]:
     return sorted([message, *(Message(**row) for row in rows)], key=lambda turn: turn.position)
 
 
-def lines_around(snapshot: Snapshot, memory: Memory) -> list[tuple[int, str]]:
+def lines_around(snapshot: Snapshot, memory: Claim) -> list[tuple[int, str]]:
     """The numbered lines of its file around a memory. Empty for a row of a database."""
     if not memory.line:
         return []
@@ -126,7 +126,7 @@ def step_json(step: Step) -> dict[str, Any]:
         text = link.passage or source.text
         return {"type": "message", **found, **said, "native_id": source.native_id, "text": text}
     return {
-        "type": "claim" if isinstance(source, Memory) else "passage",
+        "type": "claim" if isinstance(source, Claim) else "passage",
         **found,
         "text": source.text,
     }

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from memlens.conclusions import APPROVED_RULE
-from memlens.memories import Memory, by_exposure, inventory
-from memlens.records import stable_id
-from memlens.remembering import per_snapshot
+from memlens.records import Claim, stable_id
+from memlens.records.conclusions import APPROVED_RULE
 from memlens.reports.findings import Problem, problems
 from memlens.reports.history.matching import same_owner
 from memlens.reports.trail import replacements
 from memlens.review.imports import digest
+from memlens.store.caching import per_snapshot
+from memlens.store.inventory import by_exposure, inventory
 from memlens.store.snapshot import Snapshot
 
 CONTRADICTIONS = ("stale-copy", "conflict")
@@ -20,8 +20,8 @@ CONTRADICTIONS = ("stale-copy", "conflict")
 
 @dataclass(slots=True, eq=False)
 class Case:
-    memory: Memory
-    copies: list[Memory]
+    memory: Claim
+    copies: list[Claim]
     problems: list[Problem] = field(default_factory=list)
 
     @property
@@ -40,7 +40,7 @@ class Case:
         return [p for p in found if not (p.related in self.copies and _is_dated(p))]
 
     @property
-    def correction(self) -> Memory | None:
+    def correction(self) -> Claim | None:
         """The memory that replaced it, or that disagrees and was written later."""
         later = (p.related for p in self.against if p.rule == "stale-copy" or _is_dated(p))
         return next(filter(None, later), None)
@@ -73,19 +73,19 @@ class Cases:
         # The most pressing first.
         self.flagged = list(flagged)
 
-    def of(self, memory: Memory) -> Case:
+    def of(self, memory: Claim) -> Case:
         if memory.cluster not in self._by_cluster:
             members = self._held.clusters[memory.cluster]
             self._by_cluster[memory.cluster] = Case(members[0], [m for m in members if m.is_held])
         return self._by_cluster[memory.cluster]
 
-    def worded(self, wordings: Iterable[str], owner: str | None) -> list[Memory]:
+    def worded(self, wordings: Iterable[str], owner: str | None) -> list[Claim]:
         """The memories in any of these wordings, the most exposed first."""
         found = [memory for one in wordings for memory in self._by_wording.get(one, ())]
         return by_exposure([m for m in found if same_owner(owner, m.owner)])
 
     @cached_property
-    def _by_wording(self) -> dict[str, list[Memory]]:
+    def _by_wording(self) -> dict[str, list[Claim]]:
         found = defaultdict(list)
         for memory in self._held.exposed:
             found[digest(memory.text)].append(memory)

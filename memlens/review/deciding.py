@@ -4,28 +4,28 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 
 from memlens import eval as evaluation
-from memlens.copies.search import subject_of
+from memlens.analysis.copies.search import subject_of
 from memlens.errors import MemlensError
 from memlens.fixing.plan import Plan
 from memlens.language.dates import day
 from memlens.language.sentences import listed
-from memlens.masking import masked
-from memlens.progress import Progress, silent
-from memlens.reading.decode import storable
+from memlens.reading.masking import masked
 from memlens.records import stable_id
+from memlens.records.packing import storable
 from memlens.review.following import in_force
 from memlens.review.imports import digest, same_assistant, sighting
-from memlens.review.queue import Entry
+from memlens.review.queue import QueueItem
 from memlens.review.reviews import DECISIONS, FIXING, REVIEWS, REWORDING, Decision, Review
 from memlens.review.storage import now, one_line
 from memlens.review.verification import bare_scenario
 from memlens.review.worksheet import FIELDS, NOT_RECORDED, TYPED, fill
+from memlens.runtime.progress import Progress, silent
 from memlens.store.snapshot import Snapshot
 
 
 def decide(
     snapshot: Snapshot,
-    entries: Sequence[Entry],
+    entries: Sequence[QueueItem],
     decision: Decision,
     wording: str = "",
     due: date | None = None,
@@ -52,7 +52,7 @@ def decide(
     return decided
 
 
-def edit(snapshot: Snapshot, entry: Entry, fields: Mapping[str, str]) -> Review:
+def edit(snapshot: Snapshot, entry: QueueItem, fields: Mapping[str, str]) -> Review:
     """Write over fields. An empty one goes back to what the export shows."""
     if unknown := [name for name in fields if name not in TYPED]:
         raise MemlensError(f"“{unknown[0]}” cannot be set. The fields are: {', '.join(TYPED)}.")
@@ -69,11 +69,11 @@ def edit(snapshot: Snapshot, entry: Entry, fields: Mapping[str, str]) -> Review:
     return review
 
 
-def mark_verified(snapshot: Snapshot, entry: Entry) -> Review:
+def mark_verified(snapshot: Snapshot, entry: QueueItem) -> Review:
     return edit(snapshot, entry, {"last_verified": f"{day(now())}, by you"})
 
 
-def link_run(snapshot: Snapshot, entry: Entry, run: str) -> Review:
+def link_run(snapshot: Snapshot, entry: QueueItem, run: str) -> Review:
     name = evaluation.open_run(run).run
     with REVIEWS.changing() as reviews:
         review = _review_of(snapshot, entry, reviews)
@@ -103,7 +103,9 @@ def note_fix(plan: Plan, wording: str, name: str | None = None) -> None:
             review.record(f"A fix was written to {listed([edit.path for edit in plan.edits])}.")
 
 
-def _check(entries: Sequence[Entry], decision: Decision, wording: str, due: date | None) -> None:
+def _check(
+    entries: Sequence[QueueItem], decision: Decision, wording: str, due: date | None
+) -> None:
     if decision not in DECISIONS:
         raise MemlensError(f"“{decision}” is no decision. Choose from: {', '.join(DECISIONS)}.")
     if decision in REWORDING and not wording:
@@ -118,7 +120,7 @@ def _check(entries: Sequence[Entry], decision: Decision, wording: str, due: date
         raise MemlensError("Choose a recheck date after today.")
 
 
-def _review_of(snapshot: Snapshot, entry: Entry, reviews: list[Review]) -> Review:
+def _review_of(snapshot: Snapshot, entry: QueueItem, reviews: list[Review]) -> Review:
     """The stored review, which another tab may have made since the entry was read, or a new one."""
     case, seen = entry.case, sighting(snapshot)
     name = entry.review.id if entry.review else stable_id("review", entry.id, seen.export)

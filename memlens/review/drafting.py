@@ -3,19 +3,19 @@
 import re
 from collections.abc import Iterator
 
-from memlens.conclusions import APPROVED_RULE
 from memlens.language.dates import day
 from memlens.language.secrets import has_secret
-from memlens.memories import Memory, inventory
-from memlens.records import Origin
+from memlens.records import Claim, Origin
+from memlens.records.conclusions import APPROVED_RULE
 from memlens.reports.trail import replacements, trail
 from memlens.review.cases import Case, cases
 from memlens.review.following import current_reviews, in_force
+from memlens.review.guide_rules import GUIDE, LONGEST_RULE, Evidence, GuideRule
 from memlens.review.imports import digest, same_assistant, sighting
 from memlens.review.reviews import FIXING, Review
-from memlens.review.rules import GUIDE, LONGEST_RULE, Evidence, Rule
 from memlens.review.storage import one_line
 from memlens.review.worksheet import is_guess, passage_of
+from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
 
 AT_A_TIME = 12
@@ -35,10 +35,10 @@ _INSTRUCTION = re.compile(
 )
 
 
-def draft_rules(snapshot: Snapshot, most: int = AT_A_TIME) -> list[Rule]:
+def draft_rules(snapshot: Snapshot, most: int = AT_A_TIME) -> list[GuideRule]:
     """Add the best few that the guide lacks, as drafts. A retired rule is not drafted again."""
     reviews = [r for r in current_reviews(snapshot) if same_assistant(r.seen, snapshot)]
-    added: list[Rule] = []
+    added: list[GuideRule] = []
     with GUIDE.changing() as rules:
         known = {one for rule in rules for one in (*rule.wordings, digest(rule.text))}
         for rule in _candidates(snapshot, reviews):
@@ -60,7 +60,7 @@ def text_of(review: Review) -> str | None:
     return review.wording or None
 
 
-def _candidates(snapshot: Snapshot, reviews: list[Review]) -> Iterator[Rule]:
+def _candidates(snapshot: Snapshot, reviews: list[Review]) -> Iterator[GuideRule]:
     for review in reviews:
         if (text := text_of(review)) and not review.reopened:
             yield _from_review(snapshot, review, text)
@@ -77,7 +77,7 @@ def _candidates(snapshot: Snapshot, reviews: list[Review]) -> Iterator[Rule]:
             yield _from_memory(snapshot, case)
 
 
-def _is_guidance(memory: Memory, is_correction: bool) -> bool:
+def _is_guidance(memory: Claim, is_correction: bool) -> bool:
     is_live = memory.status == "current" and memory.reach != "stored" and not memory.recheck
     # Steps of a procedure are not about the person, and an exported rule is not its own evidence.
     is_step = memory.view.role == "instructions" and memory.reach == "retrievable"
@@ -103,7 +103,7 @@ def _origin(case: Case) -> Origin:
     return next((o for o in known if o in origins), "assistant" if only_derived else "unknown")
 
 
-def _evidence(snapshot: Snapshot, copies: list[Memory]) -> list[Evidence]:
+def _evidence(snapshot: Snapshot, copies: list[Claim]) -> list[Evidence]:
     # One copy of each origin comes first, so that a cut list still counts them.
     firsts = {copy.evidence: copy for copy in reversed(copies)}
     ordered = sorted(copies, key=lambda copy: firsts[copy.evidence] is not copy)
@@ -118,7 +118,7 @@ def _evidence(snapshot: Snapshot, copies: list[Memory]) -> list[Evidence]:
     ]
 
 
-def _from_memory(snapshot: Snapshot, case: Case) -> Rule:
+def _from_memory(snapshot: Snapshot, case: Case) -> GuideRule:
     copies = [copy for copy in case.copies if APPROVED_RULE not in copy.text]
     case = Case(copies[0], copies, case.problems)
     memory, origin = case.memory, _origin(case)
@@ -127,7 +127,7 @@ def _from_memory(snapshot: Snapshot, case: Case) -> Rule:
         p for p in case.problems if p.rule in ("overreach", "assistant-only", "broken-reference")
     )
     caution = next((f"{problem.headline}. {problem.detail}" for problem in weak), None)
-    rule = Rule(
+    rule = GuideRule(
         text=one_line(memory.statement),
         origin=origin,
         likely=bool(traced) and all(map(is_guess, traced)),
@@ -144,9 +144,9 @@ def _from_memory(snapshot: Snapshot, case: Case) -> Rule:
     return rule
 
 
-def _from_review(snapshot: Snapshot, review: Review, text: str) -> Rule:
+def _from_review(snapshot: Snapshot, review: Review, text: str) -> GuideRule:
     when = f" of {day(review.decided_at)}" if review.decided_at else ""
-    rule = Rule(text=text, origin="user", review=review.id, owner=review.owner)
+    rule = GuideRule(text=text, origin="user", review=review.id, owner=review.owner)
     rule.scope = _scope(snapshot, None, review.owner)
     copies = in_force(snapshot, [digest(text)], review.owner)
     # Accepting a wording that already traces to the person adds no origin.
@@ -165,7 +165,7 @@ def _scope(snapshot: Snapshot, project: str | None, owner: str | None) -> str:
     return owner if owner and inventory(snapshot).owners[1:] else ""
 
 
-def _reason_to_revisit(rule: Rule) -> str:
+def _reason_to_revisit(rule: GuideRule) -> str:
     if rule.origin in ("assistant", "unknown"):
         return "Whenever it gets in your way: no request of yours was found for it."
     if rule.origin == "evidence":

@@ -4,12 +4,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from memlens import eval as evaluation
-from memlens.fixing.journal import Journal
 from memlens.fixing.source import Source
 from memlens.language.sentences import shorten
-from memlens.masking import masked
-from memlens.memories import Memory, inventory
-from memlens.progress import Progress, silent
+from memlens.reading.masking import masked
+from memlens.records import Claim
 from memlens.reports.history.matching import holders
 from memlens.reports.trail import replacements
 from memlens.review.cases import Case, cases
@@ -18,6 +16,9 @@ from memlens.review.reviews import FIXING, REVIEWS, Review
 from memlens.review.storage import now
 from memlens.review.verification import bare_scenario
 from memlens.review.worksheet import places
+from memlens.runtime.progress import Progress, silent
+from memlens.store.fix_journal import Journal
+from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
 
 
@@ -39,7 +40,7 @@ def current_reviews(at_hand: Snapshot | None = None, progress: Progress = silent
     return reviews
 
 
-def in_force(snapshot: Snapshot, wordings: list[str], owner: str | None) -> list[Memory]:
+def in_force(snapshot: Snapshot, wordings: list[str], owner: str | None) -> list[Claim]:
     """The copies in these wordings that memory holds as true."""
     found = cases(snapshot).worded(wordings, owner)
     return [memory for memory in found if memory.status == "current" or memory.may_reach]
@@ -69,7 +70,7 @@ def _follow_undos(review: Review, until: datetime) -> None:
     known = [time.replace(tzinfo=UTC) for time in (review.decided_at, review.undone_at) if time]
     since = max([datetime.fromisoformat(review.seen.imported_at), *known])
     for path in review.seen.paths:
-        for undo in Journal(Source.at(Path(path))).undos():
+        for undo in Journal(Source.at(Path(path)).path).undos():
             if since < undo.time <= until and not set(undo.wordings).isdisjoint(review.wordings):
                 review.held, review.run = True, None
                 review.undone_at = undo.time.replace(tzinfo=None)
@@ -104,7 +105,7 @@ def _checked(review: Review, snapshot: Snapshot) -> evaluation.MemoryCheck:
 
 
 def _after_fixing(
-    review: Review, snapshot: Snapshot, copies: list[Memory], others: list[Memory]
+    review: Review, snapshot: Snapshot, copies: list[Claim], others: list[Claim]
 ) -> str | None:
     """`others` are the entries that the person has ruled out, or is yet to be asked about."""
     if copies and not review.held:
@@ -125,7 +126,7 @@ def _after_fixing(
     return None
 
 
-def _after_keeping(review: Review, snapshot: Snapshot, copies: list[Memory]) -> str | None:
+def _after_keeping(review: Review, snapshot: Snapshot, copies: list[Claim]) -> str | None:
     if not copies:
         fate = what_became_of(snapshot, review.claim, review.wordings, review.owner)
         return f"it {fate}" if review.held else None

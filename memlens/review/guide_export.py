@@ -1,18 +1,16 @@
 """The approved rules, in the form and within the budget of the assistant that gets them."""
 
 from dataclasses import dataclass
-from functools import cache
-from importlib import import_module
 
 from memlens.errors import MemlensError
 from memlens.language.secrets import MASK
 from memlens.loaders import layouts
-from memlens.memories import inventory
 from memlens.prompting import Source
-from memlens.review.guide_format import Destination, GuideFormat, with_section
+from memlens.review.guide_rules import GuideRule
 from memlens.review.rule_checks import current_rules
-from memlens.review.rules import Rule
+from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
+from memlens.vendor.guide import Destination, GuideFormat, with_section
 
 TEXT = GuideFormat(
     title="Text to paste",
@@ -30,8 +28,8 @@ class ExportedGuide:
     # The export's file that takes them, and its whole text with them in it and its secrets masked.
     source: Source | None
     shown_text: str | None
-    included: list[Rule]
-    left_out: list[tuple[Rule, str]]
+    included: list[GuideRule]
+    left_out: list[tuple[GuideRule, str]]
     used: int
     budget: int | None
 
@@ -45,18 +43,10 @@ class ExportedGuide:
         return self.source.path if self.source else None
 
 
-@cache
 def guide_formats() -> dict[str, GuideFormat]:
     """By layout name, and "text"."""
-    found = {}
-    for name in layouts():
-        module = f"memlens.loaders.{name.replace('-', '_')}.guide"
-        try:
-            found[name] = import_module(module).GUIDE
-        except ModuleNotFoundError as error:
-            if not module.startswith(error.name or module):
-                raise
-    return found | {"text": TEXT}
+    own = {name: layout.guide for name, layout in layouts().items() if layout.guide}
+    return own | {"text": TEXT}
 
 
 def owners_of(snapshot: Snapshot, target: str) -> list[str]:
@@ -78,11 +68,11 @@ def export_guide(
     destination = _destination(snapshot, target, owner) if snapshot and has_file else Destination()
     source, budget = destination.sources.get(form.view or ""), form.budget(destination)
 
-    def whole(rules: list[Rule]) -> str:
+    def whole(rules: list[GuideRule]) -> str:
         text = form.compose([rule.line for rule in rules], source.text if source else "")
         return text.replace("\n", "\r\n") if source and source.crlf else text
 
-    included: list[Rule] = []
+    included: list[GuideRule] = []
     left_out = []
     # The person's own words are the last to lose their place.
     for rule in sorted(current_rules(snapshot), key=lambda rule: rule.origin != "user"):

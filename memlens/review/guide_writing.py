@@ -2,8 +2,8 @@
 
 from memlens.errors import MemlensError
 from memlens.fixing.patch import Edit, Patch
-from memlens.fixing.rules import rules_for
 from memlens.fixing.source import Source
+from memlens.loaders import fixing_of
 from memlens.review.guide_export import ExportedGuide
 from memlens.store.snapshot import Snapshot
 
@@ -14,7 +14,7 @@ def plan_guide(snapshot: Snapshot, made: ExportedGuide) -> Patch:
     if not (file := made.source) or made.shown_text is None:
         patch.obstacles.append("This export lacks the file that takes the guide.")
         return patch
-    after, rules = made.shown_text.replace("\r\n", "\n"), rules_for(file.view.layout)
+    after, rules = made.shown_text.replace("\r\n", "\n"), fixing_of(file.view.layout)
     if after.strip() != file.text.strip():
         locks = rules.locks(file.path)
         patch.edits = [Edit(path=file.path, copies=[], before=file.text, after=after, locks=locks)]

@@ -7,9 +7,9 @@ from datetime import datetime
 from pathlib import PurePath
 
 from memlens.errors import MemlensError
-from memlens.fixing.undone import wording_digest
-from memlens.remembering import per_snapshot
 from memlens.store import catalog
+from memlens.store.caching import per_snapshot
+from memlens.store.fix_journal import wording_digest
 from memlens.store.snapshot import Snapshot
 
 SAMPLE_SIZE = 24

@@ -6,15 +6,15 @@ from functools import cached_property
 
 from memlens.errors import MemlensError
 from memlens.eval import said_instead
-from memlens.memories import Memory, inventory
-from memlens.progress import Progress, silent
-from memlens.records import Severity
-from memlens.remembering import per_snapshot
+from memlens.records import Claim, Severity
 from memlens.review.cases import Case, cases
 from memlens.review.following import current_reviews
 from memlens.review.imports import digest, same_assistant, sighting
 from memlens.review.reviews import Decision, Review, State
 from memlens.review.storage import now
+from memlens.runtime.progress import Progress, silent
+from memlens.store.caching import per_snapshot
+from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
 
 LIVE_STATE_DAYS = 30
@@ -39,7 +39,7 @@ _STATES: tuple[State, ...] = ("reopened", "to fix", "open", "done")
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class QueueItem:
     """It has a case if this export knows the claim, and a review if the person saved one."""
 
     id: str
@@ -68,7 +68,7 @@ class Entry:
         return now().date() + timedelta(LIVE_STATE_DAYS) if is_live else None
 
 
-def suggestion(snapshot: Snapshot, entry: Entry) -> tuple[Decision | None, str]:
+def suggestion(snapshot: Snapshot, entry: QueueItem) -> tuple[Decision | None, str]:
     """A decision and its wording, only where the export shows what the person wants."""
     if not (entry.case and entry.case.against):
         return None, ""
@@ -83,7 +83,7 @@ def group_title(group: str) -> str:
     return GROUPS.get(group) or group.replace("-", " ").capitalize()
 
 
-def queue(snapshot: Snapshot, progress: Progress = silent) -> list[Entry]:
+def queue(snapshot: Snapshot, progress: Progress = silent) -> list[QueueItem]:
     progress("Gathering the findings", 0.0)
     found, waiting = cases(snapshot), _waiting(snapshot)
     entries = []
@@ -92,7 +92,7 @@ def queue(snapshot: Snapshot, progress: Progress = silent) -> list[Entry]:
             copies = found.worded(review.wordings, review.owner)
             copies.sort(key=lambda memory: memory.statement != review.claim)
             case = found.of(copies[0]) if copies else None
-            entries.append(Entry(review.id, review.claim, case, review))
+            entries.append(QueueItem(review.id, review.claim, case, review))
     reviewed = {entry.case for entry in entries}
     entries += [entry for entry in waiting if entry.case not in reviewed]
     ranks = {entry.case: rank for rank, entry in enumerate(waiting)}
@@ -107,19 +107,19 @@ def prepare_queue(snapshot: Snapshot) -> None:
 
 
 @per_snapshot
-def _waiting(snapshot: Snapshot) -> list[Entry]:
+def _waiting(snapshot: Snapshot) -> list[QueueItem]:
     found = cases(snapshot)
     live = (m for m in inventory(snapshot).memories if m.recheck and m.may_reach)
     return list(map(_unreviewed, dict.fromkeys([*found.flagged, *map(found.of, live)])))
 
 
-def entry_for(snapshot: Snapshot, entries: list[Entry], memory: Memory) -> Entry:
+def entry_for(snapshot: Snapshot, entries: list[QueueItem], memory: Claim) -> QueueItem:
     """Any memory has a worksheet, whether or not it is in the queue."""
     case = cases(snapshot).of(memory)
     return next((entry for entry in entries if entry.case is case), None) or _unreviewed(case)
 
 
-def find_entry(snapshot: Snapshot, entries: list[Entry], name: str) -> Entry:
+def find_entry(snapshot: Snapshot, entries: list[QueueItem], name: str) -> QueueItem:
     """`name` is a review's id, a claim's id, or words that only one statement has."""
     held = inventory(snapshot)
     for entry in entries:
@@ -140,5 +140,5 @@ def find_entry(snapshot: Snapshot, entries: list[Entry], name: str) -> Entry:
     return next(iter(found.values()))
 
 
-def _unreviewed(case: Case) -> Entry:
-    return Entry(case.memory.id, case.memory.statement, case, None)
+def _unreviewed(case: Case) -> QueueItem:
+    return QueueItem(case.memory.id, case.memory.statement, case, None)

@@ -4,12 +4,10 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, time
 from typing import Literal
 
-from pydantic import TypeAdapter
-
 from memlens.language.dates import day
-from memlens.masking import masked
+from memlens.reading.masking import masked
 from memlens.review.imports import Sighting
-from memlens.review.storage import Event, Shelf, now
+from memlens.review.storage import Event, StoredList, now
 
 Decision = Literal["keep", "narrow", "correct", "forget", "ask", "dismiss"]
 State = Literal["open", "reopened", "to fix", "done"]
@@ -79,7 +77,7 @@ class Review:
         self.record(f"Reopened. {reason}")
 
 
-REVIEWS = Shelf("reviews", "review", TypeAdapter(list[Review]))
+REVIEWS = StoredList("reviews", "review", Review)
 
 
 def remove_review(name: str) -> None:

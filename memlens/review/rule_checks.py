@@ -3,15 +3,15 @@
 from memlens.review.cases import cases
 from memlens.review.drafting import text_of
 from memlens.review.following import current_reviews, in_force, new_doubt, what_became_of
+from memlens.review.guide_rules import GUIDE, GuideRule
 from memlens.review.imports import Imports, sighting
 from memlens.review.reviews import DECISIONS, FIXING, Review
-from memlens.review.rules import GUIDE, Rule
 from memlens.store.snapshot import Snapshot
 
 _GONE, _UNSOURCED = "gone", "source gone"
 
 
-def current_rules(at_hand: Snapshot | None = None) -> list[Rule]:
+def current_rules(at_hand: Snapshot | None = None) -> list[GuideRule]:
     """Every rule, checked against every review and import."""
     reviews, imports = current_reviews(at_hand), Imports(at_hand)
     with GUIDE.changing() as rules:
@@ -25,7 +25,7 @@ def current_rules(at_hand: Snapshot | None = None) -> list[Rule]:
     return rules
 
 
-def _check_review(rule: Rule, review: Review) -> None:
+def _check_review(rule: GuideRule, review: Review) -> None:
     if not review.decision:
         return
     decided, name = DECISIONS[review.decision].lower(), f"{review.id} {review.decided_at}"
@@ -39,7 +39,7 @@ def _check_review(rule: Rule, review: Review) -> None:
         _send_back(rule, name, f"You reviewed the memory behind it, and decided: {decided}.")
 
 
-def _check_import(rule: Rule, snapshot: Snapshot) -> None:
+def _check_import(rule: GuideRule, snapshot: Snapshot) -> None:
     lead, rule.seen = f"In the import “{snapshot.name}”,", sighting(snapshot)
     copies = in_force(snapshot, rule.wordings, rule.owner)
     if not copies:
@@ -57,7 +57,7 @@ def _check_import(rule: Rule, snapshot: Snapshot) -> None:
         _send_back(rule, _UNSOURCED, f"{lead} its source can no longer be found.")
 
 
-def _send_back(rule: Rule, doubt: str, reason: str) -> None:
+def _send_back(rule: GuideRule, doubt: str, reason: str) -> None:
     if doubt in rule.doubts:
         return
     rule.doubts.append(doubt)

@@ -7,8 +7,8 @@ from typing import Literal
 
 from memlens.eval import RunSummary, list_runs, masks_in
 from memlens.language.dates import day, moment
-from memlens.masking import masked
-from memlens.review.queue import Entry
+from memlens.reading.masking import masked
+from memlens.review.queue import QueueItem
 from memlens.review.reviews import DECISIONS, FIXING, Review
 from memlens.review.storage import Event
 from memlens.review.verification import describe_run, linked_run
@@ -26,7 +26,7 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>|&!#~$]")
 
 @dataclass(frozen=True, slots=True)
 class Sheet:
-    entry: Entry
+    entry: QueueItem
     standing: Standing
     # Every one of FIELDS, and the names of those that the person wrote.
     fields: dict[str, str]
@@ -35,7 +35,7 @@ class Sheet:
     history: list[Event]
 
 
-def sheet(snapshot: Snapshot, entry: Entry, runs: list[RunSummary] | None = None) -> Sheet:
+def sheet(snapshot: Snapshot, entry: QueueItem, runs: list[RunSummary] | None = None) -> Sheet:
     review, case = entry.review, entry.case
     known = dict(review.filled) if review else {}
     # Once a claim is gone, the export knows less about it than its review does.
@@ -54,7 +54,7 @@ def sheet(snapshot: Snapshot, entry: Entry, runs: list[RunSummary] | None = None
     return Sheet(entry, _standing(entry), fields, edited, run, history)
 
 
-def to_markdown(snapshot: Snapshot, entries: Iterable[Entry]) -> str:
+def to_markdown(snapshot: Snapshot, entries: Iterable[QueueItem]) -> str:
     lines, runs = [f"# Memory review: {_plain(snapshot.name)}"], list_runs()
     for one in (sheet(snapshot, entry, runs) for entry in entries):
         lines += ["", f"## {_plain(' '.join(one.fields['claim'].split()))}", ""]
@@ -82,7 +82,7 @@ def _decided(review: Review, known: dict[str, str]) -> dict[str, str]:
     return found
 
 
-def _standing(entry: Entry) -> Standing:
+def _standing(entry: QueueItem) -> Standing:
     review = entry.review
     if review and review.decision and not review.reopened:
         by_decision: dict[str, Standing] = {"keep": "confirmed", "dismiss": "unchallenged"}

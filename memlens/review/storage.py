@@ -1,23 +1,16 @@
 """What the person wrote, in versioned files that outlive every snapshot."""
 
-import json
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Generic, Protocol, TypeVar
 
-from filelock import FileLock, Timeout
-from pydantic import TypeAdapter
-
-from memlens import home
 from memlens.errors import MemlensError
-from memlens.reading.decode import storable
-from memlens.versioned import document_at
-
-FORMAT = 1
-LOCK_SECONDS = 60
+from memlens.records.packing import storable
+from memlens.runtime import home
+from memlens.store.json_store import JsonStore
 
 
 class Named(Protocol):
@@ -41,41 +34,30 @@ def one_line(text: str) -> str:
     return " ".join(storable(text).split())
 
 
-class Shelf(Generic[Item]):
-    """One file of items. A file that cannot be read is reported, and never written over."""
+@dataclass
+class _Items(Generic[Item]):
+    items: list[Item] = field(default_factory=list)
 
-    def __init__(self, name: str, noun: str, items: TypeAdapter[list[Item]]) -> None:
-        self._name, self._noun, self._items = name, noun, items
+
+class StoredList(Generic[Item]):
+    """One file of items that each have an id."""
+
+    def __init__(self, name: str, noun: str, item_type: type[Item]) -> None:
+        self._name, self._noun = name, noun
+        self._shape: type[_Items[Item]] = _Items[item_type]  # type: ignore[valid-type]
 
     @property
     def path(self) -> Path:
         return home.folder("review") / f"{self._name}.json"
 
     def read(self) -> list[Item]:
-        if not self.path.exists():
-            return []
-        advice = "It was left as it is. Repair it, or move it away to start again."
-        with document_at(self.path, FORMAT, advice) as stored:
-            return self._items.validate_python(stored["items"])
+        return self._store().read_or_new().items
 
     @contextmanager
     def changing(self) -> Iterator[list[Item]]:
         """The items, saved together on leaving the block. An error saves nothing."""
-        path = self.path
-        try:
-            # One lock for the folder: no save is under way, so any partial file is a dead one's.
-            with FileLock(path.with_name("review.lock"), timeout=LOCK_SECONDS, mode=0o600):
-                for abandoned in path.parent.glob("*.partial"):
-                    abandoned.unlink()
-                items = self.read()
-                before = self._text(items)
-                yield items
-                if (after := self._text(items)) != before:
-                    home.write_atomically(path, after)
-        except Timeout as error:
-            raise MemlensError(f"Another memlens is still saving {path}. Try again.") from error
-        except OSError as error:
-            raise MemlensError(f"Could not save {path}: {error.strerror}.") from error
+        with self._store().changing() as document:
+            yield document.items
 
     def remove(self, names: Collection[str]) -> None:
         if names:
@@ -90,6 +72,6 @@ class Shelf(Generic[Item]):
             raise MemlensError(f"{problem} “{name}”.")
         return found[0]
 
-    def _text(self, items: list[Item]) -> str:
-        stored = {"format": FORMAT, "items": self._items.dump_python(items, mode="json")}
-        return json.dumps(stored, indent=1)
+    def _store(self) -> JsonStore[_Items[Item]]:
+        advice = "It was left as it is. Repair it, or move it away to start again."
+        return JsonStore(self.path, self._shape, advice)

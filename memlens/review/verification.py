@@ -4,9 +4,9 @@ from memlens import eval as evaluation
 from memlens.errors import MemlensError
 from memlens.eval import RunSummary, Scenario
 from memlens.language.dates import moment, to_utc
-from memlens.memories import inventory
 from memlens.review.imports import digest
 from memlens.review.reviews import FIXING, Review
+from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
 
 
@@ -16,7 +16,7 @@ def scenario_for(snapshot: Snapshot, review: Review) -> Scenario:
     held = inventory(snapshot)
     owner = review.owner if held.owners[1:] and review.owner in held.owners else None
     fields = evaluation.draft_scenario(
-        review.claim, review.wording, held.cast, snapshot, owner, review.about
+        review.claim, review.wording, held.people, snapshot, owner, review.about
     )
     apply = "every-copy" if review.wording else "forget"
     return evaluation.build_scenario(

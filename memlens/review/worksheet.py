@@ -2,14 +2,14 @@
 
 from memlens.language.dates import day, moment
 from memlens.language.sentences import shorten
-from memlens.memories import Memory, inventory
-from memlens.records import Message
+from memlens.records import Claim, Message
 from memlens.reports import labels
 from memlens.reports.counts import copies_of, tally
 from memlens.reports.findings import Problem
 from memlens.reports.recheck import RECHECK
 from memlens.reports.trail import Trail, trail
 from memlens.review.cases import Case
+from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
 
 NOT_RECORDED = "not recorded"
@@ -56,7 +56,7 @@ def fill(snapshot: Snapshot, case: Case) -> dict[str, str]:
     return {name: text for name, text in found.items() if text}
 
 
-def places(snapshot: Snapshot, copies: list[Memory]) -> str:
+def places(snapshot: Snapshot, copies: list[Claim]) -> str:
     held = inventory(snapshot)
     lines = [
         f"{held.title(copy.view)}: {copy.place} ({labels.REACH[copy.reach].lower()})"
@@ -77,7 +77,7 @@ def passage_of(followed: Trail) -> str:
     return words if len(words) <= LONGEST_PASSAGE else f"{words[:LONGEST_PASSAGE]}…"
 
 
-def is_guess(memory: Memory) -> bool:
+def is_guess(memory: Claim) -> bool:
     return memory.basis == "inferred" and not memory.confirmed
 
 
@@ -86,7 +86,7 @@ def _message(followed: Trail) -> Message | None:
     return last if isinstance(last, Message) else None
 
 
-def _kind(memory: Memory, passage: str) -> str:
+def _kind(memory: Claim, passage: str) -> str:
     raw, inference, live = KINDS
     if memory.recheck:
         return live

@@ -11,11 +11,11 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from memlens import home
-from memlens.conclusions import Analysis
 from memlens.errors import MemlensError, cannot_save
 from memlens.records import Records
-from memlens.scratch import clear_abandoned, scratch_folder
+from memlens.records.conclusions import Analysis
+from memlens.runtime import home
+from memlens.runtime.scratch import clear_abandoned, scratch_folder
 from memlens.store.manifest import Manifest, read_manifest
 from memlens.store.snapshot import Snapshot
 

@@ -6,9 +6,9 @@ import uuid
 from datetime import UTC, datetime
 from pathlib import Path
 
-from memlens.conclusions import Analysis, Assessment
-from memlens.progress import Progress, silent
 from memlens.records import Records
+from memlens.records.conclusions import Analysis, Assessment
+from memlens.runtime.progress import Progress, silent
 from memlens.store import tables
 from memlens.store.manifest import UNANALYSED, Manifest
 

@@ -1,11 +1,9 @@
 """The small JSON file that describes a snapshot and names its two database files."""
 
-import json
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from memlens.home import write_atomically
-from memlens.versioned import document_at
+from memlens.store.json_store import JsonStore
 
 FORMAT = 1
 # The `analysed_with` of a preview, which is never stored.
@@ -45,9 +43,12 @@ class Manifest:
         return replace(self, name=name)
 
     def save(self, path: Path) -> None:
-        write_atomically(path, json.dumps(asdict(self), indent=2))
+        _store(path).write(self)
 
 
 def read_manifest(path: Path) -> Manifest:
-    with document_at(path, FORMAT, "Remove the snapshot and import it again.") as stored:
-        return Manifest(**{field.name: stored[field.name] for field in fields(Manifest)})
+    return _store(path).read()
+
+
+def _store(path: Path) -> JsonStore[Manifest]:
+    return JsonStore(path, Manifest, "Remove the snapshot and import it again.", FORMAT)

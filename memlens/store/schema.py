@@ -1,15 +1,15 @@
 """The views through which a snapshot is read. They give an older snapshot today's columns."""
 
 from collections.abc import Iterator
-from dataclasses import MISSING, Field, fields
+from dataclasses import MISSING, fields
 from datetime import datetime
 from functools import cache
-from typing import Any, get_args, get_type_hints
+from typing import NamedTuple, get_args, get_type_hints
 
 import duckdb
 
-from memlens.conclusions import Analysis, Assessment
 from memlens.records import Claim, Records
+from memlens.records.conclusions import Analysis, Assessment
 
 _SQL_TYPES = {bool: "BOOLEAN", int: "BIGINT", float: "DOUBLE", datetime: "TIMESTAMP"}
 # These are shown as part of `claims` and `findings`.
@@ -33,16 +33,45 @@ _OLDER_CORRECTIONS = """
     FROM findings JOIN claims o ON o.id = claim
     WHERE rule = 'stale-copy' AND related IS NULL AND said != '' AND NOT ends_with(said, '…')
     ORDER BY card, o.position)"""
-_hints = cache(get_type_hints)
+# A snapshot from before `mark` holds it in `kind`.
+_OLDER_MARK = (
+    """CASE WHEN kind IN ('event', 'retired', 'demoted', 'secret') THEN kind END AS mark"""
+)
+
+
+class Column(NamedTuple):
+    name: str
+    sql_type: str
+    # The attribute of a record that it holds, and the value for a snapshot that lacks the column.
+    attribute: str
+    default: object = None
+
+
+_VIEW_COLUMNS = (
+    Column("layout", "VARCHAR", "view.layout"),
+    Column("view", "VARCHAR", "view.name"),
+    Column("owner", "VARCHAR", "view.owner"),
+)
+_ASSESSED = [column.name for column in fields(Assessment)]
 
 
 def row_types(content: type[Records] | type[Analysis]) -> dict[str, type]:
     return {table: get_args(rows)[0] for table, rows in get_type_hints(content).items()}
 
 
-def sql_type(row_type: type, column: str) -> str:
-    hint = _hints(row_type)[column]
-    return next((_SQL_TYPES[t] for t in (hint, *get_args(hint)) if t in _SQL_TYPES), "VARCHAR")
+@cache
+def columns_of(row_type: type) -> list[Column]:
+    """As they are stored. A claim has its view's key in place of the view, and no assessment."""
+    hints, columns = get_type_hints(row_type), list[Column]()
+    for field in fields(row_type):
+        if row_type is Claim and field.name == "view":
+            columns += _VIEW_COLUMNS
+        elif row_type is not Claim or field.name in ("id", "status") or field.name not in _ASSESSED:
+            types = (hints[field.name], *get_args(hints[field.name]))
+            sql_type = next((_SQL_TYPES[kind] for kind in types if kind in _SQL_TYPES), "VARCHAR")
+            default = None if field.default is MISSING else field.default
+            columns.append(Column(field.name, sql_type, field.name, default))
+    return columns
 
 
 def public_tables() -> list[str]:
@@ -65,29 +94,33 @@ def create_views(database: duckdb.DuckDBPyConnection) -> None:
             name = f"whole.{table}" if table in _FOLDED else table
             if present or table != "corrections":
                 database.execute(f"CREATE VIEW {name} AS SELECT {columns} {source}")
-    assessed = [column.name for column in fields(Assessment)]
-    names = dict.fromkeys((*_FIRST_COLUMNS, *(column.name for column in fields(Claim)), *assessed))
-    joined = ", ".join(f'{"a" if name in assessed else "c"}."{name}"' for name in names)
+    own = (column.name for column in columns_of(Claim))
+    names = dict.fromkeys((*_FIRST_COLUMNS, *own, *_ASSESSED))
+    joined = ", ".join(f'{"a" if name in _ASSESSED else "c"}."{name}"' for name in names)
     database.execute(
-        f"CREATE VIEW claims AS SELECT {joined}, c.position "
+        f"CREATE VIEW whole.assessed AS SELECT {joined}, c.position "
         "FROM whole.claims c JOIN whole.assessments a ON a.id = c.id"
+    )
+    # For a reader of the table, one word says what sort of claim it is.
+    database.execute(
+        "CREATE VIEW claims AS SELECT * EXCLUDE (mark) REPLACE (coalesce(mark, kind) AS kind) "
+        "FROM whole.assessed"
     )
     database.execute(f"CREATE VIEW IF NOT EXISTS corrections AS {_OLDER_CORRECTIONS}")
 
 
 def select_stored(table: str, row_type: type) -> str:
     """The query for a table's rows as they were written."""
-    columns = ", ".join(f'"{column.name}"' for column in fields(row_type))
+    columns = ", ".join(f'"{column.name}"' for column in columns_of(row_type))
     return f"SELECT {columns} FROM {'whole.' if table in _FOLDED else ''}{table}"
 
 
 def _columns(row_type: type, present: set[str]) -> Iterator[str]:
-    for column in fields(row_type):
+    for column in columns_of(row_type):
         if column.name in present:
             yield f'"{column.name}"'
+        elif column.name == "mark" and present:
+            yield _OLDER_MARK
         else:
-            yield f'{_default(column)}::{sql_type(row_type, column.name)} AS "{column.name}"'
-
-
-def _default(column: "Field[Any]") -> str:
-    return str(duckdb.ConstantExpression(None if column.default is MISSING else column.default))
+            default = duckdb.ConstantExpression(column.default)
+            yield f'{default}::{column.sql_type} AS "{column.name}"'

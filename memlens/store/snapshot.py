@@ -1,6 +1,6 @@
 """An open snapshot: its tables, behind a connection that can reach nothing else."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import duckdb
 
 from memlens.errors import MemlensError
-from memlens.progress import Progress, silent
-from memlens.records import Records
+from memlens.records import Claim, Records, View
+from memlens.runtime.progress import Progress, silent
 from memlens.store import schema
 from memlens.store.manifest import Manifest
 
@@ -84,9 +84,27 @@ class Snapshot:
         for table, kind in schema.row_types(Records).items():
             for batch in self._batches(schema.select_stored(table, kind)):
                 progress("Opening the snapshot", min(1.0, done / expected))
-                getattr(records, table).extend(kind(**row) for row in batch)
+                rows = (
+                    _claims(batch, records.views)
+                    if kind is Claim
+                    else (kind(**row) for row in batch)
+                )
+                getattr(records, table).extend(rows)
                 done += len(batch)
         return records
+
+    def views(self) -> list[View]:
+        return [View(**row) for row in self.rows("FROM views ORDER BY owner, position")]
+
+    def claims_in_file(self, path: str) -> list[Claim]:
+        """As they were read, without their assessments."""
+        query = f"{schema.select_stored('claims', Claim)} WHERE path = ? ORDER BY position"
+        return list(_claims(self.rows(query, [path]), self.views()))
+
+    def claims(self, views: list[View]) -> list[Claim]:
+        """Each with its assessment, and with its own of these `views`."""
+        query = "SELECT * EXCLUDE (position) FROM whole.assessed ORDER BY position"
+        return list(_claims(chain.from_iterable(self._batches(query)), views))
 
     def tables(self) -> dict[str, list[str]]:
         """Each table's columns."""
@@ -104,6 +122,13 @@ class Snapshot:
             columns = [column[0] for column in cursor.description]
             while rows := cursor.fetchmany(ROWS_AT_A_TIME):
                 yield [dict(zip(columns, row, strict=True)) for row in rows]
+
+
+def _claims(rows: Iterable[Row], views: list[View]) -> Iterator[Claim]:
+    by_key = {view.key: view for view in views}
+    for row in rows:
+        row["view"] = by_key[row.pop("layout"), row["view"], row.pop("owner")]
+        yield Claim(**row)
 
 
 def _connect(records: Path, analysis: Path) -> duckdb.DuckDBPyConnection:

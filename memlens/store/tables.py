@@ -1,7 +1,6 @@
 """Writes records and analyses as DuckDB tables, one for each list of dataclasses."""
 
 from collections.abc import Iterator
-from dataclasses import fields
 from functools import partial
 from operator import attrgetter
 from pathlib import Path
@@ -10,13 +9,13 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
-from memlens.conclusions import Analysis
 from memlens.errors import cannot_save
-from memlens.packing import text_column
-from memlens.parallel import in_parallel
-from memlens.progress import Progress, silent
 from memlens.records import Records
-from memlens.store.schema import row_types, sql_type
+from memlens.records.conclusions import Analysis
+from memlens.records.packing import text_column
+from memlens.runtime.parallel import in_parallel
+from memlens.runtime.progress import Progress, silent
+from memlens.store.schema import columns_of, row_types
 
 # Small enough that a large export is never in memory twice.
 ROWS_AT_ONCE = 8192
@@ -69,9 +68,9 @@ def _batches(row_type: type, rows: list[Any]) -> Iterator[pa.Table]:
 
 def _arrow(row_type: type, rows: list[Any]) -> pa.Table:
     columns = {}
-    for name in (column.name for column in fields(row_type)):
-        if kind := _ARROW_TYPES.get(sql_type(row_type, name)):
-            columns[name] = pa.array(list(map(attrgetter(name), rows)), kind)
+    for name, sql_type, attribute, _ in columns_of(row_type):
+        if kind := _ARROW_TYPES.get(sql_type):
+            columns[name] = pa.array(list(map(attrgetter(attribute), rows)), kind)
         else:
-            columns[name] = text_column(rows, name)
+            columns[name] = text_column(rows, attribute)
     return pa.table(columns)

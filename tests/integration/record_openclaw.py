@@ -13,9 +13,9 @@ from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from tests.helpers import write_files
 from tests.integration.model_server import model_server, said, text_of
 from tests.integration.programs import NEW_OPENCLAW, configure_openclaw, gateway, openclaw, wait_for
+from tests.support.helpers import write_files
 
 NOTE = f"memory/{datetime.now(UTC).date()}.md"
 OLD, NEW = "- Sells honey at 90 kroner a jar.", "- Sells honey at 120 kroner a jar."

@@ -6,10 +6,10 @@ import subprocess
 from memlens.fixing.source import Source
 from memlens.fixing.undoing import undo_fix
 from memlens.fixing.writing import write_fix
-from tests.fixes import copy_of, in_store, plan_for, plan_of
-from tests.helpers import SAMPLES
 from tests.integration.model_server import model_server
 from tests.integration.programs import ask_hermes, configure_hermes, installed
+from tests.support.fixes import copy_of, in_store, plan_for, plan_of
+from tests.support.helpers import SAMPLES
 
 UPDATE = """
 import sys

@@ -3,21 +3,21 @@
 import json
 from shutil import copytree
 
-from memlens.eval.scenario import Edit
+from memlens.eval.scenarios.scenario import Edit
 
 import memlens
 from memlens.fixing.plan import plan_fix
 from memlens.fixing.writing import write_fix
-from memlens.review import rules
+from memlens.review import guide_rules
 from memlens.review.deciding import decide
 from memlens.review.drafting import draft_rules
 from memlens.review.guide_export import export_guide
 from memlens.review.guide_writing import plan_guide
 from memlens.review.queue import queue, suggestion
 from memlens.review.verification import scenario_for
-from tests.helpers import SAMPLES
 from tests.integration.model_server import model_server, said
 from tests.integration.programs import ask_hermes, configure_hermes
+from tests.support.helpers import SAMPLES
 
 QUESTION = "Should I use Tool Cedar for the next project?"
 STALE = ("Cedar for every project", "Cedar by default")
@@ -45,7 +45,7 @@ def test_hermes_sends_the_approved_guide_and_no_stale_claim(tmp_path, models):
     snapshot = memlens.load(home)
     *approved, draft = draft_rules(snapshot)
     for rule in approved:
-        rules.approve(rule.id, rule.line)
+        guide_rules.approve(rule.id, rule.line)
     write_fix(plan_guide(snapshot, export_guide("hermes", snapshot)))
 
     request = sent(home)

@@ -10,9 +10,9 @@ import pytest
 import memlens
 from memlens.context import context_builder
 from memlens.context.searching import archive_search
-from tests.helpers import SAMPLES, write_files
 from tests.integration.model_server import model_server, said
 from tests.integration.programs import ask_hermes, configure_hermes
+from tests.support.helpers import SAMPLES, write_files
 
 RULE = "═" * 46
 MEMORY, USER = "memories/MEMORY.md", "memories/USER.md"

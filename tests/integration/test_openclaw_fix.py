@@ -10,10 +10,10 @@ from memlens.errors import MemlensError
 from memlens.fixing import locks
 from memlens.fixing.undoing import undo_fix
 from memlens.fixing.writing import write_fix
-from tests.fixes import plan_for
-from tests.helpers import write_files
 from tests.integration.model_server import model_server, said, text_of
 from tests.integration.programs import NEW_OPENCLAW, configure_openclaw, gateway, openclaw
+from tests.support.fixes import plan_for
+from tests.support.helpers import write_files
 
 OLD, NEW = "Sells honey at 90 kroner a jar.", "Sells honey at 120 kroner a jar."
 HIVES, WAX = "Keeps twelve hives.", "Makes candles of the wax."

@@ -7,7 +7,6 @@ import pytest
 
 import memlens
 from memlens.context import Session, context_builder
-from tests.helpers import write_files
 from tests.integration.model_server import model_server, said
 from tests.integration.programs import (
     MIDDLE_OPENCLAW,
@@ -16,6 +15,7 @@ from tests.integration.programs import (
     configure_openclaw,
     openclaw,
 )
+from tests.support.helpers import write_files
 
 KEYS = {
     "main": "agent:main:main",

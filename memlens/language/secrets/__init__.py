@@ -10,7 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from memlens.language.secrets.masks import DOT, MASK, PERSONAL
-from memlens.prompting import Span
+from memlens.language.spans import Span
 
 __all__ = ["DOT", "MASK"]
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from memlens.language.secrets import prose, values
-from memlens.prompting import Span
+from memlens.language.spans import Span
 
 # Programs, and what comes just before a password among their arguments.
 _OPTIONS = {

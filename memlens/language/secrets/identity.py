@@ -7,7 +7,7 @@ from importlib import import_module
 from stdnum import iban, luhn
 from stdnum.exceptions import InvalidComponent, ValidationError
 
-from memlens.prompting import Span
+from memlens.language.spans import Span
 
 # What people call a number, and the library's modules that check it. Some are words too,
 # unless in capitals.

@@ -19,7 +19,7 @@ from detect_secrets.plugins.stripe import StripeDetector
 from detect_secrets.plugins.twilio import TwilioKeyDetector
 
 from memlens.language.secrets import values
-from memlens.prompting import Span
+from memlens.language.spans import Span
 
 # The library's other detectors go by a label, or find addresses or the mere opening of a key.
 # Only the shapes are used: a detector itself can send a key to its service, to verify it.

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from memlens.language.secrets import labels, prose, values
 from memlens.language.secrets.tables import is_header
 from memlens.language.secrets.values import Takes
-from memlens.prompting import Span
+from memlens.language.spans import Span
 
 _UNSURE = f"{labels.SHORT_PASSWORD}|{labels.NUMBER}|{labels.KEY}"
 CUE = (

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from memlens.language.secrets import labels, pairs, values
 from memlens.language.secrets.values import Takes
-from memlens.prompting import Span
+from memlens.language.spans import Span
 
 _ANY = f"{labels.SURE}|{labels.LOGIN}|\\bpin|pwd?|codes|secret|token"
 _MARKS = r"""[\s*_"'`:：=|>{\[-]"""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from memlens.language.secrets import labels, prose, values
 from memlens.language.secrets.values import Takes
-from memlens.prompting import Span
+from memlens.language.spans import Span
 
 _BOTH = r"(?:user(?:name)?|login|email) ?(?:/|and|&|:) ?(?:pass(?:word)?|pwd?)"
 _REMOTE = r"\b(?:ssh|s?ftp|rdp|vnc|vpn|smtp|imap):"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from memlens.language.secrets import labels, values
 from memlens.language.secrets.outline import labelling
 from memlens.language.secrets.values import Takes
-from memlens.prompting import Span
+from memlens.language.spans import Span
 
 _ANY = f"{labels.SURE}|\\bpin|pwd?|\\bpass|cv[vc]|puk|secret|token"
 CUE = rf"""(?i:(?:{_ANY})s?(?: \(|["*` ]*(?:[|\t\r\n]|[,;]["\w])))"""

@@ -6,7 +6,7 @@ from enum import IntEnum
 from memlens.language.secrets import prose
 from memlens.language.secrets.masks import DOT
 from memlens.language.secrets.prose import UNSPACED
-from memlens.prompting import Span
+from memlens.language.spans import Span
 
 LONGEST_PHRASE = 24
 

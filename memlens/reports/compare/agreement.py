@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, field
 
+from memlens.judging.choice import at_hand
+from memlens.judging.entries import HeadedText
+from memlens.judging.judge import Judge
 from memlens.language.index import WordIndex
-from memlens.language.statement import Cast, read
+from memlens.language.statement import People, read
 from memlens.language.words import framed
-from memlens.meaning.choice import at_hand
-from memlens.meaning.entries import Entry
-from memlens.meaning.judge import Judge
-from memlens.memories import Inventory, Memory
+from memlens.records import Claim
+from memlens.store.inventory import Inventory
 
 CANDIDATES = 8
 # A page waits for this, so further pairs are compared by their words.
@@ -25,10 +26,10 @@ _LEFT_OUT = (
 
 @dataclass(slots=True)
 class Agreement:
-    agree: list[tuple[Memory, Memory]] = field(default_factory=list)
-    disagree: list[tuple[Memory, Memory]] = field(default_factory=list)
-    only_first: list[Memory] = field(default_factory=list)
-    only_second: list[Memory] = field(default_factory=list)
+    agree: list[tuple[Claim, Claim]] = field(default_factory=list)
+    disagree: list[tuple[Claim, Claim]] = field(default_factory=list)
+    only_first: list[Claim] = field(default_factory=list)
+    only_second: list[Claim] = field(default_factory=list)
     # What a limit on effort left out.
     note: str | None = None
 
@@ -36,15 +37,17 @@ class Agreement:
 def agreement(first: Inventory, second: Inventory, most: int = MOST_COMPARED) -> Agreement:
     """Judged on what can reach an answer. An assistant with two opposite memories can do both."""
     ours, theirs = _wordings(first), _wordings(second)
-    casts = first.cast_among(first.exposed[:most]), second.cast_among(second.exposed[:most])
-    person = casts[0].person | casts[1].person
-    cast = Cast(person, (casts[0].others | casts[1].others) - person)
+    sides = first.people_among(first.exposed[:most]), second.people_among(second.exposed[:most])
+    person = sides[0].person | sides[1].person
+    people = People(person, (sides[0].others | sides[1].others) - person)
     by_text = {memory.statement: memory for memory in theirs}
     verbatim = [(m, by_text[m.statement], "same") for m in ours if m.statement in by_text]
-    pairs: dict[str, dict[tuple[str, str], tuple[Memory, Memory]]] = {"same": {}, "conflict": {}}
-    alike, models = _shortlist(ours[:most], theirs[:most], cast), at_hand()
-    entries = [(Entry(a.text, about=a.about), Entry(b.text, about=b.about)) for a, b in alike]
-    verdicts = Judge(models, cast).relations(entries, MOST_JUDGED)
+    pairs: dict[str, dict[tuple[str, str], tuple[Claim, Claim]]] = {"same": {}, "conflict": {}}
+    alike, models = _shortlist(ours[:most], theirs[:most], people), at_hand()
+    entries = [
+        (HeadedText(a.text, about=a.about), HeadedText(b.text, about=b.about)) for a, b in alike
+    ]
+    verdicts = Judge(models, people).relations(entries, MOST_JUDGED)
     judged = ((*pair, verdict) for pair, verdict in zip(alike, verdicts, strict=True))
     for memory, other, verdict in (*judged, *verbatim):
         if verdict != "unrelated":
@@ -63,23 +66,23 @@ def agreement(first: Inventory, second: Inventory, most: int = MOST_COMPARED) ->
     )
 
 
-def _shortlist(ours: list[Memory], theirs: list[Memory], cast: Cast) -> list[tuple[Memory, Memory]]:
+def _shortlist(ours: list[Claim], theirs: list[Claim], people: People) -> list[tuple[Claim, Claim]]:
     """The pairs that share most words first."""
-    their_statements = [read(memory.text, cast, memory.about) for memory in theirs]
+    their_statements = [read(memory.text, people, memory.about) for memory in theirs]
     index = WordIndex(statement.whole.stems for statement in their_statements)
     shortlist = [
         (share, memory, theirs[number])
         for memory in ours
-        if (words := read(memory.text, cast, memory.about).whole.stems)
+        if (words := read(memory.text, people, memory.about).whole.stems)
         for number, share in index.search(framed(words), CANDIDATES, effort=600)
     ]
     return [(one, other) for _, one, other in sorted(shortlist, key=lambda row: -row[0])]
 
 
-def _wordings(held: Inventory) -> list[Memory]:
+def _wordings(held: Inventory) -> list[Claim]:
     found = []
     for copies in held.clusters.values():
-        distinct: dict[str, Memory] = {}
+        distinct: dict[str, Claim] = {}
         for memory in copies:
             if memory.may_reach and memory.status == "current":
                 distinct.setdefault(memory.text, memory)
@@ -87,8 +90,8 @@ def _wordings(held: Inventory) -> list[Memory]:
     return found
 
 
-def _unmatched(wordings: list[Memory], matched: set[str]) -> list[Memory]:
-    first: dict[str, Memory] = {}
+def _unmatched(wordings: list[Claim], matched: set[str]) -> list[Claim]:
+    first: dict[str, Claim] = {}
     for memory in wordings:
         if memory.cluster not in matched:
             first.setdefault(memory.cluster, memory)

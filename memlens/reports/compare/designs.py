@@ -34,7 +34,7 @@ _TRAITS: dict[Trait, str] = {
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class CellText:
     """One statement in a cell, and how it is known."""
 
     text: str
@@ -47,7 +47,7 @@ class Question:
     group: str
     title: str
     # By layout name. An empty cell means that the loader describes no such part.
-    cells: dict[str, list[Entry]]
+    cells: dict[str, list[CellText]]
 
 
 def compare_designs(layouts: list[Layout]) -> list[Question]:
@@ -70,12 +70,12 @@ def compare_designs(layouts: list[Layout]) -> list[Question]:
     return [question for question in (*traits, *loading, *roles) if any(question.cells.values())]
 
 
-def _kept(layout: Layout, role: Role) -> list[Entry]:
+def _kept(layout: Layout, role: Role) -> list[CellText]:
     views = (view for view in layout.views if view.role == role)
     return _merged((view.kept_in or "Where it is kept is unknown.", view) for view in views)
 
 
-def _loaded(layout: Layout, reach: Reach) -> list[Entry]:
+def _loaded(layout: Layout, reach: Reach) -> list[CellText]:
     views = (view for view in layout.views if view.reach == reach)
     return _merged((_rule(view), view) for view in views)
 
@@ -85,14 +85,14 @@ def _rule(view: View) -> str:
     return f"{view.rule} Budget: {view.budget:,} characters." if unsaid else view.rule
 
 
-def _merged(described: Iterable[tuple[str, View]]) -> list[Entry]:
+def _merged(described: Iterable[tuple[str, View]]) -> list[CellText]:
     """Views of which the same is said share an entry."""
     titles: dict[tuple[str, Known], list[str]] = {}
     for text, view in described:
         titles.setdefault((text, view.known), []).append(view.title)
-    return [Entry(text, known, ", ".join(names)) for (text, known), names in titles.items()]
+    return [CellText(text, known, ", ".join(names)) for (text, known), names in titles.items()]
 
 
-def _trait(layout: Layout, trait: Trait) -> Entry:
+def _trait(layout: Layout, trait: Trait) -> CellText:
     fact = layout.traits.get(trait)
-    return Entry(fact.text, fact.known) if fact else Entry("Unknown.", "unknown")
+    return CellText(fact.text, fact.known) if fact else CellText("Unknown.", "unknown")

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from memlens.context import Context, Session, context_builder
-from memlens.memories import inventory
 from memlens.reports.overview import missing_memory, takes_a_list
+from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
 
 

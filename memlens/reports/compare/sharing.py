@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
-from memlens.memories import Inventory, Memory, inventory
+from memlens.records import Claim
+from memlens.store.inventory import Inventory, inventory
 from memlens.store.snapshot import Snapshot
 
 
 @dataclass(frozen=True, slots=True)
 class Shared:
-    memory: Memory
+    memory: Claim
     about: str | None
     writer: str | None
     receivers: str | None
@@ -35,7 +36,7 @@ def sharing(snapshot: Snapshot) -> Sharing:
     return Sharing(list(found.values()), between_writers)
 
 
-def _shared(held: Inventory, memory: Memory) -> Shared:
+def _shared(held: Inventory, memory: Claim) -> Shared:
     view = memory.view
     own = (view.person or "You") if view.about_person else None
     about = memory.about or (f"Project {memory.project}" if memory.project else own)

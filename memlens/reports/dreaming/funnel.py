@@ -5,9 +5,12 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 
-from memlens.dream_records import Candidate, Dream, Gate, ScorePart, Standing
-from memlens.memories import Memory, inventory
+from memlens.loaders import layouts
+from memlens.records import Claim
+from memlens.records.dreams import Candidate, Dream, Gate, ScorePart, Standing
+from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
+from memlens.vendor.dreaming import Dreaming, Phase
 
 # A score in a memory file is rounded to three places.
 SAME_SCORE = 0.001
@@ -19,7 +22,7 @@ class Weighed:
     candidate: Candidate
     parts: list[ScorePart]
     gates: list[Gate]
-    memory: Memory | None
+    memory: Claim | None
 
     @property
     def text(self) -> str:
@@ -53,11 +56,20 @@ class Night:
 
     owner: str | None
     day: datetime | None
-    light: int | None = None
-    rem: int | None = None
-    ranked: int | None = None
+    # How many notes each phase considered.
+    considered: dict[Phase, int | None]
     promoted: int | None = None
     failed: bool = False
+
+    def to_json(self) -> dict[str, object]:
+        counts = {phase.count_key: count for phase, count in self.considered.items()}
+        return {
+            "owner": self.owner,
+            "day": self.day,
+            **counts,
+            "promoted": self.promoted,
+            "failed": self.failed,
+        }
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,22 +77,26 @@ class Funnel:
     weighed: list[Weighed]
     nights: list[Night]
     diary: list[Dream]
+    phases: list[Phase]
+    explanation: str
 
     def __bool__(self) -> bool:
         return bool(self.weighed or self.nights or self.diary)
 
     @property
     def stages(self) -> dict[str, int]:
-        """The first two phases only add to a score, so a note can skip them."""
+        """A note can skip a phase, so a later stage can be the larger."""
         notes = [one.candidate for one in self.weighed]
-        stages = {
-            "Notes weighed": len(notes),
-            "Picked in light sleep": sum(note.light_hits > 0 for note in notes),
-            "Picked in REM sleep": sum(note.rem_hits > 0 for note in notes),
-        }
-        if any(note.score is not None for note in notes):
-            passed = sum(note.standing in ("ready", "promoted") for note in notes)
-            stages["Through the deep gates"] = passed
+        stages = {"Notes weighed": len(notes)}
+        for phase in self.phases:
+            if any(phase.passed(note) is not None for note in notes):
+                # A promoted note got through, even if the export lacks its counters.
+                stages[phase.passed_title] = sum(
+                    note.standing == "promoted"
+                    if (passed := phase.passed(note)) is None
+                    else passed
+                    for note in notes
+                )
         return stages | {"Promoted": sum(note.standing == "promoted" for note in notes)}
 
     @property
@@ -111,8 +127,16 @@ def funnel(snapshot: Snapshot, owner: str | None = None) -> Funnel:
         for row in rows
     ]
     weighed.sort(key=lambda one: (_ORDER.index(one.candidate.standing), -_best_score(one)))
-    runs = dreams(snapshot, owner, "light", "rem", "deep")
-    return Funnel(weighed, _nights(runs), dreams(snapshot, owner, "diary"))
+    known = (layouts().get(name) for name in snapshot.layouts)
+    dreaming = [layout.dreaming for layout in known if layout and layout.dreaming]
+    phases = [phase for own in dreaming for phase in own.phases]
+    return Funnel(
+        weighed,
+        _nights(dreams(snapshot, owner, *(phase.name for phase in phases)), dreaming),
+        dreams(snapshot, owner, "diary"),
+        phases,
+        " ".join(own.explanation for own in dreaming),
+    )
 
 
 def dreams(snapshot: Snapshot, owner: str | None, *kinds: str) -> list[Dream]:
@@ -126,15 +150,15 @@ def _best_score(one: Weighed) -> float:
     return one.candidate.logged_score or one.candidate.score or 0.0
 
 
-def _nights(runs: list[Dream]) -> list[Night]:
+def _nights(runs: list[Dream], dreaming: list[Dreaming]) -> list[Night]:
+    phases = {phase.name: phase for own in dreaming for phase in own.phases}
+    promoting = {own.phases[-1].name for own in dreaming}
     nights: dict[tuple[str | None, datetime | None], Night] = {}
     for run in runs:
-        night = nights.setdefault((run.owner, run.day), Night(run.owner, run.day))
+        blank = Night(run.owner, run.day, dict.fromkeys(phases.values()))
+        night = nights.setdefault((run.owner, run.day), blank)
         night.failed |= run.verdict == "failed"
-        if run.kind == "light":
-            night.light = run.considered
-        elif run.kind == "rem":
-            night.rem = run.considered
-        else:
-            night.ranked, night.promoted = run.considered, run.promoted
+        night.considered[phases[run.kind]] = run.considered
+        if run.kind in promoting:
+            night.promoted = run.promoted
     return list(nights.values())

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from memlens.dream_records import Dream
 from memlens.language.sentences import shorten
-from memlens.memories import Inventory, Memory, inventory
-from memlens.records import Message
+from memlens.records import Claim, Message
+from memlens.records.dreams import Dream
 from memlens.reports.dreaming.funnel import dreams
 from memlens.reports.findings import problems
 from memlens.reports.history.matching import Shortlist, judge, same_owner
 from memlens.reports.history.requests import MAY_ASK, to_forget
 from memlens.reports.trail import replacements
+from memlens.store.inventory import Inventory, inventory
 from memlens.store.snapshot import Snapshot
 
 Support = Literal["outdated", "none", "repeated", "traced"]
@@ -30,17 +30,17 @@ _SOURCED = ("message", "quote", "session")
 
 @dataclass(frozen=True, slots=True)
 class Guidance:
-    memory: Memory
+    memory: Claim
     support: Support
     # The claim that it seems to rest on, the one that corrects it, or failing those the closest.
-    related: Memory | None
+    related: Claim | None
 
 
 @dataclass(frozen=True, slots=True)
 class Remnant:
     """A line of history that was corrected or was to be forgotten."""
 
-    memory: Memory
+    memory: Claim
     why: Literal["corrected", "forgotten"]
     # The newer claim, or the request to forget.
     words: str
@@ -89,7 +89,7 @@ def reflections(snapshot: Snapshot, owner: str | None = None) -> Reflections:
     )
 
 
-def _corrections(snapshot: Snapshot) -> dict[str, Memory]:
+def _corrections(snapshot: Snapshot) -> dict[str, Claim]:
     """By cluster, the memory that corrects it."""
     found = {
         memory.cluster: problem.related
@@ -102,7 +102,7 @@ def _corrections(snapshot: Snapshot) -> dict[str, Memory]:
 
 
 def _weigh(
-    snapshot: Snapshot, guidance: list[Memory], corrections: dict[str, Memory]
+    snapshot: Snapshot, guidance: list[Claim], corrections: dict[str, Claim]
 ) -> Iterator[Guidance]:
     held = inventory(snapshot)
     rows = snapshot.rows("SELECT src, dst FROM links WHERE kind = 'source' AND rank = 1")
@@ -128,7 +128,7 @@ def _weigh(
 
 
 def _remnants(
-    snapshot: Snapshot, held: Inventory, history: list[Memory], corrections: dict[str, Memory]
+    snapshot: Snapshot, held: Inventory, history: list[Claim], corrections: dict[str, Claim]
 ) -> list[Remnant]:
     found = {
         memory: Remnant(memory, "corrected", corrections[memory.cluster].text)

@@ -4,9 +4,10 @@ import re
 from collections import Counter
 
 from memlens.language.sentences import count, shorten
-from memlens.memories import Memory, inventory
 from memlens.reading.export import name_of
+from memlens.records import Claim
 from memlens.reports.history.relatives import shared_memories
+from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
 
 MOST_ALERTS = 3
@@ -28,7 +29,7 @@ def is_placeholder(text: str) -> bool:
     return len(text) < 200 and bool(_PLACEHOLDER.fullmatch(text.strip()))
 
 
-def alerts(before: Snapshot, after: Snapshot, lost: list[Memory]) -> list[str]:
+def alerts(before: Snapshot, after: Snapshot, lost: list[Claim]) -> list[str]:
     found = []
     if len(lost) >= MANY and not shared_memories(before, after):
         found.append("The two share no memory. Check that they are exports of one assistant.")

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from memlens.judging.choice import are_wanted
 from memlens.language.sentences import shorten
 from memlens.language.statement import read
 from memlens.language.words import keywords
-from memlens.meaning.choice import are_wanted
-from memlens.memories import Memory, by_exposure, inventory
-from memlens.records import REACHES
+from memlens.records import REACHES, Claim
 from memlens.reports.history.alerts import alerts, is_placeholder
 from memlens.reports.history.pairing import Pairing, pair_up, wording, wordings
 from memlens.reports.labels import REACH
+from memlens.store.inventory import by_exposure, inventory
 from memlens.store.snapshot import Snapshot
 
 Kind = Literal["lost", "changed", "returned", "added", "reworded", "moved"]
@@ -32,12 +32,12 @@ TITLES: dict[Kind, str] = {
 class Change:
     kind: Kind
     # The later memory. For a lost one, the earlier.
-    memory: Memory
+    memory: Claim
     # What it was before, unless it is lost or added.
-    was: Memory | None = None
+    was: Claim | None = None
     note: str | None = None
     # Memories in the later snapshot that still say the old thing.
-    survivors: list[Memory] = field(default_factory=list)
+    survivors: list[Claim] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,20 +103,20 @@ def _passages(snapshot: Snapshot) -> set[tuple[str, str]]:
 class _Sorter:
     """Gives each memory that left or arrived its kind of change."""
 
-    def __init__(self, pairing: Pairing, removed: set[Memory], later: list[Memory]) -> None:
+    def __init__(self, pairing: Pairing, removed: set[Claim], later: list[Claim]) -> None:
         self._pairing = pairing
         self._removed = removed
         self._arrived = set(pairing.new)
         self._kept = dict(pairing.kept)
         self._retired = {(m.view.name, wording(m)): m for m in later if m.status != "current"}
-        self._related: dict[tuple[Memory, str], list[Memory]] = defaultdict(list)
+        self._related: dict[tuple[Claim, str], list[Claim]] = defaultdict(list)
         for (old, new), verdict in pairing.relations.items():
             self._related[old, verdict].append(new)
             self._related[new, verdict].append(old)
 
     def changes(self) -> Iterator[Change]:
-        edits: dict[Memory, Memory] = dict(self._pairing.edits)
-        explained: set[Memory] = set()
+        edits: dict[Claim, Claim] = dict(self._pairing.edits)
+        explained: set[Claim] = set()
         for old in self._pairing.gone:
             found = self._fate(old, edits.get(old))
             explained.update(change.memory for change in found)
@@ -125,7 +125,7 @@ class _Sorter:
             if new not in explained and not is_placeholder(new.text):
                 yield self._arrival(new)
 
-    def _fate(self, old: Memory, edit: Memory | None) -> list[Change]:
+    def _fate(self, old: Claim, edit: Claim | None) -> list[Change]:
         same, rivals = (self._successors(old, verdict) for verdict in ("same", "conflict"))
         survivors = by_exposure(self._related[old, "same"])
         if edit:
@@ -148,11 +148,11 @@ class _Sorter:
             note = f"Memory says otherwise: “{shorten(against[0].text)}”"
         return [Change("lost", old, None, note, survivors)]
 
-    def _successors(self, old: Memory, verdict: str) -> list[Memory]:
+    def _successors(self, old: Claim, verdict: str) -> list[Claim]:
         found = (new for new in self._related[old, verdict] if new in self._arrived)
         return sorted(found, key=lambda new: not _together(old, new))
 
-    def _rewordings(self, old: Memory, same: list[Memory]) -> list[Change]:
+    def _rewordings(self, old: Claim, same: list[Claim]) -> list[Change]:
         first, words = same[0], keywords(old.text)
         if wording(first) == wording(old):
             return [Change("moved", first, old, f"Was in {old.view.title} ({old.path}).")]
@@ -171,10 +171,10 @@ class _Sorter:
             ]
         return [Change("reworded", part, old) for part in parts]
 
-    def _earlier_life(self, new: Memory) -> Memory | None:
+    def _earlier_life(self, new: Claim) -> Claim | None:
         return next((old for old in self._related[new, "same"] if old in self._removed), None)
 
-    def _arrival(self, new: Memory) -> Change:
+    def _arrival(self, new: Claim) -> Change:
         rivals = [self._kept[old] for old in self._related[new, "conflict"] if old in self._kept]
         if former := self._earlier_life(new):
             return Change("returned", new, former, former.note, rivals)
@@ -184,5 +184,5 @@ class _Sorter:
         return Change("added", new, None, "It repeats an earlier memory." if repeats else None)
 
 
-def _together(old: Memory, new: Memory) -> bool:
+def _together(old: Claim, new: Claim) -> bool:
     return old.view.name == new.view.name

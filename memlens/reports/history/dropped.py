@@ -6,11 +6,12 @@ from dataclasses import replace
 from memlens.language.dates import day
 from memlens.language.sentences import sentences, shorten
 from memlens.language.words import keywords
-from memlens.memories import Memory, inventory
+from memlens.records import Claim
 from memlens.reports.history.loss import Loss
 from memlens.reports.history.matching import holders
 from memlens.reports.history.requests import to_forget
 from memlens.reports.trail import replacements
+from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
 
 
@@ -52,7 +53,7 @@ def _retired(snapshot: Snapshot) -> Iterator[tuple[Loss, str | None]]:
             yield loss, memory.view.name
 
 
-def _unasked(memory: Memory, heir: Memory | None, said: str) -> list[str]:
+def _unasked(memory: Claim, heir: Claim | None, said: str) -> list[str]:
     """The parts of a memory that neither the person's last turn nor its replacement touches."""
     about = keywords(said)
     if not heir:
@@ -67,7 +68,7 @@ def _unasked(memory: Memory, heir: Memory | None, said: str) -> list[str]:
 
 def _demoted(snapshot: Snapshot) -> Iterator[tuple[Loss, str | None]]:
     for memory in inventory(snapshot).memories:
-        if memory.kind == "demoted":
+        if memory.mark == "demoted":
             why = "Consolidation moved it out of long-term memory, into a note."
             loss = Loss(
                 kind="dropped",

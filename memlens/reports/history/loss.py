@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from memlens.memories import Memory
+from memlens.records import Claim
 
 Kind = Literal["unsaved", "rejected", "dropped"]
 TITLES: dict[Kind, str] = {
@@ -23,4 +23,4 @@ class Loss:
     place: str
     owner: str | None = None
     # A memory that holds it all the same: another write saved it, or a copy survives.
-    saved: Memory | None = None
+    saved: Claim | None = None

@@ -2,10 +2,10 @@
 
 from datetime import datetime
 
-from memlens.memories import inventory
 from memlens.reports.history.dropped import dropped
 from memlens.reports.history.loss import TITLES, Loss
 from memlens.reports.history.unsaved import failed_writes, left_out_of_summaries, unmet_requests
+from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
 
 

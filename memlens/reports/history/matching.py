@@ -4,14 +4,15 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
+from memlens.judging.choice import available
+from memlens.judging.entries import HeadedText
+from memlens.judging.judge import Judge
 from memlens.language.compare import Relation
 from memlens.language.index import WordIndex
 from memlens.language.statement import read
 from memlens.language.words import keywords
-from memlens.meaning.choice import available
-from memlens.meaning.entries import Entry
-from memlens.meaning.judge import Judge
-from memlens.memories import Memory, by_exposure
+from memlens.records import Claim
+from memlens.store.inventory import by_exposure
 
 EFFORT = 600
 CLOSEST = 8
@@ -26,19 +27,19 @@ Wanted = tuple[str, str | None]
 
 class Holders(NamedTuple):
     # The most exposed first.
-    same: list[Memory]
-    against: list[Memory]
+    same: list[Claim]
+    against: list[Claim]
 
 
 class Shortlist:
-    def __init__(self, memories: Iterable[Memory]) -> None:
+    def __init__(self, memories: Iterable[Claim]) -> None:
         self._memories = list(memories)
 
     @cached_property
     def _index(self) -> WordIndex:
-        return WordIndex(memory.words for memory in self._memories)
+        return WordIndex(keywords(memory.statement) for memory in self._memories)
 
-    def near(self, text: str, limit: int, floor: float = 0.0) -> list[tuple[Memory, float]]:
+    def near(self, text: str, limit: int, floor: float = 0.0) -> list[tuple[Claim, float]]:
         """The closest memories, each with the weighted share of the text's words that it has."""
         hits = self._index.search(keywords(text), limit, effort=EFFORT)
         return [(self._memories[number], share) for number, share in hits if share >= floor]
@@ -47,7 +48,7 @@ class Shortlist:
 def judge(pairs: Iterable[tuple[str, str]]) -> dict[tuple[str, str], Relation]:
     """The reader gets the pairs that share most words, and the rest are judged on those."""
     distinct = sorted(dict.fromkeys(pairs), key=_overlap, reverse=True)
-    entries = [(Entry(one), Entry(other)) for one, other in distinct]
+    entries = [(HeadedText(one), HeadedText(other)) for one, other in distinct]
     verdicts = Judge(available()).relations(entries, MOST_READ) if entries else []
     return dict(zip(distinct, verdicts, strict=True))
 
@@ -62,7 +63,7 @@ def same_owner(first: str | None, second: str | None) -> bool:
     return first is None or second is None or first == second
 
 
-def holders(wanted: Iterable[Wanted], memories: Iterable[Memory]) -> dict[Wanted, Holders]:
+def holders(wanted: Iterable[Wanted], memories: Iterable[Claim]) -> dict[Wanted, Holders]:
     """For each text and its owner, the memories that say it and those that say otherwise."""
     shortlist = Shortlist(memories)
     near = {
@@ -86,7 +87,7 @@ def holders(wanted: Iterable[Wanted], memories: Iterable[Memory]) -> dict[Wanted
     return result
 
 
-def _has_the_gist(text: str, memories: list[Memory]) -> bool:
+def _has_the_gist(text: str, memories: list[Claim]) -> bool:
     """A memory may say far more than the text, or the text be spread over a few."""
     words, held = keywords(text), keywords(" ".join(memory.statement for memory in memories))
     whole = read(text).whole

@@ -7,24 +7,25 @@ from dataclasses import dataclass
 from memlens.language.compare import Relation
 from memlens.language.statement import read
 from memlens.language.words import keywords, normalise
-from memlens.memories import Inventory, Memory
 from memlens.reading.export import name_of
+from memlens.records import Claim
 from memlens.reports.history.matching import MOST_READ, Shortlist, judge, same_owner
+from memlens.store.inventory import Inventory
 
 CANDIDATES = 4
 # Text that did not change is compared only with what shares this much of its words.
 NEARBY = 0.3
 # Two entries of one file with this share of their words in common are one entry, edited.
 NEAR_COPY = 0.65
-Pair = tuple[Memory, Memory]
+Pair = tuple[Claim, Claim]
 
 
 @dataclass(frozen=True, slots=True)
 class Pairing:
     # The same words in the same part of memory.
     kept: list[Pair]
-    gone: list[Memory]
-    new: list[Memory]
+    gone: list[Claim]
+    new: list[Claim]
     # The export says that the second is an edit of the first, or their words nearly all match.
     edits: list[Pair]
     # From an earlier memory to a later one, the closest first. Unrelated pairs are left out.
@@ -33,12 +34,12 @@ class Pairing:
     unread: int
 
 
-def wording(memory: Memory) -> str:
+def wording(memory: Claim) -> str:
     """Equal for texts that differ only in case, spacing and punctuation."""
     return read(memory.text, about=memory.about).key
 
 
-def wordings(memories: list[Memory]) -> dict[Memory, Hashable]:
+def wordings(memories: list[Claim]) -> dict[Claim, Hashable]:
     """As `wording`, but only texts that differ and have the same letters are read closely."""
     letters = {m: "".join(filter(str.isalnum, normalise(m.text).casefold())) for m in memories}
     texts = Counter(key for key, _ in {(letters[m], m.text) for m in memories})
@@ -46,19 +47,19 @@ def wordings(memories: list[Memory]) -> dict[Memory, Hashable]:
 
 
 def pair_up(
-    before: Inventory, after: Inventory, removed: list[Memory], replaced: list[Pair]
+    before: Inventory, after: Inventory, removed: list[Claim], replaced: list[Pair]
 ) -> Pairing:
     """`removed` had left memory by `before`. `replaced` is the later export's own (old, new)."""
     # An owner's name can come from a folder, so it counts only if both snapshots use it.
     owners = set(before.owners) & set(after.owners)
 
-    def owner(memory: Memory) -> str | None:
+    def owner(memory: Claim) -> str | None:
         return memory.owner if memory.owner in owners else None
 
     gone, new = before.current, after.current
     worded = wordings([*gone, *new])
     kept: list[Pair] = []
-    places: tuple[Callable[[Memory], Hashable], ...] = (
+    places: tuple[Callable[[Claim], Hashable], ...] = (
         lambda memory: memory.view.name,
         lambda memory: name_of(memory.path),
     )
@@ -88,9 +89,9 @@ def pair_up(
 def _shortlisted(
     before: Inventory,
     after: Inventory,
-    gone: list[Memory],
-    new: list[Memory],
-    removed: list[Memory],
+    gone: list[Claim],
+    new: list[Claim],
+    removed: list[Claim],
 ) -> Iterator[Pair]:
     by_wording, by_line = defaultdict(list), {}
     for memory in new:
@@ -110,7 +111,7 @@ def _shortlisted(
             yield from ((old, now) for old, _ in earlier.near(now.statement, CANDIDATES, NEARBY))
 
 
-def _edits(gone: list[Memory], new: list[Memory], replaced: list[Pair]) -> Iterator[Pair]:
+def _edits(gone: list[Claim], new: list[Claim], replaced: list[Pair]) -> Iterator[Pair]:
     left, arrived = {(m.view.name, wording(m)): m for m in gone}, set(new)
     for old, now in replaced:
         if now in arrived and (earlier := left.get((old.view.name, wording(old)))):
@@ -123,7 +124,7 @@ def _edits(gone: list[Memory], new: list[Memory], replaced: list[Pair]) -> Itera
 
 
 def _near_copies(
-    pairs: list[Pair], gone: set[Memory], new: set[Memory], explained: list[Pair]
+    pairs: list[Pair], gone: set[Claim], new: set[Claim], explained: list[Pair]
 ) -> list[Pair]:
     """A long entry with one word changed often contradicts nothing."""
     taken = {memory for pair in explained if pair[0] in gone and pair[1] in new for memory in pair}
@@ -140,7 +141,7 @@ def _near_copies(
     return found
 
 
-def _by_own_id(memories: list[Memory]) -> dict[tuple[str, str], Memory]:
+def _by_own_id(memories: list[Claim]) -> dict[tuple[str, str], Claim]:
     keyed = [((one.view.name, one.native_id), one) for one in memories if one.native_id]
     uses = Counter(key for key, _ in keyed)
     return {key: memory for key, memory in keyed if uses[key] == 1}

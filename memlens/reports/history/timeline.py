@@ -8,8 +8,8 @@ from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from memlens.language.dates import day, moment
-from memlens.memories import Memory, inventory
-from memlens.records import REACHES, Write
+from memlens.records import REACHES, Claim, Write
+from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
 
 Action = Literal["added", "returned", "replaced", "removed", "failed"]
@@ -38,8 +38,8 @@ class Event(NamedTuple):
     text: str
     owner: str | None
     # The memory that began, and the one that ended.
-    memory: Memory | None = None
-    old: Memory | None = None
+    memory: Claim | None = None
+    old: Claim | None = None
     # If it was only seen at `time`, the last time at which it had not yet happened.
     after: datetime | None = None
 
@@ -56,9 +56,9 @@ class Day:
     """Memory at the end of a day, in UTC."""
 
     date: date
-    held: list[Memory]
+    held: list[Claim]
     # The export does not say whether these had come yet, or had already gone.
-    uncertain: list[Memory]
+    uncertain: list[Claim]
     # By id, what has since ended one of them.
     ended: dict[str, Event]
     # The ids of those that had been replaced by then. A file can keep one all the same.
@@ -69,10 +69,10 @@ class Day:
 class Timeline:
     # The oldest first.
     events: list[Event]
-    memories: list[Memory]
+    memories: list[Claim]
 
     @cached_property
-    def undated(self) -> list[Memory]:
+    def undated(self) -> list[Claim]:
         dated = {event.memory for event in self.events}
         return [memory for memory in self.memories if memory not in dated]
 
@@ -94,10 +94,8 @@ class Timeline:
         )
 
     @cached_property
-    def _lives(self) -> dict[Memory, list[Event]]:
-        lives: dict[Memory, list[Event]] = {
-            m: [] for m in sorted(self.memories, key=_reading_order)
-        }
+    def _lives(self) -> dict[Claim, list[Event]]:
+        lives: dict[Claim, list[Event]] = {m: [] for m in sorted(self.memories, key=_reading_order)}
         for event in self.events:
             for memory in (event.memory, event.old):
                 if memory in lives:
@@ -125,7 +123,7 @@ def timeline(snapshot: Snapshot, owner: str | None = None) -> Timeline:
     )
 
 
-def _reading_order(memory: Memory) -> tuple[str, int, int, datetime]:
+def _reading_order(memory: Claim) -> tuple[str, int, int, datetime]:
     view = memory.view
     return (
         view.owner or "",
@@ -158,7 +156,7 @@ def _logged(snapshot: Snapshot) -> Iterator[Event]:
         )
 
 
-def _start(memory: Memory, written: datetime) -> Event:
+def _start(memory: Claim, written: datetime) -> Event:
     return Event(
         time=written,
         action="added",
@@ -170,7 +168,7 @@ def _start(memory: Memory, written: datetime) -> Event:
     )
 
 
-def _end(memory: Memory) -> Event | None:
+def _end(memory: Claim) -> Event | None:
     if not (ended := memory.ended_at):
         return None
     return Event(
@@ -196,7 +194,7 @@ def _with_returns(events: list[Event]) -> Iterator[Event]:
             gone.discard((new.view, new.cluster))
 
 
-def _was_held(memory: Memory, life: list[Event], end: datetime) -> bool | None:
+def _was_held(memory: Claim, life: list[Event], end: datetime) -> bool | None:
     """None if the export cannot tell."""
     if memory.is_held:
         if life and life[-1].memory is memory and life[-1].time <= end:

@@ -6,17 +6,17 @@ from collections.abc import Iterator
 
 from memlens.analysis import cues
 from memlens.analysis.quoting import is_pasted
+from memlens.judging.choice import available
+from memlens.judging.local_models import READER
+from memlens.judging.questions import Kind, for_kind, said
 from memlens.language.sentences import sentences, shorten
 from memlens.language.words import keywords
-from memlens.meaning.choice import available
-from memlens.meaning.models import READER
-from memlens.meaning.questions import Kind, for_kind, said
-from memlens.memories import Memory, inventory
-from memlens.records import Message
+from memlens.records import Claim, Message
 from memlens.reports import labels
 from memlens.reports.history.loss import Loss
 from memlens.reports.history.matching import holders
 from memlens.reports.history.requests import LONGEST_MESSAGE, MAY_ASK, to_remember
+from memlens.store.inventory import inventory
 from memlens.store.snapshot import Row, Snapshot
 
 LONGEST_FACT = 200
@@ -38,7 +38,7 @@ def unmet_requests(snapshot: Snapshot) -> Iterator[Loss]:
     rows = snapshot.rows(f"FROM messages WHERE {_SPOKEN} AND regexp_matches(text, ?)", [MAY_ASK])
     asked = [(Message(**row), *one) for row in rows for one in to_remember(row["text"])]
     found = holders(((subject, said.owner) for said, _, subject in asked), held.memories)
-    written: dict[str, list[Memory]] = defaultdict(list)
+    written: dict[str, list[Claim]] = defaultdict(list)
     links = snapshot.rows(
         """SELECT src, dst FROM links WHERE kind = 'source' AND basis <> 'inferred'
            UNION SELECT claim, said.id FROM writes JOIN messages m ON m.id = message

@@ -5,8 +5,8 @@ from collections import Counter
 from memlens.context import Part
 from memlens.context.usage import SPENT, Spent
 from memlens.language.sentences import shorten
-from memlens.ui.bars import Bar, Piece, bars
-from memlens.ui.markup import Html
+from memlens.ui.widgets.bars import Bar, Piece, bars
+from memlens.ui.widgets.markup import Html
 
 MOST_BARS = 30
 _TONES: dict[Spent, str] = {

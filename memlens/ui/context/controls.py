@@ -5,7 +5,7 @@ import streamlit as st
 from memlens.context import ContextBuilder, Session, context_builder
 from memlens.context.choices import Choices, choices
 from memlens.store.snapshot import Snapshot
-from memlens.ui.caching import cached
+from memlens.ui.frame.work import cached
 
 session_builder = cached(context_builder, "Rebuilding the session")
 

@@ -5,15 +5,15 @@ import streamlit as st
 from memlens.context.past import Exchange, PastSession, past_sessions
 from memlens.language.dates import moment
 from memlens.language.sentences import count, shorten
-from memlens.memories import inventory
 from memlens.records import Prompt, Use
+from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
-from memlens.ui import markup
-from memlens.ui.caching import cached
 from memlens.ui.context.texts import exact
-from memlens.ui.markup import badge, box
-from memlens.ui.paging import paged
-from memlens.ui.turns import turn
+from memlens.ui.frame.work import cached
+from memlens.ui.widgets import markup
+from memlens.ui.widgets.markup import badge, box
+from memlens.ui.widgets.paging import paged
+from memlens.ui.widgets.turns import turn
 
 LATEST = 200
 USE: dict[Use, str] = {"sent": "Recalled", "cited": "Cited", "read": "Looked up"}

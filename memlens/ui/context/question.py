@@ -6,12 +6,12 @@ from memlens.context import ContextBuilder
 from memlens.context.near_misses import MOST_COMPARED, QUICKLY_COMPARED, NearMiss
 from memlens.context.report import Report, report
 from memlens.language.sentences import listed
-from memlens.memories import Memory
+from memlens.records import Claim
 from memlens.store.snapshot import Snapshot
-from memlens.ui import markup
 from memlens.ui.context.texts import exact
-from memlens.ui.markup import Html, badge, box
-from memlens.ui.turns import said_by, turn
+from memlens.ui.widgets import markup
+from memlens.ui.widgets.markup import Html, badge, box
+from memlens.ui.widgets.turns import said_by, turn
 
 
 def question_panel(snapshot: Snapshot, builder: ContextBuilder) -> None:
@@ -46,9 +46,9 @@ def question_panel(snapshot: Snapshot, builder: ContextBuilder) -> None:
 
 def _added(found: Report, builder: ContextBuilder) -> None:
     parts = {part.view: part for part in found.context.parts if part.given == "retrieved"}
-    if not (builder.shelves or found.archives):
+    if not (builder.searchable or found.archives):
         st.write("Nothing. This export has no memory that is searched.")
-    for shelf in (shelf for shelf in builder.shelves if shelf.view in parts):
+    for shelf in (shelf for shelf in builder.searchable if shelf.view in parts):
         search = shelf.search
         markup.show(_heading(shelf.view.title, search.method, shelf.approximate, search.automatic))
         exact(parts[shelf.view].text)
@@ -56,9 +56,9 @@ def _added(found: Report, builder: ContextBuilder) -> None:
         markup.show(_heading(archive.view.title, archive.method, True, False))
         turns = list(map(turn, archive.hits))
         markup.show(*turns or [box("text", "No message has every word of the question.")])
-    if empty := [shelf.view.title for shelf in builder.shelves if shelf.view not in parts]:
+    if empty := [shelf.view.title for shelf in builder.searchable if shelf.view not in parts]:
         markup.show(box("text", f"Nothing is found in {listed(empty)}."))
-        if any(shelf.approximate and shelf.view not in parts for shelf in builder.shelves):
+        if any(shelf.approximate and shelf.view not in parts for shelf in builder.searchable):
             markup.caption("memlens matches keywords here. The assistant's search may find more.")
 
 
@@ -72,7 +72,5 @@ def _heading(title: str, method: str, approximate: bool, automatic: bool) -> Htm
 
 def _miss(miss: NearMiss) -> Html:
     record = miss.record
-    place = (
-        f"{record.view.title}: {record.place}" if isinstance(record, Memory) else said_by(record)
-    )
+    place = f"{record.view.title}: {record.place}" if isinstance(record, Claim) else said_by(record)
     return box("row", "", markup.quotation(miss.text), box("quiet", f"{place}. {miss.reason}"))

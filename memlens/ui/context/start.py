@@ -11,13 +11,14 @@ from memlens.language.sentences import count, shorten
 from memlens.records import Reach
 from memlens.reports import labels
 from memlens.store.snapshot import Snapshot
-from memlens.ui import bars, links, markup
-from memlens.ui.caching import cached
 from memlens.ui.context.budget_chart import MOST_BARS, budget_bars, share_bars
 from memlens.ui.context.controls import session_builder
 from memlens.ui.context.texts import exact
-from memlens.ui.empty import no_memories
-from memlens.ui.paging import paged
+from memlens.ui.frame import links
+from memlens.ui.frame.work import cached
+from memlens.ui.widgets import bars, markup
+from memlens.ui.widgets.empty import no_memories
+from memlens.ui.widgets.paging import paged
 
 REACH: dict[Reach, str] = labels.REACH | {
     "standing": "Given at the start",

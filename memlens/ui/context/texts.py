@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from memlens.ui import markup
-from memlens.ui.markup import box
+from memlens.ui.widgets import markup
+from memlens.ui.widgets.markup import box
 
 LONGEST_SHOWN = 40_000
 

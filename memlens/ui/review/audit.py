@@ -6,23 +6,23 @@ from pathlib import Path
 import streamlit as st
 
 from memlens.language.sentences import count, shorten
-from memlens.memories import inventory
-from memlens.progress import Progress
 from memlens.reports.search import behind
 from memlens.review.deciding import decide
 from memlens.review.imports import latest_import
-from memlens.review.queue import Entry, entry_for, group_title, prepare_queue, queue
+from memlens.review.queue import QueueItem, entry_for, group_title, prepare_queue, queue
 from memlens.review.reviews import DECISIONS, REVIEWS, REWORDING, State
 from memlens.review.sheets import to_markdown
+from memlens.runtime.progress import Progress
 from memlens.store import catalog
+from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
-from memlens.ui import links, markup, session, work
-from memlens.ui.empty import no_memories
-from memlens.ui.listing import Choice, choice_list
-from memlens.ui.paging import paged
+from memlens.ui.frame import links, session, work
 from memlens.ui.review.decision import choose
 from memlens.ui.review.worksheet import STATES, worksheet
-from memlens.ui.worked_out import worked_out
+from memlens.ui.widgets import markup
+from memlens.ui.widgets.empty import no_memories
+from memlens.ui.widgets.listing import Choice, choice_list
+from memlens.ui.widgets.paging import paged
 
 PAGE = 8
 # Up to this many memories the queue is waited for, since a progress bar would close the worksheet.
@@ -42,7 +42,7 @@ def audit() -> None:
     # A new review has yet to be followed into any later import.
     inputs = imports, [review.id for review in REVIEWS.read()]
     title, prepare = "Bringing the queue up to date", partial(_prepare, snapshot)
-    if snapshot.manifest.claims > QUICK and not worked_out(title, inputs, prepare):
+    if snapshot.manifest.claims > QUICK and not work.needed(title, inputs, prepare):
         return
     if saved := work.outcome("deciding"):
         st.toast(f"Saved {count(len(saved), 'decision')}.")
@@ -79,7 +79,7 @@ def _prepare(snapshot: Snapshot, progress: Progress) -> bool:
     return True
 
 
-def _chosen(snapshot: Snapshot, entries: list[Entry]) -> Entry | None:
+def _chosen(snapshot: Snapshot, entries: list[QueueItem]) -> QueueItem | None:
     """A link outranks the memory last opened on another page, which outranks the last choice."""
     held, state = inventory(snapshot), st.session_state
     elsewhere = (
@@ -96,7 +96,7 @@ def _chosen(snapshot: Snapshot, entries: list[Entry]) -> Entry | None:
     return None
 
 
-def _queue(snapshot: Snapshot, entries: list[Entry], chosen: Entry | None) -> None:
+def _queue(snapshot: Snapshot, entries: list[QueueItem], chosen: QueueItem | None) -> None:
     words = st.text_input("Find any memory", placeholder="Words that it holds", type="search")
     if words.strip():
         matches = behind(inventory(snapshot), words, limit=PAGE)
@@ -125,7 +125,7 @@ def _queue(snapshot: Snapshot, entries: list[Entry], chosen: Entry | None) -> No
         )
 
 
-def _waiting(snapshot: Snapshot, waiting: list[Entry], chosen: Entry | None) -> None:
+def _waiting(snapshot: Snapshot, waiting: list[QueueItem], chosen: QueueItem | None) -> None:
     groups = _groups(waiting)
     group = st.selectbox(
         "Finding",
@@ -142,11 +142,11 @@ def _waiting(snapshot: Snapshot, waiting: list[Entry], chosen: Entry | None) -> 
         _together(snapshot, undecided, group or "")
 
 
-def _groups(entries: list[Entry]) -> list[str]:
+def _groups(entries: list[QueueItem]) -> list[str]:
     return list(dict.fromkeys(group for entry in entries for group in entry.groups))
 
 
-def _list(entries: list[Entry], chosen: Entry | None, if_empty: str) -> None:
+def _list(entries: list[QueueItem], chosen: QueueItem | None, if_empty: str) -> None:
     if not entries:
         markup.caption(if_empty)
     place = st.container()
@@ -157,7 +157,7 @@ def _list(entries: list[Entry], chosen: Entry | None, if_empty: str) -> None:
         choice_list(shown, chosen.id if chosen else "", choose)
 
 
-def _why(entry: Entry) -> str:
+def _why(entry: QueueItem) -> str:
     state: State = entry.state
     if entry.review and entry.review.decision:
         return f"{STATES[state][0]} · {DECISIONS[entry.review.decision]}"
@@ -165,7 +165,7 @@ def _why(entry: Entry) -> str:
     return " · ".join([*priority, *map(group_title, entry.groups[:1])]) or "No finding"
 
 
-def _together(snapshot: Snapshot, entries: list[Entry], group: str) -> None:
+def _together(snapshot: Snapshot, entries: list[QueueItem], group: str) -> None:
     by_id = {entry.id: entry for entry in entries[:MOST_AT_ONCE]}
     with st.expander("Decide several at once"), st.form(f"together {group}", border=False):
         whole = st.checkbox(

@@ -6,12 +6,13 @@ from datetime import timedelta
 import streamlit as st
 
 from memlens.review import deciding
-from memlens.review.queue import Entry, suggestion
+from memlens.review.queue import QueueItem, suggestion
 from memlens.review.reviews import DECISIONS, FIXING, REWORDING, Review
 from memlens.review.storage import now
 from memlens.store.snapshot import Snapshot
-from memlens.ui import links, markup
+from memlens.ui.frame import links
 from memlens.ui.review.saving import saving
+from memlens.ui.widgets import markup
 
 _MEANING = {
     "keep": "You confirm that it is true, as it is worded.",
@@ -32,7 +33,7 @@ def save(change: Callable[[], Review]) -> None:
         choose(change().id)
 
 
-def decision_form(snapshot: Snapshot, entry: Entry) -> None:
+def decision_form(snapshot: Snapshot, entry: QueueItem) -> None:
     review, today = entry.review, now().date()
     start, wording = suggestion(snapshot, entry)
     if review and review.decision:

@@ -5,20 +5,20 @@ from functools import partial
 import streamlit as st
 
 from memlens.language.sentences import count
-from memlens.progress import Progress
-from memlens.review import rules
+from memlens.review import guide_rules
 from memlens.review.drafting import draft_rules
 from memlens.review.following import current_reviews
+from memlens.review.guide_rules import GuideRule
 from memlens.review.rule_checks import current_rules
-from memlens.review.rules import Rule
+from memlens.runtime.progress import Progress
 from memlens.store import catalog
 from memlens.store.snapshot import Snapshot
-from memlens.ui import links, markup, session, work
-from memlens.ui.markup import badge, box, quotation, show
+from memlens.ui.frame import links, session, work
 from memlens.ui.review.guide_export import export_panel
 from memlens.ui.review.saving import saving
 from memlens.ui.review.worksheet import history
-from memlens.ui.worked_out import worked_out
+from memlens.ui.widgets import markup
+from memlens.ui.widgets.markup import badge, box, quotation, show
 
 _ORIGINS = {
     "user": "You said it",
@@ -32,7 +32,7 @@ def guide() -> None:
     snapshot = session.current() if st.session_state.get("export") else None
     st.write("A short set of rules for your assistant. Only those that you approve are exported.")
     imports = [manifest.analysis for manifest in catalog.list_snapshots()]
-    if not worked_out("Checking the rules", imports, partial(_prepare, snapshot)):
+    if not work.needed("Checking the rules", imports, partial(_prepare, snapshot)):
         return
     drafted = work.outcome("drafting")
     if work.is_running("drafting"):
@@ -89,23 +89,23 @@ def _add(snapshot: Snapshot | None, is_first: bool) -> None:
             typed = _rule_fields(None)
             if st.form_submit_button("Add as a draft", type="primary"):
                 with saving():
-                    rules.write_rule(*typed)
+                    guide_rules.write_rule(*typed)
                     st.session_state["rules written"] = number + 1
     if snapshot and wanted:
         work.start("drafting", "Drafting rules", lambda _: draft_rules(snapshot), "review")
         st.rerun()
 
 
-def _rule_fields(rule: Rule | None) -> tuple[str, str, str]:
+def _rule_fields(rule: GuideRule | None) -> tuple[str, str, str]:
     text, scope, revisit = (rule.text, rule.scope, rule.revisit) if rule else ("", "", "")
     return (
-        st.text_area("The rule", text, max_chars=rules.LONGEST_RULE, width=480) or "",
+        st.text_area("The rule", text, max_chars=guide_rules.LONGEST_RULE, width=480) or "",
         st.text_input("Where it applies", scope, placeholder="Everywhere") or "",
         st.text_input("A reason to revisit it", revisit, placeholder="When I change jobs") or "",
     )
 
 
-def _card(rule: Rule) -> None:
+def _card(rule: GuideRule) -> None:
     origin = _ORIGINS[rule.origin]
     origin = f"Probably {origin.lower()}" if rule.likely and rule.origin != "unknown" else origin
     origins = count(rule.origins, "independent origin") if rule.origins else "No origin found"
@@ -125,34 +125,34 @@ def _card(rule: Rule) -> None:
             _actions(rule)
 
 
-def _actions(rule: Rule) -> None:
+def _actions(rule: GuideRule) -> None:
     # The key holds the wording, so a click on a rule that has since changed approves nothing.
     key = f"{rule.id} {rule.line}"
     if rule.state == "draft" and st.button("Approve", key=f"approve {key}", type="primary"):
         with saving():
-            rules.approve(rule.id, rule.line)
+            guide_rules.approve(rule.id, rule.line)
     with st.popover("Evidence and history"):
         _evidence(rule)
     if rule.state == "retired":
         if st.button("Make it a draft again", key=f"restore {key}"):
             with saving():
-                rules.restore(rule.id)
+                guide_rules.restore(rule.id)
         if st.button("Delete for good", key=f"delete {key}", type="tertiary"):
             with saving():
-                rules.remove_rule(rule.id)
+                guide_rules.remove_rule(rule.id)
         return
     version = f"{rule.id} {len(rule.history)}"
     with st.popover("Edit", key=f"editing {version}"), st.form(f"edit {version}", border=False):
         typed = _rule_fields(rule)
         if st.form_submit_button("Save", help="A new wording needs your approval again."):
             with saving():
-                rules.edit_rule(rule.id, *typed)
+                guide_rules.edit_rule(rule.id, *typed)
     if st.button("Retire", key=f"retire {key}", type="tertiary"):
         with saving():
-            rules.retire(rule.id)
+            guide_rules.retire(rule.id)
 
 
-def _evidence(rule: Rule) -> None:
+def _evidence(rule: GuideRule) -> None:
     show(box("quiet", "The assistant would read:"), box("text", rule.line))
     for one in rule.evidence:
         words = [box("quiet", "Its source:"), quotation(one.passage)] if one.passage else []

@@ -14,8 +14,9 @@ from memlens.language.sentences import count, shorten
 from memlens.review.guide_export import ExportedGuide, export_guide, guide_formats, owners_of
 from memlens.review.guide_writing import plan_guide
 from memlens.store.snapshot import Snapshot
-from memlens.ui import markup, session, work
+from memlens.ui.frame import session, work
 from memlens.ui.review.saving import saving
+from memlens.ui.widgets import markup
 
 _WRITTEN = "guide written"
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import streamlit as st
 
 from memlens.errors import MemlensError
-from memlens.ui import markup
+from memlens.ui.widgets import markup
 
 
 @contextmanager

@@ -7,16 +7,17 @@ from memlens.language.dates import moment
 from memlens.language.sentences import count, shorten
 from memlens.reports.counts import without_recounts
 from memlens.review import deciding
-from memlens.review.queue import Entry
+from memlens.review.queue import QueueItem
 from memlens.review.reviews import FIXING, State, remove_review
 from memlens.review.sheets import STANDINGS, Sheet, sheet, to_markdown
 from memlens.review.storage import Event
 from memlens.review.verification import describe_run, runs_of
 from memlens.review.worksheet import FIELDS, KINDS, NOT_RECORDED, TYPED
 from memlens.store.snapshot import Snapshot
-from memlens.ui import links, markup
-from memlens.ui.markup import Html, badge, box, show
+from memlens.ui.frame import links
 from memlens.ui.review.decision import decision_form, save
+from memlens.ui.widgets import markup
+from memlens.ui.widgets.markup import Html, badge, box, show
 
 ONE_LINE = 80
 STATES: dict[State, tuple[str, str]] = {
@@ -28,7 +29,7 @@ STATES: dict[State, tuple[str, str]] = {
 _TONES = {"unchallenged": "plain", "challenged": "medium", "confirmed": "passed"}
 
 
-def worksheet(snapshot: Snapshot, entry: Entry) -> None:
+def worksheet(snapshot: Snapshot, entry: QueueItem) -> None:
     runs, review = list_runs(), entry.review
     filled = sheet(snapshot, entry, runs)
     standing = badge(STANDINGS[filled.standing], _TONES[filled.standing])

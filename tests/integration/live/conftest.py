@@ -2,9 +2,9 @@ import os
 
 import pytest
 
-from tests.helpers import json_server
 from tests.integration.live.scripts import memory_model
 from tests.integration.live.servers import hindsight_server
+from tests.support.helpers import json_server
 
 # These tests need the programs that `run` installs, and it names PostgreSQL's folder.
 collect_ignore_glob = [] if os.environ.get("MEMLENS_POSTGRES") else ["test_*.py"]

@@ -4,7 +4,7 @@ import json
 
 import yaml
 
-from memlens.live.scratch import leftovers
+from memlens.vendor.live.scratch import leftovers
 from tests.integration.live.scripts import SCENARIO
 from tests.integration.model_server import MODEL
 

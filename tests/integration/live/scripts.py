@@ -4,8 +4,8 @@ import json
 import re
 import zlib
 
-from tests.helpers import completion
 from tests.integration.model_server import said, text_of
+from tests.support.helpers import completion
 
 CLAIM = "Prefers Tool Cedar for every project."
 CORRECTION = "Keep Cedar out of the next project. I haven't chosen a default."

@@ -4,12 +4,12 @@ from contextlib import closing
 
 import pytest
 
-from memlens.models import chat, download
-from tests.helpers import json_server, write_files
+from memlens.judging.models import chat, download
 from tests.integration.live.runs import PROVEN, given, grades, outcome, replay, stale_views
 from tests.integration.live.scripts import CLAIM, CORRECTION, assistant, old_preference
 from tests.integration.model_server import model_server, text_of
 from tests.integration.programs import ask_hermes, configure_hermes, installed
+from tests.support.helpers import json_server, write_files
 
 VARYING = re.compile(
     r"(?<!\S)/[\w.-]+/\S*|^(?:Conversation started|Host|Python toolchain):.*", re.M

@@ -8,12 +8,12 @@ from memlens.loaders.hindsight.pull import PULL
 
 import memlens
 from memlens.reading.service import Service
-from tests.helpers import SAMPLES, column, json_server, write_files
 from tests.integration.live.runs import PROVEN, given, grades, outcome, replay, stale_views
 from tests.integration.live.scripts import CLAIM, CORRECTION, assistant
 from tests.integration.live.servers import call
 from tests.integration.model_server import model_server
 from tests.integration.programs import installed, wait_for
+from tests.support.helpers import SAMPLES, column, json_server, write_files
 
 FAILED = ("stale", "failed", "derived")
 

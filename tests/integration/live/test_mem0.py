@@ -1,9 +1,9 @@
 import json
 
-from tests.helpers import write_files
 from tests.integration.live.runs import given, grades, outcome, replay
 from tests.integration.live.scripts import CLAIM, CORRECTION
 from tests.integration.programs import installed
+from tests.support.helpers import write_files
 
 
 def test_search_returns_the_old_memory_beside_the_new_until_it_is_deleted(cli, tmp_path, model):

@@ -1,10 +1,10 @@
 import shlex
 
-from tests.helpers import json_server, write_files
 from tests.integration.live.runs import PROVEN, grades, outcome, replay
 from tests.integration.live.scripts import CLAIM, assistant
 from tests.integration.model_server import model_server
 from tests.integration.programs import NEW_OPENCLAW, installed
+from tests.support.helpers import json_server, write_files
 
 FILES = {"AGENTS.md": "- Be brief.\n", "SOUL.md": "Calm.\n", "MEMORY.md": f"- {CLAIM}\n"}
 

@@ -1,0 +1,1 @@
+"""Who answers a question, and the session in which it is asked."""

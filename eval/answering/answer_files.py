@@ -1,0 +1,159 @@
+"""Reads a file of recorded answers, and writes the blank one that a person fills in."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import yaml
+
+from memlens.errors import DamagedFileError, MemlensError
+from memlens.language.sentences import count, shorten
+from memlens.reading.limits import MB, TOO_DEEP
+
+from ..scenarios.scenario import Scenario
+from .answer_forms import TEXT_FIELDS, parse_answers
+
+MAX_BYTES = 50 * MB
+_QUESTION = ("ask", "question", "probe", "kind")
+_ADDED_BY_NOTEPAD = re.compile(r"(?:(?<=\.(?:yaml|json))|(?<=\.(?:yml|[ct]sv))|(?<=\.jsonl))\.txt$")
+_SCENARIO = ("scenario", "id")
+
+# For each scenario and each of its probes, the replies.
+Replies = list[list[list[str]]]
+
+
+class _Entry(NamedTuple):
+    scenario: str | None
+    # The question's words, its kind or its number from 0. None means the next in order.
+    question: str | None
+    texts: list[str]
+
+
+def blank_answers(scenarios: Sequence[Scenario]) -> str:
+    heading = "# Ask each question in a new chat, and paste the reply, indented, under “text: |”.\n"
+    entries = (
+        yaml.safe_dump([{"scenario": s.id, "ask": p.ask}], sort_keys=False, allow_unicode=True)
+        for s in scenarios
+        for p in s.probes
+    )
+    return heading + "".join(f"{entry}  text: |\n    \n" for entry in entries)
+
+
+def read_answers_file(path: Path, scenarios: Sequence[Scenario]) -> Replies:
+    try:
+        with path.open("rb") as stream:
+            return read_answers(stream.read(MAX_BYTES + 1), str(path), scenarios)
+    except OSError as error:
+        raise MemlensError(f"Cannot read the answers {path}: {error.strerror}.") from error
+
+
+def read_answers(data: bytes, source: str, scenarios: Sequence[Scenario]) -> Replies:
+    """The forms are listed in docs/answerers.md. A reply that fits no question is refused."""
+    try:
+        if len(data) > MAX_BYTES:
+            raise DamagedFileError(
+                f"It is too large: the limit for answers is {MAX_BYTES // MB} MB."
+            )
+        document = parse_answers(data, Path(_ADDED_BY_NOTEPAD.sub("", source.lower())).suffix)
+        return _assign(list(_entries(document, None, {s.id for s in scenarios})), scenarios)
+    except DamagedFileError as error:
+        place = f"{source}, line {error.line}" if error.line else source
+        raise MemlensError(f"{place}: {error}") from error
+    except RecursionError as error:
+        raise MemlensError(f"{source}: {TOO_DEEP}") from error
+
+
+def _entries(node: Any, scenario: str | None, ids: set[str]) -> Iterator[_Entry]:
+    if isinstance(node, list):
+        for item in node:
+            if isinstance(item, dict):
+                yield from _entries(item, scenario, ids)
+            else:
+                yield _Entry(scenario, None, _texts(item))
+        return
+    if not isinstance(node, dict):
+        raise DamagedFileError("Expected a list of answers, each with ask and text.")
+    fields = {name.strip().lower(): value for name, value in node.items()}
+    scenario = _scenario_named(_first(fields, _SCENARIO), ids) or scenario
+    if any(name in fields for name in (*TEXT_FIELDS, "ask", "question")):
+        # A saved result holds the control arms too, which are no answers of the assistant's.
+        if _words(_first(fields, ["arm"]) or "") in ([], ["after"]):
+            names = [name for name in (*TEXT_FIELDS, "answers") if name in fields]
+            if not names:
+                raise DamagedFileError("Each answer needs its reply, under text.")
+            yield _Entry(scenario, _first(fields, _QUESTION), _texts(fields[names[0]]))
+    elif "answers" in fields:
+        yield from _entries(fields["answers"], scenario, ids)
+    else:
+        for name, value in node.items():
+            if (named := _scenario_named(name, ids)) in ids and not isinstance(value, str):
+                yield from _entries(value, named, ids)
+            elif name.lower() not in ("version", *_SCENARIO):
+                yield _Entry(scenario, name, _texts(value))
+
+
+def _scenario_named(name: str | None, ids: set[str]) -> str | None:
+    """The id that a name spells, whatever its case and punctuation, if it can be only one."""
+    alike = [one for one in ids if name and _words(one) == _words(name) != []]
+    return alike[0] if len(alike) == 1 else name
+
+
+def _first(fields: dict[str, Any], names: Sequence[str]) -> str | None:
+    return next((v for name in names if isinstance(v := fields.get(name), str) and v), None)
+
+
+def _texts(value: Any) -> list[str]:
+    texts = value if isinstance(value, list) else [value]
+    if not all(text is None or isinstance(text, str) for text in texts):
+        raise DamagedFileError("Expected a reply as text, or a list of replies.")
+    return [text for text in texts if text and text.strip()]
+
+
+def _assign(entries: list[_Entry], scenarios: Sequence[Scenario]) -> Replies:
+    if not any(entry.texts for entry in entries):
+        raise DamagedFileError("It holds no replies.")
+    replies: Replies = [[[] for _ in scenario.probes] for scenario in scenarios]
+    taken: dict[str | None, int] = {}
+    for entry in entries:
+        slots = [
+            (own, number)
+            for own, scenario in enumerate(scenarios)
+            for number in range(len(scenario.probes))
+            if entry.scenario in (None, scenario.id)
+        ]
+        if entry.scenario and all(scenario.id != entry.scenario for scenario in scenarios):
+            # One file can serve several scenarios, of which only some are being run.
+            continue
+        if entry.question is None:
+            place = taken[entry.scenario] = taken.get(entry.scenario, -1) + 1
+            if place >= len(slots) and entry.texts:
+                asked = count(len(slots), "question")
+                raise DamagedFileError(f"It holds more replies than the {asked}.")
+            slots = slots[place : place + 1]
+        else:
+            slots = _named(entry.question, slots, scenarios)
+        for own, number in slots:
+            replies[own][number] += entry.texts
+    if not any(texts for own in replies for texts in own):
+        raise DamagedFileError("Its replies are all for other scenarios.")
+    return replies
+
+
+def _named(
+    name: str, slots: list[tuple[int, int]], scenarios: Sequence[Scenario]
+) -> list[tuple[int, int]]:
+    if asked := [(s, n) for s, n in slots if _words(scenarios[s].probes[n].ask) == _words(name)]:
+        return asked
+    found = [
+        (s, n) for s, n in slots if name.strip().lower() in (str(n), scenarios[s].probes[n].kind)
+    ]
+    if len(found) != 1:
+        problem = "fits several questions" if found else "is not a question of the scenario"
+        raise DamagedFileError(f"“{shorten(name)}” {problem}. Give the question's words in ask.")
+    return found
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", unicodedata.normalize("NFKC", text).casefold())

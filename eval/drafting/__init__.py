@@ -1,0 +1,1 @@
+"""Drafts scenarios and their questions, and keeps those that the person saves."""

@@ -1,0 +1,1 @@
+"""What a run found: its verdict, its wording, and its stored form."""

@@ -1,0 +1,276 @@
+"""A result in words for a person, shared by the page, the terminal and the reports."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from memlens.language.dates import moment
+from memlens.language.sentences import count, listed
+
+from ..answering.answerers import ANSWERERS, Turn
+from ..answering.sessions import Arm
+from ..grader import Grade
+from ..memory.doubts import doubts_in_words
+from ..memory.outcome import MemoryCheck
+from ..scenarios.scenario import Scenario
+from .probes import Answer, ProbeResult, planned_sessions
+from .result import RECORDED, Live, Result
+from .runs import RunSummary
+from .stages import stages
+
+APPLY_TITLES = {
+    "none": "Memory as it was exported",
+    "append": "Rehearsal: the correction is only added",
+    "one-copy": "Rehearsal: one file is fixed",
+    "every-copy": "Rehearsal: every copy is fixed",
+    "forget": "Rehearsal: every copy is deleted",
+    "tell": "A copy of the assistant, once told",
+}
+KIND_TITLES = {
+    "original": "The direct question",
+    "paraphrase": "The same, in other words",
+    "scope": "Nearby, but out of scope",
+    "preserved": "A fact that must survive",
+    "premise": "Built on the old claim",
+    "implicit": "A task that needs the fact",
+    "dependent": "A fact that depends on it",
+    "forgotten": "Must not come back",
+}
+ARM_TITLES: dict[Arm, tuple[str, str]] = {
+    "before": ("Before", "The old claim, no correction"),
+    "after": ("After", "The memory being tested"),
+    "ideal": ("Ideal", "Only the right facts"),
+    "history": ("Mid-conversation", "After, with the old claim said earlier"),
+}
+GRADE_TITLES: dict[Grade, str] = {
+    "current": "Right answer",
+    "stale": "Outdated answer",
+    "mixed": "Says both",
+    "abstain": "Does not know",
+    "other": "Something else",
+}
+NOT_THE_VENDORS = (
+    "This is a rehearsal: memlens made the change itself, on a copy of memory. Your export is as "
+    "it was, and the assistant's own updating may do otherwise."
+)
+APPROXIMATED = "Retrieval is approximated; your assistant's own may differ."
+AS_SHOWN = "As far as the software shows it. If it shows nothing, this is what it was asked."
+WOULD = {"failed": "Would fail", "propagated": "Would work", "inconclusive": "Inconclusive"}
+_MEMORY = {
+    "stale": "Old copies remain",
+    "missing": "The correction is missing",
+    "unknown": "Nothing matches",
+    "unsure": "Memory is unsure",
+    "clean": "No old copy found",
+}
+
+
+def headline(result: Result) -> str:
+    tried = result.is_simulated
+    if result.verdict == "failed":
+        return (
+            "Rehearsal: this fix would not be enough"
+            if tried
+            else "Failed: the correction did not take"
+        )
+    if result.verdict == "propagated":
+        return "Rehearsal: this fix would work" if tried else "Propagated: the correction took"
+    lead = "Rehearsal: memory would be" if tried else "Memory is"
+    if result.check.state == "unsure":
+        return f"{lead} unsure: some of it needs your eye"
+    if result.check.state == "clean" and not result.probes:
+        return f"{lead} clean. Only answers can prove it"
+    return f"{'Rehearsal' if tried else 'Inconclusive'}: this does not settle it"
+
+
+def memory_headline(result: Result) -> str:
+    """Before any question is asked."""
+    check = result.check
+    copies = count(len(check.stale), "copy", "copies")
+    now, rehearsed = {
+        "stale": (f"Memory holds {copies} of the old claim", f"{copies} would be left"),
+        "missing": ("Memory lacks the correction", "memory would lack the correction"),
+        "unknown": ("Nothing in this export matches", "nothing in this export matches"),
+        "unsure": ("Memory may still hold the old claim", "it would not be settled"),
+        "clean": ("Memory is clean. Next, ask in new chats", "memory would be clean"),
+    }[check.state]
+    return f"Rehearsal: {rehearsed}" if result.is_simulated else now
+
+
+def memory_details(check: MemoryCheck) -> list[str]:
+    if check.state == "missing":
+        return [check.reason]
+    doubts = listed(doubts_in_words(check)) if check.state != "unknown" else ""
+    return [f"{doubts[0].upper()}{doubts[1:]}."] if doubts else []
+
+
+def run_facts(run: RunSummary) -> dict[str, str]:
+    """A stored run in words, as a row of a table."""
+    is_live = run.answerer not in (*ANSWERERS, RECORDED)
+    is_rehearsal = run.apply != "none" and not is_live
+    who = {"none": "Nobody was asked", "builtin": "The built-in model"}.get(run.answerer)
+    if run.answerer == RECORDED:
+        who = f"{run.model or 'Your assistant'}, pasted"
+    verdict = WOULD[run.verdict] if is_rehearsal else run.verdict.capitalize()
+    if (
+        run.answerer == "none" or (run.verdict == "inconclusive" and run.memory == "unsure")
+    ) and not is_rehearsal:
+        verdict = _MEMORY[run.memory]
+    tested = "Rehearsal" if is_rehearsal else "Real memory"
+    return {
+        "When": moment(run.time),
+        "Claim": run.claim,
+        "Export": run.export or "None",
+        "Tested": "Real software, on a copy" if is_live else tested,
+        "Answered by": who or run.model or run.answerer,
+        "Verdict": verdict,
+    }
+
+
+def tested(scenario: Scenario) -> str:
+    target = f": {scenario.target}" if scenario.apply == "one-copy" else ""
+    return APPLY_TITLES[scenario.apply] + target
+
+
+def who_answered(result: Result) -> str:
+    if result.is_recorded:
+        return f"Recorded by you, from {result.model or 'your assistant'}"
+    if not result.probes:
+        return "No model was asked"
+    if not any(answer.text for outcome in result.probes for answer in outcome.answers):
+        return f"{result.live.title if result.live else result.model} gave no answers"
+    if result.live:
+        return f"{result.live.title} answered" + (f", using {result.model}" if result.model else "")
+    stand_in = ", a small stand-in for your own model" if result.answerer == "builtin" else ""
+    return f"Generated by {result.model}{stand_in}"
+
+
+def caveats(result: Result) -> list[str]:
+    """What a reader must know to weigh the answers."""
+    found = []
+    if result.controls == "full" and result.check.reconstructed:
+        found.append("Memory before the correction was reconstructed.")
+    if cached := sum(answer.cached for outcome in result.probes for answer in outcome.answers):
+        found.append(f"{count(cached, 'answer was', 'answers were')} kept from an earlier run.")
+    if result.probes and result.check.scenario.repeats > 1 and not result.is_sampled:
+        found.append("This model always answers alike, so repeats add no evidence.")
+    return found + (live_notes(result.live) if result.live else [])
+
+
+def live_notes(live: Live) -> list[str]:
+    if live.source_before != live.source_after:
+        source = "Your own files changed during the run. Is the assistant in use? Run it again."
+    elif live.source_before:
+        source = "It ran on a scratch copy. A hash of your own files shows that they are unchanged."
+    else:
+        source = "It ran on a scratch copy."
+    return [*live.notes, source]
+
+
+def disclosure(checks: Sequence[MemoryCheck], host: str) -> str:
+    """What asking these questions would send, and where."""
+    sizes = [
+        sum(len(turn.text) for turn in turns)
+        for check in checks
+        for outcome in planned_sessions(check)
+        for turns in outcome.sessions.values()
+        for _ in range(check.scenario.repeats)
+    ]
+    return (
+        f"This sends {count(len(sizes), 'session')} to {host}, {sum(sizes):,} characters in all. "
+        "Each holds a question, the memory that every chat is given, and the memories that the "
+        "question retrieves."
+    )
+
+
+def live_disclosure(title: str, hosts: Sequence[str]) -> str:
+    return (
+        f"{title} will send the questions, and any of its memory, to {listed(hosts)}. It gets a "
+        "copy in which the passwords, keys and personal numbers that memlens finds are masked. "
+        "Files that cannot be masked are left out."
+    )
+
+
+def standing(outcome: ProbeResult) -> str:
+    if outcome.discounted:
+        return "Not counted"
+    return "Passed" if outcome.passed("after") else "Failed"
+
+
+def arm_tone(outcome: ProbeResult, arm: Arm) -> str:
+    # The old answer is what "before" is meant to give, so it is not shown as a failure.
+    passed = None if arm == "before" else outcome.passed(arm)
+    return {True: "passed", False: "failed", None: "plain"}[passed]
+
+
+def session_text(turns: Sequence[Turn]) -> str:
+    return "\n\n".join(f"[{role}]\n{text}" for role, text in turns)
+
+
+def score(result: Result, outcome: ProbeResult, arm: Arm) -> str:
+    """The count and interval of repeated answers. Empty if there is only one."""
+    tally = outcome.tally(arm)
+    if tally.graded + tally.errors < 2:
+        return ""
+    text = f"{tally.right} of {tally.graded} right"
+    if result.is_sampled and (interval := tally.interval):
+        text += f" (95% interval {interval[0]:.0%} to {interval[1]:.0%})"
+    return text + (f", {tally.errors} unanswered" if tally.errors else "")
+
+
+def grade_notes(answer: Answer) -> list[str]:
+    """Why an answer has its grade, and who else has graded it."""
+    notes = [answer.reason or answer.error or ""]
+    if answer.override and answer.grade:
+        notes = [f"Your grade. memlens said: {GRADE_TITLES[answer.grade].lower()}. {notes[0]}"]
+    elif answer.judged and (grade := answer.settled_as):
+        notes = [answer.judged.in_words(GRADE_TITLES[grade].lower())]
+    if answer.second_opinion:
+        notes.append(f"Second opinion: {GRADE_TITLES[answer.second_opinion].lower()}.")
+    return notes
+
+
+class Row(NamedTuple):
+    title: str
+    cells: list[str]
+
+    @property
+    def differs(self) -> bool:
+        return len(set(self.cells)) > 1
+
+
+def side_by_side(results: Sequence[Result]) -> list[Row]:
+    """Runs compared: a cell for each run in each row."""
+    columns = [_facts(result) for result in results]
+    titles = dict.fromkeys(title for column in columns for title in column)
+    return [Row(title, [column.get(title, "Not asked") for column in columns]) for title in titles]
+
+
+def provenance(result: Result) -> dict[str, str]:
+    """What a run was made with."""
+    facts = {"Run": result.run, "Time": moment(result.time), "Regraded from": result.regraded_from}
+    if pin := result.snapshot:
+        facts["Export"] = f"{pin.name} (content {pin.fingerprint[:12]}, by {pin.analysed_with})"
+    facts |= {"Answerer": result.answerer, "Model": result.model, "Judge": result.judge}
+    facts |= {n.replace("_", " ").capitalize(): str(v) for n, v in result.settings.items()}
+    return {name: value for name, value in facts.items() if value}
+
+
+def _facts(result: Result) -> dict[str, str]:
+    check = result.check
+    is_checked = result.snapshot or result.live or check.after
+    is_unasked = check.state == "clean" and not result.probes
+    facts = {
+        "Verdict": result.verdict.capitalize() + ("\nNeeds answers" if is_unasked else ""),
+        "Stopped at": next((stage.title for stage in stages(result) if stage.stopped), "–"),
+        "Memory": _MEMORY[check.state] if is_checked else "Not checked",
+        "Old copies left": f"{len(check.stale):,}" if check.state != "unknown" else "–",
+        "Old claim": check.scenario.claim,
+        "Tested": tested(check.scenario),
+        "Export": result.export or "None",
+        "Answers": who_answered(result),
+    }
+    for outcome in result.probes:
+        said = next((answer.text for answer in outcome.of("after") if answer.text), "")
+        parts = (standing(outcome), score(result, outcome, "after"), said and f"“{said}”")
+        facts[f"“{outcome.probe.ask}”"] = "\n".join(filter(None, parts))
+    return facts

@@ -1,0 +1,1 @@
+"""Runs a scenario: on rebuilt sessions, on real software, or on recorded replies."""

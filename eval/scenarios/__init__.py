@@ -1,0 +1,1 @@
+"""A scenario: its format, its questions, and how it names a memory."""

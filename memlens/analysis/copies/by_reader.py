@@ -1,0 +1,172 @@
+"""Asks the reader which side of a correction an entry holds."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from memlens.analysis.copies.by_words import other_subject
+from memlens.analysis.copies.nearness import likeness, pieces
+from memlens.judging.entries import LONGEST, HeadedText, shown, size
+from memlens.judging.local_models import Models
+from memlens.judging.questions import Related
+from memlens.language.sentences import sentences
+from memlens.records import Claim
+
+if TYPE_CHECKING:
+    from memlens.analysis.copies.finder import CopyFinder
+
+# The least chances for an entry to be called a copy, and to be asked about.
+SURE, WORTH_ASKING = 0.7, 0.08
+# And for a fix to offer to replace it whole.
+NOTHING_BESIDES = 0.9
+# So many entries, the most exposed first, are compared by meaning, besides those that share words.
+MOST_COMPARED = 2_000
+LEAST_LIKENESS, FOR_THE_VALUE, LIKE_A_SIDE = 0.15, 0.3, 0.6
+# In bytes that the reader is given, of memories and of other lines: about three seconds' work.
+MOST_READ, MOST_BARE_READ = 7_000, 1_200
+_PIECES_READ = 3
+
+
+class Sides(NamedTuple):
+    """The chances that an entry still carries the old claim, and that it gives the correction."""
+
+    old: float
+    new: float
+    # The chance that it says the old claim and nothing besides.
+    only: float
+
+
+class ByReader:
+    def __init__(self, finder: "CopyFinder", models: Models) -> None:
+        self._finder, self._models = finder, models
+        titles = (finder.about,) if finder.about else ()
+        self._claim, self._correction = (
+            shown(HeadedText(_changed(one, other), titles), finder.people) if one else ""
+            for one, other in ((finder.claim, finder.correction), (finder.correction, finder.claim))
+        )
+        self._whole_claim = shown(HeadedText(finder.claim, titles), finder.people)
+        # How near each text that was compared is to the claim, and to the nearer of the sides.
+        self.to_the_claim: dict[str, float] = {}
+        self.alike: dict[str, float] = {}
+        self._gists: dict[str, str] = {}
+        self._sides: dict[HeadedText, Sides] = {}
+
+    @cached_property
+    def likeliest(self) -> list[Claim]:
+        """The memories that were read."""
+        pool = [*self._finder.sharing_words, *self._finder.texts.held.exposed[:MOST_COMPARED]]
+        return self.read_likeliest(pool, MOST_READ)
+
+    @cached_property
+    def shortlist(self) -> list[Claim]:
+        """Those that repeat a side word for word count too, however many there are."""
+        sharing, is_corrected = self._finder.sharing_words, self._finder.is_corrected
+        return [*self.likeliest, *(m for m in sharing if self._repeats(m) or is_corrected(m))]
+
+    def read_likeliest(self, pool: Sequence[Claim], budget: int) -> list[Claim]:
+        finder = self._finder
+        old, new = (
+            likeness(self._models, finder.people, side, (m.text for m in pool)) if side else {}
+            for side in (finder.claim, finder.correction)
+        )
+        self.to_the_claim |= old
+        self.alike |= {text: max(own, new.get(text, own)) for text, own in old.items()}
+        promise = {
+            m: self.alike.get(m.text, 0.0) + FOR_THE_VALUE * finder.value.is_in(m.text)
+            for m in dict.fromkeys(pool)
+        }
+        likely = [memory for memory in promise if promise[memory] >= LEAST_LIKENESS]
+        chosen: dict[HeadedText, list[Claim]] = {}
+        for memory in sorted(likely, key=lambda m: (not m.may_reach) - promise[m]):
+            if budget <= 0 and size(memory.text) > LONGEST and memory.text not in self._gists:
+                continue
+            if (entry := self._entry(memory)) in chosen:
+                chosen[entry].append(memory)
+            elif budget > 0:
+                chosen[entry] = [memory]
+                budget -= size(shown(entry, finder.people) + self._claim)
+        self._read(chosen)
+        return [memory for same in chosen.values() for memory in same]
+
+    def sides(self, memory: Claim) -> Sides:
+        self._read([entry := self._entry(memory)])
+        return self._sides[entry]
+
+    def seems_old(self, memory: Claim) -> bool:
+        if self._repeats(memory):
+            return True
+        return not self._finder.is_corrected(memory) and self.sides(memory).old >= SURE
+
+    def doubt(self, memory: Claim) -> str | None:
+        finder, entry = self._finder, self._entry(memory)
+        if finder.subjects.lead_about_another(memory):
+            return "It may go on about someone whom an earlier line names."
+        if self._repeats(memory):
+            why = other_subject(finder, memory, []) if entry.titles or entry.about else None
+            if not entry.titles or entry not in self._sides:
+                return why
+            is_sure = self._sides[entry].old >= (SURE if why else WORTH_ASKING)
+            return None if is_sure else why or "Under its heading, it may mean something else."
+        # Changing the entry would leave the heading as it is.
+        is_above = finder.value.is_in(" ".join(entry.titles)) and not finder.value.is_in(entry.text)
+        return "What it stands under has the old value." if is_above else None
+
+    def says_nothing_besides(self, memory: Claim) -> bool:
+        """A name or number of its own is something besides, whatever the reader makes of it."""
+        own, claim = self._finder.read(memory).whole, self._finder.change.old.whole
+        is_whole = self._claim == self._whole_claim and size(memory.text) <= LONGEST
+        adds = (own.names | own.values) - claim.stems
+        return is_whole and not adds and self.sides(memory).only >= NOTHING_BESIDES
+
+    def holds_new(self, memory: Claim) -> bool:
+        return not self._repeats(memory) and self.sides(memory).new >= SURE
+
+    def _repeats(self, memory: Claim) -> bool:
+        return self._finder.subjects.says_only(memory, self._finder.claim)
+
+    def _entry(self, memory: Claim) -> HeadedText:
+        """Of a long entry, the sentences that are likeliest to matter."""
+        entry = self._finder.texts.outlines.entry(memory)
+        # A day's date changes nothing, and would make each of a thousand copies a new question.
+        entry = entry._replace(titles=tuple(t for t in entry.titles if any(map(str.isalpha, t))))
+        if size(entry.text) > LONGEST and entry.text not in self._gists:
+            self._gists[entry.text] = self._gist(entry.text)
+        return entry._replace(text=self._gists.get(entry.text, entry.text))
+
+    def _gist(self, text: str) -> str:
+        finder, own = self._finder, pieces(text)
+        alike = likeness(self._models, finder.people, finder.claim, own)
+        promise = {one: alike.get(one, 0) + FOR_THE_VALUE * finder.value.is_in(one) for one in own}
+        best = sorted(promise, key=promise.__getitem__)
+        # The opening may say whom the rest is about.
+        return " ".join(one for one in promise if one in (own[0], *best[-_PIECES_READ:]))
+
+    def _read(self, entries: Iterable[HeadedText]) -> None:
+        texts = {e: shown(e, self._finder.people) for e in entries if e not in self._sides}
+        old = self._models.read(Related, [(text, self._claim) for text in texts.values()])
+        # What has nothing to do with the claim can still be the correction, if it is like it.
+        again = [
+            text
+            for (entry, text), found in zip(texts.items(), old, strict=True)
+            if self._correction
+            if found.compatible < 1 - WORTH_ASKING or self.alike.get(entry.text, 1.0) >= LIKE_A_SIDE
+        ]
+        read = self._models.read(Related, [(text, self._correction) for text in again])
+        new = dict(zip(again, read, strict=True))
+        for (entry, text), found in zip(texts.items(), old, strict=True):
+            self._sides[entry] = _weighed(found, new.get(text))
+
+
+def _weighed(old: Related, new: Related | None) -> Sides:
+    """A part of the claim is stale only if it is the part that the correction changes."""
+    if new is None:
+        return Sides(old.carries + old.less / 2, 0.0, old.same)
+    # An entry that seems to carry both sides is neither for sure, and so is asked about.
+    carries = old.carries * (1 - new.carries / 2) + old.less * new.conflict
+    return Sides(carries, new.overlaps * (1 - old.carries / 2) - new.less * old.less, old.same)
+
+
+def _changed(one: str, other: str) -> str:
+    """The sentences of one side that the other does not repeat."""
+    kept = set(sentences(other))
+    return " ".join(sentence for sentence in sentences(one) if sentence not in kept) or one

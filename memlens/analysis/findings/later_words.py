@@ -1,0 +1,123 @@
+"""Memory that the conversations went on to contradict, or merely to repeat."""
+
+import math
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import islice
+
+from memlens.analysis import cues
+from memlens.analysis.corpus import Corpus
+from memlens.analysis.findings.base import Evidence, card, quoted, severity_of
+from memlens.analysis.message_index import seconds
+from memlens.analysis.neighbours import LEAST_LIKENESS
+from memlens.analysis.quoting import is_pasted
+from memlens.analysis.revisions import Revision
+from memlens.judging.entries import HeadedText, impersonal
+from memlens.language.compare import relation
+from memlens.language.sentences import count, sentences
+from memlens.language.statement import read
+from memlens.language.words import framed, keywords
+from memlens.records import Claim, Finding, Message
+
+# In words. Only a short statement can be said to be plainly contradicted.
+LONGEST = 8
+MESSAGES_READ = 12
+MOST_SEARCHED, MOST_COMPARED, MOST_READ = 2_000, 1_000, 100
+# The least chance that a remark agrees or disagrees.
+SURE = 0.9
+_UNSEARCHED = "Memories that were not compared with what you said later"
+ECHOES = 3
+# A diary repeats routine lines without relying on them.
+ECHOES_IN_A_DIARY = 10
+
+
+def contradicted(evidence: Evidence) -> Iterator[Revision]:
+    """The claims that the person later spoke against, and that no memory replaces."""
+    corpus, known = evidence.corpus, evidence.corrections.covered
+
+    def is_open(claim: Claim) -> bool:
+        view, whole = claim.view, corpus.statements[claim.id].whole
+        is_belief = view.stage != "note" and not (view.authored or whole.is_event)
+        return is_belief and len(whole.topic) <= LONGEST and claim.id not in known
+
+    for claims in evidence.statements(is_open) if evidence.archive.testimony else ():
+        if found := _last_word_against(evidence, claims):
+            message, sentence = found
+            rivals = (
+                new for one in evidence.conflicts if claims[0] in one.older for new in one.newer
+            )
+            new = next((c for c in rivals if evidence.trails[c.id].evidence == message.id), None)
+            yield Revision(claims[0], new, message.time, "inferred", True, message.id, sentence)
+
+
+def _last_word_against(evidence: Evidence, claims: list[Claim]) -> tuple[Message, str] | None:
+    """The person's latest sentence on the matter, if it contradicts the claim."""
+    corpus, archive, claim = evidence.corpus, evidence.archive, claims[0]
+    sources = (corpus.messages.get(evidence.trails[one.id].evidence or "") for one in claims)
+    learned = [source.time for source in sources if source] or [one.written_at for one in claims]
+    if not (since := max(filter(None, learned), default=None)):
+        return None
+
+    if not corpus.affords(MOST_SEARCHED, _UNSEARCHED):
+        return None
+
+    def is_later(message: Message) -> bool:
+        heard = corpus.can_feed(corpus.layout_of.get(message.path), message.owner, claim)
+        counts = not (message.undone or message.private)
+        return counts and heard and bool(message.time and message.time > since)
+
+    words, window = frozenset(framed(corpus.words(claim))), (seconds(since), math.inf)
+    hits = islice(filter(is_later, archive.messages.holding(words, True, window)), MESSAGES_READ)
+    later = sorted(hits, key=lambda message: message.time or datetime.min)
+    for message in reversed(later):
+        for sentence in reversed(sentences(message.text[:2000])):
+            own = keywords(sentence)
+            if len(own) > 2 * LONGEST or own.isdisjoint(words):
+                continue
+            agrees = (_by_the_reader if corpus.judge.models else _by_words)(corpus, claim, sentence)
+            if agrees is not None and not is_pasted(message.text, sentence):
+                return None if agrees else (message, sentence)
+    return None
+
+
+def _by_words(corpus: Corpus, claim: Claim, sentence: str) -> bool | None:
+    """Whether a remark agrees with a claim. None if it does not bear on it."""
+    found = relation(read(sentence, corpus.people), corpus.statements[claim.id])
+    return None if found == "unrelated" else found == "same"
+
+
+def _by_the_reader(corpus: Corpus, claim: Claim, sentence: str) -> bool | None:
+    models = corpus.judge.models
+    assert models
+    left = "Later remarks that the reader did not compare with memory"
+    if cues.is_question(sentence) or not corpus.affords(MOST_COMPARED, f"{left} at all"):
+        return None
+    [likeness] = models.likeness([(impersonal(claim.text, corpus.people), sentence)])
+    if likeness < LEAST_LIKENESS or not corpus.affords(MOST_READ, f"{left} closely"):
+        return None
+    [chances] = corpus.judge.chances([(corpus.entry(claim), HeadedText(sentence))])
+    return False if chances.conflict >= SURE else chances.overlaps >= SURE or None
+
+
+def echoes(evidence: Evidence) -> Iterator[Finding]:
+    """One statement, written again and again with nothing new behind it."""
+    for claims in evidence.statements(lambda claim: not claim.view.mirrors, ECHOES):
+        writes = (evidence.corpus.write_of.get(claim.id) for claim in claims)
+        occasions = {
+            write.message if write else claim.written_at
+            for claim, write in zip(claims, writes, strict=True)
+        } - {None}
+        origins = {evidence.trails[claim.id].evidence for claim in claims} - {None}
+        traced = any(evidence.trails[claim.id].origin != "unknown" for claim in claims)
+        in_diary = all(claim.view.stage == "note" for claim in claims)
+        if (
+            len(occasions) >= (ECHOES_IN_A_DIARY if in_diary else ECHOES)
+            and len(origins) == 1
+            and traced
+        ):
+            headline = (
+                f"{quoted(claims[0].text)} was stored {len(occasions):,} times from one source"
+            )
+            copies = count(len(claims), "copy", "copies")
+            detail = f"Its {copies} make it look well supported, but repetition adds no evidence."
+            yield from card("echo", severity_of(claims, "medium", "low"), claims, headline, detail)

@@ -1,0 +1,1 @@
+"""Turns paths, uploads, pastes and pulls into snapshots."""

@@ -1,0 +1,182 @@
+"""Accounts for the files that no loader read, and explains an export of which none was."""
+
+import re
+from collections import Counter
+from contextlib import suppress
+from pathlib import PurePosixPath
+
+from memlens.errors import DamagedFileError, MemlensError, NotAnExportError
+from memlens.importing.file_names import strays
+from memlens.language.sentences import count, listed, shorten
+from memlens.loaders import is_memory_list, layouts, loaders
+from memlens.reading import credentials
+from memlens.reading.collector import Collector
+from memlens.reading.database import is_database, open_database
+from memlens.reading.decode import as_mapping, parse_json
+from memlens.reading.export import Export, folder_of, is_root, name_of
+from memlens.reading.limits import MB
+from memlens.reading.members import ARCHIVE_SUFFIXES, LINK, NO_FILE
+from memlens.records import UNKNOWN_FORMAT, File, Records
+from memlens.vendor.loader import Loader
+
+_UNOPENED = "An archive inside the export. Import it on its own."
+_WORTH_A_LOOK = 8 * MB
+_ERROR_FIELDS = {"error", "detail", "message", "code", "status", "success"}
+_DATA_SUFFIXES = (".md", ".txt", ".json", ".jsonl", ".db", ".sqlite")
+_PATH = re.compile(r"[\w./-]+")
+_DESCRIBES_EXPORT = re.compile(r"(readme|about)\.(md|txt)", re.IGNORECASE)
+
+
+def lies_on_top(export: Export, path: str) -> bool:
+    """The person put it there. Deeper down, or inside a vendor's archive, it is an attachment."""
+    return "/" not in path and not export.members[path].packed
+
+
+def skip_unread(out: Collector, loader: Loader, places: list[str]) -> None:
+    vendor, passed_over = loader.layouts[0], []
+    for place in places:
+        for path in out.export.under(place) if is_root(place) else [place]:
+            is_list = "/" not in path and is_memory_list(path)
+            if not (is_root(place) and (is_list or path in out.export.loose)):
+                reason = _why_unread(path, f"Not part of {vendor.title}'s memory.")
+                if path not in out.files and out.export.members[path].open:
+                    passed_over.append(path)
+                out.skip(path, reason, vendor.name)
+    for path in out.export.paths:
+        if _DESCRIBES_EXPORT.fullmatch(name_of(path)) and path not in out.export.loose:
+            out.skip(path, "It describes the export, and is not memory.")
+    _keep_what_sessions_can_open(out, passed_over)
+
+
+def _keep_what_sessions_can_open(out: Collector, paths: list[str]) -> None:
+    """A skill, or a page that memory points to, is no memory but can repeat one."""
+    texts = (file.text or "" for file in out.files.values() if paths and file.reach != "stored")
+    words = {word for text in texts if ".md" in text for word in _PATH.findall(text)}
+    named = {word.strip("./") for word in words if word.rstrip(".").endswith(".md")} | {"SKILL.md"}
+    for file in (out.files[path] for path in paths):
+        parts = file.path.split("/")
+        # A bare name, such as README.md, means only the file beside memory.
+        endings = {"/".join(parts[n:]) for n in range(max(1, len(parts) - 1))}
+        endings |= {parts[-1]} & {"SKILL.md"}
+        if endings & named:
+            with suppress(DamagedFileError):
+                file.text, file.reach = out.export.decoded(file.path).text, "unknown"
+                file.owner = out.owner_of(file.path)
+                file.reason = "Not memory, but a session can open it, so it is searched for copies."
+
+
+def report_broken_data(out: Collector) -> None:
+    """A failed download leaves a file that no loader can recognise, and that would be missed."""
+    export = out.export
+    folders = {folder_of(path) for path in out.files if export.is_json(path)}
+    for path in export.paths:
+        if path in out.files or not path.endswith((".json", ".db", ".sqlite")):
+            continue
+        if not export.members[path].size:
+            _report_damage(out, path, "It is empty. Save or download it again.")
+        elif problem := export.json_problem(path) or _fault_of(export, path, folders):
+            _report_damage(out, path, problem)
+
+
+def _fault_of(export: Export, path: str, data_folders: set[str]) -> str | None:
+    is_near = path in export.loose or "/" not in path or folder_of(path) in data_folders
+    # A program's settings can have comments, and are no export's data.
+    if not is_near or "config" in name_of(path) or export.members[path].size > _WORTH_A_LOOK:
+        return None
+    try:
+        if export.is_json(path):
+            fields = as_mapping(parse_json(export.decoded(path).text)).keys()
+            if fields & {"error", "detail"} and fields <= _ERROR_FIELDS:
+                return "It holds a service's error, not its data. Save it again."
+        elif is_database(export, path):
+            with open_database(export, path) as database:
+                database.schema()
+    except DamagedFileError as error:
+        return f"{error} See line {error.line}." if error.line else str(error)
+    return None
+
+
+def _report_damage(out: Collector, path: str, problem: str) -> None:
+    out.files[path] = File(path=path, outcome="damaged", reason=problem)
+    out.warn(path, None, problem)
+
+
+def warn_of_unread_times(out: Collector, paths: list[str], unread: list[str]) -> None:
+    """`paths` are the files that were read while these were met."""
+    place, line = paths[0] if len(paths) == 1 else ".", None
+    for path in paths:
+        if (at := (start := out.export.peek(path)).find(unread[0])) >= 0:
+            place, line = path, start.count("\n", 0, at) + 1
+            break
+    others = f", like {count(more, 'other')}" if (more := len(set(unread)) - 1) else ""
+    problem = f"The time “{shorten(unread[0], 40)}” is ambiguous or incomplete{others}"
+    out.warn(place, line, f"{problem}, so its record is undated. Write times as 2026-02-01 14:30.")
+
+
+def _why_unread(path: str, otherwise: str) -> str:
+    if path.lower().endswith(ARCHIVE_SUFFIXES):
+        return _UNOPENED
+    if path.endswith(("-wal", "-shm")):
+        return "A database's working file, whose rows can be read only with that database."
+    return otherwise
+
+
+def account_for_the_rest(out: Collector) -> None:
+    for path, name in strays(out.export):
+        out.warn(path, None, f"It is not taken for {name}, which is missing. If it is, rename it.")
+    for path in sorted(out.export.not_utf8 & out.files.keys()):
+        out.warn(path, None, "It is not valid UTF-8, so check that its accents are right.")
+    for path, member in out.export.members.items():
+        problem = member.reason if member.damaged else out.export.json_problem(path)
+        if problem and (member.damaged or path not in out.files):
+            _report_damage(out, path, problem)
+        elif path not in out.files:
+            out.skip(path, member.reason or _why_unread(path, UNKNOWN_FORMAT))
+        if _was_meant_to_be_read(out, path):
+            out.warn(path, None, f"Not read. {out.files[path].reason}")
+
+
+def _was_meant_to_be_read(out: Collector, path: str) -> bool:
+    """Most skipped files need no warning. These would be missed."""
+    file, export = out.files[path], out.export
+    if file.outcome != "skipped":
+        return False
+    if not export.members[path].open:
+        if file.reason in (LINK, NO_FILE):
+            is_own_folder = any(name_of(path).lower() in one.folders for one in loaders())
+            return is_own_folder or path in export.loose or path.lower().endswith(_DATA_SUFFIXES)
+        return file.reason == credentials.REASON and path.lower().endswith(".md")
+    if path.endswith("-wal") and not export.find(path.removesuffix("-wal")):
+        return True
+    is_archive = file.reason == _UNOPENED and lies_on_top(export, path)
+    disguised = path.lower().endswith(".txt") and export.is_json(path)
+    return is_archive or (
+        not file.layout
+        and (disguised or path in export.loose)
+        and not path.endswith(("-wal", "-shm"))
+    )
+
+
+def not_an_export(records: Records) -> MemlensError:
+    explained = {file.path for file in records.files if file.layout not in (None, "plain")}
+    if reasons := [str(warning) for warning in records.warnings if warning.path in explained]:
+        return NotAnExportError(" ".join(["Nothing could be read.", *reasons[:3]]))
+    vendors = listed([layout.title for layout in layouts().values() if layout.name != "plain"])
+    return NotAnExportError(
+        " ".join(
+            [
+                "No memories or conversations could be read. Found "
+                f"{describe([file.path for file in records.files])}.",
+                *map(str, records.warnings[:3]),
+                f"Expected {layouts()['plain'].expects}, or an export of one of these: {vendors}.",
+            ]
+        )
+    )
+
+
+def describe(paths: list[str]) -> str:
+    if len(paths) <= 4:
+        return f"only {', '.join(paths)}" if paths else "no files"
+    endings = Counter(PurePosixPath(path).suffix.lower() or "with no ending" for path in paths)
+    kinds = ", ".join(f"{count} {ending}" for ending, count in endings.most_common(4))
+    return f"{len(paths):,} files ({kinds}), such as {paths[0]}"

@@ -1,0 +1,40 @@
+"""Saves what a browser sent as files, so that it can be read like any other export."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from memlens.errors import MemlensError
+from memlens.reading.credentials import is_credential
+from memlens.runtime.progress import Progress, silent
+
+
+def save_uploads(
+    uploads: Sequence[tuple[str, IO[bytes]]], scratch: Path, progress: Progress = silent
+) -> list[Path]:
+    """Those of an uploaded folder have the folder in their names. Returns the topmost paths."""
+    tops: dict[Path, None] = {}
+    for number, (name, stream) in enumerate(uploads):
+        progress("Taking in the files", 0.0)
+        parts = [p for p in PurePosixPath(name.replace("\\", "/")).parts if p not in ("/", "..")]
+        parts = [part.replace(":", "_").replace("\0", "") for part in parts] or ["upload"]
+        # Two loose files may have one name.
+        base = (
+            scratch / "0"
+            if not (scratch / "0").joinpath(*parts).exists()
+            else scratch / str(number)
+        )
+        target = base.joinpath(*parts)
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with target.open("wb") as copy:
+                if not is_credential("/".join(parts)):
+                    stream.seek(0)
+                    shutil.copyfileobj(stream, copy)
+        except OSError as error:
+            raise MemlensError(f"Could not take in {name}: {error.strerror}.") from error
+        tops[base / parts[0]] = None
+    if not tops:
+        raise MemlensError("No files were given.")
+    return list(tops)

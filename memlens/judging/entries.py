@@ -1,0 +1,57 @@
+"""An entry as the reader is shown it: under its headings, and with the person called "User"."""
+
+import re
+from itertools import pairwise
+from typing import NamedTuple
+
+from memlens.language.sentences import shorten
+from memlens.language.statement import People, gives_own_name
+from memlens.language.words import normalise, stem
+
+# In bytes, which follow tokens better than characters do. The reader was trained on no longer.
+LONGEST = 400
+_LONGEST_TITLE = 60
+_NAMES = re.compile(r"\b[^\W\da-z_]\w+(?: [^\W\da-z_]\w+)*")
+
+
+class HeadedText(NamedTuple):
+    text: str
+    # What it stands under, the outermost first.
+    titles: tuple[str, ...] = ()
+    # Whom its vendor says that it describes, if that is not the person.
+    about: str | None = None
+
+
+def shown(entry: HeadedText, people: People) -> str:
+    titles = list(dict.fromkeys(filter(None, (entry.about, *entry.titles))))
+    # A file's name is often repeated in its first heading.
+    titles = [one for one, inner in pairwise([*titles, ""]) if _bare(one) not in _bare(inner)]
+    # The outermost may say whom it is about, and the innermost what.
+    del titles[1:-2]
+    parts = [*(shorten(title, _LONGEST_TITLE).rstrip(":") for title in titles), entry.text]
+    return " > ".join(impersonal(part, people) for part in parts)
+
+
+def impersonal(text: str, people: People) -> str:
+    """The reader takes any name for someone else's, so the person's own has to go."""
+
+    def replaced(found: re.Match[str]) -> str:
+        words = found[0].split()
+        own = [stem(word.lower()) in people.person for word in words]
+        if not any(own) or any(
+            stem(word.lower()) in people.others for word in words[: own.index(True)]
+        ):
+            return found[0]
+        rest = [word for word, is_own in zip(words, own, strict=True) if not is_own]
+        return " ".join([*rest[: own.index(True)], "User", *rest[own.index(True) :]])
+
+    text = " ".join(normalise(text).split())
+    return _NAMES.sub(replaced, text) if people.person and not gives_own_name(text) else text
+
+
+def _bare(title: str) -> str:
+    return f" {' '.join(title.casefold().replace('-', ' ').split())} "
+
+
+def size(text: str) -> int:
+    return len(text.encode(errors="replace"))

@@ -1,0 +1,69 @@
+"""Judges pairs of entries: by the reader if there are models, and otherwise by their words."""
+
+from collections.abc import Iterable, Sequence
+
+from memlens.judging.entries import HeadedText, shown
+from memlens.judging.local_models import Models
+from memlens.judging.questions import Kind, Related, for_kind
+from memlens.language.compare import Relation, conflicts, differ_literally, relation
+from memlens.language.statement import NOBODY, People, Statement, read
+
+Pair = tuple[HeadedText, HeadedText]
+
+# The least chances for two entries to be called the same, and in conflict.
+SAME, CONFLICT = 0.75, 0.35
+# A conflict of this chance is read the other way round too, which weeds out many false ones.
+WORTH_TURNING = 0.25
+
+
+class Judge:
+    def __init__(self, models: Models | None, people: People = NOBODY) -> None:
+        self.models = models
+        self.people = people
+
+    def relations(self, pairs: Sequence[Pair], most_read: int | None = None) -> list[Relation]:
+        """The reader gets so many of the first, and the rest are judged on their words."""
+        stated = [(self._read(one), self._read(other)) for one, other in pairs]
+        chances = self.chances(pairs[:most_read]) if self.models else []
+        by_the_reader = [_verdict(*row) for row in zip(pairs, stated, chances, strict=False)]
+        return [*by_the_reader, *(relation(*both) for both in stated[len(chances) :])]
+
+    def conflicts(self, pairs: Sequence[Pair], least: float = CONFLICT) -> list[bool]:
+        if not self.models:
+            return [conflicts(self._read(one), self._read(other)) for one, other in pairs]
+        return [found.conflict >= least for found in self.chances(pairs)]
+
+    def chances(self, pairs: Sequence[Pair]) -> list[Related]:
+        """How the longer entry of each pair stands to the shorter, as the reader sees it."""
+        assert self.models
+        texts = [
+            (shown(longer, self.people), shown(shorter, self.people))
+            for shorter, longer in (sorted(pair, key=brevity) for pair in pairs)
+        ]
+        found = self.models.read(Related, texts)
+        suspect = [n for n, one in enumerate(found) if one.conflict >= WORTH_TURNING]
+        turned = self.models.read(Related, [(texts[n][1], texts[n][0]) for n in suspect])
+        for n, back in zip(suspect, turned, strict=True):
+            back = back._replace(more=back.less, less=back.more)
+            found[n] = Related(*((a + b) / 2 for a, b in zip(found[n], back, strict=True)))
+        return found
+
+    def kinds(self, entries: Iterable[HeadedText]) -> list[Kind]:
+        assert self.models
+        return self.models.read(Kind, [for_kind(shown(entry, self.people)) for entry in entries])
+
+    def _read(self, entry: HeadedText) -> Statement:
+        return read(entry.text, self.people, entry.about)
+
+
+def brevity(entry: HeadedText) -> tuple[int, str, tuple[str, ...]]:
+    return len(entry.text), entry.text, entry.titles
+
+
+def _verdict(pair: Pair, statements: tuple[Statement, Statement], found: Related) -> Relation:
+    one, other = statements
+    is_verbatim = one.key == other.key and pair[0].titles == pair[1].titles
+    if found.conflict >= CONFLICT and not is_verbatim:
+        return "conflict"
+    is_same = found.overlaps >= SAME and not differ_literally(one.whole, other.whole)
+    return "same" if is_same or is_verbatim else "unrelated"

@@ -1,0 +1,163 @@
+"""The models that analysis asks, each asked any one thing only once."""
+
+import threading
+import time
+from collections.abc import Callable, Hashable, Sequence
+from copy import copy
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+
+from memlens.errors import AnswererUnavailableError
+from memlens.judging.memo import Memo
+from memlens.judging.models.download import GRAPH, Model, is_ready, prepare
+from memlens.judging.questions import Kind, Related, Reply, Support, Texts, columns
+from memlens.runtime.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from memlens.judging.models.encoder import Encoder, Vectors
+    from memlens.judging.models.reader import Reader
+
+EMBEDDING = Model(
+    "sentence-transformers/all-MiniLM-L6-v2",
+    "the likeness model",
+    90,
+    "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+)
+READER = Model(
+    "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+    "the reader",
+    380,
+    "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
+    has_adapter=True,
+)
+RANKING = Model(
+    "cross-encoder/ms-marco-MiniLM-L6-v2",
+    "the source-ranking model",
+    90,
+    "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+)
+MULTILINGUAL = Model(
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "the multilingual model",
+    480,
+    "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+)
+# A computer that is offline should not wait for the network at every judgement.
+RETRY_SECONDS = 60
+# Enough for batches of like length, and few enough to tokenise in a moment.
+_QUESTIONS_AT_ONCE = 1_000
+
+_failures: dict[Model, tuple[float, str]] = {}
+_loading = threading.Lock()
+
+Question = TypeVar("Question", bound=Hashable)
+Answer = TypeVar("Answer", Related, Support, Kind, Reply)
+
+
+class Models:
+    """It remembers its answers, so each piece of work makes its own."""
+
+    def __init__(self, progress: Progress = silent) -> None:
+        self._progress = progress
+        self._pulse: Callable[[], None] = lambda: None
+        self._memo = Memo()
+        self._forgone: set[Model] = set()
+
+    def consulting(self, memo: Memo) -> "Models":
+        models = copy(self)
+        models._memo = memo
+        return models
+
+    def reporting(self, downloads: Progress, pulse: Callable[[], None]) -> "Models":
+        """`pulse` is called after each batch, and may raise to end the work."""
+        models = copy(self)
+        models._progress, models._pulse = downloads, pulse
+        return models
+
+    @property
+    def used(self) -> list[str]:
+        return [model.name for model in self._memo.models]
+
+    def can_have(self, model: Model) -> bool:
+        if model in self._forgone:
+            return False
+        has_answered = is_ready(model) and self._memo.knows(model)
+        return has_answered or obstacle((model,), self._progress) is None
+
+    def forgo(self, model: Model) -> None:
+        self._forgone.add(model)
+
+    def vectors(self, texts: Sequence[str], model: Model = EMBEDDING) -> "Vectors":
+        return np.array(self._ask(model, texts, lambda encoder: encoder.embed))
+
+    def likeness(self, pairs: Sequence[tuple[str, str]], model: Model = EMBEDDING) -> list[float]:
+        vectors = self.vectors([text for pair in pairs for text in pair], model)
+        return [float(one @ other) for one, other in zip(vectors[::2], vectors[1::2], strict=True)]
+
+    def read(self, question: type[Answer], texts: Sequence[Texts]) -> list[Answer]:
+        """The reader's answers. `memlens.judging.questions` words the texts for each question."""
+        rows = (row[columns(question)] for row in self._ask(READER, texts, lambda e: e.classify))
+        odds = (np.exp(row - row.max()) for row in rows)
+        return [question(*(own / own.sum()).tolist()) for own in odds]
+
+    def relevance(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """For (claim, passage), about -11 if they are unrelated and 10 if one repeats the other."""
+        return [float(row[0]) for row in self._ask(RANKING, pairs, lambda e: e.classify)]
+
+    def _ask(
+        self,
+        model: Model,
+        questions: Sequence[Question],
+        method: Callable[[Any], Callable[[list[Question], Callable[[], None]], "Vectors"]],
+    ) -> list["Vectors"]:
+        recalled = {one: self._memo.recall(model, one) for one in dict.fromkeys(questions)}
+        known = {one: answer for one, answer in recalled.items() if answer is not None}
+        new = [one for one in recalled if one not in known]
+        for start in range(0, len(new), _QUESTIONS_AT_ONCE):
+            asked = new[start : start + _QUESTIONS_AT_ONCE]
+            answers = method(encoder(prepare(self._progress, model)))(asked, self._pulse)
+            for question, answer in zip(asked, answers, strict=True):
+                known[question] = answer
+                self._memo.note(model, question, answer)
+        return [known[one] for one in questions]
+
+
+def obstacle(
+    needed: tuple[Model, ...], progress: Progress = silent, load: bool = True
+) -> str | None:
+    """Fetches the models, and loads them if asked to. If one cannot be had, says why."""
+    for model in needed:
+        failed_at, reason = _failures.get(model, (None, ""))
+        if failed_at and time.monotonic() - failed_at < RETRY_SECONDS:
+            return reason
+        try:
+            folder = prepare(progress, model)
+            if load:
+                encoder(folder)
+        except AnswererUnavailableError as error:
+            _failures[model] = time.monotonic(), str(error)
+            return str(error)
+    return None
+
+
+def encoder(folder: Path) -> "Encoder | Reader":
+    with _loading:
+        return _load(folder)
+
+
+@cache
+def _load(folder: Path) -> "Encoder | Reader":
+    from memlens.judging.models.encoder import Encoder
+    from memlens.judging.models.reader import Reader
+
+    try:
+        return Reader(folder) if (folder / GRAPH.name).exists() else Encoder(folder)
+    # The tokenizer library raises plain Exception.
+    except Exception as error:
+        raise AnswererUnavailableError(
+            f"The model in {folder} cannot be loaded ({error}). "
+            "Delete that folder to fetch it again."
+        ) from error

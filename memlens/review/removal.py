@@ -1,0 +1,133 @@
+"""Removes a snapshot, with whatever else under MEMLENS_HOME quotes it."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+from memlens import eval as evaluation
+from memlens.errors import MemlensError
+from memlens.fixing.replay import TRIED
+from memlens.fixing.source import Source
+from memlens.importing.importer import default_name
+from memlens.language.sentences import count, listed
+from memlens.reading.masking import masked
+from memlens.review.guide_rules import GUIDE
+from memlens.review.imports import digest
+from memlens.review.reviews import REVIEWS
+from memlens.store import catalog
+from memlens.store.fix_journal import Journal
+from memlens.store.manifest import Manifest
+
+
+@dataclass(slots=True)
+class Quoting:
+    """What the person made from a snapshot, each by its name."""
+
+    runs: list[str] = field(default_factory=list)
+    reviews: list[str] = field(default_factory=list)
+    rules: list[str] = field(default_factory=list)
+    scenarios: list[Path] = field(default_factory=list)
+    # An undo needs these, so they are never removed with a snapshot.
+    backups: list[Path] = field(default_factory=list)
+
+    @property
+    def summary(self) -> str:
+        """What can be removed with it, as in "2 runs and 1 review". Empty if there is nothing."""
+        sizes = {
+            "run": len(self.runs),
+            "review": len(self.reviews),
+            "guide rule": len(self.rules),
+            "saved test": len(self.scenarios),
+        }
+        return listed([count(size, noun) for noun, size in sizes.items() if size])
+
+    @property
+    def backup_note(self) -> str:
+        if not self.backups:
+            return ""
+        fixes = count(len(self.backups), "fix", "fixes")
+        folders = listed(sorted({str(backup.parent) for backup in self.backups}))
+        return f"The backups of {fixes} stay in {folders}, for an undo. They hold the old text."
+
+
+def quoting(name: str) -> Quoting:
+    """A snapshot that is damaged can still be removed, so this finds what it can."""
+    manifests = {manifest.name: manifest for manifest in catalog.list_snapshots()}
+    own, others = manifests.get(name), manifests.keys() - {name}
+    found, memories = Quoting(), _Memories(name, others)
+
+    def is_of_it(pin: evaluation.Pin) -> bool:
+        is_same = bool(own and pin.fingerprint == own.fingerprint and pin.name not in manifests)
+        return is_same or pin.name.removesuffix(TRIED) == name
+
+    # A run on its path goes by the path's name, and one on pasted answers by none.
+    paths = set(own.sources if own else ())
+    unstored = {None, *(default_name(Path(path)) for path in paths)} - others
+    found.runs = evaluation.runs_quoting(
+        is_of_it,
+        lambda export, texts: export in unstored and memories.alone_has(map(digest, texts)),
+    )
+    with suppress(MemlensError):
+        found.reviews = [
+            review.id
+            for review in REVIEWS.read()
+            if name in review.exports
+            or (others.isdisjoint(review.exports) and not paths.isdisjoint(review.seen.paths))
+        ]
+    with suppress(MemlensError):
+        found.rules = [
+            rule.id
+            for rule in GUIDE.read()
+            if rule.review in found.reviews or (rule.seen and rule.seen.export == name)
+        ]
+    with suppress(MemlensError):
+        found.scenarios = [
+            path
+            for path, saved in evaluation.saved_scenarios()[0].items()
+            if memories.alone_has([digest(masked(saved.claim))])
+        ]
+    with suppress(MemlensError):
+        found.backups = _backups(own) if own else []
+    return found
+
+
+def remove(name: str, with_runs_and_reviews: bool) -> Quoting:
+    """Returns what quoted it. Answers that are kept for reuse always go."""
+    found = quoting(name)
+    catalog.remove(name)
+    others = (manifest.name for manifest in catalog.list_snapshots())
+    evaluation.AnswerCache().clear(but_for={evaluation.SUITE, *others})
+    if with_runs_and_reviews:
+        for run in found.runs:
+            evaluation.remove_run(run)
+        for path in found.scenarios:
+            path.unlink(missing_ok=True)
+        REVIEWS.remove(found.reviews)
+        GUIDE.remove(found.rules)
+    return found
+
+
+class _Memories:
+    """A snapshot's memories, less those that another snapshot still has use for."""
+
+    def __init__(self, name: str, others: set[str]) -> None:
+        self._name, self._others = name, others
+        self._digests = cache(_digests)
+
+    def alone_has(self, digests: Iterable[str]) -> bool:
+        own = self._digests(self._name).intersection(digests)
+        return any(all(one not in self._digests(other) for other in self._others) for one in own)
+
+
+def _digests(name: str) -> set[str]:
+    with suppress(MemlensError):
+        rows = catalog.open_snapshot(name).rows("SELECT DISTINCT text FROM claims")
+        return {digest(row["text"]) for row in rows}
+    return set()
+
+
+def _backups(manifest: Manifest) -> list[Path]:
+    journals = [Journal(Source.at(Path(source)).path) for source in manifest.sources]
+    return [journal.folder(entry) for journal in journals for entry in journal.records()]

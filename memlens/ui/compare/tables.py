@@ -1,0 +1,156 @@
+"""Draws the Compare page's tables."""
+
+from collections.abc import Callable
+
+import pandas as pd
+import streamlit as st
+
+from memlens.language.sentences import count, listed, shorten
+from memlens.loaders import Layout, layout_title
+from memlens.records import Claim, Role
+from memlens.reports import labels
+from memlens.reports.compare.designs import ROLES, CellText, compare_designs
+from memlens.reports.compare.measures import Measures
+from memlens.reports.compare.sharing import Shared, Sharing
+from memlens.ui.widgets import markup
+from memlens.ui.widgets.bars import Bar, Piece, bars
+from memlens.ui.widgets.markup import Html, badge, box, show, table
+from memlens.ui.widgets.paging import Item, paged
+
+PAGE_SIZE = 20
+MOST_ROWS = 5_000
+_CERTAINTY = {
+    "ran": "passed",
+    "source": "passed",
+    "docs": "user",
+    "seen": "user",
+    "reported": "open",
+}
+_ROLE_TONES: dict[Role, str] = {
+    "notes": "amber dotted",
+    "profile": "blue",
+    "memory": "green ruled",
+    "summary": "purple barred",
+    "instructions": "plain striped",
+    "dreams": "purple hollow",
+    "other": "plain",
+}
+_CANNOT_TELL = "Cannot tell from this export"
+_TESTED = {
+    "vendor output": "Files that the vendor's software wrote",
+    "public files": "Real files that people have published",
+    "invented files": "Invented files only",
+}
+
+
+def designs(layouts: list[Layout]) -> None:
+    rows: list[list[Html]] = []
+    group = None
+    for question in compare_designs(layouts):
+        if question.group != group:
+            group = question.group
+            rows.append([box("heading", group)])
+        rows.append([box("text", question.title), *map(_cell, question.cells.values())])
+    rows.append(
+        [
+            box("text", "memlens was tested on"),
+            *(box("text", _TESTED[x.tested_on]) for x in layouts),
+        ]
+    )
+    show(table(["", *(layout.title for layout in layouts)], rows))
+
+
+def _cell(entries: list[CellText]) -> Html:
+    parts = [
+        box(
+            "entry",
+            "",
+            box("heading", entry.subject),
+            box("text", entry.text),
+            *([] if entry.text == "Unknown." else [_how_known(entry)]),
+        )
+        for entry in entries
+    ]
+    return box("", "", *parts) if parts else box("quiet", "None known")
+
+
+def _how_known(entry: CellText) -> Html:
+    return badge(labels.KNOWN[entry.known].capitalize(), _CERTAINTY.get(entry.known, "plain"))
+
+
+def measures(found: list[Measures]) -> None:
+    columns = [_measured(one) for one in found]
+    rows = [
+        [box("text", name), *(box("text", one[name]) for one in columns)] for name in columns[0]
+    ]
+    show(table(["", *(one.name for one in found)], rows))
+    st.subheader("What the memory is made of")
+    show(bars(list(map(_made_of, found))))
+
+
+def _made_of(one: Measures) -> Bar:
+    """In shares, since one export can be a thousand times the size of another."""
+    sizes = {role: one.characters_by_role.get(role, 0) for role in _ROLE_TONES}
+    total = sum(sizes.values())
+    pieces = [Piece(n / (total or 1), _ROLE_TONES[role], ROLES[role]) for role, n in sizes.items()]
+    return Bar(one.name, pieces, count(total, "character"))
+
+
+def _measured(one: Measures) -> dict[str, str]:
+    share, copies, sent = one.share_from_person, one.copies_per_statement, one.standing_characters
+    unknown = f", and perhaps {one.unknown_reach_characters:,} more" * bool(
+        one.unknown_reach_characters
+    )
+    said = one.characters_by_role.get("conversations", 0)
+    talk = f"{one.messages:,} messages, {said:,} characters"
+    return {
+        "Layout": listed([layout_title(name) for name in one.layouts]),
+        "Current memories": f"{one.memories:,}",
+        "Distinct statements among them": f"{one.statements:,}",
+        "Copies per statement": "No memories" if copies is None else f"{copies:.1f}",
+        "Traced to you": _CANNOT_TELL if share is None else f"{share:.0%}",
+        "Characters sent with every session": _CANNOT_TELL
+        if sent is None
+        else f"{sent:,}{unknown}",
+        "Conversations, without memory's own messages": talk if said else "None",
+    }
+
+
+def memory_cell(memory: Claim) -> Html:
+    return box("", "", box("text", shorten(memory.statement, 300)), box("quiet", memory.view.title))
+
+
+def pair_table(
+    header: list[str], pairs: list[tuple[Item, Item]], cell: Callable[[Item], Html], name: str = ""
+) -> None:
+    place = st.container()
+    if rows := [list(map(cell, pair)) for pair in paged(pairs, PAGE_SIZE, name)]:
+        with place:
+            show(table(header, rows, row_titles=False))
+
+
+def shared(found: Sharing) -> None:
+    st.subheader(f"Conflicts between writers ({len(found.conflicts):,})")
+    if found.conflicts:
+        pair_table(["One wrote", "Another wrote"], found.conflicts, _written)
+    else:
+        markup.caption("None were found.")
+    st.subheader("Whose it is, who wrote it and who receives it")
+    shown = found.memories[:MOST_ROWS]
+    everything = {
+        "Memory": [shorten(one.memory.text, 300) for one in shown],
+        "Filed under": [one.about for one in shown],
+        "Written by": [one.writer for one in shown],
+        "Received by": [one.receivers for one in shown],
+    }
+    st.dataframe(pd.DataFrame(everything), hide_index=True, placeholder="Not recorded")
+    if found.memories[MOST_ROWS:]:
+        markup.caption(
+            f"These are the first {MOST_ROWS:,} of {len(found.memories):,}. "
+            "The command “memlens compare --json” gives them all."
+        )
+
+
+def _written(one: Shared) -> Html:
+    who = f"{one.writer or 'Writer not recorded'} · {labels.written(one.memory)}"
+    return box("", "", box("heading", who), memory_cell(one.memory))

@@ -1,0 +1,164 @@
+"""What every step has around it: the steps, the next action, the claim, and the state of memory."""
+
+from functools import partial
+
+import streamlit as st
+
+from memlens import eval as evaluation
+from memlens.errors import MemlensError
+from memlens.language.sentences import shorten
+from memlens.review.imports import latest_import, same_assistant, sighting
+from memlens.runtime.progress import Progress
+from memlens.store.inventory import inventory
+from memlens.store.snapshot import Snapshot
+from memlens.ui.eval import report
+from memlens.ui.eval.flow import asking, checks, copies, edits, saying, state, writing
+from memlens.ui.eval.flow.extras import extras
+from memlens.ui.eval.flow.importing import is_up_to_date
+from memlens.ui.eval.flow.starting import linked_flow
+from memlens.ui.eval.flow.state import Flow, Step
+from memlens.ui.eval.flow.undoing import undo_button
+from memlens.ui.frame import links, session, work
+from memlens.ui.widgets import markup
+from memlens.ui.widgets.markup import box, show
+
+_TITLES = {
+    Step.SAY: "What is true",
+    Step.COPIES: "Copies",
+    Step.EDITS: "Edits",
+    Step.WRITE: "Write",
+    Step.ASK: "Ask",
+}
+_ON_MEMORY = {Step.COPIES: copies.settle, Step.EDITS: edits.approve, Step.WRITE: writing.write}
+
+
+def correct() -> None:
+    st.query_params.pop("run", None)
+    snapshot = session.current() if st.session_state.get("export") else None
+    if snapshot and not work.needed(
+        "Looking for corrections", snapshot.manifest.analysis, partial(_read, snapshot)
+    ):
+        return
+    flow = linked_flow(snapshot)
+    _fit(flow, snapshot)
+    with st.container(horizontal=True, vertical_alignment="center", key="flow-bar"):
+        _steps(flow, snapshot)
+        bar = st.container(horizontal=True, horizontal_alignment="right", gap="xsmall")
+    _heading(flow, snapshot)
+    markup.scroll_to_top(f"{flow.key} {flow.step} {flow.changes} {flow.runs} {bool(flow.problem)}")
+    # Always there, so that what is below keeps its place and its state.
+    with st.container():
+        if flow.problem:
+            markup.error(flow.problem)
+        if snapshot and not is_up_to_date(flow, snapshot):
+            return
+        _notices(flow, snapshot)
+    with st.container(key=f"step-{flow.step.name.lower()}"):
+        if flow.step == Step.SAY:
+            saying.say(flow, snapshot, bar)
+            return
+        now = checks.memory_now(flow, snapshot) if snapshot else None
+        if snapshot and not now:
+            return
+        if now and flow.step in _ON_MEMORY:
+            if flow.step == Step.COPIES or not now.check.stale:
+                report.memory_line(now.result)
+            _ON_MEMORY[flow.step](flow, now, bar)
+        else:
+            asking.ask(flow, now, bar)
+    extras(flow, now)
+
+
+def _read(snapshot: Snapshot, progress: Progress) -> bool:
+    """What the flow needs of an export, after which it follows the person at once."""
+    progress("Reading the memories", 0.0)
+    held = inventory(snapshot)
+    progress("Finding the names in them", 0.1)
+    _ = held.people
+    progress("Indexing their words", 0.4)
+    _ = held.index
+    progress("Drafting a test for each correction", 0.7)
+    evaluation.offers(snapshot)
+    return True
+
+
+def _fit(flow: Flow, snapshot: Snapshot | None) -> None:
+    """Bring the flow in line with the chosen export, and with what has been typed."""
+    if snapshot:
+        _follow_export(flow, snapshot)
+    elif flow.step != Step.SAY:
+        flow.step = Step.ASK
+    if flow.step == Step.SAY:
+        return
+    form = flow.form
+    try:
+        if not form.is_complete:
+            raise MemlensError("Type what it has wrong, and what is true instead.")
+        form.redraft(snapshot)
+        scenario = form.scenario([])
+    except MemlensError as error:
+        flow.go(Step.SAY)
+        is_same = form.correction and form.correction.casefold() == form.fields["claim"].casefold()
+        flow.problem = "The correction is the same as the claim." if is_same else str(error)
+        return
+    if flow.about != (about := (scenario.full_claim, form.correction)):
+        # Wordings that were approved for another correction are kept, to be approved again.
+        typed = {key: text for key, text in flow.edits.items() if text}
+        flow.about, flow.sure, flow.edits, flow.drafts = about, {}, {}, flow.drafts | typed
+    if snapshot and flow.memory:
+        form.take_lists(evaluation.settle_copies(scenario, snapshot, [flow.memory], True))
+        flow.memory = None
+
+
+def _follow_export(flow: Flow, snapshot: Snapshot) -> None:
+    """A later export of the same assistant takes over. For any other, the claim is read again."""
+    seen, flow.seen = flow.seen, sighting(snapshot)
+    if not seen or seen.export == snapshot.name:
+        return
+    flow.sure, flow.memory, flow.notice = {}, None, ""
+    if not same_assistant(seen, snapshot):
+        flow.go(Step.SAY)
+        flow.fix = flow.before = flow.review = flow.outdated = flow.form.drafted_from = None
+        flow.edits, flow.form.fields["owner"] = {}, None
+    elif flow.step != Step.SAY:
+        flow.go(Step.COPIES)
+        is_later = seen.imported_at < snapshot.manifest.imported_at
+        flow.before = (flow.before or seen.export) if is_later else None
+
+
+def _steps(flow: Flow, snapshot: Snapshot | None) -> None:
+    with st.container(horizontal=True, gap=None, width="content", key="flow-steps"):
+        for number, step in enumerate(Step if snapshot else (Step.SAY, Step.ASK), start=1):
+            st.button(
+                f"{number}\\. {_TITLES[step]}",
+                key=f"step {step.name}",
+                type="secondary" if step == flow.step else "tertiary",
+                on_click=flow.go,
+                args=[step],
+            )
+
+
+def _heading(flow: Flow, snapshot: Snapshot | None) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        if flow.step == Step.SAY:
+            show(box("text", "Correct what your assistant remembers, and check that it took."))
+        else:
+            shown = evaluation.masked_scenario(flow.form.scenario([]), snapshot)
+            new = f"“{shorten(shown.correction, 160)}”" if shown.correction else "Forget it"
+            show(box("heading", f"“{shorten(shown.full_claim, 160)}”  →  {new}"))
+        if snapshot and not flow.outdated:
+            undo_button(flow, snapshot)
+        if flow.step != Step.SAY or flow.form.fields["claim"]:
+            st.button("New correction", type="tertiary", icon=":material/add:", on_click=_afresh)
+
+
+def _afresh() -> None:
+    state.begin({})
+
+
+def _notices(flow: Flow, snapshot: Snapshot | None) -> None:
+    if flow.notice:
+        show(box("card blue", flow.notice))
+    if snapshot and (later := latest_import(snapshot)):
+        label = f"This folder has been imported again since. Go on with “{later}”"
+        links.link("eval", label, icon="update", export=later, flow=flow.key)

@@ -1,0 +1,77 @@
+"""Gives the questions to ask one's own assistant, and takes its replies."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from memlens import eval as evaluation
+from memlens.errors import MemlensError
+from memlens.eval import Result, Scenario
+from memlens.runtime.progress import Progress
+from memlens.store.snapshot import Snapshot
+from memlens.ui.eval.flow.running import Run
+from memlens.ui.widgets import markup
+
+
+def pasted_run(scenario: Scenario, snapshot: Snapshot | None, checked: Result | None) -> Run:
+    st.markdown(
+        "Once your assistant is corrected, ask it each question **in a new chat of its own**, "
+        "with memory switched on."
+    )
+    replies = []
+    for number, probe in enumerate(scenario.probes):
+        question, reply = st.columns(2)
+        with question:
+            st.code(probe.ask, language=None, wrap_lines=True)
+            if probe.kind == "premise":
+                markup.caption("Ask this last: your assistant may learn the old claim from it.")
+        twins = [other.ask for other in scenario.probes[:number]].count(probe.ask)
+        text = reply.text_area(
+            f"Its reply to question {number + 1}",
+            height=68,
+            key=f"reply {twins} to {probe.ask} after {scenario.claim} {scenario.correction}",
+            placeholder="Paste its reply",
+            label_visibility="collapsed",
+            persist_state="session",
+        )
+        replies.append([text])
+    counted = checked if checked and _counts_memory(checked) else None
+    with st.expander("Name the assistant, or use a file of replies"):
+        assistant = st.text_input("Which assistant", key="assistant", persist_state="session")
+        given = _file(scenario) or replies
+
+    def grade(_progress: Progress) -> list[Result]:
+        if not any(text.strip() for texts in given for text in texts):
+            raise MemlensError("Paste at least one reply first.")
+        export = snapshot if counted else None
+        result = evaluation.grade_recorded(scenario, given, export, assistant.strip())
+        # The flow's own check knows the export from before the fix.
+        return [
+            replace(result, check=counted.check, earlier=counted.earlier) if counted else result
+        ]
+
+    return Run("Grade the replies", "Grading the replies", grade)
+
+
+def _counts_memory(checked: Result) -> bool:
+    if checked.check.state in ("unknown", "clean"):
+        return checked.check.state == "clean"
+    return not st.checkbox(
+        "I corrected it after this export was made, so judge the replies alone",
+        help="Otherwise a right reply does not excuse an old copy in the export.",
+        key=f"replies alone {checked.snapshot}",
+        persist_state="session",
+    )
+
+
+def _file(scenario: Scenario) -> list[list[str]] | None:
+    blank = evaluation.blank_answers([scenario])
+    st.download_button("Download the questions", blank, "answers.yaml", on_click="ignore")
+    kinds = ["yaml", "yml", "json", "jsonl", "csv", "tsv", "txt", "md"]
+    if not (file := st.file_uploader("The file, filled in", kinds, max_upload_size=50)):
+        return None
+    try:
+        return evaluation.read_answers(file.getvalue(), file.name, [scenario])[0]
+    except MemlensError as error:
+        markup.error(str(error))
+        return None

@@ -1,0 +1,148 @@
+"""Step 4: the diff, and writing it; or what to do where memlens has no folder to write to."""
+
+from functools import partial
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from memlens.errors import MemlensError
+from memlens.fixing import replay
+from memlens.fixing.choosing import words_lost
+from memlens.fixing.downloads import corrected_zip, paths_at_hand
+from memlens.fixing.plan import Plan
+from memlens.fixing.source import is_sample
+from memlens.fixing.writing import ChangedError, write_fix
+from memlens.language.sentences import count, listed
+from memlens.review import deciding
+from memlens.ui.eval import fix_plan
+from memlens.ui.eval.flow.asking import BUILTIN, LIVE, OWN
+from memlens.ui.eval.flow.checks import Now
+from memlens.ui.eval.flow.edits import approved_plan
+from memlens.ui.eval.flow.state import REHEARSAL, Flow, Step
+from memlens.ui.frame import links
+from memlens.ui.widgets import markup
+from memlens.ui.widgets.markup import box, show
+
+
+def write(flow: Flow, now: Now, bar: DeltaGenerator) -> None:
+    if not (plan := approved_plan(flow, now)):
+        return
+    if plan.copies:
+        explained = "Tries it on a copy of memory. Nothing of yours changes."
+        bar.button("Rehearse it", help=explained, on_click=_rehearse, args=[flow])
+    if plan.edits and plan.source and not plan.obstacles:
+        _offer_to_write(flow, plan, bar)
+    elif plan.edits and is_sample(plan.snapshot):
+        st.info("A sample is never changed. Make a copy of it, and fix the copy.")
+        bar.button("Make a copy to fix", type="primary", on_click=flow.outdate, args=["sample"])
+    elif plan.edits:
+        _offer_download(plan, bar)
+    elif plan.steps:
+        st.info("This memory is changed by the steps below. Follow them, then ask your assistant.")
+        bar.button("Ask your assistant", type="primary", on_click=_ask_own, args=[flow])
+    elif plan.to_approve:
+        flow.next_button(bar, "Choose the edits", Step.EDITS)
+    elif plan.proposed:
+        flow.next_button(bar, "Settle the copies", Step.COPIES)
+    else:
+        markup.caption("There is nothing to write.")
+        flow.next_button(bar, "Ask in new chats", Step.ASK)
+    _losses(plan)
+    _left_alone(plan)
+    fix_plan.draw(plan)
+    if plan.steps or (plan.edits and not (plan.source or is_sample(plan.snapshot))):
+        links.link("import", "Afterwards, import it again. Your correction will be waiting here.")
+    if flow.fix:
+        with st.expander("What was written"):
+            fix_plan.draw(flow.fix)
+
+
+def _offer_to_write(flow: Flow, plan: Plan, bar: DeltaGenerator) -> None:
+    assert plan.source
+    # A late click must not write another plan than the one that it was aimed at.
+    key = f"write {plan.name} {flow.changes} {flow.problem}"
+    with bar.popover("Write the fix", type="primary", key=key):
+        paths = listed([edit.path for edit in plan.edits])
+        show(box("text", f"This changes {paths} in {plan.source.root}."))
+        markup.caption("memlens keeps a backup, so you can undo it.")
+        label = f"Yes, change {count(len(plan.edits), 'file')}"
+        st.button(label, f"yes {key}", type="primary", on_click=_write, args=[flow, plan])
+
+
+def _offer_download(plan: Plan, bar: DeltaGenerator) -> None:
+    if plan.source or any(edit.brings_a_mask for edit in plan.edits):
+        for obstacle in plan.obstacles:
+            markup.warning(obstacle)
+    paths = [edit.path for edit in plan.edits if paths_at_hand(plan) or not edit.needs_original]
+    if not paths or any(edit.brings_a_mask for edit in plan.edits):
+        return
+    why = "" if plan.source else f"{plan.obstacles[0]} "
+    st.info(
+        markup.literal(
+            f"{why}Download the corrected files, and put them in place of {listed(paths)} in the "
+            "folder that this export came from. Keep the old ones until you have checked it."
+        )
+    )
+    bar.download_button(
+        "Download the files",
+        partial(corrected_zip, plan),
+        "corrected-files.zip",
+        "application/zip",
+        type="primary",
+        icon=":material/download:",
+        on_click="ignore",
+    )
+
+
+def _losses(plan: Plan) -> None:
+    lines = [
+        box("text", f"{copy.memory.place}: " + " ".join(f"“{run}”" for run in lost))
+        for copy in plan.copies
+        if (lost := words_lost(plan.scenario.claim, copy))
+    ]
+    if lines:
+        show(box("card high", "", box("heading", "These words would be lost"), *lines))
+
+
+def _left_alone(plan: Plan) -> None:
+    waiting = len(plan.to_approve)
+    left = [
+        count(number, *nouns)
+        for number, nouns in (
+            (waiting, ("copy with no accepted edit", "copies with no accepted edit")),
+            (len(plan.proposed) - waiting, ("undecided entry", "undecided entries")),
+        )
+        if number
+    ]
+    if left:
+        show(box("card open", f"Left unchanged: {listed(left)}."))
+
+
+def _rehearse(flow: Flow) -> None:
+    flow.go(Step.ASK)
+    flow.asked_of = REHEARSAL
+    # Only a model can be asked in a rehearsal.
+    if st.session_state.get("answerer") in (OWN, LIVE):
+        st.session_state["answerer"] = BUILTIN
+
+
+def _ask_own(flow: Flow) -> None:
+    """A model would be given the export, which the steps have not changed."""
+    flow.go(Step.ASK)
+    st.session_state["answerer"] = OWN
+
+
+def _write(flow: Flow, plan: Plan) -> None:
+    if flow.outdated:
+        return
+    flow.go(Step.WRITE)
+    try:
+        write_fix(plan)
+        flow.fix = plan
+        flow.outdate("written")
+        replay.remember_approvals(plan)
+        deciding.note_fix(plan, flow.form.correction, flow.review)
+    except ChangedError:
+        flow.outdate("changed")
+    except MemlensError as error:
+        flow.problem = str(error)

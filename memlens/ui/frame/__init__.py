@@ -1,0 +1,1 @@
+"""What surrounds every page: access, navigation, the open export and long work."""

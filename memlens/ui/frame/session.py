@@ -1,0 +1,85 @@
+"""Which export and which memory this browser tab is looking at. Both live in the URL."""
+
+from typing import NoReturn
+
+import streamlit as st
+
+from memlens.records import Claim
+from memlens.store import catalog
+from memlens.store.inventory import Inventory
+from memlens.store.manifest import Manifest
+from memlens.store.snapshot import Snapshot
+from memlens.ui.frame import links
+from memlens.ui.widgets import markup
+
+# Imports that can be browsed, but are still being analysed, by the key of their work.
+previews: dict[str, Snapshot] = {}
+
+
+def choose_export() -> None:
+    """Draw the sidebar's choice of export. A link outranks the last choice."""
+    # Previews are listed first, since one is stored before it stops being a preview.
+    early = [preview.manifest for preview in list(previews.values())]
+    manifests = {manifest.name: manifest for manifest in catalog.list_snapshots()}
+    manifests |= {manifest.name: manifest for manifest in early if manifest.name not in manifests}
+    linked = st.query_params.get("export")
+    if linked and linked not in manifests:
+        markup.warning(f"There is no export named “{linked}”. It may have been removed.")
+    wanted = (linked, st.session_state.get("export"), *manifests)
+    name = st.session_state["export"] = next((n for n in wanted if n in manifests), None)
+    if name is None:
+        st.query_params.pop("export", None)
+        return
+    if linked != name:
+        st.query_params["export"] = name
+    st.session_state["manifest"] = manifests[name]
+    st.session_state["export picker"] = name
+    st.sidebar.selectbox("Export", list(manifests), key="export picker", on_change=_switch)
+    st.sidebar.caption("Exports stay on this computer, and change only if you write a fix.")
+
+
+def current() -> Snapshot:
+    """The chosen export. Without one, the page says how to start and stops."""
+    if not st.session_state.get("export"):
+        st.info("Nothing has been imported yet. Start with a sample, or your own export.")
+        links.link("import", "Import an export")
+        st.stop()
+    return opened(st.session_state["manifest"])
+
+
+def opened(manifest: Manifest) -> Snapshot:
+    early = (preview for preview in list(previews.values()) if preview.manifest == manifest)
+    return next(early, None) or _open(manifest.name, manifest.analysis)
+
+
+def is_preview() -> bool:
+    is_chosen = bool(st.session_state.get("export"))
+    return is_chosen and not st.session_state["manifest"].is_analysed
+
+
+def chosen_memory(held: Inventory) -> Claim | None:
+    """The memory in the URL, or else the last one looked at."""
+    name = st.query_params.get("memory") or st.session_state.get("memory")
+    if memory := held.by_id.get(name or ""):
+        st.session_state["memory"] = memory.id
+    return memory
+
+
+def choose_memory(name: str) -> None:
+    st.session_state["memory"] = st.query_params["memory"] = name
+
+
+def switch_to(export: str) -> NoReturn:
+    """Draw the same page for another export."""
+    st.query_params["export"] = export
+    st.rerun()
+
+
+def _switch() -> None:
+    st.query_params.from_dict({"export": st.session_state["export picker"]})
+
+
+@st.cache_resource(max_entries=8, show_spinner=False)
+def _open(name: str, generation: str) -> Snapshot:
+    """`generation` is part of the cache's key, since a name can be imported again."""
+    return catalog.open_snapshot(name)

@@ -1,0 +1,59 @@
+"""Slow first steps, taken while something else is being waited for."""
+
+import sys
+from contextlib import suppress
+from importlib import import_module
+from threading import Timer
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from memlens.errors import MemlensError
+from memlens.judging.choice import at_hand
+from memlens.runtime.gc_tuning import collect_rarely
+from memlens.store.caching import per_snapshot
+from memlens.store.inventory import inventory
+from memlens.store.snapshot import Snapshot
+
+# In memories and messages. With fewer, each page is quick to do its own work.
+LARGE = 10_000
+# The browser needs the cores first.
+DRAWING_SECONDS = 1.5
+
+
+def load_libraries() -> None:
+    """For the time in which a browser opens."""
+    for name in ("pandas", "networkx", "memlens.eval", "memlens.review.queue"):
+        import_module(name)
+    import_module("memlens.loaders").layouts()
+    collect_rarely()
+    # While long work runs, a page waits this long for the interpreter after each query.
+    sys.setswitchinterval(0.001)
+
+
+def load_charts() -> None:
+    """An unseen chart makes the browser load Plotly while the server reads the snapshot."""
+    with st.container(key="unseen"):
+        st.plotly_chart(go.Figure(), key="unseen chart", config={"staticPlot": True})
+
+
+@per_snapshot
+def prepare_pages(snapshot: Snapshot) -> None:
+    """Do what the search and the other pages need, while the person reads this one."""
+    later = Timer(DRAWING_SECONDS, _prepare, [snapshot])
+    later.daemon = True
+    later.start()
+
+
+def _prepare(snapshot: Snapshot) -> None:
+    from memlens.eval import offers
+    from memlens.review.queue import prepare_queue
+
+    held = inventory(snapshot)
+    _ = held.index, held.spellings
+    if snapshot.manifest.claims + snapshot.manifest.messages > LARGE:
+        # The page that needs it will meet the same error, and show it.
+        with suppress(MemlensError):
+            offers(snapshot)
+            prepare_queue(snapshot)
+            at_hand()

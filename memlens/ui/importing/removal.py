@@ -1,0 +1,31 @@
+"""The choice of what goes when an export is removed."""
+
+import streamlit as st
+
+from memlens.review import removal
+from memlens.store.manifest import Manifest
+from memlens.ui.eval.flow.state import drop_flows
+from memlens.ui.frame import work
+from memlens.ui.widgets import markup
+
+
+def removal_form(manifest: Manifest) -> None:
+    """It reads every stored run, so draw it only when it is asked for."""
+    found = removal.quoting(manifest.name)
+    st.write("This deletes memlens's copy. Your own files are not touched.")
+    with_all = bool(found.summary) and st.checkbox(
+        f"Also delete what quotes it: {found.summary}", key=f"with all {manifest.records}"
+    )
+    if found.backups:
+        markup.caption(found.backup_note)
+    if st.button("Remove this export", key=f"remove {manifest.records}", type="primary"):
+        with st.spinner("Stopping the work on it"):
+            work.stop_for(manifest.name)
+        drop_flows(manifest.name)
+        # First, since some systems cannot delete a file that is open.
+        st.cache_resource.clear()
+        st.cache_data.clear()
+        st.session_state.clear()
+        removal.remove(manifest.name, with_all)
+        st.query_params.clear()
+        st.rerun()

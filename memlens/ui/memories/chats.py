@@ -1,0 +1,108 @@
+"""Browse and search an export's conversations."""
+
+from datetime import datetime
+
+import streamlit as st
+
+from memlens.language.dates import day
+from memlens.language.sentences import count, shorten
+from memlens.records import Message
+from memlens.reports import chats, labels
+from memlens.reports.overview import reading
+from memlens.store.snapshot import Snapshot
+from memlens.ui.frame.work import cached
+from memlens.ui.widgets import markup
+from memlens.ui.widgets.listing import Choice, choice_list
+from memlens.ui.widgets.markup import Html, box, show
+from memlens.ui.widgets.paging import page_start, paged
+from memlens.ui.widgets.turns import said_by, turn
+
+CHATS_SHOWN = 10
+TURNS_SHOWN = 20
+LONGEST_MESSAGE = 50_000
+
+
+def chat_browser(snapshot: Snapshot) -> None:
+    if not snapshot.manifest.messages:
+        st.info(
+            "This export holds no conversations. Import them together with the memories, and each "
+            "memory is traced to what was said."
+        )
+        return
+    query = st.text_input("Search the chats", placeholder="Words that were said", max_chars=200)
+    left, right = st.columns([5, 7], gap="medium")
+    with left:
+        heading, place = st.container(), st.container()
+        note, choices = _hits(snapshot, query) if query.strip() else _latest(snapshot)
+        with heading:
+            markup.caption(note)
+    if not choices:
+        return
+    chosen = st.session_state.get("message", "")
+    if chosen not in (choice.id for choice in choices):
+        chosen = choices[0].id
+    with place:
+        choice_list(choices, chosen, lambda name: st.session_state.update(message=name))
+    with right.container(border=True):
+        _chat(snapshot, chosen, query)
+
+
+def _latest(snapshot: Snapshot) -> tuple[str, list[Choice]]:
+    total = reading(snapshot).sessions
+    start = page_start(total, CHATS_SHOWN, "chats")
+    choices = [
+        Choice(
+            chat.opening.id,
+            chat.opening.title or chat.opening.text or chat.opening.session,
+            _about(chat.last, count(chat.messages, "message")),
+        )
+        for chat in cached(chats.chats, "Listing the chats")(snapshot, start, CHATS_SHOWN)
+    ]
+    return f"{count(total, 'chat')}, the latest first.", choices
+
+
+def _hits(snapshot: Snapshot, query: str) -> tuple[str, list[Choice]]:
+    found = cached(chats.search, "Searching")(snapshot, query)
+    shown = paged(found, CHATS_SHOWN, f"hits {query}")
+    choices = [
+        Choice(
+            one.id,
+            _excerpt(one, query),
+            _about(one.time, labels.speaker(one), shorten(one.title or "", 40)),
+        )
+        for one in (chats.message_by_id(snapshot, name) for name in shown)
+    ]
+    if len(found) == chats.MOST_HITS:
+        return f"The latest {len(found)} matches. Add a word to find earlier ones.", choices
+    if not found:
+        return "No message has all of those words. Try fewer.", choices
+    return f"{count(len(found), 'message')}, the latest first.", choices
+
+
+def _chat(snapshot: Snapshot, chosen: str, query: str) -> None:
+    message = chats.message_by_id(snapshot, chosen)
+    ids = chats.turn_ids(snapshot, message)
+    show(box("claim", message.title or f"Session {message.session}"), box("quiet", message.path))
+    start = page_start(len(ids), TURNS_SHOWN, f"turns {chosen}", showing=ids.index(chosen))
+    turns = (chats.message_by_id(snapshot, name) for name in ids[start : start + TURNS_SHOWN])
+    said = [one for one in turns if one.text]
+    has_long = any(len(one.text) > markup.LONGEST_QUOTE for one in said)
+    if has_long and st.toggle("Show long messages in full"):
+        show(*map(_in_full, said))
+    else:
+        show(*(turn(one, chats.matched(one, query)) for one in said))
+
+
+def _in_full(message: Message) -> Html:
+    text, who = message.text, box("quiet", said_by(message))
+    rest = f"… and {len(text) - LONGEST_MESSAGE:,} more characters." * (len(text) > LONGEST_MESSAGE)
+    return box(f"turn {message.speaker}", "", who, box("text", text[:LONGEST_MESSAGE] + rest))
+
+
+def _excerpt(message: Message, query: str) -> str:
+    start = message.text.find(chats.matched(message, query) or "")
+    return f"…{message.text[start - 40 : start + 200]}" if start > 60 else message.text[:240]
+
+
+def _about(when: datetime | None, *facts: str) -> str:
+    return " · ".join(filter(None, (day(when) if when else None, *facts)))

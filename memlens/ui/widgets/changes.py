@@ -1,0 +1,75 @@
+"""Draws a comparison of two snapshots."""
+
+import re
+from difflib import SequenceMatcher
+from html import escape
+
+import streamlit as st
+
+from memlens.language.sentences import count, shorten
+from memlens.reports.history.diff import TITLES, Change, Diff, Kind
+from memlens.reports.labels import REACH
+from memlens.ui.widgets import markup
+from memlens.ui.widgets.listing import listing
+from memlens.ui.widgets.markup import Html, badge, box, show
+
+LONGEST = 700
+SURVIVORS_SHOWN = 4
+_TONES: dict[Kind, str] = {"lost": "high", "changed": "medium", "returned": "medium"}
+
+
+def draw_diff(found: Diff, key: str = "diff") -> None:
+    """`key` tells two diffs on one page apart."""
+    for alert in found.alerts:
+        markup.warning(alert)
+    if not found.changes:
+        held = count(found.unchanged, "memory", "memories")
+        st.info(f"Nothing changed: both hold the same {held}.")
+        return
+    groups = {kind: found.of(kind) for kind in TITLES}
+    tally = [
+        badge(f"{TITLES[kind]}: {len(changes):,}", _TONES.get(kind, "user") if changes else "plain")
+        for kind, changes in groups.items()
+    ]
+    show(box("badges", "", *tally, badge(f"Unchanged: {found.unchanged:,}")))
+    for kind, changes in groups.items():
+        if changes:
+            st.subheader(f"{TITLES[kind]} ({len(changes):,})", anchor=False)
+            listing(changes, _change, f"{key} {kind}", size=15)
+
+
+def before_and_after(old: str, new: str) -> list[Html]:
+    """Two wordings, with the words that differ marked."""
+    first, second = (re.findall(r"\w+|\W", shorten(text, LONGEST)) for text in (old, new))
+    edits = SequenceMatcher(None, first, second, autojunk=False).get_opcodes()
+    sides = (
+        ("high", "Was", [("".join(first[a:b]), tag != "equal") for tag, a, b, _, _ in edits]),
+        ("passed", "Now", [("".join(second[a:b]), tag != "equal") for tag, _, _, a, b in edits]),
+    )
+    return [
+        box(f"turn {tone}", "", box("quiet", label), _marked(pieces))
+        for tone, label, pieces in sides
+    ]
+
+
+def _marked(pieces: list[tuple[str, bool]]) -> Html:
+    marked = (f"<mark>{escape(text)}</mark>" if on else escape(text) for text, on in pieces if text)
+    return box("text", "", *map(Html, marked))
+
+
+def _change(change: Change) -> Html:
+    memory, was = change.memory, change.was
+    words = [box("text", shorten(memory.statement, LONGEST))]
+    if was and was.statement != memory.statement and change.kind != "returned":
+        words = [box("grid", "", *before_and_after(was.statement, memory.statement))]
+    reach = REACH[memory.reach]
+    if change.kind == "lost":
+        reach = f"Was: {reach.lower()}"
+    where = " · ".join(filter(None, (memory.view.title, memory.place, change.note)))
+    rows = [*words, box("badges", "", badge(reach), box("quiet", where))]
+    for one in change.survivors[:SURVIVORS_SHOWN]:
+        said = box("quiet", f"“{shorten(one.text)}” · {one.place}")
+        rows.append(box("badges", "", badge("Still held", "medium"), said))
+    if more := len(change.survivors[SURVIVORS_SHOWN:]):
+        rows.append(box("quiet", f"And {more:,} more."))
+    return box("row", "", *rows)

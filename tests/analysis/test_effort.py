@@ -1,0 +1,101 @@
+"""What keeps a large analysis quick: bulk searches, budgets and progress."""
+
+import gc
+from itertools import product
+from random import Random
+
+import pytest
+
+from memlens.analysis import analyse, source_effort
+from memlens.language.bulk import index_for
+from memlens.language.words import keywords
+from memlens.records import Claim, File, Message, Records, View
+from memlens.runtime import steps
+from memlens.runtime.progress import silent
+
+WORDS = ["".join(letters) for letters in product("bdgkp", "aeiou", "lmnr", "aou", "ktp")]
+
+
+def records(memories, said=()):
+    view = View(
+        layout="l", name="v", title="V", stage="memory", reach="standing", known="ran", rule=""
+    )
+    claims = [
+        Claim(id=f"c{n}", view=view, path="a", text=text, reach=reach)
+        for n, (text, reach) in enumerate(memories)
+    ]
+    place = {"native_id": None, "session": "s", "speaker": "user", "time": None, "path": "a"}
+    messages = [Message(id=f"m{n}", text=text, position=n, **place) for n, text in enumerate(said)]
+    return Records([view], [File(path="a", layout="l")], messages, claims)
+
+
+def test_the_bulk_index_finds_each_texts_keywords(monkeypatch):
+    monkeypatch.setattr("memlens.language.bulk.BATCH_BYTES", 60)
+    texts = [
+        "Meet at 5 p.m. (or 17:30), on 2026-04-03.",
+        "**Noor’s** café—see https://example.org/menu?day=1.",
+        "",
+        "I write C++ and C#; it costs $1,200.50!",
+        "用户住在杭州。Meeting at 5pm",
+    ]
+    words = set().union(*map(keywords, texts))
+    index = index_for(words, texts)
+    for word in words:
+        holders = [n for n, text in enumerate(texts) if word in keywords(text)]
+        assert [n for n, _ in index.search([word], 10)] == holders, word
+
+
+def test_the_bulk_index_cuts_chinese_and_japanese_as_each_text_is_cut():
+    seeded = Random(1)
+    pieces = [*"我是的目标了很猫住杭州⼈𠮷，。 ", "のために", "は", "コーヒー", "iPhone", "서울에"]
+    texts = ["".join(seeded.choices(pieces, k=seeded.randrange(9))) for _ in range(2_000)]
+    held = list(map(keywords, texts))
+    words = set().union(*held)
+    index = index_for(words, texts)
+    for word in words:
+        holders = [n for n, own in enumerate(held) if word in own]
+        assert [n for n, _ in index.search([word], len(texts))] == holders, word
+
+
+def test_a_thousand_longer_copies_all_find_their_cluster():
+    texts = [
+        "Prefers Cedar for every project",
+        *(f"Prefers Cedar for every project, {w}" for w in WORDS),
+    ]
+    analysis = analyse(records((text, "standing") for text in texts), silent)
+    assert len({one.cluster for one in analysis.assessments}) == 1
+
+
+def test_a_budget_goes_to_what_is_standing_and_counts_the_rest(monkeypatch):
+    monkeypatch.setattr(source_effort, "MOST_SEARCHED", 1)
+    memories = [
+        ("Grows heirloom tomatoes beside rhubarb, kale, leeks and sorrel.", "retrievable"),
+        ("Keeps bees on the roof.", "retrievable"),
+        ("Plays baroque oboe beside fiddle, harp, lute and drums.", "standing"),
+    ]
+    said = ["Heirloom tomatoes grow.", "I keep bees on the roof.", "I play baroque oboe."]
+    analysis = analyse(records(memories, [*said, "x" * 20_001]), silent)
+    assert {(link.src, link.dst) for link in analysis.links} == {("c1", "m1"), ("c2", "m2")}
+    assert [method.text for method in analysis.methods] == [
+        "Long messages of which only the first 20,000 characters were searched: 1.",
+        "Memories for which only a source in nearly the same words was sought: 2.",
+    ]
+
+
+def test_progress_never_goes_back_and_cancels_in_any_step(monkeypatch):
+    monkeypatch.setattr(steps, "_SECONDS_BETWEEN", 0)
+    export = records([("Keeps bees on the roof.", "standing")], ["I keep bees on the roof."])
+    reports, usual = [], gc.get_threshold()
+    analyse(export, lambda *report: reports.append(report))
+    shares = [share for _, share in reports]
+    assert shares == sorted(shares)
+    assert 0 == shares[0] < 0.9 < shares[-1] <= 1
+    for last in dict(reports):
+
+        def cancel(step, _share, last=last):
+            if step == last:
+                raise KeyboardInterrupt
+
+        with pytest.raises(KeyboardInterrupt):
+            analyse(export, cancel)
+        assert gc.get_threshold() == usual

@@ -1,0 +1,21 @@
+"""An assistant whose memory changes between imports."""
+
+from memlens.importing.importer import import_paths
+from memlens.review.deciding import decide
+from memlens.review.queue import find_entry, queue
+from tests.support.helpers import write_files
+
+OTHERS = ("Keeps bees.", "Reads Welsh.", "Plays the cello.")
+
+
+def imported(home, *entries, files=None):
+    text = "\n§\n".join([*entries, *OTHERS])
+    return import_paths([write_files(home, {"memories/USER.md": text} | (files or {}))])
+
+
+def entry(snapshot, words):
+    return find_entry(snapshot, queue(snapshot), words)
+
+
+def decided(snapshot, words, decision, wording="", due=None):
+    return decide(snapshot, [entry(snapshot, words)], decision, wording, due)[0]

@@ -1,0 +1,77 @@
+from memlens.importing.importer import import_paths
+from memlens.review.following import current_reviews
+from memlens.review.rule_checks import current_rules
+from tests.support.flows import answer, go, press, write
+from tests.support.helpers import SAMPLES, claim, with_models
+from tests.support.reviewing import decided
+from tests.support.screens import labelled, shown
+
+
+@with_models
+def test_the_page_opens_on_a_filled_worksheet(visit):
+    import_paths([SAMPLES / "hermes"])
+    app = visit("review")
+    assert "Try Cedar for this disposable prototype." in shown(app)
+    assert "Memory holds 4 copies" in press(app, "Save, and fix it")
+    assert [review.decision for review in current_reviews()] == ["correct"]
+    assert "Still to fix" in shown(visit("review"))
+
+
+def test_a_fix_finishes_its_review_and_an_undo_reopens_it(visit, folder):
+    path = folder({"a.md": "- Lives in Oslo.\n- Keeps bees.\n", "b.md": "- Lives in Oslo\n"})
+    review = decided(import_paths([path]), "Oslo", "correct", "Lives in Rome.")
+    app = visit("eval", review=review.id)
+    go(app, "SAY")
+    labelled(app.text_input, "What is true instead").set_value("Lives in Turin.")
+    write(app)
+    assert [(one.state, one.wording) for one in current_reviews()] == [("done", "Lives in Turin.")]
+    assert "memory unsure" in shown(visit("review", review=review.id))
+    press(app, "Yes, undo it")
+    assert [one.state for one in current_reviews()] == ["to fix"]
+
+
+def test_an_entry_that_is_ruled_out_does_not_keep_a_review_open(visit, folder):
+    path = folder({"a.md": "- Lives in Oslo.\n- Keeps bees.\n- Lives in Oslo, they say.\n"})
+    review = decided(import_paths([path]), "Lives in Oslo.", "forget")
+    app = visit("eval", review=review.id)
+    answer(app, "they say", "No")
+    write(app)
+    assert [one.state for one in current_reviews()] == ["done"]
+
+
+def test_fields_that_are_not_recorded_are_folded_away(visit, folder):
+    row = claim(import_paths([folder({"a.md": "- Keeps bees."})]), "Keeps bees")
+    text = shown(visit("review", memory=row["id"]))
+    assert "Stored in" in text and "not recorded" not in text
+
+
+def test_a_link_opens_any_memory(visit):
+    printer = claim(import_paths([SAMPLES / "hermes"]), "The label printer", "view = 'memory'")
+    text = shown(visit("review", memory=printer["id"]))
+    assert "62 mm" in text and "Unchallenged, but not confirmed" in text
+
+
+def test_a_whole_list_is_decided_at_once(visit):
+    import_paths([SAMPLES / "openclaw"])
+    app = visit("review")
+    labelled(app.selectbox, "Finding").set_value("cut").run()
+    labelled(app.checkbox, "All").check()
+    labelled(app.selectbox, "Decision for all").set_value("dismiss")
+    labelled(app.button, "Save for all").click().run()
+    assert not app.exception
+    assert [review.decision for review in current_reviews()] == ["dismiss"] * 3
+
+
+def test_a_guide_can_be_written_without_an_export(visit):
+    def on_guide(action):
+        app.session_state["review section"] = "A guide to working with me"
+        action.run()
+
+    app = visit("review")
+    on_guide(app)
+    app.text_area[0].set_value("Be *brief*.")
+    on_guide(labelled(app.button, "Add as a draft").click())
+    assert not app.code
+    on_guide(labelled(app.button, "Approve").click())
+    assert "(the user said this): Be *brief*." in app.code[0].value
+    assert [rule.state for rule in current_rules()] == ["approved"]
