@@ -1,1 +1,176 @@
-"""The contract test."""
+"""The contract test that every layout must pass, built in or not. It needs no test framework."""
+
+import os
+import shutil
+import tempfile
+from contextlib import suppress
+from dataclasses import fields
+from pathlib import Path
+from unittest.mock import patch
+
+from memlens.context import Session, context_builder
+from memlens.errors import MemlensError
+from memlens.eval import build_scenario
+from memlens.fixing.plan import plan_fix
+from memlens.fixing.undoing import undo_fix
+from memlens.fixing.writing import write_fix
+from memlens.importing.importer import import_paths, open_export
+from memlens.loaders import PLAIN_LOADER, Layout, layouts, loader_of
+from memlens.reading.export import open_paths
+from memlens.records.conclusions import APPROVED_RULE
+from memlens.store.inventory import inventory
+from memlens.store.snapshot import Snapshot
+from memlens.vendor.live.target import Options
+from memlens.vendor.suite import Place, read_blueprint
+
+_OTHER_FILES = {"notes.md": "- Keeps bees.\n", "data.json": '[{"id": 1}]', "empty.txt": ""}
+_PLACES: tuple[Place, ...] = ("main", "second", "echo", "summary", "overflow")
+
+
+def check_layout(name: str, sample: str | os.PathLike[str]) -> None:
+    """Raise AssertionError, with the cause, where an installed layout breaks the contract.
+
+    `sample` is a folder that holds an export. It is copied first, and no model is used.
+    """
+    _require(name in layouts(), f"No installed loader has the layout “{name}”.")
+    layout = layouts()[name]
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
+        scratch = Path(temporary)
+        settings = {"MEMLENS_HOME": str(scratch / "home"), "MEMLENS_ANALYSIS": "words"}
+        with patch.dict(os.environ, settings):
+            export = shutil.copytree(sample, scratch / "sample")
+            _check_declarations(layout)
+            _check_leaves_other_files(layout, scratch / "other")
+            snapshot = _check_reading(layout, export)
+            _check_sessions(snapshot)
+            _check_fixing(layout, snapshot, export)
+            _check_guide(layout)
+            _check_suite(layout, scratch / "suite")
+            _check_cut_files(export)
+
+
+def _check_declarations(layout: Layout) -> None:
+    names = [view.name for view in layout.views]
+    _require(bool(names) and len(set(names)) == len(names), "Its views need distinct names.")
+    for view in layout.views:
+        _require(view.layout == layout.name, f"The view “{view.name}” names another layout.")
+    unknown = layout.fixing.generated.keys() - names
+    _require(not unknown, f"`generated` names views that it lacks: {sorted(unknown)}.")
+    if target := layout.live:
+        unknown = {*target.needs, *target.takes} - {option.name for option in fields(Options)}
+        _require(not unknown, f"Its live target names unknown options: {sorted(unknown)}.")
+
+
+def _check_leaves_other_files(layout: Layout, folder: Path) -> None:
+    folder.mkdir()
+    for name, text in _OTHER_FILES.items():
+        (folder / name).write_text(text, encoding="utf-8")
+    loader = loader_of(layout)
+    with open_paths([folder], frozenset()) as export:
+        taken = [] if loader is PLAIN_LOADER else loader.find(export)
+    _require(not taken, f"`find` takes files that are not this vendor's: {taken}.")
+
+
+def _check_reading(layout: Layout, export: Path) -> Snapshot:
+    before = _contents(export)
+    snapshot = import_paths([export])
+    _require(_contents(export) == before, "Reading changed the export.")
+    _require(layout.name in snapshot.layouts, f"The sample was read as {snapshot.layouts}.")
+    for file in snapshot.rows("FROM files WHERE outcome = 'damaged'"):
+        _require(False, f"{file['path']} was not read: {file['reason']}")
+    again = open_export(export).manifest.fingerprint
+    _require(again == snapshot.manifest.fingerprint, "A second reading gave other records.")
+    declared = {view.name for view in layout.views}
+    texts = {file["path"]: file["text"] for file in snapshot.rows("FROM files")}
+    for claim in inventory(snapshot).memories:
+        if claim.layout == layout.name:
+            view = claim.view.name
+            is_declared = view in declared or view.partition("/")[0] in declared
+            _require(is_declared, f"The view “{view}” is not among the layout's `views`.")
+        if claim.line and (text := texts.get(claim.path)):
+            is_inside = 1 <= claim.line <= text.count("\n") + 1
+            _require(is_inside, f"{claim.place} is outside its file. Lines count from 1.")
+    return snapshot
+
+
+def _check_sessions(snapshot: Snapshot) -> None:
+    owners: list[str | None] = [*inventory(snapshot).owners]
+    for owner in owners or [None]:
+        context_builder(snapshot, Session(owner=owner)).build("What do you know about me?")
+
+
+def _check_fixing(layout: Layout, snapshot: Snapshot, export: Path) -> None:
+    """Forget one memory. If that edits files, the memory must go, and an undo must restore them."""
+    claims = inventory(snapshot).exposed
+    old = next((c for c in claims if c.layout == layout.name and c.is_in_force), None)
+    if not old:
+        return
+    removal = {"at": old.id, "was": old.text, "text": None}
+    scenario = {"id": "contract", "claim": old.text, "apply": "forget", "edits": [removal]}
+    plan = plan_fix(build_scenario(scenario | {"owner": old.owner}, "The contract test"), snapshot)
+    _require(
+        any([plan.edits, *plan.steps.values()]), f"A fix of “{old.text}” has no edit and no step."
+    )
+    if plan.edits and plan.source and not plan.obstacles:
+        before = _contents(export)
+        write_fix(plan)
+        edited = {copy.memory.id for edit in plan.edits for copy in edit.copies}
+        fixed = {(claim.path, claim.text) for claim in claims if claim.id in edited}
+        was, now = _held(snapshot), _held(open_export(export))
+        _require(not now & fixed, f"“{old.text}” is still read after its fix.")
+        _require(not was - fixed - now, f"A fix lost other memories: {sorted(was - fixed - now)}.")
+        undo_fix(plan.source)
+        _require(_contents(export) == before, "An undo did not restore the files.")
+
+
+def _check_guide(layout: Layout) -> None:
+    if not (guide := layout.guide):
+        return
+    views = (None, *(view.name for view in layout.views))
+    _require(guide.view in views, f"The guide's view “{guide.view}” is not among its `views`.")
+    first, second = (f"{APPROVED_RULE}always): {rule}" for rule in ("Be brief.", "Use metric."))
+    text = guide.compose([second], guide.compose([first], ""))
+    _require(second in text, "`compose` leaves out a rule.")
+    _require(first not in text, "`compose` keeps the rules of an earlier guide.")
+
+
+def _check_suite(layout: Layout, folder: Path) -> None:
+    if not layout.suite:
+        return
+    blueprint = read_blueprint(layout.suite)
+    texts = {
+        place: [f"Likes {place} cheese."] for place in _PLACES if blueprint.can_hold({place: []})
+    }
+    _require("main" in texts, "The suite layout has no place for `main`.")
+    snapshot = open_export(blueprint.write(texts, folder))
+    _require(snapshot.layouts == [layout.name], f"The suite's files read as {snapshot.layouts}.")
+    for warning in snapshot.rows("FROM warnings"):
+        _require(False, f"The suite's {warning['path']} gets a warning: {warning['message']}")
+    for place, [text] in texts.items():
+        claims = [claim for claim in inventory(snapshot).memories if claim.text == text]
+        _require(len(claims) == 1, f"The suite's `{place}` is read {len(claims)} times, not once.")
+        reaches = ["cut"] if place == "overflow" else ["standing", "retrievable"]
+        _require(claims[0].reach in reaches, f"The suite's `{place}` is {claims[0].reach}.")
+        is_derived = claims[0].view.stage == "derived"
+        _require(is_derived == (place == "summary"), "Only `summary` is in a derived view.")
+
+
+def _check_cut_files(export: Path) -> None:
+    """Files that break off halfway give warnings or a MemlensError, and never another error."""
+    for path, data in _contents(export).items():
+        path.write_bytes(data[: len(data) // 2])
+    with suppress(MemlensError):
+        open_export(export)
+
+
+def _held(snapshot: Snapshot) -> set[tuple[str, str]]:
+    return {(claim.path, claim.text) for claim in inventory(snapshot).current}
+
+
+def _contents(folder: Path) -> dict[Path, bytes]:
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def _require(condition: bool, problem: str) -> None:
+    if not condition:
+        raise AssertionError(problem)

@@ -1,0 +1,138 @@
+import json
+import re
+import shlex
+import sys
+
+import pytest
+
+from memlens.eval import build_scenario
+from memlens.fixing.plan import plan_fix
+from memlens.importing.importer import import_paths
+from memlens.loaders import layouts, loaders
+from memlens.review.guide_rules import write_rule
+from memlens.testing import check_layout
+from tests.support.helpers import DATA, ROOT, claim, write_files
+from tests.support.screens import PAGES, labelled, shown
+
+# The manual's own example, so that it cannot drift from what works.
+MANUAL = (ROOT / "docs/contributing/vendors.md").read_text("utf-8")
+EXAMPLE, SUITE = (
+    re.search(rf"```{kind}\n(.*?)```", MANUAL, re.S)[1] for kind in ("python", "yaml")
+)
+RELEASED_EXAMPLE = (DATA / "released-loader.py.txt").read_text("utf-8")
+ACME = """
+import pathlib, re, sys
+facts, (action, _, message) = pathlib.Path("acme-facts.txt"), sys.argv[1:]
+if action == "tell":
+    facts.write_text(facts.read_text().replace("Listens on port 5432.", message))
+print(*(re.findall("[0-9]+", facts.read_text())[:1] or ["I don't know."]))
+"""
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    def package(source):
+        files = {
+            "acme_memlens/__init__.py": source,
+            "acme_memlens/suite.yaml": SUITE,
+            "acme-1.dist-info/METADATA": "Metadata-Version: 2.1\nName: acme\nVersion: 1\n",
+            "acme-1.dist-info/entry_points.txt": "[memlens.loaders]\nacme = acme_memlens:LOADER\n",
+        }
+        monkeypatch.syspath_prepend(write_files(tmp_path / "site", files))
+        loaders.cache_clear()
+
+    yield package
+    sys.modules.pop("acme_memlens", None)
+    loaders.cache_clear()
+
+
+def test_a_loader_for_the_last_release_shows_on_every_page(install, folder, visit):
+    install(RELEASED_EXAMPLE)
+    facts = ["Lives in Oslo.", "Keeps bees.", "Keeps bees"]
+    snapshot = import_paths([folder({"acme.json": {"acme_facts": facts}})])
+    expected = {
+        "import": "Choose **Export** in Acme's settings.",
+        "overview": "Acme. Read 1 of 1 file: 3 current memories",
+        "memories": "Acme facts · acme.json",
+        "provenance": "Every fact is sent with each session.",
+        "overlap": "Acme facts · acme.json",
+        "context": "- Lives in Oslo.",
+        "history": "say when anything was remembered",
+        "compare": "A cloud profile.",
+        "eval": "acme.json",
+        "review": "Keeps bees",
+    }
+    for page in PAGES:
+        app = visit(page, correct=claim(snapshot, "Lives")["id"])
+        if page == "eval":
+            labelled(app.text_input, "What is true").set_value("Lives in Turin.").run()
+            labelled(app.button, "Find the copies").click().run()
+        assert expected[page] in shown(app)
+
+
+@pytest.mark.parametrize(
+    "source", ["raise ImportError('no acme')", "LOADER = 1", EXAMPLE.replace('"acme"', '"hermes"')]
+)
+def test_a_broken_loader_is_left_out_with_a_warning(install, capsys, source):
+    install(source)
+    assert (layouts()["hermes"].title, "acme" in layouts()) == ("Hermes", False)
+    assert "the loader “acme” was left out" in capsys.readouterr().err
+
+
+@pytest.fixture
+def acme(install, folder):
+    install(EXAMPLE)
+    return folder({"acme-facts.txt": "Listens on port 5432.\nKeeps bees.\n"})
+
+
+def test_the_manuals_vendor_keeps_the_contract(acme):
+    check_layout("acme", acme)
+
+
+def test_a_plug_in_is_fixed_in_its_own_syntax(acme, cli):
+    change = ["--claim", "Listens on port 5432.", "--correction", "Listens on port 6432."]
+    cli("fix", *change, "--export", acme, "--write")
+    assert (acme / "acme-facts.txt").read_text() == "Listens on port 6432.\nKeeps bees.\n"
+
+
+def test_a_plug_in_takes_the_guide(acme, cli):
+    cli("guide", "approve", write_rule("Be brief.").id, "--yes")
+    assert cli("guide", "write", acme, "--yes").exit_code == 0
+    *facts, rule = (acme / "acme-facts.txt").read_text().splitlines()
+    assert (facts, rule.endswith("Be brief.")) == (["Listens on port 5432.", "Keeps bees."], True)
+
+
+def test_a_plug_ins_software_is_told_and_asked(acme, cli, folder):
+    scenario = {
+        "id": "port",
+        "claim": "Listens on port 5432.",
+        "correction": "Listens on port 6432.",
+        "apply": "tell",
+        "checked": True,
+        "probes": [{"ask": "Which port?", "current": ["6432"], "stale": ["5432"]}],
+    }
+    files = folder({"port.yaml": scenario, "acme.py": ACME})
+    live = ["--answerer", "acme", "--program", shlex.join([sys.executable, str(files / "acme.py")])]
+    [result] = json.loads(
+        cli("eval", files / "port.yaml", "--export", acme, *live, "--json").stdout
+    )
+    assert result["verdict"] == "propagated"
+    assert "5432" in (acme / "acme-facts.txt").read_text()
+
+
+def test_the_suite_runs_on_a_plug_ins_layout(acme, cli):
+    report = json.loads(
+        cli("suite", "copy", "--layout", "acme", "--answerer", "none", "--json").stdout
+    )
+    assert {(case["layout"], case["as_planted"]) for case in report["scenarios"]} == {
+        ("acme", True)
+    }
+
+
+def test_a_layout_whose_package_is_gone_is_never_edited(acme):
+    snapshot = import_paths([acme])
+    sys.path.pop(0)
+    loaders.cache_clear()
+    scenario = build_scenario({"id": "bees", "claim": "Keeps bees.", "apply": "forget"}, "test")
+    plan = plan_fix(scenario, snapshot)
+    assert (plan.edits, list(plan.steps)) == ([], ["acme"])
