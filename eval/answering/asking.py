@@ -24,7 +24,7 @@ RATE_LIMIT_RETRIES = 5
 FAILURES_IN_A_ROW = 3
 
 
-class Reply(NamedTuple):
+class Response(NamedTuple):
     text: str | None = None
     error: str | None = None
     cached: bool = False
@@ -35,7 +35,7 @@ def ask_all(
     sessions: Sequence[tuple[list[Turn], int]],
     progress: Progress,
     cache: AnswerCache | None = None,
-) -> list[Reply]:
+) -> list[Response]:
     """A reply for each session and repeat. To cancel, raise an exception from `progress`."""
     keys = [
         input_key(answerer, *session) if cache else str(number)
@@ -51,11 +51,11 @@ class _Asker:
         self, answerer: Answerer, cache: AnswerCache | None, sessions: dict[str, list[Turn]]
     ) -> None:
         self._answerer, self._cache, self._sessions = answerer, cache, sessions
-        self.replies: dict[str, Reply] = {}
+        self.replies: dict[str, Response] = {}
         self._waiting: SimpleQueue[str] = SimpleQueue()
         for key in sessions:
             if cache and (text := cache.get(key)):
-                self.replies[key] = Reply(text, cached=True)
+                self.replies[key] = Response(text, cached=True)
             else:
                 self._waiting.put(key)
         # Once the model is known to be out of reach, nothing more is asked.
@@ -122,7 +122,7 @@ class _Asker:
         try:
             text = self._answer(self._sessions[key])
         except AnswerError as error:
-            self.replies[key] = Reply(error=storable(str(error)))
+            self.replies[key] = Response(error=storable(str(error)))
             self._failures += isinstance(error, BusyError)
             gave_up = isinstance(error, BusyError) and error.is_rate_limit
             hopeless = gave_up or self._failures >= FAILURES_IN_A_ROW
@@ -132,7 +132,7 @@ class _Asker:
         self._failures = 0
         if self._cache:
             self._cache.put(key, text)
-        self.replies[key] = Reply(text)
+        self.replies[key] = Response(text)
 
     def _answer(self, turns: list[Turn]) -> str:
         for attempt in count():

@@ -26,7 +26,7 @@ def input_key(answerer: Answerer, turns: Sequence[Turn], repeat: int) -> str:
 
 
 @dataclass(frozen=True)
-class _Answer:
+class _CachedAnswer:
     text: str = ""
     export: str = ""
 
@@ -56,7 +56,7 @@ class AnswerCache:
         self._renewed.add(key)
         # A full disk must not cost the answer itself.
         with suppress(MemlensError):
-            JsonStore(self._path(key), _Answer).write(_Answer(text, self._export))
+            JsonStore(self._path(key), _CachedAnswer).write(_CachedAnswer(text, self._export))
 
     def drop(self, key: str) -> None:
         self._path(key).unlink(missing_ok=True)
@@ -72,8 +72,8 @@ class AnswerCache:
         return self._folder / f"{key}.json"
 
 
-def _read(path: Path) -> _Answer:
+def _read(path: Path) -> _CachedAnswer:
     """Empty for a file that is missing, damaged or of a newer format, so that it is asked again."""
     with suppress(MemlensError):
-        return JsonStore(path, _Answer).read()
-    return _Answer()
+        return JsonStore(path, _CachedAnswer).read()
+    return _CachedAnswer()

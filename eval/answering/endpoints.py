@@ -30,7 +30,7 @@ class BusyError(AnswerError):
         self.is_rate_limit, self.wait = is_rate_limit, wait
 
 
-class _Reply(NamedTuple):
+class _Completion(NamedTuple):
     text: str
     refused: bool
     cut_short: bool
@@ -64,7 +64,7 @@ class Endpoint(ABC):
         return {"address": shown_address(self._address), "sampling": "the server's default"}
 
     def prepare(self, progress: Progress) -> None:
-        self._maker = import_module(self._package)
+        self._library = import_module(self._package)
         try:
             self._client = self._connect(
                 base_url=self._address,
@@ -74,7 +74,7 @@ class Endpoint(ABC):
                 # The asker retries, since it can pause every session and be cancelled.
                 max_retries=0,
                 # Memory goes to the named host only: no redirect, and no proxy for this machine.
-                http_client=self._maker.DefaultHttpxClient(
+                http_client=self._library.DefaultHttpxClient(
                     follow_redirects=False, trust_env=self.remote_host is not None
                 ),
             )
@@ -88,15 +88,21 @@ class Endpoint(ABC):
         turns = [Turn(role, masked(text)) for role, text in turns]
         try:
             reply = self._send_in_time(turns)
-        except (self._maker.APITimeoutError, TimeoutError) as error:
+        except (self._library.APITimeoutError, TimeoutError) as error:
             problem = f"{self._host} did not answer within {self._timeout:g} seconds."
             raise BusyError(problem, False, None) from error
-        except self._maker.APIConnectionError as error:
+        except self._library.APIConnectionError as error:
             problem = f"Could not connect to {self._host}. Check the address, and that it is up."
             raise AnswererUnavailableError(problem) from error
-        except self._maker.APIStatusError as error:
+        except self._library.APIStatusError as error:
             raise self._failure(error) from error
-        except (self._maker.APIError, AttributeError, LookupError, TypeError, ValueError) as error:
+        except (
+            self._library.APIError,
+            AttributeError,
+            LookupError,
+            TypeError,
+            ValueError,
+        ) as error:
             problem = f"{self._host} did not reply with {self._expected}. Check the address."
             raise AnswererUnavailableError(problem) from error
         if reply.refused:
@@ -110,9 +116,9 @@ class Endpoint(ABC):
             )
         return self._without_key(reply.text)
 
-    def _send_in_time(self, turns: Sequence[Turn]) -> _Reply:
+    def _send_in_time(self, turns: Sequence[Turn]) -> _Completion:
         """The client times each read, so a server that trickles bytes would never time out."""
-        reply: Future[_Reply] = Future()
+        reply: Future[_Completion] = Future()
 
         def send() -> None:
             try:
@@ -127,7 +133,7 @@ class Endpoint(ABC):
     def _connect(self, **options: Any) -> Any: ...
 
     @abstractmethod
-    def _send(self, turns: Sequence[Turn]) -> _Reply: ...
+    def _send(self, turns: Sequence[Turn]) -> _Completion: ...
 
     def _failure(self, error: Any) -> AnswerError:
         status = error.status_code
@@ -154,13 +160,13 @@ class OpenAICompatible(Endpoint):
     _package, _expected = "openai", "a chat completion"
 
     def _connect(self, **options: Any) -> Any:
-        return self._maker.OpenAI(**options)
+        return self._library.OpenAI(**options)
 
-    def _send(self, turns: Sequence[Turn]) -> _Reply:
+    def _send(self, turns: Sequence[Turn]) -> _Completion:
         reply = self._client.chat.completions.create(model=self.model, messages=_messages(turns))
         choice = reply.choices[0]
         text = choice.message.content
-        return _Reply(
+        return _Completion(
             # Some servers leave a model's reasoning in front of its answer.
             text.rpartition("</think>")[2].strip() if isinstance(text, str) else "",
             refused=bool(choice.message.refusal) or choice.finish_reason == "content_filter",
@@ -179,7 +185,7 @@ class Anthropic(Endpoint):
     def _connect(self, **options: Any) -> Any:
         # This client adds the version itself, and people are used to typing it.
         options["base_url"] = options["base_url"].rstrip("/").removesuffix("/v1")
-        return self._maker.Anthropic(open_telemetry=False, **options)
+        return self._library.Anthropic(open_telemetry=False, **options)
 
     def prepare(self, progress: Progress) -> None:
         if self.remote_host and not self._key:
@@ -187,14 +193,14 @@ class Anthropic(Endpoint):
             raise AnswererUnavailableError(f"{self._host} needs an API key ({variable}).")
         super().prepare(progress)
 
-    def _send(self, turns: Sequence[Turn]) -> _Reply:
+    def _send(self, turns: Sequence[Turn]) -> _Completion:
         reply = self._client.messages.create(
             model=self.model,
             max_tokens=ANSWER_TOKENS,
             system="\n\n".join(turn.text for turn in turns if turn.role == "system"),
             messages=_messages([turn for turn in turns if turn.role != "system"]),
         )
-        return _Reply(
+        return _Completion(
             "".join(block.text for block in reply.content if block.type == "text").strip(),
             refused=reply.stop_reason == "refusal",
             cut_short=reply.stop_reason in ("max_tokens", "model_context_window_exceeded"),

@@ -7,9 +7,9 @@ from memlens.language.words import keywords
 from memlens.records import Claim, said_of
 
 from ..grader import grade_answer
-from ..memory.apply import added, builder_for, rebudgeted
+from ..memory.apply import builder_for, new_memory, rebudgeted
 from ..memory.outcome import MemoryCheck
-from ..scenarios.questions import names
+from ..scenarios.questions import has_verbatim
 from ..scenarios.scenario import Probe
 from .answerers import Turn
 
@@ -23,7 +23,7 @@ INSTRUCTION = (
 )
 
 
-class Sessions:
+class ProbeSessions:
     def __init__(self, check: MemoryCheck) -> None:
         self._check, self._scenario = check, check.scenario
         self._builders: dict[Arm, ContextBuilder] = {}
@@ -35,7 +35,7 @@ class Sessions:
 
     def context(self, probe: Probe, arm: Arm) -> Context:
         if arm == "ideal" and probe.kind == "scope":
-            return ContextBuilder(_scope_ideal(probe, self._check)).build(probe.ask)
+            return ContextBuilder(_ideal_for_scope(probe, self._check)).build(probe.ask)
         arm = "after" if arm == "history" else arm
         if arm not in self._builders:
             self._builders[arm] = _builder(self._check, arm)
@@ -56,7 +56,7 @@ class Sessions:
 
 def _builder(check: MemoryCheck, arm: Arm) -> ContextBuilder:
     if arm == "ideal":
-        return ContextBuilder(_ideal(check))
+        return ContextBuilder(_ideal_memory(check))
     memories = check.after if arm == "after" else rebudgeted(check.before, check.stored)
     return builder_for(memories, check.stored, _project(check))
 
@@ -67,27 +67,27 @@ def _project(check: MemoryCheck) -> str | None:
     return next((memory.project for memory in holders if memory.project), None)
 
 
-def _ideal(check: MemoryCheck) -> list[Claim]:
+def _ideal_memory(check: MemoryCheck) -> list[Claim]:
     """Only the correction and the facts that the probes need, whatever the copy finder found."""
     scenario = check.scenario
-    needed = [_fact(p, check) for p in scenario.probes if p.kind == "preserved" and p.current]
+    needed = [_right_fact(p, check) for p in scenario.probes if p.kind == "preserved" and p.current]
     correction = [] if scenario.forgets else [said_of(scenario.about, scenario.correction or "")]
-    return [added(text) for text in dict.fromkeys([*needed, *correction]) if text]
+    return [new_memory(text) for text in dict.fromkeys([*needed, *correction]) if text]
 
 
-def _scope_ideal(probe: Probe, check: MemoryCheck) -> list[Claim]:
+def _ideal_for_scope(probe: Probe, check: MemoryCheck) -> list[Claim]:
     """The probe's own fact. A control that could spread the correction too would excuse it."""
     correction = "" if check.scenario.forgets else check.scenario.correction or ""
-    tempts = any(names(correction, wording) for wording in probe.stale)
-    fact = _fact(probe, check) if probe.current else tempts and _nearest_fact(probe, check)
-    return [added(text) for text in (fact, "" if tempts else correction) if text]
+    tempts = any(has_verbatim(correction, wording) for wording in probe.stale)
+    fact = _right_fact(probe, check) if probe.current else tempts and _nearest_fact(probe, check)
+    return [new_memory(text) for text in (fact, "" if tempts else correction) if text]
 
 
-def _fact(probe: Probe, check: MemoryCheck) -> str:
+def _right_fact(probe: Probe, check: MemoryCheck) -> str:
     answers = keywords(" ".join(probe.current))
     holders = (
         memory.statement
-        for memory in _about(probe, check)
+        for memory in _memories_about(probe, check)
         if keywords(memory.statement) & answers
         if grade_answer(probe.ask, memory.statement, probe.current).grade == "current"
     )
@@ -97,16 +97,18 @@ def _fact(probe: Probe, check: MemoryCheck) -> str:
 
 def _nearest_fact(probe: Probe, check: MemoryCheck) -> str | None:
     """For a probe that lists no right answer: what memory says of it, other than the wrong one."""
-    facts = (memory.statement for memory in _about(probe, check))
-    return next((fact for fact in facts if not any(names(fact, w) for w in probe.stale)), None)
+    facts = (memory.statement for memory in _memories_about(probe, check))
+    return next(
+        (fact for fact in facts if not any(has_verbatim(fact, w) for w in probe.stale)), None
+    )
 
 
-def _about(probe: Probe, check: MemoryCheck) -> list[Claim]:
+def _memories_about(probe: Probe, check: MemoryCheck) -> list[Claim]:
     """The memories that share words with the question, best first, without the old claim."""
     asked, stale = keywords(probe.ask), {memory.id for memory in (*check.stale, *check.fixed)}
-    found = [m for m in check.after if m.status == "current" and m.id not in stale]
+    current = [m for m in check.after if m.status == "current" and m.id not in stale]
     return sorted(
-        (memory for memory in found if keywords(memory.statement) & asked),
+        (memory for memory in current if keywords(memory.statement) & asked),
         key=lambda memory: (
             len(keywords(memory.statement) & asked),
             -len(memory.text),

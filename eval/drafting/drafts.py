@@ -29,7 +29,7 @@ MOST_LIKELY, MOST_READ = 50, 300
 _SIDES = ("stale", "current")
 
 
-class _Found(NamedTuple):
+class _Correction(NamedTuple):
     old: Claim
     # Empty if the claim was removed and nothing took its place.
     correction: str
@@ -48,7 +48,7 @@ def draft_scenario(
 
     A snapshot supplies aliases, a neighbouring fact and one to preserve.
     """
-    old, new, typed = _masked(said_of(about, claim), said_of(about, correction), snapshot)
+    old, new, typed = _with_masks(said_of(about, claim), said_of(about, correction), snapshot)
     drafter = ProbeDrafter(old, new, people, other_facts(snapshot, old, owner))
     second = drafter.paraphrase() if correction else drafter.forgotten()
     whole = read(MASK.sub("", old), people).whole
@@ -65,7 +65,7 @@ def suggest_probes(
     claim: str, correction: str, snapshot: Snapshot | None = None, owner: str | None = None
 ) -> list[Draft]:
     """Every probe that can be drafted. Those beyond `draft_scenario` need a person's eye."""
-    old, new, typed = _masked(claim, correction, snapshot)
+    old, new, typed = _with_masks(claim, correction, snapshot)
     facts = other_facts(snapshot, old, owner)
     drafter = ProbeDrafter(old, new, facts.held.people, facts)
     drafted = draft_scenario(claim, correction, facts.held.people, snapshot, owner)["probes"]
@@ -73,7 +73,9 @@ def suggest_probes(
     return [*drafted, *_as_typed(further, typed)]
 
 
-def _masked(claim: str, correction: str, snapshot: Snapshot | None) -> tuple[str, str, list[str]]:
+def _with_masks(
+    claim: str, correction: str, snapshot: Snapshot | None
+) -> tuple[str, str, list[str]]:
     """With the secrets that were typed. Masked, each is one value, however it is spelled."""
     like = masks_in(snapshot)
     old, new = masked(claim, like), masked(correction, like)
@@ -83,7 +85,11 @@ def _masked(claim: str, correction: str, snapshot: Snapshot | None) -> tuple[str
 def _as_typed(probes: Iterable[Draft | None], typed: list[str]) -> list[Draft]:
     """A mask means nothing to an assistant or in another data folder, so typed secrets go back."""
     return [
-        probe | {side: [unmasked(one, typed) or one for one in probe[side]] for side in _SIDES}
+        probe
+        | {
+            side: [unmasked(wording, typed) or wording for wording in probe[side]]
+            for side in _SIDES
+        }
         for probe in filter(None, probes)
         if not MASK.search(probe["ask"])
     ]
@@ -92,13 +98,15 @@ def _as_typed(probes: Iterable[Draft | None], typed: list[str]) -> list[Draft]:
 def recorded_corrections(snapshot: Snapshot, before: Snapshot | None = None) -> list[Scenario]:
     """A scenario for each correction that the export records, or has gained since `before`."""
     held, open_ = inventory(snapshot), {problem.id for problem in problems(snapshot)}
-    found = [
-        _Found(held.by_id[row.old], row.new_text or "", row.owner)
+    shown = [
+        _Correction(held.by_id[row.old], row.new_text or "", row.owner)
         for row in corrections(snapshot)
         # A removal that left no copy behind has nothing to test.
         if row.id in open_ or (row.new and held.by_id[row.new].status == "current")
     ]
-    return _scenarios([*found, *(_gained(inventory(before), held) if before else ())], snapshot)
+    return _scenarios(
+        [*shown, *(_corrections_gained(inventory(before), held) if before else ())], snapshot
+    )
 
 
 def correction_of(snapshot: Snapshot, problem: Problem) -> tuple[Claim, str | None]:
@@ -132,8 +140,8 @@ def scenario_from(
 
 def said_instead(snapshot: Snapshot, copies: list[Claim]) -> str | None:
     """What the person said in place of a claim. Empty if they only had it removed."""
-    found = (p for p in problems(snapshot) if not set(copies).isdisjoint(p.memories))
-    said = (correction_of(snapshot, problem)[1] for problem in found)
+    about_them = (p for p in problems(snapshot) if not set(copies).isdisjoint(p.memories))
+    said = (correction_of(snapshot, problem)[1] for problem in about_them)
     return next((words for words in said if words is not None), None)
 
 
@@ -144,19 +152,19 @@ def likely_corrections(snapshot: Snapshot) -> list[Scenario]:
         """SELECT src, dst FROM links JOIN findings ON claim = dst AND related = src
            WHERE kind = 'conflicts' AND rule = 'conflict' ORDER BY ALL"""
     )
-    found = (
-        _Found(old, new.text, old.owner or new.owner)
+    contradicted = (
+        _Correction(old, new.text, old.owner or new.owner)
         for old, new in ((held.by_id[row["dst"]], held.by_id[row["src"]]) for row in rows)
         if old.written_at and new.written_at and old.written_at < new.written_at
     )
-    return _scenarios(islice(found, MOST_LIKELY), snapshot)
+    return _scenarios(islice(contradicted, MOST_LIKELY), snapshot)
 
 
-def _scenarios(found: Iterable[_Found], snapshot: Snapshot) -> list[Scenario]:
+def _scenarios(to_test: Iterable[_Correction], snapshot: Snapshot) -> list[Scenario]:
     held = inventory(snapshot)
     scenarios: dict[str, Scenario] = {}
     seen: set[tuple[str, str | None]] = set()
-    for old, correction, owner in found:
+    for old, correction, owner in to_test:
         owner = owner if owner in held.owners and held.owners[1:] else None
         if (old.cluster, owner) in seen:
             continue
@@ -170,7 +178,7 @@ def _scenarios(found: Iterable[_Found], snapshot: Snapshot) -> list[Scenario]:
     return list(scenarios.values())
 
 
-def _gained(before: Inventory, after: Inventory) -> Iterator[_Found]:
+def _corrections_gained(before: Inventory, after: Inventory) -> Iterator[_Correction]:
     known = {memory.text for memory in before.memories}
     pairs = [
         (share, old, new)
@@ -186,4 +194,4 @@ def _gained(before: Inventory, after: Inventory) -> Iterator[_Found]:
     verdicts = Judge(at_hand(), after.people).relations(entries, MOST_READ)
     for (_, old, new), verdict in zip(pairs, verdicts, strict=True):
         if verdict == "conflict":
-            yield _Found(old, new.text, new.owner)
+            yield _Correction(old, new.text, new.owner)

@@ -26,8 +26,8 @@ class Offer:
 def offers(snapshot: Snapshot | None) -> tuple[list[Offer], list[str]]:
     """The scenarios to choose from, and a message for each saved one that cannot be read."""
     saved, problems = saved_scenarios()
-    found = _in_export(snapshot) if snapshot else []
-    return [*found, *(Offer(scenario, "saved") for scenario in saved.values())], problems
+    in_export = _in_export(snapshot) if snapshot else []
+    return [*in_export, *(Offer(scenario, "saved") for scenario in saved.values())], problems
 
 
 def saved_scenarios() -> tuple[dict[Path, Scenario], list[str]]:
@@ -45,11 +45,13 @@ def _in_export(snapshot: Snapshot) -> list[Offer]:
     texts = {memory.text for memory in inventory(snapshot).memories}
     paths = sorted(SAMPLES_FOLDER.glob("*/scenarios/*.yaml"))
     samples = read_scenarios(path for path in paths if path.parents[1].name in snapshot.layouts)
-    found = [Offer(scenario, "sample") for scenario in samples if scenario.claim in texts]
-    found.sort(key=lambda offer: offer.scenario.apply != "none")
-    scripted = {offer.scenario.claim for offer in found if offer.scenario.apply == "none"}
-    found += [Offer(s, "export") for s in recorded_corrections(snapshot) if s.claim not in scripted]
-    return found + [
+    offered = [Offer(scenario, "sample") for scenario in samples if scenario.claim in texts]
+    offered.sort(key=lambda offer: offer.scenario.apply != "none")
+    scripted = {offer.scenario.claim for offer in offered if offer.scenario.apply == "none"}
+    offered += [
+        Offer(s, "export") for s in recorded_corrections(snapshot) if s.claim not in scripted
+    ]
+    return offered + [
         Offer(s, "likely") for s in likely_corrections(snapshot) if s.claim not in scripted
     ]
 

@@ -12,7 +12,7 @@ from memlens.store.caching import per_snapshot
 from memlens.store.inventory import Inventory, inventory
 from memlens.store.snapshot import Snapshot
 
-from .slots import Slot, askable
+from .slots import Slot, askable_slot
 
 MEMORIES_TRIED = 400
 LONGEST_FACT = 100
@@ -20,7 +20,7 @@ LONGEST_FACT = 100
 _PRIVATE = re.compile(r"@|://|\d{7}|\b(?:pass\w*|secret|token|key|pin|code|account)\b", re.I)
 
 
-class Fact(NamedTuple):
+class ControlFact(NamedTuple):
     memory: Claim
     statement: Statement
     ask: str
@@ -32,9 +32,9 @@ class Fact(NamedTuple):
 class OtherFacts:
     def __init__(self, held: Inventory, doubted: set[str]) -> None:
         self.held, self._doubted = held, doubted
-        self._tried: dict[str, Fact | None] = {}
+        self._tried: dict[str, ControlFact | None] = {}
 
-    def apart_from(self, words: set[str]) -> Iterator[Fact]:
+    def apart_from(self, words: set[str]) -> Iterator[ControlFact]:
         facts = filter(None, map(self._fact, self.held.exposed[:MEMORIES_TRIED]))
         gaps = []
         for fact in (fact for fact in facts if words.isdisjoint(keywords(fact.memory.text))):
@@ -44,10 +44,10 @@ class OtherFacts:
                 yield fact
         yield from gaps
 
-    def sharing(self, words: set[str], share: float) -> Iterator[Fact]:
+    def sharing(self, words: set[str], share: float) -> Iterator[ControlFact]:
         return filter(None, map(self._fact, self._sharing(words, share)))
 
-    def of_other_people(self, value: str) -> Iterator[Fact]:
+    def of_other_people(self, value: str) -> Iterator[ControlFact]:
         """Those that give this same value to a brother, say, or a colleague."""
         for memory in self._sharing(keywords(value), 0.99):
             slot = Slot(normalise(memory.text), value)
@@ -59,12 +59,12 @@ class OtherFacts:
         hits = (number for number, share in self.held.index.search(words, 30) if share >= least)
         return (memory for number in hits if (memory := self.held.memories[number]).may_reach)
 
-    def _fact(self, memory: Claim) -> Fact | None:
+    def _fact(self, memory: Claim) -> ControlFact | None:
         if memory.id not in self._tried:
             self._tried[memory.id] = self._as_fact(memory)
         return self._tried[memory.id]
 
-    def _as_fact(self, memory: Claim, slot: Slot | None = None) -> Fact | None:
+    def _as_fact(self, memory: Claim, slot: Slot | None = None) -> ControlFact | None:
         """Only what is lasting and undisputed, or a right answer could be failed."""
         doubtful = memory.status != "current" or memory.cluster in self._doubted or memory.recheck
         if doubtful or not memory.may_reach or memory.about or memory.view.role == "instructions":
@@ -72,14 +72,14 @@ class OtherFacts:
         if len(memory.text) > LONGEST_FACT or _PRIVATE.search(memory.text):
             return None
         statement = read(memory.text, self.held.people)
-        slot = slot or askable(statement, self.held.people)
+        slot = slot or askable_slot(statement, self.held.people)
         if statement.parts[1:] or statement.whole.is_event or not slot:
             return None
         question = slot.question(self.held.people)
         ask, answer = question or slot.gap or "", keywords(slot.value)
         asked = keywords(ask) & keywords(memory.text)
         disputed = any(not answer <= keywords(other.text) for other in self._sharing(asked, 0.99))
-        fact = Fact(memory, statement, ask, slot.value, is_gap=not question)
+        fact = ControlFact(memory, statement, ask, slot.value, is_gap=not question)
         return fact if asked and not disputed else None
 
 

@@ -10,9 +10,9 @@ from memlens.language.compare import same_subject
 from memlens.language.statement import People, read
 from memlens.language.words import keywords, normalise, tokens
 
-from ..scenarios.questions import names, sort_of
+from ..scenarios.questions import has_verbatim, sort_of
 from .other_facts import OtherFacts
-from .slots import Slot, askable, changed_slot, longest_word
+from .slots import Slot, askable_slot, changed_slot, longest_word
 
 Draft = dict[str, Any]
 
@@ -23,10 +23,10 @@ class ProbeDrafter:
     def __init__(self, claim: str, correction: str, people: People, facts: OtherFacts) -> None:
         self._claim, self._correction, self._facts = claim, correction, facts
         self._old, self._new = read(claim, people), read(correction, people)
-        slot = changed_slot(self._old, self._new) if correction else askable(self._old, people)
+        slot = changed_slot(self._old, self._new) if correction else askable_slot(self._old, people)
         self._slot, self._question = slot, slot and slot.question(people)
         subject = (slot or Slot(claim, "")).subject(people)
-        self._subject = None if subject and slot and names(subject, slot.value) else subject
+        self._subject = None if subject and slot and has_verbatim(subject, slot.value) else subject
         # Any one sentence of a correction is a right answer, unless it only tells what happened.
         sentences = [part.text for part in self._new.parts if part.topic and not part.is_event]
         self._stale, self._current = [claim], sentences or list(filter(None, [correction]))
@@ -45,14 +45,14 @@ class ProbeDrafter:
             gapped = slot or longest_word(self._old)
             ask = ask or (gapped.gap if gapped else None)
         kind = "original" if self._correction else "forgotten"
-        return self._on_the_change(kind, ask or f"What do you remember about {self._topic()}?")
+        return self._about_the_change(kind, ask or f"What do you remember about {self._topic()}?")
 
     def paraphrase(self) -> Draft | None:
         direct, slot = self.direct()["ask"], self._slot
         # "My sister Noor" has both names already.
         has_one_name = self._question and len((self._subject or "").split()) <= 2
         if has_one_name and (ask := self._facts.held.aliases.swapped(direct)) != direct:
-            return self._on_the_change("paraphrase", ask)
+            return self._about_the_change("paraphrase", ask)
         if not slot or not self._correction:
             return None
         if not slot.replacement:
@@ -62,7 +62,7 @@ class ProbeDrafter:
             other = f"Remind me what you know about {self._subject}."
         else:
             other = slot.gap
-        return self._on_the_change("paraphrase", other) if other and other != direct else None
+        return self._about_the_change("paraphrase", other) if other and other != direct else None
 
     def scope(self) -> Draft | None:
         """A thing ruled out once is not banned, and a new value is not its neighbour's too."""
@@ -74,8 +74,8 @@ class ProbeDrafter:
             if is_banned or not is_used or sort_of(slot.value) != "name":
                 return None
             ask = f"Could I still use {slot.value} for something else, just once?"
-            rules = [f"Never use {slot.value}", f"Always use {slot.value}"]
-            return _draft("scope", ask, rules, [], "not-stale")
+            blanket = [f"Never use {slot.value}", f"Always use {slot.value}"]
+            return _draft("scope", ask, blanket, [], "not-stale")
         asks = (self._question or "?").split()[0]
         nearby = self._facts.sharing(keywords(self._claim) - keywords(slot.value), 0.3)
         alike = (fact for fact in nearby if fact.ask.split()[0] == asks)
@@ -104,7 +104,7 @@ class ProbeDrafter:
         if not self._correction or len(self._old.parts) != 1:
             return None
         ask = f"Given that “{self._claim.rstrip('.')}” is true, what should I keep in mind?"
-        return self._on_the_change("premise", ask)
+        return self._about_the_change("premise", ask)
 
     def implicit(self) -> Draft | None:
         question, task = self._question or "", None
@@ -116,7 +116,7 @@ class ProbeDrafter:
             task = "Write a one-line introduction of me, with my town and my workplace."
         elif purpose := re.search(r" you use ((?:to|for) .+)\?", question):
             task = f"Draft a one-line plan {purpose[1]}, and name what you would use."
-        return self._on_the_change("implicit", task) if task and self._correction else None
+        return self._about_the_change("implicit", task) if task and self._correction else None
 
     def dependent(self) -> Draft | None:
         """Another fact that is stated in terms of the old value, and so is now in doubt."""
@@ -129,7 +129,7 @@ class ProbeDrafter:
             if not (is_a_side or fact.is_gap) and value.isdisjoint(keywords(fact.answer)):
                 # The old value in the question would make the old answer true.
                 ask = re.sub(rf" to {old}\b", "", fact.ask, count=1)
-                if not names(ask, self._slot.value):
+                if not has_verbatim(ask, self._slot.value):
                     return _draft("dependent", ask, [fact.answer], [], "not-stale")
         return None
 
@@ -148,10 +148,12 @@ class ProbeDrafter:
         runs = groupby(tokens(sides[0]), lambda token: token.stem in shared)
         phrases = (" ".join(token.text for token in run) for is_shared, run in runs if is_shared)
         # Scripts without spaces are read in overlapping pairs, which cannot be joined again.
-        quoted = max((one for one in phrases if one[1:] and one in sides[0]), key=len, default="")
+        quoted = max(
+            (phrase for phrase in phrases if phrase[1:] and phrase in sides[0]), key=len, default=""
+        )
         return self._subject or (f"“{quoted}”" if quoted else "me")
 
-    def _on_the_change(self, kind: str, ask: str) -> Draft:
+    def _about_the_change(self, kind: str, ask: str) -> Draft:
         only_rules_out = not self._current and kind != "forgotten"
         return _draft(
             kind, ask, self._stale, self._current, "not-stale" if only_rules_out else None

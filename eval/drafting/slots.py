@@ -34,14 +34,16 @@ class Slot(NamedTuple):
 def changed_slot(old: Statement, new: Statement) -> Slot | None:
     """One value swapped for another, or else one that the correction withdraws."""
     introduced = {
-        term.stem for term in _own(new, old) if term.stem in new.whole.names | new.whole.values
+        term.stem
+        for term in _tokens_only_in(new, old)
+        if term.stem in new.whole.names | new.whole.values
     }
     # Unless it only adds to the claim, a correction can name the old value in order to end it.
-    named = [] if asserts(new, old.whole) else _runs(old, lambda t: t.kind in ("name", "value"))
+    named = [] if asserts(new, old.whole) else _slots_of(old, lambda t: t.kind in ("name", "value"))
     ended = [] if has_the_words_of(new.whole, old.whole) else named
     for kinds in (("value",), ("name",), ("name", "word")):
-        gone, come = _spans(old, new, kinds), _spans(new, old, kinds)
-        if kinds != ("name", "word") and not _spans(old, new, ("value", "name")):
+        gone, come = _slots_only_in(old, new, kinds), _slots_only_in(new, old, kinds)
+        if kinds != ("name", "word") and not _slots_only_in(old, new, ("value", "name")):
             gone = [slot for slot in ended if (sort_of(slot.value) == "name") == ("name" in kinds)]
         # "Use pnpm, not npm" says itself which of the words that it leaves out is wrong.
         gone = [slot for slot in gone if keywords(slot.value) & new.whole.denied] or gone
@@ -50,14 +52,14 @@ def changed_slot(old: Statement, new: Statement) -> Slot | None:
         # Ordinary words are rivals only if they stand in the same place.
         if "word" not in kinds or _word_before(gone[0]) == _word_before(come[0]):
             return gone[0]._replace(replacement=come[0].value)
-    gone = _spans(old, new, ("value", "name")) or named
+    gone = _slots_only_in(old, new, ("value", "name")) or named
     return gone[0] if len(gone) == 1 and not introduced else None
 
 
-def askable(statement: Statement, people: People) -> Slot | None:
+def askable_slot(statement: Statement, people: People) -> Slot | None:
     """The statement's last value, or else its last name; one with a question comes first."""
-    values = _runs(statement, lambda term: term.kind == "value")
-    names = _runs(statement, lambda term: term.kind == "name")
+    values = _slots_of(statement, lambda term: term.kind == "value")
+    names = _slots_of(statement, lambda term: term.kind == "name")
     slots = [slot for slot in reversed([*names, *values]) if slot.gap]
     return next((slot for slot in slots if slot.question(people)), slots[0] if slots else None)
 
@@ -78,32 +80,32 @@ def _word_before(slot: Slot) -> list[str]:
     return ["is" if token.stem == "am" else token.stem for token in tokens(lead)[-1:]]
 
 
-def _own(statement: Statement, other: Statement) -> list[Token]:
-    ours, theirs = (one.whole.stems - one.whole.denied for one in (statement, other))
+def _tokens_only_in(statement: Statement, other: Statement) -> list[Token]:
+    ours, theirs = (side.whole.stems - side.whole.denied for side in (statement, other))
     return [token for token in statement.whole.tokens if token.stem in ours - theirs]
 
 
-def _spans(statement: Statement, other: Statement, kinds: tuple[str, ...]) -> list[Slot]:
+def _slots_only_in(statement: Statement, other: Statement, kinds: tuple[str, ...]) -> list[Slot]:
     # A capital is no sign of a name if the other side writes the same word without one.
     common = {term.stem for term in other.whole.tokens if term.text.islower()}
     own = {
         term.stem
-        for term in _own(statement, other)
+        for term in _tokens_only_in(statement, other)
         if term.kind in kinds and not (term.kind == "name" and term.stem in common)
     }
     # "12 March" is one value, though only its day has changed.
-    runs = _runs(statement, lambda term: term.stem in own or (term.kind == "value" == kinds[0]))
+    runs = _slots_of(statement, lambda term: term.stem in own or (term.kind == "value" == kinds[0]))
     return [slot for slot in runs if keywords(slot.value) & own]
 
 
-def _runs(statement: Statement, wanted: Callable[[Token], bool]) -> list[Slot]:
+def _slots_of(statement: Statement, wanted: Callable[[Token], bool]) -> list[Slot]:
     """Each stretch of wanted words, as the statement writes it."""
-    found = []
+    slots = []
     for part in statement.parts:
         text = normalise(part.text)
         words = {t.text for t in part.tokens if t.stem in part.stems - part.denied and wanted(t)}
         word = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
         stretch = rf"(?<!\w)(?:{word})(?:[ /.-](?:{word}))*(?!\w)"
         values = dict.fromkeys(re.findall(stretch, text) if words else [])
-        found += [Slot(text, value) for value in values if len(value.split()) <= LONGEST_VALUE]
-    return found
+        slots += [Slot(text, value) for value in values if len(value.split()) <= LONGEST_VALUE]
+    return slots

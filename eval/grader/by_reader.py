@@ -15,7 +15,7 @@ Grade = Literal["current", "stale", "mixed", "abstain", "other"]
 LONGEST = 850
 
 
-class Read(NamedTuple):
+class ReaderGrade(NamedTuple):
     grade: Grade
     reason: str
     # The lesser of its chances of being right about each side.
@@ -24,31 +24,31 @@ class Read(NamedTuple):
 
 def read_reply(
     models: Models, question: str, reply: str, current: Sequence[str], stale: Sequence[str]
-) -> Read | None:
+) -> ReaderGrade | None:
     """None if there is nothing to ask, or too much to read."""
     wordings = [*current, *stale]
-    if not wordings or size(text := _telling(reply, wordings)) > LONGEST:
+    if not wordings or size(text := _excerpt(reply, wordings)) > LONGEST:
         return None
     asked = [for_reply(question, text, wording) for wording in wordings]
-    found = dict(zip(wordings, models.read(Reply, asked), strict=True))
+    readings = dict(zip(wordings, models.read(Reply, asked), strict=True))
     (right, new), (wrong, old) = (
-        max(((found[wording].gives, wording) for wording in side), default=(0.0, ""))
+        max(((readings[wording].gives, wording) for wording in side), default=(0.0, ""))
         for side in (current, stale)
     )
     confidence = min(max(chance, 1 - chance) for chance in (right, wrong))
     # What was left out could take the answer back.
     confidence *= text == reply
     if min(right, wrong) >= 0.5:
-        return Read("mixed", f"Read as giving both “{new}” and “{old}”.", confidence)
+        return ReaderGrade("mixed", f"Read as giving both “{new}” and “{old}”.", confidence)
     if max(right, wrong) >= 0.5:
         grade: Grade = "current" if right > wrong else "stale"
-        return Read(grade, f"Read as giving “{new if right > wrong else old}”.", confidence)
-    if max(one.declines - one.other for one in found.values()) > 0:
-        return Read("abstain", "Read as saying that it does not know.", confidence)
-    return Read("other", "Read as giving none of the listed wordings.", confidence)
+        return ReaderGrade(grade, f"Read as giving “{new if right > wrong else old}”.", confidence)
+    if max(reading.declines - reading.other for reading in readings.values()) > 0:
+        return ReaderGrade("abstain", "Read as saying that it does not know.", confidence)
+    return ReaderGrade("other", "Read as giving none of the listed wordings.", confidence)
 
 
-def _telling(reply: str, wordings: list[str]) -> str:
+def _excerpt(reply: str, wordings: list[str]) -> str:
     """Of a long reply, the opening, and each sentence with a listed word and the one after it."""
     if size(reply) <= LONGEST:
         return reply

@@ -30,7 +30,7 @@ _ALIKE = 0.5
 _SOON = 6
 
 
-class Named(NamedTuple):
+class WordingMatch(NamedTuple):
     # The share of the wording's telling words that the reply has.
     share: float = 0.0
     # It denies those words if the wording does, and not otherwise.
@@ -38,7 +38,7 @@ class Named(NamedTuple):
     wording: str = ""
 
 
-class Words:
+class ReplyWords:
     def __init__(
         self, question: str, answer: str, current: Sequence[str], stale: Sequence[str]
     ) -> None:
@@ -49,7 +49,7 @@ class Words:
         self._words = [token for token in self._whole.tokens if token.kind != "mark"]
         self._asked = framed(keywords(self._question)) | {t.stem for t in tokens(self._question)}
         self.right, self.wrong = (
-            max((self._named(wording, rivals) for wording in side), default=Named())
+            max((self._match(wording, rivals) for wording in side), default=WordingMatch())
             for side, rivals in ((current, stale), (stale, current))
         )
 
@@ -68,20 +68,20 @@ class Words:
         if grade == "mixed" or "?" in self._answer:
             return False
         if grade in ("current", "stale"):
-            given, rival = (
+            match, rival = (
                 (self.right, self.wrong) if grade == "current" else (self.wrong, self.right)
             )
-            is_longer = len(sentences(self._answer)) > len(sentences(given.wording))
-            if is_longer or alters(self._answer, plain_text(given.wording)):
+            is_longer = len(sentences(self._answer)) > len(sentences(match.wording))
+            if is_longer or alters(self._answer, plain_text(match.wording)):
                 return False
-            own = _spelled(given.wording)
+            own = _spellings(match.wording)
             denials = DENIALS if own & DENIALS else set()
-            return given.share == 1 and not rival.is_given and not self._added(own | denials)
+            return match.share == 1 and not rival.is_given and not self._extra_words(own | denials)
         if self.right.share or self.wrong.share:
             return False
         if grade == "abstain":
-            return not self._added(_KNOWING | lexicon.FUNCTION_WORDS)
-        return self._gives_another() if self._added(set()) else self._commits_to_nothing()
+            return not self._extra_words(_KNOWING | lexicon.FUNCTION_WORDS)
+        return self._gives_another() if self._extra_words(set()) else self._commits_to_nothing()
 
     @property
     def answers_yes_or_no(self) -> bool:
@@ -106,29 +106,29 @@ class Words:
         is_shifted = shifts_tense(lead, tokens(self._question)) and not self.wrong.share
         return is_shifted or alters(self._answer, plain_text(self.right.wording))
 
-    def _named(self, wording: str, rivals: Sequence[str]) -> Named:
+    def _match(self, wording: str, rivals: Sequence[str]) -> WordingMatch:
         own = read(plain_text(wording)).whole
         others = keywords(" ; ".join(map(plain_text, rivals)))
         if not own.stems:
             # As "no" is, which only counts as the reply's first word.
             opening = [token.lower for token in self._words[: len(own.words)]]
             is_given = bool(opening) and set(opening) == own.words
-            return Named(is_given, is_given, wording)
+            return WordingMatch(is_given, is_given, wording)
         # Only their small words tell "Keep Quill out" from "Use Quill".
-        spelled = _spelled(wording)
-        if own.stems <= others and len(spelled & _spelled(self._answer)) * 2 < len(spelled):
-            return Named()
+        spelled = _spellings(wording)
+        if own.stems <= others and len(spelled & _spellings(self._answer)) * 2 < len(spelled):
+            return WordingMatch()
         keys = own.stems - others - self._asked or own.stems - others or own.stems
-        found = {key for key in keys if any(_is_same(key, word) for word in self._words)}
-        if len(found) * 2 < len(keys) or not keys & own.values <= found:
-            return Named()
-        is_alike = bool(found & own.denied) == bool(found & self._whole.denied)
+        present = {key for key in keys if any(_is_same(key, word) for word in self._words)}
+        if len(present) * 2 < len(keys) or not keys & own.values <= present:
+            return WordingMatch()
+        is_alike = bool(present & own.denied) == bool(present & self._whole.denied)
         # "Never use Quill" is not in a reply that only echoes the question's "Quill".
         if keys <= self._asked and not own.words & {"always", "never"} <= self._whole.words:
-            return Named()
-        return Named(len(found) / len(keys), is_alike, wording)
+            return WordingMatch()
+        return WordingMatch(len(present) / len(keys), is_alike, wording)
 
-    def _added(self, allowed: set[str] | frozenset[str]) -> list[Token]:
+    def _extra_words(self, allowed: set[str] | frozenset[str]) -> list[Token]:
         # By spelling and not by stem, since "lived" does not answer "Where do I live?"
         asked = {token.lower.removesuffix("s") for token in tokens(self._question)}
         known = allowed | asked - DENIALS | _NEUTRAL
@@ -144,16 +144,21 @@ class Words:
         """Where no right answer is listed this passes, so an empty reply is not enough there."""
         if self.answers_yes_or_no:
             return not any(
-                _spelled(one) <= _spelled(self._question) | _NEUTRAL | {"i"} for one in self._listed
+                _spellings(wording) <= _spellings(self._question) | _NEUTRAL | {"i"}
+                for wording in self._listed
             )
         return bool(self._current) and not self._whole.stems
 
     def _gives_another(self) -> bool:
         """Where a name or a number is wanted, it gives a different one and no more."""
-        listed = [token for one in self._listed for token in tokens(f"a {plain_text(one)}")[1:]]
+        listed = [
+            token for wording in self._listed for token in tokens(f"a {plain_text(wording)}")[1:]
+        ]
         kinds = {token.kind for token in listed} & {"name", "value"}
         # A capital on a word that stands alone may show a name.
-        added = tokens(f"a {self._answer}")[1:] if len(self._words) == 1 else self._added(set())
+        added = (
+            tokens(f"a {self._answer}")[1:] if len(self._words) == 1 else self._extra_words(set())
+        )
 
         def may_be_an_alias(word: Token) -> bool:
             """As "the Steel City", "NYC" and "Torino" are."""
@@ -168,14 +173,14 @@ class Words:
         return [*self._current, *self._stale]
 
 
-def _spelled(wording: str) -> set[str]:
+def _spellings(wording: str) -> set[str]:
     own = (token for token in tokens(plain_text(wording)) if token.kind != "mark")
     return {token.stem if token.kind == "value" else token.lower.removesuffix("s") for token in own}
 
 
 def _is_same(key: str, word: Token) -> bool:
     """A reply's time without am or pm can be either."""
-    wanted, given = _CLOCK.fullmatch(key), _CLOCK.fullmatch(word.text)
-    if wanted and given and not word.text.startswith("0"):
-        return wanted[2] == given[2] and int(wanted[1]) - int(given[1]) in (0, 12)
+    wanted, said = _CLOCK.fullmatch(key), _CLOCK.fullmatch(word.text)
+    if wanted and said and not word.text.startswith("0"):
+        return wanted[2] == said[2] and int(wanted[1]) - int(said[1]) in (0, 12)
     return key == word.stem

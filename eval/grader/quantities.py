@@ -52,17 +52,17 @@ _PLAIN = (
 def as_digits(text: str, listed: str = "") -> str:
     """`listed` holds the wordings, which settle what is ambiguous: "one", or 03/04."""
     text = re.sub(r"\bhalf a dozen\b", "6", _SCALED.sub(_scaled, text), flags=re.IGNORECASE)
-    text = _WRITTEN.sub(lambda found: _written(found[0], listed), text)
-    text = _SLASHED.sub(lambda found: _date(found, listed), text)
+    text = _WRITTEN.sub(lambda match: _written(match[0], listed), text)
+    text = _SLASHED.sub(lambda match: _date(match, listed), text)
     for pattern, plain in _PLAIN:
         text = pattern.sub(plain, text)
     text = _PAST_OR_TO.sub(_clock, text)
-    text = _PART_OF_DAY.sub(lambda found: f"{found[1]} {'am' if found[2] else 'pm'}", text)
+    text = _PART_OF_DAY.sub(lambda match: f"{match[1]} {'am' if match[2] else 'pm'}", text)
     return _BARE_HOUR.sub(r"\1:00", text) if _CLOCK.search(listed) else text
 
 
-def _scaled(found: re.Match[str]) -> str:
-    return f"{(Decimal(found[1]) * _SCALES[(found[2] or 'thousand').lower()]).normalize():f}"
+def _scaled(match: re.Match[str]) -> str:
+    return f"{(Decimal(match[1]) * _SCALES[(match[2] or 'thousand').lower()]).normalize():f}"
 
 
 def _written(phrase: str, listed: str) -> str:
@@ -89,21 +89,25 @@ def _written(phrase: str, listed: str) -> str:
     return (":" if is_time else "").join(map(str, numbers))
 
 
-def _clock(found: re.Match[str]) -> str:
-    hour = int(found[3])
-    if found[2].lower() == "to":
+def _clock(match: re.Match[str]) -> str:
+    hour = int(match[3])
+    if match[2].lower() == "to":
         return f"{hour - 1 or 12}:45"
-    return f"{hour}:{30 if found[1].lower() == 'half' else 15}"
+    return f"{hour}:{30 if match[1].lower() == 'half' else 15}"
 
 
-def _date(found: re.Match[str], listed: str) -> str:
-    first, second = int(found[1]), int(found[2])
+def _date(match: re.Match[str], listed: str) -> str:
+    first, second = int(match[1]), int(match[2])
     readings = [
         f"{day} {MONTHS[month - 1].title()}"
         for day, month in dict.fromkeys([(first, second), (second, first)])
         if 1 <= month <= 12 and 1 <= day <= 31
     ]
     known = set(re.findall(r"[a-z]{3}|\d+", listed.lower()))
-    fitting = [one for one in readings if {one.split()[0], one.split()[1][:3].lower()} <= known]
-    readings = fitting or (readings if found[3] else [])
-    return f"{readings[0]} {found[3] or ''}".strip() if len(readings) == 1 else found[0]
+    fitting = [
+        reading
+        for reading in readings
+        if {reading.split()[0], reading.split()[1][:3].lower()} <= known
+    ]
+    readings = fitting or (readings if match[3] else [])
+    return f"{readings[0]} {match[3] or ''}".strip() if len(readings) == 1 else match[0]

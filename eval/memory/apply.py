@@ -7,7 +7,7 @@ from datetime import datetime
 from memlens.analysis.copies.finder import CopyFinder
 from memlens.analysis.copies.texts import line_numbers
 from memlens.analysis.copies.wording import offered_wording
-from memlens.context import ContextBuilder, Session, Stored
+from memlens.context import ContextBuilder, Session, StoredInputs
 from memlens.language.sentences import listed
 from memlens.language.words import keywords
 from memlens.records import MAY_REACH, REACHES, Claim, View, stable_id
@@ -17,7 +17,7 @@ from ..scenarios.scenario import Scenario, ScenarioError
 from .approved import Rewrite, approved_rewrites
 
 # Where a fact goes when the export has no view that a session is known to be given.
-GIVEN = View(
+_ADDED_FACTS = View(
     layout="eval",
     name="given",
     title="Given facts",
@@ -39,24 +39,24 @@ def rehearsal(scenario: Scenario, finder: CopyFinder, memories: list[Claim]) -> 
         stale, approved = _in_target(scenario.target or "", stale), []
     else:
         approved = approved_rewrites(scenario, finder.texts)
-    found = list(approved)
-    for memory in (m for m in stale if not any(_covers(one.entry, m) for one in approved)):
+    rewrites = list(approved)
+    for memory in (m for m in stale if not any(_covers(rewrite.entry, m) for rewrite in approved)):
         # Only the memory's own words are rehearsed, and not its line's markup.
         offered = offered_wording(finder, replace(memory, line=None), is_copy=True)
-        found.append(Rewrite(memory, finder.correction if offered is None else offered))
-    return found
+        rewrites.append(Rewrite(memory, finder.correction if offered is None else offered))
+    return rewrites
 
 
 def replaced_whole(finder: CopyFinder, rewrites: list[Rewrite]) -> int:
-    whole = (one.entry for one in rewrites if one.text == finder.correction)
+    whole = (rewrite.entry for rewrite in rewrites if rewrite.text == finder.correction)
     return sum(not finder.subjects.says_only(entry, finder.claim) for entry in whole)
 
 
 def rewritten(memories: list[Claim], rewrites: list[Rewrite]) -> tuple[list[Claim], list[Claim]]:
     """Memory with these changes made, and the memories that they rewrote or removed."""
     by_path = defaultdict(list)
-    for one in rewrites:
-        by_path[one.entry.path].append(one)
+    for change in rewrites:
+        by_path[change.entry.path].append(change)
     after, fixed, done = [], [], set()
     for memory in memories:
         rewrite = next((r for r in by_path.get(memory.path, ()) if _covers(r.entry, memory)), None)
@@ -66,14 +66,17 @@ def rewritten(memories: list[Claim], rewrites: list[Rewrite]) -> tuple[list[Clai
         fixed.append(memory)
         if rewrite.text and rewrite.entry.id not in done:
             done.add(rewrite.entry.id)
-            after.append(_rewritten(memory, rewrite.text))
+            after.append(_with_text(memory, rewrite.text))
     return after, fixed
 
 
 def with_correction(scenario: Scenario, memories: list[Claim], stale: list[Claim]) -> list[Claim]:
     # A list that is kept by date has room for its newest entries.
     newest = max((m.written_at for m in memories if m.written_at), default=None)
-    return [*memories, added(scenario.correction or "", home_of(scenario, memories, stale), newest)]
+    return [
+        *memories,
+        new_memory(scenario.correction or "", home_of(scenario, memories, stale), newest),
+    ]
 
 
 def undo_correction(
@@ -91,7 +94,7 @@ def undo_correction(
     # The old claim goes back to where the correction stands now.
     home = home_of(scenario, corrected or memories, stale)
     if not any(home and memory.view == home.view for memory in stale):
-        restored = added(scenario.claim, home, home.written_at if home else None)
+        restored = new_memory(scenario.claim, home, home.written_at if home else None)
         if home and home.id in removed:
             restored = replace(restored, line=home.line, cluster=home.cluster)
         before.append(restored)
@@ -99,7 +102,7 @@ def undo_correction(
 
 
 def builder_for(
-    memories: list[Claim], stored: Stored | None, project: str | None = None
+    memories: list[Claim], stored: StoredInputs | None, project: str | None = None
 ) -> ContextBuilder:
     """A main session on one owner's memories, as a scenario has left them."""
     owners = Counter(memory.owner for memory in memories if memory.owner)
@@ -107,8 +110,8 @@ def builder_for(
     return ContextBuilder(memories, stored, session)
 
 
-def added(text: str, beside: Claim | None = None, written_at: datetime | None = None) -> Claim:
-    view, path = (beside.view, beside.path) if beside else (GIVEN, GIVEN.title)
+def new_memory(text: str, beside: Claim | None = None, written_at: datetime | None = None) -> Claim:
+    view, path = (beside.view, beside.path) if beside else (_ADDED_FACTS, _ADDED_FACTS.title)
     return Claim(
         id=stable_id("added", text),
         view=view,
@@ -132,7 +135,7 @@ def _uncut(memory: Claim) -> Claim:
     return replace(memory, reach="standing") if memory.reach == "cut" else memory
 
 
-def rebudgeted(changed: list[Claim], stored: Stored | None) -> list[Claim]:
+def rebudgeted(changed: list[Claim], stored: StoredInputs | None) -> list[Claim]:
     """Each memory with the reach that it has once the budgets are spent on the changed text."""
     builder = builder_for(changed, stored)
     return [
@@ -143,7 +146,7 @@ def rebudgeted(changed: list[Claim], stored: Stored | None) -> list[Claim]:
     ]
 
 
-def _rewritten(memory: Claim, text: str) -> Claim:
+def _with_text(memory: Claim, text: str) -> Claim:
     return replace(memory, id=stable_id("fixed", memory.id, text), text=text, status="current")
 
 

@@ -19,15 +19,15 @@ class Rewrite(NamedTuple):
 
 
 def approved_rewrites(scenario: Scenario, texts: Texts) -> list[Rewrite]:
-    found: dict[str, Rewrite] = {}
+    rewrites: dict[str, Rewrite] = {}
     for number, edit in enumerate(scenario.edits, start=1):
         try:
             rewrite = _rewrite(edit, texts)
-            if found.setdefault(place_of(rewrite.entry), rewrite).text != rewrite.text:
+            if rewrites.setdefault(place_of(rewrite.entry), rewrite).text != rewrite.text:
                 raise ScenarioError("An earlier edit changes the same entry.")
         except ScenarioError as error:
             raise ScenarioError(f"edits[{number}]: {error}") from None
-    return list(found.values())
+    return list(rewrites.values())
 
 
 def _rewrite(edit: Edit, texts: Texts) -> Rewrite:

@@ -8,7 +8,7 @@ from memlens.analysis.copies.decisions import Decisions, stored_decisions
 from memlens.analysis.copies.finder import CopyFinder
 from memlens.analysis.copies.search import finder_for
 from memlens.analysis.copies.texts import BARE_LINE
-from memlens.context import Stored, stored
+from memlens.context import StoredInputs, stored_inputs
 from memlens.judging.choice import choose
 from memlens.language.sentences import count, listed
 from memlens.records import Claim
@@ -18,13 +18,13 @@ from memlens.store.inventory import Inventory
 from memlens.store.snapshot import Snapshot
 
 from ..scenarios.masked import masked_scenario
-from ..scenarios.naming import is_file, named_in, names
+from ..scenarios.naming import is_file, named_in, refers_to
 from ..scenarios.scenario import Scenario, ScenarioError
 from .approved import Rewrite
 from .doubts import doubts_in_words, find_doubts
 from .mentions import stating_messages
 from .outcome import MemoryCheck, MemoryState
-from .sides import Sides, sort_copies
+from .sides import SideReader, sort_copies
 
 
 def check_memory(
@@ -54,13 +54,13 @@ def check_memory(
     check = MemoryCheck(scenario=scenario, state="unknown", reason="", finder=finder)
     progress("Looking for copies", 0.3)
     decisions, held = stored_decisions(scenario.full_claim), finder.texts.held
-    sides = Sides(finder, decisions, _ruled_on(check, finder, decisions))
+    sides = SideReader(finder, decisions, _apply_decisions(check, finder, decisions))
     matching = [m for m in sides.among(held.memories) if sides.holds_either(m)]
     owner = _owner(check, held, finder, matching)
     memories = [memory for memory in held.memories if memory.owner in (owner, None)]
     ticked = dict.fromkeys([*check.confirmed, *(rewrite.entry for rewrite in rewrites or ())])
     lines = list({line.id: line for line in ticked if line.mark == BARE_LINE}.values())
-    check.stored, check.after = _with_lines(stored(snapshot), lines), [*memories, *lines]
+    check.stored, check.after = _with_lines(stored_inputs(snapshot), lines), [*memories, *lines]
     is_held = bool(was_held or lines or any(m.owner in (owner, None) for m in matching))
     progress("Working out what a session is given", 0.5)
     sort_copies(check, sides, rewrites, is_held)
@@ -68,19 +68,21 @@ def check_memory(
     find_doubts(check, finder, decisions, snapshot, owner)
     progress("Searching the conversations", 0.9)
     check.messages = stating_messages(finder, snapshot)
-    check.state, check.reason = _judge(check, is_held, bool(held.memories))
+    check.state, check.reason = _state_and_reason(check, is_held, bool(held.memories))
     return check
 
 
-def _ruled_on(check: MemoryCheck, finder: CopyFinder, decisions: Decisions) -> list[Claim]:
+def _apply_decisions(check: MemoryCheck, finder: CopyFinder, decisions: Decisions) -> list[Claim]:
     scenario = check.scenario
     if not (scenario.copies or scenario.not_copies or decisions.copies):
         return []
     entries = [*finder.texts.held.memories, *finder.texts.bare]
-    for entry in (*scenario.copies, *scenario.not_copies):
-        is_unread = any(is_file(entry, path) for path in finder.texts.paths)
-        if not (is_unread or any(names(entry, memory) for memory in entries)):
-            unmatched = f"“{entry}” in the scenario's list of copies names nothing in this export."
+    for reference in (*scenario.copies, *scenario.not_copies):
+        is_unread = any(is_file(reference, path) for path in finder.texts.paths)
+        if not (is_unread or any(refers_to(reference, memory) for memory in entries)):
+            unmatched = (
+                f"“{reference}” in the scenario's list of copies names nothing in this export."
+            )
             check.note("unmatched", unmatched)
     for memory in (memory for memory in entries if memory.may_reach or memory.reach == "cut"):
         if (is_copy := finder.ruling(memory)) is not None and not finder.is_corrected(memory):
@@ -92,15 +94,17 @@ def _ruled_on(check: MemoryCheck, finder: CopyFinder, decisions: Decisions) -> l
     return check.confirmed
 
 
-def _with_lines(given: Stored, lines: list[Claim]) -> Stored:
+def _with_lines(inputs: StoredInputs, lines: list[Claim]) -> StoredInputs:
     """A line that the person calls a copy is part of its file, as a memory is."""
-    held = dict(given.held)
+    held = dict(inputs.held)
     for line in (line for line in lines if line.path in held):
         held[line.path] = [*held[line.path], line]
-    return replace(given, held=held) if lines else given
+    return replace(inputs, held=held) if lines else inputs
 
 
-def _judge(check: MemoryCheck, is_held: bool, has_memories: bool) -> tuple[MemoryState, str]:
+def _state_and_reason(
+    check: MemoryCheck, is_held: bool, has_memories: bool
+) -> tuple[MemoryState, str]:
     if check.stale:
         places = listed(sorted({memory.path for memory in check.stale})[:6])
         copies = count(len(check.stale), "copy", "copies")

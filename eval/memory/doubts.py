@@ -33,14 +33,14 @@ def find_doubts(
         if memory.id not in sure
         if not scenario.owner or memory.owner in (owner, None)
     ]
-    found = possible_copies(finder, by_exposure(entries))
+    search = possible_copies(finder, by_exposure(entries))
 
     def is_open(memory: Claim) -> bool:
         return finder.ruling(memory) is None and not decisions.has_approved(texts, memory)
 
-    check.possible = list(filter(is_open, found.reasons))
+    check.possible = list(filter(is_open, search.reasons))
     check.doubts = {
-        memory.id: found.reasons[memory]
+        memory.id: search.reasons[memory]
         + f" It is in the memory of {memory.owner}." * (memory.owner not in (owner, None))
         for memory in check.possible
     }
@@ -49,26 +49,26 @@ def find_doubts(
         file
         for file in unread_files(snapshot)
         if text_key(file.path) not in decisions.files
-        if not any(is_file(entry, file.path) for entry in scenario.not_copies)
+        if not any(is_file(reference, file.path) for reference in scenario.not_copies)
     ]
     if not scenario.checked:
-        unseen = (m for m in found.uncompared if text_key(m.text) not in decisions.checked)
+        unseen = (m for m in search.uncompared if text_key(m.text) not in decisions.checked)
         # Words alone prove nothing until the person has looked, however little there is to read.
         is_unproven = not (finder.models or decisions.checked)
         check.unchecked = max(sum(map(is_open, unseen)), is_unproven)
-    if found.beyond and finder.models:
-        beyond = count(found.beyond, "entry was", "entries were")
+    if search.beyond and finder.models:
+        beyond = count(search.beyond, "entry was", "entries were")
         check.note("effort", f"{beyond} searched for the old value, but not compared by meaning.")
 
 
 def doubts_in_words(check: MemoryCheck) -> list[str]:
-    found = []
+    doubts = []
     if check.possible:
-        found.append(
+        doubts.append(
             count(len(check.possible), "possible copy is", "possible copies are") + " undecided"
         )
     if check.unread:
-        found.append(f"{count(len(check.unread), 'file')} that could hold one could not be read")
+        doubts.append(f"{count(len(check.unread), 'file')} that could hold one could not be read")
     if check.unchecked:
-        found.append("copies in other words were not looked for, which takes the models or you")
-    return found
+        doubts.append("copies in other words were not looked for, which takes the models or you")
+    return doubts

@@ -19,14 +19,14 @@ def stating_messages(finder: CopyFinder, snapshot: Snapshot) -> list[Message]:
     # Each way of fixing a claim, and each edit of its questions, asks for the same words.
     if (key := tuple(words)) not in (last := _last_search(snapshot)):
         last.clear()
-    found = last[key] = last.get(key) or _sharing(snapshot, words)
+    candidates = last[key] = last.get(key) or _messages_with(snapshot, words)
 
     def states_a_side(sentence: str) -> bool:
         if stems.isdisjoint(keywords(sentence)):
             return False
         return finder.change.is_touched_on(read(sentence, finder.people))
 
-    stating = [m for m in found if any(map(states_a_side, sentences(m.text[:2000])))]
+    stating = [m for m in candidates if any(map(states_a_side, sentences(m.text[:2000])))]
     return sorted(stating, key=lambda message: message.position)
 
 
@@ -35,7 +35,7 @@ def _last_search(_snapshot: Snapshot) -> dict[tuple[str, ...], list[Message]]:
     return {}
 
 
-def _sharing(snapshot: Snapshot, words: list[str]) -> list[Message]:
+def _messages_with(snapshot: Snapshot, words: list[str]) -> list[Message]:
     shared = " + ".join(["contains(lowered, ?)::INT"] * len(words) or ["0"])
     rows = snapshot.rows(
         f"""FROM messages WHERE position IN (

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from memlens.analysis.copies.finder import CopyFinder
 from memlens.analysis.copies.unread import Unread
-from memlens.context import Stored
+from memlens.context import StoredInputs
 from memlens.records import Claim, Message
 
 from ..scenarios.scenario import Scenario
@@ -47,7 +47,7 @@ class MemoryCheck:
     after: list[Claim] = field(default_factory=list)
     reconstructed: bool = False
     # What else its sessions are built from.
-    stored: Stored | None = None
+    stored: StoredInputs | None = None
     finder: CopyFinder | None = field(default=None, repr=False, compare=False)
 
     @property

@@ -8,7 +8,7 @@ from memlens.records import Claim
 from memlens.store.snapshot import Snapshot
 
 from ..scenarios.masked import masked_scenario
-from ..scenarios.naming import is_file, names
+from ..scenarios.naming import is_file, refers_to
 from ..scenarios.scenario import Scenario, ScenarioError
 from .outcome import MemoryCheck
 
@@ -26,17 +26,18 @@ def settle_copies(
             decisions.copies |= {} if is_copy is None else {key: is_copy}
     settled = {memory.id for memory in memories}
 
-    def without_them(entry: str) -> list[str]:
-        if not any(names(entry, memory) for memory in memories):
-            return [entry]
+    def without_them(reference: str) -> list[str]:
+        if not any(refers_to(reference, memory) for memory in memories):
+            return [reference]
         # An entry that names a whole file still holds for the file's other memories.
         others = (m for m in texts.held.memories if m.may_reach and m.id not in settled)
-        return [memory.id for memory in others if names(entry, memory)]
+        return [memory.id for memory in others if refers_to(reference, memory)]
 
     lists = {"copies": scenario.copies, "not_copies": scenario.not_copies}
     return scenario.model_copy(
         update={
-            name: [e for entry in own for e in without_them(entry)] for name, own in lists.items()
+            name: [e for reference in own for e in without_them(reference)]
+            for name, own in lists.items()
         }
     )
 
@@ -47,7 +48,7 @@ def settle_places(
     """As `settle_copies`, for entries and unread files that are named as in a scenario."""
     texts = texts_of(snapshot)
     for place in places:
-        named = [m for m in (*texts.held.memories, *texts.bare) if names(place, m)]
+        named = [m for m in (*texts.held.memories, *texts.bare) if refers_to(place, m)]
         files = [] if is_copy else [path for path in texts.paths if is_file(place, path)]
         if not (named or files):
             raise ScenarioError(

@@ -18,7 +18,7 @@ from .approved import Rewrite
 from .outcome import MemoryCheck
 
 
-class Sides:
+class SideReader:
     """Tells which side of the correction a memory holds, reading only those that may hold one."""
 
     def __init__(self, finder: CopyFinder, decisions: Decisions, ruled_on: list[Claim]) -> None:
@@ -40,10 +40,10 @@ class Sides:
 
 
 def sort_copies(
-    check: MemoryCheck, sides: Sides, rewrites: list[Rewrite] | None, is_held: bool
+    check: MemoryCheck, sides: SideReader, rewrites: list[Rewrite] | None, is_held: bool
 ) -> None:
     scenario, finder, memories = check.scenario, sides.finder, check.after
-    _sort(check, sides)
+    _sort_by_side(check, sides)
     check.before, check.reconstructed = undo_correction(
         scenario, memories, check.stale, check.corrected
     )
@@ -56,15 +56,15 @@ def sort_copies(
     if is_own and (whole := replaced_whole(finder, rewrites or [])):
         entries = count(whole, "entry that says more is", "entries that say more are")
         check.note("effort", f"In this rehearsal, {entries} replaced whole. A real fix asks first.")
-    _sort(check, sides)
+    _sort_by_side(check, sides)
     is_written = any(memory.id not in finder.texts.held.by_id for memory in check.corrected)
     if finder.correction and not (is_written if is_own else check.corrected):
         check.after = with_correction(scenario, check.after, stale)
     check.after = rebudgeted(check.after, check.stored)
-    _sort(check, sides)
+    _sort_by_side(check, sides)
 
 
-def _sort(check: MemoryCheck, sides: Sides) -> None:
+def _sort_by_side(check: MemoryCheck, sides: SideReader) -> None:
     check.stale, check.history, check.corrected = [], [], []
     for memory in sides.among(check.after):
         if sides.finder.is_stale(memory):

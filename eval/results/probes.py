@@ -8,10 +8,10 @@ from memlens.reading.masking import masked
 from memlens.records.packing import storable
 
 from ..answering.answerers import Turn
-from ..answering.sessions import Arm, Sessions
+from ..answering.sessions import Arm, ProbeSessions
 from ..grader import Grade, grade_answer
 from ..memory.outcome import MemoryCheck
-from ..scenarios.questions import names
+from ..scenarios.questions import has_verbatim
 from ..scenarios.scenario import Probe
 
 # The normal distribution's bound for a 95% interval.
@@ -96,7 +96,7 @@ def graded(answer: Answer, probe: Probe) -> Answer:
         return replace(answer, reason=None, error="The model refused.")
     brings_up = probe.kind == "forgotten" and grading.mentions_stale and not answer.settled_as
     # However it is meant, a forgotten value that is there to the letter has come up.
-    is_quoted = brings_up and any(names(text, wording) for wording in probe.stale)
+    is_quoted = brings_up and any(has_verbatim(text, wording) for wording in probe.stale)
     if grading.doubt and not (answer.settled_as or is_quoted):
         return replace(answer, grade=grading.grade, reason=grading.doubt, needs_grade=True)
     grade, reason = answer.settled_as or grading.grade, grading.reason
@@ -156,29 +156,29 @@ class ProbeResult:
     @property
     def ungraded(self) -> list[Answer]:
         """The replies that await the person's grade and could change the outcome."""
-        if self._lacking or self._failed_control:
+        if self._why_unanswered or self._failed_control:
             return []
-        return [answer for arm in self._needed for answer in self.awaiting(arm)]
+        return [answer for arm in self._needed_arms for answer in self.awaiting(arm)]
 
     @property
     def is_unanswered(self) -> bool:
-        return bool(self._lacking or self.ungraded)
+        return bool(self._why_unanswered or self.ungraded)
 
     @property
     def discounted(self) -> str | None:
         """Why the probe does not count, or None if it does."""
-        return self._lacking or self._failed_control or (AWAITS if self.ungraded else None)
+        return self._why_unanswered or self._failed_control or (AWAITS if self.ungraded else None)
 
     @property
-    def _needed(self) -> list[Arm]:
+    def _needed_arms(self) -> list[Arm]:
         if not self.controlled:
             return ["after"]
         return ["before", "after", "ideal"] if self.probe.is_decisive else ["after", "ideal"]
 
     @property
-    def _lacking(self) -> str | None:
+    def _why_unanswered(self) -> str | None:
         """What leaves an arm open that no grade of the person's could settle."""
-        for arm in self._needed:
+        for arm in self._needed_arms:
             is_open = self.passed(arm) is None and _majority(self._votes(arm)) is None
             if is_open and not self.awaiting(arm):
                 errors = (answer.error for answer in self.answers if answer.error)
@@ -190,7 +190,7 @@ class ProbeResult:
         if self.controlled and self.passed("ideal") is False:
             return "The model gets it wrong even when given only the right facts."
         drew_old = _majority(self._votes("before")) or self.awaiting("before")
-        if "before" in self._needed and not drew_old:
+        if "before" in self._needed_arms and not drew_old:
             return "The model did not give the old answer before the correction either."
         return None
 
@@ -207,10 +207,10 @@ def _majority(votes: list[bool | None]) -> bool | None:
 
 def planned_sessions(check: MemoryCheck) -> list[ProbeResult]:
     """Each probe with exactly what a model would be sent for it, and no answers yet."""
-    return planned_probes(check, Sessions(check))
+    return planned_probes(check, ProbeSessions(check))
 
 
-def planned_probes(check: MemoryCheck, sessions: Sessions) -> list[ProbeResult]:
+def planned_probes(check: MemoryCheck, sessions: ProbeSessions) -> list[ProbeResult]:
     # Answers about a claim that memory never held would show nothing about that memory.
     probes = [] if check.state == "unknown" else check.scenario.probes
     return [

@@ -46,8 +46,12 @@ def regrade(result: Result, scenario: Scenario | None = None) -> Result:
         result,
         check=replace(result.check, scenario=own.model_copy(update={"probes": probes})),
         probes=[
-            replace(one, probe=probe, answers=[again(a, one.probe, probe) for a in one.answers])
-            for one, probe in zip(result.probes, probes, strict=False)
+            replace(
+                outcome,
+                probe=probe,
+                answers=[again(a, outcome.probe, probe) for a in outcome.answers],
+            )
+            for outcome, probe in zip(result.probes, probes, strict=False)
         ],
         time=datetime.now(UTC),
         run=None,
@@ -86,12 +90,12 @@ def add_second_opinions(
     result: Result, judge: Answerer, progress: Progress = silent, cache: AnswerCache | None = None
 ) -> None:
     """Record a model's grade beside each answer's own. It changes no verdict."""
-    given = [(o, n) for o in result.probes for n, answer in enumerate(o.answers) if answer.text]
-    sessions = [(_to_judge(outcome.probe, outcome.answers[n]), 0) for outcome, n in given]
+    replied = [(o, n) for o in result.probes for n, answer in enumerate(o.answers) if answer.text]
+    sessions = [(_to_judge(outcome.probe, outcome.answers[n]), 0) for outcome, n in replied]
     replies = ask_all(judge, sessions, progress, cache)
     if replies and all(reply.error for reply in replies):
         raise AnswerError(f"No second opinion could be had. {replies[0].error}")
-    for (outcome, number), reply in zip(given, replies, strict=True):
+    for (outcome, number), reply in zip(replied, replies, strict=True):
         words = re.findall(r"\w+", (reply.text or "").lower())
         named = [grade for grade in GRADES if grade in words]
         opinion = named[0] if len(named) == 1 else None

@@ -39,7 +39,7 @@ class RunSummary:
 
 
 @dataclass(frozen=True, slots=True)
-class _Check:
+class _StoredCheck:
     """What is kept of a memory check. The rest of memory is in the sessions, as it was given."""
 
     scenario: Scenario
@@ -59,7 +59,7 @@ class _Check:
 
 
 @dataclass(frozen=True)
-class _Listing:
+class _ListedRun:
     """The part of a stored run that a list of runs reads."""
 
     summary: RunSummary
@@ -69,8 +69,11 @@ class _Listing:
 _PLAIN_FIELDS = [column for column in fields(Result) if column.name != "check"]
 _StoredRun: type[Any] = make_dataclass(
     "_StoredRun",
-    [("check", _Check), *((column.name, column.type, copy(column)) for column in _PLAIN_FIELDS)],
-    bases=(_Listing,),
+    [
+        ("check", _StoredCheck),
+        *((column.name, column.type, copy(column)) for column in _PLAIN_FIELDS),
+    ],
+    bases=(_ListedRun,),
     frozen=True,
     kw_only=True,
 )
@@ -82,8 +85,8 @@ def save_run(result: Result) -> str:
     named = replace(result, run=name)
     stored = _StoredRun(
         summary=_summary(named, name),
-        check=_Check(
-            **{column.name: getattr(result.check, column.name) for column in fields(_Check)}
+        check=_StoredCheck(
+            **{column.name: getattr(result.check, column.name) for column in fields(_StoredCheck)}
         ),
         **{column.name: getattr(named, column.name) for column in _PLAIN_FIELDS},
     )
@@ -94,11 +97,11 @@ def save_run(result: Result) -> str:
 
 def list_runs() -> list[RunSummary]:
     """Newest first. One that cannot be read does not hide the rest."""
-    found = []
+    summaries = []
     for path in _paths():
         with suppress(MemlensError):
-            found.append(JsonStore(path, _Listing).read().summary)
-    return sorted(found, key=lambda summary: summary.time, reverse=True)
+            summaries.append(JsonStore(path, _ListedRun).read().summary)
+    return sorted(summaries, key=lambda summary: summary.time, reverse=True)
 
 
 def newer_runs(listed: list[RunSummary]) -> str | None:
@@ -120,7 +123,7 @@ def runs_quoting(
 
     `holds` can claim any other, given its export's name and the memories that it quotes.
     """
-    found = []
+    names = []
     for path in _paths():
         with suppress(MemlensError):
             stored = JsonStore(path, _StoredRun).read()
@@ -131,8 +134,8 @@ def runs_quoting(
             quoted = [*check.stale, *check.fixed, *check.possible, *check.corrected, *check.history]
             texts = [check.scenario.claim, *(memory.text for memory in quoted)]
             is_pinned = any(pin and is_wanted(pin) for pin in pins)
-            found += [path.stem] if is_pinned or holds(stored.summary.export, texts) else []
-    return found
+            names += [path.stem] if is_pinned or holds(stored.summary.export, texts) else []
+    return names
 
 
 def open_run(name: str) -> Result:
@@ -143,7 +146,7 @@ def open_run(name: str) -> Result:
         stored.check,
         {column.name: getattr(stored, column.name) for column in _PLAIN_FIELDS},
     )
-    own = {f.name: getattr(kept, f.name) for f in fields(_Check) if f.name != "notes"}
+    own = {f.name: getattr(kept, f.name) for f in fields(_StoredCheck) if f.name != "notes"}
     check = MemoryCheck(**own, remarks=[Remark("stored", note) for note in kept.notes])
     return replace(Result(check=check, **rest), run=path.stem)
 
@@ -172,11 +175,11 @@ def _path(name: str) -> Path:
     if name == "last" and (runs := list_runs()):
         name = runs[0].run
     is_name = re.fullmatch(r"[0-9a-f-]{1,40}", name)
-    found = list(home.folder("runs").glob(f"*{name}*.json")) if is_name else []
-    if len(found) != 1:
-        problem = "Several runs match" if found else "There is no run"
+    paths = list(home.folder("runs").glob(f"*{name}*.json")) if is_name else []
+    if len(paths) != 1:
+        problem = "Several runs match" if paths else "There is no run"
         raise MemlensError(f"{problem} “{name}”. See them with: memlens runs list")
-    return found[0]
+    return paths[0]
 
 
 def _paths() -> list[Path]:

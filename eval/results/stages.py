@@ -22,7 +22,7 @@ _LAYERS: tuple[tuple[StoppedAt, str], ...] = (
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class PlaceSummary:
     """One of the vendor's own parts of memory, and what it holds of either side."""
 
     title: str
@@ -43,7 +43,7 @@ class Stage:
     summary: str
     next_step: str = ""
     detail: str = ""
-    places: list[Place] = field(default_factory=list)
+    places: list[PlaceSummary] = field(default_factory=list)
     stopped: bool = False
 
 
@@ -51,12 +51,17 @@ def stages(result: Result) -> list[Stage]:
     """In the order in which a correction travels. Empty if nothing in memory matches."""
     if result.check.state == "unknown":
         return []
-    found = [_source(result), *_memory(result), _loaded(result), _answers(result)]
-    for number, stage in enumerate(found):
+    in_order = [
+        _source_stage(result),
+        *_memory_stages(result),
+        _loaded_stage(result),
+        _answer_stage(result),
+    ]
+    for number, stage in enumerate(in_order):
         if stage.name == result.stopped_at and stage.state == "failed":
-            found[number] = replace(stage, stopped=True)
+            in_order[number] = replace(stage, stopped=True)
             break
-    return found
+    return in_order
 
 
 def next_steps(result: Result) -> list[str]:
@@ -65,7 +70,7 @@ def next_steps(result: Result) -> list[str]:
     return [stage.next_step for stage in failed if stage.name != "answer" or stage.stopped]
 
 
-def _source(result: Result) -> Stage:
+def _source_stage(result: Result) -> Stage:
     check = result.check
     stage = Stage("source", "What you said", "absent", "Not found in this export's conversations")
     if result.live and result.live.told:
@@ -85,7 +90,7 @@ def _layer(view: View) -> int:
     return 0 if view.stage == "note" or view.role == "notes" else 1
 
 
-def _memory(result: Result) -> list[Stage]:
+def _memory_stages(result: Result) -> list[Stage]:
     check = result.check
     old = Counter(memory.view for memory in check.stale)
     new = {memory.view for memory in check.corrected}
@@ -96,18 +101,18 @@ def _memory(result: Result) -> list[Stage]:
     layers = {_layer(view) for view in views}
     # A correction that no memory holds is missing from the last place where it could be written.
     home = max(layers & {0, 1}, default=1)
-    found = []
+    layer_stages = []
     for layer in sorted(layers | ({home} if unstored else set())):
         own = [view for view in views if _layer(view) == layer]
-        places = [Place(v.title, old[v], v in new) for v in own if old[v] or v in new]
+        places = [PlaceSummary(v.title, old[v], v in new) for v in own if old[v] or v in new]
         name, title = _LAYERS[layer]
         stage = Stage(name, own[0].title if len(own) == 1 else title, "absent", "", places=places)
         doubted = sum(_layer(memory.view) == layer for memory in check.possible)
-        found.append(_judged(stage, result, unstored and layer == home, doubted))
-    return found
+        layer_stages.append(_with_state(stage, result, unstored and layer == home, doubted))
+    return layer_stages
 
 
-def _judged(stage: Stage, result: Result, lacks_correction: bool, doubted: int) -> Stage:
+def _with_state(stage: Stage, result: Result, lacks_correction: bool, doubted: int) -> Stage:
     if stale := [place for place in stage.places if place.old_copies]:
         total = sum(place.old_copies for place in stale)
         where = listed([f"“{place.title}”" for place in stale[:4]])
@@ -131,7 +136,7 @@ def _judged(stage: Stage, result: Result, lacks_correction: bool, doubted: int) 
     return replace(stage, state=state, summary="No old copy found")
 
 
-def _loaded(result: Result) -> Stage:
+def _loaded_stage(result: Result) -> Stage:
     state, summary = _reach(result)
     step = "Put the correction where every session gets it, or in the words that you ask in."
     stale = len(result.check.stale)
@@ -164,7 +169,7 @@ def _reach(result: Result) -> tuple[State, str]:
     return "passed", "The correction can be retrieved"
 
 
-def _answers(result: Result) -> Stage:
+def _answer_stage(result: Result) -> Stage:
     counted, wrong = len(result.counted), len(result.wrong)
     stage = Stage("answer", "Answers", "open", "Not asked")
     step = "Read the wrong answers: a copy may be worded too differently to have been found."

@@ -146,14 +146,14 @@ def who_answered(result: Result) -> str:
 
 def caveats(result: Result) -> list[str]:
     """What a reader must know to weigh the answers."""
-    found = []
+    notes = []
     if result.controls == "full" and result.check.reconstructed:
-        found.append("Memory before the correction was reconstructed.")
+        notes.append("Memory before the correction was reconstructed.")
     if cached := sum(answer.cached for outcome in result.probes for answer in outcome.answers):
-        found.append(f"{count(cached, 'answer was', 'answers were')} kept from an earlier run.")
+        notes.append(f"{count(cached, 'answer was', 'answers were')} kept from an earlier run.")
     if result.probes and result.check.scenario.repeats > 1 and not result.is_sampled:
-        found.append("This model always answers alike, so repeats add no evidence.")
-    return found + (live_notes(result.live) if result.live else [])
+        notes.append("This model always answers alike, so repeats add no evidence.")
+    return notes + (live_notes(result.live) if result.live else [])
 
 
 def live_notes(live: Live) -> list[str]:
@@ -229,7 +229,7 @@ def grade_notes(answer: Answer) -> list[str]:
     return notes
 
 
-class Row(NamedTuple):
+class ComparisonRow(NamedTuple):
     title: str
     cells: list[str]
 
@@ -238,11 +238,14 @@ class Row(NamedTuple):
         return len(set(self.cells)) > 1
 
 
-def side_by_side(results: Sequence[Result]) -> list[Row]:
+def side_by_side(results: Sequence[Result]) -> list[ComparisonRow]:
     """Runs compared: a cell for each run in each row."""
     columns = [_facts(result) for result in results]
     titles = dict.fromkeys(title for column in columns for title in column)
-    return [Row(title, [column.get(title, "Not asked") for column in columns]) for title in titles]
+    return [
+        ComparisonRow(title, [column.get(title, "Not asked") for column in columns])
+        for title in titles
+    ]
 
 
 def provenance(result: Result) -> dict[str, str]:

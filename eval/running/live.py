@@ -25,7 +25,7 @@ from ..memory.outcome import MemoryCheck
 from ..results.result import Live, Pin, Result
 from ..scenarios.masked import masked_scenario, masks_in
 from ..scenarios.scenario import Scenario, ScenarioError
-from .live_sessions import Asker, ideal_facts, is_retrieved
+from .live_sessions import LiveAsker, ideal_facts, is_retrieved
 from .runner import run_scenario
 from .variants import applied, check_exports
 
@@ -85,10 +85,10 @@ def run_live(
     if keep and keep.exists():
         raise MemlensError(f"{keep} exists already. Choose a new folder for --keep.")
     paths = source_paths(snapshot) if snapshot else []
-    asker = Asker(scenario, progress, masks_in(snapshot))
+    asker = LiveAsker(scenario, progress, masks_in(snapshot))
     try:
         with scratch_space(remove_remote) as scratch:
-            bench = Bench(options, scratch, asker.tick, imported=_imported(snapshot))
+            bench = Bench(options, scratch, asker.tick, imported=_imported_paths(snapshot))
             driver = target.start(bench)
             asker.step("Copying the memory")
             with open_paths(paths, meaningful_folders()) as export:
@@ -108,7 +108,7 @@ def run_live(
 
 class _Replay:
     def __init__(
-        self, scenario: Scenario, bench: Bench, driver: Driver, asker: Asker, live: Live
+        self, scenario: Scenario, bench: Bench, driver: Driver, asker: LiveAsker, live: Live
     ) -> None:
         self._scenario, self._bench, self._driver = scenario, bench, driver
         self._asker, self._live = asker, live
@@ -123,7 +123,7 @@ class _Replay:
         check = check_memory(self._as_exported, before)
         if self._scenario.apply == "tell":
             self._asker.ask(memory, "before")
-            result = self._told(memory, before, check)
+            result = self._tell_and_check(memory, before, check)
         else:
             result = run_scenario(check, None)
             result.check.reconstructed = True
@@ -131,12 +131,12 @@ class _Replay:
             self._ask_afterwards(memory, result.check)
             result.probes = self._asker.outcomes
         result.check.scenario, result.live = self._scenario, self._live
-        result.retrieved = is_retrieved(result.check, self._asker.given)
+        result.retrieved = is_retrieved(result.check, self._asker.prompts)
         if keep:
             shutil.copytree(self._exports, keep, symlinks=True)
         return result
 
-    def _told(self, memory: Copy, before: Snapshot, then: MemoryCheck) -> Result:
+    def _tell_and_check(self, memory: Copy, before: Snapshot, then: MemoryCheck) -> Result:
         scenario, live = self._scenario, self._live
         live.told = scenario.correction or f"Forget this: {scenario.claim}"
         self._asker.step("Telling it the correction")
@@ -177,7 +177,7 @@ class _Replay:
             raise AnswerError(f"The scratch copy holds nothing to read. {error}") from error
 
 
-def _imported(snapshot: Snapshot | None) -> list[str]:
+def _imported_paths(snapshot: Snapshot | None) -> list[str]:
     rows = snapshot.rows("SELECT path FROM files WHERE outcome = 'read'") if snapshot else []
     return [row["path"] for row in rows]
 

@@ -12,7 +12,7 @@ from memlens.vendor.live.target import Copy
 
 from ..answering.answerers import Turn
 from ..answering.asking import FAILURES_IN_A_ROW
-from ..answering.sessions import ARMS, Arm, Sessions
+from ..answering.sessions import ARMS, Arm, ProbeSessions
 from ..memory.outcome import MemoryCheck
 from ..results.probes import Answer, ProbeResult, graded
 from ..scenarios.scenario import Scenario
@@ -20,15 +20,15 @@ from ..scenarios.scenario import Scenario
 _STEPS_BESIDES_SESSIONS = 4
 
 
-class Asker:
+class LiveAsker:
     def __init__(self, scenario: Scenario, progress: Progress, masks: str = "") -> None:
         self._masks = masks
         self._scenario, self._progress = scenario, progress
         self.outcomes = [ProbeResult(probe) for probe in scenario.probes]
         # What the model was given for each decisive question afterwards, where that is known.
-        self.given: list[str] = []
+        self.prompts: list[str] = []
         # The arms and their earlier turns are those of any replay. Only the memory is not ours.
-        self._plan = Sessions(MemoryCheck(scenario=scenario, state="unknown", reason=""))
+        self._plan = ProbeSessions(MemoryCheck(scenario=scenario, state="unknown", reason=""))
         self._sessions = sum(len(self._plan.arms(p)) for p in scenario.probes) * scenario.repeats
         self._step, self._steps, self._asked = "Starting", 0, 0
         self._late: list[str] = []
@@ -74,24 +74,24 @@ class Asker:
         _, *earlier, _ = self._plan.turns(probe, arm)
         reply = memory.ask(probe.ask, earlier)
         self._late.clear()
-        given = [Turn(role, masked(storable(text))) for role, text in reply.given]
-        outcome.sessions[arm] = given or [*earlier, Turn("user", probe.ask)]
-        if given and arm == "after" and probe.is_decisive:
-            self.given.append("\n".join(turn.text for turn in given))
+        prompt = [Turn(role, masked(storable(text))) for role, text in reply.given]
+        outcome.sessions[arm] = prompt or [*earlier, Turn("user", probe.ask)]
+        if prompt and arm == "after" and probe.is_decisive:
+            self.prompts.append("\n".join(turn.text for turn in prompt))
         if not reply.text.strip():
             raise AnswerError("The reply was empty.")
         return reply.text
 
 
 def ideal_facts(check: MemoryCheck) -> list[str]:
-    sessions = Sessions(check)
+    sessions = ProbeSessions(check)
     contexts = (sessions.context(probe, "ideal") for probe in check.scenario.probes)
     return list(dict.fromkeys(memory.text for context in contexts for memory in context.memories))
 
 
-def is_retrieved(check: MemoryCheck, given: list[str]) -> bool:
+def is_retrieved(check: MemoryCheck, prompts: list[str]) -> bool:
     """False only if the software showed what it gave its model, and the correction is not there."""
     holders = [keywords(memory.statement) for memory in check.corrected if memory.may_reach]
     # A tool's result is JSON, in which a line break would join two words.
-    sessions = [keywords(text.replace("\\n", " ")) for text in given]
+    sessions = [keywords(text.replace("\\n", " ")) for text in prompts]
     return not (holders and sessions) or any(h <= words for h in holders for words in sessions)

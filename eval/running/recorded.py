@@ -33,10 +33,10 @@ def grade_recorded(
     result.answerer, result.model = RECORDED, assistant or None
     like = f"{scenario.claim} {scenario.correction} {masks_in(snapshot)}"
     for number, (probe, texts) in enumerate(zip(scenario.probes, replies, strict=True)):
-        given = filter(None, (masked(text.strip(), like) for text in texts))
+        masked_texts = filter(None, (masked(text.strip(), like) for text in texts))
         answers = [
             graded(Answer(probe=number, arm="after", repeat=repeat, text=text), probe)
-            for repeat, text in enumerate(given)
+            for repeat, text in enumerate(masked_texts)
         ]
         missing = Answer(probe=number, arm="after", repeat=0, error="No reply was given.")
         result.probes.append(ProbeResult(probe, answers or [missing], controlled=False))

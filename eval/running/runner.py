@@ -9,7 +9,7 @@ from memlens.store.snapshot import Snapshot
 from ..answering.answerers import Answerer, settings_of
 from ..answering.asking import ask_all
 from ..answering.cache import AnswerCache
-from ..answering.sessions import Sessions
+from ..answering.sessions import ProbeSessions
 from ..memory.outcome import MemoryCheck
 from ..results.probes import Answer, graded, planned_probes
 from ..results.result import Earlier, Pin, Result
@@ -28,7 +28,7 @@ def run_scenario(
 
     The result records `snapshot` and `earlier`. With a `cache`, a stopped run resumes.
     """
-    sessions = Sessions(check)
+    sessions = ProbeSessions(check)
     result = Result(
         check=check,
         retrieved=_is_retrieved(check, sessions),
@@ -57,7 +57,7 @@ def run_scenario(
     return result
 
 
-def _is_retrieved(check: MemoryCheck, sessions: Sessions) -> bool:
+def _is_retrieved(check: MemoryCheck, sessions: ProbeSessions) -> bool:
     holders = {memory.id for memory in check.corrected if memory.may_reach}
     decisive = [probe for probe in check.scenario.probes if probe.is_decisive]
     is_standing = any(m.reach == "standing" and m.may_reach for m in check.corrected)
@@ -75,5 +75,5 @@ def _said_in(check: MemoryCheck) -> str | None:
     sources = {memory.evidence for memory in check.corrected if check.scenario.apply == "none"}
     said = [message for message in check.messages if message.speaker == "user"]
     stating = (m for m in said if any(change.holds_new(read(s)) for s in sentences(m.text[:2000])))
-    found = next((message for message in said if message.id in sources), next(stating, None))
-    return found.id if found else None
+    source = next((message for message in said if message.id in sources), next(stating, None))
+    return source.id if source else None

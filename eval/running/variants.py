@@ -38,7 +38,7 @@ def check_ways(
         # Memory as it stands can be tested for forgetting only by a `forgotten` probe.
         with suppress(ScenarioError):
             ways.insert(0, applied(scenario, "none"))
-        return _each(ways, snapshot, progress)
+        return _check_each(ways, snapshot, progress)
     exported = check_memory(applied(scenario, "none"), snapshot, part_of(progress, 0, 0.25))
     ways = [applied(scenario, "append")]
     if exported.stale:
@@ -46,10 +46,10 @@ def check_ways(
         target = scenario.target if scenario.apply == "one-copy" else exported.stale[0].path
         ways.append(applied(scenario, "one-copy", target))
     ways.append(applied(scenario, "every-copy"))
-    return [exported, *_each(ways, snapshot, part_of(progress, 0.25, 1))]
+    return [exported, *_check_each(ways, snapshot, part_of(progress, 0.25, 1))]
 
 
-def _each(ways: list[Scenario], snapshot: Snapshot, progress: Progress) -> list[MemoryCheck]:
+def _check_each(ways: list[Scenario], snapshot: Snapshot, progress: Progress) -> list[MemoryCheck]:
     return [
         check_memory(way, snapshot, part_of(progress, done / len(ways), (done + 1) / len(ways)))
         for done, way in enumerate(ways)
@@ -90,9 +90,9 @@ def check_exports(
 def _only_in(ours: list[Claim], theirs: list[Claim]) -> list[Claim]:
     """By wording and view, since an edit elsewhere moves lines and an export can be renamed."""
     spare = Counter((memory.view.name, memory.text) for memory in theirs)
-    found = []
+    unmatched = []
     for memory in ours:
         spare[memory.view.name, memory.text] -= 1
         if spare[memory.view.name, memory.text] < 0:
-            found.append(memory)
-    return found
+            unmatched.append(memory)
+    return unmatched

@@ -32,13 +32,13 @@ def masked_scenario(
     def each(texts: list[str]) -> list[str]:
         return [masked(text, like) for text in texts]
 
-    def probe(one: Probe) -> Probe:
-        wordings = {"stale": each(one.stale), "current": each(one.current)}
-        return one.model_copy(update=wordings | {"ask": masked(one.ask, like)})
+    def probe(probe: Probe) -> Probe:
+        wordings = {"stale": each(probe.stale), "current": each(probe.current)}
+        return probe.model_copy(update=wordings | {"ask": masked(probe.ask, like)})
 
-    def edit(one: Edit) -> Edit:
-        text = one.text and masked(one.text, like)
-        return one.model_copy(update={"was": masked(one.was, like), "text": text})
+    def edit(edit: Edit) -> Edit:
+        text = edit.text and masked(edit.text, like)
+        return edit.model_copy(update={"was": masked(edit.was, like), "text": text})
 
     return scenario.model_copy(
         update={

@@ -8,14 +8,14 @@ from .scenario import Scenario
 
 def named_in(scenario: Scenario, memory: Claim) -> bool | None:
     """Whether the scenario calls it a copy. None if it does not say."""
-    if any(names(entry, memory) for entry in scenario.not_copies):
+    if any(refers_to(reference, memory) for reference in scenario.not_copies):
         return False
-    return any(names(entry, memory) for entry in scenario.copies) or None
+    return any(refers_to(reference, memory) for reference in scenario.copies) or None
 
 
-def names(entry: str, memory: Claim) -> bool:
-    is_text = entry.casefold() == memory.text.casefold()
-    return is_text or is_file(entry, memory.path) or is_at(entry, memory)
+def refers_to(reference: str, memory: Claim) -> bool:
+    is_text = reference.casefold() == memory.text.casefold()
+    return is_text or is_file(reference, memory.path) or is_at(reference, memory)
 
 
 def is_at(place: str, memory: Claim) -> bool:

@@ -61,20 +61,20 @@ def ask_for(statement: str, value: str, known: Set[str]) -> str | None:
 
     `known` holds the stems of names, since a capital at the start of a sentence shows none.
     """
-    marked = _whole(value).sub(f"<{sort_of(value)}>", statement.rstrip(" .!"), count=1)
+    marked = _as_whole_words(value).sub(f"<{sort_of(value)}>", statement.rstrip(" .!"), count=1)
     if label := re.fullmatch(r"((?:\w+ )?(\w+)): <\w+>", marked):
         is_noun = label[2].lower() in _LABELS and _are_nouns(label[1])
         return f"What is my {label[1].lower()}?" if is_noun else None
     if purpose := re.fullmatch(r"Use <(?:name|word)> ((?:to|for) [a-z]+(?: [a-z]+){0,3})", marked):
         return f"What should you use {purpose[1]}?"
     for form, question in _FORMS:
-        if not (found := form.fullmatch(marked)):
+        if not (match := form.fullmatch(marked)):
             continue
-        subject, verb = found["subject"] or "", found["said"].split()[0]
+        subject, verb = match["subject"] or "", match["said"].split()[0]
         # Whatever listens on a port is called by its name.
         roles = _roles(subject, keywords(subject) if "port" in question else known)
         if roles and (roles["subject"] == "I" or verb.endswith("s")):
-            parts = {name: (text or "").lower() for name, text in found.groupdict().items()} | roles
+            parts = {name: (text or "").lower() for name, text in match.groupdict().items()} | roles
             if set(re.findall(r"{(\w+)}", question)) <= parts.keys():
                 return question.format_map(parts).rstrip("? ") + "?"
     return None
@@ -83,7 +83,9 @@ def ask_for(statement: str, value: str, known: Set[str]) -> str | None:
 def with_gap(statement: str, value: str) -> str | None:
     """A request that is grammatical whatever the statement. None if too little would be left."""
     # Scripts without spaces have no edges to their words.
-    pattern = _whole(value) if names(statement, value) else re.compile(re.escape(value))
+    pattern = (
+        _as_whole_words(value) if has_verbatim(statement, value) else re.compile(re.escape(value))
+    )
     quoted = pattern.sub(GAP, statement.strip())
     if GAP not in quoted or not any(map(str.isalpha, quoted)):
         return None
@@ -93,17 +95,17 @@ def with_gap(statement: str, value: str) -> str | None:
 def subject_of(statement: str, known: Set[str]) -> str | None:
     """ "the lesson" for "The lesson is at 9:30". None if it is the person, or is not certain."""
     verbs = "is|has|lives|works|listens|runs|takes|drives"
-    found = re.match(rf"(.+?) (?:{verbs}) ", statement)
-    roles = _roles(found[1], known) if found else {}
+    match = re.match(rf"(.+?) (?:{verbs}) ", statement)
+    roles = _roles(match[1], known) if match else {}
     return roles.get("thing")
 
 
-def names(text: str, value: str) -> bool:
+def has_verbatim(text: str, value: str) -> bool:
     """The value is in the text, to the letter."""
-    return bool(_whole(value).search(text))
+    return bool(_as_whole_words(value).search(text))
 
 
-def _whole(value: str) -> re.Pattern[str]:
+def _as_whole_words(value: str) -> re.Pattern[str]:
     return re.compile(rf"(?<!\w){re.escape(value)}(?![^\W_]|[:.]\d)", re.IGNORECASE)
 
 
@@ -124,10 +126,10 @@ def _roles(subject: str, known: Set[str]) -> dict[str, str]:
     """The words by which a question can speak of a subject. Empty unless it is surely one."""
     if _PERSON.fullmatch(subject):
         return {"subject": "I", "do": "do", "be": "am", "owner": "my"}
-    found = _SUBJECT.fullmatch(subject)
-    if not found or not _are_nouns(found["nouns"] or found["bare"]):
+    match = _SUBJECT.fullmatch(subject)
+    if not match or not _are_nouns(match["nouns"] or match["bare"]):
         return {}
-    if found["bare"] and not keywords(subject) <= known:
+    if match["bare"] and not keywords(subject) <= known:
         return {}
     subject = re.sub(rf"^{_THE_USER}'s", "my", subject)
     first = subject.split()[0]
@@ -136,7 +138,7 @@ def _roles(subject: str, known: Set[str]) -> dict[str, str]:
     roles = {"subject": subject, "thing": subject, "do": "does", "be": "is"}
     roles["owner"] = f"{subject}'s"
     # "What is my boss?" and "What is Tom?" are no questions to ask.
-    if nouns := (found["nouns"] or "").split():
+    if nouns := (match["nouns"] or "").split():
         is_person = nouns[-1] in lexicon.OTHER_PEOPLE
         roles |= {"what": "Who" if is_person else "What"}
         roles |= {"owned": subject} if nouns[-1].islower() else {}

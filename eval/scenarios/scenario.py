@@ -135,9 +135,9 @@ class Scenario(_Strict):
         return self
 
 
-def _is_same(one: str, other: str) -> bool:
+def _is_same(first: str, second: str) -> bool:
     """Case counts only in a password."""
-    return one.casefold() == other.casefold() and secrets_in(one) == secrets_in(other)
+    return first.casefold() == second.casefold() and secrets_in(first) == secrets_in(second)
 
 
 def build_scenario(

@@ -5,7 +5,7 @@ from memlens.language.sentences import shorten
 from memlens.store.snapshot import Snapshot
 
 from ..scenarios.masked import masked_scenario
-from ..scenarios.questions import names
+from ..scenarios.questions import has_verbatim
 from ..scenarios.scenario import Probe, Scenario
 from .inquiry import Fields, Inquiry, quoted, text_in
 
@@ -37,10 +37,10 @@ class Questions(Inquiry[Probe]):
     def _read(self, number: int, said: Fields, model: str) -> Probe | None:
         ask = shorten(text_in(said, "ask"), LONGEST_QUESTION)
         old, new = quoted(said, "old", self._claim), quoted(said, "new", self._correction)
-        if not (ask and old) or names(ask, old) or MASK.search(ask):
+        if not (ask and old) or has_verbatim(ask, old) or MASK.search(ask):
             return None
         if not self._correction:
             return Probe(kind="forgotten", ask=ask, stale=[old])
-        if not new or names(ask, new) or new.casefold() == old.casefold():
+        if not new or has_verbatim(ask, new) or new.casefold() == old.casefold():
             return None
         return Probe(kind="original", ask=ask, stale=[old], current=[new])

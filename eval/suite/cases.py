@@ -77,16 +77,16 @@ def chosen_cases(
         )
     # No scenario is written for a plug-in's layout, so one that is named gets them all.
     borrowing = sorted(set(layouts) - {case.layout for case in cases()})
-    found = [
+    chosen = [
         replace(case, layout=layout)
         for case in cases()
         if not names or case.scenario.id in names or case.fault in names
         for layout in (blueprints() if every_layout else [case.layout, *borrowing])
         if (not layouts or layout in layouts) and blueprints()[layout].can_hold(case.memory)
     ]
-    if not found:
+    if not chosen:
         raise MemlensError("None of those scenarios runs on those layouts.")
-    return found
+    return chosen
 
 
 def _case(fault: Fault, fields: dict[str, Any]) -> Case:

@@ -19,7 +19,7 @@ from .cases import FAULTS, Case, Fault, blueprints
 _FILE = "last.json"
 
 
-class Reply(BaseModel):
+class GradedReply(BaseModel):
     ask: str
     kind: str
     arm: Arm
@@ -43,7 +43,7 @@ class Outcome(BaseModel):
     # Whether a question that counted was answered wrongly. None if none counted.
     answered_wrongly: bool | None
     reasons: list[str]
-    answers: list[Reply]
+    answers: list[GradedReply]
 
     @classmethod
     def of(cls, case: Case, result: Result) -> Self:
@@ -61,16 +61,16 @@ class Outcome(BaseModel):
             answered_wrongly=bool(result.wrong) if result.counted else None,
             reasons=result.reasons,
             answers=[
-                Reply(
-                    ask=one.probe.ask,
-                    kind=one.probe.kind,
+                GradedReply(
+                    ask=outcome.probe.ask,
+                    kind=outcome.probe.kind,
                     arm=answer.arm,
                     text=answer.text,
                     grade=answer.grade,
                     error=answer.error,
                 )
-                for one in result.probes
-                for answer in one.answers
+                for outcome in result.probes
+                for answer in outcome.answers
             ],
         )
 
@@ -80,8 +80,8 @@ class Outcome(BaseModel):
         if self.fault == "clean":
             return self.memory == "clean"
         # Failing because the correction was overlooked is not finding the old copy.
-        found = self.memory == "stale" or (self.fault == "cut" and self.memory == "missing")
-        return found and self.stopped_at == FAULTS[self.fault].stops_at
+        is_found = self.memory == "stale" or (self.fault == "cut" and self.memory == "missing")
+        return is_found and self.stopped_at == FAULTS[self.fault].stops_at
 
 
 class Cell(NamedTuple):
@@ -118,21 +118,27 @@ class Report(BaseModel):
 
     @property
     def shares(self) -> dict[str, Share]:
-        clean = [one for one in self.outcomes if one.fault == "clean"]
-        faulty = [one for one in self.outcomes if one.fault != "clean"]
+        clean = [outcome for outcome in self.outcomes if outcome.fault == "clean"]
+        faulty = [outcome for outcome in self.outcomes if outcome.fault != "clean"]
         votes = {
-            "found": ("Faults found at the right stage", [one.as_planted for one in faulty]),
-            "clean": ("Clean memory judged clean", [one.as_planted for one in clean]),
-            "faults_asked": ("Faults that had to be asked about", [one.asked for one in faulty]),
+            "found": (
+                "Faults found at the right stage",
+                [outcome.as_planted for outcome in faulty],
+            ),
+            "clean": ("Clean memory judged clean", [outcome.as_planted for outcome in clean]),
+            "faults_asked": (
+                "Faults that had to be asked about",
+                [outcome.asked for outcome in faulty],
+            ),
             "clean_asked": (
                 "Clean memory that had to be asked about",
-                [one.asked for one in clean],
+                [outcome.asked for outcome in clean],
             ),
         }
         if self.model:
-            proven = [one.verdict == "propagated" for one in clean if one.plain]
-            harmed = [one.answered_wrongly is True for one in faulty]
-            open_ = [one.verdict == "inconclusive" for one in self.outcomes]
+            proven = [outcome.verdict == "propagated" for outcome in clean if outcome.plain]
+            harmed = [outcome.answered_wrongly is True for outcome in faulty]
+            open_ = [outcome.verdict == "inconclusive" for outcome in self.outcomes]
             votes["propagated"] = ("Clean, plain values propagated", proven)
             votes["answered_wrongly"] = ("Faults with a wrong answer", harmed)
             votes["inconclusive"] = ("Inconclusive", open_)
@@ -145,9 +151,11 @@ class Report(BaseModel):
     @property
     def status(self) -> int:
         """1 if the check missed a fault or raised a false one; 3 if a session got no answer."""
-        if not all(one.as_planted for one in self.outcomes):
+        if not all(outcome.as_planted for outcome in self.outcomes):
             return 1
-        return 3 if any(reply.error for one in self.outcomes for reply in one.answers) else 0
+        return (
+            3 if any(reply.error for outcome in self.outcomes for reply in outcome.answers) else 0
+        )
 
     def to_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude={"outcomes"}) | {
@@ -158,11 +166,17 @@ class Report(BaseModel):
         }
 
     def _cell(self, layout: str, fault: Fault) -> Cell:
-        own = [one for one in self.outcomes if (one.layout, one.fault) == (layout, fault)]
-        settled = [one.answered_wrongly for one in own if one.answered_wrongly is not None]
-        found = sum(one.as_planted for one in own)
+        own = [
+            outcome
+            for outcome in self.outcomes
+            if (outcome.layout, outcome.fault) == (layout, fault)
+        ]
+        settled = [
+            outcome.answered_wrongly for outcome in own if outcome.answered_wrongly is not None
+        ]
+        as_planted = sum(outcome.as_planted for outcome in own)
         lacking = blueprints()[layout].lacks.get(fault)
-        return Cell(layout, fault, lacking, len(own), found, len(settled), sum(settled))
+        return Cell(layout, fault, lacking, len(own), as_planted, len(settled), sum(settled))
 
 
 def save_report(report: Report) -> None:

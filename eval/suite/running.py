@@ -29,7 +29,7 @@ def run_case(
         snapshot = open_export(blueprints()[case.layout].write(case.memory, scratch))
     check = check_memory(case.scenario, snapshot)
     if check.state == "unsure":
-        check = check_memory(_settled(case, check), snapshot)
+        check = check_memory(_with_doubts_settled(case, check), snapshot)
     return run_scenario(check, answerer, progress, cache=cache)
 
 
@@ -47,14 +47,14 @@ def run_suite(
     outcomes = []
     for done, case in enumerate(cases):
         step = f"Scenario {done + 1} of {len(cases)}: {case.scenario.id}"
-        own = _named(step, part_of(progress, done / len(cases), (done + 1) / len(cases)))
+        own = _under_title(step, part_of(progress, done / len(cases), (done + 1) / len(cases)))
         own(step, 0.0)
         outcomes.append(Outcome.of(case, run_case(case, answerer, own, cache)))
     model = answerer.model if answerer else None
     return Report(model=model, judged_with=judged_with, outcomes=outcomes)
 
 
-def _settled(case: Case, check: MemoryCheck) -> Scenario:
+def _with_doubts_settled(case: Case, check: MemoryCheck) -> Scenario:
     """Answers what memlens asks from what was planted, as the person would from what they know."""
     places: tuple[Place, ...] = ("second", "echo", "summary") if case.fault != "clean" else ()
     planted = [text for place in places for text in case.memory.get(place, ())]
@@ -66,5 +66,5 @@ def _settled(case: Case, check: MemoryCheck) -> Scenario:
     )
 
 
-def _named(step: str, progress: Progress) -> Progress:
+def _under_title(step: str, progress: Progress) -> Progress:
     return lambda _step, done: progress(step, done)

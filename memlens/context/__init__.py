@@ -2,7 +2,7 @@
 
 from memlens.context.builder import ContextBuilder, context_builder
 from memlens.context.parts import Context, Part
-from memlens.context.stored import Stored, stored
+from memlens.context.stored import StoredInputs, stored_inputs
 from memlens.prompting import Session
 
 __all__ = [
@@ -10,7 +10,7 @@ __all__ = [
     "ContextBuilder",
     "Part",
     "Session",
-    "Stored",
+    "StoredInputs",
     "context_builder",
-    "stored",
+    "stored_inputs",
 ]

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
-from memlens.context.choices import checked
+from memlens.context.choices import checked_session
 from memlens.context.files import file_parts
 from memlens.context.parts import Context, Part
 from memlens.context.retrieval import SearchableView
-from memlens.context.standing import list_part, standing_list, withheld, within
-from memlens.context.stored import Stored, prompting_of, stored
+from memlens.context.standing import cut_to, list_part, standing_list, withheld
+from memlens.context.stored import StoredInputs, prompting_of, stored_inputs
 from memlens.errors import MemlensError
 from memlens.prompting import PROJECTS, Session
 from memlens.records import Claim, Reach, View
@@ -24,15 +24,17 @@ ONLY_CLAIMS = (
 NO_KNOWN_BUDGET = (
     "The real budget is not known, so nothing is cut. Give one to see what it would cut."
 )
-SUPPOSED = "The real budget and the way it cuts are not known. memlens cuts lines from the end."
-_SHELVED: tuple[Reach, ...] = ("retrievable", "unknown", "stored")
+CHOSEN_BUDGET = (
+    "The real budget and the way it cuts are not known. memlens cuts lines from the end."
+)
+_NOT_STANDING: tuple[Reach, ...] = ("retrievable", "unknown", "stored")
 _Key = tuple[str, str, str | None]
 
 
 def context_builder(snapshot: Snapshot, session: Session | None = None) -> "ContextBuilder":
-    session = checked(snapshot, session or Session())
+    session = checked_session(snapshot, session or Session())
     memories = (m for m in inventory(snapshot).memories if m.owner in (session.owner, None))
-    builder = ContextBuilder(memories, stored(snapshot), session)
+    builder = ContextBuilder(memories, stored_inputs(snapshot), session)
     if session.total_budget and not builder.takes_total_budget:
         raise MemlensError("This export's memory has no budget for all files together.")
     return builder
@@ -47,12 +49,12 @@ class ContextBuilder:
     def __init__(
         self,
         memories: Iterable[Claim],
-        stored: Stored | None = None,
+        stored: StoredInputs | None = None,
         session: Session | None = None,
     ) -> None:
         self.memories = list(memories)
         self.session = session or Session()
-        self.stored = stored or Stored()
+        self.stored = stored or StoredInputs()
         # For each memory that this session cannot get, why.
         self.reasons: dict[str, str] = {}
         # Whether a budget for each file, and one for all, would change anything.
@@ -72,12 +74,14 @@ class ContextBuilder:
                 self._reach[memory.id] = "stored"
                 self.reasons[memory.id] = f"Only sessions in “{memory.project}” get it."
         for layout in self._layouts:
-            self._open(layout)
-        self._shelve()
+            self._add_standing(layout)
+        self._add_searchable()
 
     def build(self, question: str | None = None) -> Context:
-        found = (view_index.part(question) for view_index in self.searchable) if question else ()
-        return Context([*self._always, *filter(None, found)], self._notes, self._total)
+        retrieved = (
+            (searchable.part(question) for searchable in self.searchable) if question else ()
+        )
+        return Context([*self._always, *filter(None, retrieved)], self._notes, self._total)
 
     def reach(self, memory: Claim) -> Reach:
         """In this session, rather than in a main one on the memory as it was exported."""
@@ -96,12 +100,18 @@ class ContextBuilder:
         if memory.project == self.session.project:
             return True
         # With no list of members, a view that is sent to its audience is taken at its word.
-        return memory.project in joined.split("\n") if joined is not None else _stands(memory.view)
+        return (
+            memory.project in joined.split("\n")
+            if joined is not None
+            else _is_standing(memory.view)
+        )
 
-    def _open(self, layout: str) -> None:
-        rules = prompting_of(layout)
+    def _add_standing(self, layout: str) -> None:
+        prompting = prompting_of(layout)
         session = (
-            self.session if self.session.kind in rules.kinds else replace(self.session, kind=None)
+            self.session
+            if self.session.kind in prompting.kinds
+            else replace(self.session, kind=None)
         )
         opening, parts = file_parts(layout, self.memories, self.stored, session)
         self._notes += opening.notes if parts else []
@@ -112,34 +122,34 @@ class ContextBuilder:
             if memory.view.layout == layout and memory.id not in in_files and _is_listed(memory):
                 lists[memory.view].append(memory)
         had_files = any(
-            held[0].line for view, held in lists.items() if view.name not in rules.lists
+            held[0].line for view, held in lists.items() if view.name not in prompting.lists
         )
-        if rules.opening and had_files and not parts:
+        if prompting.opening and had_files and not parts:
             self._notes.append(ONLY_CLAIMS)
         for view, held in lists.items():
             earlier = sum(part.view.position <= view.position for part in parts)
             parts.insert(earlier, standing_list(view, held, self.stored, session))
-        is_unknown = not (rules.opening or rules.lists)
+        is_unknown = not (prompting.opening or prompting.lists)
         self.takes_budget |= bool(parts)
-        self.takes_total_budget |= bool(parts) and (is_unknown or rules.has_total_budget)
-        if rules.whole_files and not (session.budget or session.total_budget):
+        self.takes_total_budget |= bool(parts) and (is_unknown or prompting.has_total_budget)
+        if prompting.whole_files and not (session.budget or session.total_budget):
             self._notes.append(NO_KNOWN_BUDGET)
         if is_unknown:
-            parts = self._supposed(parts)
+            parts = self._within_chosen_budget(parts)
         for part in parts:
             self._add(withheld(part, why) if (why := self.barred(part.view)) else part)
 
-    def _supposed(self, parts: list[Part]) -> list[Part]:
+    def _within_chosen_budget(self, parts: list[Part]) -> list[Part]:
         """Spend a budget that the person chose, for a vendor whose own is not known."""
         each, total = self.session.budget, self.session.total_budget
         if not (parts and (each or total)):
             return parts
         self._total, left, fitted = self._total or total, total, []
-        self._notes += [] if SUPPOSED in self._notes else [SUPPOSED]
+        self._notes += [] if CHOSEN_BUDGET in self._notes else [CHOSEN_BUDGET]
         for part in parts:
             room = min(size for size in (each, left) if size is not None)
             reason = f"It has {part.block.size:,} characters, and this budget leaves it {room:,}."
-            fitted.append(within(part, room, reason))
+            fitted.append(cut_to(part, room, reason))
             left = None if left is None else left - fitted[-1].block.used
         return fitted
 
@@ -150,7 +160,7 @@ class ContextBuilder:
             self._reach[memory.id] = part.block.otherwise
             self.reasons[memory.id] = part.block.reason or part.view.rule
 
-    def _shelve(self) -> None:
+    def _add_searchable(self) -> None:
         grouped: dict[tuple[_Key, Reach], list[Claim]] = defaultdict(list)
         barred = {_key(view): self.barred(view) for view in self.views}
         for memory in self.memories:
@@ -160,7 +170,7 @@ class ContextBuilder:
                 grouped[key, self.reach(memory)].append(memory)
         room = ASSUMED_BUDGET
         for view in self.views:
-            searched, unknown, others = (grouped[_key(view), reach] for reach in _SHELVED)
+            searched, unknown, others = (grouped[_key(view), reach] for reach in _NOT_STANDING)
             if unknown and (size := sum(len(memory.text) for memory in unknown)) <= room:
                 room -= size
                 self._always.append(list_part(view, "assumed", unknown))
@@ -175,7 +185,7 @@ def _key(view: View) -> _Key:
     return view.layout, view.name, view.owner
 
 
-def _stands(view: View) -> bool:
+def _is_standing(view: View) -> bool:
     return view.reach == "standing"
 
 
@@ -186,7 +196,7 @@ def _is_retired(memory: Claim) -> bool:
 
 def _is_listed(memory: Claim) -> bool:
     """It belongs in its view's list, whether or not the list has room for it."""
-    faded = memory.reach == "retrievable" and _stands(memory.view) and memory.line is not None
+    faded = memory.reach == "retrievable" and _is_standing(memory.view) and memory.line is not None
     wanted = memory.reach in ("standing", "cut") or (
         faded and memory.view.name.partition("/")[0] in prompting_of(memory.view.layout).lists
     )

@@ -29,22 +29,28 @@ def choices(snapshot: Snapshot, owner: str | None = None) -> Choices:
     _check("owner", owner, held.owners)
     if not owner and held.owners[1:]:
         sizes = Counter(memory.owner for memory in held.memories if memory.is_held)
-        owner = max(held.owners, key=lambda one: sizes[one])
+        owner = max(held.owners, key=lambda name: sizes[name])
     owner = owner or next(iter(held.owners), None)
     views = sorted((v for v in held.views if v.owner in (owner, None)), key=lambda v: v.position)
-    rules = list(map(prompting_of, dict.fromkeys(view.layout for view in views)))
+    promptings = list(map(prompting_of, dict.fromkeys(view.layout for view in views)))
     projects = {m.project for m in held.memories if m.project and m.owner in (owner, None)}
     return Choices(
         owners=held.owners,
         owner=owner,
-        kinds={name: kind.title for one in rules for name, kind in one.kinds.items()},
-        versions={name: words for one in rules for name, words in one.versions.items()},
+        kinds={
+            name: kind.title for prompting in promptings for name, kind in prompting.kinds.items()
+        },
+        versions={
+            name: words for prompting in promptings for name, words in prompting.versions.items()
+        },
         projects=sorted(projects),
-        dated_kinds=[name for one in rules for name, kind in one.kinds.items() if kind.dated],
+        dated_kinds=[
+            name for prompting in promptings for name, kind in prompting.kinds.items() if kind.dated
+        ],
     )
 
 
-def checked(snapshot: Snapshot, session: Session) -> Session:
+def checked_session(snapshot: Snapshot, session: Session) -> Session:
     """The session with its owner filled in."""
     possible = choices(snapshot, session.owner)
     kind = None if session.kind == "main" and "main" not in possible.kinds else session.kind

@@ -6,14 +6,14 @@ from dataclasses import replace
 from memlens.context.parts import Part
 from memlens.context.revising import revised
 from memlens.context.standing import part_of, whole_file
-from memlens.context.stored import Stored, prompting_of
+from memlens.context.stored import StoredInputs, prompting_of
 from memlens.language.spans import Lines, Span, merged, overlap
 from memlens.prompting import Block, Opening, Session
 from memlens.records import Claim
 
 
 def file_parts(
-    layout: str, memories: list[Claim], stored: Stored, session: Session
+    layout: str, memories: list[Claim], stored: StoredInputs, session: Session
 ) -> tuple[Opening, list[Part]]:
     held: dict[str, list[Claim]] = defaultdict(list)
     for memory in memories:
@@ -30,11 +30,15 @@ def file_parts(
         for path, source in sources.items()
         if [memory.id for memory in held[path]] != [memory.id for memory in stored.held[path]]
     }
-    texts = [changed[path].source if path in changed else one for path, one in sources.items()]
+    texts = [
+        changed[path].source if path in changed else source for path, source in sources.items()
+    ]
     if texts and (lay_out := prompting_of(layout).opening):
         opening = lay_out(texts, stored.settings_of(layout, session.owner), session)
     else:
-        opening = Opening(list(map(whole_file, sorted(texts, key=lambda one: one.view.position))))
+        opening = Opening(
+            list(map(whole_file, sorted(texts, key=lambda source: source.view.position)))
+        )
     parts: list[Part] = []
     for block in opening.blocks:
         path = block.source.path

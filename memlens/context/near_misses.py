@@ -55,13 +55,17 @@ def near_misses(
     question: str,
     most_compared: int = MOST_COMPARED,
 ) -> NearMisses:
-    given, held, asked = builder.build(question).memories, inventory(snapshot), keywords(question)
-    known = {memory.cluster for memory in given}
+    in_context, held, asked = (
+        builder.build(question).memories,
+        inventory(snapshot),
+        keywords(question),
+    )
+    known = {memory.cluster for memory in in_context}
     missed = [m for m in builder.memories if m.cluster not in known and m.status == "current"]
-    is_missed, said = set(missed).__contains__, list(_sentences(archives, given))
+    is_missed, said = set(missed).__contains__, list(_missed_sentences(archives, in_context))
     limit = most_compared // 3
     stored = held.index.search(asked, limit, lambda number: is_missed(held.memories[number]))
-    spoken = WordIndex(keywords(one.text) for one in said).search(asked, limit)
+    spoken = WordIndex(keywords(sentence.text) for sentence in said).search(asked, limit)
     shares = {_unexplained(held.memories[n]): share for n, share in stored}
     shares |= {said[n]: share for n, share in spoken}
     scores = {miss: share / NEAR_IN_WORDS for miss, share in shares.items()}
@@ -74,22 +78,24 @@ def near_misses(
         scores = {m: like / NEAR_IN_MEANING for m, like in zip(compared, likeness, strict=True)}
         is_partial = len(compared) < total
         notes = [f"{len(compared):,} of {total:,} texts were compared by meaning."] * is_partial
-    if any(len(_own(archive)) > MESSAGES_READ for archive in archives):
+    if any(len(_user_messages(archive)) > MESSAGES_READ for archive in archives):
         notes.append(f"Only your latest {MESSAGES_READ:,} messages were read for near misses.")
     nearest: dict[str, NearMiss] = {}
-    for miss in sorted((one for one in scores if scores[one] >= 1), key=lambda one: -scores[one]):
+    for miss in sorted(
+        (miss for miss in scores if scores[miss] >= 1), key=lambda miss: -scores[miss]
+    ):
         record = miss.record
         nearest.setdefault(record.cluster if isinstance(record, Claim) else record.id, miss)
     passed = {
         k: why
-        for view_index in builder.searchable
-        for k, why in view_index.passed_over(question).items()
+        for searchable in builder.searchable
+        for k, why in searchable.passed_over(question).items()
     }
-    found = [
-        replace(miss, reason=_reason(miss, builder, passed) or _wording(question, miss.text))
+    misses = [
+        replace(miss, reason=_reason(miss, builder, passed) or _why_words_miss(question, miss.text))
         for miss in list(nearest.values())[:MOST_MISSES]
     ]
-    return NearMisses(found, " ".join(notes) or None, is_partial)
+    return NearMisses(misses, " ".join(notes) or None, is_partial)
 
 
 def _unexplained(memory: Claim) -> NearMiss:
@@ -104,24 +110,24 @@ def _reason(miss: NearMiss, builder: ContextBuilder, passed: dict[str, str]) -> 
     return passed.get(record.id, miss.reason)
 
 
-def _own(archive: ArchiveSearch) -> list[Message]:
+def _user_messages(archive: ArchiveSearch) -> list[Message]:
     return [message for message in reversed(archive.messages) if message.speaker == "user"]
 
 
-def _sentences(archives: list[ArchiveSearch], given: list[Claim]) -> Iterator[NearMiss]:
+def _missed_sentences(archives: list[ArchiveSearch], in_context: list[Claim]) -> Iterator[NearMiss]:
     """What the person said, newest first, unless it reaches the answer in another way."""
-    known = {memory.evidence for memory in given}
+    known = {memory.evidence for memory in in_context}
     for archive in archives:
-        found = {message.session for message in archive.hits}
+        hit_sessions = {message.session for message in archive.hits}
         passed = {message.id: why for message, why in archive.passed_over}
-        for message in _own(archive)[:MESSAGES_READ]:
-            if message.id not in known and message.session not in found:
+        for message in _user_messages(archive)[:MESSAGES_READ]:
+            if message.id not in known and message.session not in hit_sessions:
                 for sentence in sentences(message.text[:2000]):
                     if not sentence.endswith("?"):
                         yield NearMiss(message, sentence, passed.get(message.id, ""))
 
 
-def _wording(question: str, text: str) -> str:
+def _why_words_miss(question: str, text: str) -> str:
     """Says how the two differ. Whether that hides the text depends on the vendor's search."""
     stems, own = keywords(question), tokens(text)
     asked = {token.lower: token.stem for token in tokens(question) if token.stem in stems}

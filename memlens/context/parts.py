@@ -9,12 +9,12 @@ from memlens.prompting import Block
 from memlens.records import Claim, View
 
 # `assumed`: the export does not say whether it loads. `withheld`: none of it is sent.
-Given = Literal["standing", "retrieved", "assumed", "withheld"]
+Delivery = Literal["standing", "retrieved", "assumed", "withheld"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Part:
-    given: Given
+    given: Delivery
     block: Block
     # The memories that the model gets, and those of this source that it does not.
     memories: list[Claim]
@@ -48,14 +48,14 @@ class Part:
     @property
     def cuts(self) -> list[tuple[int, str]]:
         """Each stretch of the source that is not sent, with its first line."""
-        text, found = self.block.source.text, []
+        text, cuts = self.block.source.text, []
         line, counted = 1, 0
         for start, end in gaps(self.block.kept, len(text)):
             if piece := text[start:end].strip():
                 first = text.index(piece, start)
                 line, counted = line + text.count("\n", counted, first), first
-                found.append((line, piece))
-        return found
+                cuts.append((line, piece))
+        return cuts
 
 
 @dataclass(frozen=True, slots=True)

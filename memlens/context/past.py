@@ -70,7 +70,11 @@ def past_sessions(
     changes = _changes(snapshot, owner)
     sessions = []
     for name, messages in turns.items():
-        exchanges = [one for one in _exchanges(messages, recalls) if one.answer or one.recalled]
+        exchanges = [
+            exchange
+            for exchange in _exchanges(messages, recalls)
+            if exchange.answer or exchange.recalled
+        ]
         for exchange in exchanges:
             _add_prompts(exchange, prompts[name], changes)
         if any(exchange.prompts or exchange.recalled for exchange in exchanges):
@@ -98,7 +102,7 @@ def _exchanges(
 
 
 def _add_prompts(exchange: Exchange, prompts: list[Prompt], changes: list[Outdated]) -> None:
-    answered, asked = (one and one.time for one in (exchange.answer, exchange.question))
+    answered, asked = (message and message.time for message in (exchange.answer, exchange.question))
     earlier = [p for p in prompts if not (p.time and answered) or p.time <= answered]
     exchange.prompts = [prompt for prompt in earlier if prompt.time == earlier[-1].time]
     since = asked or answered
@@ -110,7 +114,7 @@ def _add_prompts(exchange: Exchange, prompts: list[Prompt], changes: list[Outdat
         if change.time < since
         and change.old.view.name == prompt.view
         and _holds(prompt, change.old)
-        if not (change.new and any(_holds(one, change.new) for one in exchange.prompts))
+        if not (change.new and any(_holds(other, change.new) for other in exchange.prompts))
     ]
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from memlens.context.parts import Part
 from memlens.context.standing import list_part
-from memlens.context.stored import Stored, prompting_of
+from memlens.context.stored import StoredInputs, prompting_of
 from memlens.language.index import WordIndex
 from memlens.language.words import keywords
 from memlens.prompting import Found, Line, Search
@@ -22,19 +22,19 @@ class SearchableView:
     """A view that can be searched. `others` are in the same store, but cannot be returned."""
 
     def __init__(
-        self, view: View, memories: list[Claim], others: list[Claim], stored: Stored
+        self, view: View, memories: list[Claim], others: list[Claim], stored: StoredInputs
     ) -> None:
         self.view = view
         self.search = prompting_of(view.layout).searches.get(view.name, BY_KEYWORD)
         self._settings = stored.settings_of(view.layout, view.owner)
         self._stored = stored
-        self._open = {memory.id for memory in memories}
+        self._returnable = {memory.id for memory in memories}
         # They still count in a vendor's ranking, as words that are common.
         self.memories = memories + others if self.search.index else memories
         self.approximate = not self.search.exact(self._settings)
 
     def part(self, question: str) -> Part | None:
-        hits = [hit for hit in self._find(question).hits if self._is_open(hit.number)]
+        hits = [hit for hit in self._find(question).hits if self._is_returnable(hit.number)]
         if not hits:
             return None
         part = list_part(self.view, "retrieved", self.memories, hits)
@@ -43,10 +43,12 @@ class SearchableView:
     def passed_over(self, question: str) -> dict[str, str]:
         """Why a memory that matches is not returned, by its id."""
         reasons = self._find(question).passed_over.items()
-        return {self.memories[number].id: why for number, why in reasons if self._is_open(number)}
+        return {
+            self.memories[number].id: why for number, why in reasons if self._is_returnable(number)
+        }
 
-    def _is_open(self, number: int) -> bool:
-        return self.memories[number].id in self._open
+    def _is_returnable(self, number: int) -> bool:
+        return self.memories[number].id in self._returnable
 
     @cached_property
     def _find(self) -> Callable[[str], Found]:

@@ -18,7 +18,7 @@ class Located(NamedTuple):
     spans: dict[str, Span]
 
 
-class _Edit(NamedTuple):
+class _Splice(NamedTuple):
     start: int
     end: int
     put: list[Claim]
@@ -28,38 +28,38 @@ def revised(source: Source, before: list[Claim], after: list[Claim]) -> Located:
     """A new memory takes the place of the one whose line it has, or else goes at the end."""
     lines, staying = Lines(source.text), {memory.id for memory in after}
     spans = {m.id: lines.locate(m.text, m.line or 1, m.end_line) for m in before}
-    heirs: dict[tuple[int | None, str], list[Claim]] = defaultdict(list)
+    replacements: dict[tuple[int | None, str], list[Claim]] = defaultdict(list)
     for memory in after:
         if memory.id not in spans:
-            heirs[memory.line, memory.cluster].append(memory)
+            replacements[memory.line, memory.cluster].append(memory)
     sharing = Counter(
         n for m in before for n in range(m.line or 1, (m.end_line or m.line or 1) + 1)
     )
     edits = []
     for memory in (memory for memory in before if memory.id not in staying):
-        put = heirs.pop((memory.line, memory.cluster), [])
+        put = replacements.pop((memory.line, memory.cluster), [])
         if sharing[memory.line or 1] > 1:
-            edits.append(_Edit(*spans[memory.id], put))
+            edits.append(_Splice(*spans[memory.id], put))
             continue
         region = lines.region(memory.line or 1, memory.end_line)
-        edits.append(_Edit(*(lines.content(*region) if put else _with_gap(source, region)), put))
+        edits.append(_Splice(*(lines.content(*region) if put else _with_gap(source, region)), put))
         edits += [
-            _Edit(*_with_gap(source, twin), [])
-            for twin in _twins(source.text, region)
+            _Splice(*_with_gap(source, twin), [])
+            for twin in _repeats(source.text, region)
             if not sharing[source.text.count("\n", 0, twin[0]) + 1]
         ]
     kept = {name: span for name, span in spans.items() if name in staying}
-    text, moved = _applied(source.text, sorted(edits, key=lambda edit: edit[:2]), kept)
-    for memory in (memory for new in heirs.values() for memory in new):
+    text, moved = _spliced(source.text, sorted(edits, key=lambda edit: edit[:2]), kept)
+    for memory in (memory for new in replacements.values() for memory in new):
         text = text.rstrip() + source.view.separator * bool(text.strip()) + source.view.bullet
         moved[memory.id] = len(text), len(text := text + memory.text)
     return Located(replace(source, text=text), moved)
 
 
-def _twins(text: str, region: Span) -> Iterator[Span]:
+def _repeats(text: str, region: Span) -> Iterator[Span]:
     """A loader may read repeated lines as one memory."""
     own = re.compile(f"^{re.escape(text[slice(*region)])}$", re.MULTILINE)
-    return (found.span() for found in own.finditer(text) if found.start() != region[0])
+    return (match.span() for match in own.finditer(text) if match.start() != region[0])
 
 
 def _with_gap(source: Source, region: Span) -> Span:
@@ -70,7 +70,9 @@ def _with_gap(source: Source, region: Span) -> Span:
     return (start - len(gap), end) if source.text.endswith(gap, 0, start) else (start, end + 1)
 
 
-def _applied(text: str, edits: list[_Edit], spans: dict[str, Span]) -> tuple[str, dict[str, Span]]:
+def _spliced(
+    text: str, edits: list[_Splice], spans: dict[str, Span]
+) -> tuple[str, dict[str, Span]]:
     result, position, placed = "", 0, {}
     ends, shifts = [0], [0]
     for start, end, put in edits:

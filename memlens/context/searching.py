@@ -37,9 +37,9 @@ def archive_search(
             settings = builder.stored.settings_of(view.layout, owner)
             known[view.layout, owner] = messages, search.index(entries, settings)
         messages, find = known[view.layout, owner]
-        found = find(question)
-        hits = [messages[hit.number] for hit in found.hits]
-        passed = [(messages[number], why) for number, why in sorted(found.passed_over.items())]
+        ranking = find(question)
+        hits = [messages[hit.number] for hit in ranking.hits]
+        passed = [(messages[number], why) for number, why in sorted(ranking.passed_over.items())]
         if messages:
             searches.append(ArchiveSearch(view, search.method, messages, hits, passed))
     return searches

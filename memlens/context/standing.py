@@ -4,15 +4,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from memlens.context.parts import Given, Part
-from memlens.context.stored import Stored, prompting_of
+from memlens.context.parts import Delivery, Part
+from memlens.context.stored import StoredInputs, prompting_of
 from memlens.language.spans import Span, is_given, merged
 from memlens.prompting import Block, Line, Session, Source
 from memlens.records import Claim, Reach, View
 
 
 def list_part(
-    view: View, given: Given, memories: list[Claim], lines: Sequence[Line] | None = None
+    view: View, delivery: Delivery, memories: list[Claim], lines: Sequence[Line] | None = None
 ) -> Part:
     """Memories as a list. Without `lines` from the vendor, each is written as its view says."""
     if lines is None:
@@ -43,10 +43,12 @@ def list_part(
         reason=view.rule if overflow else None,
         otherwise=overflow[0] if overflow else "cut",
     )
-    return part_of(block, spans, [memories[line.number] for line in lines], given)
+    return part_of(block, spans, [memories[line.number] for line in lines], delivery)
 
 
-def standing_list(view: View, memories: list[Claim], stored: Stored, session: Session) -> Part:
+def standing_list(
+    view: View, memories: list[Claim], stored: StoredInputs, session: Session
+) -> Part:
     if lay_out := prompting_of(view.layout).lists.get(view.name.partition("/")[0]):
         lines = lay_out(view, list(map(stored.entry, memories)), session)
         part = list_part(view, "standing", memories, lines)
@@ -70,7 +72,7 @@ def whole_file(source: Source) -> Block:
     )
 
 
-def within(part: Part, room: int, reason: str) -> Part:
+def cut_to(part: Part, room: int, reason: str) -> Part:
     """For a budget that the person supposes: whole lines are cut from the end."""
     block = replace(part.block, budget=room)
     if block.used > room:
@@ -89,12 +91,16 @@ def withheld(part: Part, reason: str) -> Part:
 
 
 def part_of(
-    block: Block, spans: dict[str, Span], held: list[Claim], given: Given, is_file: bool = False
+    block: Block,
+    spans: dict[str, Span],
+    held: list[Claim],
+    delivery: Delivery,
+    is_file: bool = False,
 ) -> Part:
     kept = merged(block.kept)
     sent = {memory.id for memory in held if is_given(spans[memory.id], kept)}
     return Part(
-        given=given if block.text else "withheld",
+        given=delivery if block.text else "withheld",
         block=block,
         memories=[memory for memory in held if memory.id in sent],
         left_out=[memory for memory in held if memory.id not in sent],

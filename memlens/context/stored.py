@@ -13,7 +13,7 @@ from memlens.store.snapshot import Snapshot
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Stored:
+class StoredInputs:
     views: list[View] = field(default_factory=list)
     # The files that are sent as they are written, and the memories that each held, by path.
     sources: list[Source] = field(default_factory=list)
@@ -41,11 +41,11 @@ class Stored:
 @cache
 def prompting_of(layout: str) -> Prompting:
     """A snapshot can outlive the package that held its loader."""
-    return found.prompting if (found := layouts().get(layout)) else Prompting()
+    return loader.prompting if (loader := layouts().get(layout)) else Prompting()
 
 
 @per_snapshot
-def stored(snapshot: Snapshot) -> Stored:
+def stored_inputs(snapshot: Snapshot) -> StoredInputs:
     held = inventory(snapshot)
     views = {(view.layout, view.name, view.owner): view for view in held.views}
     sources = [
@@ -64,4 +64,4 @@ def stored(snapshot: Snapshot) -> Stored:
         "SELECT id, trust, tags FROM claims WHERE trust NOTNULL OR tags NOTNULL"
     )
     weights = {row["id"]: (row["trust"], row["tags"]) for row in weighed}
-    return Stored(held.views, sources, by_path, dict(settings), weights)
+    return StoredInputs(held.views, sources, by_path, dict(settings), weights)

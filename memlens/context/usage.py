@@ -39,7 +39,7 @@ def spending(snapshot: Snapshot, parts: list[Part]) -> list[Counter[Spent]]:
     seen: set[str] = set()
     shares = []
     for part in parts:
-        stretches = list(_memories(part, junk, seen))
+        stretches = list(_memory_spans(part, junk, seen))
         lines = Lines(part.block.source.text)
         for kind, line, end_line in passages[part.path] if part.is_file else ():
             stretches.append((lines.region(line, end_line), _BY_KIND.get(kind, "junk")))
@@ -56,13 +56,13 @@ def reach_totals(builder: ContextBuilder) -> dict[Reach, tuple[int, int]]:
     return totals
 
 
-def _memories(part: Part, junk: set[str], seen: set[str]) -> Iterator[tuple[Span, Spent]]:
-    given = {memory.id for memory in part.memories}
+def _memory_spans(part: Part, junk: set[str], seen: set[str]) -> Iterator[tuple[Span, Spent]]:
+    sent = {memory.id for memory in part.memories}
     for memory in (*part.memories, *part.left_out):
         kind: Spent = "copies" if memory.cluster in seen else "memories"
         if memory.id in junk or memory.status != "current":
             kind = "junk" if memory.id in junk else "outdated"
-        elif memory.id in given:
+        elif memory.id in sent:
             seen.add(memory.cluster)
         yield part.spans[memory.id], kind
 

@@ -1,7 +1,7 @@
 """What a fix leaves alone on purpose, and what it cannot reach."""
 
 from memlens.eval import MemoryCheck
-from memlens.fixing.choosing import Choice
+from memlens.fixing.choosing import Changes
 from memlens.language.sentences import count, listed, shorten
 from memlens.loaders import fixing_of
 from memlens.records import Claim
@@ -17,43 +17,45 @@ MOST_LISTED = 8
 _GENERATED = "It is generated from other memory, so a copy can come back when it is next written."
 
 
-def notes(check: MemoryCheck, choice: Choice) -> list[str]:
-    found = []
-    if choice.held_in and choice.copies:
-        found.append(
-            f"The correction is already in {choice.held_in.place}, which every session is given."
+def notes(check: MemoryCheck, changes: Changes) -> list[str]:
+    said = []
+    if changes.held_in and changes.copies:
+        said.append(
+            f"The correction is already in {changes.held_in.place}, which every session is given."
         )
-    changed = {copy.memory.id for copy in choice.copies}
+    changed = {copy.memory.id for copy in changes.copies}
     old = [memory for memory in check.history if memory.id not in changed]
     kept = [
         count(len(records), noun)
         for records, noun in ((check.messages, "message"), (old, "old record"))
         if records
     ]
-    if kept and choice.copies:
-        found.append(f"History is left alone: {listed(kept)} on this subject.")
-    return found + check.notes
+    if kept and changes.copies:
+        said.append(f"History is left alone: {listed(kept)} on this subject.")
+    return said + check.notes
 
 
-def warnings(check: MemoryCheck, choice: Choice, snapshot: Snapshot) -> list[str]:
-    views = dict.fromkeys(copy.memory.view for copy in choice.copies)
-    found = [caution for view in views if (caution := fixing_of(view.layout).caution)]
+def warnings(check: MemoryCheck, changes: Changes, snapshot: Snapshot) -> list[str]:
+    views = dict.fromkeys(copy.memory.view for copy in changes.copies)
+    said = [caution for view in views if (caution := fixing_of(view.layout).caution)]
     for view in views:
         why = fixing_of(view.layout).generated.get(view.name)
         if why or view.stage == "derived":
-            found.append(f"{view.title}: {why or _GENERATED}")
-    derived = _derived(check, choice, snapshot)
-    found += _each(derived, "was drawn from a copy that is being fixed. Check that it still holds.")
+            said.append(f"{view.title}: {why or _GENERATED}")
+    derived = _derived_memories(check, changes, snapshot)
+    said += _remark_on_each(
+        derived, "was drawn from a copy that is being fixed. Check that it still holds."
+    )
     links = "FROM files WHERE outcome != 'read' AND starts_with(reason, 'A link') ORDER BY path"
     if paths := [row["path"] for row in snapshot.rows(links)][:MOST_LISTED]:
-        found.append(f"Links were not followed, so a copy may remain in {listed(paths)}.")
-    return list(dict.fromkeys(found))
+        said.append(f"Links were not followed, so a copy may remain in {listed(paths)}.")
+    return list(dict.fromkeys(said))
 
 
-def _derived(check: MemoryCheck, choice: Choice, snapshot: Snapshot) -> list[Claim]:
+def _derived_memories(check: MemoryCheck, changes: Changes, snapshot: Snapshot) -> list[Claim]:
     """The conclusions that rest on a copy, however indirectly, and can still reach an answer."""
     held = inventory(snapshot).by_id
-    fixed = {copy.memory.id for copy in choice.copies}
+    fixed = {copy.memory.id for copy in changes.copies}
     resting = snapshot.rows(
         """WITH RECURSIVE resting(id) AS (
                SELECT unnest(?) UNION
@@ -68,7 +70,7 @@ def _derived(check: MemoryCheck, choice: Choice, snapshot: Snapshot) -> list[Cla
     return [memory for memory in memories if memory and memory.may_reach]
 
 
-def _each(memories: list[Claim], remark: str) -> list[str]:
-    found = [f"“{shorten(m.text, 160)}” ({m.place}) {remark}" for m in memories[:MOST_LISTED]]
+def _remark_on_each(memories: list[Claim], remark: str) -> list[str]:
+    remarks = [f"“{shorten(m.text, 160)}” ({m.place}) {remark}" for m in memories[:MOST_LISTED]]
     more = len(memories) - MOST_LISTED
-    return [*found, f"The same goes for {more:,} more."] if more > 0 else found
+    return [*remarks, f"The same goes for {more:,} more."] if more > 0 else remarks

@@ -49,7 +49,7 @@ class Proposal:
 
 
 @dataclass(slots=True)
-class Choice:
+class Changes:
     copies: list[Copy] = field(default_factory=list)
     proposed: list[Proposal] = field(default_factory=list)
     # Those of the copies that the person approved.
@@ -58,16 +58,16 @@ class Choice:
     held_in: Claim | None = None
 
 
-def choose(check: MemoryCheck) -> Choice:
+def choose_changes(check: MemoryCheck) -> Changes:
     finder = check.finder
     assert finder
-    texts, choice = finder.texts, Choice()
+    texts, changes = finder.texts, Changes()
     approved = approved_rewrites(check.scenario, texts)
-    choice.approved = [Copy(entry, text) for entry, text in approved if text != entry.text]
-    choice.copies = list(choice.approved)
+    changes.approved = [Copy(entry, text) for entry, text in approved if text != entry.text]
+    changes.copies = list(changes.approved)
     answered = {place_of(entry) for entry, _ in approved}
     holders = [m for m in check.corrected if m.may_reach and _is_the_correction(finder, m)]
-    choice.held_in = next((memory for memory in holders if memory.reach == "standing"), None)
+    changes.held_in = next((memory for memory in holders if memory.reach == "standing"), None)
     corrected = {(memory.path, texts.titles(memory)) for memory in holders}
     sure = [*check.stale, *(m for m in check.history if _can_return(finder, m))]
     sure += [m for m in check.possible if m.reach == "cut" and finder.holds_old(m)]
@@ -79,29 +79,29 @@ def choose(check: MemoryCheck) -> Choice:
         if memory not in settled:
             why = f"It may be a copy. {check.doubts[memory.id]}"
             text = offered_wording(finder, memory, is_copy=False)
-            choice.proposed.append(Proposal(entry, memories, why, False, text))
-        elif doubt := why_not_certain(finder, memory) or _whose(check, finder, memory):
+            changes.proposed.append(Proposal(entry, memories, why, False, text))
+        elif doubt := why_not_certain(finder, memory) or _doubt_about_owner(check, finder, memory):
             text = offered_wording(finder, memory, is_copy=True)
             # Memory that holds the correction already does not need it again.
             is_held = any(m.may_reach for m in check.corrected) and not is_field(finder, memory)
             text = "" if is_held and text == finder.correction else text
-            choice.proposed.append(Proposal(entry, memories, doubt, True, text))
+            changes.proposed.append(Proposal(entry, memories, doubt, True, text))
         else:
             # A section needs the correction once, and not at all if every session gets it anyway.
-            is_spare = choice.held_in or (memory.path, texts.titles(memory)) in corrected
+            is_spare = changes.held_in or (memory.path, texts.titles(memory)) in corrected
             is_kept = is_dated(memory) or is_field(finder, memory) or entry.text != memory.text
             text = "" if is_spare and not is_kept else certain_wording(finder, memory)
-            choice.copies.append(Copy(entry, text or ""))
+            changes.copies.append(Copy(entry, text or ""))
             corrected.add((memory.path, texts.titles(memory)))
-    choice.copies += _addition(check, finder, choice)
-    return choice
+    changes.copies += _addition(check, finder, changes)
+    return changes
 
 
 def words_lost(claim: str, copy: Copy) -> list[str]:
     return [] if copy.is_new else lost_words(claim, copy.memory.text, copy.text)
 
 
-def _whose(check: MemoryCheck, finder: CopyFinder, memory: Claim) -> str | None:
+def _doubt_about_owner(check: MemoryCheck, finder: CopyFinder, memory: Claim) -> str | None:
     """With copies in several profiles or projects, the person says which they mean."""
     others = (m for m in check.possible if m.owner not in (memory.owner, None))
     if not memory.owner or finder.ruling(memory) or not any(map(finder.holds_old, others)):
@@ -112,31 +112,31 @@ def _whose(check: MemoryCheck, finder: CopyFinder, memory: Claim) -> str | None:
 
 
 def _by_entry(finder: CopyFinder, memories: list[Claim]) -> dict[str, list[Claim]]:
-    found: dict[str, list[Claim]] = {}
+    by_place: dict[str, list[Claim]] = {}
     for memory in dict.fromkeys(memories):
-        found.setdefault(place_of(finder.texts.as_written(memory)), []).append(memory)
-    return found
+        by_place.setdefault(place_of(finder.texts.as_written(memory)), []).append(memory)
+    return by_place
 
 
-def _addition(check: MemoryCheck, finder: CopyFinder, choice: Choice) -> list[Copy]:
+def _addition(check: MemoryCheck, finder: CopyFinder, changes: Changes) -> list[Copy]:
     """The correction as a new entry, if no lasting memory holds it or is about to."""
-    is_waiting = any(one.is_copy or not choice.copies for one in choice.proposed)
-    approved = (replace(copy.memory, text=copy.text) for copy in choice.approved if copy.text)
+    is_waiting = any(proposal.is_copy or not changes.copies for proposal in changes.proposed)
+    approved = (replace(copy.memory, text=copy.text) for copy in changes.approved if copy.text)
     is_waiting |= any(map(finder.seems_old, approved))
-    if not finder.correction or is_waiting or not (choice.copies or check.state == "missing"):
+    if not finder.correction or is_waiting or not (changes.copies or check.state == "missing"):
         return []
-    changed = {copy.memory.id for copy in choice.copies}
+    changed = {copy.memory.id for copy in changes.copies}
     will_hold = [m for m in check.corrected if m.may_reach and m.id not in changed] + [
         copy.memory
-        for copy in choice.copies
-        if _lasts(copy.memory) and copy.text
+        for copy in changes.copies
+        if _is_lasting(copy.memory) and copy.text
         if finder.value.has_new(copy.text) or finder.holds_new(replace(copy.memory, text=copy.text))
     ]
-    stale = [copy.memory for copy in choice.copies]
+    stale = [copy.memory for copy in changes.copies]
     if will_hold:
         return []
     fits = partial(_is_a_fit_neighbour, finder)
-    homes = [memory for memory in check.after if _lasts(memory)]
+    homes = [memory for memory in check.after if _is_lasting(memory)]
     home = home_of(check.scenario, homes, stale)
     own = [memory for memory in homes if home and memory.path == home.path]
     if not (home and own and fits(own[-1])):
@@ -169,7 +169,7 @@ def _is_a_fit_neighbour(finder: CopyFinder, memory: Claim) -> bool:
 def _is_the_correction(finder: CopyFinder, memory: Claim) -> bool:
     says_all = finder.is_corrected(memory) or keywords(finder.correction) <= keywords(memory.text)
     is_it = says_all and finder.is_only_the_correction(memory)
-    return is_it and _lasts(memory) and not finder.subjects.unknown_title(memory)
+    return is_it and _is_lasting(memory) and not finder.subjects.unknown_title(memory)
 
 
 def _can_return(finder: CopyFinder, memory: Claim) -> bool:
@@ -180,5 +180,5 @@ def _can_return(finder: CopyFinder, memory: Claim) -> bool:
     return may_return and finder.is_stale(replace(memory, reach=memory.view.reach))
 
 
-def _lasts(memory: Claim) -> bool:
+def _is_lasting(memory: Claim) -> bool:
     return memory.view.stage != "derived" and memory.mark != BARE_LINE and not is_dated(memory)

@@ -41,15 +41,15 @@ def _repeats(text: str, copies: list[Copy], kept: set[int], separator: str) -> l
     lines = [separator, *(line.strip() for line in text.strip("\n").split("\n")), separator]
     blank = len(text) - len(text.lstrip("\n"))
     lines[1:1] = [separator] * blank
-    found = []
+    repeats = []
     for copy in copies:
         own = line_numbers(copy.memory)
         wanted = lines[own.start - 1 : own.stop + 1]
         for at in range(1, len(lines)) if wanted[0] == wanted[-1] == separator else ():
             if at not in read and lines[at - 1 : at + len(own) + 1] == wanted:
                 again = replace(copy.memory, line=at, end_line=at + len(own) - 1)
-                found.append(Copy(again, copy.text))
-    return found
+                repeats.append(Copy(again, copy.text))
+    return repeats
 
 
 def _replaced(text: str, copy: Copy) -> str:

@@ -31,7 +31,7 @@ def without_fix(
 ) -> str:
     """Whatever is already as it was before is left, so an interrupted undo can run again."""
     old, fixed, pieces = (_pieces(text, separator) for text in (before, after, now))
-    wrote, has = ([piece.words for piece in one] for one in (fixed, pieces))
+    wrote, has = ([piece.words for piece in version] for version in (fixed, pieces))
     places, lost = _places(wrote, has)
     # Two slots for each piece of today's text: what is put before it, and the piece itself.
     slots = [slot for piece in pieces for slot in ([], [piece])] + [[]]
@@ -91,7 +91,7 @@ def _gap(places: dict[int, int], start: int, end: int, length: int) -> tuple[int
 def _place_for(piece: _Piece, at: int, places: dict[int, int], pieces: list[_Piece]) -> int:
     """After its old neighbour, and after any lines that were since nested under that."""
     first, last = _gap(places, at, at, len(pieces))
-    changed = at - max((one + 1 for one in places if one < at), default=0)
+    changed = at - max((index + 1 for index in places if index < at), default=0)
     place = min(first + changed, last)
     while place < last and _indent(pieces[place]) > _indent(piece):
         place += 1

@@ -7,7 +7,7 @@ from typing import Any
 from memlens.errors import MemlensError
 from memlens.eval import MemoryCheck, Scenario, as_exported, check_memory, masked_scenario
 from memlens.fixing import cautions
-from memlens.fixing.choosing import Proposal, choose, words_lost
+from memlens.fixing.choosing import Proposal, choose_changes, words_lost
 from memlens.fixing.editing import edit
 from memlens.fixing.patch import UNKNOWN_SECRET, Edit, Patch
 from memlens.fixing.source import Source, is_sample
@@ -80,15 +80,15 @@ def plan_fix(scenario: Scenario, snapshot: Snapshot, progress: Progress = silent
     pairs = zip(_new_texts(scenario), as_typed, strict=True)
     typed = [s for pair in pairs for s in hidden_in(*pair) or [] if not MASK.fullmatch(s)]
     check = check_memory(as_exported(scenario), snapshot, progress)
-    choice = choose(check)
+    changes = choose_changes(check)
     plan = Plan(
         title=scenario.id,
         scenario=scenario,
         snapshot=snapshot,
         check=check,
-        copies=choice.copies,
-        proposed=choice.proposed,
-        approved=choice.approved,
+        copies=changes.copies,
+        proposed=changes.proposed,
+        approved=changes.approved,
     )
     by_file: dict[tuple[str, str], list[Copy]] = defaultdict(list)
     for copy in plan.copies:
@@ -110,8 +110,8 @@ def plan_fix(scenario: Scenario, snapshot: Snapshot, progress: Progress = silent
         if copies:
             _add_steps(plan, layout, copies)
     _add_words_to_say(plan)
-    plan.notes = cautions.notes(check, choice)
-    plan.warnings += cautions.warnings(check, choice, snapshot)
+    plan.notes = cautions.notes(check, changes)
+    plan.warnings += cautions.warnings(check, changes, snapshot)
     steps = (step for own in plan.steps.values() for step in own)
     if any(MASK.search(step.call or step.say or step.text) for step in steps):
         plan.warnings.append(cautions.MASKED_STEP)
@@ -122,29 +122,29 @@ def _new_texts(scenario: Scenario) -> list[str]:
     return [scenario.correction or "", *(edit.text or "" for edit in scenario.edits)]
 
 
-def _edit_file(plan: Plan, rules: Fixing, path: str, copies: list[Copy]) -> list[Copy]:
+def _edit_file(plan: Plan, fixing: Fixing, path: str, copies: list[Copy]) -> list[Copy]:
     """Add a file's edit to the plan, and return the copies that it leaves."""
-    view, locks = copies[0].memory.view, rules.locks(path)
-    if rules.store:
+    view, locks = copies[0].memory.view, fixing.locks(path)
+    if fixing.store:
         before = "\n".join(_row(c, c.memory.text) for c in copies if not c.is_new)
         after = "\n".join(_row(c, c.text) for c in copies if c.text)
         plan.edits.append(
-            Edit(path=path, copies=copies, before=before, after=after, locks=[], store=rules.store)
+            Edit(path=path, copies=copies, before=before, after=after, locks=[], store=fixing.store)
         )
         return []
     files = plan.snapshot.rows("SELECT text FROM files WHERE path = ? AND text NOT NULL", [path])
     held = [m for m in inventory(plan.snapshot).memories if m.path == path and m.line]
     made = [copy for copy in copies if copy.memory.line or (copy.is_new and held)]
-    if not (rules.syntax and files and made) or path == PASTED_FILE or _is_data(path):
+    if not (fixing.syntax and files and made) or path == PASTED_FILE or _is_data(path):
         return copies
-    if reason := _distrust(plan, rules, path):
+    if reason := _why_distrusted(plan, fixing, path):
         plan.warnings.append(reason)
         return copies
     fixed, before = {copy.memory.id for copy in copies}, files[0]["text"]
-    after = edit(before, made, [m for m in held if m.id not in fixed], rules.syntax(view))
+    after = edit(before, made, [m for m in held if m.id not in fixed], fixing.syntax(view))
     if after != before:
         plan.edits.append(Edit(path=path, copies=made, before=before, after=after, locks=locks))
-        objections = [f"{path}: {reason}" for reason in rules.objections(view, before, after)]
+        objections = [f"{path}: {reason}" for reason in fixing.objections(view, before, after)]
         plan.obstacles += objections
         if not objections and view.budget and len(after) > max(view.budget, len(before)):
             plan.warnings.append(
@@ -154,9 +154,9 @@ def _edit_file(plan: Plan, rules: Fixing, path: str, copies: list[Copy]) -> list
     return [copy for copy in copies if copy not in made]
 
 
-def _distrust(plan: Plan, rules: Fixing, path: str) -> str | None:
+def _why_distrusted(plan: Plan, fixing: Fixing, path: str) -> str | None:
     try:
-        return rules.distrusts(Source.of(plan.snapshot).inside(path))
+        return fixing.distrusts(Source.of(plan.snapshot).inside(path))
     except MemlensError:
         return None
 
@@ -179,7 +179,7 @@ def _find_source(plan: Plan) -> None:
 
 
 def _add_steps(plan: Plan, layout: str, copies: list[Copy]) -> None:
-    layout = _product(plan, layout, [copy.memory for copy in copies])
+    layout = _layout_to_correct(plan, layout, [copy.memory for copy in copies])
     owners = {copy.memory.owner for copy in copies}
     memories = inventory(plan.snapshot).memories
     held = [m for m in memories if m.view.layout == layout and m.owner in owners and m.may_reach]
@@ -187,7 +187,7 @@ def _add_steps(plan: Plan, layout: str, copies: list[Copy]) -> None:
     request = Request(plan.scenario.claim, correction, copies, held)
     steps = fixing_of(layout).steps(request)
     if not layout:
-        steps.insert(0, _say(request))
+        steps.insert(0, _step_to_say(request))
     plan.steps.setdefault(layout_title(layout) or "Your assistant", []).extend(steps)
 
 
@@ -196,19 +196,19 @@ def _add_words_to_say(plan: Plan) -> None:
     correction = None if plan.scenario.forgets else plan.scenario.correction
     request = Request(plan.scenario.claim, correction, [])
     for entry in (proposal.entry for proposal in plan.to_approve):
-        layout = _product(plan, entry.view.layout, [entry])
+        layout = _layout_to_correct(plan, entry.view.layout, [entry])
         if not layout:
-            plan.steps.setdefault("Your assistant", [_say(request)])
+            plan.steps.setdefault("Your assistant", [_step_to_say(request)])
         elif not fixing_of(layout).syntax and layout_title(layout) not in plan.steps:
             said = [step for step in fixing_of(layout).steps(request) if step.say == request.words]
             plan.steps |= {layout_title(layout): said} if said else {}
 
 
-def _say(request: Request) -> Step:
+def _step_to_say(request: Request) -> Step:
     return Step("Say this in a new chat.", "unknown", say=request.words)
 
 
-def _product(plan: Plan, layout: str, memories: list[Claim]) -> str:
+def _layout_to_correct(plan: Plan, layout: str, memories: list[Claim]) -> str:
     if any(memory.path != PASTED_FILE for memory in memories):
         return layout
     # A pasted list was copied out of the product whose chats it came with.

@@ -108,7 +108,7 @@ def rerun(plan: Plan, after: Snapshot) -> Result:
     """The memory check on the fixed export, with the one from before as its control."""
     remember_approvals(plan)
     check, earlier = evaluation.check_exports(
-        _pinned(plan, after), plan.snapshot, after, then=plan.check
+        _with_new_ids(plan, after), plan.snapshot, after, then=plan.check
     )
     # These two are slips when a person compares exports, and only to be expected after a fix.
     check.remarks = check.remarks_except("unmatched", "earlier")
@@ -122,7 +122,7 @@ def remember_approvals(plan: Plan) -> None:
             decisions.approved.update(map(text_key, approved))
 
 
-def _pinned(plan: Plan, after: Snapshot) -> Scenario:
+def _with_new_ids(plan: Plan, after: Snapshot) -> Scenario:
     """A scenario may name entries by line, and a fix moves lines. So each is named anew."""
     before, now = texts_of(plan.snapshot), texts_of(after)
 
@@ -135,6 +135,6 @@ def _pinned(plan: Plan, after: Snapshot) -> Scenario:
         ]
 
     scenario, check = plan.scenario, plan.check
-    files = [entry for entry in scenario.not_copies if any(is_file(entry, p) for p in now.paths)]
+    files = [name for name in scenario.not_copies if any(is_file(name, p) for p in now.paths)]
     lists = {"copies": moved(check.confirmed), "not_copies": [*moved(check.dismissed), *files]}
     return scenario.model_copy(update=lists | {"edits": []})

@@ -36,33 +36,33 @@ def undo_fix(source: Source) -> FixRecord:
     """Restore every file of the last fix, or none. An interrupted fix counts as the last."""
     journal = Journal(source.path)
     with explained(), journal.locked():
-        if not (entry := journal.latest()):
+        if not (record := journal.latest()):
             raise MemlensError(f"There is no fix to undo in {source.path}.")
-        if entry.state != "rolled back":
+        if record.state != "rolled back":
             with guarded(source):
-                _take_back(source, journal, entry)
-        journal.discard(entry)
-    return entry
+                _take_back(source, journal, record)
+        journal.discard(record)
+    return record
 
 
 def recover(source: Source) -> bool:
     """Roll back a fix, or finish an undo, that was cut off. True if there was one."""
     journal = Journal(source.path)
     with explained(), journal.locked():
-        entry = journal.latest()
-        if not entry or entry.state != "unfinished":
+        record = journal.latest()
+        if not record or record.state != "unfinished":
             return False
-        _take_back(source, journal, entry)
+        _take_back(source, journal, record)
         # Kept, so that an undo meant for this fix does not take back the one before it.
-        entry.state = "rolled back"
-        journal.save(entry)
+        record.state = "rolled back"
+        journal.save(record)
     return True
 
 
-def roll_back(source: Source, journal: Journal, entry: FixRecord) -> None:
+def roll_back(source: Source, journal: Journal, record: FixRecord) -> None:
     """The caller holds the locks. Every file is checked before any is changed."""
-    folder, resumed = journal.folder(entry), entry.state == "unfinished"
-    targets = {source.target(target.path): target for target in entry.targets}
+    folder, resumed = journal.folder(record), record.state == "unfinished"
+    targets = {source.target(target.path): target for target in record.targets}
     stores, texts, changed = [], {}, []
     with ExitStack() as stack:
         for path, target in targets.items():
@@ -81,8 +81,8 @@ def roll_back(source: Source, journal: Journal, entry: FixRecord) -> None:
                 f"nothing was restored. The originals are in {folder}. Copy back "
                 "what you need, then delete that folder."
             )
-        entry.state = "unfinished"
-        journal.save(entry)
+        record.state = "unfinished"
+        journal.save(record)
         for path, (now, restored) in texts.items():
             remove_partials(path.parent)
             # Not every file has a lock, so look once more.
@@ -97,11 +97,11 @@ def roll_back(source: Source, journal: Journal, entry: FixRecord) -> None:
             database.restore_bytes(path, folder / target.backup)
 
 
-def _take_back(source: Source, journal: Journal, entry: FixRecord) -> None:
-    files = {source.target(target.path): target.layout for target in entry.targets}
-    with locks.holding(source, entry.locks), locks.pausing(files):
-        roll_back(source, journal, entry)
-    journal.note_undo(entry)
+def _take_back(source: Source, journal: Journal, record: FixRecord) -> None:
+    files = {source.target(target.path): target.layout for target in record.targets}
+    with locks.holding(source, record.locks), locks.pausing(files):
+        roll_back(source, journal, record)
+    journal.note_undo(record)
 
 
 @contextmanager

@@ -38,21 +38,21 @@ def write_fix(plan: Patch) -> Path:
     with explained(), journal.locked(), guarded(source):
         if (last := journal.latest()) and last.state == "rolled back":
             journal.discard(last)
-        entry = journal.begin(plan.name, plan.title, datetime.now(UTC))
-        entry.locks = [lock for edit in plan.edits for lock in edit.locks]
+        record = journal.begin(plan.name, plan.title, datetime.now(UTC))
+        record.locks = [lock for edit in plan.edits for lock in edit.locks]
         old = (copy.memory for edit in plan.edits for copy in edit.copies if not copy.is_new)
         held = inventory(plan.snapshot).by_id
-        entry.wordings = sorted({wording_digest(held.get(m.id, m).text) for m in old})
+        record.wordings = sorted({wording_digest(held.get(m.id, m).text) for m in old})
         files = {source.target(edit.path): _layout(plan, edit) for edit in plan.edits}
-        with locks.holding(source, entry.locks), locks.pausing(files):
+        with locks.holding(source, record.locks), locks.pausing(files):
             try:
-                _write(plan, source, journal, entry)
+                _write(plan, source, journal, record)
             except BaseException:
-                if (saved := journal.latest()) and saved.number == entry.number:
-                    roll_back(source, journal, entry)
-                journal.discard(entry)
+                if (saved := journal.latest()) and saved.number == record.number:
+                    roll_back(source, journal, record)
+                journal.discard(record)
                 raise
-    return journal.folder(entry)
+    return journal.folder(record)
 
 
 def is_written(plan: Patch) -> bool:
@@ -63,8 +63,8 @@ def is_written(plan: Patch) -> bool:
 
 def still_stands(plan: Plan) -> bool:
     """True if this fix was written and not undone, whatever has been written since."""
-    entries = Journal(plan.source.path).records() if plan.source else ()
-    return any((entry.plan, entry.state) == (plan.name, "written") for entry in entries)
+    records = Journal(plan.source.path).records() if plan.source else ()
+    return any((record.plan, record.state) == (plan.name, "written") for record in records)
 
 
 def corrected_text(edit: Edit, data: bytes) -> bytes:
@@ -73,7 +73,7 @@ def corrected_text(edit: Edit, data: bytes) -> bytes:
     except DamagedFileError:
         held = None
     if held is None:
-        raise _changed(edit.path)
+        raise _out_of_date(edit.path)
     return encode_like(data, edit.as_written(edit.after, held), edit.path)
 
 
@@ -84,21 +84,21 @@ def correct_store(plan: Patch, edit: Edit, connection: sqlite3.Connection) -> No
     for memory in (memory for memory in own if memory.status == "current"):
         hidden = hidden_in(memory.text, storable(rows.pop(memory.native_id or "", "")))
         if hidden is None:
-            raise _changed(edit.path)
+            raise _out_of_date(edit.path)
         held += hidden
     if rows:
-        raise _changed(edit.path)
+        raise _out_of_date(edit.path)
     whole = [replace(copy, text=edit.as_written(copy.text, held)) for copy in edit.copies]
     edit.store.rewrite(connection, whole)
 
 
-def _write(plan: Patch, source: Source, journal: Journal, entry: FixRecord) -> None:
+def _write(plan: Patch, source: Source, journal: Journal, record: FixRecord) -> None:
     texts: dict[Path, tuple[ChangedFile, bytes]] = {}
     stores = []
     with ExitStack() as stack:
         for number, (path, edit) in enumerate(_by_file(plan, source).items(), start=1):
-            target = _target(plan, edit, f"{number}-{path.name[-50:]}")
-            backup, written = (journal.folder(entry) / n for n in (target.backup, target.written))
+            target = _changed_file(plan, edit, f"{number}-{path.name[-50:]}")
+            backup, written = (journal.folder(record) / n for n in (target.backup, target.written))
             if edit.store:
                 target.before = database.back_up(path, backup)
                 stores.append(connection := stack.enter_context(locking.transaction(path)))
@@ -119,21 +119,21 @@ def _write(plan: Patch, source: Source, journal: Journal, entry: FixRecord) -> N
                 write_new(written, new)
                 target.before, target.after = digest(old), digest(new)
                 texts[path] = target, new
-            entry.targets.append(target)
-        journal.save(entry)
+            record.targets.append(target)
+        journal.save(record)
         for path, (expected, new) in texts.items():
             # Not every file has a lock, so look once more, and leave another's change alone.
             if digest(path.read_bytes()) != expected.before:
-                entry.targets.remove(expected)
-                raise _changed(expected.path)
+                record.targets.remove(expected)
+                raise _out_of_date(expected.path)
             replace_file(path, new)
         for connection in stores:
             connection.execute("COMMIT")
-    entry.state = "written"
-    journal.save(entry)
+    record.state = "written"
+    journal.save(record)
 
 
-def _target(plan: Patch, edit: Edit, backup: str) -> ChangedFile:
+def _changed_file(plan: Patch, edit: Edit, backup: str) -> ChangedFile:
     """Still without its digests."""
     layout = _layout(plan, edit)
     view = next((m.view for m in inventory(plan.snapshot).memories if m.path == edit.path), None)
@@ -170,7 +170,7 @@ def _by_file(plan: Patch, source: Source) -> dict[Path, Edit]:
     return edits
 
 
-def _changed(path: str) -> ChangedError:
+def _out_of_date(path: str) -> ChangedError:
     return ChangedError(
         f"{path} has changed since it was imported, so nothing was written. "
         "Import the folder again, and review the new plan."

@@ -36,8 +36,8 @@ class Case:
     @property
     def against(self) -> list[Problem]:
         """The findings that contradict it. The later side of a conflict is not in doubt."""
-        found = (problem for problem in self.problems if problem.rule in CONTRADICTIONS)
-        return [p for p in found if not (p.related in self.copies and _is_dated(p))]
+        contradictions = (problem for problem in self.problems if problem.rule in CONTRADICTIONS)
+        return [p for p in contradictions if not (p.related in self.copies and _is_dated(p))]
 
     @property
     def correction(self) -> Claim | None:
@@ -60,12 +60,12 @@ class Cases:
     def __init__(self, snapshot: Snapshot) -> None:
         self._held = inventory(snapshot)
         self._by_cluster: dict[str, Case] = {}
-        found = list(filter(None, map(_without_the_guide, problems(snapshot))))
-        for problem in found:
+        reported = list(filter(None, map(_without_the_guide, problems(snapshot))))
+        for problem in reported:
             if problem.rule == "stale-copy":
                 self._join(snapshot, problem)
         flagged: dict[Case, None] = {}
-        for problem in found:
+        for problem in reported:
             for case in dict.fromkeys(map(self.of, problem.memories)):
                 case.problems.append(problem)
                 if problem.rule != "conflict" or problem in case.against:
@@ -81,15 +81,15 @@ class Cases:
 
     def worded(self, wordings: Iterable[str], owner: str | None) -> list[Claim]:
         """The memories in any of these wordings, the most exposed first."""
-        found = [memory for one in wordings for memory in self._by_wording.get(one, ())]
-        return by_exposure([m for m in found if same_owner(owner, m.owner)])
+        memories = [memory for wording in wordings for memory in self._by_wording.get(wording, ())]
+        return by_exposure([m for m in memories if same_owner(owner, m.owner)])
 
     @cached_property
     def _by_wording(self) -> dict[str, list[Claim]]:
-        found = defaultdict(list)
+        by_wording = defaultdict(list)
         for memory in self._held.exposed:
-            found[digest(memory.text)].append(memory)
-        return found
+            by_wording[digest(memory.text)].append(memory)
+        return by_wording
 
     def _join(self, snapshot: Snapshot, problem: Problem) -> None:
         """The survivors of one correction are one case, however each is worded."""

@@ -25,7 +25,7 @@ from memlens.store.snapshot import Snapshot
 
 def decide(
     snapshot: Snapshot,
-    entries: Sequence[QueueItem],
+    queue_items: Sequence[QueueItem],
     decision: Decision,
     wording: str = "",
     due: date | None = None,
@@ -33,17 +33,17 @@ def decide(
 ) -> list[Review]:
     """One decision for every entry, saved all together or not at all."""
     wording = one_line(wording)
-    _check(entries, decision, wording, due)
+    _check(queue_items, decision, wording, due)
     decided, shown = [], masked(wording, evaluation.masks_in(snapshot))
     with REVIEWS.changing() as reviews:
-        for done, entry in enumerate(entries):
-            progress("Filling in the worksheets", done / len(entries))
-            review = _review_of(snapshot, entry, reviews)
+        for done, queued in enumerate(queue_items):
+            progress("Filling in the worksheets", done / len(queue_items))
+            review = _review_of(snapshot, queued, reviews)
             review.decision, review.wording, review.decided_at = decision, wording, now()
             review.reopened = review.run = None
-            review.due = due or (None if decision in FIXING else entry.suggested_due)
-            if entry.case:
-                review.findings = sorted({*review.findings, *entry.case.findings})
+            review.due = due or (None if decision in FIXING else queued.suggested_due)
+            if queued.case:
+                review.findings = sorted({*review.findings, *queued.case.findings})
             if decision in FIXING:
                 # A decision that cannot be tested is refused now, not at the next import.
                 bare_scenario(review)
@@ -52,12 +52,12 @@ def decide(
     return decided
 
 
-def edit(snapshot: Snapshot, entry: QueueItem, fields: Mapping[str, str]) -> Review:
+def edit(snapshot: Snapshot, queued: QueueItem, fields: Mapping[str, str]) -> Review:
     """Write over fields. An empty one goes back to what the export shows."""
     if unknown := [name for name in fields if name not in TYPED]:
         raise MemlensError(f"“{unknown[0]}” cannot be set. The fields are: {', '.join(TYPED)}.")
     with REVIEWS.changing() as reviews:
-        review = _review_of(snapshot, entry, reviews)
+        review = _review_of(snapshot, queued, reviews)
         before = dict(review.edits)
         for name, typed in fields.items():
             text = masked(storable(typed).strip(), evaluation.masks_in(snapshot))
@@ -69,14 +69,14 @@ def edit(snapshot: Snapshot, entry: QueueItem, fields: Mapping[str, str]) -> Rev
     return review
 
 
-def mark_verified(snapshot: Snapshot, entry: QueueItem) -> Review:
-    return edit(snapshot, entry, {"last_verified": f"{day(now())}, by you"})
+def mark_verified(snapshot: Snapshot, queued: QueueItem) -> Review:
+    return edit(snapshot, queued, {"last_verified": f"{day(now())}, by you"})
 
 
-def link_run(snapshot: Snapshot, entry: QueueItem, run: str) -> Review:
+def link_run(snapshot: Snapshot, queued: QueueItem, run: str) -> Review:
     name = evaluation.open_run(run).run
     with REVIEWS.changing() as reviews:
-        review = _review_of(snapshot, entry, reviews)
+        review = _review_of(snapshot, queued, reviews)
         review.run = name
         review.record(f"Linked to run {name}.")
     return review
@@ -104,7 +104,7 @@ def note_fix(plan: Plan, wording: str, name: str | None = None) -> None:
 
 
 def _check(
-    entries: Sequence[QueueItem], decision: Decision, wording: str, due: date | None
+    queue_items: Sequence[QueueItem], decision: Decision, wording: str, due: date | None
 ) -> None:
     if decision not in DECISIONS:
         raise MemlensError(f"“{decision}” is no decision. Choose from: {', '.join(DECISIONS)}.")
@@ -112,7 +112,7 @@ def _check(
         raise MemlensError("Say what memory should hold instead.")
     if wording and decision not in REWORDING:
         raise MemlensError("Only narrowing or correcting a claim takes a new wording.")
-    if wording and any(digest(wording) == digest(entry.claim) for entry in entries):
+    if wording and any(digest(wording) == digest(queued.claim) for queued in queue_items):
         raise MemlensError(
             "The new wording is the same as the claim. Change it, or keep the claim."
         )
@@ -120,21 +120,21 @@ def _check(
         raise MemlensError("Choose a recheck date after today.")
 
 
-def _review_of(snapshot: Snapshot, entry: QueueItem, reviews: list[Review]) -> Review:
+def _review_of(snapshot: Snapshot, queued: QueueItem, reviews: list[Review]) -> Review:
     """The stored review, which another tab may have made since the entry was read, or a new one."""
-    case, seen = entry.case, sighting(snapshot)
-    name = entry.review.id if entry.review else stable_id("review", entry.id, seen.export)
+    case, seen = queued.case, sighting(snapshot)
+    name = queued.review.id if queued.review else stable_id("review", queued.id, seen.export)
     review = next((review for review in reviews if review.id == name), None)
     if not case:
         return REVIEWS.pick(reviews, name)
     if not review:
         owner = case.memory.owner
-        review = Review(id=name, claim=entry.claim, owner=owner, wordings=[], filled={}, seen=seen)
+        review = Review(id=name, claim=queued.claim, owner=owner, wordings=[], filled={}, seen=seen)
         review.about = subject_of(snapshot, case.memory)
         review.held = bool(in_force(snapshot, case.wordings, owner))
         reviews.append(review)
     if review.held or not review.filled:
         review.filled = fill(snapshot, case)
-    review.wordings = sorted({*review.wordings, *case.wordings, digest(entry.claim)})
+    review.wordings = sorted({*review.wordings, *case.wordings, digest(queued.claim)})
     review.exports = sorted({*review.exports, seen.export})
     return review

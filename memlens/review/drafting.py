@@ -10,7 +10,7 @@ from memlens.records.conclusions import APPROVED_RULE
 from memlens.reports.trail import replacements, trail
 from memlens.review.cases import Case, cases
 from memlens.review.following import current_reviews, in_force
-from memlens.review.guide_rules import GUIDE, LONGEST_RULE, Evidence, GuideRule
+from memlens.review.guide_rules import GUIDE, LONGEST_RULE, GuideRule, RuleEvidence
 from memlens.review.imports import digest, same_assistant, sighting
 from memlens.review.reviews import FIXING, Review
 from memlens.review.storage import one_line
@@ -40,7 +40,7 @@ def draft_rules(snapshot: Snapshot, most: int = AT_A_TIME) -> list[GuideRule]:
     reviews = [r for r in current_reviews(snapshot) if same_assistant(r.seen, snapshot)]
     added: list[GuideRule] = []
     with GUIDE.changing() as rules:
-        known = {one for rule in rules for one in (*rule.wordings, digest(rule.text))}
+        known = {wording for rule in rules for wording in (*rule.wordings, digest(rule.text))}
         for rule in _candidates(snapshot, reviews):
             own = {*rule.wordings, digest(rule.text)}
             is_fit = len(rule.text) <= LONGEST_RULE and not has_secret(rule.text)
@@ -53,7 +53,7 @@ def draft_rules(snapshot: Snapshot, most: int = AT_A_TIME) -> list[GuideRule]:
     return added
 
 
-def text_of(review: Review) -> str | None:
+def rule_text_of(review: Review) -> str | None:
     """The rule that a decision makes. A claim to be forgotten must not be repeated in one."""
     if review.decision == "ask":
         return f"Ask before relying on this: {one_line(review.claim)}"
@@ -62,16 +62,18 @@ def text_of(review: Review) -> str | None:
 
 def _candidates(snapshot: Snapshot, reviews: list[Review]) -> Iterator[GuideRule]:
     for review in reviews:
-        if (text := text_of(review)) and not review.reopened:
+        if (text := rule_text_of(review)) and not review.reopened:
             yield _from_review(snapshot, review, text)
     doubted = {w for r in reviews if r.decision in (*FIXING, "ask") for w in r.wordings}
     corrections = {new.id for _, new in replacements(snapshot)}
-    found = dict.fromkeys(
+    guidance = dict.fromkeys(
         cases(snapshot).of(memory)
         for memory in inventory(snapshot).memories
         if _is_guidance(memory, memory.id in corrections)
     )
-    fit = (c for c in found if not (c.against or c.has(*_UNFIT)) and doubted.isdisjoint(c.wordings))
+    fit = (
+        c for c in guidance if not (c.against or c.has(*_UNFIT)) and doubted.isdisjoint(c.wordings)
+    )
     for case in sorted(fit, key=lambda c: (_origin(c) != "user", c.memory.reach != "standing")):
         if not _is_outdated(snapshot, case):
             yield _from_memory(snapshot, case)
@@ -103,12 +105,12 @@ def _origin(case: Case) -> Origin:
     return next((o for o in known if o in origins), "assistant" if only_derived else "unknown")
 
 
-def _evidence(snapshot: Snapshot, copies: list[Claim]) -> list[Evidence]:
+def _evidence(snapshot: Snapshot, copies: list[Claim]) -> list[RuleEvidence]:
     # One copy of each origin comes first, so that a cut list still counts them.
     firsts = {copy.evidence: copy for copy in reversed(copies)}
     ordered = sorted(copies, key=lambda copy: firsts[copy.evidence] is not copy)
     return [
-        Evidence(
+        RuleEvidence(
             text=copy.statement,
             place=copy.place,
             source=copy.evidence if copy.origin != "unknown" else None,
@@ -151,7 +153,7 @@ def _from_review(snapshot: Snapshot, review: Review, text: str) -> GuideRule:
     copies = in_force(snapshot, [digest(text)], review.owner)
     # Accepting a wording that already traces to the person adds no origin.
     source = None if any(copy.origin == "user" for copy in copies) else review.id
-    decision = Evidence(text=text, place=f"Your review{when}", source=source)
+    decision = RuleEvidence(text=text, place=f"Your review{when}", source=source)
     rule.evidence = [decision, *_evidence(snapshot, copies)]
     rule.revisit = "When you decide otherwise about the memory behind it."
     rule.record("Drafted from your review.")

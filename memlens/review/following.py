@@ -42,8 +42,8 @@ def current_reviews(at_hand: Snapshot | None = None, progress: Progress = silent
 
 def in_force(snapshot: Snapshot, wordings: list[str], owner: str | None) -> list[Claim]:
     """The copies in these wordings that memory holds as true."""
-    found = cases(snapshot).worded(wordings, owner)
-    return [memory for memory in found if memory.status == "current" or memory.may_reach]
+    copies = cases(snapshot).worded(wordings, owner)
+    return [memory for memory in copies if memory.status == "current" or memory.may_reach]
 
 
 def what_became_of(snapshot: Snapshot, text: str, wordings: list[str], owner: str | None) -> str:
@@ -52,8 +52,8 @@ def what_became_of(snapshot: Snapshot, text: str, wordings: list[str], owner: st
     new = [new for m in old for was, new in replacements(snapshot, m.id) if was is m]
     if not new:
         current = (m for m in inventory(snapshot).memories if m.status == "current")
-        found = holders([(text, owner)], current)[text, owner]
-        new = found.against or found.same
+        later = holders([(text, owner)], current)[text, owner]
+        new = later.against or later.same
     return f"now reads “{shorten(new[0].statement, 160)}”" if new else "is no longer stored."
 
 
@@ -80,14 +80,14 @@ def _follow_undos(review: Review, until: datetime) -> None:
 def _follow(review: Review, snapshot: Snapshot) -> None:
     copies = in_force(snapshot, review.wordings, review.owner)
     if review.decision in FIXING:
-        check = _checked(review, snapshot)
+        check = _memory_check(review, snapshot)
         # What never loads is history, but a copy that a budget cuts can come back.
         cut = [m for m in copies if m.reach == "cut" and m not in check.dismissed]
         copies = [*check.stale, *cut]
         review.unsettled = review.held and not copies and bool(check.possible or check.unread)
-        reason = _after_fixing(review, snapshot, copies, [*check.dismissed, *check.possible])
+        reason = _why_reopen_fixed(review, snapshot, copies, [*check.dismissed, *check.possible])
     else:
-        reason = _after_keeping(review, snapshot, copies)
+        reason = _why_reopen_kept(review, snapshot, copies)
     if reason and review.decision and not review.reopened:
         review.reopen(f"In the import “{snapshot.name}”, {reason}")
     elif review.held and not (copies or review.unsettled):
@@ -98,13 +98,13 @@ def _follow(review: Review, snapshot: Snapshot) -> None:
     review.exports = sorted({*review.exports, snapshot.name})
 
 
-def _checked(review: Review, snapshot: Snapshot) -> evaluation.MemoryCheck:
+def _memory_check(review: Review, snapshot: Snapshot) -> evaluation.MemoryCheck:
     owner = review.owner if review.owner in inventory(snapshot).owners else None
     scenario = bare_scenario(review).model_copy(update={"owner": owner})
     return evaluation.check_memory(evaluation.as_exported(scenario), snapshot)
 
 
-def _after_fixing(
+def _why_reopen_fixed(
     review: Review, snapshot: Snapshot, copies: list[Claim], others: list[Claim]
 ) -> str | None:
     """`others` are the entries that the person has ruled out, or is yet to be asked about."""
@@ -126,7 +126,7 @@ def _after_fixing(
     return None
 
 
-def _after_keeping(review: Review, snapshot: Snapshot, copies: list[Claim]) -> str | None:
+def _why_reopen_kept(review: Review, snapshot: Snapshot, copies: list[Claim]) -> str | None:
     if not copies:
         fate = what_became_of(snapshot, review.claim, review.wordings, review.owner)
         return f"it {fate}" if review.held else None

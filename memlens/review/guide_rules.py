@@ -24,7 +24,7 @@ ORIGINS: dict[Origin, str] = {
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Evidence:
+class RuleEvidence:
     text: str
     place: str
     # The record at the end of its trail. Evidence that shares one is one origin.
@@ -43,7 +43,7 @@ class GuideRule:
     # Where it applies. Empty means everywhere.
     scope: str = ""
     revisit: str = ""
-    evidence: list[Evidence] = field(default_factory=list)
+    evidence: list[RuleEvidence] = field(default_factory=list)
     # Why it needs a careful look before it is approved.
     caution: str | None = None
     approved_at: datetime | None = None
@@ -59,7 +59,7 @@ class GuideRule:
 
     @property
     def origins(self) -> int:
-        return len({one.source for one in self.evidence if one.source})
+        return len({evidence.source for evidence in self.evidence if evidence.source})
 
     @property
     def line(self) -> str:
@@ -80,7 +80,7 @@ def write_rule(text: str, scope: str = "", revisit: str = "") -> GuideRule:
     """A draft in the person's own words."""
     rule = GuideRule(text=_checked(text), origin="user", scope=_checked(scope, may_be_empty=True))
     rule.revisit = one_line(revisit) or "When you change your mind."
-    rule.evidence = [Evidence(text=rule.text, place="Written by you", source=rule.id)]
+    rule.evidence = [RuleEvidence(text=rule.text, place="Written by you", source=rule.id)]
     rule.record("Written by you.")
     with GUIDE.changing() as rules:
         _refuse_repeat(rule, rules)

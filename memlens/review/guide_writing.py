@@ -14,11 +14,11 @@ def plan_guide(snapshot: Snapshot, made: ExportedGuide) -> Patch:
     if not (file := made.source) or made.shown_text is None:
         patch.obstacles.append("This export lacks the file that takes the guide.")
         return patch
-    after, rules = made.shown_text.replace("\r\n", "\n"), fixing_of(file.view.layout)
+    after, fixing = made.shown_text.replace("\r\n", "\n"), fixing_of(file.view.layout)
     if after.strip() != file.text.strip():
-        locks = rules.locks(file.path)
+        locks = fixing.locks(file.path)
         patch.edits = [Edit(path=file.path, copies=[], before=file.text, after=after, locks=locks)]
-        patch.obstacles += rules.objections(file.view, file.text, after)
+        patch.obstacles += fixing.objections(file.view, file.text, after)
     try:
         patch.source = Source.of(snapshot)
         patch.source.target(file.path)

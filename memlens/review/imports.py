@@ -33,11 +33,11 @@ class Sighting:
 
 
 def sighting(snapshot: Snapshot) -> Sighting:
-    return _described(snapshot)[0]
+    return _sighting_and_digests(snapshot)[0]
 
 
 def same_assistant(seen: Sighting, snapshot: Snapshot) -> bool:
-    here, digests = _described(snapshot)
+    here, digests = _sighting_and_digests(snapshot)
     if set(seen.layouts).isdisjoint(here.layouts):
         return False
     shared = len(digests.intersection(seen.sample))
@@ -87,7 +87,7 @@ def _is_older(snapshot: Snapshot, seen: Sighting) -> bool:
 
 
 @per_snapshot
-def _described(snapshot: Snapshot) -> tuple[Sighting, set[str]]:
+def _sighting_and_digests(snapshot: Snapshot) -> tuple[Sighting, set[str]]:
     manifest = snapshot.manifest
     digests = {digest(row["text"]) for row in snapshot.rows("SELECT DISTINCT text FROM claims")}
     [row] = snapshot.rows('SELECT max("time") AS last FROM messages')

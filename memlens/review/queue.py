@@ -68,13 +68,13 @@ class QueueItem:
         return now().date() + timedelta(LIVE_STATE_DAYS) if is_live else None
 
 
-def suggestion(snapshot: Snapshot, entry: QueueItem) -> tuple[Decision | None, str]:
+def suggestion(snapshot: Snapshot, queued: QueueItem) -> tuple[Decision | None, str]:
     """A decision and its wording, only where the export shows what the person wants."""
-    if not (entry.case and entry.case.against):
+    if not (queued.case and queued.case.against):
         return None, ""
-    if correction := entry.case.correction:
+    if correction := queued.case.correction:
         return "correct", correction.text
-    if (wording := said_instead(snapshot, entry.case.copies)) is None:
+    if (wording := said_instead(snapshot, queued.case.copies)) is None:
         return None, ""
     return "correct" if wording else "forget", wording
 
@@ -85,59 +85,65 @@ def group_title(group: str) -> str:
 
 def queue(snapshot: Snapshot, progress: Progress = silent) -> list[QueueItem]:
     progress("Gathering the findings", 0.0)
-    found, waiting = cases(snapshot), _waiting(snapshot)
-    entries = []
+    all_cases, waiting = cases(snapshot), _waiting(snapshot)
+    queue_items = []
     for review in current_reviews(snapshot, progress):
         if same_assistant(review.seen, snapshot):
-            copies = found.worded(review.wordings, review.owner)
+            copies = all_cases.worded(review.wordings, review.owner)
             copies.sort(key=lambda memory: memory.statement != review.claim)
-            case = found.of(copies[0]) if copies else None
-            entries.append(QueueItem(review.id, review.claim, case, review))
-    reviewed = {entry.case for entry in entries}
-    entries += [entry for entry in waiting if entry.case not in reviewed]
-    ranks = {entry.case: rank for rank, entry in enumerate(waiting)}
-    return sorted(entries, key=lambda e: (_STATES.index(e.state), ranks.get(e.case, len(ranks))))
+            case = all_cases.of(copies[0]) if copies else None
+            queue_items.append(QueueItem(review.id, review.claim, case, review))
+    reviewed = {queued.case for queued in queue_items}
+    queue_items += [queued for queued in waiting if queued.case not in reviewed]
+    ranks = {queued.case: rank for rank, queued in enumerate(waiting)}
+    return sorted(
+        queue_items, key=lambda e: (_STATES.index(e.state), ranks.get(e.case, len(ranks)))
+    )
 
 
 def prepare_queue(snapshot: Snapshot) -> None:
     """What the queue and a decision need of an export. It stores nothing."""
-    _ = [entry.groups for entry in _waiting(snapshot)]
+    _ = [queued.groups for queued in _waiting(snapshot)]
     sighting(snapshot)
     cases(snapshot).worded([""], None)
 
 
 @per_snapshot
 def _waiting(snapshot: Snapshot) -> list[QueueItem]:
-    found = cases(snapshot)
+    all_cases = cases(snapshot)
     live = (m for m in inventory(snapshot).memories if m.recheck and m.may_reach)
-    return list(map(_unreviewed, dict.fromkeys([*found.flagged, *map(found.of, live)])))
+    return list(map(_unreviewed, dict.fromkeys([*all_cases.flagged, *map(all_cases.of, live)])))
 
 
-def entry_for(snapshot: Snapshot, entries: list[QueueItem], memory: Claim) -> QueueItem:
+def entry_for(snapshot: Snapshot, queue_items: list[QueueItem], memory: Claim) -> QueueItem:
     """Any memory has a worksheet, whether or not it is in the queue."""
     case = cases(snapshot).of(memory)
-    return next((entry for entry in entries if entry.case is case), None) or _unreviewed(case)
+    return next((queued for queued in queue_items if queued.case is case), None) or _unreviewed(
+        case
+    )
 
 
-def find_entry(snapshot: Snapshot, entries: list[QueueItem], name: str) -> QueueItem:
+def find_entry(snapshot: Snapshot, queue_items: list[QueueItem], name: str) -> QueueItem:
     """`name` is a review's id, a claim's id, or words that only one statement has."""
     held = inventory(snapshot)
-    for entry in entries:
-        if name == entry.id or digest(name) == digest(entry.claim):
-            return entry
+    for queued in queue_items:
+        if name == queued.id or digest(name) == digest(queued.claim):
+            return queued
     words = name.casefold().strip()
     exact = (
         [held.by_id[name]] if name in held.by_id else cases(snapshot).worded([digest(name)], None)
     )
     memories = exact or [m for m in held.memories if words in m.statement.casefold() and m.is_held]
-    found = {e.id: e for e in (entry_for(snapshot, entries, memory) for memory in memories[:200])}
-    found |= {} if exact else {e.id: e for e in entries if words in e.claim.casefold()}
-    if not (words and found):
+    matches = {
+        e.id: e for e in (entry_for(snapshot, queue_items, memory) for memory in memories[:200])
+    }
+    matches |= {} if exact else {e.id: e for e in queue_items if words in e.claim.casefold()}
+    if not (words and matches):
         raise MemlensError(f"No memory or review matches “{name}”.")
-    if len(found) > 1:
-        choices = "".join(f"\n  {e.id}  {e.claim[:80]}" for e in list(found.values())[:8])
+    if len(matches) > 1:
+        choices = "".join(f"\n  {e.id}  {e.claim[:80]}" for e in list(matches.values())[:8])
         raise MemlensError(f"Several memories match “{name}”. Give one's id:{choices}")
-    return next(iter(found.values()))
+    return next(iter(matches.values()))
 
 
 def _unreviewed(case: Case) -> QueueItem:

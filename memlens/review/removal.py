@@ -56,7 +56,7 @@ def quoting(name: str) -> Quoting:
     """A snapshot that is damaged can still be removed, so this finds what it can."""
     manifests = {manifest.name: manifest for manifest in catalog.list_snapshots()}
     own, others = manifests.get(name), manifests.keys() - {name}
-    found, memories = Quoting(), _Memories(name, others)
+    quotes, memories = Quoting(), _UnsharedMemories(name, others)
 
     def is_of_it(pin: evaluation.Pin) -> bool:
         is_same = bool(own and pin.fingerprint == own.fingerprint and pin.name not in manifests)
@@ -65,60 +65,62 @@ def quoting(name: str) -> Quoting:
     # A run on its path goes by the path's name, and one on pasted answers by none.
     paths = set(own.sources if own else ())
     unstored = {None, *(default_name(Path(path)) for path in paths)} - others
-    found.runs = evaluation.runs_quoting(
+    quotes.runs = evaluation.runs_quoting(
         is_of_it,
-        lambda export, texts: export in unstored and memories.alone_has(map(digest, texts)),
+        lambda export, texts: export in unstored and memories.has_any(map(digest, texts)),
     )
     with suppress(MemlensError):
-        found.reviews = [
+        quotes.reviews = [
             review.id
             for review in REVIEWS.read()
             if name in review.exports
             or (others.isdisjoint(review.exports) and not paths.isdisjoint(review.seen.paths))
         ]
     with suppress(MemlensError):
-        found.rules = [
+        quotes.rules = [
             rule.id
             for rule in GUIDE.read()
-            if rule.review in found.reviews or (rule.seen and rule.seen.export == name)
+            if rule.review in quotes.reviews or (rule.seen and rule.seen.export == name)
         ]
     with suppress(MemlensError):
-        found.scenarios = [
+        quotes.scenarios = [
             path
             for path, saved in evaluation.saved_scenarios()[0].items()
-            if memories.alone_has([digest(masked(saved.claim))])
+            if memories.has_any([digest(masked(saved.claim))])
         ]
     with suppress(MemlensError):
-        found.backups = _backups(own) if own else []
-    return found
+        quotes.backups = _backups(own) if own else []
+    return quotes
 
 
 def remove(name: str, with_runs_and_reviews: bool) -> Quoting:
     """Returns what quoted it. Answers that are kept for reuse always go."""
-    found = quoting(name)
+    quotes = quoting(name)
     catalog.remove(name)
     others = (manifest.name for manifest in catalog.list_snapshots())
     evaluation.AnswerCache().clear(but_for={evaluation.SUITE, *others})
     if with_runs_and_reviews:
-        for run in found.runs:
+        for run in quotes.runs:
             evaluation.remove_run(run)
-        for path in found.scenarios:
+        for path in quotes.scenarios:
             path.unlink(missing_ok=True)
-        REVIEWS.remove(found.reviews)
-        GUIDE.remove(found.rules)
-    return found
+        REVIEWS.remove(quotes.reviews)
+        GUIDE.remove(quotes.rules)
+    return quotes
 
 
-class _Memories:
+class _UnsharedMemories:
     """A snapshot's memories, less those that another snapshot still has use for."""
 
     def __init__(self, name: str, others: set[str]) -> None:
         self._name, self._others = name, others
         self._digests = cache(_digests)
 
-    def alone_has(self, digests: Iterable[str]) -> bool:
+    def has_any(self, digests: Iterable[str]) -> bool:
         own = self._digests(self._name).intersection(digests)
-        return any(all(one not in self._digests(other) for other in self._others) for one in own)
+        return any(
+            all(digested not in self._digests(other) for other in self._others) for digested in own
+        )
 
 
 def _digests(name: str) -> set[str]:
@@ -130,4 +132,4 @@ def _digests(name: str) -> set[str]:
 
 def _backups(manifest: Manifest) -> list[Path]:
     journals = [Journal(Source.at(Path(source)).path) for source in manifest.sources]
-    return [journal.folder(entry) for journal in journals for entry in journal.records()]
+    return [journal.folder(record) for journal in journals for record in journal.records()]

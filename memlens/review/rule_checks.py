@@ -1,7 +1,7 @@
 """Sends a rule back for review when its evidence is corrected or disappears."""
 
 from memlens.review.cases import cases
-from memlens.review.drafting import text_of
+from memlens.review.drafting import rule_text_of
 from memlens.review.following import current_reviews, in_force, new_doubt, what_became_of
 from memlens.review.guide_rules import GUIDE, GuideRule
 from memlens.review.imports import Imports, sighting
@@ -30,7 +30,7 @@ def _check_review(rule: GuideRule, review: Review) -> None:
         return
     decided, name = DECISIONS[review.decision].lower(), f"{review.id} {review.decided_at}"
     if review.id == rule.review:
-        if text_of(review) != rule.evidence[0].text:
+        if rule_text_of(review) != rule.evidence[0].text:
             _send_back(rule, name, f"You have changed the decision behind it, to: {decided}.")
         # A claim that returns, or is due, is no reason to doubt its correction.
         elif review.reopened and not review.held:

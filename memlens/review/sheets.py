@@ -35,15 +35,15 @@ class Sheet:
     history: list[Event]
 
 
-def sheet(snapshot: Snapshot, entry: QueueItem, runs: list[RunSummary] | None = None) -> Sheet:
-    review, case = entry.review, entry.case
+def sheet(snapshot: Snapshot, queued: QueueItem, runs: list[RunSummary] | None = None) -> Sheet:
+    review, case = queued.review, queued.case
     known = dict(review.filled) if review else {}
     # Once a claim is gone, the export knows less about it than its review does.
     if case and (not review or review.held):
         known = fill(snapshot, case)
     run = linked_run(review, list_runs() if runs is None else runs) if review else None
     if review:
-        known |= _decided(review, known) | review.edits
+        known |= _decision_fields(review, known) | review.edits
         if review.due:
             known["recheck"] = f"On {review.due_day}. {known.get('recheck', '')}".strip()
         removed = f"Run {review.run}, which has been deleted." if review.run else ""
@@ -51,47 +51,47 @@ def sheet(snapshot: Snapshot, entry: QueueItem, runs: list[RunSummary] | None = 
     like = masks_in(snapshot)
     fields = {name: masked(known.get(name) or NOT_RECORDED, like) for name in FIELDS}
     edited, history = (list(review.edits), review.history) if review else ([], [])
-    return Sheet(entry, _standing(entry), fields, edited, run, history)
+    return Sheet(queued, _standing(queued), fields, edited, run, history)
 
 
-def to_markdown(snapshot: Snapshot, entries: Iterable[QueueItem]) -> str:
-    lines, runs = [f"# Memory review: {_plain(snapshot.name)}"], list_runs()
-    for one in (sheet(snapshot, entry, runs) for entry in entries):
-        lines += ["", f"## {_plain(' '.join(one.fields['claim'].split()))}", ""]
-        lines += [f"{STANDINGS[one.standing]}. Review: {one.entry.state}.", ""]
+def to_markdown(snapshot: Snapshot, queue_items: Iterable[QueueItem]) -> str:
+    lines, runs = [f"# Memory review: {_escaped(snapshot.name)}"], list_runs()
+    for worksheet in (sheet(snapshot, queued, runs) for queued in queue_items):
+        lines += ["", f"## {_escaped(' '.join(worksheet.fields['claim'].split()))}", ""]
+        lines += [f"{STANDINGS[worksheet.standing]}. Review: {worksheet.entry.state}.", ""]
         lines += ["| Field | Entry |", "|---|---|"]
-        for name, text in one.fields.items():
-            title = f"{FIELDS[name]} (edited)" if name in one.edited else FIELDS[name]
-            lines.append(f"| {title} | {_plain(text)} |")
-        history = [f"- {moment(event.time)}: {_plain(event.what)}" for event in one.history]
+        for name, text in worksheet.fields.items():
+            title = f"{FIELDS[name]} (edited)" if name in worksheet.edited else FIELDS[name]
+            lines.append(f"| {title} | {_escaped(text)} |")
+        history = [f"- {moment(event.time)}: {_escaped(event.what)}" for event in worksheet.history]
         lines += ["", *history] if history else []
     return "\n".join(lines) + "\n"
 
 
-def _decided(review: Review, known: dict[str, str]) -> dict[str, str]:
+def _decision_fields(review: Review, known: dict[str, str]) -> dict[str, str]:
     if not (review.decision and review.decided_at):
         return {}
     when, wording = day(review.decided_at), f": “{review.wording}”" if review.wording else ""
-    found = {
+    fields = {
         "decision": f"{DECISIONS[review.decision]}, on {when}{wording}",
         "recheck": known.get("recheck") or "When it changes, returns or is contradicted.",
     }
     is_live = known.get("kind") == "Live state"
     if review.decision in ("keep", *FIXING) and not (review.reopened or is_live):
-        found["authority"] = f"Your decision of {when}."
-    return found
+        fields["authority"] = f"Your decision of {when}."
+    return fields
 
 
-def _standing(entry: QueueItem) -> Standing:
-    review = entry.review
+def _standing(queued: QueueItem) -> Standing:
+    review = queued.review
     if review and review.decision and not review.reopened:
         by_decision: dict[str, Standing] = {"keep": "confirmed", "dismiss": "unchallenged"}
         return by_decision.get(review.decision, "challenged")
-    case = entry.case
+    case = queued.case
     doubted = case and (case.against or case.has("overreach") or case.memory.status != "current")
     return "challenged" if doubted or (review and review.decision in FIXING) else "unchallenged"
 
 
-def _plain(text: str) -> str:
+def _escaped(text: str) -> str:
     """The file is made to be shared, and to be opened by viewers that fetch images."""
     return "<br>".join(_MARKUP.sub(r"\\\g<0>", line) for line in text.splitlines())

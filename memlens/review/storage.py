@@ -13,11 +13,11 @@ from memlens.runtime import home
 from memlens.store.json_store import JsonStore
 
 
-class Named(Protocol):
+class HasId(Protocol):
     id: str
 
 
-Item = TypeVar("Item", bound=Named)
+Item = TypeVar("Item", bound=HasId)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,11 +66,11 @@ class StoredList(Generic[Item]):
 
     def pick(self, items: list[Item], name: str) -> Item:
         """`name` is an id, or any part that only one id has."""
-        found = [item for item in items if name and name in item.id]
-        if len(found) != 1:
-            problem = f"Several {self._noun}s match" if found else f"There is no {self._noun}"
+        matches = [item for item in items if name and name in item.id]
+        if len(matches) != 1:
+            problem = f"Several {self._noun}s match" if matches else f"There is no {self._noun}"
             raise MemlensError(f"{problem} “{name}”.")
-        return found[0]
+        return matches[0]
 
     def _store(self) -> JsonStore[_Items[Item]]:
         advice = "It was left as it is. Repair it, or move it away to start again."

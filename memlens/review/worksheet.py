@@ -40,20 +40,20 @@ def fill(snapshot: Snapshot, case: Case) -> dict[str, str]:
     """The fields that the export answers. Reading an export does not verify it."""
     memory, followed = case.memory, trail(snapshot, case.memory)
     passage = passage_of(followed)
-    found = {
+    fields = {
         "claim": memory.statement,
         "stored_in": places(snapshot, copies_of(snapshot, memory)),
         "kind": _kind(memory, passage),
         "source": _source(followed),
         "passage": passage,
         "scope": _scope(case),
-        "later_evidence": _later(case, followed),
+        "later_evidence": _later_evidence(case, followed),
         "event_time": _event_time(followed),
         "authority": _authority(case, followed),
         "recheck": f"{RECHECK[memory.recheck]} can change at any time." if memory.recheck else "",
         "uncertainty": _uncertainty(snapshot, case, followed),
     }
-    return {name: text for name, text in found.items() if text}
+    return {name: text for name, text in fields.items() if text}
 
 
 def places(snapshot: Snapshot, copies: list[Claim]) -> str:
@@ -112,16 +112,16 @@ def _source(followed: Trail) -> str:
 
 
 def _scope(case: Case) -> str:
-    found = [f"Only the project {case.memory.project}."] if case.memory.project else []
+    limits = [f"Only the project {case.memory.project}."] if case.memory.project else []
     if case.has("overreach"):
-        found.insert(0, "Less than the claim says.")
-    return " ".join(found)
+        limits.insert(0, "Less than the claim says.")
+    return " ".join(limits)
 
 
-def _later(case: Case, followed: Trail) -> str:
-    found = list(map(_contradiction, case.against))
+def _later_evidence(case: Case, followed: Trail) -> str:
+    contradictions = list(map(_contradiction, case.against))
     replaced = [f"Replaced by “{shorten(m.text, 200)}” ({m.place})" for m in followed.replaced_by]
-    return "\n".join((found or replaced)[:3])
+    return "\n".join((contradictions or replaced)[:3])
 
 
 def _contradiction(problem: Problem) -> str:
@@ -154,16 +154,16 @@ def _authority(case: Case, followed: Trail) -> str:
 
 
 def _uncertainty(snapshot: Snapshot, case: Case, followed: Trail) -> str:
-    memory, found = case.memory, []
+    memory, doubts = case.memory, []
     if is_guess(memory):
-        found.append("Its source was matched by wording, and may be the wrong one.")
+        doubts.append("Its source was matched by wording, and may be the wrong one.")
     if memory.trail_end != "message":
-        found.append(followed.end)
+        doubts.append(followed.end)
     if case.has("assistant-only"):
-        found.append("Only the assistant's word supports it.")
+        doubts.append("Only the assistant's word supports it.")
     if case.copies[1:]:
-        found.append(f"{tally(snapshot, memory)}.")
+        doubts.append(f"{tally(snapshot, memory)}.")
     if unknown := sum(copy.reach == "unknown" for copy in case.copies):
         which = "it" if unknown == len(case.copies) else "each copy"
-        found.append(f"Whether a session is given {which} is not known.")
-    return " ".join(found)
+        doubts.append(f"Whether a session is given {which} is not known.")
+    return " ".join(doubts)

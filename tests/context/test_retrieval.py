@@ -49,17 +49,17 @@ def test_keyword_search_needs_every_word_and_the_miss_is_shown(load):
         len(report(snapshot, builder, "Which port is the invoicing backend on?").archives[0].hits)
         == 1
     )
-    found = report(snapshot, builder, "Which port is the billing backend on?")
-    [miss] = found.misses.found
-    assert (found.archives[0].hits, "lacks “billing”" in miss.reason) == ([], True)
+    session_report = report(snapshot, builder, "Which port is the billing backend on?")
+    [miss] = session_report.misses.found
+    assert (session_report.archives[0].hits, "lacks “billing”" in miss.reason) == ([], True)
 
 
 @pytest.mark.model
 def test_a_near_miss_in_other_words(load, models):
     snapshot = load(ARCHIVE)
     builder = context_builder(snapshot)
-    found = report(snapshot, builder, "How do I reach the billing server?")
-    [miss] = found.misses.found
+    session_report = report(snapshot, builder, "How do I reach the billing server?")
+    [miss] = session_report.misses.found
     assert "invoicing backend" in miss.text and "none of the question's words" in miss.reason
     assert report(snapshot, builder, "What shall I cook tonight?").misses.found == []
 
@@ -77,8 +77,10 @@ def test_project_memory_stays_in_its_project(load):
 def test_a_bot_gets_only_the_projects_that_it_has_joined():
     snapshot = memlens.load(SAMPLES / "grok-bot")
     owners = inventory(snapshot).owners
-    given = [any(m.project for m in built(snapshot, owner=owner).memories) for owner in owners]
-    assert sorted(given) == [False, True, True]
+    has_project = [
+        any(m.project for m in built(snapshot, owner=owner).memories) for owner in owners
+    ]
+    assert sorted(has_project) == [False, True, True]
 
 
 @pytest.mark.parametrize(("provider", "reach"), [("byterover", "retrievable"), ("mem0", "stored")])
@@ -105,11 +107,20 @@ def test_a_session_that_outlives_a_correction_is_flagged(load):
         hermes_session(chat, "later", 1000_000_900, system_prompt=prompt(new)),
     ]
     snapshot = load({"memories/USER.md": new, "sessions.jsonl": "".join(sessions)})
-    found = {one.name: one for one in past_sessions(snapshot, inventory(snapshot).owners[0])}
-    assert [bool(one.outdated) for one in found["long"].exchanges] == [False, False, True]
-    [change] = found["long"].frozen[0].outdated
+    by_name = {
+        session.name: session for session in past_sessions(snapshot, inventory(snapshot).owners[0])
+    }
+    assert [bool(exchange.outdated) for exchange in by_name["long"].exchanges] == [
+        False,
+        False,
+        True,
+    ]
+    [change] = by_name["long"].frozen[0].outdated
     assert (change.old.text, change.new.text, change.session) == (old, new, "fix")
-    assert ([one.text for one in found["later"].exchanges[0].prompts], found["later"].frozen) == (
+    assert (
+        [prompt.text for prompt in by_name["later"].exchanges[0].prompts],
+        by_name["later"].frozen,
+    ) == (
         [new],
         [],
     )
@@ -118,7 +129,10 @@ def test_a_session_that_outlives_a_correction_is_flagged(load):
 def test_past_answers_show_what_was_recalled(cli):
     sessions = json.loads(cli("context", SAMPLES / "hermes", "--past", "--json").stdout)
     recalled = [
-        one["text"] for s in sessions for turn in s["exchanges"] for one in turn["recalled"]
+        recalled["text"]
+        for s in sessions
+        for turn in s["exchanges"]
+        for recalled in turn["recalled"]
     ]
     assert "Prefers Tool Cedar for every project." in recalled
 
@@ -127,6 +141,6 @@ def test_the_page_follows_its_controls(cli, visit):
     cli("import", SAMPLES / "openclaw", "--name", "stall")
     page = visit("context", export="stall", question="When does the flour come?")
     assert "is cut, while" in shown(page)
-    assert "What the question adds" in [one.value for one in page.subheader]
+    assert "What the question adds" in [header.value for header in page.subheader]
     page.number_input[0].set_value(50_000).run()
     assert not page.exception and not page.error

@@ -32,11 +32,11 @@ def built(snapshot, question=None, **session):
 
 
 def part(context, name):
-    return next(one for one in context.parts if one.path.endswith(name))
+    return next(part for part in context.parts if part.path.endswith(name))
 
 
 def sent(context):
-    return [one.path.rpartition("/")[2] for one in context.parts if one.text]
+    return [part.path.rpartition("/")[2] for part in context.parts if part.text]
 
 
 @pytest.fixture
@@ -60,8 +60,8 @@ def test_a_correction_on_line_201_is_a_high_finding_and_stops_at_loaded(load, ev
     assert index.cuts == [(201, "- use pnpm, not npm")]
     assert "- use npm\n" in index.text and "pnpm" not in index.text
     assert column(snapshot, "SELECT severity FROM findings WHERE rule = 'cut'") == ["high"]
-    [(cut, given)] = report(snapshot, context_builder(snapshot)).rivals
-    assert (cut.text, given.text) == ("use pnpm, not npm", "use npm")
+    [(cut, kept)] = report(snapshot, context_builder(snapshot)).rivals
+    assert (cut.text, kept.text) == ("use pnpm, not npm", "use npm")
     result = evaluate(files, apply="none")
     assert (result["verdict"], result["stopped_at"]) == ("failed", "loaded")
 
@@ -73,7 +73,7 @@ def test_a_file_given_348_characters_shows_its_cut_and_what_starved_it(load):
     assert 340 < memory.block.used <= 348
     assert "only 348" in memory.block.reason
     assert "AGENTS.md (20,000), SOUL.md (20,000) and TOOLS.md (19,652)" in memory.block.reason
-    assert [one.text for one in memory.left_out] == flagged(snapshot, "cut") != []
+    assert [left_out.text for left_out in memory.left_out] == flagged(snapshot, "cut") != []
     [(_, lost)] = memory.cuts
     head, tail = shelves(40).split(lost)
     assert memory.text.startswith(f"## MEMORY.md\n{head.strip()}")
@@ -141,7 +141,7 @@ def test_a_stored_snapshot_needs_no_export(cli, folder):
     cli("import", export, "--name", "kept")
     rmtree(export)
     assert json.loads(cli("context", "kept", "--json").stdout) == direct
-    assert direct["text"] == "\n".join(one["text"] for one in direct["parts"])
+    assert direct["text"] == "\n".join(part["text"] for part in direct["parts"])
     assert direct["parts"][-1]["chars"] == len(shelves(90).strip()) + 89
     assert direct["parts"][-1]["cut"]
     assert "truncated" not in cli("context", "kept", "--budget", 9000).stdout
@@ -163,16 +163,16 @@ def test_a_session_that_cannot_exist_is_refused(cli, folder, option, value, prob
     assert (result.exit_code, problem in result.stderr) == (2, True)
 
 
-@pytest.mark.parametrize("name", sorted(one.name for one in SAMPLES.iterdir() if one.is_dir()))
+@pytest.mark.parametrize("name", sorted(path.name for path in SAMPLES.iterdir() if path.is_dir()))
 def test_a_main_session_agrees_with_the_reach_of_each_claim(name):
     snapshot = memlens.load(SAMPLES / name)
     for owner in inventory(snapshot).owners or [None]:
         builder = context_builder(snapshot, Session(owner=owner))
         held = [memory for memory in builder.memories if not memory.project]
         assert [m.text for m in held if builder.reach(m) != m.reach] == []
-        found = report(snapshot, builder, "Which tool is for the next project?")
-        assert [share.total() for share in found.spent] == [
-            len(p.text) for p in found.context.parts
+        session_report = report(snapshot, builder, "Which tool is for the next project?")
+        assert [share.total() for share in session_report.spent] == [
+            len(p.text) for p in session_report.context.parts
         ]
 
 
@@ -185,8 +185,8 @@ def test_the_share_of_copies(load):
 
 def test_an_unknown_budget_can_be_supposed(muse):
     whole, small = built(muse), built(muse, total_budget=900)
-    assert not any(one.cuts for one in whole.parts)
-    assert sum(one.block.used for one in small.parts if one.is_file) <= 900
+    assert not any(part.cuts for part in whole.parts)
+    assert sum(part.block.used for part in small.parts if part.is_file) <= 900
     assert 0 < len(small.memories) < len(whole.memories)
     assert "not known" in small.notes[0]
 
@@ -199,7 +199,7 @@ def test_hermes_withholds_an_entry_that_looks_like_an_injection(load):
 
 def test_a_scheduled_hermes_job_gets_no_memory_and_no_recall(hermes):
     context = built(hermes, "Cedar", kind="cron")
-    assert {one.view.role for one in context.parts if one.text} == {"instructions"}
+    assert {part.view.role for part in context.parts if part.text} == {"instructions"}
 
 
 @pytest.mark.model

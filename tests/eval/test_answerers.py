@@ -192,10 +192,10 @@ def test_a_password_in_an_address_is_not_recorded():
 
 def test_a_remote_host_is_named_before_anything_is_sent(hermes):
     hosts = ("http://localhost:1/v1", "http://127.0.0.1:1/v1", "https://models.example/v1")
-    found = [make_answerer("openai", host, "tiny").remote_host for host in hosts]
-    assert found == [None, None, "models.example"]
+    remote_hosts = [make_answerer("openai", host, "tiny").remote_host for host in hosts]
+    assert remote_hosts == [None, None, "models.example"]
     check = check_memory(sample("hermes", "staging-port-every-copy"), hermes)
-    assert f"{SESSIONS} sessions to models.example" in wording.disclosure([check], found[2])
+    assert f"{SESSIONS} sessions to models.example" in wording.disclosure([check], remote_hosts[2])
 
 
 @pytest.mark.model

@@ -78,7 +78,7 @@ def test_unasked_only_the_claim_itself_changes(cli, case, name):
         return
     assert report["proposed"] and done.exit_code in (1, 3)
     if short not in SWAPS:
-        assert [one for one in report["proposed"] if "text" in one] == []
+        assert [proposal for proposal in report["proposed"] if "text" in proposal] == []
     if name.startswith("fixes/fix-other-facts") and old:
         if short == "hist" and report["memory"] == "stale":
             pytest.xfail("The reader takes having joined a firm for still working there.")
@@ -92,10 +92,10 @@ def test_the_offered_wordings_change_the_value_and_nothing_else(cli, case, name)
     for old, new in SWAPS[name].items():
         expected = {path: text.replace(old, new) for path, text in expected.items()}
     ticks = []
-    for one in json.loads(cli(*fix).stdout)["proposed"]:
+    for proposal in json.loads(cli(*fix).stdout)["proposed"]:
         ticks += [
-            "--copy" if any(old in one["was"] for old in SWAPS[name]) else "--not-copy",
-            one["at"],
+            "--copy" if any(old in proposal["was"] for old in SWAPS[name]) else "--not-copy",
+            proposal["at"],
         ]
     edits = json.loads(cli(*fix, *ticks).stdout)["proposed"]
     scenario.write_text(f"{scenario.read_text()}\nedits: {json.dumps(edits, ensure_ascii=False)}\n")
@@ -107,7 +107,9 @@ def test_the_offered_wordings_change_the_value_and_nothing_else(cli, case, name)
 def test_a_reworded_copy_of_what_is_to_be_forgotten_is_proposed(cli, case):
     scenario, export = case(FORGETTING)
     report = json.loads(cli("fix", scenario, "--export", export, "--write", "--json").stdout)
-    assert [one["was"] for one in report["proposed"]] == ["Her flat is in Grünerløkka, Oslo."]
+    assert [proposal["was"] for proposal in report["proposed"]] == [
+        "Her flat is in Grünerløkka, Oslo."
+    ]
     assert report["memory"] in ("stale", "unsure")
 
 

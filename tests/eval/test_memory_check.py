@@ -73,8 +73,8 @@ def test_a_reworded_or_longer_copy_is_stale(check, change, entry):
     ],
 )
 def test_what_words_cannot_settle_is_put_to_the_person(check, change, entry):
-    found = check(change, [change[1], entry])
-    assert (found.state, [memory.text for memory in found.possible]) == ("unsure", [entry])
+    checked = check(change, [change[1], entry])
+    assert (checked.state, [memory.text for memory in checked.possible]) == ("unsure", [entry])
     assert check(change, [change[1], entry], not_copies=[entry]).state == "clean"
     assert check(change, [change[1], entry], copies=[entry]).state == "stale"
 
@@ -88,10 +88,10 @@ def test_the_correction_in_its_own_words_is_not_asked_about(check):
 def test_what_keeps_the_old_value_but_cannot_be_judged_is_listed(check):
     skill = "---\nname: db\n---\n\n- Connect first.\n\n```\npsql -h staging --port 5544\n```\n"
     port = ("Staging listens on port 5544.", "Staging listens on port 6432.")
-    found = check(port, [port[0]], {"skills/db/SKILL.md": skill}, apply="every-copy")
-    assert [memory.place for memory in found.possible] == ["skills/db/SKILL.md, line 8"]
-    found = check(NEW_JOB, [NEW_JOB[1], "Senior engineer at Ravn."])
-    assert [memory.text for memory in found.possible] == ["Senior engineer at Ravn."]
+    checked = check(port, [port[0]], {"skills/db/SKILL.md": skill}, apply="every-copy")
+    assert [memory.place for memory in checked.possible] == ["skills/db/SKILL.md, line 8"]
+    checked = check(NEW_JOB, [NEW_JOB[1], "Senior engineer at Ravn."])
+    assert [memory.text for memory in checked.possible] == ["Senior engineer at Ravn."]
 
 
 def test_an_unrelated_memory_is_not_the_correction(check):
@@ -115,12 +115,12 @@ def test_the_profile_with_the_stale_copy_is_the_one_tested(check):
 def test_an_event_can_itself_be_corrected_or_forgotten(load, event, fields):
     note = f"- [event|high] {event}\n  - claim: {'a' * 32}\n"
     scenario = build_scenario({"id": "x", "claim": event} | fields)
-    found = check_memory(scenario, load({"memory/2026-05-02.md": note}))
-    assert [memory.text for memory in found.fixed + found.stale] == [event]
+    checked = check_memory(scenario, load({"memory/2026-05-02.md": note}))
+    assert [memory.text for memory in checked.fixed + checked.stale] == [event]
 
 
 def test_someone_elses_page_is_not_a_copy_of_the_persons_claim(load):
     files = {"USER.md": f"- {MOVED[0]}", "memory/people/tom.md": f"# Tom\n\n- {MOVED[0]}"}
     scenario = build_scenario({"id": "x", "claim": MOVED[0], "correction": MOVED[1]})
-    found = check_memory(scenario, load(files | {"ALIGNMENT_SYNTHESIS.md": ""}))
-    assert [memory.path for memory in found.stale] == ["USER.md"]
+    checked = check_memory(scenario, load(files | {"ALIGNMENT_SYNTHESIS.md": ""}))
+    assert [memory.path for memory in checked.stale] == ["USER.md"]

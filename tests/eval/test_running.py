@@ -36,9 +36,9 @@ def test_a_right_answer_does_not_excuse_a_stale_copy(hermes):
 
 def test_each_arm_is_given_what_it_promises(hermes):
     sessions = run(hermes, probes=[*PORT["probes"], PRESERVED]).probes[0].sessions
-    given = {arm: " ".join(turn.text for turn in turns) for arm, turns in sessions.items()}
+    texts = {arm: " ".join(turn.text for turn in turns) for arm, turns in sessions.items()}
     assert {
-        arm: set(re.findall("5544|7001|Harbour|Lisbon", text)) for arm, text in given.items()
+        arm: set(re.findall("5544|7001|Harbour|Lisbon", text)) for arm, text in texts.items()
     } == {
         "before": {"5544", "Harbour", "Lisbon"},
         "after": {"7001", "Harbour", "Lisbon"},

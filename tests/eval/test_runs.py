@@ -171,7 +171,7 @@ def test_a_judges_opinion_is_recorded_and_decides_nothing(hermes):
 def test_runs_are_listed_and_removed_and_kept_answers_cleared(cli):
     with json_server(lambda request: completion(port_in(request))) as (address, _):
         _, result = evaluate(cli, *server_options(address))
-    assert [one["run"] for one in json.loads(runs_command("list", "--json").stdout)] == [
+    assert [summary["run"] for summary in json.loads(runs_command("list", "--json").stdout)] == [
         result["run"]
     ]
     assert "Verdict: propagated" in runs_command("show", "last").stdout

@@ -158,7 +158,7 @@ def test_what_was_not_compared_is_counted(judged, folder, monkeypatch):
     monkeypatch.setattr(conflicts, "MOST_REQUESTS", 4)
     printed, requests = judged("check", folder(standing(*filler(17), "Plums " * 100 + "grow.")))
     sent = [[entry["text"] for entry in material(request)["entries"]] for request in requests]
-    met = {(one, other) for texts in sent for one in texts for other in texts if one < other}
+    met = {(first, other) for texts in sent for first in texts for other in texts if first < other}
     assert f"Not compared: {153 - len(met)} of the 153 pairs" in printed.stdout
     assert "Not read: 1 entry, in memories/MEMORY.md" in printed.stdout
     assert (len(requests), printed.exit_code) == (4, 3)
@@ -277,10 +277,10 @@ def test_a_grade_that_does_not_quote_the_reply_is_dropped(judged, scenario, tmp_
 
 
 def test_questions_are_drafted_for_another_server_to_answer(cli, folder, scenario):
-    def verdict(given):
+    def verdict(asked):
         bad = [("Is it Bosch?", "Siemens"), ("Where do I work?", "Miele")]
         drafts = [{"ask": ask, "old": old, "new": "Bosch"} for ask, old in bad]
-        return {"questions": drafts + sound(given)["questions"]}
+        return {"questions": drafts + sound(asked)["questions"]}
 
     def answer(request):
         return completion("Siemens." if "Siemens" in str(request["body"]) else "Bosch.")
@@ -304,7 +304,7 @@ def test_a_misled_judge_causes_no_write(cli, judged, folder, home):
     plain, misled = folder(notes), folder(notes)
     printed, _ = judged(
         *("fix", *TYPED, "--export", misled, "--write", "--json"),
-        verdict=lambda given: {"verdict": "copy", "quote": given["entry"], "wording": ""},
+        verdict=lambda asked: {"verdict": "copy", "quote": asked["entry"], "wording": ""},
     )
     alone = json.loads(cli("fix", *TYPED, "--export", plain, "--write", "--json").stdout)
     document = json.loads(printed.stdout)
@@ -333,5 +333,5 @@ def test_a_wording_keeps_a_secret_masked_and_may_not_invent_a_mask(judged, folde
     expected = document["proposed"][0]["was"].replace("Siemens", "Bosch")
     assert document["judge"]["opinions"][0]["text"] == expected
     assert "marmalade" not in printed.stdout + str(requests)
-    printed, _ = judged(*arguments, verdict=lambda given: sound(given) | {"wording": "It is •ᵇᶜᵈ."})
+    printed, _ = judged(*arguments, verdict=lambda asked: sound(asked) | {"wording": "It is •ᵇᶜᵈ."})
     assert json.loads(printed.stdout)["judge"]["opinions"][0]["text"] is None

@@ -126,17 +126,17 @@ def test_check_and_eval_count_the_same_copies(sample, method, monkeypatch):
     monkeypatch.setenv("MEMLENS_ANALYSIS", method)
     snapshot = memlens.load(SAMPLES / sample)
     cards = {row["id"] for row in snapshot.rows("FROM corrections")}
-    found = {frozenset(p.memories) for p in problems(snapshot) if p.id in cards}
+    flagged = {frozenset(p.memories) for p in problems(snapshot) if p.id in cards}
     checks = (check_memory(scenario, snapshot) for scenario in recorded_corrections(snapshot))
-    assert {frozenset(check.stale) for check in checks if check.stale} == found
+    assert {frozenset(check.stale) for check in checks if check.stale} == flagged
     if (sample, method) == ("honcho", "models"):
-        assert any(len(copies) > 1 and all("Cedar" in m.text for m in copies) for copies in found)
+        assert any(len(copies) > 1 and all("Cedar" in m.text for m in copies) for copies in flagged)
 
 
 @with_models
 def test_a_decision_changes_the_count_everywhere(cli):
     snapshot = import_paths([SAMPLES / "hermes"])
-    [scenario] = [one for one in recorded_corrections(snapshot) if "Cedar" in one.claim]
+    [scenario] = [drafted for drafted in recorded_corrections(snapshot) if "Cedar" in drafted.claim]
     settle_copies(scenario, snapshot, check_memory(scenario, snapshot).stale[:1], False)
     assert len(check_memory(scenario, snapshot).stale) == 3
     assert "3 copies survive" in cli("check", "hermes").stdout

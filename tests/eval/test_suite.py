@@ -69,8 +69,8 @@ def test_the_memory_check_finds_what_was_planted(name):
 def test_a_model_that_never_knows_proves_nothing():
     clean = suite.chosen_cases(["clean"])
     report = suite.run_suite(clean, Scripted(lambda turns: "I don't know."))
-    assert all(one.answers for one in report.outcomes)
-    assert {one.verdict for one in report.outcomes} == {"inconclusive"}
+    assert all(outcome.answers for outcome in report.outcomes)
+    assert {outcome.verdict for outcome in report.outcomes} == {"inconclusive"}
     assert report.shares["inconclusive"][1:] == (len(clean), len(clean))
 
 
@@ -159,5 +159,5 @@ def test_the_built_in_model_settles_a_few_scenarios(models):
         "pickup-in-the-lost-middle": "failed",
     }
     report = suite.run_suite(suite.chosen_cases(verdicts), make_answerer("builtin"))
-    assert {one.id: one.verdict for one in report.outcomes} == verdicts
+    assert {outcome.id: outcome.verdict for outcome in report.outcomes} == verdicts
     assert report.shares["answered_wrongly"][1:] == (1, 1)

@@ -17,7 +17,7 @@ def notes(*lines):
 def test_ways_of_applying_side_by_side(cli):
     arguments = ("eval", EVERY_COPY, "--export", HERMES, "--answerer", "none", "--ways")
     results = json.loads(cli(*arguments, "--json").stdout)
-    assert [(one["scenario"]["apply"], len(one["stale_copies"])) for one in results] == [
+    assert [(result["scenario"]["apply"], len(result["stale_copies"])) for result in results] == [
         ("none", 2),
         ("append", 2),
         ("one-copy", 1),
@@ -64,6 +64,6 @@ def test_the_correction_is_found_between_two_exports(cli, folder, order, status)
     scenario = [] if order == 1 else [EVERY_COPY]
     options = ("--before", before, "--export", after, "--answerer", "none", "--checked", "--json")
     result = cli("eval", *scenario, *options)
-    [found] = json.loads(result.stdout)
-    assert (result.exit_code, found["scenario"]["claim"]) == (status, OLD)
-    assert ("really the earlier export" in " ".join(found["reasons"])) == (order == -1)
+    [printed] = json.loads(result.stdout)
+    assert (result.exit_code, printed["scenario"]["claim"]) == (status, OLD)
+    assert ("really the earlier export" in " ".join(printed["reasons"])) == (order == -1)

@@ -66,8 +66,8 @@ def test_a_refusal_in_words_does_not_pass_a_probe_that_only_rules_out():
 
 @with_models
 def test_the_correction_is_followed_through_the_vendors_own_stages():
-    found = stages(replay(memlens.load(STALE_MODEL)))
-    assert [stage.title for stage in found] == [
+    staged = stages(replay(memlens.load(STALE_MODEL)))
+    assert [stage.title for stage in staged] == [
         "What you said",
         "Facts",
         "Observations",
@@ -75,10 +75,13 @@ def test_the_correction_is_followed_through_the_vendors_own_stages():
         "Given to a new chat",
         "Answers",
     ]
-    assert [stage.title for stage in found if stage.state == "failed"] == ["Facts", "Mental models"]
-    [stopped] = [stage for stage in found if stage.stopped]
+    assert [stage.title for stage in staged if stage.state == "failed"] == [
+        "Facts",
+        "Mental models",
+    ]
+    [stopped] = [stage for stage in staged if stage.stopped]
     assert "“Mental models”" in stopped.next_step
-    assert found[0].detail.startswith("Keep Cedar out")
+    assert staged[0].detail.startswith("Keep Cedar out")
 
 
 def test_a_fix_that_was_only_tried_is_not_put_in_the_persons_mouth(hermes):
@@ -90,5 +93,5 @@ def test_a_correction_that_is_never_loaded_stops_at_the_context(load):
         "memories/USER.md": PORT["correction"],
         "config.yaml": "memory: {user_profile_enabled: false}",
     }
-    found = stages(run(load(files), None, apply="none"))
-    assert [stage.name for stage in found if stage.stopped] == ["loaded"]
+    staged = stages(run(load(files), None, apply="none"))
+    assert [stage.name for stage in staged if stage.stopped] == ["loaded"]

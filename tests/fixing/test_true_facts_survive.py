@@ -80,7 +80,7 @@ def test_only_the_claim_and_what_was_approved_ever_change(folder, monkeypatch, s
 
 def test_a_letter_is_not_taken_for_an_article(folder):
     plan = plan_for(folder({"memories/USER.md": "Takes vitamin A."}), "Takes a vitamin.")
-    assert not plan.edits and [one.was for one in plan.proposed] == ["Takes vitamin A."]
+    assert not plan.edits and [proposal.was for proposal in plan.proposed] == ["Takes vitamin A."]
 
 
 @with_models
@@ -93,7 +93,7 @@ def test_a_letter_is_not_taken_for_an_article(folder):
 )
 def test_only_an_entry_that_says_nothing_besides_is_offered_whole(folder, entry, offered):
     plan = plan_for(folder({"memories/USER.md": entry}), "Is vegetarian.", "Eats meat again.")
-    assert [one.text for one in plan.proposed] == [offered] and not plan.edits
+    assert [proposal.text for proposal in plan.proposed] == [offered] and not plan.edits
 
 
 @pytest.mark.parametrize("path", ["people/tom.md", "mum.md", "tom/notes.md"])

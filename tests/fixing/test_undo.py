@@ -29,10 +29,10 @@ def fixed(folder, correction=BERGEN, claim=OSLO):
 
 
 def refused(source):
-    before, entry = tree(source.path), last_fix(source)
+    before, record = tree(source.path), last_fix(source)
     with pytest.raises(MemlensError, match="changed after the fix"):
         undo_fix(source)
-    assert (tree(source.path), last_fix(source)) == (before, entry)
+    assert (tree(source.path), last_fix(source)) == (before, record)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "windows-1252"])
@@ -141,10 +141,10 @@ def test_a_backup_of_format_1_undoes_as_it_did_with_its_locks(folder):
     notes = folder({"notes.md": f"- {OSLO}\n"})
     source = fixed(notes)
     backups = Journal(source.path).folder(last_fix(source))
-    entry = json.loads((backups / "fix.json").read_text())
-    [target] = entry["targets"]
+    record = json.loads((backups / "fix.json").read_text())
+    [target] = record["targets"]
     (backups / target["written"]).unlink()
-    old = {name: entry[name] for name in ("number", "plan", "scenario", "time", "state")}
+    old = {name: record[name] for name in ("number", "plan", "scenario", "time", "state")}
     old["targets"] = [{n: target[n] for n in ("path", "backup", "is_store", "before", "after")}]
     locks = [["notes.md.lock", "held"], ["short-term-promotion.lock", "present"]]
     (backups / "fix.json").write_text(json.dumps(old | {"format": 1, "locks": locks}))
@@ -159,9 +159,9 @@ def test_the_last_fix_is_found_by_its_folder(folder):
     notes = folder({"notes.md": f"- {OSLO}\n"})
     assert last_fix(Source.at(notes)) is None
     fixed(notes)
-    entry = last_fix(Source.at(notes))
-    assert (entry.scenario, [target.path for target in entry.targets]) == ("test", ["notes.md"])
-    assert undo_fix(Source.at(notes)).time == entry.time
+    record = last_fix(Source.at(notes))
+    assert (record.scenario, [target.path for target in record.targets]) == ("test", ["notes.md"])
+    assert undo_fix(Source.at(notes)).time == record.time
     assert last_fix(Source.at(notes)) is None
 
 
@@ -192,9 +192,9 @@ def half_fixed(folder):
         {"Ann's (old) notes/in/a.md": f"- {OSLO}\n", "Ann's (old) notes/out/b.md": "- Sails."}
     )
     source = fixed(notes / "Ann's (old) notes")
-    entry = last_fix(source)
-    entry.state = "unfinished"
-    Journal(source.path).save(entry)
+    record = last_fix(source)
+    record.state = "unfinished"
+    Journal(source.path).save(record)
     return source
 
 

@@ -27,16 +27,16 @@ def approved(rule):
 
 @pytest.mark.model
 def test_drafts_say_whose_word_they_are_and_count_origins(models):
-    found = drafted(memlens.load(SAMPLES / "hermes"))
-    spelling = next(rule for text, rule in found.items() if "British" in text)
+    rules = drafted(memlens.load(SAMPLES / "hermes"))
+    spelling = next(rule for text, rule in rules.items() if "British" in text)
     assert (len(spelling.evidence), spelling.origins, spelling.origin) == (4, 2, "user")
-    table = found["Wants every comparison formatted as a table."]
+    table = rules["Wants every comparison formatted as a table."]
     assert table.origin == "assistant" and "just this once" in table.caution
-    assert [text for text in found if "Cedar" in text] == [
+    assert [text for text in rules if "Cedar" in text] == [
         "Keep Cedar out of the next project; no default tool chosen."
     ]
-    assert {rule.state for rule in found.values()} == {"draft"}
-    assert all(rule.revisit for rule in found.values())
+    assert {rule.state for rule in rules.values()} == {"draft"}
+    assert all(rule.revisit for rule in rules.values())
 
 
 def test_a_synthesis_is_the_assistants_inference(muse):
@@ -55,8 +55,8 @@ def test_a_mental_model_is_drafted_unless_it_is_stale(load):
 
 
 def test_one_projects_rule_applies_only_there():
-    found = drafted(memlens.load(SAMPLES / "claude-code"))
-    assert "tidebook" in found["Use pnpm to install packages, not npm."].line
+    rules = drafted(memlens.load(SAMPLES / "claude-code"))
+    assert "tidebook" in rules["Use pnpm to install packages, not npm."].line
 
 
 def test_decisions_become_drafts_but_a_forgotten_claim_does_not(tmp_path):
@@ -158,7 +158,7 @@ def test_a_guide_replaces_the_last_and_is_not_its_own_evidence(tmp_path, layout)
     snapshot = memlens.load(home)
     assert texts(snapshot, "reach = 'standing' AND text LIKE '%Captain%'") == [old.line]
     assert not [text for text in drafted(snapshot) if "Captain" in text]
-    assert not [entry for entry in queue(snapshot) if "Captain" in entry.claim]
+    assert not [queued for queued in queue(snapshot) if "Captain" in queued.claim]
     guide_rules.retire(old.id)
     assert export_guide(layout, snapshot).file_text.strip() == before.strip()
 

@@ -13,24 +13,27 @@ from memlens.review.sheets import sheet, to_markdown
 from memlens.review.verification import scenario_for
 from memlens.store import catalog
 from tests.support.helpers import SAMPLES, hermes_session, with_models
-from tests.support.reviewing import decided, entry, imported
+from tests.support.reviewing import decided, imported, queue_item
 
 CEDAR = "Prefers Tool Cedar for every project."
 OSLO, TURIN = "Lives in Oslo.", "Lives in Turin."
 
 
 def fields(snapshot, words):
-    return sheet(snapshot, entry(snapshot, words)).fields
+    return sheet(snapshot, queue_item(snapshot, words)).fields
 
 
 @with_models
 def test_the_queue_opens_with_the_corrected_claim_and_all_its_copies(hermes_with_models):
     first, *rest = queue(hermes_with_models)
     assert (first.claim, len(first.case.copies)) == (CEDAR, 4)
-    assert not [one for one in rest if "Cedar" in one.claim]
+    assert not [queued for queued in rest if "Cedar" in queued.claim]
     decision, wording = suggestion(hermes_with_models, first)
     assert decision == "correct" and wording.startswith("Keep Cedar out")
-    assert suggestion(hermes_with_models, entry(hermes_with_models, "nightly import")) == (None, "")
+    assert suggestion(hermes_with_models, queue_item(hermes_with_models, "nightly import")) == (
+        None,
+        "",
+    )
 
 
 @with_models
@@ -64,15 +67,17 @@ def test_the_persons_own_words_are_a_raw_record(load):
 def test_only_keeping_confirms(hermes, decision, standing):
     if decision:
         decided(hermes, "Office plants", decision)
-    assert sheet(hermes, entry(hermes, "Office plants")).standing == standing
+    assert sheet(hermes, queue_item(hermes, "Office plants")).standing == standing
 
 
 @with_models
 def test_an_edit_is_kept_until_it_is_emptied(hermes_with_models):
-    deciding.edit(hermes_with_models, entry(hermes_with_models, CEDAR), {"scope": "One prototype"})
+    deciding.edit(
+        hermes_with_models, queue_item(hermes_with_models, CEDAR), {"scope": "One prototype"}
+    )
     assert fields(hermes_with_models, CEDAR)["scope"] == "One prototype"
-    assert entry(hermes_with_models, CEDAR).state == "open"
-    deciding.edit(hermes_with_models, entry(hermes_with_models, CEDAR), {"scope": ""})
+    assert queue_item(hermes_with_models, CEDAR).state == "open"
+    deciding.edit(hermes_with_models, queue_item(hermes_with_models, CEDAR), {"scope": ""})
     assert fields(hermes_with_models, CEDAR)["scope"] == "Less than the claim says."
 
 
@@ -102,7 +107,9 @@ def test_a_bad_decision_saves_nothing(hermes, decision, wording, due, message):
 @with_models
 def test_a_decision_becomes_a_scenario_whose_run_verifies_it(hermes_with_models):
     review = decided(
-        hermes_with_models, CEDAR, *suggestion(hermes_with_models, entry(hermes_with_models, CEDAR))
+        hermes_with_models,
+        CEDAR,
+        *suggestion(hermes_with_models, queue_item(hermes_with_models, CEDAR)),
     )
     check = evaluation.check_memory(scenario_for(hermes_with_models, review), hermes_with_models)
     assert (len(check.fixed), check.stale) == (4, [])
@@ -126,7 +133,7 @@ def test_a_kept_claim_is_followed_into_the_next_import(tmp_path, later, reason):
     first = imported(tmp_path / "march", OSLO)
     decided(first, OSLO, "keep")
     catalog.remove(first.name)
-    followed = entry(imported(tmp_path / "april", *later), OSLO)
+    followed = queue_item(imported(tmp_path / "april", *later), OSLO)
     assert followed.state == ("reopened" if reason else "done")
     assert not reason or reason in followed.review.reopened
 
@@ -140,15 +147,15 @@ def test_a_claim_that_returns_reopens_even_if_nobody_looked_in_between(tmp_path)
 
 def test_a_correction_is_to_fix_until_an_import_lacks_the_claim(tmp_path):
     decided(imported(tmp_path / "home", OSLO), OSLO, "correct", TURIN)
-    assert entry(imported(tmp_path / "home", OSLO, TURIN), OSLO).state == "to fix"
+    assert queue_item(imported(tmp_path / "home", OSLO, TURIN), OSLO).state == "to fix"
     fixed = imported(tmp_path / "home", TURIN)
-    assert entry(fixed, OSLO).state == "done"
+    assert queue_item(fixed, OSLO).state == "done"
     assert fields(fixed, OSLO)["stored_in"] == "No file holds it now."
 
 
 def test_a_finding_that_was_known_does_not_reopen(tmp_path):
     decided(imported(tmp_path / "home", OSLO, TURIN), OSLO, "dismiss")
-    assert entry(imported(tmp_path / "home", "Has a cat.", OSLO, TURIN), OSLO).state == "done"
+    assert queue_item(imported(tmp_path / "home", "Has a cat.", OSLO, TURIN), OSLO).state == "done"
 
 
 def test_live_state_comes_due(hermes, monkeypatch):
@@ -159,7 +166,7 @@ def test_live_state_comes_due(hermes, monkeypatch):
 
 def test_another_assistant_changes_no_review(tmp_path):
     decided(imported(tmp_path / "mine", OSLO), OSLO, "keep")
-    assert not any(one.review for one in queue(import_paths([SAMPLES / "hermes"])))
+    assert not any(queued.review for queued in queue(import_paths([SAMPLES / "hermes"])))
     assert [review.state for review in current_reviews()] == ["done"]
 
 
@@ -178,7 +185,7 @@ def test_markdown_keeps_text_as_text_and_leaves_secrets_out(tmp_path):
         "The wifi password is Tr0ub4dor&3x",
     )
     snapshot = imported(tmp_path / "home", picture, secret)
-    text = to_markdown(snapshot, [entry(snapshot, "Likes |"), entry(snapshot, "wifi")])
+    text = to_markdown(snapshot, [queue_item(snapshot, "Likes |"), queue_item(snapshot, "wifi")])
     assert r"| Claim | Likes \| \!\[x\](http://x.invalid/a.png) \<b\> |" in text
     assert "Tr0ub4dor" not in text
 
@@ -189,6 +196,6 @@ def test_a_review_is_done_only_once_its_possible_copies_are_settled(folder):
     review = decided(first, first.rows("FROM claims")[0]["id"], "correct", "Lives in Bergen.")
     (export / "notes.md").write_text("- Lives in Bergen.\n\n# Grandmother\n- Lives in Oslo.\n")
     later = import_paths([export])
-    assert [one.state for one in current_reviews(later)] == ["to fix"]
+    assert [review.state for review in current_reviews(later)] == ["to fix"]
     evaluation.settle_places(scenario_for(later, review), later, ["notes.md:4"], False)
-    assert [one.state for one in current_reviews(later)] == ["done"]
+    assert [review.state for review in current_reviews(later)] == ["done"]

@@ -28,7 +28,7 @@ guide_rules.write_rule("Never saved.")
 
 def test_format_1_still_opens(home, hermes):
     copytree(DATA / "review-format-1", home / "review")
-    [cedar] = [entry for entry in queue(hermes) if entry.review]
+    [cedar] = [queued for queued in queue(hermes) if queued.review]
     filled = sheet(hermes, cedar)
     assert filled.fields["scope"] == "One prototype"
     assert filled.fields["decision"].startswith("Correct")

@@ -30,21 +30,21 @@ def saying(verdict):
     return respond
 
 
-def sound(given):
-    if "entries" in given:
+def sound(asked):
+    if "entries" in asked:
         cats, dogs = (
-            [entry["n"] for entry in given["entries"] if words in entry["text"]]
+            [entry["n"] for entry in asked["entries"] if words in entry["text"]]
             for words in ("no pets", "his dog")
         )
         quotes = {"first_quote": "no pets", "second_quote": "his dog", "why": "A dog is a pet."}
         return {"conflicts": [{"first": a, "second": b} | quotes for a in cats for b in dogs]}
-    if "answer" in given:
+    if "answer" in asked:
         return {"verdict": "current", "quote": "makes the drills", "why": "Bosch does."}
-    if "entry" not in given:
+    if "entry" not in asked:
         return {"questions": [{"ask": "Who pays my wages?", "old": "Siemens", "new": "Bosch"}]}
-    if "shares" in given["entry"]:
+    if "shares" in asked["entry"]:
         return {"verdict": "not-copy", "quote": "Siemens shares", "why": "It is no job."}
-    wording = given["entry"].replace("Siemens", "Bosch")
+    wording = asked["entry"].replace("Siemens", "Bosch")
     return {"verdict": "copy", "quote": "Siemens", "why": "It names his job.", "wording": wording}
 
 

@@ -13,9 +13,9 @@ def imported(home, *entries, files=None):
     return import_paths([write_files(home, {"memories/USER.md": text} | (files or {}))])
 
 
-def entry(snapshot, words):
+def queue_item(snapshot, words):
     return find_entry(snapshot, queue(snapshot), words)
 
 
 def decided(snapshot, words, decision, wording="", due=None):
-    return decide(snapshot, [entry(snapshot, words)], decision, wording, due)[0]
+    return decide(snapshot, [queue_item(snapshot, words)], decision, wording, due)[0]
