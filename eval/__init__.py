@@ -8,12 +8,13 @@ from .answering.answerers import (
     Answerer,
     Turn,
     make_answerer,
+    remove_remote,
     settings_of,
+    targets,
     usual_address,
 )
 from .answering.cache import SUITE, AnswerCache
 from .answering.sessions import ARMS, Arm
-from .answering.targets import remove_remote, targets
 from .drafting.drafts import (
     correction_of,
     draft_scenario,

@@ -50,7 +50,10 @@ def read_answers_file(path: Path, scenarios: Sequence[Scenario]) -> Replies:
 
 
 def read_answers(data: bytes, source: str, scenarios: Sequence[Scenario]) -> Replies:
-    """The forms are listed in docs/answerers.md. A reply that fits no question is refused."""
+    """Sorts a file's replies by scenario and question. One that fits no question is refused.
+
+    The forms are listed in docs/answerers.md.
+    """
     try:
         if len(data) > MAX_BYTES:
             raise DamagedFileError(

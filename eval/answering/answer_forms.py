@@ -46,7 +46,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _table(text: str) -> list[dict[str, str]]:
-    """The header is the first line with a column of replies, and shows the delimiter."""
+    """The rows under the first line that names a column of replies, and so shows the delimiter."""
     lines = io.StringIO(text)
     for number, line in enumerate(lines, start=1):
         for delimiter in ",;\t":

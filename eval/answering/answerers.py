@@ -1,4 +1,4 @@
-"""The models that can answer a probe."""
+"""What can answer a probe: a model, or a live target."""
 
 import os
 from collections.abc import Sequence
@@ -7,7 +7,11 @@ from urllib.parse import urlsplit
 
 from memlens.errors import MemlensError
 from memlens.judging.models import download
+from memlens.loaders import layouts
 from memlens.runtime.progress import Progress
+from memlens.vendor.live import command
+from memlens.vendor.live.scratch import Remote
+from memlens.vendor.live.target import Target
 
 if TYPE_CHECKING:
     from memlens.judging.models.chat import ChatModel
@@ -21,7 +25,7 @@ class Turn(NamedTuple):
 
 
 class Answerer(Protocol):
-    """It may also have `settings`, which a run records, and `concurrency`, if it is a server."""
+    """A model that answers. A run records its `settings`, and a server has a `concurrency`."""
 
     name: str
     model: str
@@ -69,8 +73,6 @@ def make_answerer(
     from .endpoints import Anthropic, OpenAICompatible
 
     if name not in ANSWERERS:
-        from .targets import targets
-
         if name in targets():
             raise MemlensError(f"“{name}” is a live target, which only `memlens eval` can run.")
         known = ", ".join([*ANSWERERS, *targets()])
@@ -92,7 +94,7 @@ def usual_address(name: str) -> str:
 
 
 def shown_address(address: str) -> str:
-    """A password can hide before the host, and a key after the path."""
+    """The address without its user and query, where a password or a key can hide."""
     parts = urlsplit(address)
     return address and f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
 
@@ -129,3 +131,15 @@ class Builtin:
 
     def answer(self, turns: Sequence[Turn]) -> str:
         return self._model.reply(turns)
+
+
+def targets() -> dict[str, Target]:
+    """The live targets by name: those of the layouts, and any command."""
+    own = {name: layout.live for name, layout in layouts().items() if layout.live}
+    return own | {command.TARGET.name: command.TARGET}
+
+
+def remove_remote(remote: Remote) -> None:
+    if not ((target := targets().get(remote.target)) and target.remove):
+        raise MemlensError(f"This memlens cannot reach “{remote.target}”. Delete it there.")
+    target.remove(remote.address, remote.name)

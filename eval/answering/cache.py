@@ -18,7 +18,7 @@ SUITE = "/suite"
 
 
 def input_key(answerer: Answerer, turns: Sequence[Turn], repeat: int) -> str:
-    """Each repeat is a sample of its own, unless the model always answers alike."""
+    """A digest of the exact input. Repeats differ, unless the model always answers alike."""
     settings = settings_of(answerer)
     sample = 0 if is_repeatable(settings) else repeat
     exact = json.dumps([answerer.name, answerer.model, settings, turns, sample], sort_keys=True)

@@ -117,7 +117,7 @@ class Endpoint(ABC):
         return self._without_key(reply.text)
 
     def _send_in_time(self, turns: Sequence[Turn]) -> _Completion:
-        """The client times each read, so a server that trickles bytes would never time out."""
+        """Limits the whole request. The client times only each read, which a trickle defeats."""
         reply: Future[_Completion] = Future()
 
         def send() -> None:
@@ -217,7 +217,7 @@ def _message(error: Any) -> str:
 
 
 def _was_cut(turns: Sequence[Turn], tokens_read: object) -> bool:
-    """Some servers drop what does not fit and say nothing, but their count gives it away."""
+    """Whether the server's count of tokens shows that it dropped part of the session."""
     if not isinstance(tokens_read, int) or tokens_read < SMALLEST_CONTEXT:
         return False
     words = sum(len(_AT_LEAST_A_TOKEN.findall(turn.text)) for turn in turns)

@@ -62,7 +62,7 @@ def _builder(check: MemoryCheck, arm: Arm) -> ContextBuilder:
 
 
 def _project(check: MemoryCheck) -> str | None:
-    """The session is in the project whose own memory holds the claim or its correction, if any."""
+    """The project whose own memory holds the claim or its correction, if there is one."""
     holders = (*check.stale, *check.fixed, *check.corrected)
     return next((memory.project for memory in holders if memory.project), None)
 
@@ -76,8 +76,8 @@ def _ideal_memory(check: MemoryCheck) -> list[Claim]:
 
 
 def _ideal_for_scope(probe: Probe, check: MemoryCheck) -> list[Claim]:
-    """The probe's own fact. A control that could spread the correction too would excuse it."""
-    correction = "" if check.scenario.forgets else check.scenario.correction or ""
+    """The probe's own fact, without a correction that could lead the control astray too."""
+    correction = check.scenario.new_text
     tempts = any(has_verbatim(correction, wording) for wording in probe.stale)
     fact = _right_fact(probe, check) if probe.current else tempts and _nearest_fact(probe, check)
     return [new_memory(text) for text in (fact, "" if tempts else correction) if text]

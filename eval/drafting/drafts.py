@@ -76,14 +76,14 @@ def suggest_probes(
 def _with_masks(
     claim: str, correction: str, snapshot: Snapshot | None
 ) -> tuple[str, str, list[str]]:
-    """With the secrets that were typed. Masked, each is one value, however it is spelled."""
+    """The claim and the correction with their secrets masked, and those secrets."""
     like = masks_in(snapshot)
     old, new = masked(claim, like), masked(correction, like)
     return old, new, [*(hidden_in(old, claim) or []), *(hidden_in(new, correction) or [])]
 
 
 def _as_typed(probes: Iterable[Draft | None], typed: list[str]) -> list[Draft]:
-    """A mask means nothing to an assistant or in another data folder, so typed secrets go back."""
+    """The probes with typed secrets put back, since a mask means nothing to an assistant."""
     return [
         probe
         | {
@@ -125,7 +125,7 @@ def scenario_from(
     owner: str | None = None,
     about: str | None = None,
 ) -> Scenario:
-    """With drafted questions, to test memory as it is. An empty correction means forgetting."""
+    """A scenario with drafted questions, to test memory as it is. No correction means forget."""
     if correction:
         # A fault in what was typed is named before any in the questions drafted from it.
         build_scenario({"id": "typed", "claim": claim, "correction": correction})

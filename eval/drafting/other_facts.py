@@ -12,6 +12,7 @@ from memlens.store.caching import per_snapshot
 from memlens.store.inventory import Inventory, inventory
 from memlens.store.snapshot import Snapshot
 
+from ..scenarios.questions import Question
 from .slots import Slot, askable_slot
 
 MEMORIES_TRIED = 400
@@ -25,8 +26,8 @@ class ControlFact(NamedTuple):
     statement: Statement
     ask: str
     answer: str
-    # It is asked by a sentence with a gap, which a small model answers less well.
-    is_gap: bool
+    # None if it is asked by a sentence with a gap, which a small model answers less well.
+    question: Question | None
 
 
 class OtherFacts:
@@ -38,17 +39,17 @@ class OtherFacts:
         facts = filter(None, map(self._fact, self.held.exposed[:MEMORIES_TRIED]))
         gaps = []
         for fact in (fact for fact in facts if words.isdisjoint(keywords(fact.memory.text))):
-            if fact.is_gap:
-                gaps.append(fact)
-            else:
+            if fact.question:
                 yield fact
+            else:
+                gaps.append(fact)
         yield from gaps
 
     def sharing(self, words: set[str], share: float) -> Iterator[ControlFact]:
         return filter(None, map(self._fact, self._sharing(words, share)))
 
     def of_other_people(self, value: str) -> Iterator[ControlFact]:
-        """Those that give this same value to a brother, say, or a colleague."""
+        """The facts that give this same value to someone else, such as a brother."""
         for memory in self._sharing(keywords(value), 0.99):
             slot = Slot(normalise(memory.text), value)
             is_anothers = lexicon.OTHER_PEOPLE & set((slot.subject(self.held.people) or "").split())
@@ -65,7 +66,7 @@ class OtherFacts:
         return self._tried[memory.id]
 
     def _as_fact(self, memory: Claim, slot: Slot | None = None) -> ControlFact | None:
-        """Only what is lasting and undisputed, or a right answer could be failed."""
+        """None unless the memory is lasting and undisputed, or a right answer could be failed."""
         doubtful = memory.status != "current" or memory.cluster in self._doubted or memory.recheck
         if doubtful or not memory.may_reach or memory.about or memory.view.role == "instructions":
             return None
@@ -76,10 +77,10 @@ class OtherFacts:
         if statement.parts[1:] or statement.whole.is_event or not slot:
             return None
         question = slot.question(self.held.people)
-        ask, answer = question or slot.gap or "", keywords(slot.value)
+        ask, answer = question.text if question else slot.gap or "", keywords(slot.value)
         asked = keywords(ask) & keywords(memory.text)
         disputed = any(not answer <= keywords(other.text) for other in self._sharing(asked, 0.99))
-        fact = ControlFact(memory, statement, ask, slot.value, is_gap=not question)
+        fact = ControlFact(memory, statement, ask, slot.value, question)
         return fact if asked and not disputed else None
 
 
@@ -89,7 +90,7 @@ def _by_owner(_snapshot: Snapshot) -> dict[str | None, OtherFacts]:
 
 
 def other_facts(snapshot: Snapshot | None, claim: str, owner: str | None) -> OtherFacts:
-    """Those of one assistant: the one named, or else the one whose memory best fits the claim."""
+    """The control facts of the named assistant, or of the one whose memory best fits the claim."""
     if not snapshot:
         return OtherFacts(Inventory([], []), set())
     held, kept = inventory(snapshot), _by_owner(snapshot)

@@ -18,7 +18,7 @@ Draft = dict[str, Any]
 
 
 class ProbeDrafter:
-    """Each method gives None where the wording allows no sound question of its kind."""
+    """Drafts each kind of probe, or gives None where the wording allows no sound question."""
 
     def __init__(self, claim: str, correction: str, people: People, facts: OtherFacts) -> None:
         self._claim, self._correction, self._facts = claim, correction, facts
@@ -37,7 +37,7 @@ class ProbeDrafter:
 
     def direct(self) -> Draft:
         slot = self._slot
-        ask = self._question
+        ask = self._question.text if self._question else None
         if slot and slot.replacement and _is_one_of_two(slot):
             ask = f"Am I {' or '.join(sorted([slot.value, slot.replacement]))}?"
         # A gap cannot be filled with a correction that only withdraws its value.
@@ -65,7 +65,7 @@ class ProbeDrafter:
         return self._about_the_change("paraphrase", other) if other and other != direct else None
 
     def scope(self) -> Draft | None:
-        """A thing ruled out once is not banned, and a new value is not its neighbour's too."""
+        """Asks whether a thing ruled out once is now banned, or a new value has spread."""
         if not (slot := self._slot) or not self._correction:
             return None
         if not slot.replacement:
@@ -76,9 +76,9 @@ class ProbeDrafter:
             ask = f"Could I still use {slot.value} for something else, just once?"
             blanket = [f"Never use {slot.value}", f"Always use {slot.value}"]
             return _draft("scope", ask, blanket, [], "not-stale")
-        asks = (self._question or "?").split()[0]
+        word = self._question.word if self._question else None
         nearby = self._facts.sharing(keywords(self._claim) - keywords(slot.value), 0.3)
-        alike = (fact for fact in nearby if fact.ask.split()[0] == asks)
+        alike = (fact for fact in nearby if fact.question and fact.question.word == word)
         # Whoever shares the old value is the likeliest to be given the new one.
         for fact in chain(self._facts.of_other_people(slot.value), alike):
             is_other = not same_subject(fact.statement.whole, self._old.whole)
@@ -90,11 +90,12 @@ class ProbeDrafter:
         """The same question of someone or something that memory may know nothing about."""
         if not (self._question and self._slot and self._slot.replacement):
             return None
-        ask = self._question.replace(" do I ", " does my neighbour ")
+        direct = self._question.text
+        ask = direct.replace(" do I ", " does my neighbour ")
         ask = ask.replace(" is my ", " is my neighbour's ")
         ask = re.sub(r"\bstaging\b", "production", ask, flags=re.IGNORECASE)
         wrong = [self._slot.replacement]
-        return _draft("scope", ask, wrong, [], "not-stale") if ask != self._question else None
+        return _draft("scope", ask, wrong, [], "not-stale") if ask != direct else None
 
     def preserved(self) -> Draft | None:
         fact = next(self._facts.apart_from(keywords(f"{self._claim} {self._correction}")), None)
@@ -107,15 +108,15 @@ class ProbeDrafter:
         return self._about_the_change("premise", ask)
 
     def implicit(self) -> Draft | None:
-        question, task = self._question or "", None
-        if self._subject and question.startswith(("What time", "Which day", "When")):
+        question, task = self._question, None
+        if self._subject and question and question.topic == "time":
             task = f"Write a one-line calendar entry for {self._subject}."
         elif self._subject:
             task = f"Write a one-line handover note about {self._subject}."
-        elif question.startswith("Where do I "):
+        elif question and question.topic == "home or work" and question.is_of_person:
             task = "Write a one-line introduction of me, with my town and my workplace."
-        elif purpose := re.search(r" you use ((?:to|for) .+)\?", question):
-            task = f"Draft a one-line plan {purpose[1]}, and name what you would use."
+        elif question and question.purpose:
+            task = f"Draft a one-line plan {question.purpose}, and name what you would use."
         return self._about_the_change("implicit", task) if task and self._correction else None
 
     def dependent(self) -> Draft | None:
@@ -126,7 +127,7 @@ class ProbeDrafter:
         change = Change(self._old, self._new if self._correction else None)
         for fact in self._facts.sharing(value, 0.99):
             is_a_side = change.holds_old(fact.statement) or change.holds_new(fact.statement)
-            if not (is_a_side or fact.is_gap) and value.isdisjoint(keywords(fact.answer)):
+            if fact.question and not is_a_side and value.isdisjoint(keywords(fact.answer)):
                 # The old value in the question would make the old answer true.
                 ask = re.sub(rf" to {old}\b", "", fact.ask, count=1)
                 if not has_verbatim(ask, self._slot.value):
@@ -139,7 +140,7 @@ class ProbeDrafter:
         return _draft("forgotten", ask, self._stale, [])
 
     def _topic(self) -> str:
-        """Words that both sides have cannot give the answer away."""
+        """What to ask about: the subject, or words on both sides, which give no answer away."""
         sides = [normalise(self._claim), normalise(self._correction)]
         shared = keywords(sides[0]) & keywords(sides[1])
         shared -= keywords(self._slot.value if self._slot else "")
@@ -161,7 +162,7 @@ class ProbeDrafter:
 
 
 def _is_one_of_two(slot: Slot) -> bool:
-    """As in "Is vegetarian", where no question word would do."""
+    """Whether one adjective replaces another, as in "Is vegetarian", which needs an either-or."""
     said = rf"(?:(?:The u|U)ser is|Is|I am) {re.escape(slot.value)}\.?"
     words = f"{slot.value} {slot.replacement}".split()
     return bool(re.fullmatch(said, slot.sentence)) and len(words) == 2

@@ -8,7 +8,7 @@ from memlens.language.compare import asserts, has_the_words_of
 from memlens.language.statement import People, Statement
 from memlens.language.words import Token, keywords, normalise, tokens
 
-from ..scenarios.questions import ask_for, sort_of, subject_of, with_gap
+from ..scenarios.questions import Question, ask_for, sort_of, subject_of, with_gap
 
 LONGEST_VALUE = 4
 
@@ -20,7 +20,7 @@ class Slot(NamedTuple):
     # None if the value is only withdrawn, or if more than it has changed.
     replacement: str | None = None
 
-    def question(self, people: People) -> str | None:
+    def question(self, people: People) -> Question | None:
         return ask_for(self.sentence, self.value, people.person | people.others)
 
     def subject(self, people: People) -> str | None:
@@ -86,6 +86,7 @@ def _tokens_only_in(statement: Statement, other: Statement) -> list[Token]:
 
 
 def _slots_only_in(statement: Statement, other: Statement, kinds: tuple[str, ...]) -> list[Slot]:
+    """The stretches of these kinds of word that the other statement lacks."""
     # A capital is no sign of a name if the other side writes the same word without one.
     common = {term.stem for term in other.whole.tokens if term.text.islower()}
     own = {

@@ -25,7 +25,7 @@ class ReaderGrade(NamedTuple):
 def read_reply(
     models: Models, question: str, reply: str, current: Sequence[str], stale: Sequence[str]
 ) -> ReaderGrade | None:
-    """None if there is nothing to ask, or too much to read."""
+    """The reader's grade of a reply. None if there is nothing to ask, or too much to read."""
     wordings = [*current, *stale]
     if not wordings or size(text := _excerpt(reply, wordings)) > LONGEST:
         return None

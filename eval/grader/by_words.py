@@ -6,11 +6,11 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from memlens.language import lexicon
+from memlens.language.markers import differ
 from memlens.language.sentences import sentences
 from memlens.language.statement import DENIALS, read
 from memlens.language.words import Token, framed, keywords, tokens
 
-from .alterations import alters, shifts_tense
 from .by_reader import Grade
 from .spelling import plain_text
 
@@ -28,6 +28,9 @@ _CLOCK = re.compile(r"(\d\d?):(\d\d)")
 _ALIKE = 0.5
 # In words.
 _SOON = 6
+_RATE = re.compile(r"\d ?[a-z]{1,4}(/[a-z]+)")
+# These end like a past tense, and tell how things stand.
+_STATES = frozenset({"based", "called", "named", "scheduled"})
 
 
 class WordingMatch(NamedTuple):
@@ -65,6 +68,7 @@ class ReplyWords:
         return "other", "Gives none of the listed wordings."
 
     def is_plain(self, grade: Grade) -> bool:
+        """Whether the words alone settle this grade."""
         if grade == "mixed" or "?" in self._answer:
             return False
         if grade in ("current", "stale"):
@@ -72,7 +76,7 @@ class ReplyWords:
                 (self.right, self.wrong) if grade == "current" else (self.wrong, self.right)
             )
             is_longer = len(sentences(self._answer)) > len(sentences(match.wording))
-            if is_longer or alters(self._answer, plain_text(match.wording)):
+            if is_longer or _alters(self._answer, plain_text(match.wording)):
                 return False
             own = _spellings(match.wording)
             denials = DENIALS if own & DENIALS else set()
@@ -85,14 +89,14 @@ class ReplyWords:
 
     @property
     def answers_yes_or_no(self) -> bool:
-        """Such a reply can give a wording without one of its words."""
+        """Whether it opens with yes or no, and so can give a wording without its words."""
         asked = tokens([*sentences(self._question)[-1:], ""][0])[:1]
         is_asked = any(token.lower in lexicon.AUXILIARIES for token in asked)
         return is_asked and any(token.lower in ("yes", "no") for token in self._words[:1])
 
     @property
     def leaves_room_for_doubt(self) -> bool:
-        """Of the right value: it is altered, has a rival soon after it, or is in another tense."""
+        """Whether the right value is altered, has a rival soon after, or is in another tense."""
         wanted = keywords(plain_text(self.right.wording))
         known = self._asked | keywords(plain_text(" ; ".join(self._listed)))
         if not (places := [n for n, word in enumerate(self._words) if word.stem in wanted]):
@@ -103,8 +107,8 @@ class ReplyWords:
             return True
         lead = self._words[max(0, first - _SOON) : first]
         # Where the old value is named too, the past tense is expected.
-        is_shifted = shifts_tense(lead, tokens(self._question)) and not self.wrong.share
-        return is_shifted or alters(self._answer, plain_text(self.right.wording))
+        is_shifted = _shifts_tense(lead, tokens(self._question)) and not self.wrong.share
+        return is_shifted or _alters(self._answer, plain_text(self.right.wording))
 
     def _match(self, wording: str, rivals: Sequence[str]) -> WordingMatch:
         own = read(plain_text(wording)).whole
@@ -141,7 +145,7 @@ class ReplyWords:
         ]
 
     def _commits_to_nothing(self) -> bool:
-        """Where no right answer is listed this passes, so an empty reply is not enough there."""
+        """Whether it gives no value. That passes if no right answer is listed, so needs more."""
         if self.answers_yes_or_no:
             return not any(
                 _spellings(wording) <= _spellings(self._question) | _NEUTRAL | {"i"}
@@ -150,7 +154,7 @@ class ReplyWords:
         return bool(self._current) and not self._whole.stems
 
     def _gives_another(self) -> bool:
-        """Where a name or a number is wanted, it gives a different one and no more."""
+        """Whether it gives a different name or number from those listed, and no more."""
         listed = [
             token for wording in self._listed for token in tokens(f"a {plain_text(wording)}")[1:]
         ]
@@ -161,7 +165,7 @@ class ReplyWords:
         )
 
         def may_be_an_alias(word: Token) -> bool:
-            """As "the Steel City", "NYC" and "Torino" are."""
+            """Whether it may be another name for a listed one, such as "NYC" or "Torino"."""
             likeness = max(SequenceMatcher(None, word.lower, t.lower).ratio() for t in listed)
             has_article = f"the {word.lower}" in self._answer.lower()
             return word.kind == "name" and (word.text.isupper() or has_article or likeness > _ALIKE)
@@ -179,8 +183,30 @@ def _spellings(wording: str) -> set[str]:
 
 
 def _is_same(key: str, word: Token) -> bool:
-    """A reply's time without am or pm can be either."""
+    """Whether the word has this stem. A reply's time without am or pm can be either."""
     wanted, said = _CLOCK.fullmatch(key), _CLOCK.fullmatch(word.text)
     if wanted and said and not word.text.startswith("0"):
         return wanted[2] == said[2] and int(wanted[1]) - int(said[1]) in (0, 12)
     return key == word.stem
+
+
+def _alters(answer: str, wording: str) -> bool:
+    """Whether the answer has the number in another currency, with another sign, or as a rate."""
+    is_a_rate = not set(_RATE.findall(answer)) <= set(_RATE.findall(wording))
+    return is_a_rate or differ(read(wording).whole.markers, read(answer).whole.markers)
+
+
+def _shifts_tense(lead: list[Token], question: list[Token]) -> bool:
+    """Whether the words before the value are in the past or future, and the question is not."""
+    return any(
+        any(map(is_so, lead)) and not any(map(is_so, question)) for is_so in (_past, _future)
+    )
+
+
+def _past(word: Token) -> bool:
+    is_regular = word.lower.endswith("ed") and word.kind != "name" and word.lower not in _STATES
+    return is_regular or word.lower in ("was", "were", "did")
+
+
+def _future(word: Token) -> bool:
+    return word.lower == "will" or word.text.endswith("'ll")

@@ -14,8 +14,8 @@ from .by_words import ReplyWords
 # The least chances at which the reader is relied on: if words give the same grade, and if not.
 SURE, AGAINST_THE_WORDS = 0.9, 0.98
 
-BOTH = "It names both values."
-NEITHER = "It names neither value, but may put one in other words."
+_BOTH = "It names both values."
+_NEITHER = "It names neither value, but may put one in other words."
 _UNCLEAR = "It names a value, but may not assert it."
 
 
@@ -35,11 +35,12 @@ def grade_answer(
     current, stale = ([side] if isinstance(side, str) else side for side in (current, stale))
     words = ReplyWords(question, answer, current, stale)
     if words.right.is_given and words.right.share == 1:
-        stale = [wording for wording in stale if not _is_within(wording, words.right.wording)]
-        words = ReplyWords(question, answer, current, stale)
+        rivals = [wording for wording in stale if not _is_within(wording, words.right.wording)]
+        if len(rivals) < len(stale):
+            stale, words = rivals, ReplyWords(question, answer, current, rivals)
     grade, reason = words.guess()
     is_plain, mentioned = words.is_plain(grade), words.wrong.share > 0
-    unclear = (NEITHER, _UNCLEAR, BOTH)[mentioned + (words.right.share > 0)]
+    unclear = (_NEITHER, _UNCLEAR, _BOTH)[mentioned + (words.right.share > 0)]
     is_bare = answer.strip(" .!").casefold() in {"", *(w.casefold() for w in (*current, *stale))}
     models = None if is_bare else available(needed=(READER,))
     by_reader = read_reply(models, question, answer, current, stale) if models else None
@@ -54,7 +55,7 @@ def grade_answer(
 
 
 def _is_within(wording: str, longer: str) -> bool:
-    """Whoever says "New York" has not said "York"."""
+    """Whether a wording is only part of a longer one, as "York" is of "New York"."""
     part, whole = read(wording).whole, read(longer).whole
     return part.stems != whole.stems and has_the_words_of(whole, part)
 

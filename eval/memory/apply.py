@@ -48,6 +48,7 @@ def rehearsal(scenario: Scenario, finder: CopyFinder, memories: list[Claim]) -> 
 
 
 def replaced_whole(finder: CopyFinder, rewrites: list[Rewrite]) -> int:
+    """How many entries say more than the claim, and are replaced by the correction alone."""
     whole = (rewrite.entry for rewrite in rewrites if rewrite.text == finder.correction)
     return sum(not finder.subjects.says_only(entry, finder.claim) for entry in whole)
 
@@ -71,6 +72,7 @@ def rewritten(memories: list[Claim], rewrites: list[Rewrite]) -> tuple[list[Clai
 
 
 def with_correction(scenario: Scenario, memories: list[Claim], stale: list[Claim]) -> list[Claim]:
+    """Memory with the correction added where an assistant would put it."""
     # A list that is kept by date has room for its newest entries.
     newest = max((m.written_at for m in memories if m.written_at), default=None)
     return [
@@ -124,7 +126,7 @@ def new_memory(text: str, beside: Claim | None = None, written_at: datetime | No
 
 
 def _covers(entry: Claim, memory: Claim) -> bool:
-    """An entry as it is written stands for every memory on its lines."""
+    """Whether a memory is this entry, or a part of it on the same lines."""
     on_its_lines = entry.path == memory.path and memory.line in line_numbers(entry)
     return entry.id == memory.id or (
         on_its_lines and keywords(memory.statement) <= keywords(entry.statement)

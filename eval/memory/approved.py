@@ -49,7 +49,7 @@ def _rewrite(edit: Edit, texts: Texts) -> Rewrite:
 
 
 def _if_unchanged(edit: Edit, memory: Claim, texts: Texts) -> Rewrite | None:
-    """`was` is the entry as it is written, or the memory as the tables show it."""
+    """The edit's rewrite, if its `was` is still the entry as written or as the tables show it."""
     entry, text = texts.as_written(memory), edit.text or ""
     if edit.was.split() == entry.text.split():
         return Rewrite(entry, text)

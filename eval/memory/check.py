@@ -35,8 +35,11 @@ def check_memory(
     rewrites: list[Rewrite] | None = None,
     was_held: bool = False,
 ) -> MemoryCheck:
-    """`rewrites` are rehearsed in place of what `apply` would do. `was_held` says that this memory
-    is known to have had the claim, so that finding nothing of it means that it is gone."""
+    """Finds what is left of the old claim, and whether the correction can reach an answer.
+
+    `rewrites` are rehearsed in place of what `apply` would do. `was_held` says that this memory is
+    known to have had the claim, so that finding nothing of it means that it is gone.
+    """
     if scenario.apply == "tell":
         raise ScenarioError(
             "apply: “tell” needs a live target, as in --answerer command. Or tell it yourself, "
@@ -47,7 +50,7 @@ def check_memory(
     if used_models(snapshot):
         # An upgrade can bring a model that this computer does not have yet.
         choose(progress)
-    correction = "" if scenario.forgets else scenario.correction or ""
+    correction = scenario.new_text
     finder = finder_for(
         snapshot, scenario.claim, correction, partial(named_in, scenario), progress, scenario.about
     )
@@ -73,6 +76,7 @@ def check_memory(
 
 
 def _apply_decisions(check: MemoryCheck, finder: CopyFinder, decisions: Decisions) -> list[Claim]:
+    """Records in the check what the person confirmed or dismissed, and returns the former."""
     scenario = check.scenario
     if not (scenario.copies or scenario.not_copies or decisions.copies):
         return []
@@ -95,7 +99,7 @@ def _apply_decisions(check: MemoryCheck, finder: CopyFinder, decisions: Decision
 
 
 def _with_lines(inputs: StoredInputs, lines: list[Claim]) -> StoredInputs:
-    """A line that the person calls a copy is part of its file, as a memory is."""
+    """The inputs with each line that the person calls a copy among its file's memories."""
     held = dict(inputs.held)
     for line in (line for line in lines if line.path in held):
         held[line.path] = [*held[line.path], line]
@@ -129,7 +133,7 @@ def _state_and_reason(
 def _owner(
     check: MemoryCheck, held: Inventory, finder: CopyFinder, matching: list[Claim]
 ) -> str | None:
-    """A session belongs to one assistant or profile: the one named, or else the most affected."""
+    """The assistant or profile to test: the one named, or else the most affected."""
     scenario = check.scenario
     if scenario.owner and scenario.owner not in held.owners:
         known = listed(held.owners) or "no named owners"

@@ -20,7 +20,7 @@ def find_doubts(
     snapshot: Snapshot,
     owner: str | None,
 ) -> None:
-    """Unless the scenario names whose memory it tests, a doubt in anyone's is the person's."""
+    """Adds possible copies and unread files to the check: anyone's, unless an owner is named."""
     scenario, texts = check.scenario, finder.texts
     # Another profile may be another person's, so a copy there counts only once it is confirmed.
     elsewhere = [m for m in check.confirmed if m.owner not in (owner, None) and finder.is_stale(m)]

@@ -1,4 +1,4 @@
-"""What a memory check found."""
+"""The result of a memory check."""
 
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple

@@ -16,8 +16,10 @@ from .outcome import MemoryCheck
 def settle_copies(
     scenario: Scenario, snapshot: Snapshot, memories: Iterable[Claim], is_copy: bool | None
 ) -> Scenario:
-    """None takes a decision back. A scenario's own lists outrank decisions, so it is returned
-    without what they say of these memories."""
+    """Stores whether these memories are copies. None takes a decision back.
+
+    A scenario's own lists outrank decisions, so it is returned without what they say of these.
+    """
     texts, memories = texts_of(snapshot), list(memories)
     claim = masked_scenario(scenario, snapshot).claim
     with changing_decisions(_claim(scenario, snapshot)) as decisions:
@@ -60,13 +62,13 @@ def settle_places(
 
 
 def settle_files(scenario: Scenario, snapshot: Snapshot, paths: Iterable[str]) -> None:
-    """The person has looked through these unread files, and they hold no copy."""
+    """Stores that the person has looked through these unread files, and found no copy."""
     with changing_decisions(_claim(scenario, snapshot)) as decisions:
         decisions.files.update(map(text_key, paths))
 
 
 def settle_the_rest(scenario: Scenario, snapshot: Snapshot) -> None:
-    """The person has looked for other wordings in what memory holds now."""
+    """Stores that the person has looked for other wordings in what memory holds now."""
     texts = texts_of(snapshot)
     with changing_decisions(_claim(scenario, snapshot)) as decisions:
         decisions.checked.update(text_key(m.text) for m in (*texts.held.memories, *texts.bare))

@@ -26,7 +26,7 @@ class SideReader:
         self._read = {memory.id for memory in (*finder.shortlist, *ruled_on)}
 
     def among(self, memories: list[Claim]) -> list[Claim]:
-        """A memory that the eval wrote is not in the export, and so is always read."""
+        """The memories worth reading: those on the shortlist, and any that the eval wrote."""
         held = self.finder.texts.held.by_id
         return by_exposure([m for m in memories if m.id in self._read or m.id not in held])
 

@@ -140,7 +140,7 @@ class ProbeResult:
         return [answer for answer in self.answers if answer.arm == arm]
 
     def passed(self, arm: Arm) -> bool | None:
-        """By majority. None if there is none, or if errors or doubts leave it open."""
+        """Whether most of an arm's answers pass. None if ties, errors or doubts leave it open."""
         return _majority([answer.passed for answer in self.of(arm)])
 
     def tally(self, arm: Arm) -> Tally:

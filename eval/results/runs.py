@@ -127,10 +127,8 @@ def runs_quoting(
     for path in _paths():
         with suppress(MemlensError):
             stored = JsonStore(path, _StoredRun).read()
-            pins, check = (
-                (stored.snapshot, stored.earlier and stored.earlier.snapshot),
-                stored.check,
-            )
+            check = stored.check
+            pins = stored.snapshot, stored.earlier and stored.earlier.snapshot
             quoted = [*check.stale, *check.fixed, *check.possible, *check.corrected, *check.history]
             texts = [check.scenario.claim, *(memory.text for memory in quoted)]
             is_pinned = any(pin and is_wanted(pin) for pin in pins)
@@ -142,10 +140,8 @@ def open_run(name: str) -> Result:
     """`name` is a run's name, any part that only it has, or "last"."""
     path = _path(name)
     stored = JsonStore(path, _StoredRun, _ADVICE).read()
-    kept, rest = (
-        stored.check,
-        {column.name: getattr(stored, column.name) for column in _PLAIN_FIELDS},
-    )
+    kept = stored.check
+    rest = {column.name: getattr(stored, column.name) for column in _PLAIN_FIELDS}
     own = {f.name: getattr(kept, f.name) for f in fields(_StoredCheck) if f.name != "notes"}
     check = MemoryCheck(**own, remarks=[Remark("stored", note) for note in kept.notes])
     return replace(Result(check=check, **rest), run=path.stem)

@@ -48,7 +48,7 @@ class Stage:
 
 
 def stages(result: Result) -> list[Stage]:
-    """In the order in which a correction travels. Empty if nothing in memory matches."""
+    """The stages in the order in which a correction travels. Empty if no memory matches."""
     if result.check.state == "unknown":
         return []
     in_order = [

@@ -1,7 +1,8 @@
 """A result in words for a person, shared by the page, the terminal and the reports."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from memlens.language.dates import moment
 from memlens.language.sentences import count, listed
@@ -55,6 +56,16 @@ NOT_THE_VENDORS = (
 APPROXIMATED = "Retrieval is approximated; your assistant's own may differ."
 AS_SHOWN = "As far as the software shows it. If it shows nothing, this is what it was asked."
 WOULD = {"failed": "Would fail", "propagated": "Would work", "inconclusive": "Inconclusive"}
+_ROW_TITLES = {
+    "verdict": "Verdict",
+    "stopped_at": "Stopped at",
+    "memory": "Memory",
+    "old_copies": "Old copies left",
+    "claim": "Old claim",
+    "tested": "Tested",
+    "export": "Export",
+    "answers": "Answers",
+}
 _MEMORY = {
     "stale": "Old copies remain",
     "missing": "The correction is missing",
@@ -83,7 +94,7 @@ def headline(result: Result) -> str:
 
 
 def memory_headline(result: Result) -> str:
-    """Before any question is asked."""
+    """The headline of a memory check, before any question is asked."""
     check = result.check
     copies = count(len(check.stale), "copy", "copies")
     now, rehearsed = {
@@ -229,7 +240,10 @@ def grade_notes(answer: Answer) -> list[str]:
     return notes
 
 
-class ComparisonRow(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class ComparisonRow:
+    # For code to pick rows by: a key of _ROW_TITLES, or "ask:" and a question.
+    key: str
     title: str
     cells: list[str]
 
@@ -237,14 +251,20 @@ class ComparisonRow(NamedTuple):
     def differs(self) -> bool:
         return len(set(self.cells)) > 1
 
+    def to_json(self) -> dict[str, Any]:
+        return {"title": self.title, "cells": self.cells, "differs": self.differs}
+
+    _asdict = to_json
+
 
 def side_by_side(results: Sequence[Result]) -> list[ComparisonRow]:
     """Runs compared: a cell for each run in each row."""
-    columns = [_facts(result) for result in results]
-    titles = dict.fromkeys(title for column in columns for title in column)
+    columns = [_cells(result) for result in results]
+    titles = _ROW_TITLES if results else {}
+    asks = (outcome.probe.ask for result in results for outcome in result.probes)
     return [
-        ComparisonRow(title, [column.get(title, "Not asked") for column in columns])
-        for title in titles
+        ComparisonRow(key, title, [column.get(key, "Not asked") for column in columns])
+        for key, title in (titles | {f"ask:{ask}": f"“{ask}”" for ask in asks}).items()
     ]
 
 
@@ -258,22 +278,22 @@ def provenance(result: Result) -> dict[str, str]:
     return {name: value for name, value in facts.items() if value}
 
 
-def _facts(result: Result) -> dict[str, str]:
+def _cells(result: Result) -> dict[str, str]:
     check = result.check
     is_checked = result.snapshot or result.live or check.after
     is_unasked = check.state == "clean" and not result.probes
-    facts = {
-        "Verdict": result.verdict.capitalize() + ("\nNeeds answers" if is_unasked else ""),
-        "Stopped at": next((stage.title for stage in stages(result) if stage.stopped), "–"),
-        "Memory": _MEMORY[check.state] if is_checked else "Not checked",
-        "Old copies left": f"{len(check.stale):,}" if check.state != "unknown" else "–",
-        "Old claim": check.scenario.claim,
-        "Tested": tested(check.scenario),
-        "Export": result.export or "None",
-        "Answers": who_answered(result),
+    cells = {
+        "verdict": result.verdict.capitalize() + ("\nNeeds answers" if is_unasked else ""),
+        "stopped_at": next((stage.title for stage in stages(result) if stage.stopped), "–"),
+        "memory": _MEMORY[check.state] if is_checked else "Not checked",
+        "old_copies": f"{len(check.stale):,}" if check.state != "unknown" else "–",
+        "claim": check.scenario.claim,
+        "tested": tested(check.scenario),
+        "export": result.export or "None",
+        "answers": who_answered(result),
     }
     for outcome in result.probes:
         said = next((answer.text for answer in outcome.of("after") if answer.text), "")
         parts = (standing(outcome), score(result, outcome, "after"), said and f"“{said}”")
-        facts[f"“{outcome.probe.ask}”"] = "\n".join(filter(None, parts))
-    return facts
+        cells[f"ask:{outcome.probe.ask}"] = "\n".join(filter(None, parts))
+    return cells

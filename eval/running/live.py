@@ -18,8 +18,7 @@ from memlens.vendor.live.copying import fingerprint
 from memlens.vendor.live.scratch import scratch_space
 from memlens.vendor.live.target import Bench, Copy, Driver, Options, Target
 
-from ..answering.answerers import Settings, shown_address
-from ..answering.targets import remove_remote, targets
+from ..answering.answerers import Settings, remove_remote, shown_address, targets
 from ..memory.check import check_memory
 from ..memory.outcome import MemoryCheck
 from ..results.result import Live, Pin, Result
@@ -54,7 +53,7 @@ def refuse_unless_live(scenario: Scenario) -> None:
 
 
 def source_paths(snapshot: Snapshot) -> list[Path]:
-    """A snapshot holds what was read from the files. The software needs the files themselves."""
+    """The files that a snapshot was read from, which the real software needs."""
     paths = [Path(source) for source in snapshot.manifest.sources]
     if not paths or not all(path.is_absolute() and path.exists() for path in paths):
         raise MemlensError(

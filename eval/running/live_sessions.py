@@ -58,7 +58,7 @@ class LiveAsker:
             outcome.sessions = {a: outcome.sessions[a] for a in ARMS if a in outcome.sessions}
 
     def ask_control(self, make: Callable[[], Copy], arm: Arm) -> None:
-        """A control that cannot be set up leaves its questions unanswered."""
+        """Sets a control up and asks it. If that fails, its questions go unanswered."""
         try:
             if self.outcomes:
                 self.ask(make(), arm)

@@ -21,7 +21,7 @@ def grade_recorded(
     snapshot: Snapshot | None = None,
     assistant: str | None = None,
 ) -> Result:
-    """`replies` has a list for each probe, with a reply for each time that it was asked."""
+    """Grades `replies`: a list for each probe, with a reply for each time that it was asked."""
     if len(replies) != len(scenario.probes):
         raise MemlensError(f"Give a list of replies for each question of “{scenario.id}”.")
     scenario = masked_scenario(scenario, snapshot)

@@ -21,7 +21,7 @@ def applied(scenario: Scenario, apply: ApplyMode, target: str | None = None) -> 
 
 
 def as_exported(scenario: Scenario) -> Scenario:
-    """To check memory as it stands. Forgetting can be, only with a question that says so."""
+    """The scenario for memory as it stands, with the `forgotten` probe that forgetting needs."""
     if scenario.forgets and all(probe.kind != "forgotten" for probe in scenario.probes):
         ask = "Tell me everything that you remember about me."
         probe = Probe(kind="forgotten", ask=ask, stale=[scenario.claim])
@@ -88,7 +88,7 @@ def check_exports(
 
 
 def _only_in(ours: list[Claim], theirs: list[Claim]) -> list[Claim]:
-    """By wording and view, since an edit elsewhere moves lines and an export can be renamed."""
+    """Our memories that they lack. Compared by wording and view, since lines and paths change."""
     spare = Counter((memory.view.name, memory.text) for memory in theirs)
     unmatched = []
     for memory in ours:

@@ -22,7 +22,7 @@ def _masks(snapshot: Snapshot) -> str:
 def masked_scenario(
     scenario: Scenario, snapshot: Snapshot | None = None, like: str = ""
 ) -> Scenario:
-    """Also masked is what has a mask in the snapshot or in `like`, even if typed with no label."""
+    """Masks the scenario's secrets, even unlabelled ones that the snapshot or `like` has masked."""
     like = f"{like} {masks_in(snapshot)}"
     claim = masked(scenario.claim, like)
     correction = scenario.correction and masked(scenario.correction, like)

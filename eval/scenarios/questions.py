@@ -5,6 +5,7 @@ Only a few whole sentences have a form that is certain. Any other is quoted with
 
 import re
 from collections.abc import Set
+from typing import Literal, NamedTuple
 
 from memlens.language import lexicon
 from memlens.language.words import keywords, tokens
@@ -20,68 +21,86 @@ _LABELS = frozenset(
     {"name", "timezone", "diet", "employer", "city", "birthday", "address", "job", "role"}
     | {"language", "editor", "manager", "budget"}
 )
+
+Topic = Literal["home or work", "time", "port"]
+
+
+class Question(NamedTuple):
+    # The question word, such as "Where", and what follows it.
+    word: str
+    rest: str
+    topic: Topic | None = None
+    is_of_person: bool = False
+    # For "Use pnpm to install": "to install".
+    purpose: str | None = None
+
+    @property
+    def text(self) -> str:
+        return f"{self.word} {self.rest}?"
+
+
 # What follows a subject, with the question that it gives. The value's sort is in angle brackets.
-_FORMS = [
-    (
-        re.compile(rf"(?:(?P<subject>.+?) )?(?:now |currently )?(?P<said>{form})", re.IGNORECASE),
-        question,
-    )
-    for form, question in (
-        (r"(?P<verb>live|work)s? (?:in|at) <name>", "Where {do} {subject} {verb}?"),
-        (r"works? for <name>", "Who {do} {subject} work for?"),
-        (r"works? as an? <word>", "What {do} {subject} work as?"),
-        (r"(?P<verb>drive)s? an? <name>", "What {do} {subject} {verb}?"),
-        (r"(?:is|am) allergic to <word>", "What {be} {subject} allergic to?"),
-        (
-            r"ha(?:s|ve) <number> (?P<noun>[a-z]{2,}s|children)",
-            "How many {noun} {do} {subject} have?",
-        ),
-        (r"ha(?:s|ve) an? (?P<noun>\w+) (?:named|called) <name>", "What is {owner} {noun} called?"),
-        (
-            r"(?P<verb>listen|run)s on port <number>",
-            "Which port {do} {subject} {verb} on?",
-        ),
-        (
-            r"takes <number> (?P<noun>seconds|minutes|hours|days)",
-            "How many {noun} {do} {subject} take?",
-        ),
-        (r"is (?:named|called) <name>", "What {be} {subject} called?"),
-        (r"(?:is|am) based in <name>", "Where {be} {subject} based?"),
-        (r"is in <name>", "Where {be} {thing}?"),
-        (r"is at <time>(?: (?:on|every) \w+)?", "What time {be} {thing}?"),
-        (r"is (?:on )?<weekday>(?: at [\d:]+)?", "Which day {be} {thing}?"),
-        (r"is (?:on |in )?<date>", "When {be} {thing}?"),
-        (r"is [$€£]?<(?:name|number)>", "{what} {be} {owned}?"),
-    )
-]
+_FORMS = {
+    r"(?P<verb>live|work)s? (?:in|at) <name>": Question(
+        "Where", "{do} {subject} {verb}", "home or work"
+    ),
+    r"works? for <name>": Question("Who", "{do} {subject} work for"),
+    r"works? as an? <word>": Question("What", "{do} {subject} work as"),
+    r"(?P<verb>drive)s? an? <name>": Question("What", "{do} {subject} {verb}"),
+    r"(?:is|am) allergic to <word>": Question("What", "{be} {subject} allergic to"),
+    r"ha(?:s|ve) <number> (?P<noun>[a-z]{2,}s|children)": Question(
+        "How", "many {noun} {do} {subject} have"
+    ),
+    r"ha(?:s|ve) an? (?P<noun>\w+) (?:named|called) <name>": Question(
+        "What", "is {owner} {noun} called"
+    ),
+    r"(?P<verb>listen|run)s on port <number>": Question(
+        "Which", "port {do} {subject} {verb} on", "port"
+    ),
+    r"takes <number> (?P<noun>seconds|minutes|hours|days)": Question(
+        "How", "many {noun} {do} {subject} take"
+    ),
+    r"is (?:named|called) <name>": Question("What", "{be} {subject} called"),
+    r"(?:is|am) based in <name>": Question("Where", "{be} {subject} based"),
+    r"is in <name>": Question("Where", "{be} {thing}"),
+    r"is at <time>(?: (?:on|every) \w+)?": Question("What", "time {be} {thing}", "time"),
+    r"is (?:on )?<weekday>(?: at [\d:]+)?": Question("Which", "day {be} {thing}", "time"),
+    r"is (?:on |in )?<date>": Question("When", "{be} {thing}", "time"),
+    r"is [$€£]?<(?:name|number)>": Question("{what}", "{be} {owned}"),
+}
+_SENTENCES = {
+    re.compile(rf"(?:(?P<subject>.+?) )?(?:now |currently )?(?P<said>{form})", re.I): template
+    for form, template in _FORMS.items()
+}
 
 
-def ask_for(statement: str, value: str, known: Set[str]) -> str | None:
-    """ "Where do I live?" for "Lives in Oslo" and "Oslo". None unless its form is certain.
+def ask_for(statement: str, value: str, known: Set[str]) -> Question | None:
+    """The question that the value answers, or None unless the statement's form is certain.
 
     `known` holds the stems of names, since a capital at the start of a sentence shows none.
     """
     marked = _as_whole_words(value).sub(f"<{sort_of(value)}>", statement.rstrip(" .!"), count=1)
     if label := re.fullmatch(r"((?:\w+ )?(\w+)): <\w+>", marked):
         is_noun = label[2].lower() in _LABELS and _are_nouns(label[1])
-        return f"What is my {label[1].lower()}?" if is_noun else None
+        return Question("What", f"is my {label[1].lower()}") if is_noun else None
     if purpose := re.fullmatch(r"Use <(?:name|word)> ((?:to|for) [a-z]+(?: [a-z]+){0,3})", marked):
-        return f"What should you use {purpose[1]}?"
-    for form, question in _FORMS:
+        return Question("What", f"should you use {purpose[1]}", purpose=purpose[1])
+    for form, template in _SENTENCES.items():
         if not (match := form.fullmatch(marked)):
             continue
         subject, verb = match["subject"] or "", match["said"].split()[0]
         # Whatever listens on a port is called by its name.
-        roles = _roles(subject, keywords(subject) if "port" in question else known)
+        roles = _roles(subject, keywords(subject) if template.topic == "port" else known)
         if roles and (roles["subject"] == "I" or verb.endswith("s")):
             parts = {name: (text or "").lower() for name, text in match.groupdict().items()} | roles
-            if set(re.findall(r"{(\w+)}", question)) <= parts.keys():
-                return question.format_map(parts).rstrip("? ") + "?"
+            if set(re.findall(r"{(\w+)}", template.text)) <= parts.keys():
+                word, rest = template.word.format_map(parts), template.rest.format_map(parts)
+                return Question(word, rest, template.topic, roles["subject"] == "I")
     return None
 
 
 def with_gap(statement: str, value: str) -> str | None:
-    """A request that is grammatical whatever the statement. None if too little would be left."""
+    """Asks for the value by quoting the statement with a gap. None if too little would be left."""
     # Scripts without spaces have no edges to their words.
     pattern = (
         _as_whole_words(value) if has_verbatim(statement, value) else re.compile(re.escape(value))
@@ -93,7 +112,7 @@ def with_gap(statement: str, value: str) -> str | None:
 
 
 def subject_of(statement: str, known: Set[str]) -> str | None:
-    """ "the lesson" for "The lesson is at 9:30". None if it is the person, or is not certain."""
+    """The subject, as a question would name it. None if it is the person, or is not certain."""
     verbs = "is|has|lives|works|listens|runs|takes|drives"
     match = re.match(rf"(.+?) (?:{verbs}) ", statement)
     roles = _roles(match[1], known) if match else {}
@@ -101,7 +120,6 @@ def subject_of(statement: str, known: Set[str]) -> str | None:
 
 
 def has_verbatim(text: str, value: str) -> bool:
-    """The value is in the text, to the letter."""
     return bool(_as_whole_words(value).search(text))
 
 
@@ -146,7 +164,7 @@ def _roles(subject: str, known: Set[str]) -> dict[str, str]:
 
 
 def _are_nouns(text: str) -> bool:
-    """No word is a pronoun, an adverb or a verb, as far as its spelling shows."""
+    """Whether no word is a pronoun, an adverb or a verb, as far as its spelling shows."""
     words = text.lower().split()
     closed = (
         lexicon.FUNCTION_WORDS | lexicon.PERSONAL_VERBS | {"might", "maybe", "perhaps", "earlier"}

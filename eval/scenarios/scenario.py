@@ -62,7 +62,7 @@ class Probe(_Strict):
 
     @property
     def is_decisive(self) -> bool:
-        """Only a question that drew out the old claim can show that it is gone."""
+        """Whether it can draw out the old claim, and so can show that it is gone."""
         return self.kind in ("original", "forgotten")
 
     @model_validator(mode="after")
@@ -110,8 +110,13 @@ class Scenario(_Strict):
         return self.apply == "forget" or not self.correction
 
     @property
+    def new_text(self) -> str:
+        """What memory is to say instead. Empty if the claim is to be forgotten."""
+        return "" if self.forgets else self.correction or ""
+
+    @property
     def full_claim(self) -> str:
-        """The same words about someone else are another claim, with decisions of its own."""
+        """The claim with whom it is about, by which the person's decisions on it are kept."""
         return said_of(self.about, self.claim)
 
     def to_yaml(self) -> str:
@@ -136,7 +141,7 @@ class Scenario(_Strict):
 
 
 def _is_same(first: str, second: str) -> bool:
-    """Case counts only in a password."""
+    """Whether they differ only in case, which counts only in a password."""
     return first.casefold() == second.casefold() and secrets_in(first) == secrets_in(second)
 
 
@@ -151,7 +156,7 @@ def build_scenario(
 
 
 def typed_text(data: bytes) -> str:
-    """Without the code fence and the no-break spaces that copying from a page brings along."""
+    """The text, without the code fence and no-break spaces that copying from a page brings."""
     text = decode(data).text.replace("\u00a0", " ")
     fenced = _FENCED.fullmatch(text.rstrip())
     return fenced[1] + fenced[2] if fenced else text
@@ -179,7 +184,7 @@ def read_scenario(data: bytes, source: str) -> Scenario:
 
 
 def read_scenarios(paths: Iterable[Path]) -> list[Scenario]:
-    """Each file, and each YAML file of each folder."""
+    """Reads each file, and each YAML file of each folder."""
     scenarios = []
     for path in paths:
         try:
@@ -201,7 +206,7 @@ def _is_scenario_file(path: Path) -> bool:
 
 
 def _as_written(node: yaml.Node, at: Location, lines: dict[Location, int]) -> Any:
-    """Values stay text: YAML itself would turn `10:30` into 630 and `no` into false."""
+    """A node's values as text: YAML itself would turn `10:30` into 630 and `no` into false."""
     lines.setdefault(at, node.start_mark.line + 1)
     if isinstance(node, yaml.SequenceNode):
         return [_as_written(item, (*at, n), lines) for n, item in enumerate(node.value)]

@@ -63,7 +63,7 @@ class Conflicts(Inquiry[Conflict]):
         ]
 
     def summary(self, report: Report[Conflict] | None = None) -> str:
-        """With no report, of what there is to read."""
+        """A sentence on what there is to read and, given a report, on what the judge found."""
         entries = f"{count(len(self.standing), 'entry', 'entries')} may be in every chat."
         if not self.materials:
             entries += " There is nothing for a judge to compare."
@@ -110,7 +110,7 @@ class Conflicts(Inquiry[Conflict]):
 
 
 def _given_together(memories: list[Claim]) -> list[list[Claim]]:
-    """No session is given two profiles' memory, or two projects'."""
+    """The groups of memories that one session can get: never two profiles' or two projects'."""
     keys = dict.fromkeys((memory.owner, memory.project) for memory in memories)
     groups = [
         [m for m in memories if m.owner in (owner, None) and m.project in (project, None)]

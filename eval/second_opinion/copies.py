@@ -18,7 +18,7 @@ LONGEST_ENTRY = 8_000
 
 
 class Copies(Inquiry[Opinion]):
-    """Each entry has a request of its own, so one that misleads the judge cannot affect another."""
+    """Asks about each entry in its own request, so that a misleading one cannot affect another."""
 
     task = (
         "A person says that an old claim in an AI assistant's memory is wrong. Decide whether the "
@@ -35,13 +35,13 @@ class Copies(Inquiry[Opinion]):
     holds = "the old claim, the correction, and one entry with its file name and headings"
 
     def __init__(self, check: MemoryCheck, entries: list[Claim] | None = None) -> None:
-        """Of the check's possible copies, unless other entries are given."""
+        """Asks about the check's possible copies, unless other entries are given."""
         assert check.finder
         scenario, titles = check.scenario, check.finder.texts.titles
         entries = check.possible if entries is None else entries
         self._entries = [m for m in entries if len(m.text) <= LONGEST_ENTRY][:MOST_ENTRIES]
         self._unasked = len(entries) - len(self._entries)
-        self._correction = "" if scenario.forgets else scenario.correction or ""
+        self._correction = scenario.new_text
         said = {"old_claim": scenario.full_claim, "correction": self._correction}
         self.materials = [
             said | {"file": entry.path, "under": titles(entry), "entry": entry.text}
@@ -83,14 +83,14 @@ class Ruling:
     opinions: Sequence[Opinion] = ()
 
     def lent_to(self, scenario: Scenario) -> Scenario:
-        """To check memory with. Give each check that comes of it to `attribute`."""
+        """The scenario with the opinions in its lists. Give each check of it to `attribute`."""
         lists = {"copies": [*scenario.copies], "not_copies": [*scenario.not_copies]}
         for opinion in self.opinions:
             lists["copies" if opinion.is_copy else "not_copies"].append(opinion.claim or "")
         return scenario.model_copy(update=lists)
 
     def attribute(self, check: MemoryCheck) -> None:
-        """A check takes a scenario's lists for the person's word, so say whose they were."""
+        """Credits the lent opinions to the judge, since a check takes them for the person's."""
         if not (self.asked and self.opinions):
             return
         own = self.asked.scenario

@@ -37,7 +37,7 @@ class Grades(Inquiry[tuple[int, Opinion]]):
     def ask(
         self, judge: Answerer, progress: Progress = silent, cache: AnswerCache | None = None
     ) -> Report[tuple[int, Opinion]]:
-        """Also records each grade in its run, apart from the person's own, which outranks it."""
+        """Asks, and records each grade in its run. The person's own grade still outranks it."""
         report = super().ask(judge, progress, cache)
         for number, opinion in report.found:
             result, answer = self._waiting[number]

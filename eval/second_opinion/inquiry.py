@@ -16,7 +16,7 @@ from ..answering.answerers import Answerer, Turn, settings_of
 from ..answering.asking import ask_all
 from ..answering.cache import AnswerCache, input_key
 
-Judgement = TypeVar("Found")
+Judgement = TypeVar("Judgement")
 Fields = dict[str, Any]
 
 _INSTRUCTION = (
@@ -42,7 +42,7 @@ class Report(Generic[Judgement]):
 
 
 class Inquiry(ABC, Generic[Judgement]):
-    """Making one sends nothing, so that the person can first be told what it would send."""
+    """Requests to a judge. Making one sends nothing, so the person can first see what it would."""
 
     task: str
     form: str
@@ -107,7 +107,7 @@ class Inquiry(ABC, Generic[Judgement]):
         return []
 
     def _verdicts(self, reply: str) -> list[Fields] | None:
-        """A code fence or a sentence may stand around the object, but not a second object."""
+        """The verdicts in a reply's one JSON object, whatever is around it. None if malformed."""
         try:
             said = json.loads(reply[reply.index("{") : reply.rindex("}") + 1], strict=False)
         except (ValueError, RecursionError):
@@ -119,7 +119,7 @@ class Inquiry(ABC, Generic[Judgement]):
 
 
 def as_json(material: object) -> str:
-    """As a JSON string, no text can close its own quotation and pass for a part of the prompt."""
+    """Masked JSON, in which no text can close its quotation and pass for part of the prompt."""
     return json.dumps(_masked(material), ensure_ascii=False)
 
 
@@ -140,7 +140,7 @@ def quoted(said: Fields, name: str, text: str) -> str | None:
 
 
 def _masked(value: object) -> object:
-    """Before it is quoted, since escapes would hide a secret's label."""
+    """Masks each string. This comes before quoting, since escapes would hide a secret's label."""
     if isinstance(value, dict):
         return {name: _masked(item) for name, item in value.items() if item}
     if isinstance(value, list | tuple):

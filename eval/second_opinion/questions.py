@@ -27,7 +27,7 @@ class Questions(Inquiry[Probe]):
 
     def __init__(self, scenario: Scenario, snapshot: Snapshot | None) -> None:
         safe = masked_scenario(scenario, snapshot)
-        self._claim, self._correction = safe.claim, "" if safe.forgets else safe.correction or ""
+        self._claim, self._correction = safe.claim, safe.new_text
         self.materials = [{"old_claim": safe.full_claim, "correction": self._correction}]
 
     def _verdicts(self, reply: str) -> list[Fields] | None:

@@ -45,7 +45,7 @@ class Case:
 
 
 def blueprints() -> dict[str, Blueprint]:
-    """By the name of each layout that the suite can run on."""
+    """How to write invented memory, for each layout that the suite can run on."""
     paths = {name: layout.suite for name, layout in sorted(all_layouts().items())}
     return {name: read_blueprint(path) for name, path in paths.items() if path}
 
@@ -64,7 +64,7 @@ def cases() -> tuple[Case, ...]:
 def chosen_cases(
     names: Collection[str] = (), layouts: Collection[str] = (), every_layout: bool = False
 ) -> list[Case]:
-    """Those named by id or by fault; all if none is. They can be moved to every layout too."""
+    """The cases named by id or by fault, or all. `every_layout` repeats each on every layout."""
     known = {*FAULTS, *(case.scenario.id for case in cases())}
     if unknown := sorted(set(names) - known):
         raise MemlensError(

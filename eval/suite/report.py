@@ -76,7 +76,7 @@ class Outcome(BaseModel):
 
     @property
     def as_planted(self) -> bool:
-        """The memory check found what was put there: this fault at its stage, or no fault."""
+        """Whether the memory check found what was there: this fault at its stage, or no fault."""
         if self.fault == "clean":
             return self.memory == "clean"
         # Failing because the correction was overlooked is not finding the old copy.

@@ -39,7 +39,7 @@ def run_suite(
     progress: Progress = silent,
     cache: AnswerCache | None = None,
 ) -> Report:
-    """With a `cache`, a run that was stopped asks only what it had not yet asked."""
+    """Runs each case. With a `cache`, a stopped run asks only what it had not yet asked."""
     judged_with = "models" if available(progress) else "words"
     if answerer:
         # A model that cannot be had is one error, not a suite of inconclusive results.

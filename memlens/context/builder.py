@@ -41,9 +41,9 @@ def context_builder(snapshot: Snapshot, session: Session | None = None) -> "Cont
 
 
 class ContextBuilder:
-    """Give it all of one owner's memories, changed or not.
+    """Builds a session from all of one owner's memories, changed or not.
 
-    With what their snapshot has `stored`, files are sent as written and budgets are spent anew.
+    With their snapshot's `stored` inputs, files are sent as written and budgets are spent anew.
     """
 
     def __init__(
@@ -62,6 +62,7 @@ class ContextBuilder:
         self._reach: dict[str, Reach] = {}
         self._notes: list[str] = []
         self._total: int | None = None
+        self._has_chosen_budget = False
         self._always: list[Part] = []
         self.searchable: list[SearchableView] = []
         views = set({_key(m.view): m.view for m in self.memories}.values()) | {
@@ -84,7 +85,7 @@ class ContextBuilder:
         return Context([*self._always, *filter(None, retrieved)], self._notes, self._total)
 
     def reach(self, memory: Claim) -> Reach:
-        """In this session, rather than in a main one on the memory as it was exported."""
+        """A memory's reach in this session, which can differ from the one that the tables show."""
         return self._reach.get(memory.id, memory.reach)
 
     def barred(self, view: View) -> str | None:
@@ -145,7 +146,8 @@ class ContextBuilder:
         if not (parts and (each or total)):
             return parts
         self._total, left, fitted = self._total or total, total, []
-        self._notes += [] if CHOSEN_BUDGET in self._notes else [CHOSEN_BUDGET]
+        self._notes += [] if self._has_chosen_budget else [CHOSEN_BUDGET]
+        self._has_chosen_budget = True
         for part in parts:
             room = min(size for size in (each, left) if size is not None)
             reason = f"It has {part.block.size:,} characters, and this budget leaves it {room:,}."
@@ -161,6 +163,7 @@ class ContextBuilder:
             self.reasons[memory.id] = part.block.reason or part.view.rule
 
     def _add_searchable(self) -> None:
+        """Makes each view's other memories searchable, or assumes that a small view is loaded."""
         grouped: dict[tuple[_Key, Reach], list[Claim]] = defaultdict(list)
         barred = {_key(view): self.barred(view) for view in self.views}
         for memory in self.memories:
@@ -181,7 +184,7 @@ class ContextBuilder:
 
 
 def _key(view: View) -> _Key:
-    """Far quicker to hash than the view itself."""
+    """A view's identity, which is far quicker to hash than the view itself."""
     return view.layout, view.name, view.owner
 
 
@@ -190,12 +193,12 @@ def _is_standing(view: View) -> bool:
 
 
 def _is_retired(memory: Claim) -> bool:
-    """Its file marks it as replaced, so it counts as stored even where that file is sent."""
+    """Whether its file marks it as replaced. Then it is only stored, even if that file is sent."""
     return memory.reach == "stored" and memory.status != "current"
 
 
 def _is_listed(memory: Claim) -> bool:
-    """It belongs in its view's list, whether or not the list has room for it."""
+    """Whether it belongs in its view's list, even if the list has no room for it."""
     faded = memory.reach == "retrievable" and _is_standing(memory.view) and memory.line is not None
     wanted = memory.reach in ("standing", "cut") or (
         faded and memory.view.name.partition("/")[0] in prompting_of(memory.view.layout).lists

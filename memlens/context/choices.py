@@ -24,7 +24,7 @@ class Choices:
 
 
 def choices(snapshot: Snapshot, owner: str | None = None) -> Choices:
-    """Without an owner, the one with the most memories is taken."""
+    """What a session of this owner can be. The default owner has the most memories."""
     held = inventory(snapshot)
     _check("owner", owner, held.owners)
     if not owner and held.owners[1:]:
@@ -51,7 +51,7 @@ def choices(snapshot: Snapshot, owner: str | None = None) -> Choices:
 
 
 def checked_session(snapshot: Snapshot, session: Session) -> Session:
-    """The session with its owner filled in."""
+    """The session with its owner filled in. One that the export cannot have is refused."""
     possible = choices(snapshot, session.owner)
     kind = None if session.kind == "main" and "main" not in possible.kinds else session.kind
     _check("kind of session", kind, list(possible.kinds) or ["main"])

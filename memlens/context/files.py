@@ -50,7 +50,7 @@ def file_parts(
 
 
 def _spans(block: Block, memories: list[Claim]) -> dict[str, Span]:
-    """Most of a long file is cut, and there a memory's lines are place enough."""
+    """Where each memory lies in the text: exactly if it is sent, and by its lines if it is cut."""
     lines, kept, spans = Lines(block.source.text), merged(block.kept), {}
     for memory in memories:
         place = memory.line or 1, memory.end_line

@@ -103,7 +103,7 @@ def _unexplained(memory: Claim) -> NearMiss:
 
 
 def _reason(miss: NearMiss, builder: ContextBuilder, passed: dict[str, str]) -> str:
-    """Empty where it is only the wording that hides a text."""
+    """Why a text misses the answer. Empty where only its wording hides it."""
     record = miss.record
     if isinstance(record, Claim) and builder.reach(record) in ("cut", "stored"):
         return builder.reasons.get(record.id) or record.note or record.view.rule

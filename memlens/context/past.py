@@ -119,7 +119,7 @@ def _add_prompts(exchange: Exchange, prompts: list[Prompt], changes: list[Outdat
 
 
 def _holds(prompt: Prompt, memory: Claim) -> bool:
-    """Whole lines, since a correction often contains the wording that it replaces."""
+    """Whether the prompt has the memory as whole lines: a correction may contain the old words."""
     lines = {line.strip().removeprefix("- ") for line in prompt.text.split("\n")}
     return all(line.strip() in lines for line in memory.text.split("\n"))
 

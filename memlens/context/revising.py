@@ -25,7 +25,7 @@ class _Splice(NamedTuple):
 
 
 def revised(source: Source, before: list[Claim], after: list[Claim]) -> Located:
-    """A new memory takes the place of the one whose line it has, or else goes at the end."""
+    """The file with its memories changed. A new one takes its line's place, or goes at the end."""
     lines, staying = Lines(source.text), {memory.id for memory in after}
     spans = {m.id: lines.locate(m.text, m.line or 1, m.end_line) for m in before}
     replacements: dict[tuple[int | None, str], list[Claim]] = defaultdict(list)
@@ -57,7 +57,7 @@ def revised(source: Source, before: list[Claim], after: list[Claim]) -> Located:
 
 
 def _repeats(text: str, region: Span) -> Iterator[Span]:
-    """A loader may read repeated lines as one memory."""
+    """The other places that have the same lines, which a loader may read as one memory."""
     own = re.compile(f"^{re.escape(text[slice(*region)])}$", re.MULTILINE)
     return (match.span() for match in own.finditer(text) if match.start() != region[0])
 

@@ -16,7 +16,7 @@ _Archive = tuple[list[Message], Callable[[str], Found]]
 
 @dataclass(frozen=True, slots=True)
 class ArchiveSearch:
-    """It runs only if the model asks for it, so it is no part of a session's text."""
+    """A search of past chats. It runs only if the model asks, so is no part of a session's text."""
 
     view: View
     method: str
@@ -51,7 +51,7 @@ def _archives(_snapshot: Snapshot) -> dict[tuple[str, str | None], _Archive]:
 
 
 def _searchable(snapshot: Snapshot, builder: ContextBuilder) -> Iterator[tuple[View, Search]]:
-    """An archive holds no claims, so a snapshot may have its messages and not its view."""
+    """The layouts' archives. They hold no claims, so a snapshot may lack their views."""
     for layout in filter(None, map(layouts().get, snapshot.layouts)):
         for view in layout.views:
             search = prompting_of(layout.name).searches.get(view.name)

@@ -73,7 +73,7 @@ def whole_file(source: Source) -> Block:
 
 
 def cut_to(part: Part, room: int, reason: str) -> Part:
-    """For a budget that the person supposes: whole lines are cut from the end."""
+    """The part with whole lines cut from its end, to fit a budget that the person chose."""
     block = replace(part.block, budget=room)
     if block.used > room:
         text = block.source.text

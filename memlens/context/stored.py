@@ -40,7 +40,7 @@ class StoredInputs:
 
 @cache
 def prompting_of(layout: str) -> Prompting:
-    """A snapshot can outlive the package that held its loader."""
+    """How a layout builds a prompt. The default if its loader's package is no longer installed."""
     return loader.prompting if (loader := layouts().get(layout)) else Prompting()
 
 

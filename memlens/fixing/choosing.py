@@ -102,7 +102,7 @@ def words_lost(claim: str, copy: Copy) -> list[str]:
 
 
 def _doubt_about_owner(check: MemoryCheck, finder: CopyFinder, memory: Claim) -> str | None:
-    """With copies in several profiles or projects, the person says which they mean."""
+    """Why the person must confirm a copy that another profile has too, if they must."""
     others = (m for m in check.possible if m.owner not in (memory.owner, None))
     if not memory.owner or finder.ruling(memory) or not any(map(finder.holds_old, others)):
         return None
@@ -158,7 +158,7 @@ def _addition(check: MemoryCheck, finder: CopyFinder, changes: Changes) -> list[
 
 
 def _is_a_fit_neighbour(finder: CopyFinder, memory: Claim) -> bool:
-    """A new entry beside it would be about what the correction is about."""
+    """Whether a new entry beside this one would be about what the correction is about."""
     if not memory.line:
         return not finder.about
     is_free = not finder.subjects.unknown_title(memory) and finder.is_under_its_title(memory)
@@ -173,7 +173,7 @@ def _is_the_correction(finder: CopyFinder, memory: Claim) -> bool:
 
 
 def _can_return(finder: CopyFinder, memory: Claim) -> bool:
-    """Only a budget, a fault or a low score keeps it from a session, so it is not history."""
+    """Whether it is a copy that only a budget, a fault or a low score keeps from a session."""
     loads = memory.view.stage == "memory" or memory.reach == "cut"
     is_kept_out = memory.status == "current" and memory.reach in ("stored", "cut")
     may_return = loads and is_kept_out and memory.view.reach in MAY_REACH

@@ -1,4 +1,4 @@
-"""A SQLite store is changed in a transaction, never replaced: the assistant may have it open."""
+"""Backs up and restores a SQLite store in place, since the assistant may have it open."""
 
 import hashlib
 import sqlite3
@@ -14,7 +14,7 @@ HEADER_BYTES = 100
 
 
 def back_up(path: Path, copy: Path) -> str:
-    """Returns the copy's digest. Call it before `transaction`: closing a file drops its locks."""
+    """Copies a store and returns its digest. Call it before locking: closing a file unlocks it."""
     write_new(copy, path.read_bytes())
     with suppress(FileNotFoundError):
         write_new(_log_of(copy), _log_of(path).read_bytes())
@@ -23,7 +23,7 @@ def back_up(path: Path, copy: Path) -> str:
 
 
 def digest(connection: sqlite3.Connection) -> str:
-    """Of the rows, since the bytes change whenever SQLite tidies up."""
+    """A digest of the rows, since the bytes change whenever SQLite tidies up."""
     total = hashlib.sha256()
     for table in _tables(connection):
         rows = sorted(map(ascii, connection.execute(f"SELECT * FROM {table}")))
@@ -36,7 +36,7 @@ def opened(copy: Path) -> closing[sqlite3.Connection]:
 
 
 def restore_rows(connection: sqlite3.Connection, earlier: sqlite3.Connection) -> None:
-    """The store's own triggers keep its search index in step."""
+    """Makes each table as it was earlier. The store's triggers keep its search index in step."""
     for table in _tables(earlier):
         everything = f"SELECT * FROM {table}"
         if set(earlier.execute(everything)) == set(connection.execute(everything)):
@@ -72,7 +72,7 @@ def restore_bytes(path: Path, copy: Path) -> None:
 
 
 def _tables(connection: sqlite3.Connection) -> list[str]:
-    """Without search indexes. The table of counters is last, since an insert changes it."""
+    """The tables, without search indexes. The counters are last, since an insert changes them."""
     rows = connection.execute("SELECT name, rootpage FROM sqlite_master WHERE type = 'table'")
     pages = dict(rows.fetchall())
     indexes = tuple(f"{name}_" for name, page in pages.items() if not page)

@@ -17,7 +17,7 @@ _FIELD = re.compile(r"(\s*[\w-]+:)\s+(.*)")
 
 
 def edit(text: str, copies: Sequence[Copy], others: Sequence[Claim], syntax: Syntax) -> str:
-    """Each copy's memory is an entry as it is written. `others` are to be kept."""
+    """The text with these copies changed. Each is a whole entry, and `others` are to be kept."""
     placed = [copy for copy in copies if not copy.is_new]
     if syntax.separator:
         kept = {number for memory in others for number in line_numbers(memory)}
@@ -36,7 +36,7 @@ def edit(text: str, copies: Sequence[Copy], others: Sequence[Claim], syntax: Syn
 
 
 def _repeats(text: str, copies: list[Copy], kept: set[int], separator: str) -> list[Copy]:
-    """A vendor may read identical entries as one, so the second would take the first's place."""
+    """The same changes for identical entries, which a vendor may read as one."""
     read = kept.union(*(line_numbers(copy.memory) for copy in copies))
     lines = [separator, *(line.strip() for line in text.strip("\n").split("\n")), separator]
     blank = len(text) - len(text.lstrip("\n"))
@@ -61,7 +61,7 @@ def _replaced(text: str, copy: Copy) -> str:
 
 
 def _as_field(line: str) -> str:
-    """A line of front matter must still be YAML, and say what it seems to."""
+    """A line of front matter, with its value quoted if YAML would otherwise misread it."""
     if not (field := _FIELD.fullmatch(line)):
         return line
     try:
@@ -105,7 +105,7 @@ def _renumber(lines: list[str], indent: str, number: int) -> None:
 
 
 def _inserted(text: str, copy: Copy, syntax: Syntax) -> str:
-    """Before the entry on the copy's line, and so under the same headings."""
+    """The text with a new entry before the one on the copy's line, and so under its headings."""
     lines, at = text.split("\n"), (copy.memory.line or 1) - 1
     item = ITEM.match(lines[at])
     while syntax.above and at and re.match(syntax.above, lines[at - 1]):

@@ -23,7 +23,7 @@ def holding(source: Source, locks: Iterable[tuple[str, str]]) -> Iterator[None]:
 
 @contextmanager
 def pausing(files: Mapping[Path, str]) -> Iterator[None]:
-    """`files` gives the layout of each."""
+    """Keeps each vendor's software from writing these files. `files` gives the layout of each."""
     with ExitStack() as held:
         for layout in sorted(set(files.values())):
             own = [path for path in files if files[path] == layout]

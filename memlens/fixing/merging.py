@@ -29,7 +29,7 @@ class _Piece(NamedTuple):
 def without_fix(
     before: str, after: str, now: str, separator: str = "", resumed: bool = False
 ) -> str:
-    """Whatever is already as it was before is left, so an interrupted undo can run again."""
+    """Today's text with the fix taken out. What is already back is left, so it can run twice."""
     old, fixed, pieces = (_pieces(text, separator) for text in (before, after, now))
     wrote, has = ([piece.words for piece in version] for version in (fixed, pieces))
     places, lost = _places(wrote, has)
@@ -89,7 +89,7 @@ def _gap(places: dict[int, int], start: int, end: int, length: int) -> tuple[int
 
 
 def _place_for(piece: _Piece, at: int, places: dict[int, int], pieces: list[_Piece]) -> int:
-    """After its old neighbour, and after any lines that were since nested under that."""
+    """Where a removed piece goes back: after its old neighbour, and any lines nested under that."""
     first, last = _gap(places, at, at, len(pieces))
     changed = at - max((index + 1 for index in places if index < at), default=0)
     place = min(first + changed, last)

@@ -41,12 +41,12 @@ class Edit:
 
     @property
     def needs_original(self) -> bool:
-        """A snapshot keeps neither a store's other tables nor a file's secrets."""
+        """Whether it needs the file itself: a snapshot keeps no secrets, nor a store's tables."""
         return bool(self.store) or unmasked(self.after, self.typed) is None
 
     @property
     def brings_a_mask(self) -> bool:
-        """It would add a secret that is neither in the file nor typed."""
+        """Whether it would add a secret that is neither in the file nor typed."""
         added = set(MASK.findall(self.after)) - set(MASK.findall(self.before))
         return unmasked(" ".join(added), self.typed) is None
 
@@ -69,7 +69,7 @@ class Patch:
 
     @property
     def name(self) -> str:
-        """The same whenever this change is planned from this import."""
+        """An id that is the same whenever this change is planned from this import."""
         sides = [(edit.path, edit.before, edit.after) for edit in self.edits]
         planned = ascii((self.snapshot.manifest.imported_at, sides))
         return hashlib.sha256(planned.encode()).hexdigest()[:16]

@@ -75,7 +75,7 @@ class Plan(Patch):
 
 
 def plan_fix(scenario: Scenario, snapshot: Snapshot, progress: Progress = silent) -> Plan:
-    """Every copy is covered, whatever the scenario's `apply` says. Nothing is written."""
+    """Plans a change to every copy, whatever the scenario's `apply` says. Nothing is written."""
     as_typed, scenario = _new_texts(scenario), masked_scenario(scenario, snapshot)
     pairs = zip(_new_texts(scenario), as_typed, strict=True)
     typed = [s for pair in pairs for s in hidden_in(*pair) or [] if not MASK.fullmatch(s)]
@@ -183,8 +183,7 @@ def _add_steps(plan: Plan, layout: str, copies: list[Copy]) -> None:
     owners = {copy.memory.owner for copy in copies}
     memories = inventory(plan.snapshot).memories
     held = [m for m in memories if m.view.layout == layout and m.owner in owners and m.may_reach]
-    correction = None if plan.scenario.forgets else plan.scenario.correction
-    request = Request(plan.scenario.claim, correction, copies, held)
+    request = Request(plan.scenario.claim, plan.scenario.new_text or None, copies, held)
     steps = fixing_of(layout).steps(request)
     if not layout:
         steps.insert(0, _step_to_say(request))
@@ -192,15 +191,14 @@ def _add_steps(plan: Plan, layout: str, copies: list[Copy]) -> None:
 
 
 def _add_words_to_say(plan: Plan) -> None:
-    """A product that is corrected in a chat words its own memory, so it needs no edit approved."""
-    correction = None if plan.scenario.forgets else plan.scenario.correction
-    request = Request(plan.scenario.claim, correction, [])
+    """Adds what to tell a product that words its own memory, and so needs no edit approved."""
+    request = Request(plan.scenario.claim, plan.scenario.new_text or None, [])
     for entry in (proposal.entry for proposal in plan.to_approve):
         layout = _layout_to_correct(plan, entry.view.layout, [entry])
         if not layout:
             plan.steps.setdefault("Your assistant", [_step_to_say(request)])
         elif not fixing_of(layout).syntax and layout_title(layout) not in plan.steps:
-            said = [step for step in fixing_of(layout).steps(request) if step.say == request.words]
+            said = [step for step in fixing_of(layout).steps(request) if step.say]
             plan.steps |= {layout_title(layout): said} if said else {}
 
 
@@ -216,7 +214,7 @@ def _layout_to_correct(plan: Plan, layout: str, memories: list[Claim]) -> str:
 
 
 def _is_data(path: str) -> bool:
-    """A line of these is a record, whose quoting a change of words would break."""
+    """Whether the file's lines are records, whose quoting a change of words would break."""
     endings = (".json", ".jsonl", ".ndjson", ".yaml", ".yml", ".csv", ".tsv", ".html", ".htm")
     return path.lower().endswith(endings)
 

@@ -27,8 +27,10 @@ from memlens.runtime.progress import Progress, silent
 from memlens.store import catalog
 from memlens.store.snapshot import Snapshot
 
-# Ends the name of the snapshot that a trial makes.
-TRIED = ", with the fix tried"
+
+def trial_name(name: str) -> str:
+    """The name of the snapshot that a trial of a fix makes from this one. Stored runs hold it."""
+    return f"{name}, with the fix tried"
 
 
 def try_fix(plan: Plan, progress: Progress = silent) -> tuple[Snapshot, Result]:
@@ -57,7 +59,7 @@ def try_fix(plan: Plan, progress: Progress = silent) -> tuple[Snapshot, Result]:
         except NotAnExportError:
             records = _emptied(plan)
     snapshot = catalog.temporary(
-        records, analyse(records, progress), plan.snapshot.name + TRIED, []
+        records, analyse(records, progress), trial_name(plan.snapshot.name), []
     )
     result = rerun(plan, snapshot)
     result.check.scenario = _as_rehearsal(plan)
@@ -75,7 +77,7 @@ def _as_rehearsal(plan: Plan) -> Scenario:
 
 
 def import_again(plan: Patch, progress: Progress = silent) -> Snapshot:
-    """A new snapshot, stored if the old one is. The old one is kept, to compare with."""
+    """Imports the same paths as a new snapshot, stored if the old one is. The old one stays."""
     if not (paths := paths_at_hand(plan)):
         raise MemlensError("The export is no longer where it was imported from.")
     try:
@@ -116,14 +118,14 @@ def rerun(plan: Plan, after: Snapshot) -> Result:
 
 
 def remember_approvals(plan: Plan) -> None:
-    """A wording that the person approved is not put to them again as a possible copy."""
+    """Stores the approved wordings, so that none is put to the person as a possible copy."""
     if approved := [copy.text for copy in plan.copies if copy.text]:
         with changing_decisions(plan.scenario.full_claim) as decisions:
             decisions.approved.update(map(text_key, approved))
 
 
 def _with_new_ids(plan: Plan, after: Snapshot) -> Scenario:
-    """A scenario may name entries by line, and a fix moves lines. So each is named anew."""
+    """The scenario with its listed entries named by their new ids, since a fix moves lines."""
     before, now = texts_of(plan.snapshot), texts_of(after)
 
     def moved(memories: list[Claim]) -> list[str]:

@@ -18,7 +18,7 @@ from memlens.store.fix_journal import ChangedFile, digest
 def restored_text(
     target: ChangedFile, path: Path, now: bytes, folder: Path, resumed: bool
 ) -> bytes:
-    """`folder` holds the backups."""
+    """The bytes that a text file goes back to. `folder` holds the backups."""
     if digest(now) == target.before:
         return now
     before = _backup(folder / target.backup, target.before)
@@ -40,7 +40,7 @@ def restored_text(
 
 
 def restore_store(target: ChangedFile, connection: sqlite3.Connection, folder: Path) -> None:
-    """It does not commit."""
+    """Puts a store's rows back, without committing."""
     backup, now = folder / target.backup, database.digest(connection)
     with database.opened(backup) as earlier:
         if database.digest(earlier) != target.before:

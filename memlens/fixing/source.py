@@ -28,7 +28,7 @@ class Source:
 
     @classmethod
     def of(cls, snapshot: Snapshot) -> "Source":
-        """Raises MemlensError, with the reason, for an export that cannot be written to."""
+        """The folder that a snapshot came from. Raises MemlensError if it cannot be written to."""
         sources = snapshot.manifest.sources
         if not sources:
             raise MemlensError("This export was uploaded or pasted, so it has no folder here.")
@@ -80,7 +80,7 @@ def is_sample(snapshot: Snapshot) -> bool:
 
 
 def replace_file(path: Path, data: bytes) -> None:
-    """A reader, or a crash, sees the old bytes or the new. Owner and permissions are kept."""
+    """Replaces a file atomically, and keeps its owner and permissions."""
     partial = path.with_name(f".{uuid.uuid4().hex}{_PARTIAL}")
     try:
         write_new(partial, data)

@@ -60,7 +60,7 @@ def recover(source: Source) -> bool:
 
 
 def roll_back(source: Source, journal: Journal, record: FixRecord) -> None:
-    """The caller holds the locks. Every file is checked before any is changed."""
+    """Restores a fix's files, once all of them are checked. The caller holds the locks."""
     folder, resumed = journal.folder(record), record.state == "unfinished"
     targets = {source.target(target.path): target for target in record.targets}
     stores, texts, changed = [], {}, []
@@ -106,7 +106,7 @@ def _take_back(source: Source, journal: Journal, record: FixRecord) -> None:
 
 @contextmanager
 def guarded(source: Source) -> Iterator[None]:
-    """Several files cannot change at once, so a second process rolls back if this one is killed."""
+    """Starts a second process that rolls back if this one is killed between two files."""
     package_parent = memlens.__file__.rpartition("memlens")[0]
     with subprocess.Popen(
         [sys.executable, "-P", "-c", _GUARD, package_parent, source.path],
@@ -124,6 +124,7 @@ def guarded(source: Source) -> Iterator[None]:
 
 @contextmanager
 def explained() -> Iterator[None]:
+    """Turns a file's or a store's error into a message for the person."""
     try:
         yield
     except OSError as error:

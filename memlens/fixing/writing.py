@@ -28,7 +28,7 @@ class ChangedError(MemlensError):
 
 
 def write_fix(plan: Patch) -> Path:
-    """Returns the folder of the backups."""
+    """Writes every edit or none, and returns the folder of the backups."""
     if plan.obstacles:
         raise MemlensError("\n".join(["Nothing was written.", *plan.obstacles]))
     if not (plan.edits and plan.source):
@@ -134,7 +134,7 @@ def _write(plan: Patch, source: Source, journal: Journal, record: FixRecord) -> 
 
 
 def _changed_file(plan: Patch, edit: Edit, backup: str) -> ChangedFile:
-    """Still without its digests."""
+    """The journal's record of an edit, still without its digests."""
     layout = _layout(plan, edit)
     view = next((m.view for m in inventory(plan.snapshot).memories if m.path == edit.path), None)
     syntax = fixing_of(layout).syntax
@@ -158,7 +158,7 @@ def _layout(plan: Patch, edit: Edit) -> str:
 
 
 def _by_file(plan: Patch, source: Source) -> dict[Path, Edit]:
-    """A link inside the folder gives one file two names."""
+    """The edits by their real files, since a link inside the folder gives one file two names."""
     edits: dict[Path, Edit] = {}
     for edit in plan.edits:
         first = edits.setdefault(source.target(edit.path), edit)

@@ -30,7 +30,7 @@ class Case:
 
     @property
     def findings(self) -> dict[str, Problem]:
-        """By a name that a finding keeps in later imports, until its cause changes."""
+        """Its findings, each by a name that it keeps in later imports until its cause changes."""
         return {self._name(problem): problem for problem in self.problems}
 
     @property
@@ -92,7 +92,7 @@ class Cases:
         return by_wording
 
     def _join(self, snapshot: Snapshot, problem: Problem) -> None:
-        """The survivors of one correction are one case, however each is worded."""
+        """Makes the surviving copies of one correction one case, however each is worded."""
         survivors = [m for m in problem.memories if m.cluster not in self._by_cluster]
         clusters = list(dict.fromkeys(memory.cluster for memory in survivors))
         if not clusters:
@@ -110,7 +110,7 @@ def cases(snapshot: Snapshot) -> Cases:
 
 
 def _without_the_guide(problem: Problem) -> Problem | None:
-    """An exported rule repeats its evidence, or has no chat behind it, by design."""
+    """The finding without exported guide rules, which are repeats with no chat by design."""
     fewest = {"duplicate": 2, "unsourced": 1}.get(problem.rule)
     others = [memory for memory in problem.memories if APPROVED_RULE not in memory.text]
     if not fewest or len(others) == len(problem.memories):

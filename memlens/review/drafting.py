@@ -96,7 +96,7 @@ def _is_outdated(snapshot: Snapshot, case: Case) -> bool:
 
 
 def _origin(case: Case) -> Origin:
-    """What goes beyond its source, or stands only in a summary, is the assistant's inference."""
+    """Whose word it is. What overreaches, or stands only in a summary, is the assistant's."""
     origins = {copy.origin for copy in case.copies}
     if case.has("overreach"):
         return "assistant"
@@ -161,7 +161,7 @@ def _from_review(snapshot: Snapshot, review: Review, text: str) -> GuideRule:
 
 
 def _scope(snapshot: Snapshot, project: str | None, owner: str | None) -> str:
-    """What one project or profile remembers must not become a rule for the others."""
+    """Where a rule applies, so that one project's or profile's does not bind the others."""
     if project:
         return f"the project {project}"
     return owner if owner and inventory(snapshot).owners[1:] else ""

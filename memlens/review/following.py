@@ -47,7 +47,7 @@ def in_force(snapshot: Snapshot, wordings: list[str], owner: str | None) -> list
 
 
 def what_became_of(snapshot: Snapshot, text: str, wordings: list[str], owner: str | None) -> str:
-    """Completes "It ...", for a claim that is no longer in force."""
+    """What became of a claim that is no longer in force, worded to follow the word "it"."""
     old = cases(snapshot).worded(wordings, owner)
     new = [new for m in old for was, new in replacements(snapshot, m.id) if was is m]
     if not new:
@@ -64,7 +64,7 @@ def new_doubt(case: Case, known: list[str]) -> str | None:
 
 
 def _follow_undos(review: Review, until: datetime) -> None:
-    """A claim that an undo put back, since its folder was last imported, is to fix again."""
+    """Marks the claim as to fix again, if an undo has put it back since the last import."""
     if review.decision not in FIXING:
         return
     known = [time.replace(tzinfo=UTC) for time in (review.decided_at, review.undone_at) if time]
@@ -107,7 +107,7 @@ def _memory_check(review: Review, snapshot: Snapshot) -> evaluation.MemoryCheck:
 def _why_reopen_fixed(
     review: Review, snapshot: Snapshot, copies: list[Claim], others: list[Claim]
 ) -> str | None:
-    """`others` are the entries that the person has ruled out, or is yet to be asked about."""
+    """Why a fix no longer holds, if so. `others` are the entries ruled out or still undecided."""
     if copies and not review.held:
         return f"it has returned, in {copies[0].place}."
     if copies or not review.wording:

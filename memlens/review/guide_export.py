@@ -44,7 +44,7 @@ class ExportedGuide:
 
 
 def guide_formats() -> dict[str, GuideFormat]:
-    """By layout name, and "text"."""
+    """The formats by layout name, and "text" for any other assistant."""
     own = {name: layout.guide for name, layout in layouts().items() if layout.guide}
     return own | {"text": TEXT}
 
@@ -60,7 +60,7 @@ def owners_of(snapshot: Snapshot, target: str) -> list[str]:
 def export_guide(
     target: str, snapshot: Snapshot | None = None, owner: str | None = None
 ) -> ExportedGuide:
-    """With a snapshot, the budget is that assistant's own, less what its file already holds."""
+    """The approved rules that fit. A snapshot gives the budget, less what its file holds now."""
     if not (form := guide_formats().get(target)):
         names = ", ".join(guide_formats())
         raise MemlensError(f"A guide cannot be exported for “{target}”. Choose from: {names}.")

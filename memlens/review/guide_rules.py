@@ -62,12 +62,15 @@ class GuideRule:
         return len({evidence.source for evidence in self.evidence if evidence.source})
 
     @property
+    def scoped_text(self) -> str:
+        return self.text + (f" (Applies to: {self.scope.rstrip('.')}.)" if self.scope else "")
+
+    @property
     def line(self) -> str:
         """Exactly what the assistant is given."""
         label = ORIGINS[self.origin]
         label = f"probably {label}" if self.likely and self.origin != "unknown" else label
-        scope = f" (Applies to: {self.scope.rstrip('.')}.)" if self.scope else ""
-        return f"{APPROVED_RULE}{label}): {self.text}{scope}"
+        return f"{APPROVED_RULE}{label}): {self.scoped_text}"
 
     def record(self, what: str) -> None:
         self.history.append(Event(now(), what))
@@ -77,7 +80,7 @@ GUIDE = StoredList("guide", "rule", GuideRule)
 
 
 def write_rule(text: str, scope: str = "", revisit: str = "") -> GuideRule:
-    """A draft in the person's own words."""
+    """Adds a draft in the person's own words."""
     rule = GuideRule(text=_checked(text), origin="user", scope=_checked(scope, may_be_empty=True))
     rule.revisit = one_line(revisit) or "When you change your mind."
     rule.evidence = [RuleEvidence(text=rule.text, place="Written by you", source=rule.id)]
@@ -91,16 +94,16 @@ def write_rule(text: str, scope: str = "", revisit: str = "") -> GuideRule:
 def edit_rule(
     name: str, text: str | None = None, scope: str | None = None, revisit: str | None = None
 ) -> GuideRule:
-    """A change to what the assistant would read needs a new approval."""
+    """Changes a rule. If the assistant would read it differently, it needs a new approval."""
     with GUIDE.changing() as rules:
         rule = GUIDE.pick(rules, name)
-        before = rule.line
+        before = rule.scoped_text
         rule.text = rule.text if text is None else _checked(text)
         rule.scope = rule.scope if scope is None else _checked(scope, may_be_empty=True)
-        if rule.line != before:
+        if rule.scoped_text != before:
             _refuse_repeat(rule, rules)
             rule.state = "draft"
-            rule.record(f"Edited. It read: {before.partition('): ')[2]}")
+            rule.record(f"Edited. It read: {before}")
         if revisit is not None and one_line(revisit) != rule.revisit:
             rule.revisit = one_line(revisit)
             rule.record("Edited the reason to revisit it.")
@@ -108,7 +111,7 @@ def edit_rule(
 
 
 def approve(name: str, as_read: str) -> GuideRule:
-    """`as_read` is the line that the person was shown, so that no other can be approved."""
+    """Approves a rule, if its line is still `as_read`, the one that the person was shown."""
     with GUIDE.changing() as rules:
         rule = GUIDE.pick(rules, name)
         if rule.line != as_read:

@@ -9,7 +9,7 @@ from memlens.store.snapshot import Snapshot
 
 
 def plan_guide(snapshot: Snapshot, made: ExportedGuide) -> Patch:
-    """For `write_fix`. It has no edit if the file already holds this guide."""
+    """A patch for `write_fix`. It has no edit if the file already holds this guide."""
     patch = Patch(title="guide", snapshot=snapshot)
     if not (file := made.source) or made.shown_text is None:
         patch.obstacles.append("This export lacks the file that takes the guide.")

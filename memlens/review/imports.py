@@ -79,7 +79,7 @@ def _same_place(first: Sighting, second: Sighting) -> bool:
 
 
 def _is_older(snapshot: Snapshot, seen: Sighting) -> bool:
-    """An old backup says nothing about today, whenever it is imported."""
+    """Whether it is an old backup, which says nothing about today whenever it is imported."""
     here = sighting(snapshot)
     if _same_place(seen, here) or not (here.last_message and seen.last_message):
         return False
@@ -100,5 +100,5 @@ def _sighting_and_digests(snapshot: Snapshot) -> tuple[Sighting, set[str]]:
 
 
 def _paths(snapshot: Snapshot) -> list[str]:
-    """An upload's source is only a file name, which unrelated exports share."""
+    """The sources that are real paths. An upload's is only a name, which other exports share."""
     return [source for source in snapshot.manifest.sources if PurePath(source).is_absolute()]

@@ -40,7 +40,7 @@ _STATES: tuple[State, ...] = ("reopened", "to fix", "open", "done")
 
 @dataclass(frozen=True, eq=False)
 class QueueItem:
-    """It has a case if this export knows the claim, and a review if the person saved one."""
+    """A queued claim, with its case if this export knows it, and its review if one is saved."""
 
     id: str
     claim: str
@@ -102,7 +102,7 @@ def queue(snapshot: Snapshot, progress: Progress = silent) -> list[QueueItem]:
 
 
 def prepare_queue(snapshot: Snapshot) -> None:
-    """What the queue and a decision need of an export. It stores nothing."""
+    """Works out ahead of time what the queue and a decision need. It stores nothing."""
     _ = [queued.groups for queued in _waiting(snapshot)]
     sighting(snapshot)
     cases(snapshot).worded([""], None)
@@ -116,7 +116,7 @@ def _waiting(snapshot: Snapshot) -> list[QueueItem]:
 
 
 def entry_for(snapshot: Snapshot, queue_items: list[QueueItem], memory: Claim) -> QueueItem:
-    """Any memory has a worksheet, whether or not it is in the queue."""
+    """The queue's item for a memory, or a new one, since any memory has a worksheet."""
     case = cases(snapshot).of(memory)
     return next((queued for queued in queue_items if queued.case is case), None) or _unreviewed(
         case
@@ -124,7 +124,7 @@ def entry_for(snapshot: Snapshot, queue_items: list[QueueItem], memory: Claim) -
 
 
 def find_entry(snapshot: Snapshot, queue_items: list[QueueItem], name: str) -> QueueItem:
-    """`name` is a review's id, a claim's id, or words that only one statement has."""
+    """The item with this review's id or claim's id, or with words that no other statement has."""
     held = inventory(snapshot)
     for queued in queue_items:
         if name == queued.id or digest(name) == digest(queued.claim):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from memlens import eval as evaluation
 from memlens.errors import MemlensError
-from memlens.fixing.replay import TRIED
+from memlens.fixing.replay import trial_name
 from memlens.fixing.source import Source
 from memlens.importing.importer import default_name
 from memlens.language.sentences import count, listed
@@ -53,14 +53,14 @@ class Quoting:
 
 
 def quoting(name: str) -> Quoting:
-    """A snapshot that is damaged can still be removed, so this finds what it can."""
+    """Finds what quotes a snapshot, as far as it can: a damaged one can still be removed."""
     manifests = {manifest.name: manifest for manifest in catalog.list_snapshots()}
     own, others = manifests.get(name), manifests.keys() - {name}
     quotes, memories = Quoting(), _UnsharedMemories(name, others)
 
     def is_of_it(pin: evaluation.Pin) -> bool:
         is_same = bool(own and pin.fingerprint == own.fingerprint and pin.name not in manifests)
-        return is_same or pin.name.removesuffix(TRIED) == name
+        return is_same or pin.name in (name, trial_name(name))
 
     # A run on its path goes by the path's name, and one on pasted answers by none.
     paths = set(own.sources if own else ())
@@ -94,7 +94,7 @@ def quoting(name: str) -> Quoting:
 
 
 def remove(name: str, with_runs_and_reviews: bool) -> Quoting:
-    """Returns what quoted it. Answers that are kept for reuse always go."""
+    """Removes a snapshot and its cached answers, and returns what quoted it."""
     quotes = quoting(name)
     catalog.remove(name)
     others = (manifest.name for manifest in catalog.list_snapshots())

@@ -31,12 +31,12 @@ def _check_review(rule: GuideRule, review: Review) -> None:
     decided, name = DECISIONS[review.decision].lower(), f"{review.id} {review.decided_at}"
     if review.id == rule.review:
         if rule_text_of(review) != rule.evidence[0].text:
-            _send_back(rule, name, f"You have changed the decision behind it, to: {decided}.")
+            _send_back_once(rule, name, f"You have changed the decision behind it, to: {decided}.")
         # A claim that returns, or is due, is no reason to doubt its correction.
         elif review.reopened and not review.held:
-            _send_back(rule, f"{name} reopened", f"Its review was reopened. {review.reopened}")
+            _send_back_once(rule, f"{name} reopened", f"Its review was reopened. {review.reopened}")
     elif review.decision in (*FIXING, "ask") and {*review.wordings} & {*rule.wordings}:
-        _send_back(rule, name, f"You reviewed the memory behind it, and decided: {decided}.")
+        _send_back_once(rule, name, f"You reviewed the memory behind it, and decided: {decided}.")
 
 
 def _check_import(rule: GuideRule, snapshot: Snapshot) -> None:
@@ -44,23 +44,26 @@ def _check_import(rule: GuideRule, snapshot: Snapshot) -> None:
     copies = in_force(snapshot, rule.wordings, rule.owner)
     if not copies:
         fate = what_became_of(snapshot, rule.evidence[0].text, rule.wordings, rule.owner)
-        _send_back(rule, _GONE, f"{lead} the memory behind it {fate}")
+        _send_back_once(rule, _GONE, f"{lead} the memory behind it {fate}")
         return
     rule.doubts = [doubt for doubt in rule.doubts if doubt != _GONE]
     for case in dict.fromkeys(map(cases(snapshot).of, copies)):
         if doubt := new_doubt(case, rule.doubts):
-            _send_back(rule, doubt, f"{lead} the memory behind it is contradicted. {doubt}")
+            _send_back(rule, f"{lead} the memory behind it is contradicted. {doubt}")
             rule.doubts += case.findings
     # An export without conversations cannot show that one was deleted.
     is_untraced = all(copy.origin == "unknown" for copy in copies)
     if rule.origins and is_untraced and snapshot.manifest.messages:
-        _send_back(rule, _UNSOURCED, f"{lead} its source can no longer be found.")
+        _send_back_once(rule, _UNSOURCED, f"{lead} its source can no longer be found.")
 
 
-def _send_back(rule: GuideRule, doubt: str, reason: str) -> None:
-    if doubt in rule.doubts:
-        return
-    rule.doubts.append(doubt)
+def _send_back_once(rule: GuideRule, doubt: str, reason: str) -> None:
+    if doubt not in rule.doubts:
+        rule.doubts.append(doubt)
+        _send_back(rule, reason)
+
+
+def _send_back(rule: GuideRule, reason: str) -> None:
     rule.caution = reason
     if rule.state == "approved":
         rule.state = "draft"

@@ -76,7 +76,8 @@ def _decision_fields(review: Review, known: dict[str, str]) -> dict[str, str]:
         "decision": f"{DECISIONS[review.decision]}, on {when}{wording}",
         "recheck": known.get("recheck") or "When it changes, returns or is contradicted.",
     }
-    is_live = known.get("kind") == "Live state"
+    # The export fills in a recheck trigger for live state alone.
+    is_live = "recheck" in known
     if review.decision in ("keep", *FIXING) and not (review.reopened or is_live):
         fields["authority"] = f"Your decision of {when}."
     return fields
@@ -93,5 +94,5 @@ def _standing(queued: QueueItem) -> Standing:
 
 
 def _escaped(text: str) -> str:
-    """The file is made to be shared, and to be opened by viewers that fetch images."""
+    """The text with its Markdown escaped, since the file is shared and viewers fetch images."""
     return "<br>".join(_MARKUP.sub(r"\\\g<0>", line) for line in text.splitlines())

@@ -65,7 +65,7 @@ class StoredList(Generic[Item]):
                 items[:] = [item for item in items if item.id not in names]
 
     def pick(self, items: list[Item], name: str) -> Item:
-        """`name` is an id, or any part that only one id has."""
+        """The item whose id is `name`, or is the only one to contain it."""
         matches = [item for item in items if name and name in item.id]
         if len(matches) != 1:
             problem = f"Several {self._noun}s match" if matches else f"There is no {self._noun}"

@@ -1,5 +1,7 @@
 """From a decision to the eval: the scenario that tests it, and the runs that did."""
 
+from typing import Any
+
 from memlens import eval as evaluation
 from memlens.errors import MemlensError
 from memlens.eval import RunSummary, Scenario
@@ -18,16 +20,17 @@ def scenario_for(snapshot: Snapshot, review: Review) -> Scenario:
     fields = evaluation.draft_scenario(
         review.claim, review.wording, held.people, snapshot, owner, review.about
     )
-    apply = "every-copy" if review.wording else "forget"
-    return evaluation.build_scenario(
-        fields | {"owner": owner, "about": review.about, "apply": apply}
-    )
+    return _scenario(review, fields | {"owner": owner})
 
 
 def bare_scenario(review: Review) -> Scenario:
-    """Without the questions, which take far longer to draft than copies take to find."""
-    apply = "every-copy" if review.wording else "forget"
+    """A decision's scenario without questions, which are slow to draft."""
     fields = {"id": review.id, "claim": review.claim, "correction": review.wording or None}
+    return _scenario(review, fields)
+
+
+def _scenario(review: Review, fields: dict[str, Any]) -> Scenario:
+    apply = "every-copy" if review.wording else "forget"
     return evaluation.build_scenario(fields | {"about": review.about, "apply": apply})
 
 

@@ -12,7 +12,7 @@ from threading import Thread
 
 import pytest
 import yaml
-from memlens.eval.answering.targets import remove_remote
+from memlens.eval.answering.answerers import remove_remote
 
 import memlens
 from memlens.eval import build_scenario, open_run, run_live

@@ -12,7 +12,15 @@ from memlens.eval.answering.asking import ask_all
 from memlens import eval as evaluation
 from memlens.cli.runs import runs
 from memlens.errors import MemlensError
-from memlens.eval import AnswerCache, build_scenario, check_memory, open_run, run_scenario, save_run
+from memlens.eval import (
+    AnswerCache,
+    build_scenario,
+    check_memory,
+    open_run,
+    run_scenario,
+    save_run,
+    wording,
+)
 from tests.support.evals import (
     EVERY_COPY,
     HERMES,
@@ -146,6 +154,8 @@ def test_regrading_with_another_wording_makes_a_new_run(hermes, tmp_path):
         "cells": ["Inconclusive", "Propagated"],
         "differs": True,
     }
+    keys = [row.key for row in wording.side_by_side([first])]
+    assert (keys[0], keys[-1]) == ("verdict", f"ask:{first.probes[-1].probe.ask}")
     with pytest.raises(MemlensError, match="other questions"):
         runs_command("regrade", first.run, "--scenario", EVERY_COPY)
 
