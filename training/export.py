@@ -63,7 +63,7 @@ class _InBytes(torch.autograd.Function):
         zero = graph.op("Constant", value_t=torch.tensor(128, dtype=torch.uint8))
         rounded = graph.op("QuantizeLinear", states, step, zero)
         product = graph.op("MatMulInteger", rounded, matrix, zero)
-        as_floats = graph.op("People", product, to_i=onnx.TensorProto.FLOAT)
+        as_floats = graph.op("Cast", product, to_i=onnx.TensorProto.FLOAT)
         return graph.op("Mul", as_floats, graph.op("Mul", step, scale))
 
 
