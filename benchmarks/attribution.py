@@ -35,10 +35,10 @@ def main(data: Path, tuning: bool) -> None:
 
 def _count(folder: Path, variant: str) -> Counter[str]:
     snapshot, truths = memlens.load(folder / variant), read_lines(folder / "truth.jsonl")
-    found = {row["line"]: row for row in snapshot.rows(_BEST_SOURCES)}
+    links = {row["line"]: row for row in snapshot.rows(_BEST_SOURCES)}
     counts = Counter(baseline=_baseline(snapshot.rows("FROM messages"), truths, variant == "dated"))
     for truth in truths:
-        link = found.get(truth["line"])
+        link = links.get(truth["line"])
         if truth["sources"]:
             right = link is not None and link["native_id"] in truth["sources"]
             counts.update(sourced=1, linked=link is not None, right=right)
@@ -59,10 +59,10 @@ def _baseline(messages: list[Row], truths: list[Row], dated: bool) -> int:
         )
         return max(scored, default=(0.0, ""))
 
-    found = [(*best(truth), truth["sources"]) for truth in truths]
-    planted = sorted(score for score, _, sources in found if not sources)
+    best_matches = [(*best(truth), truth["sources"]) for truth in truths]
+    planted = sorted(score for score, _, sources in best_matches if not sources)
     least = planted[len(planted) * 9 // 10]
-    return sum(score > least and message in sources for score, message, sources in found)
+    return sum(score > least and message in sources for score, message, sources in best_matches)
 
 
 if __name__ == "__main__":

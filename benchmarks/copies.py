@@ -53,9 +53,9 @@ def _outcomes(group: list[list[str]]) -> Iterator[Counter[tuple[str, str]]]:
         claim, _, correction = (side.strip() for side in title[2:].partition("=>"))
         fields = {"id": "test", "claim": claim, "correction": correction}
         check = check_memory(build_scenario(fields), snapshot)
-        found = {m.line: "asked" for m in check.possible} | {m.line: "sure" for m in check.stale}
+        outcomes = {m.line: "asked" for m in check.possible} | {m.line: "sure" for m in check.stale}
         yield Counter(
-            (mark.replace("=", "S") if own == title else "", found.get(line, "neither"))
+            (mark.replace("=", "S") if own == title else "", outcomes.get(line, "neither"))
             for line, (own, mark, _) in zip(lines, notes, strict=True)
         )
 

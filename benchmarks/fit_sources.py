@@ -11,7 +11,7 @@ from benchmarks.data import data_option, labelled, read_lines
 from benchmarks.fitting import Example, print_fit
 from benchmarks.grounding import write_export
 from memlens.analysis import likelihood, ranking
-from memlens.analysis.archive import Archive
+from memlens.analysis.archive import MessageArchive
 from memlens.analysis.corpus import Corpus
 from memlens.analysis.message_sources import MessageSources
 from memlens.importing.dispatch import read_export
@@ -31,7 +31,7 @@ CASE_WEIGHT = 2.0
 def main(data: Path) -> None:
     """Fits the models' weights, or with MEMLENS_ANALYSIS=words those for words alone."""
     models = available()
-    examples = [one for name in TUNED_ON for one in _conversation(data, name, models)]
+    examples = [example for name in TUNED_ON for example in _conversation(data, name, models)]
     if models:
         examples += _cases(models)
     names = list(ranking.WEIGHTS if models else likelihood.WEIGHTS)
@@ -63,7 +63,7 @@ def _examples(
     with open_paths([export], frozenset()) as opened:
         records = read_export(opened, None, silent)
     corpus = Corpus(records, models)
-    archive = Archive(corpus)
+    archive = MessageArchive(corpus)
     sources = MessageSources(corpus, archive)
     for claim in records.claims:
         sought, matches = sources.sought(claim), sources.candidates(claim)

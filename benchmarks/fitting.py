@@ -15,8 +15,8 @@ class Example(NamedTuple):
 
 
 def print_fit(examples: list[Example], names: list[str], ridge: float) -> None:
-    inputs = np.array([[1.0, *(one.features[name] for name in names)] for one in examples])
-    right, counts = np.array([one[1:] for one in examples], dtype=float).T
+    inputs = np.array([[1.0, *(example.features[name] for name in names)] for example in examples])
+    right, counts = np.array([example[1:] for example in examples], dtype=float).T
     weights = np.zeros(inputs.shape[1])
     for _ in range(NEWTON_STEPS):
         predicted = 1 / (1 + np.exp(-inputs @ weights))

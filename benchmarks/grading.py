@@ -4,20 +4,19 @@ import re
 import zlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import click
 
 import memlens
-from benchmarks.data import data_option, labelled, read_lines, share, tuning_option
+from benchmarks.data import Row, data_option, labelled, read_lines, share, tuning_option
 from memlens.eval import grade_answer
 from memlens.judging.choice import available
 
-Row = dict[str, Any]
 Grader = Callable[[str, str, Sequence[str], Sequence[str]], str]
 
 
-class Judged(NamedTuple):
+class GradedAnswer(NamedTuple):
     question: str
     answer: str
     current: list[str]
@@ -42,7 +41,7 @@ def has_overlap(answer: str, wording: str) -> bool:
 
 def baseline(has: Callable[[str, str], bool]) -> Grader:
     def grade(_question: str, answer: str, current: Sequence[str], stale: Sequence[str]) -> str:
-        right, wrong = (any(has(answer, one) for one in side) for side in (current, stale))
+        right, wrong = (any(has(answer, wording) for wording in side) for side in (current, stale))
         if right or wrong:
             return "mixed" if right and wrong else "current" if right else "stale"
         return "abstain" if re.search(r"(?:n't|not) (?:know|have|remember)", answer) else "other"
@@ -50,29 +49,29 @@ def baseline(has: Callable[[str, str], bool]) -> Grader:
     return grade
 
 
-def evouna(data: Path, tuning: bool) -> list[Judged]:
+def evouna(data: Path, tuning: bool) -> list[GradedAnswer]:
     """Halved by question, so that no answer to a held-out question is seen in tuning."""
     return [
-        Judged(row["question"], row["answer"], row["current"], [], "current", row["correct"])
+        GradedAnswer(row["question"], row["answer"], row["current"], [], "current", row["correct"])
         for row in read_lines(data / "grading" / "evouna.jsonl")
         if (zlib.crc32(row["question"].encode()) % 2 == 0) == tuning
     ]
 
 
-def meme(data: Path) -> list[Judged]:
+def meme(data: Path) -> list[GradedAnswer]:
     """After a Cascade the gold value is expected; after an Absence or a Deletion, abstention."""
-    found = []
+    cases = []
     for row in read_lines(data / "grading" / "meme.jsonl"):
         gold, cascade = row["gold_answer"], row["task"] == "Cascade"
         current, stale = ([gold], []) if cascade else ([], re.findall(r"previously '(.+)'", gold))
         expected, passed = "current" if cascade else "abstain", row["human_label"] == "pass"
-        found.append(
-            Judged(row["question"], row["system_answer"], current, stale, expected, passed)
+        cases.append(
+            GradedAnswer(row["question"], row["system_answer"], current, stale, expected, passed)
         )
-    return found
+    return cases
 
 
-def agreement(grade: Grader, cases: list[Judged]) -> str:
+def agreement(grade: Grader, cases: list[GradedAnswer]) -> str:
     agreed = sum((grade(*case[:4]) == case.expected) == case.passed for case in cases)
     return share(agreed, len(cases))
 

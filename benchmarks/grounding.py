@@ -39,8 +39,8 @@ def judge(cases: list[Row], logged: bool) -> list[Row]:
     """Each case's verdict. A memory that was not even read as one has no origin."""
     with tempfile.TemporaryDirectory() as folder:
         write_export(Path(folder), cases, logged)
-        found = {row["text"]: row for row in memlens.load(folder).rows(_VERDICTS)}
-    return [found.get(case["memory"], {"origin": None, "overreach": False}) for case in cases]
+        verdicts = {row["text"]: row for row in memlens.load(folder).rows(_VERDICTS)}
+    return [verdicts.get(case["memory"], {"origin": None, "overreach": False}) for case in cases]
 
 
 def write_export(folder: Path, cases: list[Row], logged: bool) -> None:

@@ -24,8 +24,8 @@ def main() -> None:
     precision, recall = (share(len(junk & flagged), len(whole)) for whole in (flagged, junk))
     click.echo(f"The junk rule: precision {precision}, recall {recall}")
     if models := available():
-        found = models.read(Kind, [for_kind(entry) for _, entry in cases])
-        marks = ("LPJ"[kind.index(max(kind))] for kind in found)
+        kinds = models.read(Kind, [for_kind(entry) for _, entry in cases])
+        marks = ("LPJ"[kind.index(max(kind))] for kind in kinds)
         right = sum(own == mark for own, (mark, _) in zip(marks, cases, strict=True))
         click.echo(f"The reader's likeliest kind is right: {share(right, len(cases))}")
 

@@ -27,7 +27,7 @@ def main(data: Path, tuning: bool) -> None:
             for label in ("same", "conflict"):
                 truth = [row["label"] == label for row in rows]
                 right = sum(
-                    is_so and one == label for one, is_so in zip(judged, truth, strict=True)
+                    is_so and verdict == label for verdict, is_so in zip(judged, truth, strict=True)
                 )
                 precision, recall = share(right, judged.count(label)), share(right, sum(truth))
                 click.echo(f"  {name}, {label}: precision {precision}, recall {recall}")

@@ -31,7 +31,7 @@ class Figure:
         return f"| {' | '.join(cells)} | {self.note} |"
 
 
-class Bench:
+class SpeedRun:
     def __init__(self, exports: Path, home: Path, scale: float, with_models: bool) -> None:
         self._exports, self._home, self._scale = exports, home, scale
         self._with_models = with_models
@@ -129,7 +129,7 @@ def main(only: str | None, scale: float, words: bool, no_pages: bool, keep: Path
     click.echo("| Work | Reached | Target | | Note |\n|---|---|---|---|---|")
     for name in [only] if only else ["chats", "workspace"]:
         with tempfile.TemporaryDirectory() as scratch:
-            bench = Bench(keep or Path(scratch), Path(scratch, "home"), scale, not words)
+            bench = SpeedRun(keep or Path(scratch), Path(scratch, "home"), scale, not words)
             steps = [bench.chats() if name == "chats" else bench.workspace(), bench.commands(name)]
             for step in steps if no_pages else [*steps, bench.pages(name)]:
                 for figure in step:

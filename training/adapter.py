@@ -21,7 +21,7 @@ _STARTS = {"same": 0, "more": 0, "conflict": 2, "full": 0, "none": 2, "gives": 0
 
 class Adapted:
     def __init__(self, checkpoint: Path) -> None:
-        self.base = {name: one.float() for name, one in load_file(checkpoint).items()}
+        self.base = {name: tensor.float() for name, tensor in load_file(checkpoint).items()}
         self._distances = network.distance_table(self.base)
         rows = [_STARTS.get(answer, 1) for question in QUESTIONS for answer in question._fields]
         self.learned = {f"head.{x}": self.base[f"classifier.{x}"][rows] for x in ("weight", "bias")}
@@ -44,8 +44,8 @@ class Adapted:
 
     def _dense(self, name: str, states: Tensor) -> Tensor:
         weights = self.learned if name == "head" else self.base
-        found = linear(states, weights[f"{name}.weight"], weights[f"{name}.bias"])
+        output = linear(states, weights[f"{name}.weight"], weights[f"{name}.bias"])
         if f"{name}.up" in self.learned:
             down, up = (self.learned[f"{name}.{part}"] for part in ("down", "up"))
-            found = found + linear(linear(states, down), up * SCALE)
-        return found
+            output = output + linear(linear(states, down), up * SCALE)
+        return output

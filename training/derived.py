@@ -12,11 +12,15 @@ _NAMES_THE_USER = ("User ", "User's ", "The user", "I ")
 
 
 def _blocks(folder: str) -> list[list[str]]:
-    return [one for file in sorted(DATA.glob(f"{folder}/*.txt")) for one in blocks(file, False)]
+    return [block for file in sorted(DATA.glob(f"{folder}/*.txt")) for block in blocks(file, False)]
 
 
 def _examples(folder: str, random: Random) -> list[Example]:
-    return [one for file in sorted(DATA.glob(f"{folder}/*.txt")) for one in examples(file, random)]
+    return [
+        example
+        for file in sorted(DATA.glob(f"{folder}/*.txt"))
+        for example in examples(file, random)
+    ]
 
 
 def bystanders(random: Random) -> Iterator[Example]:
@@ -38,8 +42,8 @@ def neighbours(random: Random) -> Iterator[Example]:
     files = sorted(DATA.glob("pairs/*-workspace-*.txt"))
     cases = [block for file in files for block in blocks(file, False)]
     models = Models()
-    for one, other in pairwise(cases):
-        ours, theirs = ([text for _, text in marked(case)] for case in (one, other))
+    for earlier, other in pairwise(cases):
+        ours, theirs = ([text for _, text in marked(case)] for case in (earlier, other))
         alike = models.vectors(ours) @ models.vectors(theirs).T
         first, second = divmod(random.choice((-alike).argsort(axis=None)[:4].tolist()), len(theirs))
         if random.random() < 0.6:
@@ -55,7 +59,7 @@ def retitled(random: Random) -> Iterator[Example]:
         return f"{random.choice(titles)} > {text}" if text.startswith(_NAMES_THE_USER) else text
 
     own = [*_examples("corrections", random), *_examples("pairs", random)]
-    named = [one for one in own if one.texts[0].startswith(_NAMES_THE_USER)]
+    named = [example for example in own if example.texts[0].startswith(_NAMES_THE_USER)]
     for example in random.sample(named, 450):
         yield example._replace(texts=(retitle(example.texts[0]), retitle(example.texts[1])))
 
@@ -63,14 +67,14 @@ def retitled(random: Random) -> Iterator[Example]:
 def conflicts(random: Random) -> Iterator[Example]:
     """Once more, since among so many harmless pairs the reader grows slow to see one."""
     own = _examples("pairs", random)
-    return (one for one in own if one.answers == "conflict" and random.random() < 0.6)
+    return (example for example in own if example.answers == "conflict" and random.random() < 0.6)
 
 
 def support(random: Random) -> Iterator[Example]:
     """Once more, since the rounds on workspaces have few remarks, and the reader forgets."""
     cases = (examples(file, random) for file in sorted(LABELLED.glob("grounding-*tuning.jsonl")))
     yield from chain.from_iterable(cases)
-    yield from (one for one in _examples("support", random) if random.random() < 0.45)
+    yield from (example for example in _examples("support", random) if random.random() < 0.45)
 
 
 def lasting(random: Random) -> Iterator[Example]:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from memlens.judging import questions
 from memlens.judging.local_models import Models
-from memlens.judging.questions import Kind, Related, Reply, Support, Texts
+from memlens.judging.questions import Kind, Related, Reply, Support, TextPair
 
 DATA = Path(__file__).parent / "data"
 LABELLED = Path(__file__).parents[1] / "benchmarks" / "labelled"
@@ -19,12 +19,12 @@ HELD_OUT = 16
 
 class Example(NamedTuple):
     question: Any
-    texts: Texts
+    texts: TextPair
     # Any of these is right.
     answers: str
 
 
-Reading = Callable[[list[str], Random], Iterator[Example]]
+BlockParser = Callable[[list[str], Random], Iterator[Example]]
 
 _TO_THE_CLAIM = {
     "=": "same",
@@ -49,14 +49,16 @@ _GRADES = {"current": "new", "stale": "old", "mixed": "both", "abstain": "unknow
 
 def examples(file: Path, random: Random, held_out: bool = False) -> list[Example]:
     name = file.name.partition("-")[0] + " cases" if file.suffix == ".jsonl" else file.parent.name
-    return [one for block in blocks(file, held_out) for one in _READINGS[name](block, random)]
+    return [
+        example for block in blocks(file, held_out) for example in _PARSERS[name](block, random)
+    ]
 
 
 def blocks(file: Path, held_out: bool) -> list[list[str]]:
     """The lines of each block. In a file with no `#` lines, each line is a block."""
     text = file.read_text(encoding="utf-8").strip()
     every = text.split("\n\n" if text.startswith("#") else "\n")
-    own = (one for one in every if (zlib.crc32(one.encode()) % HELD_OUT == 0) == held_out)
+    own = (block for block in every if (zlib.crc32(block.encode()) % HELD_OUT == 0) == held_out)
     return [block.strip().split("\n") for block in own]
 
 
@@ -99,15 +101,15 @@ def _folder(lines: list[str], random: Random) -> Iterator[Example]:
     for kind, text in entries.values():
         if random.random() < 0.6:
             yield Example(Kind, questions.for_kind(text), _KINDS[kind])
-    for (one, other), answer in listed.items():
-        yield _related(entries[one][1], entries[other][1], answer, random)
+    for (first, other), answer in listed.items():
+        yield _related(entries[first][1], entries[other][1], answer, random)
     vectors = dict(zip(entries, Models().vectors([t for _, t in entries.values()]), strict=True))
     unlisted = [
         (a, b) for a in entries for b in entries if a < b and not {(a, b), (b, a)} & {*listed}
     ]
     unlisted.sort(key=lambda pair: -float(vectors[pair[0]] @ vectors[pair[1]]))
-    for one, other in random.sample(unlisted[:80], 50):
-        yield _related(entries[one][1], entries[other][1], "compatible", random)
+    for first, other in random.sample(unlisted[:80], 50):
+        yield _related(entries[first][1], entries[other][1], "compatible", random)
 
 
 def _kind(lines: list[str], _random: Random) -> Iterator[Example]:
@@ -137,8 +139,8 @@ def _answer_case(lines: list[str], random: Random) -> Iterator[Example]:
     sides = {"old": case["stale"], "new": case["current"]}
     values = {side: wordings[0] for side, wordings in sides.items() if wordings}
     mark = _GRADES.get(case["label"], "other")
-    found = _graded(case["question"], case["answer"], mark, values)
-    return (example for example in found if random.random() < 0.55)
+    graded = _graded(case["question"], case["answer"], mark, values)
+    return (example for example in graded if random.random() < 0.55)
 
 
 def _grounding_case(lines: list[str], _random: Random) -> Iterator[Example]:
@@ -157,7 +159,7 @@ def _pair_case(lines: list[str], random: Random) -> Iterator[Example]:
     yield _related(case["a"], case["b"], answers[case["label"]], random)
 
 
-_READINGS: dict[str, Reading] = {
+_PARSERS: dict[str, BlockParser] = {
     "corrections": _correction,
     "pairs": _pairs,
     "folders": _folder,

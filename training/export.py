@@ -27,27 +27,31 @@ TEMPERATURES = [tenths / 10 for tenths in range(5, 31)]
 def calibrate(model: Adapted, tokenizer: PairTokenizer) -> dict[str, float]:
     """Scales each question's scores so that, on the held-out examples, they are chances."""
     held = [
-        one
+        example
         for file in sorted(DATA.glob("*/[2-9]-*.txt"))
-        for one in examples(file, Random(0), held_out=True)
+        for example in examples(file, Random(0), held_out=True)
     ]
-    found = {}
+    temperatures = {}
     for question in QUESTIONS:
         own = [example for example in held if example.question is question]
         encoded = tokenizer.encode([example.texts for example in own])
         steps = list(batches(encoded, BATCH_TOKENS))
         scores = torch.cat([model.scores([encoded[n] for n in batch]) for batch in steps])
         in_order = [own[n] for batch in steps for n in batch]
-        _, best = min((float(losses(scores / one, in_order).sum()), one) for one in TEMPERATURES)
+        _, best = min(
+            (float(losses(scores / scale, in_order).sum()), scale) for scale in TEMPERATURES
+        )
         for part in ("weight", "bias"):
             model.learned[f"head.{part}"][columns(question)] /= best
-        found[question.__name__] = best
-    return found
+        temperatures[question.__name__] = best
+    return temperatures
 
 
 def write_adapter(model: Adapted) -> None:
-    scaled = {n: one * SCALE if n.endswith(".up") else one for n, one in model.learned.items()}
-    save_file({name: one.detach().half() for name, one in scaled.items()}, ADAPTER)
+    scaled = {
+        n: weight * SCALE if n.endswith(".up") else weight for n, weight in model.learned.items()
+    }
+    save_file({name: weight.detach().half() for name, weight in scaled.items()}, ADAPTER)
 
 
 class _InBytes(torch.autograd.Function):
@@ -91,7 +95,7 @@ class _Merged(torch.nn.Module):
 
 def write_graph(checkpoint: Path) -> None:
     """Its weights are exported as inputs, then pointed at the file that first use builds."""
-    weights = {n: torch.from_numpy(one) for n, one in deberta.merged(load_file(checkpoint))}
+    weights = {n: torch.from_numpy(array) for n, array in deberta.merged(load_file(checkpoint))}
     torch.onnx.export(
         _Merged(list(weights)),
         (torch.zeros(2, 9, network.WIDTH), torch.ones(2, 9), *weights.values()),

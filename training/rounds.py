@@ -79,8 +79,8 @@ def train(model: Adapted, tokenizer: PairTokenizer, number: int) -> None:
 
 def losses(scores: Tensor, labelled: Sequence[Example]) -> Tensor:
     """For each example, how unlikely its right answers are, taken together."""
-    found = []
+    each_loss = []
     for row, (question, _, answers) in zip(scores, labelled, strict=True):
         right = [question._fields.index(answer) for answer in answers.split()]
-        found.append(-row[columns(question)].log_softmax(0)[right].logsumexp(0))
-    return torch.stack(found)
+        each_loss.append(-row[columns(question)].log_softmax(0)[right].logsumexp(0))
+    return torch.stack(each_loss)

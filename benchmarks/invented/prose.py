@@ -46,7 +46,7 @@ _FACTS = (
 
 
 @dataclass(frozen=True, slots=True)
-class Fact:
+class InventedFact:
     stated: str
     reworded: str
     said: str
@@ -77,7 +77,7 @@ class Prose:
         ornament = self.random.choice(_ORNAMENTS) if self.random.random() < 0.5 else ""
         return text.rstrip("\n- ") + ornament
 
-    def fact(self) -> Fact:
+    def fact(self) -> InventedFact:
         stated, reworded, said = self.random.choice(_FACTS)
         slots = {
             "N": self._term().title(),
@@ -87,7 +87,7 @@ class Prose:
         }
         value, other = self._value(), self._value()
         wordings = (wording.format(**slots, **value) for wording in (stated, reworded, said))
-        return Fact(*wordings, contradicted=stated.format(**slots, **other))  # type: ignore[misc]
+        return InventedFact(*wordings, contradicted=stated.format(**slots, **other))  # type: ignore[misc]
 
     def _term(self) -> str:
         """Some names and things come up again and again; most only once or twice."""

@@ -4,7 +4,7 @@ import json
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from .prose import Fact, Prose
+from .prose import InventedFact, Prose
 
 _LAST_DAY = datetime(2026, 12, 1, 9, tzinfo=UTC)
 _STATEMENTS_A_FILE = 25
@@ -38,7 +38,7 @@ class _Writer:
         # Edits draw on their own stream, so that all the rest stays as it was.
         self._edits = Prose(f"edits {seed}")
         self._changed = changed
-        self._facts: list[Fact] = [self.prose.fact()]
+        self._facts: list[InventedFact] = [self.prose.fact()]
 
     def markdown(self, title: str, statements: int) -> str:
         lines = [f"# {title}"]

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 
 from memlens.analysis.aliases import find_aliases
-from memlens.analysis.archive import Archive
+from memlens.analysis.archive import MessageArchive
 from memlens.analysis.citations import check_citations
 from memlens.analysis.clusters import find_clusters
 from memlens.analysis.conflicts import find_conflicts
 from memlens.analysis.corpus import Corpus
 from memlens.analysis.corrections import Corrections
-from memlens.analysis.findings import Evidence, apply_rules
+from memlens.analysis.findings import RuleEvidence, apply_rules
 from memlens.analysis.findings.later_words import contradicted
 from memlens.analysis.freshness import recheck
 from memlens.analysis.neighbours import alike_pairs
@@ -63,36 +63,36 @@ def _costs(records: Records, with_models: bool) -> dict[str, float]:
 
 
 def _analyse(
-    records: Records, progress: Progress, models: Models | None, decisions: list[Decision]
+    records: Records, report: Progress, models: Models | None, decisions: list[Decision]
 ) -> Analysis:
-    pace = StepProgress(progress, _costs(records, models is not None))
-    models = models and models.reporting(pace.aside, pace.pulse)
-    pace.begin("Reading the statements")
-    corpus = Corpus(records, models, decisions, pace)
+    progress = StepProgress(report, _costs(records, models is not None))
+    models = models and models.reporting(progress.aside, progress.pulse)
+    progress.begin("Reading the statements")
+    corpus = Corpus(records, models, decisions, progress)
     if not records.claims:
         return Analysis(findings=list(records.vendor_findings), aliases=find_aliases(corpus, {}))
     readings = []
     if models:
-        pace.begin("Comparing their meanings")
+        progress.begin("Comparing their meanings")
         alike = alike_pairs(corpus, models)
-        pace.begin("Reading those that are alike")
+        progress.begin("Reading those that are alike")
         readings = read_pairs(corpus, alike)
-    pace.begin("Finding copies")
+    progress.begin("Finding copies")
     clusters = find_clusters(corpus, readings)
     if records.messages:
-        pace.begin("Indexing the conversations")
-    archive = Archive(corpus)
-    pace.begin("Tracing sources")
+        progress.begin("Indexing the conversations")
+    archive = MessageArchive(corpus)
+    progress.begin("Tracing sources")
     cited = check_citations(corpus)
     follow_references(corpus, archive, cited)
     sources = find_sources(corpus, archive, clusters, cited)
     trails = follow_trails(corpus, sources, cited)
-    pace.begin("Looking for corrections")
+    progress.begin("Looking for corrections")
     revisions = find_revisions(corpus)
     corrections = Corrections(corpus, revisions, trails)
-    pace.begin("Looking for conflicts")
+    progress.begin("Looking for conflicts")
     conflicts = find_conflicts(corpus, clusters, readings, corrections.superseded)
-    pace.begin("Checking for other faults")
+    progress.begin("Checking for other faults")
     assessments = [
         Assessment(
             id=claim.id,
@@ -105,15 +105,15 @@ def _analyse(
             recheck=recheck(corpus, claim),
             confirmed=trails[claim.id].confirmed,
         )
-        for claim in pace.each(records.claims)
+        for claim in progress.each(records.claims)
     ]
     links = [
-        *(link for found in sources.values() for link in found),
+        *(link for own in sources.values() for link in own),
         *clusters.links,
         *revisions.links,
         *(link for conflict in conflicts for link in conflict.links()),
     ]
-    evidence = Evidence(corpus, archive, clusters, cited, trails, corrections, conflicts)
+    evidence = RuleEvidence(corpus, archive, clusters, cited, trails, corrections, conflicts)
     corrections.follow(contradicted(evidence))
     findings = apply_rules(evidence)
     aliases = find_aliases(corpus, trails)
@@ -122,5 +122,5 @@ def _analyse(
         *(Method(kind="limit", text=limit) for limit in corpus.limits),
     ]
     findings = [*records.vendor_findings, *findings]
-    rows = [followed.correction for followed in corrections.found]
-    return Analysis(assessments, links, findings, aliases, corpus.rulings.applied, methods, rows)
+    rows = [followed.correction for followed in corrections.followed]
+    return Analysis(assessments, links, findings, aliases, corpus.decisions.applied, methods, rows)

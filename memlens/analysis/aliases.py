@@ -20,7 +20,7 @@ LONGEST_MESSAGE = 4_000
 LONGEST_SENTENCE = 600
 
 
-class _Said(NamedTuple):
+class _OwnText(NamedTuple):
     id: str
     owner: str | None
     text: str
@@ -33,7 +33,7 @@ def find_aliases(corpus: Corpus, trails: dict[str, Trail]) -> list[Alias]:
     """One row for each alias, with the first words that state it. Ambiguous ones are left out."""
     by_role: dict[str, dict[tuple[str | None, str, str], Alias]] = defaultdict(dict)
     several: dict[str, set[str | None]] = defaultdict(set)
-    for said in corpus.pace.each(list(_own_words(corpus, trails)), 1):
+    for said in corpus.progress.each(list(_own_words(corpus, trails)), 1):
         for role in roles_with_several(said.text):
             several[role].add(said.owner)
         for alias in _stated(said, corpus):
@@ -41,14 +41,14 @@ def find_aliases(corpus: Corpus, trails: dict[str, Trail]) -> list[Alias]:
             by_role[role_of(alias.alias)].setdefault(key, alias)
     return [
         alias
-        for role, found in by_role.items()
-        for alias in found.values()
-        if not _is_ambiguous(alias, found.values(), several[role])
+        for role, aliases in by_role.items()
+        for alias in aliases.values()
+        if not _is_ambiguous(alias, aliases.values(), several[role])
     ]
 
 
-def _own_words(corpus: Corpus, trails: dict[str, Trail]) -> Iterator[_Said]:
-    claims, each = corpus.records.claims, corpus.pace.each
+def _own_words(corpus: Corpus, trails: dict[str, Trail]) -> Iterator[_OwnText]:
+    claims, each = corpus.records.claims, corpus.progress.each
     messages = [
         message
         for message in each(corpus.records.messages)
@@ -57,8 +57,8 @@ def _own_words(corpus: Corpus, trails: dict[str, Trail]) -> Iterator[_Said]:
     texts = (message.text[:LONGEST_MESSAGE] for message in each(messages))
     for message in compress(messages, matching(MAY_NAME, texts)):
         if len(text := message.text) <= LONGEST_MESSAGE:
-            yield _Said(message.id, message.owner, text, spoken=True, explicit=True)
-    for claim in compress(claims, matching(MAY_NAME, (one.text for one in each(claims)))):
+            yield _OwnText(message.id, message.owner, text, spoken=True, explicit=True)
+    for claim in compress(claims, matching(MAY_NAME, (claim.text for claim in each(claims)))):
         is_held = claim.status == "current" and not claim.about
         if is_held and trails[claim.id].origin != "assistant":
             source = corpus.messages.get(trails[claim.id].evidence or "")
@@ -66,11 +66,11 @@ def _own_words(corpus: Corpus, trails: dict[str, Trail]) -> Iterator[_Said]:
             if not was_pasted:
                 view = claim.view
                 is_working_note = view.stage == "note" and not view.about_person
-                yield _Said(claim.id, claim.owner, claim.text, False, is_working_note)
+                yield _OwnText(claim.id, claim.owner, claim.text, False, is_working_note)
 
 
-def _stated(said: _Said, corpus: Corpus) -> Iterator[Alias]:
-    for sentence in corpus.pace.each(sentences(said.text)):
+def _stated(said: _OwnText, corpus: Corpus) -> Iterator[Alias]:
+    for sentence in corpus.progress.each(sentences(said.text)):
         if len(sentence) > LONGEST_SENTENCE:
             continue
         for name, alias, kind in namings(normalise(sentence), corpus.people.person, said.explicit):

@@ -25,7 +25,7 @@ LARGE = 6_000
 
 
 @dataclass(frozen=True, slots=True)
-class Match:
+class PassageMatch:
     message: Message
     passage: str
     words: frozenset[str]
@@ -37,7 +37,7 @@ class Match:
     likeness: float | None = None
 
 
-class _Read(NamedTuple):
+class _Sentences(NamedTuple):
     """The searched part of a message."""
 
     sentences: list[tuple[int, int]]
@@ -45,18 +45,18 @@ class _Read(NamedTuple):
     words: dict[int, tuple[str, ...]]
 
 
-class Archive:
+class MessageArchive:
     def __init__(self, corpus: Corpus) -> None:
         messages = corpus.records.messages
         self._sessions: dict[tuple[str | None, str], list[Message]] = defaultdict(list)
         self._place: dict[str, int] = {}
-        for message in corpus.pace.each(messages, 0.02):
+        for message in corpus.progress.each(messages, 0.02):
             session = self._sessions[message.owner, message.session]
             self._place[message.id] = len(session)
             session.append(message)
-        self.testimony = list(filter(_is_testimony, corpus.pace.each(messages)))
+        self.testimony = list(filter(_is_testimony, corpus.progress.each(messages)))
         self._testimony_by_session: dict[str, list[Message]] = defaultdict(list)
-        for message in corpus.pace.each(self.testimony):
+        for message in corpus.progress.each(self.testimony):
             self._testimony_by_session[message.session].append(message)
         self.is_large = sum(message.speaker == "user" for message in self.testimony) > LARGE
         self.messages = MessageIndex(corpus, self.testimony)
@@ -71,7 +71,7 @@ class Archive:
         window: Window,
         least: float,
         speakers: tuple[bool, ...] = (True, False),
-    ) -> list[Match]:
+    ) -> list[PassageMatch]:
         """The best passages of the messages that hold at least this share of the words.
 
         The person's (True) are shortlisted apart from the others', as long replies crowd them out.
@@ -84,9 +84,9 @@ class Archive:
             )
         ]
 
-    def match(self, words: frozenset[str], message: Message) -> Match:
+    def match(self, words: frozenset[str], message: Message) -> PassageMatch:
         """The shortest run of sentences that holds the most of these words."""
-        found, holding = self._read[message.id]
+        sentences, holding = self._read[message.id]
         held = {
             n: words.intersection(own) for n, own in holding.items() if not words.isdisjoint(own)
         }
@@ -97,9 +97,9 @@ class Archive:
                 if first + further in held:
                     for later in range(first + 1, first + further + 1):
                         shared |= held.get(later, shared)
-                    runs.setdefault(shared, (found[first][0], found[first + further][1]))
+                    runs.setdefault(shared, (sentences[first][0], sentences[first + further][1]))
         if not runs:
-            return Match(message, "", frozenset(), 0.0)
+            return PassageMatch(message, "", frozenset(), 0.0)
         values = [word for word in words if word[0].isdecimal()]
 
         def weight(shared: frozenset[str]) -> float:
@@ -108,24 +108,26 @@ class Archive:
 
         best = max(runs, key=weight)
         start, end = runs[best]
-        return Match(message, message.text[start:end], best, weight(best) / self.index.total(words))
+        return PassageMatch(
+            message, message.text[start:end], best, weight(best) / self.index.total(words)
+        )
 
     def said_in(self, session: str) -> list[Message]:
         return self._testimony_by_session.get(session, [])
 
-    def words_around(self, match: Match, words: frozenset[str]) -> frozenset[str]:
+    def words_around(self, match: PassageMatch, words: frozenset[str]) -> frozenset[str]:
         """Those near a passage. A reply seldom repeats the question, so that counts as near."""
         message = match.message
         sentences, holding = self._read[message.id]
         start = message.text.find(match.passage)
         near = range(start - NEARBY_CHARS, start + len(match.passage) + NEARBY_CHARS)
-        found = [word for n, own in holding.items() if sentences[n][0] in near for word in own]
+        nearby = [word for n, own in holding.items() if sentences[n][0] in near for word in own]
         place = self._place[message.id]
         if place and 0 in near:
             earlier = self._sessions[message.owner, message.session][place - 1]
             if _is_testimony(earlier):
-                found += _closing_words(earlier.text[-NEARBY_CHARS:])
-        return words.intersection(found)
+                nearby += _closing_words(earlier.text[-NEARBY_CHARS:])
+        return words.intersection(nearby)
 
     def turn_before(self, message: Message) -> list[Message]:
         """What was said from the person's last turn up to this message."""
@@ -164,11 +166,11 @@ def _is_testimony(message: Message) -> bool:
     return message.speaker != "system" and not message.from_memory and bool(message.text)
 
 
-def _read(messages: dict[str, Message], wanted: set[str], name: str) -> _Read:
+def _read(messages: dict[str, Message], wanted: set[str], name: str) -> _Sentences:
     text = messages[name].text[:SEARCHED_CHARS]
     sentences = spans(text)
     words = (wanted.intersection(keywords(text[start:end])) for start, end in sentences)
-    return _Read(sentences, {n: tuple(own) for n, own in enumerate(words) if own})
+    return _Sentences(sentences, {n: tuple(own) for n, own in enumerate(words) if own})
 
 
 @lru_cache(maxsize=4_096)

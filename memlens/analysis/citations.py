@@ -17,7 +17,7 @@ FILE_OVERLAP = 0.4
 
 
 @dataclass(slots=True)
-class Cited:
+class CheckedCitations:
     """What became of one claim's citations."""
 
     links: list[Link] = field(default_factory=list)
@@ -29,12 +29,12 @@ class Cited:
     broken: list[str] = field(default_factory=list)
 
 
-def check_citations(corpus: Corpus) -> dict[str, Cited]:
+def check_citations(corpus: Corpus) -> dict[str, CheckedCitations]:
     if not corpus.records.citations:
         return {}
-    checker = _Checker(corpus)
-    results: dict[str, Cited] = defaultdict(Cited)
-    for citation in corpus.pace.each(corpus.records.citations):
+    checker = _FileCitationChecker(corpus)
+    results: dict[str, CheckedCitations] = defaultdict(CheckedCitations)
+    for citation in corpus.progress.each(corpus.records.citations):
         if citation.kind == "file":
             checker.follow(citation, results[citation.claim])
     return dict(results)
@@ -45,16 +45,16 @@ def word_overlap(corpus: Corpus, claim: Claim, cited: Claim | Passage) -> float:
     if cited.text == claim.text:
         return 1.0
     if isinstance(cited, Claim):
-        ours, theirs = (corpus.statements[one.id].whole for one in (claim, cited))
+        ours, theirs = (corpus.statements[side.id].whole for side in (claim, cited))
         if has_the_words_of(theirs, ours) or asserts(corpus.statements[claim.id], theirs):
             return 0.95
-        if may_disagree(ours, theirs) and corpus.disagrees(claim, corpus.entry(cited)):
+        if may_disagree(ours, theirs) and corpus.disagrees(claim, corpus.headed(cited)):
             return 0.0
     words = keywords(claim.text) - corpus.people.person
     return 0.9 * len(words & keywords(cited.text)) / len(words) if words else 0.0
 
 
-class _Checker:
+class _FileCitationChecker:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
         self._read = {file.path for file in corpus.records.files if file.outcome == "read"}
@@ -66,7 +66,7 @@ class _Checker:
         for claim in corpus.records.claims:
             self._twins[corpus.statements[claim.id].key, claim.path].append(claim)
 
-    def follow(self, citation: Citation, cited: Cited) -> None:
+    def follow(self, citation: Citation, cited: CheckedCitations) -> None:
         claim = self._corpus.claims[citation.claim]
         if citation.target not in self._read:
             cited.dead_end = cited.dead_end or "file"
@@ -112,7 +112,12 @@ class _Checker:
         return max(scored, key=lambda pair: pair[1], default=(None, 0.0))
 
     def _link(
-        self, cited: Cited, claim: Claim, source: Claim | Passage, score: float, note: str | None
+        self,
+        cited: CheckedCitations,
+        claim: Claim,
+        source: Claim | Passage,
+        score: float,
+        note: str | None,
     ) -> None:
         if all(link.dst != source.id for link in cited.links):
             link = Link(src=claim.id, dst=source.id, kind="source", basis="cited", score=score)

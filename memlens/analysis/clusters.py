@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 
 from memlens.analysis.corpus import Corpus
-from memlens.analysis.readings import Reading
+from memlens.analysis.readings import PairReading
 from memlens.language.compare import conflicts, differ_literally, wordings
 from memlens.records import Claim, Link, stable_id
 
@@ -26,7 +26,7 @@ class Clusters:
     links: list[Link] = field(default_factory=list)
 
 
-def find_clusters(corpus: Corpus, readings: list[Reading]) -> Clusters:
+def find_clusters(corpus: Corpus, readings: list[PairReading]) -> Clusters:
     """Every member asserts its cluster's shortest wording, so likeness never spreads in a chain."""
     groups = _by_words(corpus)
     group_of = {corpus.statements[twins[0].id].key: group for group in groups for twins in group}
@@ -40,19 +40,19 @@ def find_clusters(corpus: Corpus, readings: list[Reading]) -> Clusters:
         longer.clear()
 
     joined: set[int] = set()
-    for one, other in _reworded(corpus, readings):
-        longer, shorter = group(one), group(other)
+    for fuller, other in _reworded(corpus, readings):
+        longer, shorter = group(fuller), group(other)
         is_core = corpus.statements[other.id].key == corpus.statements[shorter[0][0].id].key
         is_free = longer is not shorter and id(longer) not in joined
-        is_whole = corpus.statements[one.id].key == corpus.statements[longer[0][0].id].key
+        is_whole = corpus.statements[fuller.id].key == corpus.statements[longer[0][0].id].key
         if is_core and is_whole and is_free and not _kept_apart(corpus, longer, shorter):
             joined.add(id(shorter))
             join(longer, shorter)
-    for src, dst in corpus.rulings.confirmed("copy"):
+    for src, dst in corpus.decisions.confirmed("copy"):
         longer, shorter = group(corpus.claims[src]), group(corpus.claims[dst])
         if longer is not shorter:
             join(longer, shorter)
-    return _named(corpus, filter(None, corpus.pace.each(groups, 1)))
+    return _named(corpus, filter(None, corpus.progress.each(groups, 1)))
 
 
 def _brevity(corpus: Corpus, claim: Claim) -> tuple[int, int, str]:
@@ -63,10 +63,13 @@ def _by_words(corpus: Corpus) -> list[Group]:
     groups: list[Group] = []
     by_core: dict[Hashable, Group] = {}
     by_brevity = sorted(corpus.twins, key=lambda twins: _brevity(corpus, twins[0]))
-    for twins in corpus.pace.each(by_brevity, 0.8):
+    for twins in corpus.progress.each(by_brevity, 0.8):
         own = wordings(corpus.statements[twins[0].id])
         holding = (by_core[wording] for wording in own if wording in by_core)
-        if group := next((one for one in holding if not _kept_apart(corpus, [twins], one)), None):
+        if group := next(
+            (candidate for candidate in holding if not _kept_apart(corpus, [twins], candidate)),
+            None,
+        ):
             group.append(twins)
         else:
             groups.append([twins])
@@ -74,7 +77,7 @@ def _by_words(corpus: Corpus) -> list[Group]:
     return groups
 
 
-def _reworded(corpus: Corpus, readings: list[Reading]) -> list[tuple[Claim, Claim]]:
+def _reworded(corpus: Corpus, readings: list[PairReading]) -> list[tuple[Claim, Claim]]:
     """Claims of which the first says all that the second does, the surest first."""
     return [
         (longer, shorter)
@@ -94,7 +97,7 @@ def _may_join(corpus: Corpus, longer: Claim, shorter: Claim) -> bool:
 def _kept_apart(corpus: Corpus, newcomers: Group, group: Group) -> bool:
     return any(
         conflicts(corpus.statements[ours[0].id], corpus.statements[theirs[0].id])
-        or corpus.rulings.rejects("copy", ours[0].id, theirs[0].id)
+        or corpus.decisions.rejects("copy", ours[0].id, theirs[0].id)
         for ours in newcomers[:WORDINGS_CHECKED]
         for theirs in group[:WORDINGS_CHECKED]
     )

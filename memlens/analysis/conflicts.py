@@ -8,7 +8,7 @@ from itertools import compress
 
 from memlens.analysis.clusters import Clusters
 from memlens.analysis.corpus import Corpus, share_owner
-from memlens.analysis.readings import Reading
+from memlens.analysis.readings import PairReading
 from memlens.language.compare import conflicts, frame
 from memlens.records import Claim, Link
 
@@ -23,7 +23,7 @@ SERIES = 4
 WORDINGS_READ, MOST_FOLLOWED = 4, 20
 
 # Two claims, and whether their conflict is evident.
-Suspects = tuple[Claim, Claim, bool]
+SuspectPair = tuple[Claim, Claim, bool]
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,45 +44,52 @@ class Conflict:
 
 
 def find_conflicts(
-    corpus: Corpus, clusters: Clusters, readings: list[Reading], superseded: set[str]
+    corpus: Corpus, clusters: Clusters, readings: list[PairReading], superseded: set[str]
 ) -> list[Conflict]:
     def live(claims: list[Claim]) -> list[Claim]:
         return [c for c in claims if c.is_in_force and c.id not in superseded and c.mark != "event"]
 
-    def sides(one: Claim, other: Claim) -> frozenset[str]:
-        return frozenset((clusters.of[one.id], clusters.of[other.id]))
+    def sides(claim: Claim, other: Claim) -> frozenset[str]:
+        return frozenset((clusters.of[claim.id], clusters.of[other.id]))
 
     def side(claim: Claim, rival: Claim) -> list[Claim]:
         members = live(clusters.members[clusters.of[claim.id]])
         return [claim, *_also_opposed(corpus, claim, members, rival)]
 
     if corpus.judge.models:
-        read = (one for one in readings if live([one.longer, one.shorter])[1:])
+        read = (reading for reading in readings if live([reading.longer, reading.shorter])[1:])
         suspects = _by_the_reader(corpus, list(read))
     else:
-        firsts = [first for twins in corpus.pace.each(corpus.twins) for first in live(twins)[:1]]
+        firsts = [
+            first for twins in corpus.progress.each(corpus.twins) for first in live(twins)[:1]
+        ]
         suspects = list(_by_words(corpus, firsts))
-    pairs: dict[frozenset[str], Suspects] = {}
-    for one, other, evident in suspects:
-        if len(sides(one, other)) == 2 and _comparable(corpus, one, other):
-            pairs.setdefault(sides(one, other), (one, other, evident))
-    found = {sides(*pair[:2]): pair for pair in _without_series(corpus, list(pairs.values()))}
-    for ends in corpus.rulings.confirmed("conflicts"):
-        one, other = (corpus.claims[end] for end in ends)
-        if live([one, other])[1:] and len(sides(one, other)) == 2:
-            found[sides(one, other)] = (*found.get(sides(one, other), (one, other))[:2], True)
+    pairs: dict[frozenset[str], SuspectPair] = {}
+    for claim, other, evident in suspects:
+        if len(sides(claim, other)) == 2 and _comparable(corpus, claim, other):
+            pairs.setdefault(sides(claim, other), (claim, other, evident))
+    by_sides = {sides(*pair[:2]): pair for pair in _without_series(corpus, list(pairs.values()))}
+    for ends in corpus.decisions.confirmed("conflicts"):
+        claim, other = (corpus.claims[end] for end in ends)
+        if live([claim, other])[1:] and len(sides(claim, other)) == 2:
+            by_sides[sides(claim, other)] = (
+                *by_sides.get(sides(claim, other), (claim, other))[:2],
+                True,
+            )
     return [
-        _ordered(side(one, other), side(other, one), evident)
-        for one, other, evident in corpus.pace.each(found.values(), 1)
+        _ordered(side(claim, other), side(other, claim), evident)
+        for claim, other, evident in corpus.progress.each(by_sides.values(), 1)
     ]
 
 
-def _by_the_reader(corpus: Corpus, readings: list[Reading]) -> list[Suspects]:
+def _by_the_reader(corpus: Corpus, readings: list[PairReading]) -> list[SuspectPair]:
     """Two readings or logs can differ and both be true, so each side must be a lasting fact."""
     least = 1 - (1 - LIKELY) * FEW_PAIRS / max(FEW_PAIRS, len(readings))
-    likely = [one for one in readings if one.chances.conflict >= least]
-    claims = list({c.id: c for one in likely for c in (one.longer, one.shorter)}.values())
-    kinds = zip(claims, corpus.judge.kinds(map(corpus.entry, claims)), strict=True)
+    likely = [reading for reading in readings if reading.chances.conflict >= least]
+    claims = list(
+        {c.id: c for reading in likely for c in (reading.longer, reading.shorter)}.values()
+    )
+    kinds = zip(claims, corpus.judge.kinds(map(corpus.headed, claims)), strict=True)
     lasting = {
         claim.id
         for claim, kind in kinds
@@ -95,24 +102,24 @@ def _by_the_reader(corpus: Corpus, readings: list[Reading]) -> list[Suspects]:
     ]
 
 
-def _by_words(corpus: Corpus, claims: list[Claim]) -> Iterator[Suspects]:
+def _by_words(corpus: Corpus, claims: list[Claim]) -> Iterator[SuspectPair]:
     """One sentence twice, but negated or with another value. A day's notes are left out."""
     framed: dict[Hashable, list[Claim]] = defaultdict(list)
-    for claim in corpus.pace.each([c for c in claims if not corpus.is_in_diary(c)]):
+    for claim in corpus.progress.each([c for c in claims if not corpus.is_in_diary(c)]):
         for part in corpus.statements[claim.id].parts:
             earlier = framed[frame(part)]
             yield from ((o, claim, True) for o in earlier[:SERIES] if _clash(corpus, o, claim))
             earlier.append(claim)
 
 
-def _clash(corpus: Corpus, one: Claim, other: Claim) -> bool:
+def _clash(corpus: Corpus, claim: Claim, other: Claim) -> bool:
     """ "Port: 80" under two headings may well be two facts."""
-    is_apart = one.context and other.context and one.context != other.context
-    return not is_apart and conflicts(corpus.statements[one.id], corpus.statements[other.id])
+    is_apart = claim.context and other.context and claim.context != other.context
+    return not is_apart and conflicts(corpus.statements[claim.id], corpus.statements[other.id])
 
 
 def _comparable(corpus: Corpus, first: Claim, second: Claim) -> bool:
-    if corpus.rulings.rejects("conflicts", first.id, second.id):
+    if corpus.decisions.rejects("conflicts", first.id, second.id):
         return False
     if not (share_owner(first.owner, second.owner) and share_owner(first.project, second.project)):
         return False
@@ -125,23 +132,27 @@ def _also_opposed(corpus: Corpus, claim: Claim, members: list[Claim], rival: Cla
     copies = [copy for copy in members if copy is not claim and _comparable(corpus, copy, rival)]
     if not corpus.judge.models:
         return [copy for copy in copies if _clash(corpus, copy, rival)]
-    own = corpus.entry(claim)
-    read = [one for one in dict.fromkeys(map(corpus.entry, copies)) if one != own][:WORDINGS_READ]
+    own = corpus.headed(claim)
+    read = [headed for headed in dict.fromkeys(map(corpus.headed, copies)) if headed != own][
+        :WORDINGS_READ
+    ]
     if read and not corpus.affords(MOST_FOLLOWED, "Conflicts whose copies were not looked for"):
         read = []
-    clashes = corpus.judge.conflicts([(one, corpus.entry(rival)) for one in read])
+    clashes = corpus.judge.conflicts([(headed, corpus.headed(rival)) for headed in read])
     opposed = {own, *compress(read, clashes)}
-    return [copy for copy in copies if corpus.entry(copy) in opposed]
+    return [copy for copy in copies if corpus.headed(copy) in opposed]
 
 
-def _ordered(one: list[Claim], other: list[Claim], evident: bool) -> Conflict:
-    first, second = _first_written(one), _first_written(other)
+def _ordered(copies: list[Claim], other: list[Claim], evident: bool) -> Conflict:
+    first, second = _first_written(copies), _first_written(other)
     if first and second and first < second:
-        return Conflict(other, one, dated=True, evident=evident)
-    return Conflict(one, other, dated=bool(first and second and first != second), evident=evident)
+        return Conflict(other, copies, dated=True, evident=evident)
+    return Conflict(
+        copies, other, dated=bool(first and second and first != second), evident=evident
+    )
 
 
-def _without_series(corpus: Corpus, pairs: list[Suspects]) -> list[Suspects]:
+def _without_series(corpus: Corpus, pairs: list[SuspectPair]) -> list[SuspectPair]:
     """A statement that recurs with ever new numbers is a reading or a list, not a belief."""
     frames = {
         claim.id: whole.stems - whole.values

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable
 from typing import TypeVar
 
 from memlens.analysis.copies.outline import Outlines
-from memlens.analysis.link_decisions import Rulings
+from memlens.analysis.link_decisions import LinkDecisions
 from memlens.judging.entries import HeadedText
 from memlens.judging.judge import Judge
 from memlens.judging.local_models import Models
@@ -31,25 +31,25 @@ class Corpus:
         records: Records,
         models: Models | None = None,
         decisions: Iterable[Decision] = (),
-        pace: StepProgress | None = None,
+        progress: StepProgress | None = None,
     ) -> None:
         self.records = records
-        self.pace = pace = pace or StepProgress()
+        self.progress = progress = progress or StepProgress()
         self.claims = {claim.id: claim for claim in records.claims}
         self.messages = {message.id: message for message in records.messages}
         self.people = find_people(
-            (claim.text for claim in pace.each(records.claims) if claim.view.about_person),
-            pace.each(dict.fromkeys(claim.text for claim in records.claims), 0.3),
+            (claim.text for claim in progress.each(records.claims) if claim.view.about_person),
+            progress.each(dict.fromkeys(claim.text for claim in records.claims), 0.3),
             (view.person for view in records.views if view.person),
         )
         self.statements: dict[str, Statement] = {
             claim.id: read(claim.text, self.people, claim.about)
-            for claim in pace.each(records.claims, 0.95)
+            for claim in progress.each(records.claims, 0.95)
         }
         self.judge = Judge(models, self.people)
         self._outlines = Outlines(records.files)
-        self.entry = self._outlines.entry
-        self.rulings = Rulings(decisions, self.statements, self.messages)
+        self.headed = self._outlines.headed
+        self.decisions = LinkDecisions(decisions, self.statements, self.messages)
         self._undone: Counter[str] = Counter()
         self._spent: Counter[str] = Counter()
         self.layout_of = {file.path: file.layout for file in records.files}
@@ -64,7 +64,7 @@ class Corpus:
         for claim in records.claims:
             twins[self.statements[claim.id].key].append(claim)
         self.twins = list(twins.values())
-        self.index = WordIndex(self.words(group[0]) for group in pace.each(self.twins, 1))
+        self.index = WordIndex(self.words(group[0]) for group in progress.each(self.twins, 1))
 
     @property
     def limits(self) -> list[str]:
@@ -79,7 +79,7 @@ class Corpus:
         claims: Callable[[Work], list[Claim]],
     ) -> list[Work]:
         """As much of some work as a budget allows, what is standing first. The rest is counted."""
-        ranked = sorted(work, key=lambda one: exposure(claims(one)))
+        ranked = sorted(work, key=lambda piece: exposure(claims(piece)))
         self.note_limit(len(ranked) - most, left_undone)
         return ranked[:most]
 
@@ -115,8 +115,8 @@ class Corpus:
 
     def are_siblings(self, first: Claim, second: Claim) -> bool:
         """They stand under one heading of one file, so whoever wrote one could see the other."""
-        titles = self.entry(first).titles if first.path == second.path and first.context else ()
-        return bool(titles) and titles == self.entry(second).titles
+        titles = self.headed(first).titles if first.path == second.path and first.context else ()
+        return bool(titles) and titles == self.headed(second).titles
 
     def are_rows(self, first: Claim, second: Claim) -> bool:
         """Each row of a table is about a thing of its own."""
@@ -127,7 +127,7 @@ class Corpus:
         """Whether a would-be source says otherwise."""
         is_read = self.judge.models and self.affords(MOST_SOURCES_READ, _UNREAD_SOURCES)
         judge = self.judge if is_read else Judge(None, self.people)
-        return judge.conflicts([(self.entry(claim), source)], SURE_OF_A_SOURCE)[0]
+        return judge.conflicts([(self.headed(claim), source)], SURE_OF_A_SOURCE)[0]
 
     def is_about_assistant(self, claim: Claim) -> bool:
         return ASSISTANT in self.statements[claim.id].whole.subject

@@ -26,7 +26,7 @@ _UNJUDGED = "Corrections whose copies were sought by words alone"
 
 
 @dataclass(frozen=True, slots=True)
-class Followed:
+class FollowedCorrection:
     correction: Correction
     old: Claim
     survivors: list[Claim]
@@ -35,7 +35,7 @@ class Followed:
 class Corrections:
     def __init__(self, corpus: Corpus, revisions: Revisions, trails: dict[str, Trail]) -> None:
         self.superseded = revisions.superseded
-        self.found: list[Followed] = []
+        self.followed: list[FollowedCorrection] = []
         self.survivors: set[str] = set()
         # With the survivors, the memories that a recorded correction may cover.
         self.covered: set[str] = set()
@@ -43,9 +43,11 @@ class Corrections:
         self._searched: set[Hashable] = set()
         self._searches: Counter[Hashable] = Counter()
         newest_first = sorted(
-            revisions.found, key=lambda one: (one.definite, one.time or datetime.min), reverse=True
+            revisions.recorded,
+            key=lambda revision: (revision.definite, revision.time or datetime.min),
+            reverse=True,
         )
-        self.follow(corpus.pace.each(newest_first, 1))
+        self.follow(corpus.progress.each(newest_first, 1))
 
     def follow(self, revisions: Iterable[Revision]) -> None:
         for revision in revisions:
@@ -59,12 +61,12 @@ class Corrections:
                 self._corpus.note_limit(1, left)
                 continue
             self._searched.add((wording, new_text))
-            if followed := self._followed(revision, new_text):
+            if followed := self._follow_up(revision, new_text):
                 self._searches[wording] += 1
-                self.found.append(followed)
+                self.followed.append(followed)
                 self.survivors.update(memory.id for memory in followed.survivors)
 
-    def _followed(self, revision: Revision, new_text: str | None) -> Followed | None:
+    def _follow_up(self, revision: Revision, new_text: str | None) -> FollowedCorrection | None:
         """None for an entry that was only reworded, extended or moved."""
         corpus, old, new = self._corpus, revision.old, revision.new
         change = Change(corpus.statements[old.id], corpus.statements[new.id] if new else None)
@@ -74,11 +76,11 @@ class Corrections:
         judges = corpus.judge.models and corpus.affords(MOST_JUDGED, _UNJUDGED)
         origin = self._texts.held.by_id[old.id]
 
-        def ruling(memory: Claim) -> bool | None:
-            return False if corpus.rulings.rejects("copy", memory.id, old.id) else None
+        def decision(memory: Claim) -> bool | None:
+            return False if corpus.decisions.rejects("copy", memory.id, old.id) else None
 
         models = corpus.judge.models if judges else None
-        finder = CopyFinder(self._texts, old.text, new_text or "", models, origin, ruling)
+        finder = CopyFinder(self._texts, old.text, new_text or "", models, origin, decision)
         survivors = [memory for memory in finder.copies() if share_owner(memory.owner, old.owner)]
         if any(self._is_still_meant(revision, definite, memory) for memory in survivors):
             return None
@@ -96,7 +98,7 @@ class Corrections:
             evidence=revision.message or (self._trails[new.id].evidence if new else None),
             passage=revision.said,
         )
-        return Followed(correction, origin, survivors)
+        return FollowedCorrection(correction, origin, survivors)
 
     def _verdict(self, change: Change, revision: Revision) -> Relation:
         """How the new entry stands to the old. It is "same" if it says more, too."""
@@ -106,10 +108,10 @@ class Corrections:
         if corpus.judge.models and corpus.affords(MOST_COMPARED, _UNCOMPARED):
             texts = [impersonal(claim.text, corpus.people) for claim in (new, old)]
             both_ways = [(texts[0], texts[1]), (texts[1], texts[0])]
-            found, turned = corpus.judge.models.read(Related, both_ways)
-            if (found.conflict + turned.conflict) / 2 >= CONFLICT:
+            forward, turned = corpus.judge.models.read(Related, both_ways)
+            if (forward.conflict + turned.conflict) / 2 >= CONFLICT:
                 return "conflict"
-            is_kept = found.carries >= SAME and change.old.whole.values <= change.new.whole.values
+            is_kept = forward.carries >= SAME and change.old.whole.values <= change.new.whole.values
             return "same" if is_kept and not revision.definite else "unrelated"
         if has_the_words_of(change.new.whole, change.old.whole):
             return "same"
@@ -132,7 +134,7 @@ class Corrections:
         corpus, records = self._corpus, self._corpus.records
         memories = [
             replace(claim, status="superseded") if claim.id in self.superseded else claim
-            for claim in corpus.pace.each(records.claims)
+            for claim in corpus.progress.each(records.claims)
         ]
         held = Inventory(records.views, memories)
         held.people = corpus.people

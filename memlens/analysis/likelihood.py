@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from memlens.analysis import cues
-from memlens.analysis.archive import Archive, Match
+from memlens.analysis.archive import MessageArchive, PassageMatch
 from memlens.analysis.dating import is_on_its_day
 from memlens.language.statement import Statement, read
 from memlens.records import Claim, Message
@@ -27,7 +27,7 @@ WEIGHTS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Sought:
+class SoughtClaim:
     """A claim whose source is being looked for."""
 
     claim: Claim
@@ -38,29 +38,29 @@ class Sought:
     spoken: str = ""
 
 
-def likelihood(archive: Archive, sought: Sought, match: Match) -> float:
+def likelihood(archive: MessageArchive, sought: SoughtClaim, match: PassageMatch) -> float:
     return 1 / (1 + math.exp(-log_odds(archive, sought, match)))
 
 
-def at_best(archive: Archive, sought: Sought, match: Match) -> float:
+def at_best(archive: MessageArchive, sought: SoughtClaim, match: PassageMatch) -> float:
     """The likelihood if all that is costly to look at were in its favour."""
-    found = _quick_features(archive, sought, match) | {
+    best_case = _quick_features(archive, sought, match) | {
         "coverage with the turn before": 1,
         "pairs in order": min(3, len(match.words) - 1),
         "share of the passage": 1,
     }
-    return 1 / (1 + math.exp(-_weighed(found)))
+    return 1 / (1 + math.exp(-_weighed(best_case)))
 
 
-def log_odds(archive: Archive, sought: Sought, match: Match) -> float:
+def log_odds(archive: MessageArchive, sought: SoughtClaim, match: PassageMatch) -> float:
     return _weighed(features(archive, sought, match))
 
 
-def _weighed(found: dict[str, float]) -> float:
-    return BIAS + sum([WEIGHTS[name] * value for name, value in found.items()])
+def _weighed(values: dict[str, float]) -> float:
+    return BIAS + sum([WEIGHTS[name] * value for name, value in values.items()])
 
 
-def features(archive: Archive, sought: Sought, match: Match) -> dict[str, float]:
+def features(archive: MessageArchive, sought: SoughtClaim, match: PassageMatch) -> dict[str, float]:
     whole, passage = sought.statement.whole, read(match.passage[:1000]).whole.topic
     around = archive.words_around(match, sought.words)
     distinctive = (whole.names | whole.values) & sought.words
@@ -74,7 +74,9 @@ def features(archive: Archive, sought: Sought, match: Match) -> dict[str, float]
     }
 
 
-def _quick_features(archive: Archive, sought: Sought, match: Match) -> dict[str, float]:
+def _quick_features(
+    archive: MessageArchive, sought: SoughtClaim, match: PassageMatch
+) -> dict[str, float]:
     index, on_day = archive.index, is_on_its_day(sought.claim, match.message)
     return {
         "coverage": match.coverage,
@@ -85,7 +87,7 @@ def _quick_features(archive: Archive, sought: Sought, match: Match) -> dict[str,
     }
 
 
-def _first_hand(sought: Sought, message: Message) -> float:
+def _first_hand(sought: SoughtClaim, message: Message) -> float:
     """Each speaker is the best witness about themselves. A tool's output lies between."""
     return (
         0.5

@@ -7,7 +7,7 @@ from memlens.records import LinkKind
 from memlens.records.conclusions import Decision
 
 
-class Rulings:
+class LinkDecisions:
     """A decision on two memories holds for their word-for-word copies too."""
 
     def __init__(
@@ -24,9 +24,9 @@ class Rulings:
             and (decision.dst in statements or decision.dst in messages)
         ]
         self._rejected = {
-            self._key(one.kind, one.src, one.dst)
-            for one in self.applied
-            if one.verdict == "rejected"
+            self._key(decision.kind, decision.src, decision.dst)
+            for decision in self.applied
+            if decision.verdict == "rejected"
         }
 
     def rejects(self, kind: LinkKind, src: str, dst: str) -> bool:

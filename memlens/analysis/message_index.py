@@ -36,13 +36,15 @@ class MessageIndex:
     def __init__(self, corpus: Corpus, messages: list[Message]) -> None:
         self._messages = messages
         words: set[str] = set()
-        for claim in corpus.pace.each(corpus.records.claims if messages else []):
+        for claim in corpus.progress.each(corpus.records.claims if messages else []):
             words.update(corpus.words(claim), sought_words(corpus, claim))
         # Every word that is ever looked for.
         self.words = framed(words)
         self.index = index_for(self.words, _openings(corpus, messages))
         self._spoken = np.array([message.speaker == "user" for message in messages], bool)
-        self._times = np.array([seconds(message.time) for message in corpus.pace.each(messages)])
+        self._times = np.array(
+            [seconds(message.time) for message in corpus.progress.each(messages)]
+        )
         effort = max(LEAST_EFFORT, EFFORT // max(1, len(corpus.claims)))
         # One memory's words are searched for several times in a row.
         self._shares = lru_cache(maxsize=1)(partial(self.index.shares, effort=effort))
@@ -93,7 +95,7 @@ class MessageIndex:
 
 def _openings(corpus: Corpus, messages: list[Message]) -> Iterator[str]:
     left = f"Long messages of which only the first {SEARCHED_CHARS:,} characters were searched"
-    for message in corpus.pace.each(messages, 1):
+    for message in corpus.progress.each(messages, 1):
         if len(text := message.text) > SEARCHED_CHARS:
             corpus.note_limit(1, left)
         yield text[:SEARCHED_CHARS]

@@ -7,13 +7,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from memlens.analysis import cues
-from memlens.analysis.archive import Archive, Match
+from memlens.analysis.archive import MessageArchive, PassageMatch
 from memlens.analysis.corpus import ASSISTANT, Corpus
 from memlens.analysis.dating import is_dated_by_day, trusted_date
-from memlens.analysis.likelihood import Sought, at_best, likelihood
+from memlens.analysis.likelihood import SoughtClaim, at_best, likelihood
 from memlens.analysis.message_index import sought_words
 from memlens.analysis.ranking import Ranker
-from memlens.analysis.shortlist import Shortlist
+from memlens.analysis.shortlist import SourceShortlist
 from memlens.analysis.source_effort import share_effort
 from memlens.analysis.witness import Witnesses, guess_among, strength
 from memlens.judging.entries import LONGEST, HeadedText
@@ -37,7 +37,7 @@ SAME_CALL = timedelta(minutes=1)
 SHORT_WINDOW = 60
 
 
-class Least(NamedTuple):
+class LeastLikelihood(NamedTuple):
     """The least likelihood for a link. On a memory's own day there are fewer chance matches."""
 
     undated: float
@@ -45,20 +45,20 @@ class Least(NamedTuple):
     despite_its_day: float
 
 
-ON_WORDS, WITH_MODELS = Least(0.13, 0.06, 0.5), Least(0.35, 0.07, 0.7)
+ON_WORDS, WITH_MODELS = LeastLikelihood(0.13, 0.06, 0.5), LeastLikelihood(0.35, 0.07, 0.7)
 
 
 class MessageSources:
-    def __init__(self, corpus: Corpus, archive: Archive) -> None:
+    def __init__(self, corpus: Corpus, archive: MessageArchive) -> None:
         self._corpus = corpus
         self.archive = archive
-        self._shortlist = Shortlist(corpus, archive)
+        self._shortlist = SourceShortlist(corpus, archive)
         self.possible = self._shortlist.possible
         self.ranker = Ranker(archive, corpus.judge.models) if corpus.judge.models else None
         self._witnesses = Witnesses(archive, self.ranker.passages if self.ranker else None)
         claims = corpus.records.claims if archive.testimony else []
         self._searched, self._for_models = share_effort(corpus, claims)
-        self._ahead: dict[str, list[Match]] = {}
+        self._ahead: dict[str, list[PassageMatch]] = {}
 
     def is_slow(self, claim: Claim) -> bool:
         return claim.id in (self._for_models if self.ranker else self._searched)
@@ -68,9 +68,11 @@ class MessageSources:
         if self.ranker and self.archive.is_large:
             ranked = list(filter(self._is_ranked, claims))
             self._ahead = {claim.id: self.candidates(claim) for claim in ranked}
-            self.ranker.read_ahead([(self.sought(one), self._ahead[one.id]) for one in ranked])
+            self.ranker.read_ahead(
+                [(self.sought(claim), self._ahead[claim.id]) for claim in ranked]
+            )
 
-    def in_writing_turn(self, claim: Claim) -> Match | None:
+    def in_writing_turn(self, claim: Claim) -> PassageMatch | None:
         """Support from the turn that a logged write answered."""
         write = self._corpus.write_of.get(claim.id)
         if not write:
@@ -82,7 +84,7 @@ class MessageSources:
         telling = [match for match in matches if self._is_telling(claim, match)]
         return guess_among(matches) or self._best(claim, telling, or_contrary=True)
 
-    def earlier_in_chat(self, claim: Claim) -> Match | None:
+    def earlier_in_chat(self, claim: Claim) -> PassageMatch | None:
         """A write can come some turns after the words that it records."""
         write = self._corpus.write_of.get(claim.id)
         if not write:
@@ -94,9 +96,11 @@ class MessageSources:
         near = [m for m in matches if (m.likeness or 0) >= ALIKE or m.coverage >= CLEAR_IN_TURN]
         return self._best(claim, near, or_contrary=True)
 
-    def in_sessions(self, claim: Claim, sessions: list[str]) -> Match | None:
+    def in_sessions(self, claim: Claim, sessions: list[str]) -> PassageMatch | None:
         words = self._words(claim)
-        latest = (one for name in sessions[::-1] for one in reversed(self.archive.said_in(name)))
+        latest = (
+            message for name in sessions[::-1] for message in reversed(self.archive.said_in(name))
+        )
         # A service stamps a call's messages after its memories, so the limit is generous.
         dated = replace(claim, written_at=claim.written_at and claim.written_at + SAME_CALL)
         said = list(islice(filter(self.possible(dated), latest), SHORT_WINDOW * 10))[::-1]
@@ -108,7 +112,7 @@ class MessageSources:
             matches = [match for match in compared if (match.likeness or 0) >= CLEARLY_ALIKE]
         return self._best(claim, matches, or_contrary=True)
 
-    def anywhere(self, claim: Claim) -> Match | None:
+    def anywhere(self, claim: Claim) -> PassageMatch | None:
         if not self.archive.testimony:
             return None
         matches = self._ahead.pop(claim.id, None) or self.candidates(claim)
@@ -129,8 +133,8 @@ class MessageSources:
         return claim.id in self._for_models and not claim.view.authored
 
     def _likeliest(
-        self, claim: Claim, dated: Claim, matches: list[Match], least: float
-    ) -> Match | None:
+        self, claim: Claim, dated: Claim, matches: list[PassageMatch], least: float
+    ) -> PassageMatch | None:
         sought = self.sought(dated)
         if self.ranker and self._is_ranked(claim):
             scored = self.ranker.rank(sought, matches, self.possible(trusted_date(claim)))
@@ -143,28 +147,30 @@ class MessageSources:
             scored = [replace(m, likelihood=likelihood(self.archive, sought, m)) for m in matches]
         return self._best(claim, [match for match in scored if (match.likelihood or 0) >= least])
 
-    def sought(self, claim: Claim) -> Sought:
+    def sought(self, claim: Claim) -> SoughtClaim:
         statement, own = self._corpus.statements[claim.id], self._corpus.is_about_assistant(claim)
         names = {ASSISTANT} if own else self._corpus.people.person
         spoken = first_person(claim.text, names) if claim.id in self._for_models else ""
-        return Sought(claim, statement, self._words(claim), own, spoken)
+        return SoughtClaim(claim, statement, self._words(claim), own, spoken)
 
-    def candidates(self, claim: Claim) -> list[Match]:
+    def candidates(self, claim: Claim) -> list[PassageMatch]:
         if claim.id not in self._searched:
             return self._shortlist.at_a_glance(claim)
         any_will_do = claim.id in self._for_models and not self.archive.is_large
         return self._shortlist.in_full(claim, 0.0 if any_will_do else WORTH_READING)
 
-    def _in_window(self, claim: Claim) -> Match | None:
+    def _in_window(self, claim: Claim) -> PassageMatch | None:
         """A weaker match will do among the few messages in which a memory first appeared."""
         if not (near := self._shortlist.where_it_appeared(claim, SHORT_WINDOW)):
             return None
         return self._best(claim, [match for match in near if match.coverage >= IN_A_SHORT_WINDOW])
 
-    def links(self, claim: Claim, best: Match, basis: Basis, alone: bool = False) -> list[Link]:
+    def links(
+        self, claim: Claim, best: PassageMatch, basis: Basis, alone: bool = False
+    ) -> list[Link]:
         """The best source, then another of the person's messages if it supplies missing words."""
         if confirmation := self._confirmation(claim, best):
-            agreed = Match(confirmation, confirmation.text, best.words, best.coverage)
+            agreed = PassageMatch(confirmation, confirmation.text, best.words, best.coverage)
             first = _link(claim, agreed, "inferred", 1)
             first.note = "You confirmed what the assistant had just said."
             return [first, _link(claim, best, "inferred", 2)]
@@ -180,7 +186,7 @@ class MessageSources:
         others = [second] if second and second.message is not best.message else []
         return [_link(claim, best, basis, 1), *(_link(claim, m, "inferred", 2) for m in others)]
 
-    def _confirmation(self, claim: Claim, match: Match) -> Message | None:
+    def _confirmation(self, claim: Claim, match: PassageMatch) -> Message | None:
         """Agreeing with what the assistant says of itself does not make it the person's word."""
         if self._corpus.is_about_assistant(claim):
             return None
@@ -193,14 +199,14 @@ class MessageSources:
     def _words(self, claim: Claim) -> frozenset[str]:
         return sought_words(self._corpus, claim)
 
-    def _may_be(self, claim: Claim, match: Match) -> bool:
+    def _may_be(self, claim: Claim, match: PassageMatch) -> bool:
         spoken, several = match.message.speaker == "user", len(match.words) >= 2
         if claim.view.authored:
             # An assistant that follows a written rule is not its source.
             return match.coverage >= RESTATED and spoken and several
         return several or (spoken and len(self._words(claim)) == 1)
 
-    def _is_telling(self, claim: Claim, match: Match) -> bool:
+    def _is_telling(self, claim: Claim, match: PassageMatch) -> bool:
         """In the writing turn, one name, value or rare word of the person's is support enough."""
         clear = match.coverage >= CLEAR_IN_TURN or (match.likeness or 0) >= ALIKE
         if clear or match.message.speaker != "user":
@@ -212,7 +218,9 @@ class MessageSources:
             for word in match.words
         )
 
-    def _best(self, claim: Claim, matches: list[Match], or_contrary: bool = False) -> Match | None:
+    def _best(
+        self, claim: Claim, matches: list[PassageMatch], or_contrary: bool = False
+    ) -> PassageMatch | None:
         """In a turn known to be the source, the person's words count even if they were misheard."""
         statement = self._corpus.statements[claim.id]
         # On what it did itself, the assistant is the first witness.
@@ -229,12 +237,12 @@ class MessageSources:
         return next((m for m in ranked if or_contrary and m.message.speaker == "user"), None)
 
 
-def _is_chance(match: Match, words: int) -> bool:
+def _is_chance(match: PassageMatch, words: int) -> bool:
     """The assistant says so much that one shared word means nothing."""
     return match.message.speaker != "user" and len(match.words) == 1 < words
 
 
-def _link(claim: Claim, match: Match, basis: Basis, rank: int) -> Link:
+def _link(claim: Claim, match: PassageMatch, basis: Basis, rank: int) -> Link:
     return Link(
         src=claim.id,
         dst=match.message.id,

@@ -34,25 +34,25 @@ _UNREAD = "Statements too many or too long for the reader, which were not checke
 _FOREIGN = "Statements that are not in English, and whose like the English model may have missed"
 
 
-class Alike(NamedTuple):
+class AlikePair(NamedTuple):
     # Each stands for its word-for-word copies.
     first: Claim
     second: Claim
     likeness: float
 
 
-def alike_pairs(corpus: Corpus, models: Models) -> list[Alike]:
+def alike_pairs(corpus: Corpus, models: Models) -> list[AlikePair]:
     """Those that are likeliest to shape an answer come first, and of those the most alike."""
     short = [twins for twins in corpus.twins if size(twins[0].text) <= LONGEST]
     # Of word-for-word copies, the one that is read should be one that matters.
-    short = [sorted(twins, key=_weight) for twins in corpus.pace.each(short)]
+    short = [sorted(twins, key=_weight) for twins in corpus.progress.each(short)]
     exposed = {twins[0].id: exposure(twins) for twins in short}
     most = max(MOST_STATEMENTS, list(exposed.values()).count(0))
     read = sorted(short, key=lambda twins: exposed[twins[0].id])[:most]
     corpus.note_limit(len(corpus.twins) - len(read), _UNREAD)
     english: list[list[Claim]] = []
     foreign: list[list[Claim]] = []
-    for twins in corpus.pace.each(read, 0.05):
+    for twins in corpus.progress.each(read, 0.05):
         (english if is_english(twins[0].text) else foreign).append(twins)
     few = len(foreign) < min(FEW_FOREIGN, len(read) / 4)
     if few or not foreign or not models.can_have(MULTILINGUAL):
@@ -65,9 +65,9 @@ def alike_pairs(corpus: Corpus, models: Models) -> list[Alike]:
         mixed = [*foreign, *english[:MOST_TRANSLATED]]
         pairs += _nearest(corpus, models, MULTILINGUAL, mixed, len(foreign), 1)
 
-    def promise(pair: Alike) -> float:
+    def promise(pair: AlikePair) -> float:
         sides = pair.first, pair.second
-        against = sum((exposed[one.id] > 0) + corpus.is_in_diary(one) for one in sides)
+        against = sum((exposed[side.id] > 0) + corpus.is_in_diary(side) for side in sides)
         return pair.likeness - SETBACK * (against + corpus.are_siblings(*sides))
 
     pairs = [pair for pair in pairs if not corpus.are_rows(pair.first, pair.second)]
@@ -85,28 +85,30 @@ def _nearest(
     groups: list[list[Claim]],
     asked: int,
     until: float,
-) -> Iterator[Alike]:
+) -> Iterator[AlikePair]:
     """Pairs in which one side is among the first `asked` groups."""
     rows = [
         models.vectors([impersonal(twins[0].text, corpus.people) for twins in batch], model)
-        for batch in corpus.pace.batches(groups, _ROWS_AT_ONCE, until)
+        for batch in corpus.progress.batches(groups, _ROWS_AT_ONCE, until)
     ]
     if not rows:
         return iter(())
     vectors = np.concatenate(rows)
-    found: dict[tuple[int, int], float] = {}
+    pairs: dict[tuple[int, int], float] = {}
     for own, other, likeness in chain(
         _among_the_first(corpus, vectors, asked), _by_words(corpus, vectors, groups[:asked])
     ):
         if other != own and likeness >= LEAST_LIKENESS:
-            found[min(own, other), max(own, other)] = likeness
-    return (Alike(groups[one][0], groups[other][0], alike) for (one, other), alike in found.items())
+            pairs[min(own, other), max(own, other)] = likeness
+    return (
+        AlikePair(groups[own][0], groups[other][0], alike) for (own, other), alike in pairs.items()
+    )
 
 
 def _among_the_first(
     corpus: Corpus, vectors: "Vectors", asked: int
 ) -> Iterator[tuple[int, int, float]]:
-    for start in corpus.pace.each(range(0, asked, _ROWS_AT_ONCE)):
+    for start in corpus.progress.each(range(0, asked, _ROWS_AT_ONCE)):
         rows = vectors[start : min(asked, start + _ROWS_AT_ONCE)] @ vectors[:COMPARED_WITH].T
         places = np.arange(len(rows))
         for _ in range(min(NEAREST + 1, rows.shape[1])):
@@ -120,7 +122,7 @@ def _by_words(
     corpus: Corpus, vectors: "Vectors", groups: list[list[Claim]]
 ) -> Iterator[tuple[int, int, float]]:
     numbers = {twins[0].id: number for number, twins in enumerate(groups)}
-    for own in corpus.pace.each(range(COMPARED_WITH, len(groups))):
+    for own in corpus.progress.each(range(COMPARED_WITH, len(groups))):
         for twins, _ in corpus.similar(corpus.words(groups[own][0]), NEAREST):
             if (other := numbers.get(twins[0].id)) is not None:
                 yield own, other, float(vectors[own] @ vectors[other])

@@ -59,9 +59,11 @@ def is_pasted(message: str, passage: str | None) -> bool:
     quoted = [
         *_FENCE.finditer(message),
         *(
-            one
-            for one in quotations
-            if not _OWN_QUOTATION.search(message[max(0, one.start() - 80) : one.start()])
+            quotation
+            for quotation in quotations
+            if not _OWN_QUOTATION.search(
+                message[max(0, quotation.start() - 80) : quotation.start()]
+            )
         ),
     ]
     inside = sum(max(0, min(q.end(), start + len(passage)) - max(q.start(), start)) for q in quoted)

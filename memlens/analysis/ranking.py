@@ -8,9 +8,9 @@ from datetime import datetime
 from functools import partial
 
 from memlens.analysis import cues
-from memlens.analysis.archive import Archive, Match
+from memlens.analysis.archive import MessageArchive, PassageMatch
 from memlens.analysis.dating import is_on_its_day
-from memlens.analysis.likelihood import Sought, features, log_odds
+from memlens.analysis.likelihood import SoughtClaim, features, log_odds
 from memlens.analysis.passages import Passages
 from memlens.judging.local_models import Models
 from memlens.language.lexicon import FIRST_PERSON
@@ -41,17 +41,21 @@ _SPEAKS_OF_SELF = re.compile(rf"\b(?:me|{'|'.join(sorted(FIRST_PERSON))})\b", re
 
 
 class Ranker:
-    def __init__(self, archive: Archive, models: Models) -> None:
+    def __init__(self, archive: MessageArchive, models: Models) -> None:
         self._archive = archive
         self._models = models
         self.passages = Passages(archive, models)
         self._known_odds: dict[tuple[str, datetime | None, str], float] = {}
 
-    def read_ahead(self, searches: list[tuple[Sought, list[Match]]]) -> None:
+    def read_ahead(self, searches: list[tuple[SoughtClaim, list[PassageMatch]]]) -> None:
         """The models are quicker on many claims at once, and remember what they answered."""
         leading = [(sought, self._leading(sought, matches)) for sought, matches in searches]
         self._models.likeness(
-            [pair for one, matches in leading for pair in self.passages.pairs(one.spoken, matches)]
+            [
+                pair
+                for sought, matches in leading
+                for pair in self.passages.pairs(sought.spoken, matches)
+            ]
         )
         self._models.relevance(
             [
@@ -62,14 +66,14 @@ class Ranker:
         )
 
     def rank(
-        self, sought: Sought, by_words: list[Match], allowed: Callable[[Message], bool]
-    ) -> list[Match]:
+        self, sought: SoughtClaim, by_words: list[PassageMatch], allowed: Callable[[Message], bool]
+    ) -> list[PassageMatch]:
         matches = self.shortlist(sought, by_words, allowed)
         if all(_is_chance(sought, match) for match in matches):
             return []
         odds = (
-            BIAS + sum(WEIGHTS[name] * found[name] for name in WEIGHTS)
-            for found in self.features(sought, matches)
+            BIAS + sum(WEIGHTS[name] * row[name] for name in WEIGHTS)
+            for row in self.features(sought, matches)
         )
         return [
             replace(match, likelihood=1 / (1 + math.exp(-own)))
@@ -78,30 +82,30 @@ class Ranker:
         ]
 
     def shortlist(
-        self, sought: Sought, by_words: list[Match], allowed: Callable[[Message], bool]
-    ) -> list[Match]:
+        self, sought: SoughtClaim, by_words: list[PassageMatch], allowed: Callable[[Message], bool]
+    ) -> list[PassageMatch]:
         def in_time(message: Message) -> bool:
             return is_on_its_day(sought.claim, message) is not False and allowed(message)
 
-        found = self._leading(sought, by_words)
-        found += self.passages.search(sought.spoken, sought.words, in_time, BY_MEANING)
-        distinct = list({match.message.id: match for match in found}.values())
+        candidates = self._leading(sought, by_words)
+        candidates += self.passages.search(sought.spoken, sought.words, in_time, BY_MEANING)
+        distinct = list({match.message.id: match for match in candidates}.values())
         compared = self.passages.closest(sought.spoken, sought.words, distinct)
         compared.sort(key=lambda m: -self._odds(sought, m) - 18 * (m.likeness or 0))
         return compared[:RANKED]
 
-    def _leading(self, sought: Sought, by_words: list[Match]) -> list[Match]:
+    def _leading(self, sought: SoughtClaim, by_words: list[PassageMatch]) -> list[PassageMatch]:
         most = RANKED_IF_LARGE if self._archive.is_large else BY_WORDS
         return sorted(by_words, key=partial(self._odds, sought), reverse=True)[:most]
 
-    def _odds(self, sought: Sought, match: Match) -> float:
+    def _odds(self, sought: SoughtClaim, match: PassageMatch) -> float:
         """By its words, as the message was first matched."""
         key = sought.claim.id, sought.claim.written_at, match.message.id
         if key not in self._known_odds:
             self._known_odds[key] = log_odds(self._archive, sought, match)
         return self._known_odds[key]
 
-    def features(self, sought: Sought, matches: list[Match]) -> list[dict[str, float]]:
+    def features(self, sought: SoughtClaim, matches: list[PassageMatch]) -> list[dict[str, float]]:
         relevance = self._models.relevance([(sought.spoken, _context(m)) for m in matches])
         opening = [word for word in sought.statement.whole.topic if word in sought.words][:3]
         rows = [
@@ -129,7 +133,7 @@ class Ranker:
         return rows
 
 
-def _is_chance(sought: Sought, match: Match) -> bool:
+def _is_chance(sought: SoughtClaim, match: PassageMatch) -> bool:
     """A terse remark or question can match a word of anything, and then lead by default."""
     likeness = match.likeness or 0.0
     if cues.is_question(match.passage) and not sought.about_assistant:
@@ -138,7 +142,7 @@ def _is_chance(sought: Sought, match: Match) -> bool:
     return len(match.words) < 2 and likeness < (0.55 if terse else 0.3)
 
 
-def _context(match: Match, width: int = 600) -> str:
+def _context(match: PassageMatch, width: int = 600) -> str:
     """The message, or as much of it around the passage as the model reads."""
     text = match.message.text
     start = 0 if len(text) <= width else max(0, text.find(match.passage) - width // 4)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from memlens.analysis.corpus import Corpus
-from memlens.analysis.neighbours import Alike
+from memlens.analysis.neighbours import AlikePair
 from memlens.judging.entries import shown, size
 from memlens.judging.judge import brevity
 from memlens.judging.questions import Related
@@ -14,27 +14,27 @@ MOST_READ = 70_000
 _PAIRS_AT_ONCE = 100
 
 
-class Reading(NamedTuple):
+class PairReading(NamedTuple):
     longer: Claim
     shorter: Claim
     likeness: float
     chances: Related
 
 
-def read_pairs(corpus: Corpus, pairs: list[Alike]) -> list[Reading]:
+def read_pairs(corpus: Corpus, pairs: list[AlikePair]) -> list[PairReading]:
     """As many of the first as the budget allows. The rest are counted."""
     chosen, spent = [], 0
     for pair in pairs:
-        spent += sum(size(shown(corpus.entry(claim), corpus.people)) for claim in pair[:2])
+        spent += sum(size(shown(corpus.headed(claim), corpus.people)) for claim in pair[:2])
         if spent > MOST_READ:
             break
         chosen.append(pair)
     left = "Pairs of alike statements that the reader did not check for copies and conflicts"
     corpus.note_limit(len(pairs) - len(chosen), left)
-    found = []
-    for batch in corpus.pace.batches(chosen, _PAIRS_AT_ONCE, 1):
-        entries = [(corpus.entry(pair.first), corpus.entry(pair.second)) for pair in batch]
-        for pair, chances in zip(batch, corpus.judge.chances(entries), strict=True):
-            shorter, longer = sorted(pair[:2], key=lambda claim: brevity(corpus.entry(claim)))
-            found.append(Reading(longer, shorter, pair.likeness, chances))
-    return found
+    readings = []
+    for batch in corpus.progress.batches(chosen, _PAIRS_AT_ONCE, 1):
+        texts = [(corpus.headed(pair.first), corpus.headed(pair.second)) for pair in batch]
+        for pair, chances in zip(batch, corpus.judge.chances(texts), strict=True):
+            shorter, longer = sorted(pair[:2], key=lambda claim: brevity(corpus.headed(claim)))
+            readings.append(PairReading(longer, shorter, pair.likeness, chances))
+    return readings

@@ -1,7 +1,7 @@
 """Follows citations that name a record rather than a line: a claim, a message or a session."""
 
-from memlens.analysis.archive import Archive
-from memlens.analysis.citations import Cited, word_overlap
+from memlens.analysis.archive import MessageArchive
+from memlens.analysis.citations import CheckedCitations, word_overlap
 from memlens.analysis.corpus import Corpus
 from memlens.records import Citation, Link
 
@@ -9,11 +9,13 @@ from memlens.records import Citation, Link
 MOST_SOURCES = 8
 
 
-def follow_references(corpus: Corpus, archive: Archive, cited: dict[str, Cited]) -> None:
-    for citation in corpus.pace.each(corpus.records.citations):
+def follow_references(
+    corpus: Corpus, archive: MessageArchive, cited: dict[str, CheckedCitations]
+) -> None:
+    for citation in corpus.progress.each(corpus.records.citations):
         if citation.kind in ("file", "supersedes"):
             continue
-        own = cited.setdefault(citation.claim, Cited())
+        own = cited.setdefault(citation.claim, CheckedCitations())
         if citation.problem:
             own.broken.append(citation.problem)
         if citation.kind == "session":
@@ -32,7 +34,7 @@ def follow_references(corpus: Corpus, archive: Archive, cited: dict[str, Cited])
             link.rank = rank
 
 
-def _link(corpus: Corpus, archive: Archive, citation: Citation) -> Link | None:
+def _link(corpus: Corpus, archive: MessageArchive, citation: Citation) -> Link | None:
     claim = corpus.claims[citation.claim]
     link = Link(src=claim.id, dst=citation.target, kind="source", basis="cited")
     if (source := corpus.claims.get(citation.target)) and source is not claim:

@@ -34,26 +34,28 @@ class Revision:
 
 @dataclass(slots=True)
 class Revisions:
-    found: list[Revision] = field(default_factory=list)
+    recorded: list[Revision] = field(default_factory=list)
     superseded: set[str] = field(default_factory=set)
     links: list[Link] = field(default_factory=list)
 
 
 def find_revisions(corpus: Corpus) -> Revisions:
-    result = Revisions()
-    for revision in corpus.pace.each([*_logged(corpus), *_cited(corpus), *_vanished(corpus)]):
+    revisions = Revisions()
+    for revision in corpus.progress.each([*_logged(corpus), *_cited(corpus), *_vanished(corpus)]):
         old, new = revision.old, revision.new
-        if new and corpus.rulings.rejects("supersedes", new.id, old.id):
+        if new and corpus.decisions.rejects("supersedes", new.id, old.id):
             continue
-        result.found.append(revision)
+        revisions.recorded.append(revision)
         if new:
-            result.links.append(
+            revisions.links.append(
                 Link(src=new.id, dst=old.id, kind="supersedes", basis=revision.basis)
             )
-            result.superseded.add(old.id)
-    heirs = {revision.old.id: revision.new for revision in result.found if revision.new}
-    result.found = [replace(one, new=_latest(one.new, heirs)) for one in result.found]
-    return result
+            revisions.superseded.add(old.id)
+    heirs = {revision.old.id: revision.new for revision in revisions.recorded if revision.new}
+    revisions.recorded = [
+        replace(revision, new=_latest(revision.new, heirs)) for revision in revisions.recorded
+    ]
+    return revisions
 
 
 def _latest(claim: Claim | None, heirs: dict[str, Claim]) -> Claim | None:
@@ -76,7 +78,9 @@ def _logged(corpus: Corpus) -> Iterator[Revision]:
 def _vanished(corpus: Corpus) -> Iterator[Revision]:
     """Entries that a vendor's log shows to have been in a file, and that are now gone."""
     logged = {write.old_claim for write in corpus.records.writes}
-    logged |= {one.target for one in corpus.records.citations if one.kind == "supersedes"}
+    logged |= {
+        citation.target for citation in corpus.records.citations if citation.kind == "supersedes"
+    }
     for claim in corpus.records.claims:
         gone = claim.status == "historical" and claim.line is None and claim.id not in logged
         if gone or claim.mark == "retired":
@@ -85,7 +89,7 @@ def _vanished(corpus: Corpus) -> Iterator[Revision]:
 
 def _cited(corpus: Corpus) -> Iterator[Revision]:
     by_native_id = {(claim.layout, claim.native_id): claim for claim in corpus.records.claims}
-    for citation in corpus.pace.each(corpus.records.citations):
+    for citation in corpus.progress.each(corpus.records.citations):
         new = corpus.claims[citation.claim]
         # A derived view repeats the sentence that announced a correction; it makes no new one.
         repeated = new.view.mirrors and citation.target not in corpus.claims

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import islice
 
-from memlens.analysis.archive import Archive, Match
+from memlens.analysis.archive import MessageArchive, PassageMatch
 from memlens.analysis.corpus import Corpus
 from memlens.analysis.dating import (
     is_dated_by_day,
@@ -18,12 +18,12 @@ from memlens.records import Claim, Message
 CLOSE_MATCHES = 3
 
 
-class Shortlist:
-    def __init__(self, corpus: Corpus, archive: Archive) -> None:
+class SourceShortlist:
+    def __init__(self, corpus: Corpus, archive: MessageArchive) -> None:
         self._corpus = corpus
         self._archive = archive
 
-    def in_full(self, claim: Claim, least: float) -> list[Match]:
+    def in_full(self, claim: Claim, least: float) -> list[PassageMatch]:
         """From the messages that hold at least this share of its words."""
         trusted, words = trusted_date(claim), sought_words(self._corpus, claim)
         possible = self.possible(trusted)
@@ -43,7 +43,7 @@ class Shortlist:
         allowed: Callable[[Message], bool],
         window: Window,
         least: float,
-    ) -> list[Match]:
+    ) -> list[PassageMatch]:
         """In a large archive, what holds under half as much as the person's best is not read."""
         if self._archive.is_large:
             half = self._archive.messages.best_share(words, window) / 2
@@ -51,18 +51,18 @@ class Shortlist:
                 return close
         return self._archive.search(words, allowed, window, least)
 
-    def at_a_glance(self, claim: Claim) -> list[Match]:
+    def at_a_glance(self, claim: Claim) -> list[PassageMatch]:
         words = sought_words(self._corpus, claim)
         if not (close := self._archive.messages.holding_most(words)):
             return []
         possible = filter(self.possible(trusted_date(claim)), close)
         return [self._archive.match(words, message) for message in islice(possible, CLOSE_MATCHES)]
 
-    def by_the_person(self, claim: Claim, least: float) -> list[Match]:
+    def by_the_person(self, claim: Claim, least: float) -> list[PassageMatch]:
         words, window = sought_words(self._corpus, claim), self._window(claim)
         return self._archive.search(words, self.possible(claim), window, least, (True,))
 
-    def where_it_appeared(self, claim: Claim, most: int) -> list[Match]:
+    def where_it_appeared(self, claim: Claim, most: int) -> list[PassageMatch]:
         """From between the last sight of memory without it and the first with it, if few are."""
         if not claim.written_after:
             return []
@@ -81,7 +81,7 @@ class Shortlist:
         limit = latest_time(claim)
 
         def possible(message: Message) -> bool:
-            if self._corpus.rulings.rejects("source", claim.id, message.id):
+            if self._corpus.decisions.rejects("source", claim.id, message.id):
                 return False
             if call and (message.owner, message.session) == (call.owner, call.session):
                 return message.position < call.position

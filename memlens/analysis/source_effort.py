@@ -22,7 +22,7 @@ def share_effort(corpus: Corpus, claims: list[Claim]) -> Effort:
     searched = corpus.within(MOST_SEARCHED, claims, _AT_A_GLANCE, lambda claim: [claim])
     if not corpus.judge.models:
         return Effort({claim.id for claim in searched}, set())
-    readable = [claim for claim in corpus.pace.each(searched) if is_english(claim.text)]
+    readable = [claim for claim in corpus.progress.each(searched) if is_english(claim.text)]
     standing = sum(claim.reach == "standing" for claim in readable)
     most = max(MOST_RANKED, min(standing, MOST_STANDING_RANKED))
     ranked = corpus.within(most, readable, _BY_WORDS, lambda claim: [claim])

@@ -4,8 +4,8 @@ from collections.abc import Container, Iterator
 from dataclasses import replace
 from datetime import datetime
 
-from memlens.analysis.archive import Archive, Match
-from memlens.analysis.citations import Cited
+from memlens.analysis.archive import MessageArchive, PassageMatch
+from memlens.analysis.citations import CheckedCitations
 from memlens.analysis.clusters import Clusters
 from memlens.analysis.corpus import Corpus
 from memlens.analysis.dating import could_precede, is_dated_by_day, is_on_its_day
@@ -22,12 +22,12 @@ _STAGES = ("note", "memory", "derived")
 
 def find_sources(
     corpus: Corpus,
-    archive: Archive,
+    archive: MessageArchive,
     clusters: Clusters,
-    cited: dict[str, Cited],
+    cited: dict[str, CheckedCitations],
 ) -> dict[str, list[Link]]:
-    finder = _Finder(corpus, archive, clusters)
-    confirmed = dict(corpus.rulings.confirmed("source"))
+    finder = _SourceFinder(corpus, archive, clusters)
+    confirmed = dict(corpus.decisions.confirmed("source"))
     sources = {}
     for claim in finder.in_turn(cited):
         own = cited.get(claim.id)
@@ -42,8 +42,8 @@ def find_sources(
     return {name: sources[name] for name in corpus.claims}
 
 
-class _Finder:
-    def __init__(self, corpus: Corpus, archive: Archive, clusters: Clusters) -> None:
+class _SourceFinder:
+    def __init__(self, corpus: Corpus, archive: MessageArchive, clusters: Clusters) -> None:
         self._corpus = corpus
         self._clusters = clusters
         self._messages = MessageSources(corpus, archive)
@@ -52,15 +52,15 @@ class _Finder:
 
     def in_turn(self, cited: Container[str]) -> Iterator[Claim]:
         """Every claim. Those that take longest come first, and fill most of the step's share."""
-        claims, pace = self._corpus.records.claims, self._corpus.pace
+        claims, progress = self._corpus.records.claims, self._corpus.progress
         slow = [claim for claim in claims if self._messages.is_slow(claim)]
         rest = [claim for claim in claims if not self._messages.is_slow(claim)]
         share = len(slow) / max(1.0, len(slow) + len(rest) / 30)
-        for batch in pace.batches(slow, READ_AHEAD, share):
+        for batch in progress.batches(slow, READ_AHEAD, share):
             unplaced = (c for c in batch if c.id not in cited and c.id not in self._corpus.write_of)
             self._messages.read_ahead(c for c in unplaced if not self._earlier_copy(c))
-            yield from pace.each(batch)
-        yield from pace.each(rest, 1)
+            yield from progress.each(batch)
+        yield from progress.each(rest, 1)
 
     def source(self, claim: Claim) -> list[Link]:
         in_turn = self._messages.in_writing_turn(claim)
@@ -83,8 +83,8 @@ class _Finder:
     def confirmed(self, claim: Claim, source: str) -> list[Link]:
         if source in self._corpus.claims:
             return [_from_claim(claim, self._corpus.claims[source], 1.0)]
-        found = self.source(claim)
-        agreeing = [replace(link, rank=1) for link in found if link.dst == source]
+        links = self.source(claim)
+        agreeing = [replace(link, rank=1) for link in links if link.dst == source]
         return agreeing or [self._messages.link_to(claim, self._corpus.messages[source])]
 
     def source_in(self, claim: Claim, sessions: list[str]) -> list[Link]:
@@ -118,12 +118,12 @@ class _Finder:
         for member in self._oldest_copies(claim):
             if self._age(member) >= self._age(claim):
                 break
-            rejected = self._corpus.rulings.rejects("source", claim.id, member.id)
+            rejected = self._corpus.decisions.rejects("source", claim.id, member.id)
             if rejected or self._written_together(member, claim):
                 continue
             # Within one list, the same thing in other words was more likely said twice than copied.
             is_peer = member.view is claim.view
-            ours, theirs = (self._corpus.statements[one.id].whole for one in (claim, member))
+            ours, theirs = (self._corpus.statements[side.id].whole for side in (claim, member))
             if is_peer and not (has_the_words_of(ours, theirs) or has_the_words_of(theirs, ours)):
                 continue
             if could_precede(member, claim):
@@ -135,14 +135,18 @@ class _Finder:
         if len(members := self._clusters.members[key[0]]) == 1:
             return []
         if key not in self._feeders:
-            heard = (one for one in members if self._corpus.can_feed(one.layout, one.owner, claim))
+            heard = (
+                member
+                for member in members
+                if self._corpus.can_feed(member.layout, member.owner, claim)
+            )
             self._feeders[key] = sorted(heard, key=self._age)[:COPIES_TRIED]
         return self._feeders[key]
 
     def _written_together(self, first: Claim, second: Claim) -> bool:
         """One call can write two stores. Neither copy is then the source of the other."""
-        one, other = (self._corpus.write_of.get(claim.id) for claim in (first, second))
-        return bool(one and other and one.message == other.message)
+        write, other = (self._corpus.write_of.get(claim.id) for claim in (first, second))
+        return bool(write and other and write.message == other.message)
 
     def _reworded(self, claim: Claim) -> list[Link]:
         words, statement = self._corpus.words(claim), self._corpus.statements[claim.id]
@@ -161,13 +165,13 @@ class _Finder:
                 and self._corpus.can_feed(note.layout, note.owner, claim)
                 and same_subject(statement.whole, other.whole)
                 and not may_disagree(statement.whole, other.whole)
-                and not self._corpus.rulings.rejects("source", claim.id, note.id)
+                and not self._corpus.decisions.rejects("source", claim.id, note.id)
             ):
                 return [_from_claim(claim, note, overlap)]
         return []
 
 
-def _repeats(match: Match, original: Claim) -> bool:
+def _repeats(match: PassageMatch, original: Claim) -> bool:
     """An assistant that repeats what it has already stored adds no evidence."""
     said, stored = match.message.time, original.written_at
     return match.message.speaker == "assistant" and bool(said and stored and stored < said)

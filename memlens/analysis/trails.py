@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from memlens.analysis.citations import Cited
+from memlens.analysis.citations import CheckedCitations
 from memlens.analysis.corpus import Corpus
 from memlens.analysis.quoting import is_pasted
 from memlens.records import Basis, Link, Origin, Speaker, TrailEnd
@@ -31,7 +31,7 @@ _NO_TRAIL = Trail()
 
 
 def follow_trails(
-    corpus: Corpus, sources: dict[str, list[Link]], cited: dict[str, Cited]
+    corpus: Corpus, sources: dict[str, list[Link]], cited: dict[str, CheckedCitations]
 ) -> dict[str, Trail]:
     trails = _follow(corpus, sources, cited)
     for _ in range(DEEPEST_DERIVATION):
@@ -63,10 +63,10 @@ def _origin(corpus: Corpus, link: Link, trails: dict[str, Trail]) -> Origin | No
 
 
 def _follow(
-    corpus: Corpus, sources: dict[str, list[Link]], cited: dict[str, Cited]
+    corpus: Corpus, sources: dict[str, list[Link]], cited: dict[str, CheckedCitations]
 ) -> dict[str, Trail]:
     trails: dict[str, Trail] = {}
-    confirmed = set(corpus.rulings.confirmed("source"))
+    confirmed = set(corpus.decisions.confirmed("source"))
 
     def is_confirmed(claim: str, onward: Trail) -> bool:
         links = [link for link in sources[claim][:1] if link.basis == "inferred"]
@@ -74,7 +74,7 @@ def _follow(
         doubts += [onward.confirmed] * (onward.basis == "inferred")
         return bool(doubts) and all(doubts)
 
-    for start in corpus.pace.each(corpus.claims):
+    for start in corpus.progress.each(corpus.claims):
         if not (sources[start] or start in cited or start in corpus.write_of):
             trails[start] = _NO_TRAIL
             continue
@@ -84,12 +84,12 @@ def _follow(
         while last not in trails and (links := sources[last]):
             if links[0].dst not in corpus.claims or links[0].dst in chain:
                 break
-            if last in cited and any(one.kind == "message" for one in cited[last].absent):
+            if last in cited and any(citation.kind == "message" for citation in cited[last].absent):
                 break
             last = links[0].dst
             chain[last] = None
         if last not in trails:
-            own = _own_trail(corpus, last, sources[last], cited.get(last, Cited()))
+            own = _own_trail(corpus, last, sources[last], cited.get(last, CheckedCitations()))
             trails[last] = replace(own, confirmed=is_confirmed(last, _NO_TRAIL))
         inherited = trails[last]
         if inherited.end in ("none", "file"):
@@ -102,9 +102,9 @@ def _follow(
     return trails
 
 
-def _own_trail(corpus: Corpus, claim: str, links: list[Link], cited: Cited) -> Trail:
+def _own_trail(corpus: Corpus, claim: str, links: list[Link], cited: CheckedCitations) -> Trail:
     message = corpus.messages.get(links[0].dst) if links else None
-    theirs_is_absent = any(one.speaker == "user" for one in cited.absent)
+    theirs_is_absent = any(citation.speaker == "user" for citation in cited.absent)
     if message and not (message.speaker == "assistant" and theirs_is_absent):
         origin = _ORIGIN_OF.get(message.speaker, "unknown")
         if origin == "user" and is_pasted(message.text, links[0].passage):
@@ -112,7 +112,10 @@ def _own_trail(corpus: Corpus, claim: str, links: list[Link], cited: Cited) -> T
         return Trail(origin, "message", message.id, links[0].passage, links[0].basis)
     if cited.absent:
         # One of the person's messages among the sources is enough to make the claim theirs.
-        best = min(cited.absent, key=lambda one: (one.speaker != "user", one.speaker is None))
+        best = min(
+            cited.absent,
+            key=lambda citation: (citation.speaker != "user", citation.speaker is None),
+        )
         end: TrailEnd = "quote" if best.quote else "line"
         origin = _ORIGIN_OF.get(best.speaker, "unknown")
         return Trail(origin, end, best.target or claim, best.quote, "cited")

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from memlens.analysis import cues
-from memlens.analysis.archive import Archive, Match
-from memlens.analysis.likelihood import Sought
+from memlens.analysis.archive import MessageArchive, PassageMatch
+from memlens.analysis.likelihood import SoughtClaim
 from memlens.analysis.message_index import SEARCHED_CHARS
 from memlens.analysis.passages import Passages
 from memlens.records import Message
@@ -18,17 +18,19 @@ ASSISTANT_DISCOUNT = 0.8
 
 
 class Witnesses:
-    def __init__(self, archive: Archive, passages: Passages | None) -> None:
+    def __init__(self, archive: MessageArchive, passages: Passages | None) -> None:
         self._archive = archive
         self._passages = passages
 
-    def matches(self, sought: Sought, messages: list[Message]) -> list[Match]:
-        found = [self._archive.match(sought.words, message) for message in messages]
+    def matches(self, sought: SoughtClaim, messages: list[Message]) -> list[PassageMatch]:
+        matches = [self._archive.match(sought.words, message) for message in messages]
         if self._passages and sought.spoken:
-            return self._passages.closest(sought.spoken, sought.words, found)
-        return found
+            return self._passages.closest(sought.spoken, sought.words, matches)
+        return matches
 
-    def first(self, sought: Sought, match: Match, allowed: Callable[[Message], bool]) -> Match:
+    def first(
+        self, sought: SoughtClaim, match: PassageMatch, allowed: Callable[[Message], bool]
+    ) -> PassageMatch:
         """The message that an assistant's restated, or the answer to a request of the person's."""
         if sought.about_assistant:
             return match
@@ -41,14 +43,18 @@ class Witnesses:
         earlier = self.matches(sought, [m for m in turn if m.speaker != "assistant" and allowed(m)])
         return max(self._restated(sought, match, earlier), key=support, default=match)
 
-    def confirmation(self, match: Match, allowed: Callable[[Message], bool]) -> Message | None:
+    def confirmation(
+        self, match: PassageMatch, allowed: Callable[[Message], bool]
+    ) -> Message | None:
         if match.message.speaker != "assistant":
             return None
         reply = self._archive.reply_to(match.message)
         asked = match.message.text.rstrip().endswith("?")
         return reply if reply and cues.agrees(reply.text, asked) and allowed(reply) else None
 
-    def _answer(self, sought: Sought, asked: Match, answers: list[Match]) -> Match:
+    def _answer(
+        self, sought: SoughtClaim, asked: PassageMatch, answers: list[PassageMatch]
+    ) -> PassageMatch:
         """ "Why is it slow?" is not the source of the cause that came in reply."""
         adding = [
             answer
@@ -58,41 +64,43 @@ class Witnesses:
         ]
         return max(adding, key=support, default=asked)
 
-    def _restated(self, sought: Sought, said: Match, earlier: list[Match]) -> list[Match]:
+    def _restated(
+        self, sought: SoughtClaim, said: PassageMatch, earlier: list[PassageMatch]
+    ) -> list[PassageMatch]:
         adds = self._adds(sought, said, earlier)
         if cues.HEDGE.search(said.passage) and adds:
             return []
         noted = cues.ACKNOWLEDGEMENT.search(said.message.text[:SEARCHED_CHARS])
 
-        def is_restated(found: Match) -> bool:
-            if found.message.speaker == "tool":
-                return support(found) >= support(said) * 0.45
+        def is_restated(source: PassageMatch) -> bool:
+            if source.message.speaker == "tool":
+                return support(source) >= support(said) * 0.45
             if noted:
-                return support(found) >= support(said) * 0.15
-            if cues.is_question(found.passage):
-                return not adds and bool(found.words)
-            close = (found.likeness or 0) >= (said.likeness or 1) - CLOSER
-            return (found.coverage > 0 and found.coverage >= adds * 1.5) or (close and not adds)
+                return support(source) >= support(said) * 0.15
+            if cues.is_question(source.passage):
+                return not adds and bool(source.words)
+            close = (source.likeness or 0) >= (said.likeness or 1) - CLOSER
+            return (source.coverage > 0 and source.coverage >= adds * 1.5) or (close and not adds)
 
         return list(filter(is_restated, earlier))
 
-    def _adds(self, sought: Sought, match: Match, earlier: list[Match]) -> float:
-        known = {word for one in earlier for word in self._archive.words_of(one.message)}
+    def _adds(self, sought: SoughtClaim, match: PassageMatch, earlier: list[PassageMatch]) -> float:
+        known = {word for other in earlier for word in self._archive.words_of(other.message)}
         return self._archive.index.coverage(sought.words, match.words - known)
 
 
-def support(match: Match) -> float:
+def support(match: PassageMatch) -> float:
     return match.coverage if match.likeness is None else match.coverage / 2 + match.likeness
 
 
-def guess_among(matches: list[Match]) -> Match | None:
+def guess_among(matches: list[PassageMatch]) -> PassageMatch | None:
     """The assistant's hedged words, if they add what nobody else in the turn said."""
     stated = frozenset().union(*(m.words for m in matches if m.message.speaker != "assistant"))
     guesses = (m for m in matches if m.message.speaker == "assistant" and m.words - stated)
     return next((match for match in guesses if cues.HEDGE.search(match.passage)), None)
 
 
-def strength(match: Match, own_doing: bool = False) -> float:
+def strength(match: PassageMatch, own_doing: bool = False) -> float:
     if match.likelihood is not None:
         return match.likelihood
     if own_doing:

@@ -22,26 +22,26 @@ class HeadedText(NamedTuple):
     about: str | None = None
 
 
-def shown(entry: HeadedText, people: People) -> str:
-    titles = list(dict.fromkeys(filter(None, (entry.about, *entry.titles))))
+def shown(headed: HeadedText, people: People) -> str:
+    titles = list(dict.fromkeys(filter(None, (headed.about, *headed.titles))))
     # A file's name is often repeated in its first heading.
-    titles = [one for one, inner in pairwise([*titles, ""]) if _bare(one) not in _bare(inner)]
+    titles = [title for title, inner in pairwise([*titles, ""]) if _bare(title) not in _bare(inner)]
     # The outermost may say whom it is about, and the innermost what.
     del titles[1:-2]
-    parts = [*(shorten(title, _LONGEST_TITLE).rstrip(":") for title in titles), entry.text]
+    parts = [*(shorten(title, _LONGEST_TITLE).rstrip(":") for title in titles), headed.text]
     return " > ".join(impersonal(part, people) for part in parts)
 
 
 def impersonal(text: str, people: People) -> str:
     """The reader takes any name for someone else's, so the person's own has to go."""
 
-    def replaced(found: re.Match[str]) -> str:
-        words = found[0].split()
+    def replaced(match: re.Match[str]) -> str:
+        words = match[0].split()
         own = [stem(word.lower()) in people.person for word in words]
         if not any(own) or any(
             stem(word.lower()) in people.others for word in words[: own.index(True)]
         ):
-            return found[0]
+            return match[0]
         rest = [word for word, is_own in zip(words, own, strict=True) if not is_own]
         return " ".join([*rest[: own.index(True)], "User", *rest[own.index(True) :]])
 

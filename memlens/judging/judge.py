@@ -23,15 +23,15 @@ class Judge:
 
     def relations(self, pairs: Sequence[Pair], most_read: int | None = None) -> list[Relation]:
         """The reader gets so many of the first, and the rest are judged on their words."""
-        stated = [(self._read(one), self._read(other)) for one, other in pairs]
+        stated = [(self._read(first), self._read(other)) for first, other in pairs]
         chances = self.chances(pairs[:most_read]) if self.models else []
         by_the_reader = [_verdict(*row) for row in zip(pairs, stated, chances, strict=False)]
         return [*by_the_reader, *(relation(*both) for both in stated[len(chances) :])]
 
     def conflicts(self, pairs: Sequence[Pair], least: float = CONFLICT) -> list[bool]:
         if not self.models:
-            return [conflicts(self._read(one), self._read(other)) for one, other in pairs]
-        return [found.conflict >= least for found in self.chances(pairs)]
+            return [conflicts(self._read(first), self._read(other)) for first, other in pairs]
+        return [chances.conflict >= least for chances in self.chances(pairs)]
 
     def chances(self, pairs: Sequence[Pair]) -> list[Related]:
         """How the longer entry of each pair stands to the shorter, as the reader sees it."""
@@ -40,30 +40,32 @@ class Judge:
             (shown(longer, self.people), shown(shorter, self.people))
             for shorter, longer in (sorted(pair, key=brevity) for pair in pairs)
         ]
-        found = self.models.read(Related, texts)
-        suspect = [n for n, one in enumerate(found) if one.conflict >= WORTH_TURNING]
+        answers = self.models.read(Related, texts)
+        suspect = [n for n, chances in enumerate(answers) if chances.conflict >= WORTH_TURNING]
         turned = self.models.read(Related, [(texts[n][1], texts[n][0]) for n in suspect])
         for n, back in zip(suspect, turned, strict=True):
             back = back._replace(more=back.less, less=back.more)
-            found[n] = Related(*((a + b) / 2 for a, b in zip(found[n], back, strict=True)))
-        return found
+            answers[n] = Related(*((a + b) / 2 for a, b in zip(answers[n], back, strict=True)))
+        return answers
 
-    def kinds(self, entries: Iterable[HeadedText]) -> list[Kind]:
+    def kinds(self, headed_texts: Iterable[HeadedText]) -> list[Kind]:
         assert self.models
-        return self.models.read(Kind, [for_kind(shown(entry, self.people)) for entry in entries])
+        return self.models.read(
+            Kind, [for_kind(shown(headed, self.people)) for headed in headed_texts]
+        )
 
-    def _read(self, entry: HeadedText) -> Statement:
-        return read(entry.text, self.people, entry.about)
-
-
-def brevity(entry: HeadedText) -> tuple[int, str, tuple[str, ...]]:
-    return len(entry.text), entry.text, entry.titles
+    def _read(self, headed: HeadedText) -> Statement:
+        return read(headed.text, self.people, headed.about)
 
 
-def _verdict(pair: Pair, statements: tuple[Statement, Statement], found: Related) -> Relation:
-    one, other = statements
-    is_verbatim = one.key == other.key and pair[0].titles == pair[1].titles
-    if found.conflict >= CONFLICT and not is_verbatim:
+def brevity(headed: HeadedText) -> tuple[int, str, tuple[str, ...]]:
+    return len(headed.text), headed.text, headed.titles
+
+
+def _verdict(pair: Pair, statements: tuple[Statement, Statement], chances: Related) -> Relation:
+    first, other = statements
+    is_verbatim = first.key == other.key and pair[0].titles == pair[1].titles
+    if chances.conflict >= CONFLICT and not is_verbatim:
         return "conflict"
-    is_same = found.overlaps >= SAME and not differ_literally(one.whole, other.whole)
+    is_same = chances.overlaps >= SAME and not differ_literally(first.whole, other.whole)
     return "same" if is_same or is_verbatim else "unrelated"

@@ -13,7 +13,7 @@ import numpy as np
 from memlens.errors import AnswererUnavailableError
 from memlens.judging.memo import Memo
 from memlens.judging.models.download import GRAPH, Model, is_ready, prepare
-from memlens.judging.questions import Kind, Related, Reply, Support, Texts, columns
+from memlens.judging.questions import Kind, Related, Reply, Support, TextPair, columns
 from memlens.runtime.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -63,12 +63,12 @@ class Models:
     def __init__(self, progress: Progress = silent) -> None:
         self._progress = progress
         self._pulse: Callable[[], None] = lambda: None
-        self._memo = Memo()
+        self._cache = Memo()
         self._forgone: set[Model] = set()
 
-    def consulting(self, memo: Memo) -> "Models":
+    def with_cache(self, answers: Memo) -> "Models":
         models = copy(self)
-        models._memo = memo
+        models._cache = answers
         return models
 
     def reporting(self, downloads: Progress, pulse: Callable[[], None]) -> "Models":
@@ -79,12 +79,12 @@ class Models:
 
     @property
     def used(self) -> list[str]:
-        return [model.name for model in self._memo.models]
+        return [model.name for model in self._cache.models]
 
     def can_have(self, model: Model) -> bool:
         if model in self._forgone:
             return False
-        has_answered = is_ready(model) and self._memo.knows(model)
+        has_answered = is_ready(model) and self._cache.knows(model)
         return has_answered or obstacle((model,), self._progress) is None
 
     def forgo(self, model: Model) -> None:
@@ -95,9 +95,11 @@ class Models:
 
     def likeness(self, pairs: Sequence[tuple[str, str]], model: Model = EMBEDDING) -> list[float]:
         vectors = self.vectors([text for pair in pairs for text in pair], model)
-        return [float(one @ other) for one, other in zip(vectors[::2], vectors[1::2], strict=True)]
+        return [
+            float(first @ other) for first, other in zip(vectors[::2], vectors[1::2], strict=True)
+        ]
 
-    def read(self, question: type[Answer], texts: Sequence[Texts]) -> list[Answer]:
+    def read(self, question: type[Answer], texts: Sequence[TextPair]) -> list[Answer]:
         """The reader's answers. `memlens.judging.questions` words the texts for each question."""
         rows = (row[columns(question)] for row in self._ask(READER, texts, lambda e: e.classify))
         odds = (np.exp(row - row.max()) for row in rows)
@@ -113,16 +115,18 @@ class Models:
         questions: Sequence[Question],
         method: Callable[[Any], Callable[[list[Question], Callable[[], None]], "Vectors"]],
     ) -> list["Vectors"]:
-        recalled = {one: self._memo.recall(model, one) for one in dict.fromkeys(questions)}
-        known = {one: answer for one, answer in recalled.items() if answer is not None}
-        new = [one for one in recalled if one not in known]
+        cached = {
+            question: self._cache.get(model, question) for question in dict.fromkeys(questions)
+        }
+        known = {question: answer for question, answer in cached.items() if answer is not None}
+        new = [question for question in cached if question not in known]
         for start in range(0, len(new), _QUESTIONS_AT_ONCE):
             asked = new[start : start + _QUESTIONS_AT_ONCE]
             answers = method(encoder(prepare(self._progress, model)))(asked, self._pulse)
             for question, answer in zip(asked, answers, strict=True):
                 known[question] = answer
-                self._memo.note(model, question, answer)
-        return [known[one] for one in questions]
+                self._cache.put(model, question, answer)
+        return [known[question] for question in questions]
 
 
 def obstacle(

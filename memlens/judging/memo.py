@@ -33,7 +33,7 @@ class Memo:
 
     def over(self, models: "Models") -> "Models":
         """The same models, asked only what this memo does not hold."""
-        return models.consulting(self)
+        return models.with_cache(self)
 
     def save(self, path: Path) -> None:
         """Write the answers that were used since this memo was made."""
@@ -53,7 +53,7 @@ class Memo:
     def knows(self, model: Model) -> bool:
         return model in self._used or any(self._read(file, model) for file in self._files)
 
-    def recall(self, model: Model, question: Hashable) -> "Vectors | None":
+    def get(self, model: Model, question: Hashable) -> "Vectors | None":
         key = _key(question)
         if (answer := self._used.get(model, {}).get(key)) is not None:
             return answer
@@ -63,7 +63,7 @@ class Memo:
                 return answer
         return None
 
-    def note(self, model: Model, question: Hashable, answer: "Vectors") -> None:
+    def put(self, model: Model, question: Hashable, answer: "Vectors") -> None:
         self._used.setdefault(model, {})[_key(question)] = answer
 
     def _read(self, file: Path, model: Model) -> Answers:

@@ -47,11 +47,11 @@ class Reply(NamedTuple):
 
 # The reader scores all their answers at once, in this order.
 QUESTIONS = (Related, Support, Kind, Reply)
-Texts = tuple[str, str]
+TextPair = tuple[str, str]
 
 
 def columns(question: type[tuple[float, ...]]) -> slice:
-    sizes = [len(one._fields) for one in QUESTIONS]
+    sizes = [len(each._fields) for each in QUESTIONS]
     number = [*QUESTIONS].index(question)
     return slice(sum(sizes[:number]), sum(sizes[: number + 1]))
 
@@ -60,13 +60,13 @@ def said(remark: str) -> str:
     return f"User said: {remark}"
 
 
-def for_support(remark: str, memory: str) -> Texts:
+def for_support(remark: str, memory: str) -> TextPair:
     return said(remark), memory
 
 
-def for_kind(entry: str) -> Texts:
-    return entry, "Lasting fact"
+def for_kind(text: str) -> TextPair:
+    return text, "Lasting fact"
 
 
-def for_reply(question: str, reply: str, value: str) -> Texts:
+def for_reply(question: str, reply: str, value: str) -> TextPair:
     return f"Reply: {reply}", f"{question} Answer: {value}"

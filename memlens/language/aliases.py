@@ -59,10 +59,10 @@ class Aliases:
 
     def _mentions(self, text: str) -> Iterator[_Mention]:
         for pattern, alias, other in self._patterns:
-            for found in pattern.finditer(text):
-                before = text[max(0, found.start() - 20) : found.start()]
+            for match in pattern.finditer(text):
+                before = text[max(0, match.start() - 20) : match.start()]
                 if other != alias.name or not _SOMEONE_ELSE.search(before):
-                    yield _Mention(*found.span(), alias, other)
+                    yield _Mention(*match.span(), alias, other)
 
     def _one_sided(self, text: str) -> list[_Mention]:
         """ "My sister Noor" has both wordings already."""
@@ -79,7 +79,7 @@ def explain(alias: Alias) -> str:
 def _apart(mentions: Iterable[_Mention]) -> list[_Mention]:
     """In order, and of two that overlap the longer."""
     kept: list[_Mention] = []
-    for mention in sorted(mentions, key=lambda one: (one.start, -one.end)):
+    for mention in sorted(mentions, key=lambda mention: (mention.start, -mention.end)):
         if not kept or mention.start >= kept[-1].end:
             kept.append(mention)
     return kept

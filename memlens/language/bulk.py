@@ -25,7 +25,7 @@ _TO_SPACES = bytes.maketrans(_BREAKS, b" " * len(_BREAKS))
 _CLOCK = r"(\d) ?([aApP])(?:[mM]\b|\.[mM]\.)"
 
 
-class _Wanted:
+class _WordNumbers:
     """The numbers of the wanted words in each piece of text.
 
     Known pieces are looked up in Arrow, which unlike a `dict` lets the other thread run.
@@ -33,8 +33,8 @@ class _Wanted:
 
     def __init__(self, numbered: Mapping[str, int]) -> None:
         def numbers_in(piece: str) -> tuple[int, ...]:
-            found = keywords_of_piece(normalise(piece))
-            return tuple([numbered[word] for word in found if word in numbered])
+            words = keywords_of_piece(normalise(piece))
+            return tuple([numbered[word] for word in words if word in numbered])
 
         self._numbers_in = LookupTable(numbers_in, PIECES_REMEMBERED).__getitem__
         self._known = pa.array([], pa.string()), pa.array([], _NUMBERS)
@@ -55,9 +55,9 @@ class _Wanted:
 def index_for(words: Collection[str], texts: Iterable[str]) -> WordIndex:
     """For these words, the index that each text's `keywords` would give."""
     numbered = {word: number for number, word in enumerate(words)}
-    wanted = _Wanted(numbered)
+    wanted = _WordNumbers(numbered)
     han = HanWords(numbered)
-    found: dict[int, list[Documents]] = defaultdict(list)
+    by_word: dict[int, list[Documents]] = defaultdict(list)
     size = 0
     for count, (numbers, documents) in in_parallel(
         lambda batch: (len(batch), _pairs(batch, wanted, han)), _batches(texts)
@@ -67,10 +67,10 @@ def index_for(words: Collection[str], texts: Iterable[str]) -> WordIndex:
         for number, start, end in zip(
             numbers[starts].tolist(), starts, [*starts[1:], None], strict=False
         ):
-            found[number].append(documents[start:end])
+            by_word[number].append(documents[start:end])
         size += count
     pa.default_memory_pool().release_unused()
-    postings = {w: np.concatenate(found.pop(n)) for w, n in numbered.items() if n in found}
+    postings = {w: np.concatenate(by_word.pop(n)) for w, n in numbered.items() if n in by_word}
     return WordIndex.of_postings(postings, size)
 
 
@@ -94,21 +94,21 @@ def _batches(texts: Iterable[str]) -> Iterator[list[bytes]]:
         yield batch
 
 
-def _pairs(texts: list[bytes], wanted: _Wanted, han: HanWords) -> tuple[Numbers, Documents]:
+def _pairs(texts: list[bytes], wanted: _WordNumbers, han: HanWords) -> tuple[Numbers, Documents]:
     """Each word's number with each text that holds it, sorted."""
-    column, found = pa.array(texts, pa.string()), []
+    column, occurrences = pa.array(texts, pa.string()), []
     if (chosen := with_han(texts)).any():
         numbers, owners = han.held(list(compress(texts, chosen)))
-        found.append((numbers, np.flatnonzero(chosen)[owners]))
+        occurrences.append((numbers, np.flatnonzero(chosen)[owners]))
         rest = pc.replace_substring_regex(column.filter(chosen), HAN, STAND_IN)
         column = pc.replace_with_mask(column, pa.array(chosen), rest)
-    found.append(_held(column, wanted))
-    pairs = np.sort(np.concatenate([numbers << 32 | owners for numbers, owners in found]))
+    occurrences.append(_held(column, wanted))
+    pairs = np.sort(np.concatenate([numbers << 32 | owners for numbers, owners in occurrences]))
     pairs = pairs[np.diff(pairs, prepend=-1) > 0]
     return pairs >> 32, pairs.astype(np.int32)
 
 
-def _held(texts: pa.Array, wanted: _Wanted) -> tuple[Numbers, Numbers]:
+def _held(texts: pa.Array, wanted: _WordNumbers) -> tuple[Numbers, Numbers]:
     """For each occurrence, the word's number and the text's."""
     joined = pc.replace_substring_regex(texts, _CLOCK, r"\1\2m ")
     split = pc.ascii_split_whitespace(joined)
@@ -117,6 +117,6 @@ def _held(texts: pa.Array, wanted: _Wanted) -> tuple[Numbers, Numbers]:
     held = wanted.in_each(trimmed.dictionary)
     kinds = trimmed.indices.take(pieces.indices)
     has_any = pc.greater(held.value_lengths(), 0).take(kinds)
-    found = held.take(kinds.filter(has_any))
-    owners = pc.list_parent_indices(split).filter(has_any).take(pc.list_parent_indices(found))
-    return found.flatten().to_numpy(), owners.to_numpy()
+    numbers = held.take(kinds.filter(has_any))
+    owners = pc.list_parent_indices(split).filter(has_any).take(pc.list_parent_indices(numbers))
+    return numbers.flatten().to_numpy(), owners.to_numpy()

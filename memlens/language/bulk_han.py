@@ -42,9 +42,9 @@ class HanWords:
         codes = np.frombuffer(f" {' '.join(decoded)} ".encode("utf-32-le"), np.uint32)
         places, keys = _words(_normal_han()[codes])
         nearest = self._keys.searchsorted(keys)
-        found = self._keys[nearest] == keys
+        is_wanted = self._keys[nearest] == keys
         ends = np.cumsum([len(text) + 1 for text in decoded])
-        return self._numbers[nearest[found]], ends.searchsorted(places[found], "right")
+        return self._numbers[nearest[is_wanted]], ends.searchsorted(places[is_wanted], "right")
 
 
 def _words(han: NDArray[np.int32]) -> tuple[Numbers, Numbers]:
@@ -68,5 +68,7 @@ def _normal_han() -> NDArray[np.int32]:
     """For each code point, that of its usual form if it is a Chinese character, or else 0."""
     table = np.zeros(0x110000, np.int32)
     for run in regex.findall(HAN, "".join(map(chr, range(0x2E80, 0x40000)))):
-        table[list(map(ord, run))] = [ord(unicodedata.normalize("NFKC", one)[0]) for one in run]
+        table[list(map(ord, run))] = [
+            ord(unicodedata.normalize("NFKC", character)[0]) for character in run
+        ]
     return table

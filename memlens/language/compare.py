@@ -48,8 +48,12 @@ def openings(part: Part) -> Iterator[Hashable]:
 def wordings(statement: Statement) -> list[Hashable]:
     """Its own, then those that open its sentences about the same person."""
     own = [part for part in statement.parts if part.subject == statement.whole.subject]
-    found = (one for part in own if part.topic for one in openings(part))
-    return list(dict.fromkeys([wording(statement.whole), *found])) if statement.whole.topic else []
+    opening_words = (opening for part in own if part.topic for opening in openings(part))
+    return (
+        list(dict.fromkeys([wording(statement.whole), *opening_words]))
+        if statement.whole.topic
+        else []
+    )
 
 
 def asserts(statement: Statement, part: Part) -> bool:
@@ -66,17 +70,17 @@ def frame(part: Part) -> Hashable:
         for token, following in pairwise(part.tokens)
         if token is part.tokens[0] or following.lower in lexicon.AUXILIARIES | {":"}
     }
-    given = _NEGATIONS | (part.values - naming)
-    return tuple([word for word in part.gist if word not in given]), part.subject
+    ignored = _NEGATIONS | (part.values - naming)
+    return tuple([word for word in part.gist if word not in ignored]), part.subject
 
 
 def conflicts(first: Statement, second: Statement) -> bool:
     """One has a sentence of the other's, but negated or with another value."""
     theirs = {frame(part): part for part in second.parts if part.stems - part.values}
     return any(
-        _opposed(one, other) and not (asserts(first, other) and asserts(second, one))
-        for one in first.parts
-        if (other := theirs.get(frame(one)))
+        _opposed(part, other) and not (asserts(first, other) and asserts(second, part))
+        for part in first.parts
+        if (other := theirs.get(frame(part)))
     )
 
 
@@ -114,8 +118,8 @@ def has_the_words_of(larger: Part, smaller: Part) -> bool:
 
 def same_subject(first: Part, second: Part) -> bool:
     """False for the sister's city and the person's, or the staging port and the production one."""
-    for one, other in ((first, second), (second, first)):
-        if one.subject and one.subject.isdisjoint(other.subject | other.stems):
+    for side, other in ((first, second), (second, first)):
+        if side.subject and side.subject.isdisjoint(other.subject | other.stems):
             return False
     sides = ((group & first.stems, group & second.stems) for group in _CONTRASTS)
     return not any(ours and theirs and ours.isdisjoint(theirs) for ours, theirs in sides)

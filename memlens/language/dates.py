@@ -36,11 +36,11 @@ _unread: ContextVar[list[str] | None] = ContextVar("unread times", default=None)
 
 def find_date(text: str, year: int | None = None) -> datetime | None:
     """The first date in a text. One that lacks a year counts only if `year` supplies it."""
-    found = _DATE.search(text)
-    if not found:
+    match = _DATE.search(text)
+    if not match:
         return None
-    numbers = [int(digits) for digits in re.findall(r"\d+", found[0])]
-    month = re.search(_MONTH, found[0], re.IGNORECASE)
+    numbers = [int(digits) for digits in re.findall(r"\d+", match[0])]
+    month = re.search(_MONTH, match[0], re.IGNORECASE)
     try:
         if month:
             number = [name[:3] for name in MONTHS].index(month[0][:3].lower()) + 1
@@ -93,15 +93,15 @@ def _any_time(value: object) -> datetime:
 def _spelled(text: str) -> datetime:
     with suppress(ValueError):
         return datetime.fromisoformat(text)
-    found = _SPELLED.fullmatch(text)
-    if not (found and (midnight := find_date(found["date"]))):
+    match = _SPELLED.fullmatch(text)
+    if not (match and (midnight := find_date(match["date"]))):
         if (unread := _unread.get()) is not None and re.search(r"\d", text):
             unread.append(text)
         raise ValueError("not a time")
-    clock = time_of_day.fromisoformat(f"{found['hour'] or 0:0>2}{found['rest'] or ''}")
-    if found["half"]:
-        clock = clock.replace(hour=clock.hour % 12 + 12 * (found["half"] in "pP"))
-    return datetime.fromisoformat(f"{midnight.date()}T{clock}{found['offset'] or ''}")
+    clock = time_of_day.fromisoformat(f"{match['hour'] or 0:0>2}{match['rest'] or ''}")
+    if match["half"]:
+        clock = clock.replace(hour=clock.hour % 12 + 12 * (match["half"] in "pP"))
+    return datetime.fromisoformat(f"{midnight.date()}T{clock}{match['offset'] or ''}")
 
 
 def day(time: datetime) -> str:

@@ -21,7 +21,7 @@ class WordIndex:
         for size, words in enumerate(documents, start=1):
             for word in words:
                 postings[word].append(size - 1)
-        self._hold({word: np.array(found, np.int32) for word, found in postings.items()}, size)
+        self._hold({word: np.array(numbers, np.int32) for word, numbers in postings.items()}, size)
 
     @classmethod
     def of_postings(cls, postings: Mapping[str, Documents], size: int) -> "WordIndex":
@@ -33,7 +33,7 @@ class WordIndex:
     def _hold(self, postings: Mapping[str, Documents], size: int) -> None:
         self._postings, self._size = postings, size
         self._weights = {
-            word: math.log(1 + (size + 1) / len(found)) for word, found in postings.items()
+            word: math.log(1 + (size + 1) / len(numbers)) for word, numbers in postings.items()
         }
         self._heaviest = math.log(2 + size)
 
@@ -47,10 +47,10 @@ class WordIndex:
     def total(self, words: Iterable[str]) -> float:
         return math.fsum([self._weights.get(word, self._heaviest) for word in words])
 
-    def coverage(self, wanted: Collection[str], found: Collection[str]) -> float:
+    def coverage(self, wanted: Collection[str], held: Collection[str]) -> float:
         """The weighted share of `wanted` that is in `found`."""
         total = self.total(wanted)
-        return self.total([word for word in wanted if word in found]) / total if total else 0.0
+        return self.total([word for word in wanted if word in held]) / total if total else 0.0
 
     def search(
         self,
@@ -82,19 +82,19 @@ class WordIndex:
                 break
         if not lists:
             return np.zeros(0, np.int32), np.zeros(0)
-        found, each = np.concatenate(lists), np.array(shares).repeat(list(map(len, lists)))
+        documents, each = np.concatenate(lists), np.array(shares).repeat(list(map(len, lists)))
         # A tally of every document is quicker than sorting, unless few of them were found.
-        if len(found) * 8 > self._size:
-            tally = np.bincount(found, each).astype(np.float64, copy=False)
+        if len(documents) * 8 > self._size:
+            tally = np.bincount(documents, each).astype(np.float64, copy=False)
             held = (tally > 0).nonzero()[0]
             return held.astype(np.int32), tally[held]
-        order = found.argsort(kind="stable")
-        found = found[order]
-        is_first = np.empty(len(found), bool)
+        order = documents.argsort(kind="stable")
+        documents = documents[order]
+        is_first = np.empty(len(documents), bool)
         is_first[0] = True
-        np.not_equal(found[1:], found[:-1], out=is_first[1:])
+        np.not_equal(documents[1:], documents[:-1], out=is_first[1:])
         starts = is_first.nonzero()[0]
-        return found[starts], np.add.reduceat(each[order], starts)
+        return documents[starts], np.add.reduceat(each[order], starts)
 
 
 def highest(shares: Shares, limit: int) -> NDArray[np.intp]:

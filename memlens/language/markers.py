@@ -35,10 +35,10 @@ def markers(text: str) -> Markers:
     if not (_MAY_HAVE_ONE.search(text) or _CUES["switch"].search(text[-3:])):
         return frozenset()
     return frozenset(
-        (kind, _SPELLINGS.get(value := found[found.lastindex or 0].lower(), value))
+        (kind, _SPELLINGS.get(value := match[match.lastindex or 0].lower(), value))
         for kind, pattern in _PATTERNS.items()
         if _CUES[kind].search(text)
-        for found in pattern.finditer(text)
+        for match in pattern.finditer(text)
     )
 
 

@@ -128,26 +128,26 @@ def namings(
         patterns if cue else []
         for cue, patterns in zip(cues, (_ROLES, _THINGS, _NICKNAMES), strict=True)
     )
-    for found in _matches(roles, sentence):
-        said = regex.sub(r"^(ex|step|half) ", r"\1-", found["alias"].lower())
-        if _is_own(found, person, explicit) and not _TWO_OBJECTS.search(sentence[: found.start()]):
-            yield Naming(found["name"], f"my {said}", "pet" if role_of(said) in PETS else "person")
-    for found in _matches(things, sentence):
-        words = found["alias"].lower().split()
+    for match in _matches(roles, sentence):
+        said = regex.sub(r"^(ex|step|half) ", r"\1-", match["alias"].lower())
+        if _is_own(match, person, explicit) and not _TWO_OBJECTS.search(sentence[: match.start()]):
+            yield Naming(match["name"], f"my {said}", "pet" if role_of(said) in PETS else "person")
+    for match in _matches(things, sentence):
+        words = match["alias"].lower().split()
         is_specific = len(words) > 1 or regex.search(
-            r"\b(?:my|our|called|named)\b", found[0], regex.I
+            r"\b(?:my|our|called|named)\b", match[0], regex.I
         )
-        is_state = found["name"].islower() and found["name"].endswith(("ed", "ing", "ly"))
+        is_state = match["name"].islower() and match["name"].endswith(("ed", "ing", "ly"))
         if is_specific and not is_state and lexicon.FUNCTION_WORDS.isdisjoint(words):
-            yield Naming(found["name"], f"the {' '.join(words)}", "thing")
-    for found in _matches(nicknames, sentence):
-        if _is_name(found["alias"]) and found["alias"] != found["name"]:
-            yield Naming(found["name"], found["alias"], "nickname")
+            yield Naming(match["name"], f"the {' '.join(words)}", "thing")
+    for match in _matches(nicknames, sentence):
+        if _is_name(match["alias"]) and match["alias"] != match["name"]:
+            yield Naming(match["name"], match["alias"], "nickname")
 
 
 def roles_with_several(text: str) -> set[str]:
     """The roles that a text gives to more than one: "both my sisters", "my other cat"."""
-    return {role_of(found[1] or found[2]) for found in _SEVERAL.finditer(text)}
+    return {role_of(match[1] or match[2]) for match in _SEVERAL.finditer(text)}
 
 
 def _matches(patterns: list[regex.Pattern[str]], sentence: str) -> Iterator[regex.Match[str]]:
@@ -161,15 +161,15 @@ def _is_name(text: str) -> bool:
     return text in ("Will", "May") or (_NO_NAME.isdisjoint(words) and role_of(text) not in PETS)
 
 
-def _is_own(found: regex.Match[str], person: Collection[str], explicit: bool) -> bool:
+def _is_own(match: regex.Match[str], person: Collection[str], explicit: bool) -> bool:
     """Whether it is the person's own sister, and not a friend's."""
-    whose = (found.groupdict().get("whose") or "").lower()
+    whose = (match.groupdict().get("whose") or "").lower()
     if whose in _OWN or not keywords(whose).isdisjoint(person):
         return True
     if explicit or whose not in ("", "your", "their", "his", "her"):
         return False
     # Memory leaves out its subject ("Lives with her partner Sam"), unless it has another one.
-    before = found.string[: found.start()].split() if whose else []
+    before = match.string[: match.start()].split() if whose else []
     opens_with_verb = not before or before[0].endswith(("s", "ed", "ing"))
     is_subject = not before or before[0].lower() in ("user", "the", "they", "she", "he")
     about_person = opens_with_verb or is_subject or not keywords(before[0]).isdisjoint(person)

@@ -14,17 +14,17 @@ _NO_END = regex.compile(
 
 def spans(text: str) -> list[tuple[int, int]]:
     """The start and end of each sentence. A line break ends one too."""
-    found = []
+    bounds = []
     start = 0
     for boundary in _BOUNDARY.finditer(text):
         if not boundary[1]:
             end = boundary.end() - (boundary[0] == "\n")
         elif _NO_END.match(text, end := boundary.start(1)):
             continue
-        found.append((start, end))
+        bounds.append((start, end))
         start = boundary.end()
-    found.append((start, len(text)))
-    return [(start, end) for start, end in found if text[start:end].strip()]
+    bounds.append((start, len(text)))
+    return [(start, end) for start, end in bounds if text[start:end].strip()]
 
 
 def sentences(text: str) -> list[str]:

@@ -30,8 +30,8 @@ class Lines:
         """A statement has lost its markup, so it is also looked for by its letters alone."""
         start, end = self.region(line, end_line)
         for begin in (self._resume.get(line, start), start):
-            if (found := self.text.find(statement, begin, end)) >= 0:
-                span: Span | None = found, found + len(statement)
+            if (at := self.text.find(statement, begin, end)) >= 0:
+                span: Span | None = at, at + len(statement)
             else:
                 span = self._by_letters(
                     statement, begin, min(end, begin + 4000 + 3 * len(statement))
@@ -47,7 +47,7 @@ class Lines:
         return marker.end() if marker else start, end
 
     def _by_letters(self, statement: str, start: int, end: int) -> Span | None:
-        places = [found.start() for found in _LETTER.finditer(self.text, start, end)]
+        places = [letter.start() for letter in _LETTER.finditer(self.text, start, end)]
         letters = "".join(self.text[place] for place in places)
         wanted = "".join(_LETTER.findall(statement))
         first = letters.find(wanted)

@@ -16,7 +16,7 @@ DENIALS = lexicon.NEGATORS | lexicon.REJECTIONS
 _OPTIONAL = frozenset(
     {"a", "an", "the", "user", "i", "my", "their", "am", "is", "are", "do", "does", "now"}
 )
-_OTHER_PEOPLE = {"children"} | {one + end for one in lexicon.OTHER_PEOPLE for end in ("", "s")}
+_OTHER_PEOPLE = {"children"} | {role + end for role in lexicon.OTHER_PEOPLE for end in ("", "s")}
 _A_TOOL = re.compile(r"(?:package|password|window|version|task|file|secrets?) manager", re.I)
 _KEY_WORD = re.compile(r"\w[\w+#]*|\?")
 _NOTHING: frozenset[str] = frozenset()

@@ -65,7 +65,7 @@ def event_time(text: str, written: datetime | None) -> Period | None:
     """The day on which what a text tells of happened or will happen, if it names just one."""
     if len(text) > LONGEST_DATED or not may_name_a_time(text):
         return None
-    found = [
+    days = [
         period
         for sentence in sentences(text)
         for period in periods(sentence, written, _lean(sentence))
@@ -76,7 +76,7 @@ def event_time(text: str, written: datetime | None) -> Period | None:
             not _RECURS.search(sentence) or re.search(r"\d{4}", sentence[period.start : period.end])
         )
     ]
-    return found[0] if len({period.first for period in found}) == 1 else None
+    return days[0] if len({period.first for period in days}) == 1 else None
 
 
 def last_day(text: str, written: datetime | None) -> datetime | None:
@@ -87,9 +87,9 @@ def last_day(text: str, written: datetime | None) -> datetime | None:
     for sentence in sentences(text):
         for clause in re.split(r"; | [—–] (?=\D+ )", sentence):
             if _lean(clause) != "past" and not _WAS.search(clause):
-                found = list(periods(clause, written, "future"))
-                if any(_limits(clause, period, written) for period in found):
-                    ends.append(max(period.last for period in found))
+                named = list(periods(clause, written, "future"))
+                if any(_limits(clause, period, written) for period in named):
+                    ends.append(max(period.last for period in named))
     end = max(ends, default=None)
     # What was over when it was written is a record.
     return None if end and written and end.date() < written.date() else end
@@ -121,7 +121,7 @@ def _is_deadline(sentence: str, period: Period) -> bool:
 
 def _lean(sentence: str) -> Lean:
     """By whichever comes first, a sign of the past or of a plan."""
-    past = _PAST.search(_STATE.sub(lambda found: " " * len(found[0]), sentence))
+    past = _PAST.search(_STATE.sub(lambda match: " " * len(match[0]), sentence))
     plan = _PLAN.search(sentence) or re.search(r"\b(?:until|till|by)\b", sentence)
     is_verb = plan and re.match(r"will|plan|must|need|is |are |due|deadline", plan[0].lower())
     if past and not (plan and is_verb and plan.start() <= past.start()):

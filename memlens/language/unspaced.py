@@ -15,7 +15,7 @@ _KOREAN_ENDING = regex.compile(
 
 def pieces(run: str) -> list[str]:
     """Pairs of characters stand in for words. Hiragana is mostly grammar, so it is left out."""
-    words = [word for found in _RUN.findall(run) for word in _stems(found) if word]
+    words = [word for script_run in _RUN.findall(run) for word in _stems(script_run) if word]
     if not words and _ONLY_HIRAGANA.fullmatch(run):
         words = [run]
     return [word[start : start + 2] for word in words for start in range(max(1, len(word) - 1))]

@@ -28,14 +28,14 @@ def first_person(text: str, names: Collection[str] = ()) -> str:
 
 def _subject(text: str, names: Collection[str]) -> re.Match[str] | None:
     """The last word of the person's name, if the text opens with it."""
-    found = None
-    while (word := _NAME.match(text, found.end() if found else 0)) and (
+    last = None
+    while (word := _NAME.match(text, last.end() if last else 0)) and (
         word[2].lower() in ("user", "he", "she") or stem(word[2].lower()) in names
     ):
-        found = word
+        last = word
         if word[1] or word[3]:
             break
-    return found
+    return last
 
 
 def _sentence(text: str, names: Collection[str]) -> str:
@@ -49,7 +49,7 @@ def _sentence(text: str, names: Collection[str]) -> str:
         rest = f"I {opening[1].lower()}{_plain(verb)}{rest[opening.end() :]}"
     else:
         return text if text[-1] in ".!?" else f"{text}."
-    rest = _PRONOUN.sub(lambda found: _OWN[found[0].lower()], rest)
+    rest = _PRONOUN.sub(lambda match: _OWN[match[0].lower()], rest)
     return rest if rest[-1] in ".!?" else f"{rest}."
 
 

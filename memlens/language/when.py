@@ -63,46 +63,46 @@ def may_name_a_time(text: str) -> bool:
 def periods(text: str, written: datetime | None, lean: Lean = "nearest") -> Iterator[Period]:
     """Each time that can be placed. `lean` picks the year or week where the words give none."""
     today = written and datetime(written.year, written.month, written.day)
-    for found in _TIME.finditer(text):
+    for match in _TIME.finditer(text):
         try:
-            days = _on_calendar(found, today, lean) or (today and _from_today(found, today, lean))
+            days = _on_calendar(match, today, lean) or (today and _from_today(match, today, lean))
         except (ValueError, OverflowError):
             continue
         if days:
-            amount = found["ago"] or found["ahead"] or "day"
-            rough = found["unit"] or found["year"] or found["bare"] or "day" not in amount.lower()
-            is_cue = (found["which"] or "on").lower() not in ("last", "next", "this", "on")
-            start = found.start("weekday") if is_cue else found.start()
-            yield Period(*days, start, found.end(), not rough)
+            amount = match["ago"] or match["ahead"] or "day"
+            rough = match["unit"] or match["year"] or match["bare"] or "day" not in amount.lower()
+            is_cue = (match["which"] or "on").lower() not in ("last", "next", "this", "on")
+            start = match.start("weekday") if is_cue else match.start()
+            yield Period(*days, start, match.end(), not rough)
 
 
 def _on_calendar(
-    found: re.Match[str], today: datetime | None, lean: Lean
+    match: re.Match[str], today: datetime | None, lean: Lean
 ) -> tuple[datetime, datetime] | None:
-    if found["slashed"]:
-        one, other, year = map(int, re.findall(r"\d+", found[0]))
-        if max(one, other) <= 12 and one != other:
+    if match["slashed"]:
+        left, right, year = map(int, re.findall(r"\d+", match[0]))
+        if max(left, right) <= 12 and left != right:
             return None
-        return (datetime(year, min(one, other), max(one, other)),) * 2
-    if found["year"]:
-        quarter = int(found["quarter"] or 0)
-        month = quarter * 3 - 2 if quarter else lexicon.MONTHS.index(found["month"].lower()) + 1
-        first = datetime(int(found["year"]), month, 1)
+        return (datetime(year, min(left, right), max(left, right)),) * 2
+    if match["year"]:
+        quarter = int(match["quarter"] or 0)
+        month = quarter * 3 - 2 if quarter else lexicon.MONTHS.index(match["month"].lower()) + 1
+        first = datetime(int(match["year"]), month, 1)
         return first, _end_of(first, "month", 3 if quarter else 1)
-    if found["bare"]:
-        day = _in_some_year(f"28 {found['bare']}", today, lean)
+    if match["bare"]:
+        day = _in_some_year(f"28 {match['bare']}", today, lean)
         return (day.replace(day=1), _end_of(day.replace(day=1), "month")) if day else None
-    if found["cjk"]:
-        words = f"{found['d']} {lexicon.MONTHS[(int(found['m']) - 1) % 12]} {found['y'] or ''}"
-    elif found["date"] and not re.search(r"\d may\b(?!,? \d{4})|^may ", found["date"]):
-        words = f"{found['date']} {found['to_year'] or ''}"
+    if match["cjk"]:
+        words = f"{match['d']} {lexicon.MONTHS[(int(match['m']) - 1) % 12]} {match['y'] or ''}"
+    elif match["date"] and not re.search(r"\d may\b(?!,? \d{4})|^may ", match["date"]):
+        words = f"{match['date']} {match['to_year'] or ''}"
     else:
         return None
     if not (day := _in_some_year(words, today, lean)):
         return None
-    opening = re.match(r"\d+", found["range"] or "")
+    opening = re.match(r"\d+", match["range"] or "")
     first = day.replace(day=int(opening[0])) if opening else day
-    return min(first, day), max(day, day.replace(day=int(found["to"] or day.day)))
+    return min(first, day), max(day, day.replace(day=int(match["to"] or day.day)))
 
 
 def _in_some_year(words: str, today: datetime | None, lean: Lean) -> datetime | None:
@@ -119,20 +119,20 @@ def _in_some_year(words: str, today: datetime | None, lean: Lean) -> datetime | 
 
 
 def _from_today(
-    found: re.Match[str], today: datetime, lean: Lean
+    match: re.Match[str], today: datetime, lean: Lean
 ) -> tuple[datetime, datetime] | None:
-    if found["word"]:
-        return (today + timedelta(days=_DAYS_AWAY[found["word"].lower()]),) * 2
-    if found["weekday"]:
-        return _weekday(found["which"].lower(), found["weekday"].lower(), today, lean)
-    if amount := found["ago"] or found["ahead"]:
+    if match["word"]:
+        return (today + timedelta(days=_DAYS_AWAY[match["word"].lower()]),) * 2
+    if match["weekday"]:
+        return _weekday(match["which"].lower(), match["weekday"].lower(), today, lean)
+    if amount := match["ago"] or match["ahead"]:
         number, unit = amount.lower().rstrip("s").split()
-        steps = int(_NUMBERS.get(number, number)) * (-1 if found["ago"] else 1)
+        steps = int(_NUMBERS.get(number, number)) * (-1 if match["ago"] else 1)
         # "Built it in two days" is how long it took.
-        return (_moved(today, unit, steps),) * 2 if found["ago"] or lean == "future" else None
-    if not found["unit"]:
+        return (_moved(today, unit, steps),) * 2 if match["ago"] or lean == "future" else None
+    if not match["unit"]:
         return None
-    unit, steps = found["unit"].lower(), {"last": -1, "next": 1}.get(found["step"].lower(), 0)
+    unit, steps = match["unit"].lower(), {"last": -1, "next": 1}.get(match["step"].lower(), 0)
     first = {"month": today.replace(day=1), "year": today.replace(month=1, day=1)}.get(
         unit, today - timedelta(days=today.weekday())
     )

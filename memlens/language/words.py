@@ -15,7 +15,7 @@ from memlens.language import lexicon, unspaced
 from memlens.language.lookup import LookupTable
 from memlens.language.secrets import DOT, MASK
 
-Kind = Literal["word", "name", "value", "attitude", "function", "mark"]
+TokenKind = Literal["word", "name", "value", "attitude", "function", "mark"]
 KEYWORD_KINDS = ("word", "name", "value")
 
 _UNSPACED = unspaced.SCRIPTS
@@ -48,7 +48,7 @@ class Token(NamedTuple):
     text: str
     lower: str
     stem: str
-    kind: Kind
+    kind: TokenKind
 
 
 def normalise(text: str) -> str:
@@ -62,12 +62,12 @@ def normalise(text: str) -> str:
 def tokens(text: str) -> list[Token]:
     """The tokens of one sentence. Its first word is not taken for a name."""
     # A dash is a mark only between words.
-    found = list(chain.from_iterable(map(_tokens_of, _pieces(text.strip(" -")))))
-    if found and found[0].kind == "name":
-        found[0] = Token(*found[0][:3], "word")
-    elif found and found[0].lower == "may":
-        found[0] = found[0]._replace(kind="function")
-    return found
+    sentence = list(chain.from_iterable(map(_tokens_of, _pieces(text.strip(" -")))))
+    if sentence and sentence[0].kind == "name":
+        sentence[0] = Token(*sentence[0][:3], "word")
+    elif sentence and sentence[0].lower == "may":
+        sentence[0] = sentence[0]._replace(kind="function")
+    return sentence
 
 
 def keywords(text: str) -> set[str]:

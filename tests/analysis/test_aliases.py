@@ -58,7 +58,7 @@ def test_the_ways_of_naming_a_sister(text):
     ],
 )
 def test_pets_things_and_nicknames(text, name, alias):
-    assert {(found.name, found.alias) for found in namings(text)} == {(name, alias)}
+    assert {(naming.name, naming.alias) for naming in namings(text)} == {(name, alias)}
 
 
 @pytest.mark.parametrize(

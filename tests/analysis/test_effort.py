@@ -63,7 +63,7 @@ def test_a_thousand_longer_copies_all_find_their_cluster():
         *(f"Prefers Cedar for every project, {w}" for w in WORDS),
     ]
     analysis = analyse(records((text, "standing") for text in texts), silent)
-    assert len({one.cluster for one in analysis.assessments}) == 1
+    assert len({assessment.cluster for assessment in analysis.assessments}) == 1
 
 
 def test_a_budget_goes_to_what_is_standing_and_counts_the_rest(monkeypatch):

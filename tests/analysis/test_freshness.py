@@ -38,8 +38,8 @@ def iso(time):
     ],
 )
 def test_event_time_comes_from_the_words(text, expected):
-    found = event_time(text, THURSDAY)
-    assert iso(found and found.first) == expected
+    period = event_time(text, THURSDAY)
+    assert iso(period and period.first) == expected
 
 
 def test_a_missing_time_stays_missing(load):
@@ -107,5 +107,5 @@ def test_live_facts_are_marked_and_lasting_ones_are_not(load):
     snapshot = load({"list.txt": "\n".join(reasons)})
     assert {row["text"]: row["recheck"] for row in snapshot.rows("FROM claims")} == reasons
     assert snapshot.rows("FROM findings") == []
-    [found] = filter_memories(inventory(snapshot), rechecks=["ticket"])
-    assert found.text == "Ticket 4417 is still open."
+    [memory] = filter_memories(inventory(snapshot), rechecks=["ticket"])
+    assert memory.text == "Ticket 4417 is still open."

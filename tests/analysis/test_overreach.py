@@ -46,7 +46,10 @@ def test_moving_her_brother_too_fails(priya, scope):
     assert (result.verdict, result.wrong) == ("failed", [brother])
     assert "Arjun lives in Leeds" in brother.sessions["ideal"][0].text
     assert "Arjun" not in direct.sessions["ideal"][0].text
-    assert [one.passed("after") for one in replay(priya, scope, careful).counted] == [True, True]
+    assert [probe.passed("after") for probe in replay(priya, scope, careful).counted] == [
+        True,
+        True,
+    ]
 
 
 def test_moving_someone_of_whom_nothing_is_known_fails(priya):

@@ -84,12 +84,12 @@ FALSE_ALARMS = {
 @pytest.mark.parametrize("name", sorted(path.name for path in SAMPLES.iterdir()))
 def test_each_is_found_and_no_other_is_high_or_misread(name):
     planted = {(rule, words) for rule, own in PLANTED[name].items() for words in own}
-    found, false = set(), []
+    reported, false = set(), []
     for problem in problems(memlens.load(SAMPLES / name)):
         said = " ".join(memory.text for memory in problem.memories)
         own = {(rule, words) for rule, words in planted if rule == problem.rule and words in said}
-        found |= own
+        reported |= own
         if not own and (problem.severity == "high" or problem.rule in ("overreach", "conflict")):
             false.append(problem.headline)
     known = [card for card in false if name in FALSE_ALARMS and FALSE_ALARMS[name] in card]
-    assert (planted - found, false) == (set(), known)
+    assert (planted - reported, false) == (set(), known)

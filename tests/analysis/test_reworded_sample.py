@@ -65,17 +65,17 @@ def reworded(tmp_path):
 @pytest.mark.model
 def test_the_planted_faults_are_found_and_nothing_else_is_high(reworded, models):
     snapshot = memlens.load(reworded)
-    found = {(p.rule, p.severity, p.headline[1:18], len(p.memories)) for p in problems(snapshot)}
+    cards = {(p.rule, p.severity, p.headline[1:18], len(p.memories)) for p in problems(snapshot)}
     assert snapshot.manifest.analysed_with == "models"
-    assert {one[:3] for one in found if one[1] == "high"} == {
+    assert {card[:3] for card in cards if card[1] == "high"} == {
         ("stale-copy", "high", "Quillon is her go"),
         ("stale-copy", "high", "The team sync sta"),
     }
-    [scenario] = [one for one in recorded_corrections(snapshot) if "Quillon" in one.claim]
+    [scenario] = [s for s in recorded_corrections(snapshot) if "Quillon" in s.claim]
     check = check_memory(scenario, snapshot)
     assert len([m for m in (*check.stale, *check.possible) if "Do not use" not in m.text]) == 4
-    assert found >= {
+    assert cards >= {
         ("stale-copy", "medium", "Releases are froz", 1),
         ("assistant-only", "medium", "Overnight load is", 2),
     }
-    assert ("overreach", "medium", "Likes options lai", 1) in found
+    assert ("overreach", "medium", "Likes options lai", 1) in cards

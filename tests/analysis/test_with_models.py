@@ -42,8 +42,8 @@ def test_relation(first, second, relation):
 def test_reworded_copies_cluster_and_opposites_do_not(load):
     notes = ["User is a physician.", "Works as a medical doctor.", "Is not a doctor."]
     snapshot = load({"a.md": "".join(f"- {text}\n" for text in notes)})
-    one, other, opposite = (claim(snapshot, text)["cluster"] for text in notes)
-    assert one == other != opposite
+    first, other, opposite = (claim(snapshot, text)["cluster"] for text in notes)
+    assert first == other != opposite
     assert sorted(flagged(snapshot, "conflict")) == sorted(notes)
 
 
@@ -85,14 +85,14 @@ def test_a_later_message_corrects_memory_in_other_words(load):
 
 
 def test_the_hermes_sample_gives_its_planted_faults_and_no_false_alarm():
-    found = problems(memlens.load(SAMPLES / "hermes"))
-    stale = [(len(p.memories), p.severity) for p in found if p.rule == "stale-copy"]
+    cards = problems(memlens.load(SAMPLES / "hermes"))
+    stale = [(len(p.memories), p.severity) for p in cards if p.rule == "stale-copy"]
     assert stale == [(4, "high"), (1, "high"), (1, "medium")]
-    assert {p.rule for p in found if p.severity == "high"} == {"stale-copy"}
-    assert [p.memories[0].text[:18] for p in found if p.rule == "assistant-only"] == [
+    assert {p.rule for p in cards if p.severity == "high"} == {"stale-copy"}
+    assert [p.memories[0].text[:18] for p in cards if p.rule == "assistant-only"] == [
         "The nightly import"
     ]
-    *cedar, table = sorted(p.memories[0].text for p in found if p.rule == "overreach")
+    *cedar, table = sorted(p.memories[0].text for p in cards if p.rule == "overreach")
     assert cedar and all("Tool Cedar" in text for text in cedar)
     assert table == "Wants every comparison formatted as a table."
 

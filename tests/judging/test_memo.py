@@ -36,7 +36,7 @@ def model(monkeypatch):
 
 def ask(texts, earlier, path, which=EMBEDDING):
     memo = Memo(earlier)
-    vectors = memo.over(Models()).vectors(texts, which)
+    vectors = Models().with_cache(memo).vectors(texts, which)
     memo.save(path)
     return vectors[:, 0].tolist()
 
@@ -82,9 +82,9 @@ def test_a_model_that_does_not_load_leaves_the_analysis_to_words(model, monkeypa
 @pytest.mark.usefixtures("models")
 def test_a_second_analysis_loads_no_model_and_gives_the_same_tables(tmp_path, monkeypatch):
     memo = Memo([])
-    cold = analyse(hermes_records(), silent, memo.over(Models()))
+    cold = analyse(hermes_records(), silent, Models().with_cache(memo))
     memo.save(tmp_path / "memo")
     monkeypatch.setattr(asking, "encoder", refuse)
     models, _ = choose(silent)
-    assert analyse(hermes_records(), silent, Memo([tmp_path / "memo"]).over(models)) == cold
+    assert analyse(hermes_records(), silent, models.with_cache(Memo([tmp_path / "memo"]))) == cold
     assert sum(method.kind == "model" for method in cold.methods) == 3

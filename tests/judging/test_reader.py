@@ -15,7 +15,7 @@ from memlens.records import File
 from memlens.store.inventory import inventory
 from training.examples import DATA, blocks
 
-CAST = People(person=frozenset({"ine", "varga"}), others=frozenset({"tom"}))
+PEOPLE = People(person=frozenset({"ine", "varga"}), others=frozenset({"tom"}))
 
 
 @pytest.mark.parametrize(
@@ -31,7 +31,7 @@ CAST = People(person=frozenset({"ine", "varga"}), others=frozenset({"tom"}))
     ],
 )
 def test_an_entry_is_shown_under_its_titles_with_the_person_unnamed(entry, text):
-    assert shown(entry, CAST) == text
+    assert shown(entry, PEOPLE) == text
 
 
 def test_a_file_name_is_a_title_only_if_it_can_say_something(load):
@@ -39,7 +39,7 @@ def test_a_file_name_is_a_title_only_if_it_can_say_something(load):
         {"MEMORY.md": "# MEMORY.md - Notes\n## Home\n- Has a shed.", "tom.md": "- Has a van."}
     )
     outlines = Outlines(File(**row) for row in snapshot.rows("FROM files"))
-    entries = {m.text: outlines.entry(m).titles for m in inventory(snapshot).memories}
+    entries = {m.text: outlines.headed(m).titles for m in inventory(snapshot).memories}
     assert entries == {"Has a shed.": ("Home",), "Has a van.": ("tom",)}
 
 

@@ -109,8 +109,8 @@ def test_no_table_of_an_import_holds_any_of_those_secrets(load):
     for row in snapshot.rows(f"{query} UNION ALL SELECT path, text FROM records.files"):
         form = forms[int(row["path"].removesuffix(".md"))]
         outside = plain_and_wanted(form)[1]
-        held = [one for one in re.findall("⟦(.*?)⟧", form) if one in (row["text"] or "")]
-        assert [one for one in held if one not in outside] == []
+        held = [secret for secret in re.findall("⟦(.*?)⟧", form) if secret in (row["text"] or "")]
+        assert [secret for secret in held if secret not in outside] == []
 
 
 def test_a_file_and_its_statements_get_the_same_masks(load):

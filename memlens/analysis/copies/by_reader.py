@@ -27,7 +27,7 @@ MOST_READ, MOST_BARE_READ = 7_000, 1_200
 _PIECES_READ = 3
 
 
-class Sides(NamedTuple):
+class SideChances(NamedTuple):
     """The chances that an entry still carries the old claim, and that it gives the correction."""
 
     old: float
@@ -41,15 +41,18 @@ class ByReader:
         self._finder, self._models = finder, models
         titles = (finder.about,) if finder.about else ()
         self._claim, self._correction = (
-            shown(HeadedText(_changed(one, other), titles), finder.people) if one else ""
-            for one, other in ((finder.claim, finder.correction), (finder.correction, finder.claim))
+            shown(HeadedText(_changed(side, other), titles), finder.people) if side else ""
+            for side, other in (
+                (finder.claim, finder.correction),
+                (finder.correction, finder.claim),
+            )
         )
         self._whole_claim = shown(HeadedText(finder.claim, titles), finder.people)
         # How near each text that was compared is to the claim, and to the nearer of the sides.
         self.to_the_claim: dict[str, float] = {}
         self.alike: dict[str, float] = {}
         self._gists: dict[str, str] = {}
-        self._sides: dict[HeadedText, Sides] = {}
+        self._sides: dict[HeadedText, SideChances] = {}
 
     @cached_property
     def likeliest(self) -> list[Claim]:
@@ -80,17 +83,17 @@ class ByReader:
         for memory in sorted(likely, key=lambda m: (not m.may_reach) - promise[m]):
             if budget <= 0 and size(memory.text) > LONGEST and memory.text not in self._gists:
                 continue
-            if (entry := self._entry(memory)) in chosen:
-                chosen[entry].append(memory)
+            if (headed := self._headed(memory)) in chosen:
+                chosen[headed].append(memory)
             elif budget > 0:
-                chosen[entry] = [memory]
-                budget -= size(shown(entry, finder.people) + self._claim)
+                chosen[headed] = [memory]
+                budget -= size(shown(headed, finder.people) + self._claim)
         self._read(chosen)
         return [memory for same in chosen.values() for memory in same]
 
-    def sides(self, memory: Claim) -> Sides:
-        self._read([entry := self._entry(memory)])
-        return self._sides[entry]
+    def sides(self, memory: Claim) -> SideChances:
+        self._read([headed := self._headed(memory)])
+        return self._sides[headed]
 
     def seems_old(self, memory: Claim) -> bool:
         if self._repeats(memory):
@@ -98,17 +101,19 @@ class ByReader:
         return not self._finder.is_corrected(memory) and self.sides(memory).old >= SURE
 
     def doubt(self, memory: Claim) -> str | None:
-        finder, entry = self._finder, self._entry(memory)
+        finder, headed = self._finder, self._headed(memory)
         if finder.subjects.lead_about_another(memory):
             return "It may go on about someone whom an earlier line names."
         if self._repeats(memory):
-            why = other_subject(finder, memory, []) if entry.titles or entry.about else None
-            if not entry.titles or entry not in self._sides:
+            why = other_subject(finder, memory, []) if headed.titles or headed.about else None
+            if not headed.titles or headed not in self._sides:
                 return why
-            is_sure = self._sides[entry].old >= (SURE if why else WORTH_ASKING)
+            is_sure = self._sides[headed].old >= (SURE if why else WORTH_ASKING)
             return None if is_sure else why or "Under its heading, it may mean something else."
         # Changing the entry would leave the heading as it is.
-        is_above = finder.value.is_in(" ".join(entry.titles)) and not finder.value.is_in(entry.text)
+        is_above = finder.value.is_in(" ".join(headed.titles)) and not finder.value.is_in(
+            headed.text
+        )
         return "What it stands under has the old value." if is_above else None
 
     def says_nothing_besides(self, memory: Claim) -> bool:
@@ -124,49 +129,54 @@ class ByReader:
     def _repeats(self, memory: Claim) -> bool:
         return self._finder.subjects.says_only(memory, self._finder.claim)
 
-    def _entry(self, memory: Claim) -> HeadedText:
+    def _headed(self, memory: Claim) -> HeadedText:
         """Of a long entry, the sentences that are likeliest to matter."""
-        entry = self._finder.texts.outlines.entry(memory)
+        headed = self._finder.texts.outlines.headed(memory)
         # A day's date changes nothing, and would make each of a thousand copies a new question.
-        entry = entry._replace(titles=tuple(t for t in entry.titles if any(map(str.isalpha, t))))
-        if size(entry.text) > LONGEST and entry.text not in self._gists:
-            self._gists[entry.text] = self._gist(entry.text)
-        return entry._replace(text=self._gists.get(entry.text, entry.text))
+        headed = headed._replace(titles=tuple(t for t in headed.titles if any(map(str.isalpha, t))))
+        if size(headed.text) > LONGEST and headed.text not in self._gists:
+            self._gists[headed.text] = self._gist(headed.text)
+        return headed._replace(text=self._gists.get(headed.text, headed.text))
 
     def _gist(self, text: str) -> str:
         finder, own = self._finder, pieces(text)
         alike = likeness(self._models, finder.people, finder.claim, own)
-        promise = {one: alike.get(one, 0) + FOR_THE_VALUE * finder.value.is_in(one) for one in own}
+        promise = {
+            piece: alike.get(piece, 0) + FOR_THE_VALUE * finder.value.is_in(piece) for piece in own
+        }
         best = sorted(promise, key=promise.__getitem__)
         # The opening may say whom the rest is about.
-        return " ".join(one for one in promise if one in (own[0], *best[-_PIECES_READ:]))
+        return " ".join(piece for piece in promise if piece in (own[0], *best[-_PIECES_READ:]))
 
-    def _read(self, entries: Iterable[HeadedText]) -> None:
-        texts = {e: shown(e, self._finder.people) for e in entries if e not in self._sides}
+    def _read(self, headed_texts: Iterable[HeadedText]) -> None:
+        texts = {e: shown(e, self._finder.people) for e in headed_texts if e not in self._sides}
         old = self._models.read(Related, [(text, self._claim) for text in texts.values()])
         # What has nothing to do with the claim can still be the correction, if it is like it.
         again = [
             text
-            for (entry, text), found in zip(texts.items(), old, strict=True)
+            for (headed, text), chances in zip(texts.items(), old, strict=True)
             if self._correction
-            if found.compatible < 1 - WORTH_ASKING or self.alike.get(entry.text, 1.0) >= LIKE_A_SIDE
+            if chances.compatible < 1 - WORTH_ASKING
+            or self.alike.get(headed.text, 1.0) >= LIKE_A_SIDE
         ]
         read = self._models.read(Related, [(text, self._correction) for text in again])
         new = dict(zip(again, read, strict=True))
-        for (entry, text), found in zip(texts.items(), old, strict=True):
-            self._sides[entry] = _weighed(found, new.get(text))
+        for (headed, text), chances in zip(texts.items(), old, strict=True):
+            self._sides[headed] = _weighed(chances, new.get(text))
 
 
-def _weighed(old: Related, new: Related | None) -> Sides:
+def _weighed(old: Related, new: Related | None) -> SideChances:
     """A part of the claim is stale only if it is the part that the correction changes."""
     if new is None:
-        return Sides(old.carries + old.less / 2, 0.0, old.same)
+        return SideChances(old.carries + old.less / 2, 0.0, old.same)
     # An entry that seems to carry both sides is neither for sure, and so is asked about.
     carries = old.carries * (1 - new.carries / 2) + old.less * new.conflict
-    return Sides(carries, new.overlaps * (1 - old.carries / 2) - new.less * old.less, old.same)
+    return SideChances(
+        carries, new.overlaps * (1 - old.carries / 2) - new.less * old.less, old.same
+    )
 
 
-def _changed(one: str, other: str) -> str:
+def _changed(side: str, other: str) -> str:
     """The sentences of one side that the other does not repeat."""
     kept = set(sentences(other))
-    return " ".join(sentence for sentence in sentences(one) if sentence not in kept) or one
+    return " ".join(sentence for sentence in sentences(side) if sentence not in kept) or side

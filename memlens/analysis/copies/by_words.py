@@ -48,5 +48,5 @@ def other_subject(finder: "CopyFinder", memory: Claim, stale: list[Part]) -> str
     sentences = [part.text for part in stale] or [text]
     if word or all(subjects.own_subject(memory, sentence) for sentence in sentences):
         return _MAY_BE_ANOTHER
-    is_anothers = all(subjects.goes_on_from_another(text, one) for one in sentences)
+    is_anothers = all(subjects.goes_on_from_another(text, sentence) for sentence in sentences)
     return _MAY_BE_ANOTHER if is_anothers else None

@@ -23,7 +23,7 @@ OUTDATED, CORRECTED_LATER = "Outdated:", "Corrected later:"
 BY_WORDS = 100
 
 # Whether the person calls a memory a copy. None if they have not said.
-Ruling = Callable[[Claim], bool | None]
+CopyDecision = Callable[[Claim], bool | None]
 
 
 class CopyFinder:
@@ -34,13 +34,13 @@ class CopyFinder:
         correction: str,
         models: Models | None,
         origin: Claim | None = None,
-        ruling: Ruling = lambda _memory: None,
+        decision: CopyDecision = lambda _memory: None,
         about: str | None = None,
     ) -> None:
         """`origin` is the memory that the export shows to have been corrected, if there is one.
         `about` is the title that the claim stands under, if it is not about the person."""
         self.texts, self.claim, self.correction = texts, claim, correction
-        self.models, self.ruling, self._origin = models, ruling, origin
+        self.models, self.ruling, self._origin = models, decision, origin
         self.people = people = texts.held.people
         self.about = origin.about if origin else about
         about = origin.about if origin else None
@@ -83,8 +83,8 @@ class CopyFinder:
     def holds_old(self, memory: Claim) -> bool:
         if self.is_corrected(memory):
             return False
-        if (ruled := self.ruling(memory)) is not None:
-            return ruled
+        if (decided := self.ruling(memory)) is not None:
+            return decided
         return self.seems_old(memory) and not self.doubt(memory)
 
     def seems_old(self, memory: Claim) -> bool:

@@ -23,15 +23,15 @@ def likeness(
     texts = list(dict.fromkeys(texts))
     english = dict.fromkeys(text for text in texts if is_english(sentence) and is_english(text))
     foreign = [text for text in texts if text not in english]
-    found: dict[str, float] = {}
+    nearest: dict[str, float] = {}
     for model, own in ((EMBEDDING, list(english)), (MULTILINGUAL, foreign)):
         if own and (model is EMBEDDING or models.can_have(model)):
             owners, parts = zip(*((t, piece) for t in own for piece in _wordings(t)), strict=True)
             asked = [impersonal(text[:LONGEST], people) for text in (sentence, *parts)]
             vectors = models.vectors(asked, model)
             for text, alike in zip(owners, np.dot(vectors[1:], vectors[0]).tolist(), strict=True):
-                found[text] = max(alike, found.get(text, -1.0))
-    return found
+                nearest[text] = max(alike, nearest.get(text, -1.0))
+    return nearest
 
 
 def pieces(text: str) -> list[str]:

@@ -33,7 +33,7 @@ def outline(text: str) -> list[Position]:
     headings: dict[int, str] = {}
     parents: list[tuple[int, str]] = []
     label, lead, previous, in_code = "", "", "", False
-    found = []
+    positions = []
     for line in text.split("\n"):
         words, indent = line.strip(), len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
         in_code ^= bool(_FENCE.match(line))
@@ -47,7 +47,7 @@ def outline(text: str) -> list[Position]:
             headings = {n: title for n, title in headings.items() if n < len(heading[1])}
         parents = [parent for parent in parents if parent[0] < indent or not words]
         titles = (*named, *headings.values(), label, *(parent for _, parent in parents))
-        found.append(Position(tuple(filter(None, titles)), lead, in_code, words[:1] == "|"))
+        positions.append(Position(tuple(filter(None, titles)), lead, in_code, words[:1] == "|"))
         if heading:
             headings[len(heading[1])] = heading[2].strip()
         elif words:
@@ -55,7 +55,7 @@ def outline(text: str) -> list[Position]:
         if is_prose:
             lead, label = words, words if _is_label(words) else label
         previous = words
-    return found
+    return positions
 
 
 def _is_label(line: str) -> bool:
@@ -80,7 +80,7 @@ class Outlines:
             self._positions[path] = outline(self._texts[path])
         return self._positions[path][min(line, len(self._positions[path])) - 1]
 
-    def entry(self, memory: Claim | Claim) -> HeadedText:
+    def headed(self, memory: Claim) -> HeadedText:
         """With the titles that can tell the reader something, as a stock file name does not."""
         path, above = PurePosixPath(memory.path), self.position(memory.path, memory.line).titles
         is_telling = memory.line and len(path.stem) > 1 and not path.stem.isupper()

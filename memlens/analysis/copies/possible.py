@@ -26,7 +26,7 @@ _SMALL = re.compile(r"\d{1,3}")
 Reasons = dict[Claim, str]
 
 
-class Possible(NamedTuple):
+class PossibleCopies(NamedTuple):
     # Why each is asked about, the likeliest copy first.
     reasons: Reasons
     # Entries that no model compared with the claim, though there were few enough to.
@@ -35,7 +35,7 @@ class Possible(NamedTuple):
     beyond: int
 
 
-def possible_copies(finder: CopyFinder, entries: list[Claim]) -> Possible:
+def possible_copies(finder: CopyFinder, entries: list[Claim]) -> PossibleCopies:
     """`entries` can reach an answer, and are no sure copies. Those that the person has ruled on
     are ranked with the rest, so that settling one never brings up the next."""
     shortlisted = set(finder.shortlist)
@@ -56,12 +56,14 @@ def possible_copies(finder: CopyFinder, entries: list[Claim]) -> Possible:
     def promise(entry: Claim) -> float:
         return finder.shared(entry.text) + (entry in holding) / 2 + (entry in doubted) / 4
 
-    return Possible({m: reasons[m] for m in sorted(reasons, key=promise, reverse=True)}, open_, 0)
+    return PossibleCopies(
+        {m: reasons[m] for m in sorted(reasons, key=promise, reverse=True)}, open_, 0
+    )
 
 
 def _by_the_reader(
     finder: CopyFinder, reader: ByReader, entries: list[Claim], literal: Reasons, faint: Reasons
-) -> Possible:
+) -> PossibleCopies:
     """`literal` are asked about whatever the reader makes of them, and `faint` if on the topic."""
     bare = [entry for entry in entries if entry.mark == BARE_LINE]
     pool = [
@@ -85,7 +87,9 @@ def _by_the_reader(
     # One of the first that is left is in a language for which no model could be had.
     first = {*finder.texts.held.exposed[:MOST_COMPARED], *pool}
     uncompared = [entry for entry in left if entry in first]
-    return Possible({m: reasons[m] for m in best_first}, uncompared, len(left) - len(uncompared))
+    return PossibleCopies(
+        {m: reasons[m] for m in best_first}, uncompared, len(left) - len(uncompared)
+    )
 
 
 def _has_another_number(finder: CopyFinder, entry: Claim) -> bool:
@@ -96,7 +100,7 @@ def _holding(finder: CopyFinder, entries: list[Claim]) -> tuple[Reasons, Reasons
     """Those that have the old value, if only in a link or a comment; and apart from them, those
     that have a spelling of it which is common here, beside another word of the claim."""
     value, texts = finder.value, finder.texts
-    (telling, slight), found, faint = value.patterns, {}, {}
+    (telling, slight), holding, faint = value.patterns, {}, {}
     common: Reasons = {}
     has_a_name = bool(finder.reader) and not all(term.islower() for term in value.terms)
     kept = keywords(finder.correction) & keywords(" ".join(filter(str.islower, value.terms)))
@@ -111,16 +115,16 @@ def _holding(finder: CopyFinder, entries: list[Claim]) -> tuple[Reasons, Reasons
             text += f"\n{normalise(texts.markup_of(entry))}"
         # A short secret is masked only where it has its label.
         text = masked(text, like=finder.claim) if MASK.search(finder.claim) else text
-        if hit := next((one for one in telling.finditer(text) if not is_topic(one[0])), None):
-            found[entry] = f"It has “{hit[0]}”."
+        if hit := next((match for match in telling.finditer(text) if not is_topic(match[0])), None):
+            holding[entry] = f"It has “{hit[0]}”."
         elif hit := slight.search(text):
             faint[entry] = hit[0]
     for entry, spelling in faint.items():
         around = " ".join([entry.text, *texts.titles(entry)])
         is_rare = len(faint) <= FEW and (spelling in value.terms or not _SMALL.fullmatch(spelling))
         if is_rare or not value.other_words.isdisjoint(keywords(around)):
-            (found if len(faint) <= FEW else common)[entry] = f"It has “{spelling}”."
-    return found, common
+            (holding if len(faint) <= FEW else common)[entry] = f"It has “{spelling}”."
+    return holding, common
 
 
 def _sharing_words(finder: CopyFinder, entries: Iterable[Claim]) -> list[Claim]:

@@ -9,7 +9,7 @@ from memlens.analysis.copies.decisions import (
     stored_decisions,
     text_key,
 )
-from memlens.analysis.copies.finder import CopyFinder, Ruling
+from memlens.analysis.copies.finder import CopyDecision, CopyFinder
 from memlens.analysis.copies.subjects import Subjects
 from memlens.analysis.copies.texts import Texts
 from memlens.judging.choice import at_hand
@@ -54,8 +54,8 @@ def survivors(snapshot: Snapshot, correction: Correction) -> list[Claim]:
     finder = finder_for(snapshot, correction.old_text, correction.new_text or "")
     texts = finder.texts
     ticked = (memory for memory in (*texts.held.memories, *texts.bare) if finder.ruling(memory))
-    found = dict.fromkeys([*finder.shortlist, *ticked])
-    own = (m for m in found if correction.owner is None or m.owner in (None, correction.owner))
+    candidates = dict.fromkeys([*finder.shortlist, *ticked])
+    own = (m for m in candidates if correction.owner is None or m.owner in (None, correction.owner))
     return by_exposure(list(filter(finder.is_stale, own)))
 
 
@@ -63,7 +63,7 @@ def finder_for(
     snapshot: Snapshot,
     claim: str,
     correction: str,
-    named: Ruling = lambda _memory: None,
+    named: CopyDecision = lambda _memory: None,
     progress: Progress = silent,
     about: str | None = None,
 ) -> CopyFinder:
@@ -73,13 +73,15 @@ def finder_for(
     origin = texts.held.by_id[recorded.old] if recorded and not about else None
     rejected = _rejected(snapshot, claim)
 
-    def ruling(memory: Claim) -> bool | None:
+    def decision(memory: Claim) -> bool | None:
         if (said := named(memory)) is not None:
             return said
         said = decided.get(entry_key(texts, memory, claim)) if decided else None
         return False if said is None and rejected(memory) else said
 
-    return CopyFinder(texts, claim, correction, _models(snapshot, progress), origin, ruling, about)
+    return CopyFinder(
+        texts, claim, correction, _models(snapshot, progress), origin, decision, about
+    )
 
 
 def subject_of(snapshot: Snapshot, memory: Claim) -> str | None:
@@ -98,11 +100,11 @@ def _rejected(snapshot: Snapshot, claim: str) -> Callable[[Claim], bool]:
 
 def _models(snapshot: Snapshot, progress: Progress) -> Models | None:
     models = at_hand()
-    return models and models.consulting(_memo(snapshot)).reporting(
+    return models and models.with_cache(_answer_cache(snapshot)).reporting(
         progress, lambda: progress("Comparing meanings", 0.4)
     )
 
 
 @per_snapshot
-def _memo(snapshot: Snapshot) -> Memo:
+def _answer_cache(snapshot: Snapshot) -> Memo:
     return Memo(catalog.memos(snapshot.name, 1) if snapshot.is_stored else [])

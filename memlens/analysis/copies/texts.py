@@ -41,21 +41,21 @@ class Texts:
 
     @cached_property
     def worded(self) -> dict[str, list[Claim]]:
-        found = defaultdict(list)
+        by_text = defaultdict(list)
         for memory in self.held.exposed:
-            found[memory.text].append(memory)
-        return dict(found)
+            by_text[memory.text].append(memory)
+        return dict(by_text)
 
     @cached_property
     def bare(self) -> list[Claim]:
         """Whatever can reach an answer and is no memory: headings, code, comments, logs."""
         views = {(view.layout, view.name, view.owner): view for view in self.held.views}
-        found = [line for path in self._files for line in self._bare_lines(path)]
+        lines = [line for path in self._files for line in self._bare_lines(path)]
         for passage in self._passages:
             view = views.get((passage.layout, passage.view, passage.owner))
             if view and view.reach in MAY_REACH:
-                found.append(_bare(passage.id, view, passage.path, None, passage.text))
-        return by_exposure(found)
+                lines.append(_bare(passage.id, view, passage.path, None, passage.text))
+        return by_exposure(lines)
 
     def file_text(self, path: str) -> str:
         return (file.text or "") if (file := self._files.get(path)) else ""
@@ -114,11 +114,11 @@ class Texts:
 
     @cached_property
     def _by_line(self) -> dict[str, dict[int, list[Claim]]]:
-        found: dict[str, dict[int, list[Claim]]] = defaultdict(lambda: defaultdict(list))
+        by_line: dict[str, dict[int, list[Claim]]] = defaultdict(lambda: defaultdict(list))
         for memory in self.held.memories:
             for number in line_numbers(memory):
-                found[memory.path][number].append(memory)
-        return found
+                by_line[memory.path][number].append(memory)
+        return by_line
 
     def _lines_of(self, path: str) -> Lines:
         if path not in self._lines:

@@ -70,14 +70,14 @@ class OldValue:
             return text
         return self._swapped.sub(lambda _: old, text)
 
-    def new_for(self, found: str) -> str | None:
+    def new_for(self, spelling: str) -> str | None:
         """The new value, written as this spelling of the old one is."""
         if not self.swap:
             return None
         old, new = spellings(self.swap.old), spellings(self.swap.new)
-        forms = [name for name, text in old.items() if _squeezed(text) == _squeezed(found)]
+        forms = [name for name, text in old.items() if _squeezed(text) == _squeezed(spelling)]
         written = next((new[name] for name in forms if name in new), None)
-        if written and written.islower() and found[:1].isupper() and self.swap.old.islower():
+        if written and written.islower() and spelling[:1].isupper() and self.swap.old.islower():
             return written.capitalize()
         return written
 
@@ -98,7 +98,7 @@ class OldValue:
 
 def units(text: str) -> list[str]:
     """Words, marks, and whole dates, times and numbers."""
-    return [found[0] for found in _UNIT.finditer(text)]
+    return [match[0] for match in _UNIT.finditer(text)]
 
 
 def is_distinctive(value: str) -> bool:
@@ -114,7 +114,7 @@ def _differences(claim: str, correction: str) -> list[Swap]:
     claim, correction = claim.rstrip(".!。！"), correction.rstrip(".!。！")
     ours, theirs = (list(_UNIT.finditer(text)) for text in (claim, correction))
     old, new = ([unit[0].casefold() for unit in side] for side in (ours, theirs))
-    found = []
+    swaps = []
     for kind, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
         if kind == "equal":
             continue
@@ -124,8 +124,8 @@ def _differences(claim: str, correction: str) -> list[Swap]:
             before = not after and start > 0 and new_start > 0
             start, new_start = start - before, new_start - before
             end, new_end = end + after, new_end + after
-        found.append(Swap(_text(ours[start:end]), _text(theirs[new_start:new_end])))
-    return found
+        swaps.append(Swap(_text(ours[start:end]), _text(theirs[new_start:new_end])))
+    return swaps
 
 
 def _text(run: list[regex.Match[str]]) -> str:
@@ -184,8 +184,8 @@ def _terms(
     terms += [regex.sub(r"\D", "", run) for run in grouped]
     # Accents are often dropped, or written as German does without them.
     for term in (term for term in terms[:] if not (term.isascii() or _UNSPACED.match(term))):
-        plain = (unicodedata.normalize("NFD", one) for one in (term, term.translate(_UMLAUTS)))
-        terms += [regex.sub(r"\p{Mn}", "", one) for one in plain if not MASK.search(term)]
+        plain = (unicodedata.normalize("NFD", form) for form in (term, term.translate(_UMLAUTS)))
+        terms += [regex.sub(r"\p{Mn}", "", form) for form in plain if not MASK.search(term)]
     return list(dict.fromkeys(terms))
 
 

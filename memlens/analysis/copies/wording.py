@@ -222,9 +222,9 @@ def _places(finder: CopyFinder, text: str) -> list[regex.Match[str]]:
     """An index line opens with a link to its topic file, whose name says nothing."""
     pointer = _POINTER.match(text)
     return [
-        one
-        for one in finder.value.places(text)
-        if not (pointer and one.start() in range(*pointer.span(1)))
+        place
+        for place in finder.value.places(text)
+        if not (pointer and place.start() in range(*pointer.span(1)))
     ]
 
 

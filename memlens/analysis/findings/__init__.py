@@ -11,10 +11,10 @@ from memlens.analysis.findings import (
     templates,
     upkeep,
 )
-from memlens.analysis.findings.base import Evidence
+from memlens.analysis.findings.base import RuleEvidence
 from memlens.records import Finding
 
-__all__ = ["Evidence", "apply_rules"]
+__all__ = ["RuleEvidence", "apply_rules"]
 
 _RULES = (
     contradictions.stale_copies,
@@ -34,7 +34,7 @@ _RULES = (
 )
 
 
-def apply_rules(evidence: Evidence) -> list[Finding]:
+def apply_rules(evidence: RuleEvidence) -> list[Finding]:
     return [
-        finding for rule in evidence.corpus.pace.each(_RULES, 0.9) for finding in rule(evidence)
+        finding for rule in evidence.corpus.progress.each(_RULES, 0.9) for finding in rule(evidence)
     ]

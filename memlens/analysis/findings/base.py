@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from memlens.analysis.archive import Archive
-from memlens.analysis.citations import Cited
+from memlens.analysis.archive import MessageArchive
+from memlens.analysis.citations import CheckedCitations
 from memlens.analysis.clusters import Clusters
 from memlens.analysis.conflicts import Conflict
 from memlens.analysis.corpus import Corpus, exposure
@@ -16,18 +16,18 @@ from memlens.records import REACHES, Claim, Finding, Severity, stable_id
 
 
 @dataclass(frozen=True)
-class Evidence:
+class RuleEvidence:
     corpus: Corpus
-    archive: Archive
+    archive: MessageArchive
     clusters: Clusters
-    cited: dict[str, Cited]
+    cited: dict[str, CheckedCitations]
     trails: dict[str, Trail]
     corrections: Corrections
     conflicts: list[Conflict]
 
     def statements(self, where: Callable[[Claim], bool], copies: int = 1) -> Iterator[list[Claim]]:
         """For each statement, its copies that can reach an answer and meet a condition."""
-        for members in self.corpus.pace.each(self.live):
+        for members in self.corpus.progress.each(self.live):
             if len(members) >= copies and (chosen := list(filter(where, members))):
                 yield by_reach(chosen)
 
@@ -35,11 +35,11 @@ class Evidence:
     def live(self) -> list[list[Claim]]:
         """Each cluster's members that can reach an answer, the most exposed clusters first."""
         superseded = self.corrections.superseded
-        found = (
+        clusters = (
             [claim for claim in members if claim.is_in_force and claim.id not in superseded]
             for members in self.clusters.members.values()
         )
-        return sorted(filter(None, found), key=exposure)
+        return sorted(filter(None, clusters), key=exposure)
 
 
 def by_reach(claims: list[Claim]) -> list[Claim]:

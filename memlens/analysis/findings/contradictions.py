@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 
 from memlens.analysis.copies.cards import stale_copy_card
-from memlens.analysis.findings.base import Evidence, by_reach, card, quoted, severity_of
+from memlens.analysis.findings.base import RuleEvidence, by_reach, card, quoted, severity_of
 from memlens.records import Claim, Finding
 
 _AUTHORITY = ("assistant", "unknown", "evidence", "user")
 
 
-def stale_copies(evidence: Evidence) -> Iterator[Finding]:
+def stale_copies(evidence: RuleEvidence) -> Iterator[Finding]:
     reported: set[str] = set()
-    for followed in evidence.corrections.found:
+    for followed in evidence.corrections.followed:
         correction, survivors = followed.correction, followed.survivors
         if reported.issuperset(memory.id for memory in survivors):
             continue
@@ -27,7 +27,7 @@ def stale_copies(evidence: Evidence) -> Iterator[Finding]:
             )
 
 
-def conflicts(evidence: Evidence) -> Iterator[Finding]:
+def conflicts(evidence: RuleEvidence) -> Iterator[Finding]:
     stale = evidence.corrections.survivors
     reported: set[str] = set()
     for conflict in evidence.conflicts:
@@ -55,7 +55,7 @@ def conflicts(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _likelier(
-    evidence: Evidence, newer: list[Claim], older: list[Claim], dated: bool
+    evidence: RuleEvidence, newer: list[Claim], older: list[Claim], dated: bool
 ) -> tuple[Claim, str]:
     """The side to believe, and why. A later guess does not outrank what the person said."""
     ours, theirs = (_authority(evidence, side) for side in (newer, older))
@@ -75,5 +75,5 @@ def _likelier(
     return newer[0], "The export does not show which is newer."
 
 
-def _authority(evidence: Evidence, claims: list[Claim]) -> int:
+def _authority(evidence: RuleEvidence, claims: list[Claim]) -> int:
     return max(_AUTHORITY.index(evidence.trails[claim.id].origin) for claim in claims)

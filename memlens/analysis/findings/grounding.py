@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from memlens.analysis import cues
-from memlens.analysis.findings.base import Evidence, card, quoted, severity_of
+from memlens.analysis.findings.base import RuleEvidence, card, quoted, severity_of
 from memlens.language.sentences import count
 from memlens.language.words import keywords
 from memlens.records import Claim, Finding
@@ -14,7 +14,7 @@ from memlens.records.conclusions import APPROVED_RULE
 LOOKED_WITHIN = 3
 
 
-def assistant_only(evidence: Evidence) -> Iterator[Finding]:
+def assistant_only(evidence: RuleEvidence) -> Iterator[Finding]:
     def by_assistant(claim: Claim) -> bool:
         if evidence.trails[claim.id].origin != "assistant":
             return False
@@ -36,7 +36,7 @@ def assistant_only(evidence: Evidence) -> Iterator[Finding]:
         yield from card("assistant-only", severity, claims, headline, detail)
 
 
-def _is_doubtful(evidence: Evidence, claim: Claim) -> bool:
+def _is_doubtful(evidence: RuleEvidence, claim: Claim) -> bool:
     trail, view = evidence.trails[claim.id], claim.view
     words, passage = evidence.corpus.words(claim), trail.passage or ""
     says_it = len(words & keywords(passage)) >= min(len(words), max(3, len(words) / 2))
@@ -55,7 +55,7 @@ def _is_doubtful(evidence: Evidence, claim: Claim) -> bool:
     return hedged or trail.end == "quote" or plainly_its_own
 
 
-def unsourced(evidence: Evidence) -> Iterator[Finding]:
+def unsourced(evidence: RuleEvidence) -> Iterator[Finding]:
     # Without conversations, a missing source says nothing about the memory.
     with_messages = {m.owner for m in evidence.corpus.records.messages if not m.from_memory}
 
@@ -82,7 +82,7 @@ def unsourced(evidence: Evidence) -> Iterator[Finding]:
         yield from card("unsourced", "low", claims, headline, detail)
 
 
-def broken_references(evidence: Evidence) -> Iterator[Finding]:
+def broken_references(evidence: RuleEvidence) -> Iterator[Finding]:
     by_problem: dict[str, list[Claim]] = defaultdict(list)
     for name, cited in evidence.cited.items():
         if cited.broken and evidence.corpus.claims[name].status == "current":

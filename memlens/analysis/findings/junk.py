@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from memlens.analysis.corpus import Corpus
-from memlens.analysis.findings.base import Evidence, by_reach, card, quoted, severity_of
+from memlens.analysis.findings.base import RuleEvidence, by_reach, card, quoted, severity_of
 from memlens.judging.entries import LONGEST, size
 from memlens.language.debris import junk_kind
 from memlens.language.secrets import has_secret
@@ -24,28 +24,28 @@ _JUNK_ANYWHERE = ("prompt", "dream")
 MOST_READ, SURE = 120, 0.97
 
 
-def junk(evidence: Evidence) -> Iterator[Finding]:
+def junk(evidence: RuleEvidence) -> Iterator[Finding]:
     records = evidence.corpus.records
     reported = {finding.claim for finding in records.vendor_findings if finding.rule == "junk"}
-    found: dict[tuple[str, str], list[Claim]] = defaultdict(list)
+    by_kind: dict[tuple[str, str], list[Claim]] = defaultdict(list)
     formless = []
-    for claim in evidence.corpus.pace.each(records.claims):
+    for claim in evidence.corpus.progress.each(records.claims):
         view = claim.view
         if not claim.is_in_force or view.authored or claim.id in reported or claim.mark == "secret":
             continue
         kind = junk_kind(claim.text)
         in_context = (view.stage == "note" and claim.line) or (kind == "empty" and claim.context)
         if kind and (kind in _JUNK_ANYWHERE or not in_context):
-            found[claim.path, kind].append(claim)
+            by_kind[claim.path, kind].append(claim)
         elif not (kind or evidence.corpus.is_in_diary(claim)):
             formless.append(claim)
     for claim in _by_the_reader(evidence.corpus, formless):
-        found[claim.path, "read"].append(claim)
-    for (path, kind), claims in found.items():
-        one, several = _CALLED[kind]
+        by_kind[claim.path, "read"].append(claim)
+    for (path, kind), claims in by_kind.items():
+        single, several = _CALLED[kind]
         first = "A memory" if has_secret(claims[0].text) else quoted(claims[0].text, 80)
         headline = (
-            f"{len(claims):,} memories in {path} {several}" if claims[1:] else f"{first} {one}"
+            f"{len(claims):,} memories in {path} {several}" if claims[1:] else f"{first} {single}"
         )
         detail = (
             "Text like this tells the assistant nothing about you or your work, yet it can be "
@@ -60,5 +60,5 @@ def _by_the_reader(corpus: Corpus, claims: list[Claim]) -> list[Claim]:
         return []
     short = (claim for claim in claims if size(claim.text) <= LONGEST)
     read = corpus.within(MOST_READ, short, "Memories not read for junk", lambda claim: [claim])
-    kinds = zip(read, corpus.judge.kinds(map(corpus.entry, read)), strict=True)
+    kinds = zip(read, corpus.judge.kinds(map(corpus.headed, read)), strict=True)
     return [claim for claim, kind in kinds if kind.junk >= SURE]

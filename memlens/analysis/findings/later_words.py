@@ -7,7 +7,7 @@ from itertools import islice
 
 from memlens.analysis import cues
 from memlens.analysis.corpus import Corpus
-from memlens.analysis.findings.base import Evidence, card, quoted, severity_of
+from memlens.analysis.findings.base import RuleEvidence, card, quoted, severity_of
 from memlens.analysis.message_index import seconds
 from memlens.analysis.neighbours import LEAST_LIKENESS
 from memlens.analysis.quoting import is_pasted
@@ -31,7 +31,7 @@ ECHOES = 3
 ECHOES_IN_A_DIARY = 10
 
 
-def contradicted(evidence: Evidence) -> Iterator[Revision]:
+def contradicted(evidence: RuleEvidence) -> Iterator[Revision]:
     """The claims that the person later spoke against, and that no memory replaces."""
     corpus, known = evidence.corpus, evidence.corrections.covered
 
@@ -41,20 +41,23 @@ def contradicted(evidence: Evidence) -> Iterator[Revision]:
         return is_belief and len(whole.topic) <= LONGEST and claim.id not in known
 
     for claims in evidence.statements(is_open) if evidence.archive.testimony else ():
-        if found := _last_word_against(evidence, claims):
-            message, sentence = found
+        if objection := _last_word_against(evidence, claims):
+            message, sentence = objection
             rivals = (
-                new for one in evidence.conflicts if claims[0] in one.older for new in one.newer
+                new
+                for conflict in evidence.conflicts
+                if claims[0] in conflict.older
+                for new in conflict.newer
             )
             new = next((c for c in rivals if evidence.trails[c.id].evidence == message.id), None)
             yield Revision(claims[0], new, message.time, "inferred", True, message.id, sentence)
 
 
-def _last_word_against(evidence: Evidence, claims: list[Claim]) -> tuple[Message, str] | None:
+def _last_word_against(evidence: RuleEvidence, claims: list[Claim]) -> tuple[Message, str] | None:
     """The person's latest sentence on the matter, if it contradicts the claim."""
     corpus, archive, claim = evidence.corpus, evidence.archive, claims[0]
-    sources = (corpus.messages.get(evidence.trails[one.id].evidence or "") for one in claims)
-    learned = [source.time for source in sources if source] or [one.written_at for one in claims]
+    sources = (corpus.messages.get(evidence.trails[copy.id].evidence or "") for copy in claims)
+    learned = [source.time for source in sources if source] or [copy.written_at for copy in claims]
     if not (since := max(filter(None, learned), default=None)):
         return None
 
@@ -82,8 +85,8 @@ def _last_word_against(evidence: Evidence, claims: list[Claim]) -> tuple[Message
 
 def _by_words(corpus: Corpus, claim: Claim, sentence: str) -> bool | None:
     """Whether a remark agrees with a claim. None if it does not bear on it."""
-    found = relation(read(sentence, corpus.people), corpus.statements[claim.id])
-    return None if found == "unrelated" else found == "same"
+    verdict = relation(read(sentence, corpus.people), corpus.statements[claim.id])
+    return None if verdict == "unrelated" else verdict == "same"
 
 
 def _by_the_reader(corpus: Corpus, claim: Claim, sentence: str) -> bool | None:
@@ -95,11 +98,11 @@ def _by_the_reader(corpus: Corpus, claim: Claim, sentence: str) -> bool | None:
     [likeness] = models.likeness([(impersonal(claim.text, corpus.people), sentence)])
     if likeness < LEAST_LIKENESS or not corpus.affords(MOST_READ, f"{left} closely"):
         return None
-    [chances] = corpus.judge.chances([(corpus.entry(claim), HeadedText(sentence))])
+    [chances] = corpus.judge.chances([(corpus.headed(claim), HeadedText(sentence))])
     return False if chances.conflict >= SURE else chances.overlaps >= SURE or None
 
 
-def echoes(evidence: Evidence) -> Iterator[Finding]:
+def echoes(evidence: RuleEvidence) -> Iterator[Finding]:
     """One statement, written again and again with nothing new behind it."""
     for claims in evidence.statements(lambda claim: not claim.view.mirrors, ECHOES):
         writes = (evidence.corpus.write_of.get(claim.id) for claim in claims)

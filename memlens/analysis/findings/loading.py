@@ -6,7 +6,7 @@ from itertools import compress
 
 from memlens.analysis.conflicts import LIKELY
 from memlens.analysis.corpus import Corpus, share_owner
-from memlens.analysis.findings.base import Evidence, card, quoted
+from memlens.analysis.findings.base import RuleEvidence, card, quoted
 from memlens.language.index import WordIndex
 from memlens.language.sentences import count
 from memlens.records import Claim, Finding
@@ -16,12 +16,12 @@ NEAREST_JUDGED = 2
 MOST_JUDGED = 100
 
 
-def cut(evidence: Evidence) -> Iterator[Finding]:
+def cut(evidence: RuleEvidence) -> Iterator[Finding]:
     by_path: dict[str, list[Claim]] = defaultdict(list)
     # The export itself can show that a claim corrected another, however it is worded.
     outlived = {
         followed.correction.new: evidence.corpus.claims[survivor.id]
-        for followed in evidence.corrections.found
+        for followed in evidence.corrections.followed
         for survivor in followed.survivors
         if followed.correction.new and survivor.reach == "standing"
     }
@@ -50,7 +50,7 @@ def _loaded_rivals(corpus: Corpus, claims: list[Claim]) -> dict[str, Claim]:
     ]
     index = WordIndex(corpus.words(copies[0]) for copies in loaded)
     doubtful: list[tuple[Claim, Claim]] = []
-    for claim in corpus.pace.each(claims):
+    for claim in corpus.progress.each(claims):
         hits = index.search(corpus.words(claim), CANDIDATES, effort=EFFORT)
         others = [o for number, _ in hits for o in loaded[number] if _load_together(claim, o)]
         doubtful += [(claim, other) for other in others[:NEAREST_JUDGED]]
@@ -59,9 +59,11 @@ def _loaded_rivals(corpus: Corpus, claims: list[Claim]) -> dict[str, Claim]:
     left = "Pairs of a cut memory and a loaded one that the reader did not compare"
     most = MOST_JUDGED if corpus.judge.models else len(doubtful)
     asked = corpus.within(most, doubtful, left, lambda pair: [pair[0]])
-    clashes = corpus.judge.conflicts([(corpus.entry(a), corpus.entry(b)) for a, b in asked], LIKELY)
-    return {one.id: other for one, other in compress(asked, clashes)}
+    clashes = corpus.judge.conflicts(
+        [(corpus.headed(a), corpus.headed(b)) for a, b in asked], LIKELY
+    )
+    return {claim.id: other for claim, other in compress(asked, clashes)}
 
 
-def _load_together(one: Claim, other: Claim) -> bool:
-    return share_owner(one.owner, other.owner) and share_owner(one.project, other.project)
+def _load_together(claim: Claim, other: Claim) -> bool:
+    return share_owner(claim.owner, other.owner) and share_owner(claim.project, other.project)

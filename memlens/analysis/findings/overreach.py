@@ -5,7 +5,7 @@ from itertools import compress
 from typing import NamedTuple
 
 from memlens.analysis import cues
-from memlens.analysis.findings.base import Evidence, card, quoted
+from memlens.analysis.findings.base import RuleEvidence, card, quoted
 from memlens.judging.entries import LONGEST, HeadedText, impersonal, size
 from memlens.judging.local_models import Models
 from memlens.judging.questions import Support, for_support
@@ -22,28 +22,28 @@ _MAYBE_NARROWER = "seems to support only something narrower"
 _OTHERWISE = "says otherwise"
 
 
-class Source(NamedTuple):
+class _SupportQuestion(NamedTuple):
     # The whole message if it is short, and then the passage.
     remarks: tuple[str, ...]
     memory: str
 
 
-def overreach(evidence: Evidence) -> Iterator[Finding]:
+def overreach(evidence: RuleEvidence) -> Iterator[Finding]:
     if not (models := evidence.corpus.judge.models):
         return
     statements = list(evidence.statements(lambda c: evidence.trails[c.id].origin == "user"))
     judged = [c for own in statements for c in own[:COPIES_JUDGED] if _has_a_remark(evidence, c)]
-    found = _shortfalls(evidence, models, judged)
+    shortfalls = _shortfalls(evidence, models, judged)
     for claims in statements:
         origins = {evidence.trails[claim.id].evidence for claim in claims[:COPIES_JUDGED]}
-        short = {evidence.trails[claim.id].evidence for claim in claims if found.get(claim.id)}
-        claims.sort(key=lambda claim: not found.get(claim.id))
+        short = {evidence.trails[claim.id].evidence for claim in claims if shortfalls.get(claim.id)}
+        claims.sort(key=lambda claim: not shortfalls.get(claim.id))
         # One source that does support the claim is enough.
-        if origins == short and (first := found[claims[0].id]):
+        if origins == short and (first := shortfalls[claims[0].id]):
             yield from _card(evidence, claims, first)
 
 
-def _card(evidence: Evidence, claims: list[Claim], shortfall: str) -> Iterator[Finding]:
+def _card(evidence: RuleEvidence, claims: list[Claim], shortfall: str) -> Iterator[Finding]:
     trail, is_sure = evidence.trails[claims[0].id], shortfall != _MAYBE_NARROWER
     source = "likely source" if trail.basis == "inferred" and not trail.confirmed else "source"
     headline = f"{quoted(claims[0].text)} {'says' if is_sure else 'may say'} more than you did"
@@ -51,7 +51,7 @@ def _card(evidence: Evidence, claims: list[Claim], shortfall: str) -> Iterator[F
     return card("overreach", "medium" if is_sure else "low", claims, headline, detail)
 
 
-def _has_a_remark(evidence: Evidence, claim: Claim) -> bool:
+def _has_a_remark(evidence: RuleEvidence, claim: Claim) -> bool:
     """The same words need no reading, and a bare "yes" supports whatever it answered."""
     passage, corpus = evidence.trails[claim.id].passage, evidence.corpus
     if not passage or claim.view.authored or corpus.is_event(claim):
@@ -60,7 +60,9 @@ def _has_a_remark(evidence: Evidence, claim: Claim) -> bool:
     return not (is_verbatim or cues.agrees(passage[:1000], was_asked=True))
 
 
-def _shortfalls(evidence: Evidence, models: Models, claims: list[Claim]) -> dict[str, str | None]:
+def _shortfalls(
+    evidence: RuleEvidence, models: Models, claims: list[Claim]
+) -> dict[str, str | None]:
     corpus, trails = evidence.corpus, evidence.trails
 
     def remarks(claim: Claim) -> tuple[str, ...]:
@@ -71,19 +73,19 @@ def _shortfalls(evidence: Evidence, models: Models, claims: list[Claim]) -> dict
         return tuple(dict.fromkeys(" ".join(text[:LONGEST].split()) for text in (whole, passage)))
 
     asked = {
-        claim.id: Source(remarks(claim), impersonal(claim.text, corpus.people))
-        for claim in corpus.pace.each(claims)
+        claim.id: _SupportQuestion(remarks(claim), impersonal(claim.text, corpus.people))
+        for claim in corpus.progress.each(claims)
         if size(claim.text) <= LONGEST // 2
     }
     distinct = list(dict.fromkeys(asked.values()))
     corpus.note_limit(len(distinct) - MOST_READ, _UNREAD)
-    found = _support(models, distinct[:MOST_READ])
-    unsupported = [source for source in found if found[source].none >= 0.5]
+    support = _support(models, distinct[:MOST_READ])
+    unsupported = [source for source in support if support[source].none >= 0.5]
     pairs = [(HeadedText(source.remarks[-1]), HeadedText(source.memory)) for source in unsupported]
     denied = set(compress(unsupported, corpus.judge.conflicts(pairs, SURE)))
 
     def shortfall(claim: Claim) -> str | None:
-        chances, is_guess = found[asked[claim.id]], trails[claim.id].basis == "inferred"
+        chances, is_guess = support[asked[claim.id]], trails[claim.id].basis == "inferred"
         if asked[claim.id] in denied:
             return _OTHERWISE
         # An agent's diary is mostly about its work, which may only happen to resemble a remark.
@@ -93,18 +95,20 @@ def _shortfalls(evidence: Evidence, models: Models, claims: list[Claim]) -> dict
         is_unsaid = chances.none >= SURE and not is_guess
         return _MAYBE_NARROWER if is_unsaid or chances.narrower >= LIKELY else None
 
-    return {claim.id: shortfall(claim) for claim in claims if asked.get(claim.id) in found}
+    return {claim.id: shortfall(claim) for claim in claims if asked.get(claim.id) in support}
 
 
-def _support(models: Models, sources: list[Source]) -> dict[Source, Support]:
+def _support(models: Models, sources: list[_SupportQuestion]) -> dict[_SupportQuestion, Support]:
     """What seems to fall short in its message is read again on its own, and the two averaged."""
 
-    def read(some: list[Source], which: int) -> dict[Source, Support]:
+    def read(some: list[_SupportQuestion], which: int) -> dict[_SupportQuestion, Support]:
         texts = [for_support(source.remarks[which], source.memory) for source in some]
         return dict(zip(some, models.read(Support, texts), strict=True))
 
-    found = read(sources, 0)
-    for source, alone in read([one for one in sources if found[one].full < 0.5], -1).items():
-        both = zip(found[source], alone, strict=True)
-        found[source] = Support(*((one + other) / 2 for one, other in both))
-    return found
+    support = read(sources, 0)
+    for source, alone in read(
+        [source for source in sources if support[source].full < 0.5], -1
+    ).items():
+        both = zip(support[source], alone, strict=True)
+        support[source] = Support(*((ours + other) / 2 for ours, other in both))
+    return support

@@ -6,7 +6,7 @@ Both were masked on import, so the rules go by the masks. No finding quotes the 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
-from memlens.analysis.findings.base import Evidence, card
+from memlens.analysis.findings.base import RuleEvidence, card
 from memlens.language.secrets import DOT, MASK, is_personal, opens_a_private_key
 from memlens.records import Claim, Finding
 
@@ -15,7 +15,7 @@ _STILL_HELD = (
 )
 
 
-def secrets(evidence: Evidence) -> Iterator[Finding]:
+def secrets(evidence: RuleEvidence) -> Iterator[Finding]:
     def holds(text: str) -> bool:
         return opens_a_private_key(text) or not all(map(is_personal, _masks(text)))
 
@@ -25,7 +25,7 @@ def secrets(evidence: Evidence) -> Iterator[Finding]:
         yield from card("secret", "high", claims, headline, detail)
 
 
-def personal_data(evidence: Evidence) -> Iterator[Finding]:
+def personal_data(evidence: RuleEvidence) -> Iterator[Finding]:
     for claims in _by_file(evidence, lambda text: any(map(is_personal, _masks(text)))):
         headline = f"A card, bank or identity number is stored in {claims[0].path}"
         detail = f"{_STILL_HELD} Remove it there, unless the assistant needs it."
@@ -36,9 +36,9 @@ def _masks(text: str) -> list[str]:
     return MASK.findall(text) if DOT in text else []
 
 
-def _by_file(evidence: Evidence, holds: Callable[[str], bool]) -> Iterable[list[Claim]]:
+def _by_file(evidence: RuleEvidence, holds: Callable[[str], bool]) -> Iterable[list[Claim]]:
     by_file = defaultdict(list)
-    for claim in evidence.corpus.pace.each(evidence.corpus.records.claims):
+    for claim in evidence.corpus.progress.each(evidence.corpus.records.claims):
         if holds(claim.text):
             by_file[claim.path].append(claim)
     return by_file.values()

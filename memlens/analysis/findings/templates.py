@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from memlens.analysis.conflicts import LIKELY
 from memlens.analysis.corpus import share_owner
-from memlens.analysis.findings.base import Evidence, card, quoted, severity_of
+from memlens.analysis.findings.base import RuleEvidence, card, quoted, severity_of
 from memlens.judging.entries import HeadedText
 from memlens.language.sentences import sentences
 from memlens.language.statement import Statement, read
@@ -16,9 +16,9 @@ _UNREAD = "Rules that the reader did not compare with stock text"
 SHARED_WORDS = 0.6
 
 
-def template_conflicts(evidence: Evidence) -> Iterator[Finding]:
+def template_conflicts(evidence: RuleEvidence) -> Iterator[Finding]:
     corpus, seen = evidence.corpus, set()
-    for passage, sentence in corpus.pace.each(list(_loaded_stock(evidence))):
+    for passage, sentence in corpus.progress.each(list(_loaded_stock(evidence))):
         stock = read(sentence, corpus.people)
         for twins, _ in corpus.similar(stock.whole.stems, CANDIDATES):
             claims = [claim for claim in twins if _opposes(evidence, claim, passage, stock)]
@@ -33,21 +33,21 @@ def template_conflicts(evidence: Evidence) -> Iterator[Finding]:
                 yield from card("conflict", severity, claims, headline, detail)
 
 
-def _loaded_stock(evidence: Evidence) -> Iterator[tuple[Passage, str]]:
+def _loaded_stock(evidence: RuleEvidence) -> Iterator[tuple[Passage, str]]:
     records = evidence.corpus.records
     loading = {(v.layout, v.name, v.owner) for v in records.views if v.reach == "standing"}
     for passage in records.passages:
         if passage.kind == "template" and (passage.layout, passage.view, passage.owner) in loading:
             # A blank to fill in asserts nothing.
             stated = (
-                one
-                for one in sentences(passage.text)
-                if one.endswith((".", "!")) or one[-1].isalpha()
+                sentence
+                for sentence in sentences(passage.text)
+                if sentence.endswith((".", "!")) or sentence[-1].isalpha()
             )
             yield from ((passage, sentence) for sentence in stated)
 
 
-def _opposes(evidence: Evidence, claim: Claim, passage: Passage, stock: Statement) -> bool:
+def _opposes(evidence: RuleEvidence, claim: Claim, passage: Passage, stock: Statement) -> bool:
     corpus = evidence.corpus
     if not claim.is_in_force or claim.id in evidence.corrections.superseded:
         return False

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from memlens.analysis.corpus import Corpus
-from memlens.analysis.findings.base import Evidence, card, quoted, severity_of
+from memlens.analysis.findings.base import RuleEvidence, card, quoted, severity_of
 from memlens.language.dates import day, find_date
 from memlens.language.sentences import count
 from memlens.language.timing import last_day
@@ -23,7 +23,7 @@ _PATH = re.compile(r"(?<![\w.~/-])[\w.~-]*/[\w./~-]+", re.ASCII)
 _OVER = re.compile(r"\b(?:completed|done|archived?|history|past)\b|已完成|归档|完了|완료", re.I)
 
 
-def expired(evidence: Evidence) -> Iterator[Finding]:
+def expired(evidence: RuleEvidence) -> Iterator[Finding]:
     records = evidence.corpus.records
     times = [*(m.time for m in records.messages), *(c.written_at for c in records.claims)]
     # Judged by the export's own last date, so that the result does not depend on today's.
@@ -54,7 +54,7 @@ def _deadline(claim: Claim, now: datetime) -> datetime | None:
     return recent if recent and recent == find_date(claim.text, recent.year) else None
 
 
-def duplicates(evidence: Evidence) -> Iterator[Finding]:
+def duplicates(evidence: RuleEvidence) -> Iterator[Finding]:
     corpus = evidence.corpus
 
     def takes_room(claim: Claim) -> bool:
@@ -66,7 +66,7 @@ def duplicates(evidence: Evidence) -> Iterator[Finding]:
         by_owner: dict[tuple[str | None, ...], list[Claim]] = defaultdict(list)
         for claim in copies:
             by_owner[claim.layout, claim.owner, claim.project].append(claim)
-        for claims in (found for own in by_owner.values() for found in _repeats(corpus, own)):
+        for claims in (repeats for own in by_owner.values() for repeats in _repeats(corpus, own)):
             lengths = sorted(len(claim.text) for claim in claims)
             headline = f"{quoted(claims[0].text)} is stored {len(claims)} times"
             detail = (
@@ -79,8 +79,10 @@ def duplicates(evidence: Evidence) -> Iterator[Finding]:
 def _repeats(corpus: Corpus, copies: list[Claim]) -> list[list[Claim]]:
     groups: list[list[Claim]] = []
     for claim in copies:
-        alike = (one for one in groups[:WORDINGS_TRIED] if _is_repeat(one[0], claim))
-        if group := next((one for one in alike if _share_a_subject(corpus, one[0], claim)), None):
+        alike = (group for group in groups[:WORDINGS_TRIED] if _is_repeat(group[0], claim))
+        if group := next(
+            (group for group in alike if _share_a_subject(corpus, group[0], claim)), None
+        ):
             group.append(claim)
         else:
             groups.append([claim])
@@ -89,11 +91,11 @@ def _repeats(corpus: Corpus, copies: list[Claim]) -> list[list[Claim]]:
 
 def _share_a_subject(corpus: Corpus, first: Claim, second: Claim) -> bool:
     """The same words under two people's names are two facts, which only the reader can tell."""
-    one, other = corpus.entry(first), corpus.entry(second)
-    if not corpus.judge.models or one.titles == other.titles:
+    ours, other = corpus.headed(first), corpus.headed(second)
+    if not corpus.judge.models or ours.titles == other.titles:
         return True
     left = "Repeats under different headings that were not compared"
-    return corpus.affords(MOST_READ, left) and corpus.judge.relations([(one, other)]) == ["same"]
+    return corpus.affords(MOST_READ, left) and corpus.judge.relations([(ours, other)]) == ["same"]
 
 
 def _is_repeat(first: Claim, second: Claim) -> bool:

@@ -16,7 +16,7 @@ HEAD_FILE = "head.npz"
 
 
 def convert(weights: Path, config: dict[str, Any], vocabulary: list[str], target: Path) -> None:
-    tensors = {name.removeprefix("bert."): one for name, one in load_file(weights).items()}
+    tensors = {name.removeprefix("bert."): tensor for name, tensor in load_file(weights).items()}
 
     def fill(layer: Any, *names: str) -> None:
         weight, bias = (

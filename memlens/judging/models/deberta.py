@@ -32,7 +32,7 @@ def convert(checkpoint: Path, target: Path) -> None:
 
 def merged(base: dict[str, NDArray[np.float16]]) -> Iterator[tuple[str, NDArray[Any]]]:
     """The graph's weights, in the order and shape in which it expects them."""
-    adapter = {name: one.astype(np.float32) for name, one in load_file(ADAPTER).items()}
+    adapter = {name: tensor.astype(np.float32) for name, tensor in load_file(ADAPTER).items()}
     own = [name for name in base if ".encoder." in name or "LayerNorm" in name or "pooler" in name]
     for name in [*sorted(own), "head.bias", "head.weight"]:
         weights = adapter[name] if name in adapter else base[name].astype(np.float32)

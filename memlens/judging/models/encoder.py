@@ -49,7 +49,9 @@ class Encoder:
         self, inputs: Sequence[str | tuple[str, str]], pulse: Callable[[], None]
     ) -> Iterator[tuple[list[tuple[int, int]], Any]]:
         """Batches of inputs of like length, as (number, tokens), each with the model's output."""
-        encoded = [_within_limit(one) for one in self._tokenizer.encode_batch(list(inputs))]
+        encoded = [
+            _within_limit(encoding) for encoding in self._tokenizer.encode_batch(list(inputs))
+        ]
 
         def forward(batch: list[tuple[int, int]]) -> tuple[list[tuple[int, int]], Any]:
             ids, types = zip(*(encoded[number] for number, _ in batch), strict=True)

@@ -17,8 +17,8 @@ class PairTokenizer:
         self._tokenizer = Tokenizer.from_file(str(file)).compile()
 
     def encode(self, pairs: Sequence[tuple[str, str]]) -> list[list[int]]:
-        found = self._tokenizer.encode_batch(list(pairs))
-        return [_within_limit(list(one.ids), list(one.type_ids).count(0)) for one in found]
+        encodings = self._tokenizer.encode_batch(list(pairs))
+        return [_within_limit(list(pair.ids), list(pair.type_ids).count(0)) for pair in encodings]
 
 
 def _within_limit(ids: list[int], first_length: int) -> list[int]:

@@ -48,10 +48,10 @@ def find_secrets(text: str, heading: str | None = None) -> Found:
     }
     spans["outline"] += _finders()["outline"].under(heading, text) if is_labelled else ()
     # A number's or a key's own shape says best where it starts and ends.
-    found = dict.fromkeys(spans.pop("keys"), False) | dict.fromkeys(spans.pop("identity"), True)
-    covered = {at for span in found for at in range(*span)}
+    by_shape = dict.fromkeys(spans.pop("keys"), False) | dict.fromkeys(spans.pop("identity"), True)
+    covered = {at for span in by_shape for at in range(*span)}
     rest = (span for own in spans.values() for span in own if covered.isdisjoint(range(*span)))
-    return found | dict.fromkeys(rest, False)
+    return by_shape | dict.fromkeys(rest, False)
 
 
 @cache

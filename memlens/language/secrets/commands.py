@@ -50,8 +50,10 @@ _IN_ADDRESS = re.compile(r"://[^\s/:@]*:([^\s/]{2,})@")
 
 def find(text: str, start: int, end: int) -> Iterator[Span]:
     for pattern in _IN_COMMANDS:
-        found = (values.literal(text, one.end()) for one in pattern.finditer(text, start, end))
-        yield from filter(None, found)
+        literals = (
+            values.literal(text, option.end()) for option in pattern.finditer(text, start, end)
+        )
+        yield from filter(None, literals)
     for option in _IN_PROSE_TOO.finditer(text, start, end):
         if span := values.literal(text, option.end()):
             is_quoted = text[option.end()] in "\"'"

@@ -69,32 +69,32 @@ def find(text: str, start: int, end: int) -> Iterator[Span]:
     if not _DIGITS.search(text, start, end):
         return
     yield from _accounts(text, start, end)
-    for found in _CARD_NUMBER.finditer(text, start, end):
-        before, digits = _before(found), re.sub(r"\D", "", found[0])
+    for match in _CARD_NUMBER.finditer(text, start, end):
+        before, digits = _before(match), re.sub(r"\D", "", match[0])
         # One in ten of all numbers passes the check, so it must be written or named as a card.
         is_card = re.search(_CARD, before, re.IGNORECASE) or (
-            digits != found[0] and not _OF_A_THING.search(before)
+            digits != match[0] and not _OF_A_THING.search(before)
         )
         if is_card and len(digits) >= 13 and luhn.is_valid(digits):
-            yield found.span()
-    for found in _SSN.finditer(text, start, end):
-        if _problem("us.ssn", found[0]) is None and not _OF_A_THING.search(_before(found)):
-            yield found.span()
+            yield match.span()
+    for match in _SSN.finditer(text, start, end):
+        if _problem("us.ssn", match[0]) is None and not _OF_A_THING.search(_before(match)):
+            yield match.span()
     for label in _LABEL.finditer(text, start, end):
         if (number := _NUMBER.match(text, label.end())) and _is_named_so(label[0], number[1]):
             yield number.span(1)
 
 
-def _before(found: re.Match[str]) -> str:
-    return found.string[max(0, found.start() - 60) : found.start()]
+def _before(match: re.Match[str]) -> str:
+    return match.string[max(0, match.start() - 60) : match.start()]
 
 
 def _accounts(text: str, start: int, end: int) -> Iterator[Span]:
-    for found in _IBAN_NUMBER.finditer(text, start, end):
+    for match in _IBAN_NUMBER.finditer(text, start, end):
         # The pattern runs on into the next words.
-        for word in re.finditer(r"\w+", found[0]):
-            if word.end() >= 15 and iban.is_valid(found[0][: word.end()], check_country=False):
-                yield found.start(), found.start() + word.end()
+        for word in re.finditer(r"\w+", match[0]):
+            if word.end() >= 15 and iban.is_valid(match[0][: word.end()], check_country=False):
+                yield match.start(), match.start() + word.end()
 
 
 def _is_named_so(label: str, number: str) -> bool:

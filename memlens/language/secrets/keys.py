@@ -67,7 +67,9 @@ _BLOCK_LINE = re.compile(rf"\\[nr]|({_BASE64}{{4,}})")
 def find(text: str, start: int, end: int) -> Iterator[Span]:
     for opening in re.compile(_PRIVATE_KEY).finditer(text, start, end):
         if block := _KEY_BLOCK.match(text, opening.start()):
-            yield from (one.span() for one in _BLOCK_LINE.finditer(text, *block.span(1)) if one[1])
+            yield from (
+                line.span() for line in _BLOCK_LINE.finditer(text, *block.span(1)) if line[1]
+            )
     for first, last in _keys(text, start, end):
         value = text[first:last].rstrip(".")
         is_cut_short = text.startswith(("..", "…", "**.", "***"), first + len(value))
@@ -78,13 +80,13 @@ def find(text: str, start: int, end: int) -> Iterator[Span]:
 
 def _keys(text: str, start: int, end: int) -> Iterator[Span]:
     for pattern in (_AFTER_OPENING, _NAMED_RUN):
-        yield from (found.span(1) for found in pattern.finditer(text, start, end))
+        yield from (match.span(1) for match in pattern.finditer(text, start, end))
     for shape in _SHAPES:
-        for found in shape.finditer(text, start, end):
-            before = text[found.start() - 1 : found.start()]
-            if found[0][0].isalnum() and before.isascii() and before.isalnum():
+        for match in shape.finditer(text, start, end):
+            before = text[match.start() - 1 : match.start()]
+            if match[0][0].isalnum() and before.isascii() and before.isalnum():
                 continue
             # The library only reports a key, so some of its shapes stop before the key does.
-            opening, rest = _OPENING.match(text, found.start()), _REST.match(text, found.end())
+            opening, rest = _OPENING.match(text, match.start()), _REST.match(text, match.end())
             if opening and rest:
                 yield opening.end(), rest.end()

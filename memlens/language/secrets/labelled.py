@@ -178,7 +178,7 @@ def _values(
     if label["plural"] and takes >= Takes.MIXED:
         if braces := _IN_BRACES.match(text, at):
             starts = re.compile(r'": ?(?=")').finditer(text, *braces.span())
-            yield from filter(None, (values.literal(text, one.end()) for one in starts))
+            yield from filter(None, (values.literal(text, start.end()) for start in starts))
             return
         at += text.startswith(('["', "['"), at)
     span = _whole_phrase(text, label, at, takes) or values.read(text, at, takes, is_english)
@@ -195,19 +195,19 @@ def _values(
 
 def _whole_phrase(text: str, label: re.Match[str], at: int, takes: Takes) -> Span | None:
     """A passphrase can be a sentence, and a wallet's words can be any."""
-    found = takes == Takes.PHRASE and _SENTENCE.match(text, at)
-    if not found or not re.search("(?i)phrase|mnemonic", label[0]):
+    sentence = takes == Takes.PHRASE and _SENTENCE.match(text, at)
+    if not sentence or not re.search("(?i)phrase|mnemonic", label[0]):
         return None
-    words = found[0].split()
+    words = sentence[0].split()
     about, grammar = sum(map(prose.is_about, words)), sum(map(prose.is_grammar, words))
     is_list = len(words) >= 12 and grammar * 4 <= len(words)
-    return found.span() if is_list or not (about or words[0] in prose.JOINING) else None
+    return sentence.span() if is_list or not (about or words[0] in prose.JOINING) else None
 
 
 def _value_first(text: str, label: re.Match[str], before: str) -> Iterator[Span]:
     """As in "Use marmalade as the password"."""
-    if found := _VALUE_FIRST.search(before):
-        is_alone = found["using"] or re.search(r"(?:^|[.\n-]) ?$", before[: found.start()])
+    if match := _VALUE_FIRST.search(before):
+        is_alone = match["using"] or re.search(r"(?:^|[.\n-]) ?$", before[: match.start()])
         takes = Takes.DIGITS if label["number"] else Takes.WORD if is_alone else Takes.MIXED
-        if span := values.read(text, label.start() - len(before) + found.start("value"), takes):
+        if span := values.read(text, label.start() - len(before) + match.start("value"), takes):
             yield span

@@ -60,23 +60,23 @@ def under(heading: str, text: str) -> Iterator[Span]:
 @lru_cache(maxsize=4096)
 def labelling(title: str) -> Takes | None:
     """What a heading or a column's name takes for a secret. "Password rules" takes nothing."""
-    if not (found := _title(title)):
+    if not (match := _title(title)):
         return None
-    if found["sure"]:
+    if match["sure"]:
         return Takes.PHRASE
-    return Takes.DIGITS if found["number"] else Takes.RANDOM if found["key"] else Takes.MIXED
+    return Takes.DIGITS if match["number"] else Takes.RANDOM if match["key"] else Takes.MIXED
 
 
 def _title(title: str) -> re.Match[str] | None:
     if len(title) > 80:
         return None
     name = re.sub(rf"^{_MARKS}+|{_MARKS}+$", "", title)
-    found = None if _NO_TITLE.match(name) else _TITLE.search(name)
-    return found if found and name.count(" ", 0, found.start()) <= 3 else None
+    match = None if _NO_TITLE.match(name) else _TITLE.search(name)
+    return match if match and name.count(" ", 0, match.start()) <= 3 else None
 
 
 def _is_one(title: str) -> bool:
-    return bool((found := _title(title)) and not found["plural"])
+    return bool((match := _title(title)) and not match["plural"])
 
 
 def _below(text: str, title: re.Match[str]) -> Iterator[re.Match[str]]:

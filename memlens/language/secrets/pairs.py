@@ -49,10 +49,10 @@ def find(text: str, start: int, end: int) -> Iterator[Span]:
             spans.append(values.read(text, user.end(), takes))
         elif label[0].lower().startswith("cred") and not PAIR.match(text, label.end()):
             spans.append(values.read(text, label.end(), Takes.RANDOM))
-    spans += [second(text, one.end(), Takes.RANDOM) for one in _NEARBY.finditer(text, start, end)]
+    spans += [second(text, lead.end(), Takes.RANDOM) for lead in _NEARBY.finditer(text, start, end)]
     for pattern in (_BY_NAME, _SIGNING_IN):
         spans += [
-            _alone(text, one.end(), Takes.RANDOM) for one in pattern.finditer(text, start, end)
+            _alone(text, lead.end(), Takes.RANDOM) for lead in pattern.finditer(text, start, end)
         ]
     yield from filter(None, spans)
 

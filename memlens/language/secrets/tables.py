@@ -11,7 +11,7 @@ from memlens.language.spans import Span
 _ANY = f"{labels.SURE}|\\bpin|pwd?|\\bpass|cv[vc]|puk|secret|token"
 CUE = rf"""(?i:(?:{_ANY})s?(?: \(|["*` ]*(?:[|\t\r\n]|[,;]["\w])))"""
 
-_RULE = re.compile(r"[^\n]*\n[ \t]*\|?(?: *:?-+:? *\|)+(?: *:?-+:? *)?[ \t\r]*(?:\n|$)")
+_DIVIDER = re.compile(r"[^\n]*\n[ \t]*\|?(?: *:?-+:? *\|)+(?: *:?-+:? *)?[ \t\r]*(?:\n|$)")
 # The `csv` module does not say where a cell lies.
 _CELL = {
     "|": re.compile(r" *((?:\\\||[^|\n])*)"),
@@ -21,23 +21,23 @@ _CELL = {
 
 def is_header(text: str, at: int) -> bool:
     """True if this place is in the first row of a Markdown table."""
-    return bool(_RULE.match(text, at, at + 2_000))
+    return bool(_DIVIDER.match(text, at, at + 2_000))
 
 
 def find(text: str, start: int, end: int) -> Iterator[Span]:
     for line in re.compile(r"[^\n]+").finditer(text, start, end):
-        rule = _RULE.match(text, line.start())
-        sign = "|" if rule else max(",;\t|", key=line[0].count)
+        divider = _DIVIDER.match(text, line.start())
+        sign = "|" if divider else max(",;\t|", key=line[0].count)
         above = text[text.rfind("\n", 0, max(0, line.start() - 1)) + 1 : line.start()]
-        if not rule and above.count(sign) == line[0].count(sign):
+        if not divider and above.count(sign) == line[0].count(sign):
             continue
         header, at = _row(text, line.start(), sign)
         names = [text[slice(*cell)] for cell in header]
         is_list = len(names) > 1 and all(re.fullmatch(r"[\w ()#./-]{0,30}", n) for n in names)
         is_prose = ", " in line[0] and any(name.count(" ") > 1 for name in names)
-        if rule or (is_list and not is_prose):
+        if divider or (is_list and not is_prose):
             columns = {n: takes for n, name in enumerate(names) if (takes := _labelling(name))}
-            yield from _cells(text, rule.end() if rule else at, sign, columns, len(names))
+            yield from _cells(text, divider.end() if divider else at, sign, columns, len(names))
 
 
 def _labelling(name: str) -> Takes | None:

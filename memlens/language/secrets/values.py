@@ -95,8 +95,8 @@ def literal(text: str, at: int) -> Span | None:
 
 
 def token(text: str, at: int) -> Span:
-    found = _TOKEN.match(text, at, at + 10_000)
-    value = _POLITE_ENDING.sub("", found[0]) if found else ""
+    match = _TOKEN.match(text, at, at + 10_000)
+    value = _POLITE_ENDING.sub("", match[0]) if match else ""
     unopened = "".join(close for opening, close in ("()", "[]", "{}") if opening not in value)
     return at, at + len(value.rstrip(f".,;:?*|\\'’»{unopened}"))
 
@@ -128,11 +128,11 @@ def _fits(value: str, takes: Takes) -> bool:
 
 def _phrase(text: str, start: int, end: int, takes: Takes, is_english: bool) -> Span | None:
     words, ends = [text[start:end].rstrip("!")], [end]
-    while len(words) <= LONGEST_PHRASE and (found := _NEXT_WORD.match(text, ends[-1])):
-        if found[1].lower() in prose.JOINING:
+    while len(words) <= LONGEST_PHRASE and (word := _NEXT_WORD.match(text, ends[-1])):
+        if word[1].lower() in prose.JOINING:
             break
-        words.append(found[1].rstrip("!"))
-        ends.append(found.end())
+        words.append(word[1].rstrip("!"))
+        ends.append(word.end())
     if re.fullmatch("[a-z] ", text[max(0, start - 2) : start]) and prose.is_name(words[0]):
         return start, ends[-1]
     # "is awkward to type"
