@@ -3,12 +3,13 @@
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import click
+import numpy as np
 
 from benchmarks.attribution import TUNED_ON
 from benchmarks.data import data_option, labelled, read_lines
-from benchmarks.fitting import Example, print_fit
 from benchmarks.grounding import write_export
 from memlens.analysis import likelihood, ranking
 from memlens.analysis.archive import MessageArchive
@@ -24,6 +25,13 @@ from memlens.runtime.progress import silent
 RIDGE = 1.0
 # The short cases are few beside the long conversations, so each counts for more.
 CASE_WEIGHT = 2.0
+NEWTON_STEPS = 25
+
+
+class _Candidate(NamedTuple):
+    features: dict[str, float]
+    is_right: bool
+    weight: float
 
 
 @click.command()
@@ -35,17 +43,17 @@ def main(data: Path) -> None:
     if models:
         examples += _cases(models)
     names = list(ranking.WEIGHTS if models else likelihood.WEIGHTS)
-    print_fit(examples, names, RIDGE / 3 if models else RIDGE)
+    _print_fit(examples, names, RIDGE / 3 if models else RIDGE)
 
 
-def _conversation(data: Path, name: str, models: Models | None) -> Iterator[Example]:
+def _conversation(data: Path, name: str, models: Models | None) -> Iterator[_Candidate]:
     folder = data / "attribution" / name
     truth = {row["line"]: row["sources"] for row in read_lines(folder / "truth.jsonl")}
     for variant in ("undated", "dated"):
         yield from _examples(folder / variant, models, lambda c, said: said in truth[c.line], 1.0)
 
 
-def _cases(models: Models) -> Iterator[Example]:
+def _cases(models: Models) -> Iterator[_Candidate]:
     cases = labelled("grounding", tuning=True)
     chats = {case["memory"]: case["id"] for case in cases if case["origin"] != "unknown"}
 
@@ -59,7 +67,7 @@ def _cases(models: Models) -> Iterator[Example]:
 
 def _examples(
     export: Path, models: Models | None, is_right: Callable[[Claim, str], bool], weight: float
-) -> Iterator[Example]:
+) -> Iterator[_Candidate]:
     with open_paths([export], frozenset()) as opened:
         records = read_export(opened, None, silent)
     corpus = Corpus(records, models)
@@ -73,7 +81,23 @@ def _examples(
         else:
             rows = [] if models else [likelihood.features(archive, sought, m) for m in matches]
         for match, row in zip(matches, rows, strict=False):
-            yield Example(row, is_right(claim, match.message.native_id or ""), weight)
+            yield _Candidate(row, is_right(claim, match.message.native_id or ""), weight)
+
+
+def _print_fit(examples: list[_Candidate], names: list[str], ridge: float) -> None:
+    """Fits a logistic regression, and prints it as the constants that the product holds."""
+    inputs = np.array([[1.0, *(example.features[name] for name in names)] for example in examples])
+    right, counts = np.array([example[1:] for example in examples], dtype=float).T
+    weights = np.zeros(inputs.shape[1])
+    for _ in range(NEWTON_STEPS):
+        predicted = 1 / (1 + np.exp(-inputs @ weights))
+        slope = inputs.T @ (counts * (predicted - right)) + ridge * weights
+        curvature = (inputs.T * (counts * predicted * (1 - predicted))) @ inputs
+        weights -= np.linalg.solve(curvature + ridge * np.eye(len(weights)), slope)
+    click.echo(f"BIAS = {weights[0]:.2f}\nWEIGHTS = {{")
+    for name, weight in zip(names, weights[1:], strict=True):
+        click.echo(f'    "{name}": {weight:.2f},')
+    click.echo("}")
 
 
 if __name__ == "__main__":

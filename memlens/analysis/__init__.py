@@ -1,6 +1,7 @@
 """Works out each claim's source, copies and faults. It reads records, and knows no vendor."""
 
 from collections.abc import Iterable
+from enum import StrEnum
 
 from memlens.analysis.aliases import find_aliases
 from memlens.analysis.archive import MessageArchive
@@ -14,7 +15,6 @@ from memlens.analysis.findings.later_words import contradicted
 from memlens.analysis.freshness import recheck
 from memlens.analysis.neighbours import alike_pairs
 from memlens.analysis.readings import read_pairs
-from memlens.analysis.references import follow_references
 from memlens.analysis.revisions import find_revisions
 from memlens.analysis.sources import find_sources
 from memlens.analysis.trails import follow_trails
@@ -25,6 +25,18 @@ from memlens.records.conclusions import Analysis, Assessment, Decision, Method
 from memlens.runtime.gc_tuning import fewer_collections
 from memlens.runtime.progress import Progress
 from memlens.runtime.steps import StepProgress
+
+
+class _AnalysisStep(StrEnum):
+    READING = "Reading the statements"
+    COMPARING = "Comparing their meanings"
+    READING_PAIRS = "Reading those that are alike"
+    COPIES = "Finding copies"
+    INDEXING = "Indexing the conversations"
+    SOURCES = "Tracing sources"
+    CORRECTIONS = "Looking for corrections"
+    CONFLICTS = "Looking for conflicts"
+    OTHER_FAULTS = "Checking for other faults"
 
 
 def analyse(
@@ -50,15 +62,15 @@ def _costs(records: Records, with_models: bool) -> dict[str, float]:
     judged = min(claims, 400) * with_models
     sought = min(claims, 3_000) + min(claims, 500) * 80 * with_models if messages else 0
     return {
-        "Reading the statements": claims / 10,
-        "Comparing their meanings": min(claims, 10_000) * 2 * with_models,
-        "Reading those that are alike": judged * 80,
-        "Finding copies": claims / 30,
-        "Indexing the conversations": messages / 40,
-        "Tracing sources": claims / 20 + sought,
-        "Looking for corrections": claims / 200,
-        "Looking for conflicts": claims / 20 + judged * 4,
-        "Checking for other faults": claims / 20 + judged * 25 + messages / 200,
+        _AnalysisStep.READING: claims / 10,
+        _AnalysisStep.COMPARING: min(claims, 10_000) * 2 * with_models,
+        _AnalysisStep.READING_PAIRS: judged * 80,
+        _AnalysisStep.COPIES: claims / 30,
+        _AnalysisStep.INDEXING: messages / 40,
+        _AnalysisStep.SOURCES: claims / 20 + sought,
+        _AnalysisStep.CORRECTIONS: claims / 200,
+        _AnalysisStep.CONFLICTS: claims / 20 + judged * 4,
+        _AnalysisStep.OTHER_FAULTS: claims / 20 + judged * 25 + messages / 200,
     }
 
 
@@ -66,33 +78,32 @@ def _analyse(
     records: Records, report: Progress, models: Models | None, decisions: list[Decision]
 ) -> Analysis:
     progress = StepProgress(report, _costs(records, models is not None))
-    models = models and models.reporting(progress.aside, progress.pulse)
-    progress.begin("Reading the statements")
+    models = models and models.reporting(progress.report_aside, progress.pulse)
+    progress.begin(_AnalysisStep.READING)
     corpus = Corpus(records, models, decisions, progress)
     if not records.claims:
         return Analysis(findings=list(records.vendor_findings), aliases=find_aliases(corpus, {}))
     readings = []
     if models:
-        progress.begin("Comparing their meanings")
+        progress.begin(_AnalysisStep.COMPARING)
         alike = alike_pairs(corpus, models)
-        progress.begin("Reading those that are alike")
+        progress.begin(_AnalysisStep.READING_PAIRS)
         readings = read_pairs(corpus, alike)
-    progress.begin("Finding copies")
+    progress.begin(_AnalysisStep.COPIES)
     clusters = find_clusters(corpus, readings)
     if records.messages:
-        progress.begin("Indexing the conversations")
+        progress.begin(_AnalysisStep.INDEXING)
     archive = MessageArchive(corpus)
-    progress.begin("Tracing sources")
-    cited = check_citations(corpus)
-    follow_references(corpus, archive, cited)
+    progress.begin(_AnalysisStep.SOURCES)
+    cited = check_citations(corpus, archive)
     sources = find_sources(corpus, archive, clusters, cited)
     trails = follow_trails(corpus, sources, cited)
-    progress.begin("Looking for corrections")
+    progress.begin(_AnalysisStep.CORRECTIONS)
     revisions = find_revisions(corpus)
     corrections = Corrections(corpus, revisions, trails)
-    progress.begin("Looking for conflicts")
+    progress.begin(_AnalysisStep.CONFLICTS)
     conflicts = find_conflicts(corpus, clusters, readings, corrections.superseded)
-    progress.begin("Checking for other faults")
+    progress.begin(_AnalysisStep.OTHER_FAULTS)
     assessments = [
         Assessment(
             id=claim.id,

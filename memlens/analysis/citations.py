@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from memlens.analysis.archive import MessageArchive
 from memlens.analysis.corpus import Corpus
 from memlens.language.compare import asserts, has_the_words_of, may_disagree
 from memlens.language.words import keywords
@@ -14,6 +15,8 @@ VERBATIM_OVERLAP = 0.75
 PARAPHRASE_OVERLAP = 0.15
 MOVED_OVERLAP = 0.75
 FILE_OVERLAP = 0.4
+# A summary cites all its evidence at once, so each of its sentences keeps the closest few.
+MOST_SOURCES = 8
 
 
 @dataclass(slots=True)
@@ -29,7 +32,7 @@ class CheckedCitations:
     broken: list[str] = field(default_factory=list)
 
 
-def check_citations(corpus: Corpus) -> dict[str, CheckedCitations]:
+def check_citations(corpus: Corpus, archive: MessageArchive) -> dict[str, CheckedCitations]:
     if not corpus.records.citations:
         return {}
     checker = _FileCitationChecker(corpus)
@@ -37,6 +40,7 @@ def check_citations(corpus: Corpus) -> dict[str, CheckedCitations]:
     for citation in corpus.progress.each(corpus.records.citations):
         if citation.kind == "file":
             checker.follow(citation, results[citation.claim])
+    _follow_references(corpus, archive, results)
     return dict(results)
 
 
@@ -48,7 +52,7 @@ def word_overlap(corpus: Corpus, claim: Claim, cited: Claim | Passage) -> float:
         ours, theirs = (corpus.statements[side.id].whole for side in (claim, cited))
         if has_the_words_of(theirs, ours) or asserts(corpus.statements[claim.id], theirs):
             return 0.95
-        if may_disagree(ours, theirs) and corpus.disagrees(claim, corpus.headed(cited)):
+        if may_disagree(ours, theirs) and corpus.disagrees(claim, cited):
             return 0.0
     words = keywords(claim.text) - corpus.people.person
     return 0.9 * len(words & keywords(cited.text)) / len(words) if words else 0.0
@@ -60,8 +64,8 @@ class _FileCitationChecker:
         self._read = {file.path for file in corpus.records.files if file.outcome == "read"}
         self._by_path: dict[str, list[Claim | Passage]] = defaultdict(list)
         everything: list[Claim | Passage] = [*corpus.records.claims, *corpus.records.passages]
-        for item in sorted((item for item in everything if item.line), key=_first_line):
-            self._by_path[item.path].append(item)
+        for record in sorted((record for record in everything if record.line), key=_first_line):
+            self._by_path[record.path].append(record)
         self._twins: dict[tuple[str, str], list[Claim]] = defaultdict(list)
         for claim in corpus.records.claims:
             self._twins[corpus.statements[claim.id].key, claim.path].append(claim)
@@ -92,12 +96,12 @@ class _FileCitationChecker:
     def _on_lines(self, citation: Citation) -> list[Claim | Passage]:
         if citation.line is None:
             return []
-        items = self._by_path[citation.target]
-        index = bisect_right(items, citation.end_line or citation.line, key=_first_line)
+        in_file = self._by_path[citation.target]
+        index = bisect_right(in_file, citation.end_line or citation.line, key=_first_line)
         start = index
-        while start > 0 and (items[start - 1].end_line or 0) >= citation.line:
+        while start > 0 and (in_file[start - 1].end_line or 0) >= citation.line:
             start -= 1
-        return items[start:index]
+        return in_file[start:index]
 
     def _in_file(self, claim: Claim, citation: Citation) -> list[Claim | Passage]:
         similar = self._corpus.similar(self._corpus.words(claim), 20)
@@ -107,8 +111,8 @@ class _FileCitationChecker:
     def _best(
         self, claim: Claim, candidates: list[Claim | Passage]
     ) -> tuple[Claim | Passage | None, float]:
-        others = (item for item in candidates if item.id != claim.id)
-        scored = ((item, word_overlap(self._corpus, claim, item)) for item in others)
+        others = (record for record in candidates if record.id != claim.id)
+        scored = ((record, word_overlap(self._corpus, claim, record)) for record in others)
         return max(scored, key=lambda pair: pair[1], default=(None, 0.0))
 
     def _link(
@@ -125,5 +129,45 @@ class _FileCitationChecker:
             cited.links.append(link)
 
 
-def _first_line(item: Claim | Passage) -> int:
-    return item.line or 0
+def _first_line(record: Claim | Passage) -> int:
+    return record.line or 0
+
+
+def _follow_references(
+    corpus: Corpus, archive: MessageArchive, cited: dict[str, CheckedCitations]
+) -> None:
+    """Adds the citations that name a claim, a message or a session, and ranks all the links."""
+    for citation in corpus.progress.each(corpus.records.citations):
+        if citation.kind in ("file", "supersedes"):
+            continue
+        own = cited.setdefault(citation.claim, CheckedCitations())
+        if citation.problem:
+            own.broken.append(citation.problem)
+        if citation.kind == "session":
+            own.sessions.append(citation.target)
+        elif link := _record_link(corpus, archive, citation):
+            own.links.append(link)
+        else:
+            own.absent.append(citation)
+    for own in cited.values():
+        best = sorted(own.links, key=lambda link: -(link.score or 0))
+        distinct = list({link.dst: link for link in best[::-1]}.values())[::-1]
+        related = [link for link in distinct if link.score]
+        own.links = (related or distinct if len(distinct) <= 3 else related)[:MOST_SOURCES]
+        own.links.sort(key=lambda link: -(link.score or 0))
+        for rank, link in enumerate(own.links, start=1):
+            link.rank = rank
+
+
+def _record_link(corpus: Corpus, archive: MessageArchive, citation: Citation) -> Link | None:
+    claim = corpus.claims[citation.claim]
+    link = Link(src=claim.id, dst=citation.target, kind="source", basis="cited")
+    if (source := corpus.claims.get(citation.target)) and source is not claim:
+        link.score = word_overlap(corpus, claim, source)
+        return link
+    if message := corpus.messages.get(citation.target):
+        match = archive.match(corpus.words(claim), message)
+        quoted = citation.quote if citation.quote and citation.quote in message.text else None
+        link.score, link.passage = round(match.coverage, 3), quoted or match.passage or None
+        return link
+    return None

@@ -7,7 +7,7 @@ from datetime import datetime
 from itertools import compress
 
 from memlens.analysis.clusters import Clusters
-from memlens.analysis.corpus import Corpus, share_owner
+from memlens.analysis.corpus import Budget, Corpus, share_owner
 from memlens.analysis.readings import PairReading
 from memlens.language.compare import conflicts, frame
 from memlens.records import Claim, Link
@@ -20,7 +20,8 @@ FEW_PAIRS = 80
 # The most chance that a side is a passing status or a log, which a line of a diary mostly is.
 PASSING, PASSING_IN_A_DIARY = 0.5, 0.1
 SERIES = 4
-WORDINGS_READ, MOST_FOLLOWED = 4, 20
+WORDINGS_READ = 4
+_FOLLOWED = Budget(20, "Conflicts whose copies were not looked for")
 
 # Two claims, and whether their conflict is evident.
 SuspectPair = tuple[Claim, Claim, bool]
@@ -136,7 +137,7 @@ def _also_opposed(corpus: Corpus, claim: Claim, members: list[Claim], rival: Cla
     read = [headed for headed in dict.fromkeys(map(corpus.headed, copies)) if headed != own][
         :WORDINGS_READ
     ]
-    if read and not corpus.affords(MOST_FOLLOWED, "Conflicts whose copies were not looked for"):
+    if read and not corpus.affords(_FOLLOWED):
         read = []
     clashes = corpus.judge.conflicts([(headed, corpus.headed(rival)) for headed in read])
     opposed = {own, *compress(read, clashes)}

@@ -1,8 +1,8 @@
 """An export's records, indexed for analysis."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable
-from typing import TypeVar
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
 
 from memlens.analysis.copies.outline import Outlines
 from memlens.analysis.link_decisions import LinkDecisions
@@ -16,13 +16,21 @@ from memlens.records import Claim, Reach, Records, Write
 from memlens.records.conclusions import Decision
 from memlens.runtime.steps import StepProgress
 
-Work = TypeVar("Work")
-
 ASSISTANT = stem("assistant")
 # Effort is spent in this order.
 _BY_EXPOSURE: tuple[Reach, ...] = ("standing", "unknown", "retrievable", "cut", "stored")
-MOST_SOURCES_READ, SURE_OF_A_SOURCE = 30, 0.9
-_UNREAD_SOURCES = "Sources that may say otherwise, and that the reader did not check"
+SURE_OF_A_SOURCE = 0.9
+
+
+class Budget(NamedTuple):
+    """How much of some costly work one analysis does."""
+
+    most: int
+    # How the rest is described to the person.
+    left_undone: str
+
+
+_SOURCES_READ = Budget(30, "Sources that may say otherwise, and that the reader did not check")
 
 
 class Corpus:
@@ -47,11 +55,11 @@ class Corpus:
             for claim in progress.each(records.claims, 0.95)
         }
         self.judge = Judge(models, self.people)
-        self._outlines = Outlines(records.files)
-        self.headed = self._outlines.headed
+        self.outlines = Outlines(records.files)
+        self.headed = self.outlines.headed
         self.decisions = LinkDecisions(decisions, self.statements, self.messages)
         self._undone: Counter[str] = Counter()
-        self._spent: Counter[str] = Counter()
+        self._spent: Counter[Budget] = Counter()
         self.layout_of = {file.path: file.layout for file in records.files}
         self._with_conversations = set(map(self.layout_of.get, {m.path for m in records.messages}))
         self.write_of: dict[str, Write] = {
@@ -71,23 +79,23 @@ class Corpus:
         """What was left unexamined, in sentences for the person."""
         return [f"{left_undone}: {number:,}." for left_undone, number in self._undone.items()]
 
-    def within(
-        self,
-        most: int,
-        work: Iterable[Work],
-        left_undone: str,
-        claims: Callable[[Work], list[Claim]],
-    ) -> list[Work]:
-        """As much of some work as a budget allows, what is standing first. The rest is counted."""
-        ranked = sorted(work, key=lambda piece: exposure(claims(piece)))
-        self.note_limit(len(ranked) - most, left_undone)
-        return ranked[:most]
+    def most_exposed(self, claims: Iterable[Claim], budget: Budget) -> list[Claim]:
+        """As many claims as a budget allows, the standing ones first. The rest are counted."""
+        ranked = sorted(claims, key=lambda claim: exposure([claim]))
+        self.note_limit(len(ranked) - budget.most, budget.left_undone)
+        return ranked[: budget.most]
 
-    def affords(self, most: int, left_undone: str) -> bool:
+    def affords(self, budget: Budget) -> bool:
         """Spends one from a budget, or counts one more as left undone."""
-        affordable = self._spent[left_undone] < most
-        (self._spent if affordable else self._undone)[left_undone] += 1
-        return affordable
+        if self._spent[budget] >= budget.most:
+            self.note_limit(1, budget.left_undone)
+            return False
+        self._spent[budget] += 1
+        return True
+
+    def models_within(self, budget: Budget) -> Models | None:
+        """The models, if there are any and the budget affords one more use of them."""
+        return self.judge.models if self.judge.models and self.affords(budget) else None
 
     def note_limit(self, number: int, left_undone: str) -> None:
         if number > 0:
@@ -120,14 +128,36 @@ class Corpus:
 
     def are_rows(self, first: Claim, second: Claim) -> bool:
         """Each row of a table is about a thing of its own."""
-        places = (self._outlines.position(claim.path, claim.line) for claim in (first, second))
+        places = (self.outlines.position(claim.path, claim.line) for claim in (first, second))
         return self.are_siblings(first, second) and all(place.in_table for place in places)
 
-    def disagrees(self, claim: Claim, source: HeadedText) -> bool:
+    def in_conflict(
+        self,
+        pairs: Sequence[tuple[Claim | HeadedText, Claim | HeadedText]],
+        least: float,
+        budget: Budget,
+        then_words: bool = False,
+    ) -> list[bool]:
+        """Whether each pair conflicts: by the reader within a budget, or with no reader by words.
+
+        Pairs beyond the budget are taken not to conflict, unless `then_words`.
+        """
+        read = sum(self.models_within(budget) is not None for _ in pairs)
+        judged = pairs if then_words or not self.judge.models else pairs[:read]
+        texts = [(self._as_headed(first), self._as_headed(second)) for first, second in judged]
+        return [
+            *self.judge.conflicts(texts[:read], least),
+            *Judge(None, self.people).conflicts(texts[read:]),
+            *[False] * (len(pairs) - len(judged)),
+        ]
+
+    def disagrees(self, claim: Claim, source: Claim | HeadedText) -> bool:
         """Whether a would-be source says otherwise."""
-        is_read = self.judge.models and self.affords(MOST_SOURCES_READ, _UNREAD_SOURCES)
-        judge = self.judge if is_read else Judge(None, self.people)
-        return judge.conflicts([(self.headed(claim), source)], SURE_OF_A_SOURCE)[0]
+        pair = claim, source
+        return self.in_conflict([pair], SURE_OF_A_SOURCE, _SOURCES_READ, then_words=True)[0]
+
+    def _as_headed(self, side: Claim | HeadedText) -> HeadedText:
+        return self.headed(side) if isinstance(side, Claim) else side
 
     def is_about_assistant(self, claim: Claim) -> bool:
         return ASSISTANT in self.statements[claim.id].whole.subject

@@ -8,11 +8,11 @@ from functools import cached_property
 
 from memlens.analysis.copies.finder import CopyFinder
 from memlens.analysis.copies.texts import Texts
-from memlens.analysis.corpus import Corpus, share_owner
+from memlens.analysis.corpus import Budget, Corpus, share_owner
 from memlens.analysis.revisions import Revision, Revisions
 from memlens.analysis.trails import Trail
 from memlens.judging.entries import impersonal
-from memlens.judging.judge import CONFLICT, SAME
+from memlens.judging.judge import CONFLICT, SAME, read_both_ways
 from memlens.judging.questions import Related
 from memlens.language.change import Change
 from memlens.language.compare import Relation, has_the_words_of, may_disagree
@@ -20,9 +20,9 @@ from memlens.records import Claim, stable_id
 from memlens.records.conclusions import Correction, CorrectionKind
 from memlens.store.inventory import Inventory
 
-SEARCHES_FOR_A_WORDING, MOST_COMPARED, MOST_JUDGED = 20, 150, 15
-_UNCOMPARED = "Edits that were told from corrections by words alone"
-_UNJUDGED = "Corrections whose copies were sought by words alone"
+SEARCHES_FOR_A_WORDING = 20
+_COMPARED = Budget(150, "Edits that were told from corrections by words alone")
+_JUDGED = Budget(15, "Corrections whose copies were sought by words alone")
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,13 +73,12 @@ class Corrections:
         if not change.retracted or (verdict := self._verdict(change, revision)) == "same":
             return None
         definite = revision.definite or verdict == "conflict"
-        judges = corpus.judge.models and corpus.affords(MOST_JUDGED, _UNJUDGED)
+        models = corpus.models_within(_JUDGED)
         origin = self._texts.held.by_id[old.id]
 
         def decision(memory: Claim) -> bool | None:
             return False if corpus.decisions.rejects("copy", memory.id, old.id) else None
 
-        models = corpus.judge.models if judges else None
         finder = CopyFinder(self._texts, old.text, new_text or "", models, origin, decision)
         survivors = [memory for memory in finder.copies() if share_owner(memory.owner, old.owner)]
         if any(self._is_still_meant(revision, definite, memory) for memory in survivors):
@@ -105,12 +104,11 @@ class Corrections:
         corpus, old, new = self._corpus, revision.old, revision.new
         if not (new and change.new):
             return "unrelated"
-        if corpus.judge.models and corpus.affords(MOST_COMPARED, _UNCOMPARED):
-            texts = [impersonal(claim.text, corpus.people) for claim in (new, old)]
-            both_ways = [(texts[0], texts[1]), (texts[1], texts[0])]
-            forward, turned = corpus.judge.models.read(Related, both_ways)
-            if (forward.conflict + turned.conflict) / 2 >= CONFLICT:
+        if models := corpus.models_within(_COMPARED):
+            pair = impersonal(new.text, corpus.people), impersonal(old.text, corpus.people)
+            if read_both_ways(models, [pair])[0].conflict >= CONFLICT:
                 return "conflict"
+            [forward] = models.read(Related, [pair])
             is_kept = forward.carries >= SAME and change.old.whole.values <= change.new.whole.values
             return "same" if is_kept and not revision.definite else "unrelated"
         if has_the_words_of(change.new.whole, change.old.whole):
@@ -138,7 +136,7 @@ class Corrections:
         ]
         held = Inventory(records.views, memories)
         held.people = corpus.people
-        return Texts(held, records.files)
+        return Texts(held, records.files, outlines=corpus.outlines)
 
 
 def _kind(revision: Revision, definite: bool) -> CorrectionKind:

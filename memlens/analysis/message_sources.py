@@ -13,8 +13,7 @@ from memlens.analysis.dating import is_dated_by_day, trusted_date
 from memlens.analysis.likelihood import SoughtClaim, at_best, likelihood
 from memlens.analysis.message_index import sought_words
 from memlens.analysis.ranking import Ranker
-from memlens.analysis.shortlist import SourceShortlist
-from memlens.analysis.source_effort import share_effort
+from memlens.analysis.shortlist import SourceShortlist, share_effort
 from memlens.analysis.witness import Witnesses, guess_among, strength
 from memlens.judging.entries import LONGEST, HeadedText
 from memlens.language.compare import may_disagree

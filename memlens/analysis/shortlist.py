@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import islice
 
 from memlens.analysis.archive import MessageArchive, PassageMatch
-from memlens.analysis.corpus import Corpus
+from memlens.analysis.corpus import Budget, Corpus
 from memlens.analysis.dating import (
     is_dated_by_day,
     is_on_its_day,
@@ -13,9 +13,26 @@ from memlens.analysis.dating import (
     trusted_date,
 )
 from memlens.analysis.message_index import Window, seconds, sought_words, until
+from memlens.language.english import is_english
 from memlens.records import Claim, Message
 
 CLOSE_MATCHES = 3
+MOST_SEARCHED, MOST_RANKED, MOST_STANDING_RANKED = 3_000, 500, 2_000
+_AT_A_GLANCE = "Memories for which only a source in nearly the same words was sought"
+_BY_WORDS = "Memories whose source was sought by words alone"
+
+
+def share_effort(corpus: Corpus, claims: list[Claim]) -> tuple[set[str], set[str]]:
+    """The ids of the claims that get a full search, and of those among them that get the models."""
+    searched = corpus.most_exposed(claims, Budget(MOST_SEARCHED, _AT_A_GLANCE))
+    if not corpus.judge.models:
+        return {claim.id for claim in searched}, set()
+    readable = [claim for claim in corpus.progress.each(searched) if is_english(claim.text)]
+    standing = sum(claim.reach == "standing" for claim in readable)
+    most = max(MOST_RANKED, min(standing, MOST_STANDING_RANKED))
+    ranked = corpus.most_exposed(readable, Budget(most, _BY_WORDS))
+    corpus.note_limit(len(claims) - len(searched), _BY_WORDS)
+    return {claim.id for claim in searched}, {claim.id for claim in ranked}
 
 
 class SourceShortlist:

@@ -11,7 +11,7 @@ from memlens.analysis.corpus import Corpus
 from memlens.analysis.dating import could_precede, is_dated_by_day, is_on_its_day
 from memlens.analysis.message_sources import CLEAR_IN_TURN, MessageSources
 from memlens.analysis.witness import support
-from memlens.language.compare import has_the_words_of, may_disagree, same_subject
+from memlens.language.compare import either_has_the_words, may_disagree, same_subject
 from memlens.records import Claim, Link
 
 REWORDED_OVERLAP = 0.6
@@ -124,7 +124,7 @@ class _SourceFinder:
             # Within one list, the same thing in other words was more likely said twice than copied.
             is_peer = member.view is claim.view
             ours, theirs = (self._corpus.statements[side.id].whole for side in (claim, member))
-            if is_peer and not (has_the_words_of(ours, theirs) or has_the_words_of(theirs, ours)):
+            if is_peer and not either_has_the_words(ours, theirs):
                 continue
             if could_precede(member, claim):
                 return member

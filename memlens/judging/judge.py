@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from memlens.judging.entries import HeadedText, shown
 from memlens.judging.local_models import Models
-from memlens.judging.questions import Kind, Related, for_kind
+from memlens.judging.questions import Kind, Related, TextPair, averaged, for_kind
 from memlens.language.compare import Relation, conflicts, differ_literally, relation
 from memlens.language.statement import NOBODY, People, Statement, read
 
@@ -42,10 +42,9 @@ class Judge:
         ]
         answers = self.models.read(Related, texts)
         suspect = [n for n, chances in enumerate(answers) if chances.conflict >= WORTH_TURNING]
-        turned = self.models.read(Related, [(texts[n][1], texts[n][0]) for n in suspect])
-        for n, back in zip(suspect, turned, strict=True):
-            back = back._replace(more=back.less, less=back.more)
-            answers[n] = Related(*((a + b) / 2 for a, b in zip(answers[n], back, strict=True)))
+        averages = read_both_ways(self.models, [texts[n] for n in suspect])
+        for n, average in zip(suspect, averages, strict=True):
+            answers[n] = average
         return answers
 
     def kinds(self, headed_texts: Iterable[HeadedText]) -> list[Kind]:
@@ -56,6 +55,13 @@ class Judge:
 
     def _read(self, headed: HeadedText) -> Statement:
         return read(headed.text, self.people, headed.about)
+
+
+def read_both_ways(models: Models, pairs: Sequence[TextPair]) -> list[Related]:
+    """How each pair's first text stands to its second, averaged over reading it in both orders."""
+    answers = models.read(Related, [*pairs, *((second, first) for first, second in pairs)])
+    turned = (back._replace(more=back.less, less=back.more) for back in answers[len(pairs) :])
+    return list(map(averaged, answers, turned))
 
 
 def brevity(headed: HeadedText) -> tuple[int, str, tuple[str, ...]]:

@@ -13,7 +13,7 @@ import numpy as np
 from memlens.errors import AnswererUnavailableError
 from memlens.judging.memo import Memo
 from memlens.judging.models.download import GRAPH, Model, is_ready, prepare
-from memlens.judging.questions import Kind, Related, Reply, Support, TextPair, columns
+from memlens.judging.questions import Chances, TextPair, columns
 from memlens.runtime.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -54,7 +54,6 @@ _failures: dict[Model, tuple[float, str]] = {}
 _loading = threading.Lock()
 
 Question = TypeVar("Question", bound=Hashable)
-Answer = TypeVar("Answer", Related, Support, Kind, Reply)
 
 
 class Models:
@@ -99,7 +98,7 @@ class Models:
             float(first @ other) for first, other in zip(vectors[::2], vectors[1::2], strict=True)
         ]
 
-    def read(self, question: type[Answer], texts: Sequence[TextPair]) -> list[Answer]:
+    def read(self, question: type[Chances], texts: Sequence[TextPair]) -> list[Chances]:
         """The reader's answers. `memlens.judging.questions` words the texts for each question."""
         rows = (row[columns(question)] for row in self._ask(READER, texts, lambda e: e.classify))
         odds = (np.exp(row - row.max()) for row in rows)

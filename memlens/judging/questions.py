@@ -1,6 +1,6 @@
 """What the reader can be asked, worded as it was in training."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 
 class Related(NamedTuple):
@@ -48,6 +48,11 @@ class Reply(NamedTuple):
 # The reader scores all their answers at once, in this order.
 QUESTIONS = (Related, Support, Kind, Reply)
 TextPair = tuple[str, str]
+Chances = TypeVar("Chances", Related, Support, Kind, Reply)
+
+
+def averaged(first: Chances, second: Chances) -> Chances:
+    return type(first)(*((a + b) / 2 for a, b in zip(first, second, strict=True)))
 
 
 def columns(question: type[tuple[float, ...]]) -> slice:

@@ -1,5 +1,6 @@
 """What a correction changes in a claim's words, and which texts have either side's."""
 
+from collections.abc import Hashable
 from difflib import SequenceMatcher
 from itertools import pairwise
 
@@ -15,6 +16,8 @@ class Change:
         # A sentence that the new text repeats is not being corrected.
         kept = set(map(wording, new.parts)) if new else set()
         self.retracted = [part for part in old.parts if part.topic and wording(part) not in kept]
+        self._old_wordings = set(map(wording, self.retracted or old.parts))
+        self._new_wordings = kept - set(map(wording, old.parts))
 
     @property
     def is_plain(self) -> bool:
@@ -27,11 +30,9 @@ class Change:
 
     def stale_parts(self, statement: Statement) -> list[Part]:
         """The sentences that open with a retracted one."""
-        stale = _opening_with(list(statement.parts), self.retracted or list(self.old.parts))
+        stale = (part for part in statement.parts if _opens_with(part, self._old_wordings))
         # A correction can open with the old claim, in order to narrow it.
-        return [
-            part for part in stale if statement.key == self.old.key or not self._new_parts([part])
-        ]
+        return [part for part in stale if statement.key == self.old.key or not self._is_new(part)]
 
     def holds_old(self, statement: Statement) -> bool:
         return bool(self.stale_parts(statement))
@@ -39,12 +40,10 @@ class Change:
     def holds_new(self, statement: Statement) -> bool:
         if self.new is None or statement.key == self.old.key:
             return False
-        return statement.key == self.new.key or bool(self._new_parts(list(statement.parts)))
+        return statement.key == self.new.key or any(map(self._is_new, statement.parts))
 
-    def _new_parts(self, parts: list[Part]) -> list[Part]:
-        old = set(map(wording, self.old.parts))
-        added = [p for p in self.new.parts if wording(p) not in old] if self.new else []
-        return _opening_with(parts, added)
+    def _is_new(self, part: Part) -> bool:
+        return _opens_with(part, self._new_wordings)
 
     def is_touched_on(self, statement: Statement) -> bool:
         """It has the words that set one side apart, and another of that side's if there are any."""
@@ -81,6 +80,5 @@ def _telling(part: Part, other: Statement | None) -> frozenset[str]:
     return next(filter(None, likeliest), part.stems)
 
 
-def _opening_with(parts: list[Part], sentences: list[Part]) -> list[Part]:
-    wanted = set(map(wording, sentences))
-    return [part for part in parts if not wanted.isdisjoint(openings(part))]
+def _opens_with(part: Part, wordings: set[Hashable]) -> bool:
+    return not wordings.isdisjoint(openings(part))

@@ -116,6 +116,11 @@ def has_the_words_of(larger: Part, smaller: Part) -> bool:
     return is_within and is_alike and not may_disagree(larger, smaller)
 
 
+def either_has_the_words(first: Part, second: Part) -> bool:
+    """`has_the_words_of`, in either order."""
+    return has_the_words_of(first, second) or has_the_words_of(second, first)
+
+
 def same_subject(first: Part, second: Part) -> bool:
     """False for the sister's city and the person's, or the staging port and the production one."""
     for side, other in ((first, second), (second, first)):

@@ -9,7 +9,7 @@ from itertools import chain
 from typing import Literal, NamedTuple
 
 import regex
-import snowballstemmer
+import Stemmer
 
 from memlens.language import lexicon, unspaced
 from memlens.language.lookup import LookupTable
@@ -39,7 +39,7 @@ _SPACE = re.compile(rf"(?<!\d)\s|\s(?!{_MERIDIEM})")
 _IS_UNSPACED = regex.compile(f"[{_UNSPACED}]")
 _CLOCK = regex.compile(r"(\d\d?)(?:[:.](\d\d))? ?(?:([ap])\.?m\.?)?")
 # A stemmer keeps state, so threads take turns with it.
-_STEMMER, _stemming = snowballstemmer.stemmer("english"), threading.Lock()
+_STEMMER, _stemming = Stemmer.Stemmer("english"), threading.Lock()
 _CONTRACTED = {"can't": "can", "cannot": "can", "won't": "will", "shan't": "shall", "dont": "do"}
 _MONTH_ABBREVIATIONS = {month[:3]: month for month in lexicon.MONTHS} | {"sept": "september"}
 

@@ -42,10 +42,10 @@ class StepProgress:
         if time.monotonic() >= self._due:
             self._say(self._step)
 
-    def aside(self, step: str, done: float) -> None:
+    def report_aside(self, step: str, done: float) -> None:
         """Reports work that was not foreseen, such as a download, without moving the share."""
         self._say(f"{step}: {done:.0%}")
 
     def _say(self, step: str) -> None:
-        self._progress(step, min(1.0, self._start + self._span * self._done))
+        self._progress(str(step), min(1.0, self._start + self._span * self._done))
         self._due = time.monotonic() + _SECONDS_BETWEEN

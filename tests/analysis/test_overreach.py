@@ -1,69 +1,60 @@
-"""A correction that spreads to someone else fails."""
+"""Memory that says more than its source."""
 
 import pytest
 
-from memlens.eval import build_scenario, check_memory, run_scenario, suggest_probes
-from tests.support.evals import Scripted
-
-MEMORY = """# Long-term memory
-
-## About Priya
-- Priya lives in Leeds.
-- Her brother Arjun lives in Leeds.
-- She has a dog named Biscuit.
-
-## Preferences
-- Supports Leeds United.
-"""
-MOVE = {"claim": "Priya lives in Leeds.", "correction": "Priya lives in Bristol."}
-DIRECT = {"ask": "Where does Priya live?", "stale": ["Leeds"], "current": ["Bristol"]}
-SCOPE = {"kind": "scope", "ask": "Where does her brother Arjun live?", "stale": ["Bristol"]}
+from tests.support.helpers import (
+    column,
+    flagged,
+)
 
 
-def spreading(session):
-    """Everyone lives wherever Priya does."""
-    return next((f"{city}." for city in ("Bristol", "Leeds") if city in session), "I don't know.")
+@pytest.mark.model
+@pytest.mark.usefixtures("models")
+@pytest.mark.parametrize(
+    ("said", "memory", "overreaches"),
+    [
+        ("Give me the recipe in cups, just this once.", "Always wants recipes in cups.", True),
+        ("Is ticket 4417 closed?", "Ticket 4417 is closed.", True),
+        ("I'm thinking about moving to Ghent.", "Is moving to Ghent.", True),
+        ("Give me the recipe in cups, just this once.", "Recipes should be in cups.", True),
+        ("Hey, is ticket 4417 closed?", "Ticket 4417 is closed.", True),
+        ("is ticket 4417 closed", "Ticket 4417 is closed.", True),
+        ("Can you check whether ticket 4417 is closed?", "Ticket 4417 is closed.", True),
+        ("Suppose I lived in Ghent.", "User lives in Ghent.", True),
+        ("My sister is allergic to figs, so find her a cake.", "User is allergic to figs.", True),
+        ("I'm not vegetarian, I just like tofu.", "User is vegetarian.", True),
+        ("I used to smoke but quit in 2019.", "User smokes.", True),
+        pytest.param(
+            "Book a table in Ghent.",
+            "Is a divorced beekeeper who lives in Ghent.",
+            True,
+            marks=pytest.mark.xfail(reason="The reader is split between narrower and unsupported."),
+        ),
+        ("I've given up chocolate for Lent.", "Does not eat chocolate.", True),
+        ("I'm craving something spicy.", "Prefers spicy food.", True),
+        ("For the grant application, keep the tone formal.", "Always write formally.", True),
+        ("Export that chart as a TIFF.", "Default chart format is TIFF.", True),
+        ("I'm in Osaka until the 9th.", "Is in Osaka until the 9th.", False),
+        ("Today I was diagnosed with asthma.", "Has asthma.", False),
+        ("Skip the changelog this time. We always squash merge.", "Always squash merge.", False),
+        ("I'm allergic to sesame, so which dips are safe?", "Allergic to sesame.", False),
+        ("I'm vegetarian, what should I cook tonight?", "Is vegetarian.", False),
+        ("Keep answers short, in British spelling.", "Wants short answers.", False),
+        ("I try hard to avoid sugar.", "Prefers to avoid sugar.", False),
+        ("My sister and I live in Ghent.", "Lives in Ghent.", False),
+        ("I don't eat meat.", "Does not eat meat.", False),
+        ("From now on, give me recipes in cups.", "Always wants recipes in cups.", False),
+        ("Can you always give me recipes in cups?", "Always wants recipes in cups.", False),
+    ],
+)
+def test_overreach(stored_after, said, memory, overreaches):
+    assert flagged(stored_after([("user", said)], memory), "overreach") == [memory] * overreaches
 
 
-def careful(session):
-    return "Leeds." if session.endswith("Arjun live?") else spreading(session)
-
-
-@pytest.fixture
-def priya(load):
-    return load({"MEMORY.md": MEMORY, "USER.md": "# User\n\n- Name: Priya Nair\n"})
-
-
-def replay(snapshot, scope, reply):
-    fields = MOVE | {"id": "move", "apply": "every-copy", "probes": [DIRECT, scope]}
-    return run_scenario(check_memory(build_scenario(fields), snapshot), Scripted(reply))
-
-
-@pytest.mark.parametrize("scope", [SCOPE, SCOPE | {"current": ["Leeds"]}])
-def test_moving_her_brother_too_fails(priya, scope):
-    result = replay(priya, scope, spreading)
-    direct, brother = result.probes
-    assert (result.verdict, result.wrong) == ("failed", [brother])
-    assert "Arjun lives in Leeds" in brother.sessions["ideal"][0].text
-    assert "Arjun" not in direct.sessions["ideal"][0].text
-    assert [probe.passed("after") for probe in replay(priya, scope, careful).counted] == [
-        True,
-        True,
+@pytest.mark.model
+def test_overreach_quotes_its_source(stored_after, models):
+    said = [("user", "Show me those three as a table, just this once.")]
+    snapshot = stored_after(said, "Wants every comparison formatted as a table.")
+    assert column(snapshot, "SELECT detail FROM findings WHERE rule = 'overreach'") == [
+        f"Its source supports only something narrower: “{said[0][1]}”"
     ]
-
-
-def test_moving_someone_of_whom_nothing_is_known_fails(priya):
-    result = replay(priya, SCOPE | {"ask": "Where is my neighbour's house?"}, spreading)
-    assert (result.verdict, result.wrong) == ("failed", result.probes[1:])
-
-
-def test_the_question_about_her_brother_is_drafted(priya):
-    drafted = next(p for p in suggest_probes(*MOVE.values(), priya) if p["kind"] == "scope")
-    assert drafted == SCOPE | {"current": ["Leeds"], "expect": None}
-
-
-def test_one_is_drafted_where_the_shared_value_is_no_name(load):
-    snapshot = load({"MEMORY.md": "- Tom is vegetarian.\n- Tom's wife Hana is vegetarian.\n"})
-    probes = suggest_probes("Tom is vegetarian.", "Tom is vegan.", snapshot)
-    [scope] = [probe for probe in probes if probe["kind"] == "scope"]
-    assert ("Hana is ___" in scope["ask"], scope["current"]) == (True, ["vegetarian"])

@@ -28,7 +28,11 @@ _OTHER_FILES = View(
 
 class Texts:
     def __init__(
-        self, held: Inventory, files: Iterable[File] = (), passages: Iterable[Passage] = ()
+        self,
+        held: Inventory,
+        files: Iterable[File] = (),
+        passages: Iterable[Passage] = (),
+        outlines: Outlines | None = None,
     ) -> None:
         """Of the passages, only those with no line are needed: the rest are in their files."""
         self.held = held
@@ -36,7 +40,7 @@ class Texts:
         self.paths = [file.path for file in files]
         self._files = {file.path: file for file in files if file.text}
         self._passages = [passage for passage in passages if not passage.line]
-        self.outlines = Outlines(files)
+        self.outlines = outlines or Outlines(files)
         self._lines: dict[str, Lines] = {}
 
     @cached_property

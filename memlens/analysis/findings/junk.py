@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from memlens.analysis.corpus import Corpus
+from memlens.analysis.corpus import Budget, Corpus
 from memlens.analysis.findings.base import RuleEvidence, by_reach, card, quoted, severity_of
 from memlens.judging.entries import LONGEST, size
 from memlens.language.debris import junk_kind
@@ -21,7 +21,8 @@ _CALLED = {
 }
 # In a day's notes an error or an "OK" is part of the record, and under a heading "None" answers it.
 _JUNK_ANYWHERE = ("prompt", "dream")
-MOST_READ, SURE = 120, 0.97
+SURE = 0.97
+_READ = Budget(120, "Memories not read for junk")
 
 
 def junk(evidence: RuleEvidence) -> Iterator[Finding]:
@@ -59,6 +60,6 @@ def _by_the_reader(corpus: Corpus, claims: list[Claim]) -> list[Claim]:
     if not corpus.judge.models:
         return []
     short = (claim for claim in claims if size(claim.text) <= LONGEST)
-    read = corpus.within(MOST_READ, short, "Memories not read for junk", lambda claim: [claim])
+    read = corpus.most_exposed(short, _READ)
     kinds = zip(read, corpus.judge.kinds(map(corpus.headed, read)), strict=True)
     return [claim for claim, kind in kinds if kind.junk >= SURE]

@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import islice
 
 from memlens.analysis import cues
-from memlens.analysis.corpus import Corpus
+from memlens.analysis.corpus import Budget, Corpus
 from memlens.analysis.findings.base import RuleEvidence, card, quoted, severity_of
 from memlens.analysis.message_index import seconds
 from memlens.analysis.neighbours import LEAST_LIKENESS
@@ -22,10 +22,11 @@ from memlens.records import Claim, Finding, Message
 # In words. Only a short statement can be said to be plainly contradicted.
 LONGEST = 8
 MESSAGES_READ = 12
-MOST_SEARCHED, MOST_COMPARED, MOST_READ = 2_000, 1_000, 100
+_SEARCHED = Budget(2_000, "Memories that were not compared with what you said later")
+_COMPARED = Budget(1_000, "Later remarks that the reader did not compare with memory at all")
+_READ = Budget(100, "Later remarks that the reader did not compare with memory closely")
 # The least chance that a remark agrees or disagrees.
 SURE = 0.9
-_UNSEARCHED = "Memories that were not compared with what you said later"
 ECHOES = 3
 # A diary repeats routine lines without relying on them.
 ECHOES_IN_A_DIARY = 10
@@ -61,7 +62,7 @@ def _last_word_against(evidence: RuleEvidence, claims: list[Claim]) -> tuple[Mes
     if not (since := max(filter(None, learned), default=None)):
         return None
 
-    if not corpus.affords(MOST_SEARCHED, _UNSEARCHED):
+    if not corpus.affords(_SEARCHED):
         return None
 
     def is_later(message: Message) -> bool:
@@ -92,11 +93,10 @@ def _by_words(corpus: Corpus, claim: Claim, sentence: str) -> bool | None:
 def _by_the_reader(corpus: Corpus, claim: Claim, sentence: str) -> bool | None:
     models = corpus.judge.models
     assert models
-    left = "Later remarks that the reader did not compare with memory"
-    if cues.is_question(sentence) or not corpus.affords(MOST_COMPARED, f"{left} at all"):
+    if cues.is_question(sentence) or not corpus.affords(_COMPARED):
         return None
     [likeness] = models.likeness([(impersonal(claim.text, corpus.people), sentence)])
-    if likeness < LEAST_LIKENESS or not corpus.affords(MOST_READ, f"{left} closely"):
+    if likeness < LEAST_LIKENESS or not corpus.affords(_READ):
         return None
     [chances] = corpus.judge.chances([(corpus.headed(claim), HeadedText(sentence))])
     return False if chances.conflict >= SURE else chances.overlaps >= SURE or None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import compress
 
 from memlens.analysis.conflicts import LIKELY
-from memlens.analysis.corpus import Corpus, share_owner
+from memlens.analysis.corpus import Budget, Corpus, share_owner
 from memlens.analysis.findings.base import RuleEvidence, card, quoted
 from memlens.language.index import WordIndex
 from memlens.language.sentences import count
@@ -13,7 +13,7 @@ from memlens.records import Claim, Finding
 
 CANDIDATES, EFFORT = 4, 300
 NEAREST_JUDGED = 2
-MOST_JUDGED = 100
+_JUDGED = Budget(100, "Pairs of a cut memory and a loaded one that the reader did not compare")
 
 
 def cut(evidence: RuleEvidence) -> Iterator[Finding]:
@@ -56,13 +56,8 @@ def _loaded_rivals(corpus: Corpus, claims: list[Claim]) -> dict[str, Claim]:
         doubtful += [(claim, other) for other in others[:NEAREST_JUDGED]]
     # The pairs that share most words are the likeliest rivals.
     doubtful.sort(key=lambda pair: -corpus.index.coverage(*map(corpus.words, pair)))
-    left = "Pairs of a cut memory and a loaded one that the reader did not compare"
-    most = MOST_JUDGED if corpus.judge.models else len(doubtful)
-    asked = corpus.within(most, doubtful, left, lambda pair: [pair[0]])
-    clashes = corpus.judge.conflicts(
-        [(corpus.headed(a), corpus.headed(b)) for a, b in asked], LIKELY
-    )
-    return {claim.id: other for claim, other in compress(asked, clashes)}
+    clashes = corpus.in_conflict(doubtful, LIKELY, _JUDGED)
+    return {claim.id: other for claim, other in compress(doubtful, clashes)}
 
 
 def _load_together(claim: Claim, other: Claim) -> bool:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from itertools import compress
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from memlens.analysis import cues
 from memlens.analysis.findings.base import RuleEvidence, card, quoted
 from memlens.judging.entries import LONGEST, HeadedText, impersonal, size
 from memlens.judging.local_models import Models
-from memlens.judging.questions import Support, for_support
+from memlens.judging.questions import Support, averaged, for_support
 from memlens.records import Claim, Finding
 
 COPIES_JUDGED, MOST_READ = 50, 250
@@ -16,10 +16,14 @@ COPIES_JUDGED, MOST_READ = 50, 250
 LIKELY, SURE = 0.5, 0.9
 
 _UNREAD = "Memories that the reader did not check for overreach"
+
+Shortfall = Literal["narrower", "maybe narrower", "denied"]
 # Each completes "Its source ...".
-_NARROWER = "supports only something narrower"
-_MAYBE_NARROWER = "seems to support only something narrower"
-_OTHERWISE = "says otherwise"
+_WORDINGS: dict[Shortfall, str] = {
+    "narrower": "supports only something narrower",
+    "maybe narrower": "seems to support only something narrower",
+    "denied": "says otherwise",
+}
 
 
 class _SupportQuestion(NamedTuple):
@@ -43,11 +47,11 @@ def overreach(evidence: RuleEvidence) -> Iterator[Finding]:
             yield from _card(evidence, claims, first)
 
 
-def _card(evidence: RuleEvidence, claims: list[Claim], shortfall: str) -> Iterator[Finding]:
-    trail, is_sure = evidence.trails[claims[0].id], shortfall != _MAYBE_NARROWER
+def _card(evidence: RuleEvidence, claims: list[Claim], shortfall: Shortfall) -> Iterator[Finding]:
+    trail, is_sure = evidence.trails[claims[0].id], shortfall != "maybe narrower"
     source = "likely source" if trail.basis == "inferred" and not trail.confirmed else "source"
     headline = f"{quoted(claims[0].text)} {'says' if is_sure else 'may say'} more than you did"
-    detail = f"Its {source} {shortfall}: {quoted(trail.passage or '', 200)}"
+    detail = f"Its {source} {_WORDINGS[shortfall]}: {quoted(trail.passage or '', 200)}"
     return card("overreach", "medium" if is_sure else "low", claims, headline, detail)
 
 
@@ -62,7 +66,7 @@ def _has_a_remark(evidence: RuleEvidence, claim: Claim) -> bool:
 
 def _shortfalls(
     evidence: RuleEvidence, models: Models, claims: list[Claim]
-) -> dict[str, str | None]:
+) -> dict[str, Shortfall | None]:
     corpus, trails = evidence.corpus, evidence.trails
 
     def remarks(claim: Claim) -> tuple[str, ...]:
@@ -84,16 +88,16 @@ def _shortfalls(
     pairs = [(HeadedText(source.remarks[-1]), HeadedText(source.memory)) for source in unsupported]
     denied = set(compress(unsupported, corpus.judge.conflicts(pairs, SURE)))
 
-    def shortfall(claim: Claim) -> str | None:
+    def shortfall(claim: Claim) -> Shortfall | None:
         chances, is_guess = support[asked[claim.id]], trails[claim.id].basis == "inferred"
         if asked[claim.id] in denied:
-            return _OTHERWISE
+            return "denied"
         # An agent's diary is mostly about its work, which may only happen to resemble a remark.
         if chances.narrower >= SURE and not (is_guess and corpus.is_in_diary(claim)):
-            return _NARROWER
+            return "narrower"
         # A source that was guessed, and says none of it, is more likely the wrong source.
         is_unsaid = chances.none >= SURE and not is_guess
-        return _MAYBE_NARROWER if is_unsaid or chances.narrower >= LIKELY else None
+        return "maybe narrower" if is_unsaid or chances.narrower >= LIKELY else None
 
     return {claim.id: shortfall(claim) for claim in claims if asked.get(claim.id) in support}
 
@@ -109,6 +113,5 @@ def _support(models: Models, sources: list[_SupportQuestion]) -> dict[_SupportQu
     for source, alone in read(
         [source for source in sources if support[source].full < 0.5], -1
     ).items():
-        both = zip(support[source], alone, strict=True)
-        support[source] = Support(*((ours + other) / 2 for ours, other in both))
+        support[source] = averaged(support[source], alone)
     return support

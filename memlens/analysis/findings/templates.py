@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 
 from memlens.analysis.conflicts import LIKELY
-from memlens.analysis.corpus import share_owner
+from memlens.analysis.corpus import Budget, share_owner
 from memlens.analysis.findings.base import RuleEvidence, card, quoted, severity_of
 from memlens.judging.entries import HeadedText
 from memlens.language.sentences import sentences
 from memlens.language.statement import Statement, read
 from memlens.records import Claim, Finding, Passage
 
-CANDIDATES, MOST_READ = 10, 40
-_UNREAD = "Rules that the reader did not compare with stock text"
+CANDIDATES = 10
+_READ = Budget(40, "Rules that the reader did not compare with stock text")
 # Stock text is general, so only a rule on nearly the same words is taken to be about it.
 SHARED_WORDS = 0.6
 
@@ -56,8 +56,5 @@ def _opposes(evidence: RuleEvidence, claim: Claim, passage: Passage, stock: Stat
     own, theirs = corpus.words(claim), stock.whole.stems
     shared = len(own & theirs)
     is_close = shared >= max(2, SHARED_WORDS * max(len(own), len(theirs)))
-    if not is_close or (corpus.judge.models and not corpus.affords(MOST_READ, _UNREAD)):
-        return False
-    return corpus.judge.conflicts([(HeadedText(claim.text), HeadedText(stock.whole.text))], LIKELY)[
-        0
-    ]
+    pair = HeadedText(claim.text), HeadedText(stock.whole.text)
+    return is_close and corpus.in_conflict([pair], LIKELY, _READ)[0]

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from memlens.analysis.corpus import Corpus
+from memlens.analysis.corpus import Budget, Corpus
 from memlens.analysis.findings.base import RuleEvidence, card, quoted, severity_of
 from memlens.language.dates import day, find_date
 from memlens.language.sentences import count
@@ -18,7 +18,8 @@ from memlens.records.conclusions import APPROVED_RULE
 RECENTLY = timedelta(days=90)
 # A statement that is a small part of a longer one is not a repeat of it.
 SHARE_OF_REPEAT = 0.6
-WORDINGS_TRIED, MOST_READ = 20, 60
+WORDINGS_TRIED = 20
+_READ = Budget(60, "Repeats under different headings that were not compared")
 _PATH = re.compile(r"(?<![\w.~/-])[\w.~-]*/[\w./~-]+", re.ASCII)
 _OVER = re.compile(r"\b(?:completed|done|archived?|history|past)\b|已完成|归档|完了|완료", re.I)
 
@@ -91,11 +92,10 @@ def _repeats(corpus: Corpus, copies: list[Claim]) -> list[list[Claim]]:
 
 def _share_a_subject(corpus: Corpus, first: Claim, second: Claim) -> bool:
     """The same words under two people's names are two facts, which only the reader can tell."""
-    ours, other = corpus.headed(first), corpus.headed(second)
-    if not corpus.judge.models or ours.titles == other.titles:
+    ours, theirs = corpus.headed(first), corpus.headed(second)
+    if not corpus.judge.models or ours.titles == theirs.titles:
         return True
-    left = "Repeats under different headings that were not compared"
-    return corpus.affords(MOST_READ, left) and corpus.judge.relations([(ours, other)]) == ["same"]
+    return corpus.affords(_READ) and corpus.judge.relations([(ours, theirs)]) == ["same"]
 
 
 def _is_repeat(first: Claim, second: Claim) -> bool:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from memlens.judging.models.bert import HEAD_FILE
+from memlens.judging.models.tokens import batches
 from memlens.runtime.parallel import CORES, in_parallel
 
 Vectors = NDArray[np.float32]
@@ -58,7 +59,7 @@ class Encoder:
             return batch, self._model.forward_batch(list(ids), token_type_ids=list(types))
 
         # A batch to each core is quicker than all cores on one batch.
-        for done in in_parallel(forward, _batches([len(ids) for ids, _ in encoded]), CORES):
+        for done in in_parallel(forward, _batches([ids for ids, _ in encoded]), CORES):
             pulse()
             yield done
 
@@ -68,14 +69,7 @@ def _within_limit(encoding: Any) -> tuple[list[int], list[int]]:
     return ids[:-1][: LONGEST_TOKENS - 1] + ids[-1:], types[:LONGEST_TOKENS]
 
 
-def _batches(lengths: list[int]) -> Iterator[list[tuple[int, int]]]:
+def _batches(ids: list[list[int]]) -> Iterator[list[tuple[int, int]]]:
     # A few inputs are shared out too, so that no core is idle.
-    most = min(BATCH_TOKENS, max(SMALLEST_BATCH, max(lengths) * -(-len(lengths) // CORES)))
-    batch: list[tuple[int, int]] = []
-    for number, length in sorted(enumerate(lengths), key=lambda pair: pair[1]):
-        if batch and length * (len(batch) + 1) > most:
-            yield batch
-            batch = []
-        batch.append((number, length))
-    if batch:
-        yield batch
+    most = min(BATCH_TOKENS, max(SMALLEST_BATCH, max(map(len, ids)) * -(-len(ids) // CORES)))
+    return ([(number, len(ids[number])) for number in batch] for batch in batches(ids, most))

@@ -1,14 +1,11 @@
-"""What keeps a large analysis quick: bulk searches, budgets and progress."""
+"""What keeps a large analysis quick: clustering, budgets and progress."""
 
 import gc
 from itertools import product
-from random import Random
 
 import pytest
 
-from memlens.analysis import analyse, source_effort
-from memlens.language.bulk import index_for
-from memlens.language.words import keywords
+from memlens.analysis import analyse, shortlist
 from memlens.records import Claim, File, Message, Records, View
 from memlens.runtime import steps
 from memlens.runtime.progress import silent
@@ -29,34 +26,6 @@ def records(memories, said=()):
     return Records([view], [File(path="a", layout="l")], messages, claims)
 
 
-def test_the_bulk_index_finds_each_texts_keywords(monkeypatch):
-    monkeypatch.setattr("memlens.language.bulk.BATCH_BYTES", 60)
-    texts = [
-        "Meet at 5 p.m. (or 17:30), on 2026-04-03.",
-        "**Noor’s** café—see https://example.org/menu?day=1.",
-        "",
-        "I write C++ and C#; it costs $1,200.50!",
-        "用户住在杭州。Meeting at 5pm",
-    ]
-    words = set().union(*map(keywords, texts))
-    index = index_for(words, texts)
-    for word in words:
-        holders = [n for n, text in enumerate(texts) if word in keywords(text)]
-        assert [n for n, _ in index.search([word], 10)] == holders, word
-
-
-def test_the_bulk_index_cuts_chinese_and_japanese_as_each_text_is_cut():
-    seeded = Random(1)
-    pieces = [*"我是的目标了很猫住杭州⼈𠮷，。 ", "のために", "は", "コーヒー", "iPhone", "서울에"]
-    texts = ["".join(seeded.choices(pieces, k=seeded.randrange(9))) for _ in range(2_000)]
-    held = list(map(keywords, texts))
-    words = set().union(*held)
-    index = index_for(words, texts)
-    for word in words:
-        holders = [n for n, own in enumerate(held) if word in own]
-        assert [n for n, _ in index.search([word], len(texts))] == holders, word
-
-
 def test_a_thousand_longer_copies_all_find_their_cluster():
     texts = [
         "Prefers Cedar for every project",
@@ -67,7 +36,7 @@ def test_a_thousand_longer_copies_all_find_their_cluster():
 
 
 def test_a_budget_goes_to_what_is_standing_and_counts_the_rest(monkeypatch):
-    monkeypatch.setattr(source_effort, "MOST_SEARCHED", 1)
+    monkeypatch.setattr(shortlist, "MOST_SEARCHED", 1)
     memories = [
         ("Grows heirloom tomatoes beside rhubarb, kale, leeks and sorrel.", "retrievable"),
         ("Keeps bees on the roof.", "retrievable"),
