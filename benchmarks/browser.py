@@ -65,7 +65,7 @@ def dashboard_tab(home: Path) -> Iterator[Page]:
 
 
 def seconds_to_draw(page: Page) -> float:
-    """From the last click or key, or else from the request for the page."""
+    """Seconds until the page is drawn, from the last click or key, or else from its request."""
     for _ in range(PATIENCE_SECONDS * 5):
         if (seconds := page.evaluate(_SECONDS_IF_DRAWN)) is not None:
             if (failure := page.get_by_test_id("stException")).count():

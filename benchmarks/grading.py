@@ -50,7 +50,7 @@ def baseline(has: Callable[[str, str], bool]) -> Grader:
 
 
 def evouna(data: Path, tuning: bool) -> list[GradedAnswer]:
-    """Halved by question, so that no answer to a held-out question is seen in tuning."""
+    """Half of EVOUNA, split by question so that no held-out question is seen in tuning."""
     return [
         GradedAnswer(row["question"], row["answer"], row["current"], [], "current", row["correct"])
         for row in read_lines(data / "grading" / "evouna.jsonl")
@@ -59,7 +59,7 @@ def evouna(data: Path, tuning: bool) -> list[GradedAnswer]:
 
 
 def meme(data: Path) -> list[GradedAnswer]:
-    """After a Cascade the gold value is expected; after an Absence or a Deletion, abstention."""
+    """MEME's answers. A Cascade expects the gold value; an Absence or a Deletion, abstention."""
     cases = []
     for row in read_lines(data / "grading" / "meme.jsonl"):
         gold, cascade = row["gold_answer"], row["task"] == "Cascade"

@@ -9,7 +9,7 @@ import memlens
 from benchmarks.baselines import by_overlap
 from benchmarks.data import Row, data_option, labelled, method, read_lines, share, tuning_option
 
-# The opening rows of each file were read while the rules were written, so none is held out.
+# The opening rows of each file were read while the patterns were written, so none is held out.
 PAIRS_READ, UPDATES_READ = 300, 14
 # Each outdated preference is also set against the current ones of these later rows.
 MISMATCHES = (11, 37)
@@ -49,7 +49,7 @@ def _judged(pairs: list[tuple[str, str]]) -> dict[str, Sequence[str]]:
 
 
 def _part(rows: list[Row], every: int, read: int, tuning: bool) -> list[Row]:
-    """Every so many rows were tuned on."""
+    """The rows that were tuned on, which are one in `every`, or else the held-out rows."""
     return rows[::every] if tuning else [r for n, r in enumerate(rows) if n % every and n >= read]
 
 

@@ -1,4 +1,4 @@
-"""Times one program in a fresh process. Run as a module, it is the import that gets timed."""
+"""Times one program in a fresh process. Run as a module, it makes the import that is timed."""
 
 import os
 import subprocess

@@ -42,8 +42,8 @@ def neighbours(random: Random) -> Iterator[Example]:
     files = sorted(DATA.glob("pairs/*-workspace-*.txt"))
     cases = [block for file in files for block in blocks(file, False)]
     models = Models()
-    for earlier, other in pairwise(cases):
-        ours, theirs = ([text for _, text in marked(case)] for case in (earlier, other))
+    for earlier, later in pairwise(cases):
+        ours, theirs = ([text for _, text in marked(case)] for case in (earlier, later))
         alike = models.vectors(ours) @ models.vectors(theirs).T
         first, second = divmod(random.choice((-alike).argsort(axis=None)[:4].tolist()), len(theirs))
         if random.random() < 0.6:
@@ -51,7 +51,7 @@ def neighbours(random: Random) -> Iterator[Example]:
 
 
 def retitled(random: Random) -> Iterator[Example]:
-    """An entry that names the user means the same under any heading."""
+    """Entries that name the user under other headings, which leave their meaning the same."""
     entries = (line.split(" ", 2)[-1] for folder in _blocks("folders") for line in folder[1:])
     titles = sorted({entry.rpartition(" > ")[0] for entry in entries} - {""})
 
@@ -65,20 +65,20 @@ def retitled(random: Random) -> Iterator[Example]:
 
 
 def conflicts(random: Random) -> Iterator[Example]:
-    """Once more, since among so many harmless pairs the reader grows slow to see one."""
+    """Repeats conflicts, since among so many harmless pairs the reader grows slow to see one."""
     own = _examples("pairs", random)
     return (example for example in own if example.answers == "conflict" and random.random() < 0.6)
 
 
 def support(random: Random) -> Iterator[Example]:
-    """Once more, since the rounds on workspaces have few remarks, and the reader forgets."""
+    """Repeats remarks, since the rounds on workspaces have few, and the reader forgets."""
     cases = (examples(file, random) for file in sorted(LABELLED.glob("grounding-*tuning.jsonl")))
     yield from chain.from_iterable(cases)
     yield from (example for example in _examples("support", random) if random.random() < 0.45)
 
 
 def lasting(random: Random) -> Iterator[Example]:
-    """Whatever is worth correcting, and its correction, is a lasting fact."""
+    """Both sides of corrections as lasting facts, and the labelled kinds."""
     sides = [side.strip() for case in _blocks("corrections") for side in case[0][2:].split("=>")]
     for text in random.sample(list(filter(None, sides)), 300):
         yield Example(Kind, for_kind(text), "lasting")

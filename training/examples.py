@@ -67,7 +67,7 @@ def marked(lines: list[str]) -> list[tuple[str, str]]:
 
 
 def _related(first: str, second: str, answers: str, random: Random) -> Example:
-    """Mostly with the longer one first, as an analysis asks."""
+    """An example of two related texts, mostly with the longer first, as an analysis asks."""
     if (len(first) < len(second)) == (random.random() < 0.8):
         turned = " ".join(_TURNED.get(answer, answer) for answer in answers.split())
         return Example(Related, (second, first), turned)
@@ -94,22 +94,22 @@ def _pairs(lines: list[str], random: Random) -> Iterator[Example]:
 
 
 def _folder(lines: list[str], random: Random) -> Iterator[Example]:
-    """Its listed relations, and as harmless the pairs that the shortlist puts first."""
+    """A folder's listed relations, and as harmless the pairs that the shortlist puts first."""
     rows = marked(lines[1:])
     entries = {number: marked([rest])[0] for number, rest in rows if number.isdecimal()}
     listed = {tuple(rest.split()): _RELATIONS[mark] for mark, rest in rows if mark in _RELATIONS}
     for kind, text in entries.values():
         if random.random() < 0.6:
             yield Example(Kind, questions.for_kind(text), _KINDS[kind])
-    for (first, other), answer in listed.items():
-        yield _related(entries[first][1], entries[other][1], answer, random)
+    for (first, second), answer in listed.items():
+        yield _related(entries[first][1], entries[second][1], answer, random)
     vectors = dict(zip(entries, Models().vectors([t for _, t in entries.values()]), strict=True))
     unlisted = [
         (a, b) for a in entries for b in entries if a < b and not {(a, b), (b, a)} & {*listed}
     ]
     unlisted.sort(key=lambda pair: -float(vectors[pair[0]] @ vectors[pair[1]]))
-    for first, other in random.sample(unlisted[:80], 50):
-        yield _related(entries[first][1], entries[other][1], "compatible", random)
+    for first, second in random.sample(unlisted[:80], 50):
+        yield _related(entries[first][1], entries[second][1], "compatible", random)
 
 
 def _kind(lines: list[str], _random: Random) -> Iterator[Example]:

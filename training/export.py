@@ -94,7 +94,7 @@ class _Merged(torch.nn.Module):
 
 
 def write_graph(checkpoint: Path) -> None:
-    """Its weights are exported as inputs, then pointed at the file that first use builds."""
+    """Exports the graph, with its weights pointing at the file that first use builds."""
     weights = {n: torch.from_numpy(array) for n, array in deberta.merged(load_file(checkpoint))}
     torch.onnx.export(
         _Merged(list(weights)),

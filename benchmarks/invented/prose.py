@@ -90,7 +90,7 @@ class Prose:
         return InventedFact(*wordings, contradicted=stated.format(**slots, **other))  # type: ignore[misc]
 
     def _term(self) -> str:
-        """Some names and things come up again and again; most only once or twice."""
+        """A name or a thing. Some come up again and again; most only once or twice."""
         return self._rare[int(len(self._rare) ** self.random.uniform(0.25, 1)) - 1]
 
     def _value(self) -> dict[str, object]:

@@ -13,7 +13,7 @@ _BUDGETS = {"bootstrapMaxChars": 100_000, "bootstrapTotalMaxChars": 300_000}
 
 
 def write_workspace(folder: Path, statements: int, seed: int, changed: float = 0.0) -> None:
-    """`changed` is the share of statements that differ from what the seed alone gives."""
+    """Writes the home. `changed` is the share of statements that differ from the seed's own."""
     writer = _Writer(seed, changed)
     files = max(10, statements // _STATEMENTS_A_FILE)
     sessions, topics = files // 10, files * 15 // 100
@@ -72,7 +72,7 @@ class _Writer:
         return "".join(json.dumps(event) + "\n" for event in events)
 
     def _statement(self) -> str:
-        """Mostly new. 4% are one sentence over and over, 10% other copies and 2% conflicts."""
+        """A statement, mostly new. 4% are one sentence, 10% other copies and 2% conflicts."""
         draw, earlier = self.prose.random.random(), self.prose.random.choice(self._facts)
         if draw < 0.04:
             return self._facts[0].stated

@@ -1,4 +1,4 @@
-"""Works out each claim's source, copies and faults. It reads records, and knows no vendor."""
+"""Works out each claim's source, copies and faults from the records, whatever their vendor."""
 
 from collections.abc import Iterable
 from enum import StrEnum
@@ -45,7 +45,7 @@ def analyse(
     models: Models | None = None,
     decisions: Iterable[Decision] = (),
 ) -> Analysis:
-    """With models that turn out not to load, it is done on words, and says so."""
+    """Analyses an export. If the models fail to load, it uses words alone and says so."""
     decisions = list(decisions)
     with fewer_collections():
         try:

@@ -86,7 +86,7 @@ def _stated(said: _OwnText, corpus: Corpus) -> Iterator[Alias]:
 
 
 def _is_ambiguous(alias: Alias, same_role: Iterable[Alias], several: set[str | None]) -> bool:
-    """With two sisters "my sister" is neither, though "my older sister" may still be one."""
+    """Whether an alias fits several, as "my sister" does with two and "my older sister" may not."""
     wording = spellings(alias.alias)[0]
     is_bare = wording == role_of(alias.alias)
     if is_bare and any(share_owner(owner, alias.owner) for owner in several):

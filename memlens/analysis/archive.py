@@ -19,7 +19,7 @@ NEARBY_CHARS = 400
 PASSAGE_SENTENCES = 3
 # An agent can make thousands of calls in one turn.
 LONGEST_TURN = 200
-MESSAGES_REMEMBERED = 20_000
+MESSAGES_CACHED = 20_000
 # With more messages of the person's than this, any words have many weak matches by chance.
 LARGE = 6_000
 
@@ -62,7 +62,7 @@ class MessageArchive:
         self.messages = MessageIndex(corpus, self.testimony)
         self.index = self.messages.index
         read = partial(_read, corpus.messages, self.messages.words)
-        self._read = LookupTable(read, MESSAGES_REMEMBERED)
+        self._read = LookupTable(read, MESSAGES_CACHED)
 
     def search(
         self,
@@ -116,7 +116,7 @@ class MessageArchive:
         return self._testimony_by_session.get(session, [])
 
     def words_around(self, match: PassageMatch, words: frozenset[str]) -> frozenset[str]:
-        """Those near a passage. A reply seldom repeats the question, so that counts as near."""
+        """Which of these words are near a passage, counting the end of the message before it."""
         message = match.message
         sentences, holding = self._read[message.id]
         start = message.text.find(match.passage)
@@ -151,7 +151,7 @@ class MessageArchive:
         return list(filter(_is_testimony, turn))
 
     def words_of(self, message: Message) -> set[str]:
-        """Those of its words that some memory has."""
+        """The words of a message that some memory has too."""
         return {word for own in self._read[message.id].words.values() for word in own}
 
     def reply_to(self, message: Message) -> Message | None:

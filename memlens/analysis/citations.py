@@ -1,4 +1,4 @@
-"""Follows citations of a file, and checks that each cited line still says what is claimed."""
+"""Follows a vendor's citations, and checks that each cited line still says what is claimed."""
 
 from bisect import bisect_right
 from collections import defaultdict

@@ -27,7 +27,7 @@ class Clusters:
 
 
 def find_clusters(corpus: Corpus, readings: list[PairReading]) -> Clusters:
-    """Every member asserts its cluster's shortest wording, so likeness never spreads in a chain."""
+    """Groups copies. Each member asserts its cluster's shortest wording, so no chains form."""
     groups = _by_words(corpus)
     group_of = {corpus.statements[twins[0].id].key: group for group in groups for twins in group}
 
@@ -52,7 +52,7 @@ def find_clusters(corpus: Corpus, readings: list[PairReading]) -> Clusters:
         longer, shorter = group(corpus.claims[src]), group(corpus.claims[dst])
         if longer is not shorter:
             join(longer, shorter)
-    return _named(corpus, filter(None, corpus.progress.each(groups, 1)))
+    return _as_clusters(corpus, filter(None, corpus.progress.each(groups, 1)))
 
 
 def _brevity(corpus: Corpus, claim: Claim) -> tuple[int, int, str]:
@@ -78,7 +78,7 @@ def _by_words(corpus: Corpus) -> list[Group]:
 
 
 def _reworded(corpus: Corpus, readings: list[PairReading]) -> list[tuple[Claim, Claim]]:
-    """Claims of which the first says all that the second does, the surest first."""
+    """Pairs in which the first claim says all that the second does, the surest first."""
     return [
         (longer, shorter)
         for longer, shorter, likeness, chances in sorted(readings, key=lambda r: -r.chances.carries)
@@ -103,7 +103,7 @@ def _kept_apart(corpus: Corpus, newcomers: Group, group: Group) -> bool:
     )
 
 
-def _named(corpus: Corpus, groups: Iterable[Group]) -> Clusters:
+def _as_clusters(corpus: Corpus, groups: Iterable[Group]) -> Clusters:
     clusters = Clusters()
     for group in groups:
         core, *copies = members = [claim for twins in group for claim in twins]

@@ -84,7 +84,7 @@ def find_conflicts(
 
 
 def _by_the_reader(corpus: Corpus, readings: list[PairReading]) -> list[SuspectPair]:
-    """Two readings or logs can differ and both be true, so each side must be a lasting fact."""
+    """The pairs that the reader finds in conflict. Two logs can differ, so both must be lasting."""
     least = 1 - (1 - LIKELY) * FEW_PAIRS / max(FEW_PAIRS, len(readings))
     likely = [reading for reading in readings if reading.chances.conflict >= least]
     claims = list(
@@ -104,7 +104,7 @@ def _by_the_reader(corpus: Corpus, readings: list[PairReading]) -> list[SuspectP
 
 
 def _by_words(corpus: Corpus, claims: list[Claim]) -> Iterator[SuspectPair]:
-    """One sentence twice, but negated or with another value. A day's notes are left out."""
+    """Pairs with one sentence, but negated or with another value. A day's notes are left out."""
     framed: dict[Hashable, list[Claim]] = defaultdict(list)
     for claim in corpus.progress.each([c for c in claims if not corpus.is_in_diary(c)]):
         for part in corpus.statements[claim.id].parts:
@@ -114,7 +114,7 @@ def _by_words(corpus: Corpus, claims: list[Claim]) -> Iterator[SuspectPair]:
 
 
 def _clash(corpus: Corpus, claim: Claim, other: Claim) -> bool:
-    """ "Port: 80" under two headings may well be two facts."""
+    """Whether two claims conflict on their words. "Port: 80" under two headings is two facts."""
     is_apart = claim.context and other.context and claim.context != other.context
     return not is_apart and conflicts(corpus.statements[claim.id], corpus.statements[other.id])
 
@@ -129,7 +129,7 @@ def _comparable(corpus: Corpus, first: Claim, second: Claim) -> bool:
 
 
 def _also_opposed(corpus: Corpus, claim: Claim, members: list[Claim], rival: Claim) -> list[Claim]:
-    """A longer copy can say more than the claim, so only some copies need share its conflict."""
+    """The copies of a claim that conflict with its rival too, which a longer copy may not."""
     copies = [copy for copy in members if copy is not claim and _comparable(corpus, copy, rival)]
     if not corpus.judge.models:
         return [copy for copy in copies if _clash(corpus, copy, rival)]
@@ -144,17 +144,17 @@ def _also_opposed(corpus: Corpus, claim: Claim, members: list[Claim], rival: Cla
     return [copy for copy in copies if corpus.headed(copy) in opposed]
 
 
-def _ordered(copies: list[Claim], other: list[Claim], evident: bool) -> Conflict:
-    first, second = _first_written(copies), _first_written(other)
+def _ordered(copies: list[Claim], rivals: list[Claim], evident: bool) -> Conflict:
+    first, second = _first_written(copies), _first_written(rivals)
     if first and second and first < second:
-        return Conflict(other, copies, dated=True, evident=evident)
+        return Conflict(rivals, copies, dated=True, evident=evident)
     return Conflict(
-        copies, other, dated=bool(first and second and first != second), evident=evident
+        copies, rivals, dated=bool(first and second and first != second), evident=evident
     )
 
 
 def _without_series(corpus: Corpus, pairs: list[SuspectPair]) -> list[SuspectPair]:
-    """A statement that recurs with ever new numbers is a reading or a list, not a belief."""
+    """Drops statements that recur with ever new numbers: those are measurements or lists."""
     frames = {
         claim.id: whole.stems - whole.values
         for pair in pairs

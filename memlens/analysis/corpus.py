@@ -114,20 +114,20 @@ class Corpus:
         return claim.layout not in self._with_conversations
 
     def is_event(self, claim: Claim) -> bool:
-        """A vendor also files plans under events, and those can go out of date."""
+        """Whether a claim is filed as an event and tells of the past. A plan can go out of date."""
         return claim.mark == "event" and self.statements[claim.id].whole.is_event
 
     def is_in_diary(self, claim: Claim) -> bool:
-        """It is a line of a day's notes, which the vendor has not singled out as a claim."""
+        """Whether it is a line of a day's notes that the vendor has not singled out as a claim."""
         return claim.view.stage == "note" and not claim.native_id
 
     def are_siblings(self, first: Claim, second: Claim) -> bool:
-        """They stand under one heading of one file, so whoever wrote one could see the other."""
+        """Whether both stand under one heading of one file, so that one's writer saw the other."""
         titles = self.headed(first).titles if first.path == second.path and first.context else ()
         return bool(titles) and titles == self.headed(second).titles
 
     def are_rows(self, first: Claim, second: Claim) -> bool:
-        """Each row of a table is about a thing of its own."""
+        """Whether both are rows of one table, and so each about a thing of its own."""
         places = (self.outlines.position(claim.path, claim.line) for claim in (first, second))
         return self.are_siblings(first, second) and all(place.in_table for place in places)
 
@@ -169,7 +169,7 @@ class Corpus:
 
 
 def exposure(claims: Collection[Claim]) -> int:
-    """Lowest for what is in every session. A corrected wording counts, as its copies matter."""
+    """A rank that is lowest for standing claims, and for corrected ones, whose copies matter."""
     return min([0 if c.status != "current" else _BY_EXPOSURE.index(c.reach) for c in claims])
 
 

@@ -67,7 +67,7 @@ class Corrections:
                 self.survivors.update(memory.id for memory in followed.survivors)
 
     def _follow_up(self, revision: Revision, new_text: str | None) -> FollowedCorrection | None:
-        """None for an entry that was only reworded, extended or moved."""
+        """A correction with its surviving copies. None if it only reworded, extended or moved."""
         corpus, old, new = self._corpus, revision.old, revision.new
         change = Change(corpus.statements[old.id], corpus.statements[new.id] if new else None)
         if not change.retracted or (verdict := self._verdict(change, revision)) == "same":
@@ -117,7 +117,7 @@ class Corrections:
         return "conflict" if is_plain else "unrelated"
 
     def _is_still_meant(self, revision: Revision, definite: bool, copy: Claim) -> bool:
-        """The old claim was merged or moved within memory, or the person went back to it."""
+        """Whether the old claim was merged or moved in memory, or the person went back to it."""
         is_kept = copy.reach == "standing" and copy.view.stage == "memory"
         if not definite and is_kept and copy.view.layout == revision.old.layout:
             return True

@@ -46,6 +46,6 @@ def is_question(passage: str) -> bool:
 
 
 def agrees(reply: str, was_asked: bool) -> bool:
-    """A bare "ok" is agreement only in answer to a question."""
+    """Whether a reply agrees. A bare "ok" does only in answer to a question."""
     opens_so = _AGREEMENT.match(reply) or (was_asked and _ANSWER_YES.match(reply))
     return bool(opens_so) and not _RESERVATION.search(reply[:120])

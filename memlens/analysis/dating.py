@@ -24,7 +24,7 @@ def its_day(claim: Claim) -> Window:
 
 
 def is_on_its_day(claim: Claim, message: Message) -> bool | None:
-    """None unless the claim is dated by day and the message has a time."""
+    """Whether a message is from a claim's day. None unless it has a day and the message a time."""
     day, time = claim.written_at, message.time
     if not (day and time and is_dated_by_day(claim)):
         return None
@@ -43,5 +43,5 @@ def could_precede(earlier: Claim, later: Claim) -> bool:
 
 
 def trusted_date(claim: Claim) -> Claim:
-    """A model can misdate a memory, so its date only says where to look first."""
+    """The claim without a date that a model gave it, which only says where to look first."""
     return replace(claim, written_at=None) if claim.time_basis == "claimed" else claim

@@ -57,7 +57,7 @@ _LASTING = re.compile(
 
 
 def recheck(corpus: Corpus, claim: Claim) -> str | None:
-    """The kind of live fact that a claim states. A record of what happened stays true."""
+    """The kind of live fact that a claim states, if any. A record of what happened has none."""
     if claim.status != "current" or corpus.is_event(claim):
         return None
     for part in corpus.statements[claim.id].parts:

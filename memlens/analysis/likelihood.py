@@ -42,7 +42,7 @@ def likelihood(archive: MessageArchive, sought: SoughtClaim, match: PassageMatch
     return 1 / (1 + math.exp(-log_odds(archive, sought, match)))
 
 
-def at_best(archive: MessageArchive, sought: SoughtClaim, match: PassageMatch) -> float:
+def highest_likelihood(archive: MessageArchive, sought: SoughtClaim, match: PassageMatch) -> float:
     """The likelihood if all that is costly to look at were in its favour."""
     best_case = _quick_features(archive, sought, match) | {
         "coverage with the turn before": 1,
@@ -88,7 +88,7 @@ def _quick_features(
 
 
 def _first_hand(sought: SoughtClaim, message: Message) -> float:
-    """Each speaker is the best witness about themselves. A tool's output lies between."""
+    """1 if the claim is about the message's speaker, 0 if not, and a half for a tool."""
     return (
         0.5
         if message.speaker == "tool"

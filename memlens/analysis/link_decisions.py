@@ -8,7 +8,7 @@ from memlens.records.conclusions import Decision
 
 
 class LinkDecisions:
-    """A decision on two memories holds for their word-for-word copies too."""
+    """The decisions that apply here. One on two memories holds for their exact copies too."""
 
     def __init__(
         self,

@@ -52,7 +52,10 @@ class MessageIndex:
     def holding(
         self, words: frozenset[str], spoken: bool, window: Window, least: float = 0.0
     ) -> Iterator[Message]:
-        """The person's messages or the others', best first. One with no time is in any window."""
+        """The person's messages, or the others', that hold these words, best first.
+
+        A message with no time is in any window.
+        """
         numbers, shares = self._within(words, spoken, window, least)
         # The first few nearly always do.
         for start, end in ((0, 30), (30, MOST_TRIED)):
@@ -60,7 +63,7 @@ class MessageIndex:
                 yield from self._numbered(numbers[highest(shares, end)[start:]])
 
     def best_share(self, words: frozenset[str], window: Window) -> float:
-        """The most that one message of the person's holds."""
+        """The largest share of the words that one message of the person's holds."""
         return float(self._within(words, True, window, 0.0)[1].max(initial=0.0))
 
     def _within(
@@ -74,7 +77,7 @@ class MessageIndex:
         return numbers[wanted], shares[wanted]
 
     def holding_most(self, words: frozenset[str]) -> list[Message]:
-        """A quick look, for the messages that have the rarest of the words."""
+        """The messages that hold most of the words, from a quick look at the rarest."""
         numbers, shares = self.index.shares(words, QUICK_EFFORT)
         close = (shares >= CLOSE).nonzero()[0]
         return self._numbered(numbers[close[highest(shares[close], 30)]]) if len(close) else []

@@ -10,7 +10,7 @@ from memlens.analysis import cues
 from memlens.analysis.archive import MessageArchive, PassageMatch
 from memlens.analysis.corpus import ASSISTANT, Corpus
 from memlens.analysis.dating import is_dated_by_day, trusted_date
-from memlens.analysis.likelihood import SoughtClaim, at_best, likelihood
+from memlens.analysis.likelihood import SoughtClaim, highest_likelihood, likelihood
 from memlens.analysis.message_index import sought_words
 from memlens.analysis.ranking import Ranker
 from memlens.analysis.shortlist import SourceShortlist, share_effort
@@ -63,7 +63,7 @@ class MessageSources:
         return claim.id in (self._for_models if self.ranker else self._searched)
 
     def read_ahead(self, claims: Iterable[Claim]) -> None:
-        """Before `anywhere` is asked about each of these in turn."""
+        """Has the models read for these claims at once, before `anywhere` is asked of each."""
         if self.ranker and self.archive.is_large:
             ranked = list(filter(self._is_ranked, claims))
             self._ahead = {claim.id: self.candidates(claim) for claim in ranked}
@@ -84,7 +84,7 @@ class MessageSources:
         return guess_among(matches) or self._best(claim, telling, or_contrary=True)
 
     def earlier_in_chat(self, claim: Claim) -> PassageMatch | None:
-        """A write can come some turns after the words that it records."""
+        """Support from the few turns before a logged write."""
         write = self._corpus.write_of.get(claim.id)
         if not write:
             return None
@@ -141,7 +141,8 @@ class MessageSources:
             matches = [
                 match
                 for match in matches
-                if self._may_be(claim, match) and at_best(self.archive, sought, match) >= least
+                if self._may_be(claim, match)
+                and highest_likelihood(self.archive, sought, match) >= least
             ]
             scored = [replace(m, likelihood=likelihood(self.archive, sought, m)) for m in matches]
         return self._best(claim, [match for match in scored if (match.likelihood or 0) >= least])
@@ -154,12 +155,12 @@ class MessageSources:
 
     def candidates(self, claim: Claim) -> list[PassageMatch]:
         if claim.id not in self._searched:
-            return self._shortlist.at_a_glance(claim)
+            return self._shortlist.quick_matches(claim)
         any_will_do = claim.id in self._for_models and not self.archive.is_large
-        return self._shortlist.in_full(claim, 0.0 if any_will_do else WORTH_READING)
+        return self._shortlist.all_matches(claim, 0.0 if any_will_do else WORTH_READING)
 
     def _in_window(self, claim: Claim) -> PassageMatch | None:
-        """A weaker match will do among the few messages in which a memory first appeared."""
+        """The best of the few messages from when a memory first appeared. A weak match will do."""
         if not (near := self._shortlist.where_it_appeared(claim, SHORT_WINDOW)):
             return None
         return self._best(claim, [match for match in near if match.coverage >= IN_A_SHORT_WINDOW])
@@ -186,7 +187,7 @@ class MessageSources:
         return [_link(claim, best, basis, 1), *(_link(claim, m, "inferred", 2) for m in others)]
 
     def _confirmation(self, claim: Claim, match: PassageMatch) -> Message | None:
-        """Agreeing with what the assistant says of itself does not make it the person's word."""
+        """The person's reply that confirms a match, unless the claim is about the assistant."""
         if self._corpus.is_about_assistant(claim):
             return None
         return self._witnesses.confirmation(match, self.possible(claim))
@@ -206,7 +207,7 @@ class MessageSources:
         return several or (spoken and len(self._words(claim)) == 1)
 
     def _is_telling(self, claim: Claim, match: PassageMatch) -> bool:
-        """In the writing turn, one name, value or rare word of the person's is support enough."""
+        """Whether a match in the writing turn is enough. One rare word of the person's is."""
         clear = match.coverage >= CLEAR_IN_TURN or (match.likeness or 0) >= ALIKE
         if clear or match.message.speaker != "user":
             return clear
@@ -220,7 +221,10 @@ class MessageSources:
     def _best(
         self, claim: Claim, matches: list[PassageMatch], or_contrary: bool = False
     ) -> PassageMatch | None:
-        """In a turn known to be the source, the person's words count even if they were misheard."""
+        """The strongest match that does not say otherwise.
+
+        With `or_contrary`, the turn is known to be the source, so misheard words count too.
+        """
         statement = self._corpus.statements[claim.id]
         # On what it did itself, the assistant is the first witness.
         own_doing = self._corpus.is_about_assistant(claim)
@@ -237,7 +241,7 @@ class MessageSources:
 
 
 def _is_chance(match: PassageMatch, words: int) -> bool:
-    """The assistant says so much that one shared word means nothing."""
+    """Whether a match is just one word of the assistant's or a tool's, which means nothing."""
     return match.message.speaker != "user" and len(match.words) == 1 < words
 
 

@@ -42,10 +42,10 @@ class AlikePair(NamedTuple):
 
 
 def alike_pairs(corpus: Corpus, models: Models) -> list[AlikePair]:
-    """Those that are likeliest to shape an answer come first, and of those the most alike."""
+    """The alike pairs: first those likeliest to shape an answer, and of those the most alike."""
     short = [twins for twins in corpus.twins if size(twins[0].text) <= LONGEST]
     # Of word-for-word copies, the one that is read should be one that matters.
-    short = [sorted(twins, key=_weight) for twins in corpus.progress.each(short)]
+    short = [sorted(twins, key=_priority) for twins in corpus.progress.each(short)]
     exposed = {twins[0].id: exposure(twins) for twins in short}
     most = max(MOST_STATEMENTS, list(exposed.values()).count(0))
     read = sorted(short, key=lambda twins: exposed[twins[0].id])[:most]
@@ -74,7 +74,7 @@ def alike_pairs(corpus: Corpus, models: Models) -> list[AlikePair]:
     return sorted(pairs, key=promise, reverse=True)
 
 
-def _weight(claim: Claim) -> tuple[bool, int]:
+def _priority(claim: Claim) -> tuple[bool, int]:
     return claim.status != "current", REACHES.index(claim.reach)
 
 

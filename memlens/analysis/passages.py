@@ -64,7 +64,7 @@ class Passages:
 
     @cached_property
     def _embedded(self) -> tuple[list[Message], "Vectors"] | None:
-        """Everyone's words if there is room, or else the person's."""
+        """Each passage's message and vector: everyone's if there is room, or else the person's."""
         everyone = self._archive.testimony
         for messages in (everyone, [message for message in everyone if message.speaker == "user"]):
             if 0 < len(messages) <= MOST_SENTENCES:
@@ -76,7 +76,7 @@ class Passages:
 
 
 def _options(match: PassageMatch, is_large: bool) -> list[str]:
-    """In a long message, words that single out a passage save reading the rest."""
+    """The texts that could be a match's passage: just one, if its words single it out."""
     singled_out = len(match.words) >= 2 and len(match.message.text) > 4 * SHORT
     # Among so many messages, another sentence would be alike only by chance.
     singled_out |= is_large and (bool(match.words) or match.message.speaker == "assistant")

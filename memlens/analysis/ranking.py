@@ -48,7 +48,7 @@ class Ranker:
         self._known_odds: dict[tuple[str, datetime | None, str], float] = {}
 
     def read_ahead(self, searches: list[tuple[SoughtClaim, list[PassageMatch]]]) -> None:
-        """The models are quicker on many claims at once, and remember what they answered."""
+        """Asks the models about many claims at once, which is quicker. The answers are cached."""
         leading = [(sought, self._leading(sought, matches)) for sought, matches in searches]
         self._models.likeness(
             [
@@ -99,7 +99,7 @@ class Ranker:
         return sorted(by_words, key=partial(self._odds, sought), reverse=True)[:most]
 
     def _odds(self, sought: SoughtClaim, match: PassageMatch) -> float:
-        """By its words, as the message was first matched."""
+        """A match's log odds on its words, as the message was first matched."""
         key = sought.claim.id, sought.claim.written_at, match.message.id
         if key not in self._known_odds:
             self._known_odds[key] = log_odds(self._archive, sought, match)
@@ -134,7 +134,7 @@ class Ranker:
 
 
 def _is_chance(sought: SoughtClaim, match: PassageMatch) -> bool:
-    """A terse remark or question can match a word of anything, and then lead by default."""
+    """Whether a match is too weak to count, as a terse remark can share a word with anything."""
     likeness = match.likeness or 0.0
     if cues.is_question(match.passage) and not sought.about_assistant:
         return match.coverage < 0.5 and likeness < 0.55

@@ -22,7 +22,7 @@ class PairReading(NamedTuple):
 
 
 def read_pairs(corpus: Corpus, pairs: list[AlikePair]) -> list[PairReading]:
-    """As many of the first as the budget allows. The rest are counted."""
+    """Reads as many of the first pairs as the budget allows. The rest are counted."""
     chosen, spent = [], 0
     for pair in pairs:
         spent += sum(size(shown(corpus.headed(claim), corpus.people)) for claim in pair[:2])

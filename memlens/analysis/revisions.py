@@ -59,7 +59,7 @@ def find_revisions(corpus: Corpus) -> Revisions:
 
 
 def _latest(claim: Claim | None, heirs: dict[str, Claim]) -> Claim | None:
-    """A correction that was itself corrected must not be what a fix writes."""
+    """The last correction in a chain, since a fix must not write one that was itself corrected."""
     seen = set()
     while claim and claim.id in heirs and claim.id not in seen:
         seen.add(claim.id)

@@ -40,8 +40,8 @@ class SourceShortlist:
         self._corpus = corpus
         self._archive = archive
 
-    def in_full(self, claim: Claim, least: float) -> list[PassageMatch]:
-        """From the messages that hold at least this share of its words."""
+    def all_matches(self, claim: Claim, least: float) -> list[PassageMatch]:
+        """Matches from all the messages that hold at least this share of a claim's words."""
         trusted, words = trusted_date(claim), sought_words(self._corpus, claim)
         possible = self.possible(trusted)
         matches = self._search(words, possible, self._window(trusted), least)
@@ -61,14 +61,14 @@ class SourceShortlist:
         window: Window,
         least: float,
     ) -> list[PassageMatch]:
-        """In a large archive, what holds under half as much as the person's best is not read."""
+        """Searches the archive. A large one skips what holds under half of the person's best."""
         if self._archive.is_large:
             half = self._archive.messages.best_share(words, window) / 2
             if close := self._archive.search(words, allowed, window, max(least, half)):
                 return close
         return self._archive.search(words, allowed, window, least)
 
-    def at_a_glance(self, claim: Claim) -> list[PassageMatch]:
+    def quick_matches(self, claim: Claim) -> list[PassageMatch]:
         words = sought_words(self._corpus, claim)
         if not (close := self._archive.messages.holding_most(words)):
             return []
@@ -80,7 +80,7 @@ class SourceShortlist:
         return self._archive.search(words, self.possible(claim), window, least, (True,))
 
     def where_it_appeared(self, claim: Claim, most: int) -> list[PassageMatch]:
-        """From between the last sight of memory without it and the first with it, if few are."""
+        """Matches from the time in which a memory first appeared, if that has few messages."""
         if not claim.written_after:
             return []
         window = seconds(claim.written_after), self._window(claim)[1]
@@ -92,7 +92,7 @@ class SourceShortlist:
         return self._archive.search(words, lambda message: message.id in few, window, 0.0)
 
     def possible(self, claim: Claim) -> Callable[[Message], bool]:
-        """A source cannot come after its claim, nor from another profile."""
+        """A test of whether a message can be the source: not later, nor from another profile."""
         write = self._corpus.write_of.get(claim.id)
         call = self._corpus.messages[write.message] if write else None
         limit = latest_time(claim)
@@ -111,5 +111,5 @@ class SourceShortlist:
         return possible
 
     def _window(self, claim: Claim) -> Window:
-        """Within its own chat, a logged write is placed by its position and not by the clock."""
+        """When a source can be from. Any time for a logged write, which its position places."""
         return until(None if claim.id in self._corpus.write_of else latest_time(claim))

@@ -88,7 +88,7 @@ class _SourceFinder:
         return agreeing or [self._messages.link_to(claim, self._corpus.messages[source])]
 
     def source_in(self, claim: Claim, sessions: list[str]) -> list[Link]:
-        """The vendor names the conversation, so no other is searched."""
+        """A claim's source within the conversations that the vendor names."""
         if in_turn := self._messages.in_writing_turn(claim):
             return self._messages.links(claim, in_turn, "logged")
         best = self._messages.in_sessions(claim, sessions)
@@ -98,7 +98,7 @@ class _SourceFinder:
         return links
 
     def _said_again(self, claim: Claim) -> list[Link]:
-        """A copy is new evidence if it was said again, at first hand, on the day of the copy."""
+        """Links to where a copy was said again at first hand on its day, which is new evidence."""
         match = self._messages.anywhere(claim) if is_dated_by_day(claim) else None
         if not (match and is_on_its_day(claim, match.message)):
             return []
@@ -110,7 +110,7 @@ class _SourceFinder:
         )
 
     def _age(self, claim: Claim) -> tuple[int, bool, datetime]:
-        """Memory flows from notes to derived views, and from older to newer."""
+        """A sort key in the order that memory flows: notes to derived views, older to newer."""
         view = claim.view
         return _STAGES.index(view.stage), view.mirrors, claim.written_at or datetime.max
 
@@ -144,9 +144,9 @@ class _SourceFinder:
         return self._feeders[key]
 
     def _written_together(self, first: Claim, second: Claim) -> bool:
-        """One call can write two stores. Neither copy is then the source of the other."""
-        write, other = (self._corpus.write_of.get(claim.id) for claim in (first, second))
-        return bool(write and other and write.message == other.message)
+        """Whether one call wrote both, so that neither is the source of the other."""
+        ours, theirs = (self._corpus.write_of.get(claim.id) for claim in (first, second))
+        return bool(ours and theirs and ours.message == theirs.message)
 
     def _reworded(self, claim: Claim) -> list[Link]:
         words, statement = self._corpus.words(claim), self._corpus.statements[claim.id]
@@ -172,7 +172,7 @@ class _SourceFinder:
 
 
 def _repeats(match: PassageMatch, original: Claim) -> bool:
-    """An assistant that repeats what it has already stored adds no evidence."""
+    """Whether the assistant only repeated what it had stored, which adds no evidence."""
     said, stored = match.message.time, original.written_at
     return match.message.speaker == "assistant" and bool(said and stored and stored < said)
 

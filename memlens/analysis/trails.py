@@ -43,7 +43,7 @@ def follow_trails(
 
 
 def _demote_echo(corpus: Corpus, links: list[Link], trails: dict[str, Trail]) -> bool:
-    """Among cited sources, the person's word outranks the assistant's closer repetition of it."""
+    """Ranks the person's word above the assistant's repeat of it. True if the order changed."""
     origins = [_origin(corpus, link, trails) for link in links]
     better = (
         n for n, origin in enumerate(origins) if origin in ("user", "evidence") and links[n].score

@@ -31,7 +31,7 @@ class Witnesses:
     def first(
         self, sought: SoughtClaim, match: PassageMatch, allowed: Callable[[Message], bool]
     ) -> PassageMatch:
-        """The message that an assistant's restated, or the answer to a request of the person's."""
+        """The message that first said it: one that the assistant restated, or an answer."""
         if sought.about_assistant:
             return match
         if match.message.speaker == "user":
@@ -55,7 +55,7 @@ class Witnesses:
     def _answer(
         self, sought: SoughtClaim, asked: PassageMatch, answers: list[PassageMatch]
     ) -> PassageMatch:
-        """ "Why is it slow?" is not the source of the cause that came in reply."""
+        """The answer that adds most to a question, or else the question. "Why?" is no source."""
         adding = [
             answer
             for answer in answers

@@ -26,7 +26,7 @@ def are_ready() -> bool:
 def choose(progress: Progress, wanted: bool | None = None) -> tuple[Models | None, str | None]:
     """The models, fetched if need be; or None, with the reason if they were wanted.
 
-    Each is loaded when it is first asked something, which with a memo may be never.
+    Each is loaded when it is first asked something, which with cached answers may be never.
     """
     if not (are_wanted() if wanted is None else wanted):
         return None, None
@@ -35,7 +35,7 @@ def choose(progress: Progress, wanted: bool | None = None) -> tuple[Models | Non
 
 
 def available(progress: Progress = silent, needed: tuple[Model, ...] = USUAL) -> Models | None:
-    """For a caller that has no other way to say that it fell back on words."""
+    """The models, fetched if need be. If they cannot be had, warns and returns None."""
     if not are_wanted():
         return None
     if reason := obstacle(needed, progress):
@@ -44,5 +44,5 @@ def available(progress: Progress = silent, needed: tuple[Model, ...] = USUAL) ->
 
 
 def at_hand(needed: tuple[Model, ...] = USUAL) -> Models | None:
-    """For work that must not wait for a download. Only the models that it needs are loaded."""
+    """The models if they are downloaded already, or else None. Only those needed are loaded."""
     return available(needed=needed) if are_ready() else None

@@ -1,4 +1,4 @@
-"""An entry as the reader is shown it: under its headings, and with the person called "User"."""
+"""A text as the reader is shown it: under its headings, and with the person called "User"."""
 
 import re
 from itertools import pairwise
@@ -33,7 +33,7 @@ def shown(headed: HeadedText, people: People) -> str:
 
 
 def impersonal(text: str, people: People) -> str:
-    """The reader takes any name for someone else's, so the person's own has to go."""
+    """Replaces the person's name by "User", as the reader takes any name for someone else's."""
 
     def replaced(match: re.Match[str]) -> str:
         words = match[0].split()

@@ -1,4 +1,4 @@
-"""Judges pairs of entries: by the reader if there are models, and otherwise by their words."""
+"""Judges pairs of texts: by the reader if there are models, and otherwise by their words."""
 
 from collections.abc import Iterable, Sequence
 
@@ -22,19 +22,19 @@ class Judge:
         self.people = people
 
     def relations(self, pairs: Sequence[Pair], most_read: int | None = None) -> list[Relation]:
-        """The reader gets so many of the first, and the rest are judged on their words."""
-        stated = [(self._read(first), self._read(other)) for first, other in pairs]
+        """How each pair is related. The reader gets the first `most_read`, and words the rest."""
+        stated = [(self._read(first), self._read(second)) for first, second in pairs]
         chances = self.chances(pairs[:most_read]) if self.models else []
         by_the_reader = [_verdict(*row) for row in zip(pairs, stated, chances, strict=False)]
         return [*by_the_reader, *(relation(*both) for both in stated[len(chances) :])]
 
     def conflicts(self, pairs: Sequence[Pair], least: float = CONFLICT) -> list[bool]:
         if not self.models:
-            return [conflicts(self._read(first), self._read(other)) for first, other in pairs]
+            return [conflicts(self._read(first), self._read(second)) for first, second in pairs]
         return [chances.conflict >= least for chances in self.chances(pairs)]
 
     def chances(self, pairs: Sequence[Pair]) -> list[Related]:
-        """How the longer entry of each pair stands to the shorter, as the reader sees it."""
+        """How the longer text of each pair stands to the shorter, as the reader sees it."""
         assert self.models
         texts = [
             (shown(longer, self.people), shown(shorter, self.people))
@@ -69,9 +69,9 @@ def brevity(headed: HeadedText) -> tuple[int, str, tuple[str, ...]]:
 
 
 def _verdict(pair: Pair, statements: tuple[Statement, Statement], chances: Related) -> Relation:
-    first, other = statements
-    is_verbatim = first.key == other.key and pair[0].titles == pair[1].titles
+    first, second = statements
+    is_verbatim = first.key == second.key and pair[0].titles == pair[1].titles
     if chances.conflict >= CONFLICT and not is_verbatim:
         return "conflict"
-    is_same = chances.overlaps >= SAME and not differ_literally(first.whole, other.whole)
+    is_same = chances.overlaps >= SAME and not differ_literally(first.whole, second.whole)
     return "same" if is_same or is_verbatim else "unrelated"

@@ -1,4 +1,4 @@
-"""The models that analysis asks, each asked any one thing only once."""
+"""The local models that analysis uses, and one way to ask them."""
 
 import threading
 import time
@@ -57,7 +57,7 @@ Question = TypeVar("Question", bound=Hashable)
 
 
 class Models:
-    """It remembers its answers, so each piece of work makes its own."""
+    """Asks the models, and caches their answers. Each piece of work makes its own."""
 
     def __init__(self, progress: Progress = silent) -> None:
         self._progress = progress
@@ -71,7 +71,7 @@ class Models:
         return models
 
     def reporting(self, downloads: Progress, pulse: Callable[[], None]) -> "Models":
-        """`pulse` is called after each batch, and may raise to end the work."""
+        """A copy that reports downloads, and calls `pulse` after each batch. That may raise."""
         models = copy(self)
         models._progress, models._pulse = downloads, pulse
         return models
@@ -95,7 +95,7 @@ class Models:
     def likeness(self, pairs: Sequence[tuple[str, str]], model: Model = EMBEDDING) -> list[float]:
         vectors = self.vectors([text for pair in pairs for text in pair], model)
         return [
-            float(first @ other) for first, other in zip(vectors[::2], vectors[1::2], strict=True)
+            float(first @ second) for first, second in zip(vectors[::2], vectors[1::2], strict=True)
         ]
 
     def read(self, question: type[Chances], texts: Sequence[TextPair]) -> list[Chances]:
@@ -105,7 +105,7 @@ class Models:
         return [question(*(own / own.sum()).tolist()) for own in odds]
 
     def relevance(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        """For (claim, passage), about -11 if they are unrelated and 10 if one repeats the other."""
+        """A score for each (claim, passage): about -11 if unrelated, and 10 for a repeat."""
         return [float(row[0]) for row in self._ask(RANKING, pairs, lambda e: e.classify)]
 
     def _ask(

@@ -1,4 +1,4 @@
-"""What the models answered in earlier analyses, so that a second import asks only what is new.
+"""Caches the models' answers between analyses, so that a second import asks only what is new.
 
 A saved file holds hashes and numbers, and no text. Its vectors still hint at what was said, so it
 belongs with its snapshot.
@@ -32,11 +32,11 @@ class Memo:
         self._used: dict[Model, Answers] = {}
 
     def over(self, models: "Models") -> "Models":
-        """The same models, asked only what this memo does not hold."""
+        """The same models, asked only what this cache does not hold."""
         return models.with_cache(self)
 
     def save(self, path: Path) -> None:
-        """Write the answers that were used since this memo was made."""
+        """Write the answers that were used since this cache was made."""
         arrays = {}
         for model, answers in self._used.items():
             keys, rows = _names(model)
@@ -47,7 +47,7 @@ class Memo:
 
     @property
     def models(self) -> list[Model]:
-        """Those whose answers were used."""
+        """The models whose answers were used."""
         return list(self._used)
 
     def knows(self, model: Model) -> bool:

@@ -28,7 +28,10 @@ class Aliases:
         self._patterns = [
             (pattern, alias, other)
             for alias in self.rows
-            for pattern, other in ((_name(alias.name), alias.alias), (_alias(alias), alias.name))
+            for pattern, other in (
+                (_name_pattern(alias.name), alias.alias),
+                (_alias_pattern(alias), alias.name),
+            )
         ]
 
     def of_owner(self, owner: str | None) -> "Aliases":
@@ -39,21 +42,21 @@ class Aliases:
         return list(dict.fromkeys(mention.alias for mention in self._mentions(text)))
 
     def swapped(self, text: str) -> str:
-        """ "Is Noor vegan?" becomes "Is my sister vegan?", and the other way round."""
+        """Swaps each mention for its other wording: "Is Noor vegan?", "Is my sister vegan?"."""
         for start, end, _, other in reversed(self._one_sided(text)):
             opens = start == 0 and text[0].isupper() and other.startswith(("my ", "the "))
             text = text[:start] + (other[0].upper() + other[1:] if opens else other) + text[end:]
         return text
 
     def expanded(self, text: str) -> str:
-        """ "Is Noor vegan?" becomes "Is Noor (my sister) vegan?"."""
+        """Adds the other wording to each mention: "Is Noor (my sister) vegan?"."""
         for _, end, _, other in reversed(self._one_sided(text)):
             text = f"{text[:end]} ({other}){text[end:]}"
         return text
 
     def without(self, text: str) -> str:
         """The text with every mention taken out."""
-        for start, end, _, _ in reversed(_apart(self._mentions(text))):
+        for start, end, _, _ in reversed(_without_overlaps(self._mentions(text))):
             text = f"{text[:start]} {text[end:]}"
         return text
 
@@ -65,19 +68,19 @@ class Aliases:
                     yield _Mention(*match.span(), alias, other)
 
     def _one_sided(self, text: str) -> list[_Mention]:
-        """ "My sister Noor" has both wordings already."""
+        """The mentions of aliases that the text gives in one wording, unlike "my sister Noor"."""
         mentions = list(self._mentions(text))
         sides = {(mention.alias, mention.other) for mention in mentions}
         both = {a.name for a, _ in sides if {(a, a.name), (a, a.alias)} <= sides}
-        return _apart(mention for mention in mentions if mention.alias.name not in both)
+        return _without_overlaps(mention for mention in mentions if mention.alias.name not in both)
 
 
 def explain(alias: Alias) -> str:
     return f"“{alias.name}” and “{alias.alias}” are taken as the same, from “{alias.passage}”"
 
 
-def _apart(mentions: Iterable[_Mention]) -> list[_Mention]:
-    """In order, and of two that overlap the longer."""
+def _without_overlaps(mentions: Iterable[_Mention]) -> list[_Mention]:
+    """The mentions in order. Of two that overlap, the longer is kept."""
     kept: list[_Mention] = []
     for mention in sorted(mentions, key=lambda mention: (mention.start, -mention.end)):
         if not kept or mention.start >= kept[-1].end:
@@ -85,16 +88,16 @@ def _apart(mentions: Iterable[_Mention]) -> list[_Mention]:
     return kept
 
 
-def _name(name: str) -> re.Pattern[str]:
-    """A name, or its first word. It must keep its capital, or "Will" would match "will"."""
+def _name_pattern(name: str) -> re.Pattern[str]:
+    """Matches a name or its first word, with its capital so that "Will" is not "will"."""
     first = name.split()[0]
     is_title = first.rstrip(".") in ("Dr", "Mr", "Mrs", "Ms", "Prof")
     forms = dict.fromkeys([name, name.split()[-1] if is_title else first, name.capitalize()])
     return re.compile(rf"(?<![\w-])(?:{'|'.join(map(re.escape, forms))})(?![\w-])")
 
 
-def _alias(alias: Alias) -> re.Pattern[str]:
+def _alias_pattern(alias: Alias) -> re.Pattern[str]:
     if alias.kind == "nickname":
-        return _name(alias.alias)
+        return _name_pattern(alias.alias)
     words = "|".join(map(re.escape, spellings(alias.alias)))
     return re.compile(rf"(?<![\w-]){_DETERMINER}(?:{words})(?![\w-])", re.IGNORECASE)

@@ -17,7 +17,7 @@ from memlens.runtime.parallel import in_parallel
 
 BATCH_BYTES = 4_000_000
 TEXTS_AT_ONCE = 20_000
-PIECES_REMEMBERED, PIECES_IN_ARROW = 300_000, 150_000
+PIECES_CACHED, PIECES_IN_ARROW = 300_000, 150_000
 _NUMBERS = pa.list_(pa.int64())
 # No keyword has one of the first in it, or starts or ends with one of the second.
 _BREAKS, _EDGES = b'"()[]{}<>*`|\\;!$^', ".,:?-'"
@@ -36,7 +36,7 @@ class _WordNumbers:
             words = keywords_of_piece(normalise(piece))
             return tuple([numbered[word] for word in words if word in numbered])
 
-        self._numbers_in = LookupTable(numbers_in, PIECES_REMEMBERED).__getitem__
+        self._numbers_in = LookupTable(numbers_in, PIECES_CACHED).__getitem__
         self._known = pa.array([], pa.string()), pa.array([], _NUMBERS)
 
     def in_each(self, pieces: pa.Array) -> pa.Array:
@@ -53,7 +53,7 @@ class _WordNumbers:
 
 
 def index_for(words: Collection[str], texts: Iterable[str]) -> WordIndex:
-    """For these words, the index that each text's `keywords` would give."""
+    """An index of the texts for just these words, the same as their `keywords` would give."""
     numbered = {word: number for number, word in enumerate(words)}
     wanted = _WordNumbers(numbered)
     han = HanWords(numbered)

@@ -1,6 +1,6 @@
-"""Finds words in Chinese characters in very many texts, by the rules of `unspaced.pieces`.
+"""Finds words in Chinese characters in very many texts, cut as `unspaced.pieces` cuts them.
 
-Such text has no spaces, so no piece of it recurs and nothing can be remembered about one.
+Such text has no spaces, so no piece of it recurs and nothing can be cached.
 """
 
 import unicodedata
@@ -23,7 +23,7 @@ Numbers = NDArray[np.int64]
 
 
 def with_han(texts: list[bytes]) -> NDArray[np.bool_]:
-    """Which have some, by the first bytes that the common characters have in UTF-8."""
+    """Which texts have Chinese characters, going by their first bytes in UTF-8."""
     places = np.flatnonzero(np.frombuffer(b"".join(texts), np.uint8) - np.uint8(0xE4) < 6)
     return np.diff(places.searchsorted(np.cumsum([0, *map(len, texts)]))) > 0
 

@@ -1,4 +1,4 @@
-"""What a correction changes in a claim's words, and which texts have either side's."""
+"""What a correction changes in a claim's words, and which texts have the old or new words."""
 
 from collections.abc import Hashable
 from difflib import SequenceMatcher
@@ -21,7 +21,7 @@ class Change:
 
     @property
     def is_plain(self) -> bool:
-        """The new text is the old one, negated or with one stretch in place of another."""
+        """Whether the new text is the old one, negated or with one stretch replaced."""
         if not self.new:
             return False
         edits = SequenceMatcher(None, self.old.whole.gist, self.new.whole.gist).get_opcodes()
@@ -46,7 +46,10 @@ class Change:
         return _opens_with(part, self._new_wordings)
 
     def is_touched_on(self, statement: Statement) -> bool:
-        """It has the words that set one side apart, and another of that side's if there are any."""
+        """Whether a statement has the words that set one side apart.
+
+        If that side has other words too, the statement needs one of them.
+        """
         own = statement.whole.stems
         sides = [(self.old, self.new), *([(self.new, self.old)] if self.new else [])]
         return any(

@@ -31,7 +31,7 @@ def wording(part: Part) -> Hashable:
 
 
 def openings(part: Part) -> Iterator[Hashable]:
-    """Its wording, and each opening to which the rest only adds: "Lives in Oslo" with a dog."""
+    """A part's wording, then each opening that the rest adds to: "Lives in Oslo" with a dog."""
     yield wording(part)
     if part.gist[-1:] == ("?",):
         return
@@ -46,11 +46,11 @@ def openings(part: Part) -> Iterator[Hashable]:
 
 
 def wordings(statement: Statement) -> list[Hashable]:
-    """Its own, then those that open its sentences about the same person."""
+    """A statement's wording, then those that open its sentences about the same person."""
     own = [part for part in statement.parts if part.subject == statement.whole.subject]
-    opening_words = (opening for part in own if part.topic for opening in openings(part))
+    own_openings = (opening for part in own if part.topic for opening in openings(part))
     return (
-        list(dict.fromkeys([wording(statement.whole), *opening_words]))
+        list(dict.fromkeys([wording(statement.whole), *own_openings]))
         if statement.whole.topic
         else []
     )
@@ -61,7 +61,7 @@ def asserts(statement: Statement, part: Part) -> bool:
 
 
 def frame(part: Part) -> Hashable:
-    """Equal for sentences that differ only in their negation, or in the values that they give."""
+    """A key that is equal for sentences that differ only in negation or in their values."""
     if part.gist[-1:] == ("?",):
         return wording(part)
     # In "Ticket 12 is closed" the number says which thing is meant, not what is true of it.
@@ -75,7 +75,7 @@ def frame(part: Part) -> Hashable:
 
 
 def conflicts(first: Statement, second: Statement) -> bool:
-    """One has a sentence of the other's, but negated or with another value."""
+    """Whether one has a sentence of the other's, but negated or with another value."""
     theirs = {frame(part): part for part in second.parts if part.stems - part.values}
     return any(
         _opposed(part, other) and not (asserts(first, other) and asserts(second, part))
@@ -93,14 +93,14 @@ def _opposed(first: Part, second: Part) -> bool:
 
 
 def differ_literally(first: Part, second: Part) -> bool:
-    """Each has a number, a date or an address that the other lacks, or their signs differ."""
+    """Whether each has a number, date or address that the other lacks, or their signs differ."""
     return differ(first.markers, second.markers) or bool(
         first.values - second.values and second.values - first.values
     )
 
 
 def denies(first: Part, second: Part) -> bool:
-    """Only one of them denies a word that they share."""
+    """Whether just one of them denies a word that they share."""
     return bool((first.denied ^ second.denied) & first.stems & second.stems)
 
 
@@ -110,7 +110,10 @@ def may_disagree(first: Part, second: Part) -> bool:
 
 
 def has_the_words_of(larger: Part, smaller: Part) -> bool:
-    """A hint that one repeats the other, where an export gives cause to expect that."""
+    """Whether `larger` has all the words of `smaller`, with no sign that they disagree.
+
+    This only hints at a repeat, so use it where the export gives cause to expect one.
+    """
     is_within = bool(smaller.stems) and smaller.stems <= larger.stems
     is_alike = same_subject(larger, smaller) and not differ(larger.markers, smaller.markers)
     return is_within and is_alike and not may_disagree(larger, smaller)
@@ -122,7 +125,7 @@ def either_has_the_words(first: Part, second: Part) -> bool:
 
 
 def same_subject(first: Part, second: Part) -> bool:
-    """False for the sister's city and the person's, or the staging port and the production one."""
+    """Whether both are about one thing, unlike the sister's city and the person's."""
     for side, other in ((first, second), (second, first)):
         if side.subject and side.subject.isdisjoint(other.subject | other.stems):
             return False

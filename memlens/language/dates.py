@@ -51,7 +51,7 @@ def find_date(text: str, year: int | None = None) -> datetime | None:
 
 
 def to_utc(value: object) -> datetime | None:
-    """A stored time: an epoch in any unit, text or a parsed value. None if it is none of these."""
+    """Reads an epoch in any unit, a text or a date as UTC. None if it is no clear time."""
     try:
         # The two common cases come first and alone, since this runs for every message.
         if type(value) is float and 0 <= value < _MOST_SECONDS:

@@ -4,7 +4,7 @@ import re
 
 
 def _any(english: str, unspaced: str = "") -> re.Pattern[str]:
-    """English entries are whole words, with `_` for a space. The others match anywhere."""
+    """A pattern for any of the words. English ones match whole, with `_` for a space."""
     whole = "|".join(entry.lstrip("|") for entry in english.split()).replace("_", " ")
     choices = [rf"(?<![a-z])(?:{whole})(?![a-z])", *unspaced.split()]
     return re.compile("|".join(choices), re.IGNORECASE)

@@ -41,14 +41,14 @@ class WordIndex:
         return len(self._postings.get(word, ()))
 
     def weight(self, word: str) -> float:
-        """Rare words weigh more. One that is in no document weighs as much as the rarest."""
+        """A word's weight, higher if it is rare. One in no document weighs as the rarest do."""
         return self._weights.get(word, self._heaviest)
 
     def total(self, words: Iterable[str]) -> float:
         return math.fsum([self._weights.get(word, self._heaviest) for word in words])
 
     def coverage(self, wanted: Collection[str], held: Collection[str]) -> float:
-        """The weighted share of `wanted` that is in `found`."""
+        """The weighted share of `wanted` that is in `held`."""
         total = self.total(wanted)
         return self.total([word for word in wanted if word in held]) / total if total else 0.0
 

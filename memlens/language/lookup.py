@@ -1,4 +1,4 @@
-"""A function's results in a plain table, which is quicker to consult than `lru_cache`."""
+"""Caches a function's results in a `dict`, which is quicker to consult than `lru_cache`."""
 
 from collections.abc import Callable, Hashable
 from typing import TypeVar

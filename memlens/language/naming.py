@@ -119,7 +119,10 @@ class Naming(NamedTuple):
 def namings(
     sentence: str, person: Collection[str] = (), explicit: bool = False
 ) -> Iterator[Naming]:
-    """`person` holds the person's own names. If `explicit`, a sister must be "my" or "user's"."""
+    """Each name that a sentence gives to a person, pet or thing.
+
+    `person` holds the person's own names. If `explicit`, a sister must be "my" or "user's".
+    """
     lower = sentence.lower()
     cues = [cue.search(lower) for cue in (_HAS_ROLE, _HAS_THING, _HAS_NICKNAME)]
     if not any(cues) or _UNSURE.search(sentence):

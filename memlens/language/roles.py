@@ -33,7 +33,7 @@ PETS = frozenset(line.partition("|")[0].replace("_", " ") for line in _PETS.spli
 
 
 def role_of(description: str) -> str:
-    """ "my elder sis" is a sister. Any other description is its own role."""
+    """The role in a description, as "sister" in "my elder sis". With none, the description."""
     plain = re.sub(rf"^(?:my|the) (?:(?:{WHICH_ONE}) )?", "", description.lower())
     return _ROLE_OF.get(plain, plain)
 

@@ -27,7 +27,7 @@ class Lines:
         return self._starts[first - 1], self._starts[min(max(first, end_line or 0), last)] - 1
 
     def locate(self, statement: str, line: int, end_line: int | None = None) -> Span:
-        """A statement has lost its markup, so it is also looked for by its letters alone."""
+        """Where a statement is on its lines. As it has lost its markup, its letters will do."""
         start, end = self.region(line, end_line)
         for begin in (self._resume.get(line, start), start):
             if (at := self.text.find(statement, begin, end)) >= 0:
@@ -75,7 +75,7 @@ def merged(spans: Iterable[Span]) -> list[Span]:
 
 
 def overlap(span: Span, kept: Iterable[Span]) -> int:
-    """`kept` must not overlap each other."""
+    """How many characters of a span are in `kept`, whose spans must not overlap each other."""
     first, last = span[0], max(span)
     return sum(
         min(last, end) - max(first, start) for start, end in kept if start < last and first < end
@@ -83,7 +83,7 @@ def overlap(span: Span, kept: Iterable[Span]) -> int:
 
 
 def is_given(span: Span, kept: Iterable[Span]) -> bool:
-    """A model can still act on a statement that it gets most of."""
+    """Whether most of a span is kept, which is enough for a model to act on it."""
     return overlap(span, kept) * 2 > span[1] - span[0]
 
 

@@ -20,7 +20,7 @@ _engine_for = cache(RbnfEngine.for_language)
 
 @cache
 def spellings(value: str) -> dict[str, str]:
-    """By the name of each form, so that two values can be written in the same way."""
+    """A value's spellings by the name of each form, so that another can be written alike."""
     forms = {"as given": value}
     if re.fullmatch(DATE, value, re.IGNORECASE):
         return forms | _date(value)

@@ -67,13 +67,13 @@ class Part:
 
     @cached_property
     def gist(self) -> tuple[str, ...]:
-        """Equal for "Has 2 cats", "The user has two cats" and "I have two cats"."""
+        """The words that matter, equal for "Has 2 cats" and "The user has two cats"."""
         spelled = [_spelling(token) for token in self.said]
         return tuple([*spelled, "?"] if self.text.rstrip().endswith(("?", "？")) else spelled)
 
     @cached_property
     def is_event(self) -> bool:
-        """It tells of something that happened, and so stays true whatever happens next."""
+        """Whether it tells of something that happened, and so stays true whatever follows."""
         opening = (token.lower for token in tokens(self.text[:400]) if token.kind != "value")
         for word in islice(opening, 5):
             if word in ("is", "are", "am", "m", "has", "have", "will", "based", "preferred", ":"):
@@ -114,7 +114,7 @@ def gives_own_name(text: str) -> bool:
 def find_people(
     about_person: Iterable[str], everything: Iterable[str], known: Iterable[str]
 ) -> People:
-    """`known` holds the vendor's own names for the person, which may be ids such as "default"."""
+    """The names in an export. `known` are the vendor's for the person, which may be mere ids."""
     person: set[str] = set()
     for text in about_person:
         if named := _OWN_NAME.match(normalise(text)):

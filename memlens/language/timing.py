@@ -120,7 +120,7 @@ def _is_deadline(sentence: str, period: Period) -> bool:
 
 
 def _lean(sentence: str) -> Lean:
-    """By whichever comes first, a sign of the past or of a plan."""
+    """Whether a sentence is about the past or a plan, by whichever sign comes first."""
     past = _PAST.search(_STATE.sub(lambda match: " " * len(match[0]), sentence))
     plan = _PLAN.search(sentence) or re.search(r"\b(?:until|till|by)\b", sentence)
     is_verb = plan and re.match(r"will|plan|must|need|is |are |due|deadline", plan[0].lower())

@@ -14,7 +14,7 @@ _KOREAN_ENDING = regex.compile(
 
 
 def pieces(run: str) -> list[str]:
-    """Pairs of characters stand in for words. Hiragana is mostly grammar, so it is left out."""
+    """Cuts a run into pairs of characters, which stand in for words. Hiragana is left out."""
     words = [word for script_run in _RUN.findall(run) for word in _stems(script_run) if word]
     if not words and _ONLY_HIRAGANA.fullmatch(run):
         words = [run]

@@ -18,7 +18,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?]);? +|; +")
 
 
 def first_person(text: str, names: Collection[str] = ()) -> str:
-    """ "User likes her tea" and "Likes her tea" become "I like my tea".
+    """Rewrites "User likes her tea" or "Likes her tea" as "I like my tea".
 
     `names` holds the stems of the person's own names.
     """
@@ -46,14 +46,14 @@ def _sentence(text: str, names: Collection[str]) -> str:
     if named and named[3]:
         rest = f"My {rest}"
     elif opening and (named or (verb in lexicon.PERSONAL_VERBS and not text.endswith("?"))):
-        rest = f"I {opening[1].lower()}{_plain(verb)}{rest[opening.end() :]}"
+        rest = f"I {opening[1].lower()}{_base_form(verb)}{rest[opening.end() :]}"
     else:
         return text if text[-1] in ".!?" else f"{text}."
     rest = _PRONOUN.sub(lambda match: _OWN[match[0].lower()], rest)
     return rest if rest[-1] in ".!?" else f"{rest}."
 
 
-def _plain(verb: str) -> str:
+def _base_form(verb: str) -> str:
     if verb in _IRREGULAR:
         return _IRREGULAR[verb]
     if verb.endswith("ies") and len(verb) > 4:

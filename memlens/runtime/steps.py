@@ -15,7 +15,7 @@ class StepProgress:
     def __init__(
         self, progress: Progress = silent, costs: Mapping[str, float] | None = None
     ) -> None:
-        """`costs` holds each step's words, and about how long it takes beside the others."""
+        """`costs` maps each step's title to about how long it takes beside the others."""
         self._progress, self._costs = progress, costs or {}
         self._total = sum(self._costs.values()) or 1.0
         self._step, self._start, self._span, self._done, self._due = "", 0.0, 0.0, 0.0, 0.0
@@ -26,7 +26,7 @@ class StepProgress:
         self._say(step)
 
     def each(self, items: Collection[Item], until: float = 0.0) -> Iterator[Item]:
-        """Going through them takes the step to this share, if it is not there already."""
+        """Yields the items, reporting progress until this share of the step is done."""
         start, now = self._done, time.monotonic
         for number, item in enumerate(items):
             if now() >= self._due:

@@ -1,8 +1,6 @@
 import pytest
 
-from tests.support.helpers import (
-    hermes_session,
-)
+from tests.support.helpers import hermes_session
 
 
 @pytest.fixture

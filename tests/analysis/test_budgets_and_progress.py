@@ -6,6 +6,8 @@ from itertools import product
 import pytest
 
 from memlens.analysis import analyse, shortlist
+from memlens.analysis.corpus import Budget, Corpus
+from memlens.judging.questions import Related
 from memlens.records import Claim, File, Message, Records, View
 from memlens.runtime import steps
 from memlens.runtime.progress import silent
@@ -68,3 +70,23 @@ def test_progress_never_goes_back_and_cancels_in_any_step(monkeypatch):
         with pytest.raises(KeyboardInterrupt):
             analyse(export, cancel)
         assert gc.get_threshold() == usual
+
+
+class SeesNoConflict:
+    def read(self, _question, texts):
+        return [Related(0, 0, 0, 0, 1)] * len(texts)
+
+
+@pytest.mark.parametrize(
+    ("models", "then_words", "verdicts", "limits"),
+    [
+        (None, False, [True, True, True], []),
+        (SeesNoConflict(), False, [False, False, False], ["Unread: 2."]),
+        (SeesNoConflict(), True, [False, True, True], ["Unread: 2."]),
+    ],
+)
+def test_the_reader_judges_conflicts_within_its_budget(models, then_words, verdicts, limits):
+    export = records([("Drinks coffee.", "standing"), ("Does not drink coffee.", "standing")])
+    corpus, pairs = Corpus(export, models), [tuple(export.claims)] * 3
+    assert corpus.in_conflict(pairs, 0.5, Budget(1, "Unread"), then_words) == verdicts
+    assert corpus.limits == limits

@@ -62,7 +62,7 @@ class ByReader:
 
     @cached_property
     def shortlist(self) -> list[Claim]:
-        """Those that repeat a side word for word count too, however many there are."""
+        """The memories that were read, and all that repeat a side word for word."""
         sharing, is_corrected = self._finder.sharing_words, self._finder.is_corrected
         return [*self.likeliest, *(m for m in sharing if self._repeats(m) or is_corrected(m))]
 
@@ -117,7 +117,7 @@ class ByReader:
         return "What it stands under has the old value." if is_above else None
 
     def says_nothing_besides(self, memory: Claim) -> bool:
-        """A name or number of its own is something besides, whatever the reader makes of it."""
+        """Whether a memory says only the old claim. A name or number of its own is more."""
         own, claim = self._finder.read(memory).whole, self._finder.change.old.whole
         is_whole = self._claim == self._whole_claim and size(memory.text) <= LONGEST
         adds = (own.names | own.values) - claim.stems
@@ -130,7 +130,7 @@ class ByReader:
         return self._finder.subjects.says_only(memory, self._finder.claim)
 
     def _headed(self, memory: Claim) -> HeadedText:
-        """Of a long entry, the sentences that are likeliest to matter."""
+        """A memory as the reader gets it. A long one is cut to its likeliest sentences."""
         headed = self._finder.texts.outlines.headed(memory)
         # A day's date changes nothing, and would make each of a thousand copies a new question.
         headed = headed._replace(titles=tuple(t for t in headed.titles if any(map(str.isalpha, t))))
@@ -166,7 +166,7 @@ class ByReader:
 
 
 def _weighed(old: Related, new: Related | None) -> SideChances:
-    """A part of the claim is stale only if it is the part that the correction changes."""
+    """Combines the readings against both sides. A part of the claim is stale only if it changes."""
     if new is None:
         return SideChances(old.carries + old.less / 2, 0.0, old.same)
     # An entry that seems to carry both sides is neither for sure, and so is asked about.

@@ -39,7 +39,7 @@ class ByWords:
 
 
 def other_subject(finder: "CopyFinder", memory: Claim, stale: list[Part]) -> str | None:
-    """Why it may be about someone or something else. `stale` are its parts that matter."""
+    """Why a memory may be about someone or something else. `stale` are its parts that matter."""
     subjects = finder.subjects
     if title := subjects.other_title(memory):
         return f"It stands under “{shorten(title, 60)}”, so it may be about something else."

@@ -1,4 +1,4 @@
-"""What the person has settled about an old claim's copies. It holds hashes, and no text."""
+"""What the person has settled about an old claim's copies, stored as hashes and no text."""
 
 from contextlib import AbstractContextManager
 from pathlib import PurePosixPath
@@ -32,7 +32,7 @@ def text_key(text: str) -> str:
 
 
 def entry_key(texts: Texts, memory: Claim, claim: str) -> str:
-    """It outlasts a new import, and an edit elsewhere. The same words in another place differ."""
+    """A hash of an entry's words and place, which outlasts a new import and edits elsewhere."""
     place = PurePosixPath(memory.path).name if memory.line else memory.view.name
     above = [*texts.titles(memory), *(texts.file_titles(memory)[:1] if memory.about else ())]
     # Only what comes before it tells a line of code, or the claim itself, from its like.
@@ -46,13 +46,13 @@ def stored_decisions(claim: str) -> Decisions:
 
 
 def decided_claims() -> set[str]:
-    """The `text_key` of each."""
+    """The `text_key` of each claim on which the person has decided something."""
     paths = home.folder("decisions").glob("copies-*.json")
     return {path.stem.removeprefix("copies-") for path in paths}
 
 
 def last_decided(claim: str) -> int:
-    """Changes whenever a decision on this claim does. 0 if there is none."""
+    """A number that changes whenever a decision on this claim does. 0 if there is none."""
     path = _store(claim).path
     return hash(path.read_bytes()) if path.exists() else 0
 

@@ -69,11 +69,14 @@ class CopyFinder:
         return len(words & keywords(text)) / max(1, len(words))
 
     def copies(self) -> list[Claim]:
-        """Those that the export's own memories hold, and that can reach an answer."""
+        """The export's own memories that hold the old claim and can reach an answer."""
         return [memory for memory in self.shortlist if self.is_stale(memory)]
 
     def is_stale(self, memory: Claim) -> bool:
-        """A record of what happened stays true, unless it is what is being corrected."""
+        """Whether a memory holds the old claim and can reach an answer.
+
+        A record of what happened stays true, unless it is what is being corrected.
+        """
         if not (memory.may_reach and self.holds_old(memory)):
             return False
         itself = not self.correction or self.change.old.whole.is_event or self.ruling(memory)
@@ -97,7 +100,7 @@ class CopyFinder:
         return self.elsewhere(memory) or self._judge.doubt(memory)
 
     def elsewhere(self, memory: Claim) -> str | None:
-        """Why its place shows that it may not be what the claim is about."""
+        """Why a memory's place shows that it may not be what the claim is about."""
         # The reader can tell whether an entry that names the subject is about it.
         is_named = self.reader and keywords(self.about or "") <= keywords(memory.text)
         if self.about and not (is_named or self.is_under_its_title(memory)):
@@ -107,7 +110,7 @@ class CopyFinder:
         return None
 
     def is_corrected(self, memory: Claim) -> bool:
-        """It is the correction word for word, or a note that a fix has marked."""
+        """Whether a memory is the correction word for word, or a note that a fix has marked."""
         if not self.correction or self.subjects.says_only(memory, self.claim):
             return False
         old, _, new = memory.text.rpartition(CORRECTED_LATER)
@@ -115,7 +118,7 @@ class CopyFinder:
         return is_marked or self.subjects.says_only(memory, self.correction)
 
     def is_under_its_title(self, memory: Claim) -> bool:
-        """True of every memory, unless the claim is about someone else."""
+        """Whether a memory stands under the claim's subject. Always, if that is the person."""
         if not self.about:
             return True
         above = (*self.texts.titles(memory), *self.texts.file_titles(memory))
@@ -130,7 +133,7 @@ class CopyFinder:
         return [*self.texts.titles(origin), *self.texts.file_titles(origin)]
 
     def is_only_the_correction(self, memory: Claim) -> bool:
-        """It may be reworded, but has no word of its own, and takes each as the correction does."""
+        """Whether a memory is the correction, perhaps reworded, with no word of its own."""
         if self.is_corrected(memory):
             return True
         if not (self.change.new and self.holds_new(memory)) or self.seems_old(memory):
@@ -151,7 +154,7 @@ class CopyFinder:
         return is_verbatim or self._judge.holds_new(memory)
 
     def _sharing_words(self, side: str) -> list[str]:
-        """Word-for-word copies count once, however many there are."""
+        """The distinct texts that share most words with one side."""
         held = self.texts.held
         hits = held.index.search(keywords(side), BY_WORDS * 50, effort=50_000)
         return list(dict.fromkeys(held.memories[number].text for number, _ in hits))[:BY_WORDS]

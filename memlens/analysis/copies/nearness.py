@@ -19,7 +19,10 @@ _CLAUSE_END = re.compile(r"(?<=[,;]) |(?<=[，；])")
 def likeness(
     models: Models, people: People, sentence: str, texts: Iterable[str]
 ) -> dict[str, float]:
-    """Of each text, or its nearest sentence. One in a language that no model reads is left out."""
+    """How alike a sentence is to each text, or to the text's nearest sentence.
+
+    A text in a language that no model reads is left out.
+    """
     texts = list(dict.fromkeys(texts))
     english = dict.fromkeys(text for text in texts if is_english(sentence) and is_english(text))
     foreign = [text for text in texts if text not in english]
@@ -35,7 +38,7 @@ def likeness(
 
 
 def pieces(text: str) -> list[str]:
-    """Its sentences, with any long one cut at its commas."""
+    """A text's sentences, with any long one cut at its commas."""
     return [
         part
         for sentence in sentences(text[: LONGEST * _PIECES_READ])

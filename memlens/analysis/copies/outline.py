@@ -81,7 +81,7 @@ class Outlines:
         return self._positions[path][min(line, len(self._positions[path])) - 1]
 
     def headed(self, memory: Claim) -> HeadedText:
-        """With the titles that can tell the reader something, as a stock file name does not."""
+        """A memory with the titles that tell the reader something, unlike a stock file name."""
         path, above = PurePosixPath(memory.path), self.position(memory.path, memory.line).titles
         is_telling = memory.line and len(path.stem) > 1 and not path.stem.isupper()
         name = path.stem.replace("_", " ") if is_telling else ""

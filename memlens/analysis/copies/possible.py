@@ -36,8 +36,10 @@ class PossibleCopies(NamedTuple):
 
 
 def possible_copies(finder: CopyFinder, entries: list[Claim]) -> PossibleCopies:
-    """`entries` can reach an answer, and are no sure copies. Those that the person has ruled on
-    are ranked with the rest, so that settling one never brings up the next."""
+    """The entries to ask about, among those that can reach an answer and are no sure copies.
+
+    Those already decided are ranked with the rest, so settling one never brings up the next.
+    """
     shortlisted = set(finder.shortlist)
     open_ = [m for m in entries if not (m in shortlisted and finder.is_only_the_correction(m))]
     doubted = {
@@ -64,7 +66,7 @@ def possible_copies(finder: CopyFinder, entries: list[Claim]) -> PossibleCopies:
 def _by_the_reader(
     finder: CopyFinder, reader: ByReader, entries: list[Claim], literal: Reasons, faint: Reasons
 ) -> PossibleCopies:
-    """`literal` are asked about whatever the reader makes of them, and `faint` if on the topic."""
+    """Ranks by the reader. `literal` are always asked about, and `faint` if on the topic."""
     bare = [entry for entry in entries if entry.mark == BARE_LINE]
     pool = [
         *(line for line in bare if line in literal or line in faint),
@@ -97,8 +99,10 @@ def _has_another_number(finder: CopyFinder, entry: Claim) -> bool:
 
 
 def _holding(finder: CopyFinder, entries: list[Claim]) -> tuple[Reasons, Reasons]:
-    """Those that have the old value, if only in a link or a comment; and apart from them, those
-    that have a spelling of it which is common here, beside another word of the claim."""
+    """The entries that have the old value, if only in a link or a comment.
+
+    Second come those with a spelling of it that is common here, beside another word of the claim.
+    """
     value, texts = finder.value, finder.texts
     (telling, slight), holding, faint = value.patterns, {}, {}
     common: Reasons = {}

@@ -43,7 +43,7 @@ def corrections(snapshot: Snapshot) -> list[Correction]:
 
 
 def decided_corrections(snapshot: Snapshot) -> list[tuple[Correction, int]]:
-    """Those on whose claim the person has decided something, each with `last_decided`."""
+    """The corrections on whose claim the person has decided, each with `last_decided`."""
     if not (keys := decided_claims()):
         return []
     own = (row for row in corrections(snapshot) if text_key(row.old_text) in keys)
@@ -67,7 +67,7 @@ def finder_for(
     progress: Progress = silent,
     about: str | None = None,
 ) -> CopyFinder:
-    """`named` is what a scenario says of a memory, which outranks an earlier decision."""
+    """A claim's finder. `named` is what a scenario says of a memory, over any stored decision."""
     texts, decided = texts_of(snapshot), stored_decisions(said_of(about, claim)).copies
     recorded = next((row for row in corrections(snapshot) if row.old_text == claim), None)
     origin = texts.held.by_id[recorded.old] if recorded and not about else None
@@ -91,7 +91,7 @@ def subject_of(snapshot: Snapshot, memory: Claim) -> str | None:
 
 
 def _rejected(snapshot: Snapshot, claim: str) -> Callable[[Claim], bool]:
-    """Whether the person has rejected the link that calls a memory a copy of this claim."""
+    """A test of whether the person has rejected a memory's link as a copy of this claim."""
     held = inventory(snapshot).by_id
     rows = snapshot.rows("FROM decisions WHERE kind = 'copy' AND verdict = 'rejected'")
     pairs = [{held[row["src"]].text, held[row["dst"]].text} for row in rows]

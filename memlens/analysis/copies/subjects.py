@@ -46,10 +46,10 @@ class Subjects:
         self._own_titles = {plain(title) for title in own_titles}
         self._known = keywords(" ".join([claim.whole.text, *own_titles])) | _TOPICS
         # Every entry is compared with the same two sentences, and copies repeat each other.
-        self._spoken = cache(self._speak)
+        self._spoken = cache(self._first_person_units)
 
     def says_only(self, memory: Claim, sentence: str) -> bool:
-        """It has the sentence's words, in order, and no others. Its titles may supply the first."""
+        """Whether a memory is just this sentence. Its titles may supply the first words."""
         is_it = self.reads_as(memory.text, sentence, self._texts.titles(memory))
         return is_it and not self.reversing_title(memory, sentence)
 
@@ -62,24 +62,29 @@ class Subjects:
     def unknown_title(self, memory: Claim, dates_count: bool = True) -> str | None:
         """A heading, parent or file name that is not known to leave the subject as it is."""
         for title in (*self._texts.titles(memory)[::-1], *self._texts.file_titles(memory)[::-1]):
-            if any(dates_count or not word[0].isdecimal() for word in self._strange(title, memory)):
+            if any(
+                dates_count or not word[0].isdecimal()
+                for word in self._unknown_words(title, memory)
+            ):
                 return plain(title)
         return self.lead_about_another(memory)
 
     def other_title(self, memory: Claim) -> str | None:
-        """One that gives a reason to think that it is about someone or something else."""
+        """A title that gives reason to think that a memory is about someone or something else."""
         has_no_subject, words = _has_no_subject(memory.text), self._claim.whole.stems
         for title in (*self._texts.titles(memory)[::-1], *self._texts.file_titles(memory)[::-1]):
-            strange = [word for word in self._strange(title, memory) if not word[0].isdecimal()]
+            unknown = [
+                word for word in self._unknown_words(title, memory) if not word[0].isdecimal()
+            ]
             # "Tool choice" has a word of the claim and no name, so it only says what the topic is.
-            is_topic = "".join(strange).islower() and keywords(title.replace("_", " ")) & words
-            if strange and ((has_no_subject and not is_topic) or self._names_another(title)):
+            is_topic = "".join(unknown).islower() and keywords(title.replace("_", " ")) & words
+            if unknown and ((has_no_subject and not is_topic) or self._names_another(title)):
                 return plain(title)
         lead = self.lead_about_another(memory)
         return lead or self.reversing_title(memory, self._claim.whole.text)
 
     def reversing_title(self, memory: Claim, sentence: str) -> str | None:
-        """One such as "Never", under which a sentence says its opposite."""
+        """A title such as "Never", under which a sentence says its opposite."""
         said = {token.lower for token in tokens(sentence)}
         for title in () if said & DENIALS else self._texts.titles(memory):
             if any(token.lower in DENIALS for token in tokens(plain(title[:300]))):
@@ -87,7 +92,7 @@ class Subjects:
         return None
 
     def goes_on_from_another(self, text: str, sentence: str) -> bool:
-        """A sentence with no subject follows words of its own entry that bring in someone else."""
+        """Whether a sentence has no subject, and its entry has just brought in someone else."""
         before = text.partition(sentence)[0].strip()
         is_label = before.endswith(":") and not keywords(before) <= self._known | self._own_names
         return _has_no_subject(sentence) and (is_label or self._introduces(before))
@@ -121,7 +126,7 @@ class Subjects:
             is_own = self._names_another(label)
         return words[0].text if is_own else None
 
-    def _strange(self, title: str, memory: Claim) -> list[str]:
+    def _unknown_words(self, title: str, memory: Claim) -> list[str]:
         if plain(title) in self._own_titles:
             return []
         view = memory.view
@@ -162,7 +167,7 @@ class Subjects:
         named = _INTRODUCES.match(text)
         return bool(named and keywords(named[1]) - self._known - self._people.person - {"name"})
 
-    def _speak(self, text: str) -> list[str]:
+    def _first_person_units(self, text: str) -> list[str]:
         text = " ".join(normalise(text).split()).rstrip(".!。！")
         if text and _THIRD_PERSON.isdisjoint(text.lower().split()):
             text = first_person(text, self._own_names).rstrip(".")
@@ -172,7 +177,7 @@ class Subjects:
 
     @cached_property
     def _own_names(self) -> frozenset[str]:
-        """Only the first name that the person's profile gives, as a later one may be another's."""
+        """The first name that the person's profile gives. A later one may be another's."""
         held = self._texts.held
         known = [view.person for view in held.views if view.person]
         own = (m for m in held.memories if m.view.about_person and not m.about)

@@ -68,12 +68,12 @@ class Texts:
         return self.outlines.position(memory.path, memory.line)
 
     def titles(self, memory: Claim) -> tuple[str, ...]:
-        """What it stands under, the outermost first."""
+        """The titles that a memory stands under, the outermost first."""
         own = (*self.position(memory).titles, memory.about, memory.context)
         return tuple(dict.fromkeys(filter(None, own)))
 
     def earlier_lines(self, memory: Claim, most: int) -> list[str]:
-        """Those before it in its section, without their bullets, the nearest first."""
+        """The lines before a memory in its section, without their bullets, the nearest first."""
         if not (memory.line and memory.path in self._files):
             return []
         lines = self._lines_of(memory.path)
@@ -82,12 +82,12 @@ class Texts:
         return list(takewhile(lambda line: line[0] not in "#§", filter(None, before)))
 
     def file_titles(self, memory: Claim) -> tuple[str, ...]:
-        """Its folder and its file, since `people/tom.md` says whom its lines are about."""
+        """The names of a memory's folder and file: `people/tom.md` says whom it is about."""
         path = PurePosixPath(memory.path)
         return (path.parent.name, path.stem) if memory.line else ()
 
     def as_written(self, memory: Claim) -> Claim:
-        """The whole of its lines, markup included but not the bullet. An edit replaces this."""
+        """A memory as its whole lines, with markup but no bullet. An edit replaces this."""
         if not (memory.line and memory.path in self._files):
             return memory
         first, last = memory.line, max(memory.line, memory.end_line or 0)
@@ -101,8 +101,10 @@ class Texts:
         return replace(memory, line=first, end_line=last, text=lines.text[start:end].rstrip())
 
     def markup_of(self, memory: Claim) -> str:
-        """Its lines as they are written. Of a line with several memories, only the first has it,
-        and without what the others say."""
+        """A memory's lines as they are written, less what other memories on them say.
+
+        Of several memories on one line, all but the first get an empty text.
+        """
         if memory.id not in self.held.by_id:
             return ""
         whole = self.as_written(memory)

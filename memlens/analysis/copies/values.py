@@ -37,13 +37,18 @@ class Swap(NamedTuple):
 
 
 class OldValue:
-    """A text that holds a telling spelling is always put to the person. A faint one, such as
-    a small number, is put to them if it is rare or stands beside another word of the claim."""
+    """The value that a correction replaces, in all its spellings.
+
+    A text with a telling spelling is always put to the person. One with a faint spelling, such as a
+    small number, is if that is rare or stands beside another word of the claim.
+    """
 
     def __init__(self, change: Change, claim: str, correction: str, people: People) -> None:
         claim, correction = normalise(claim), normalise(correction)
         differences = _differences(claim, correction)
-        self.swap = differences[0] if len(differences) == 1 and _is_one(differences[0]) else None
+        self.swap = (
+            differences[0] if len(differences) == 1 and _is_one_value(differences[0]) else None
+        )
         self.is_long_number = bool(self.swap and is_long_number(self.swap.old))
         self.terms = _terms(
             change, claim, differences if correction else [], bool(self.swap), people
@@ -52,7 +57,7 @@ class OldValue:
 
     @cached_property
     def patterns(self) -> tuple[regex.Pattern[str], regex.Pattern[str]]:
-        """For the telling spellings, and for the faint."""
+        """One pattern for the telling spellings, and one for the faint."""
         forms = {form for term in self.terms for form in spellings(term).values()}
         faint = {form for form in forms if _is_faint(form, form in self.terms)}
         return _pattern(forms - faint), _pattern(faint)
@@ -65,7 +70,7 @@ class OldValue:
         return list(self._swapped.finditer(text))
 
     def respelled(self, text: str) -> str:
-        """With a date, time or number written as the claim writes it."""
+        """The text, with the old date, time or number written as the claim writes it."""
         if not self.swap or len(spellings(old := self.swap.old)) == 1:
             return text
         return self._swapped.sub(lambda _: old, text)
@@ -97,12 +102,12 @@ class OldValue:
 
 
 def units(text: str) -> list[str]:
-    """Words, marks, and whole dates, times and numbers."""
+    """Splits a text into words, marks, and whole dates, times and numbers."""
     return [match[0] for match in _UNIT.finditer(text)]
 
 
 def is_distinctive(value: str) -> bool:
-    """A date, a version or a long number, which two things seldom share."""
+    """Whether a value is a date, a version or a long number, which two things seldom share."""
     return bool(regex.fullmatch(DATE, value, regex.IGNORECASE)) or is_long_number(value)
 
 
@@ -132,8 +137,8 @@ def _text(run: list[regex.Match[str]]) -> str:
     return run[0].string[run[0].start() : run[-1].end()] if run else ""
 
 
-def _is_one(swap: Swap) -> bool:
-    """Each side is one word, number or date, or one name."""
+def _is_one_value(swap: Swap) -> bool:
+    """Whether each side is one word, number or date, or one name."""
 
     def is_value(text: str) -> bool:
         text = _ARTICLE.sub("", text)
@@ -147,7 +152,7 @@ def _is_one(swap: Swap) -> bool:
 def _terms(
     change: Change, claim: str, differences: list[Swap], is_swap: bool, people: People
 ) -> list[str]:
-    """The names and values that go, or else the words; failing those, the claim's own."""
+    """The names and values that a correction removes, or else the words, or else the claim's."""
 
     def content(text: str) -> list[str]:
         runs = _UNSPACED.findall(text)
@@ -202,7 +207,7 @@ def _pattern(forms: set[str]) -> regex.Pattern[str]:
 
 
 def _bounded(form: str) -> str:
-    """A number is found inside `pg13` and a word inside `db_oslo`, but neither inside its like."""
+    """A pattern for one spelling. It finds 13 in `pg13` and Oslo in `db_oslo`, not 13 in 130."""
     ending = ""
     if regex.fullmatch(f"(?V1){_LETTER}+", form) and len(spellings(form)) == 1:
         root = stem(form.lower())

@@ -1,4 +1,4 @@
-"""What a copy could say instead. No wording is better than a broken one."""
+"""Words a stale copy anew. Where it could come out broken, no wording is given."""
 
 import re
 from collections import Counter
@@ -36,7 +36,7 @@ _ARTICLE = re.compile(r"\ban? [*_`]*$", re.IGNORECASE)
 
 
 def why_not_certain(finder: CopyFinder, memory: Claim) -> str | None:
-    """None only for a whole entry that says the old claim and nothing else, of the same subject."""
+    """Why a copy needs approval. None for a whole entry that says only the old claim."""
     texts, whole = finder.texts, finder.texts.as_written(memory)
     if memory.mark == BARE_LINE:
         return "It is a heading, code or other text that is not a memory of its own."
@@ -82,7 +82,7 @@ def certain_wording(finder: CopyFinder, memory: Claim) -> str | None:
 
 
 def offered_wording(finder: CopyFinder, memory: Claim, is_copy: bool) -> str | None:
-    """For the person to approve. Empty means that the entry would be removed."""
+    """A wording for the person to approve, or None. An empty one removes the entry."""
     written = finder.texts.as_written(memory).text
     if not is_copy:
         # Its subject is in doubt, so only a value that two things seldom share is swapped.
@@ -160,7 +160,7 @@ def _dropped(was: str, text: str, claim: str) -> Iterator[tuple[int, int]]:
 
 
 def is_dated(memory: Claim) -> bool:
-    """A day's note records what was believed then, so it is marked rather than rewritten."""
+    """Whether a memory is in a day's note, which is marked rather than rewritten."""
     return memory.view.stage == "note" and find_date(memory.path.rpartition("/")[2]) is not None
 
 
@@ -170,7 +170,7 @@ def is_field(finder: CopyFinder, memory: Claim) -> bool:
 
 
 def _has_a_twin(finder: CopyFinder, memory: Claim) -> bool:
-    """ "Uses Windows" under both Work and Personal."""
+    """Whether the same words stand under another heading too, such as Work and Personal."""
     texts = finder.texts
 
     def above(entry: Claim) -> Part:
@@ -201,7 +201,7 @@ def _has_lines_under_it(finder: CopyFinder, whole: Claim) -> bool:
 
 
 def _swapped(finder: CopyFinder, text: str) -> str | None:
-    """With the new value for the old, if that stands there once, on its own."""
+    """The text with the new value for the old, if that stands there once, on its own."""
     places = _places(finder, text)
     if len(places) != 1 or not (new := finder.value.new_for(places[0][0])):
         return None
@@ -219,7 +219,7 @@ def _swapped(finder: CopyFinder, text: str) -> str | None:
 
 
 def _places(finder: CopyFinder, text: str) -> list[regex.Match[str]]:
-    """An index line opens with a link to its topic file, whose name says nothing."""
+    """Where a text has the old value, outside the link that opens an index line."""
     pointer = _POINTER.match(text)
     return [
         place

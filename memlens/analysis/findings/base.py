@@ -1,4 +1,4 @@
-"""What every rule is given, and how it reports."""
+"""What every finding's rule is given, and how it reports."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass

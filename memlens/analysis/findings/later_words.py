@@ -103,7 +103,7 @@ def _by_the_reader(corpus: Corpus, claim: Claim, sentence: str) -> bool | None:
 
 
 def echoes(evidence: RuleEvidence) -> Iterator[Finding]:
-    """One statement, written again and again with nothing new behind it."""
+    """Finds statements that were written again and again with nothing new behind them."""
     for claims in evidence.statements(lambda claim: not claim.view.mirrors, ECHOES):
         writes = (evidence.corpus.write_of.get(claim.id) for claim in claims)
         occasions = {

@@ -56,7 +56,7 @@ def _card(evidence: RuleEvidence, claims: list[Claim], shortfall: Shortfall) -> 
 
 
 def _has_a_remark(evidence: RuleEvidence, claim: Claim) -> bool:
-    """The same words need no reading, and a bare "yes" supports whatever it answered."""
+    """Whether there is a source to read: not the same words, nor a bare "yes"."""
     passage, corpus = evidence.trails[claim.id].passage, evidence.corpus
     if not passage or claim.view.authored or corpus.is_event(claim):
         return False
@@ -70,7 +70,7 @@ def _shortfalls(
     corpus, trails = evidence.corpus, evidence.trails
 
     def remarks(claim: Claim) -> tuple[str, ...]:
-        """A limit in one sentence of a message may hold for another, or may not."""
+        """A short message whole, then its passage: a limit in one sentence may bind another."""
         trail = trails[claim.id]
         message, passage = corpus.messages.get(trail.evidence or ""), trail.passage or ""
         whole = message.text if message and size(message.text) <= LONGEST else passage
@@ -103,7 +103,7 @@ def _shortfalls(
 
 
 def _support(models: Models, sources: list[_SupportQuestion]) -> dict[_SupportQuestion, Support]:
-    """What seems to fall short in its message is read again on its own, and the two averaged."""
+    """How far each source supports its memory. If it falls short, the passage is read alone too."""
 
     def read(some: list[_SupportQuestion], which: int) -> dict[_SupportQuestion, Support]:
         texts = [for_support(source.remarks[which], source.memory) for source in some]

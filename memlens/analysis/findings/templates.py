@@ -1,4 +1,4 @@
-"""Stock text that loads in every session, and says the opposite of the person's own rule."""
+"""Stock text that loads in every session, and contradicts the person's own instruction."""
 
 from collections.abc import Iterator
 

@@ -91,7 +91,7 @@ def _repeats(corpus: Corpus, copies: list[Claim]) -> list[list[Claim]]:
 
 
 def _share_a_subject(corpus: Corpus, first: Claim, second: Claim) -> bool:
-    """The same words under two people's names are two facts, which only the reader can tell."""
+    """Whether two repeats are about one subject. Under two headings, the reader decides."""
     ours, theirs = corpus.headed(first), corpus.headed(second)
     if not corpus.judge.models or ours.titles == theirs.titles:
         return True

@@ -30,7 +30,7 @@ class Model:
 
     @property
     def variant(self) -> str:
-        """What is made of the download. Another variant gives other answers."""
+        """Names the form that the download is converted to. Another form gives other answers."""
         return f"{self.name}-{_adapter_mark() if self.has_adapter else 'int8'}"
 
 
@@ -53,7 +53,7 @@ def _adapter_mark() -> str:
 
 
 def model_folder(model: Model = CHAT) -> Path:
-    """Models hold nothing private and can be fetched again, so they live in the cache."""
+    """Where a model is kept: in the user's cache, as it is public and can be fetched again."""
     cache = os.environ.get("MEMLENS_MODELS") or platformdirs.user_cache_path("memlens", False)
     return Path(cache) / model.variant.replace("/", "--")
 
@@ -117,7 +117,7 @@ def _vocabulary(tokenizer: Path) -> list[str]:
 
 
 def publishers_files(model: Model, progress: Progress) -> list[Path]:
-    """Its settings, tokenizer and weights."""
+    """Fetches a model's settings, tokenizer and weights, and returns their paths."""
     from huggingface_hub import hf_hub_download
     from tqdm import tqdm
 

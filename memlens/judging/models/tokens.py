@@ -1,4 +1,4 @@
-"""Turns pairs of texts into batches of tokens for the reader."""
+"""Turns texts into batches of tokens for the models."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path

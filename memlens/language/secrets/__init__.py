@@ -19,7 +19,7 @@ Found = dict[Span, bool]
 
 
 def has_secret(text: str) -> bool:
-    """True also for a personal number, and for either if it has been masked."""
+    """Whether a text has a secret or a personal number, masked or not."""
     return bool(MASK.search(text) or opens_a_private_key(text) or find_secrets(text))
 
 
@@ -36,14 +36,14 @@ def is_label(heading: str | None) -> bool:
 
 
 def find_secrets(text: str, heading: str | None = None) -> Found:
-    """A `heading` such as "Passwords" says what a bare value is. The places may overlap."""
+    """Where a text's secrets are, which may overlap. A `heading` can label a bare value."""
     # Half a character has no UTF-8. One "?" stands in for it, so offsets hold.
     data = text.encode("utf-8", "replace")
     cued, is_labelled = _all_cues().Match(data) or (), is_label(heading)
     if not (cued or is_labelled):
         return {}
     spans = {
-        name: list(_found(finder, text, data.decode())) if number in cued else []
+        name: list(_on_cued_lines(finder, text, data.decode())) if number in cued else []
         for number, (name, finder) in enumerate(_finders().items())
     }
     spans["outline"] += _finders()["outline"].under(heading, text) if is_labelled else ()
@@ -63,7 +63,7 @@ def _finders() -> dict[str, ModuleType]:
     return {module.__name__.rpartition(".")[2]: module for module in modules}
 
 
-def _found(finder: ModuleType, text: str, encodable: str) -> Iterator[Span]:
+def _on_cued_lines(finder: ModuleType, text: str, encodable: str) -> Iterator[Span]:
     end = -1
     for hit in compiled(finder.CUE).finditer(encodable):
         if hit.end() - 1 > end:
@@ -73,7 +73,7 @@ def _found(finder: ModuleType, text: str, encodable: str) -> Iterator[Span]:
 
 
 def pattern_set(patterns: Iterable[str]) -> Any:
-    """Its `Match` gives the numbers of those that a text has, in one pass however many they are."""
+    """An RE2 set, whose `Match` gives the numbers of the patterns that a text has, in one pass."""
     import re2
 
     together = re2.Set.SearchSet(_options())
@@ -89,7 +89,7 @@ def _all_cues() -> Any:
 
 
 def cue() -> str:
-    """What every text with a secret matches, to scan a whole table at once."""
+    """A pattern that every text with a secret matches, to scan a whole table at once."""
     return "|".join(f"(?:{finder.CUE})" for finder in _finders().values())
 
 

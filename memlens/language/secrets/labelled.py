@@ -103,8 +103,8 @@ def find(text: str, start: int, end: int) -> Iterator[Span]:
 
 
 def _places(text: str, label: re.Match[str], before: str) -> Iterator[tuple[int, Takes, bool]]:
-    """Where its value may start, and how much like a secret a value must look there."""
-    most, at = _most(label, before), label.end()
+    """Where a label's value may start, and how much like a secret it must look there."""
+    most, at = _most_accepted(label, before), label.end()
     if space := _SPACE.match(text, at):
         is_given = not label["plural"] and _GIVING.search(before)
         if label["number"]:
@@ -126,7 +126,7 @@ def _places(text: str, label: re.Match[str], before: str) -> Iterator[tuple[int,
         at = step.end()
 
 
-def _most(label: re.Match[str], before: str) -> Takes:
+def _most_accepted(label: re.Match[str], before: str) -> Takes:
     if label["english"] or label["other"] or label["unspaced"]:
         return Takes.PHRASE
     if label["named"]:
@@ -194,7 +194,7 @@ def _values(
 
 
 def _whole_phrase(text: str, label: re.Match[str], at: int, takes: Takes) -> Span | None:
-    """A passphrase can be a sentence, and a wallet's words can be any."""
+    """Where a passphrase is that reads as a sentence, or as a wallet's list of words."""
     sentence = takes == Takes.PHRASE and _SENTENCE.match(text, at)
     if not sentence or not re.search("(?i)phrase|mnemonic", label[0]):
         return None
@@ -205,7 +205,7 @@ def _whole_phrase(text: str, label: re.Match[str], at: int, takes: Takes) -> Spa
 
 
 def _value_first(text: str, label: re.Match[str], before: str) -> Iterator[Span]:
-    """As in "Use marmalade as the password"."""
+    """Finds a value that comes before its label: "Use marmalade as the password"."""
     if match := _VALUE_FIRST.search(before):
         is_alone = match["using"] or re.search(r"(?:^|[.\n-]) ?$", before[: match.start()])
         takes = Takes.DIGITS if label["number"] else Takes.WORD if is_alone else Takes.MIXED

@@ -1,4 +1,4 @@
-"""What a mask looks like. It is as long as its secret, and its raised letters tell two apart."""
+"""The form of a mask: as long as its secret, with raised letters that tell two apart."""
 
 import re
 

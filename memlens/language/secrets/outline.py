@@ -48,18 +48,18 @@ def find(text: str, start: int, end: int) -> Iterator[Span]:
             for line in _below(text, title):
                 # In a section of prose, only the first line can be a phrase with no name before it.
                 is_first = not text[title.end() : line.start()].strip()
-                if span := _entry(line["text"], takes, is_first and _is_one(title["text"])):
+                if span := _value_in(line["text"], takes, is_first and _is_singular(title["text"])):
                     yield line.start("text") + span[0], line.start("text") + span[1]
 
 
 def under(heading: str, text: str) -> Iterator[Span]:
-    if (takes := labelling(heading)) and (span := _entry(text, takes, _is_one(heading))):
+    if (takes := labelling(heading)) and (span := _value_in(text, takes, _is_singular(heading))):
         yield span
 
 
 @lru_cache(maxsize=4096)
 def labelling(title: str) -> Takes | None:
-    """What a heading or a column's name takes for a secret. "Password rules" takes nothing."""
+    """What counts as a secret under a heading or a column's name. None for "Password rules"."""
     if not (match := _title(title)):
         return None
     if match["sure"]:
@@ -75,7 +75,7 @@ def _title(title: str) -> re.Match[str] | None:
     return match if match and name.count(" ", 0, match.start()) <= 3 else None
 
 
-def _is_one(title: str) -> bool:
+def _is_singular(title: str) -> bool:
     return bool((match := _title(title)) and not match["plural"])
 
 
@@ -99,7 +99,7 @@ def _below(text: str, title: re.Match[str]) -> Iterator[re.Match[str]]:
             return
 
 
-def _entry(line: str, takes: Takes, may_be_phrase: bool) -> Span | None:
+def _value_in(line: str, takes: Takes, may_be_phrase: bool) -> Span | None:
     field = _FIELD.match(line)
     at = field.end() if field else 0
     if takes >= Takes.MIXED:

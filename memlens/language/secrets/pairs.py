@@ -18,7 +18,7 @@ CUE = (
 
 _USER = r"""["'`]?(?P<user>[\w.@+\\-]{2,64})["'`]?"""
 PAIR = re.compile(rf"{_USER}(?P<between> / |/|:(?!//))(?=\S)")
-_GIVEN = re.compile(
+_LABEL = re.compile(
     rf"(?:(?P<both>{_BOTH})|(?P<login>{labels.LOGIN})"
     r"|(?P<wifi>\bwi-?fi)|\baccount|\bauth)s?(?: details| info)?"
     rf"""(?: (?:{labels.FOR})(?: [\w.'’-]+){{1,4}}?)?["'*]*"""
@@ -42,7 +42,7 @@ _WAYS_IN = re.compile(
 
 def find(text: str, start: int, end: int) -> Iterator[Span]:
     spans = []
-    for label in _GIVEN.finditer(text, start, end):
+    for label in _LABEL.finditer(text, start, end):
         takes = Takes.WORD if label["both"] or label["login"] else Takes.RANDOM
         spans.append(second(text, label.end(), Takes.MIXED if label["wifi"] else takes))
         if label["both"] and (user := _AND.match(text, label.end())):
@@ -52,7 +52,8 @@ def find(text: str, start: int, end: int) -> Iterator[Span]:
     spans += [second(text, lead.end(), Takes.RANDOM) for lead in _NEARBY.finditer(text, start, end)]
     for pattern in (_BY_NAME, _SIGNING_IN):
         spans += [
-            _alone(text, lead.end(), Takes.RANDOM) for lead in pattern.finditer(text, start, end)
+            _password_at(text, lead.end(), Takes.RANDOM)
+            for lead in pattern.finditer(text, start, end)
         ]
     yield from filter(None, spans)
 
@@ -66,10 +67,10 @@ def second(text: str, at: int, takes: Takes) -> Span | None:
         takes = Takes.MIXED
     # "src/login" is far more often a path.
     is_loose = pair["between"] == "/" and not re.fullmatch(_OWNER, pair["user"])
-    return _alone(text, pair.end(), min(takes, Takes.MIXED) if is_loose else takes)
+    return _password_at(text, pair.end(), min(takes, Takes.MIXED) if is_loose else takes)
 
 
-def _alone(text: str, at: int, takes: Takes) -> Span | None:
+def _password_at(text: str, at: int, takes: Takes) -> Span | None:
     span = values.read(text, at, takes)
     if not span and takes == Takes.RANDOM and (span := values.read(text, at, Takes.MIXED)):
         # Shorter than a key, but with the capital or the symbol that a password is made to have.

@@ -83,7 +83,7 @@ def is_grammar(word: str) -> bool:
 
 
 def is_name(word: str) -> bool:
-    """In the middle of a sentence, a capital makes a value even of "Secret"."""
+    """Whether a word is capitalised, which mid-sentence makes a value even of "Secret"."""
     return word.istitle() and word.isalpha() and len(word) > 2 and word.lower() not in _PRODUCTS
 
 
@@ -97,7 +97,7 @@ def is_about(word: str) -> bool:
 
 
 def leads_on(word: str) -> bool:
-    """Alone, it may be "pudding" or "butterfly". With more to follow it starts a description."""
+    """Whether a word starts a description if more follows. Alone, it may be "pudding"."""
     return bool(re.fullmatch(r"\w{3,}(?:ing|ly|able)", word))
 
 

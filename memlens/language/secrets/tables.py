@@ -66,7 +66,7 @@ def _whole_value(text: str, start: int, end: int, takes: Takes) -> Span | None:
 
 
 def _row(text: str, at: int, sign: str) -> tuple[list[Span], int]:
-    """Its cells, and where the next row starts."""
+    """The cells of the row that starts here, and where the next row starts."""
     cells = []
     while cell := _CELL[sign].match(text, at):
         start = cell.start(part := cell.lastindex or 0)

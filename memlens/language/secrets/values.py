@@ -12,7 +12,7 @@ LONGEST_PHRASE = 24
 
 
 class Takes(IntEnum):
-    """The surer a label is, the less its value need look like a secret."""
+    """What a label accepts as its value. The surer the label, the less secret a value need look."""
 
     RANDOM = 1
     DIGITS = 2
@@ -88,7 +88,7 @@ def read(text: str, at: int, takes: Takes, is_english: bool = True) -> Span | No
 
 
 def literal(text: str, at: int) -> Span | None:
-    """An argument of a command, which is a secret whatever word it is."""
+    """Where a command's argument is, which is a secret whatever word it is."""
     quoted = _QUOTED.match(text, at)
     span = quoted.span(2 if quoted[2] else 3) if quoted else token(text, at)
     return span if is_real(text[slice(*span)]) and not text.startswith("..", span[1]) else None
@@ -109,7 +109,7 @@ def is_real(value: str) -> bool:
 
 
 def is_label_text(value: str) -> bool:
-    """Such as "Password is required", which is what a form's code gives under that name."""
+    """Whether a value is a form's own text, such as "Password is required"."""
     return bool(re.search(r"(?i)pass ?(?:word|phrase)|api key|token|^[ ,+)]|[ (+]$", value))
 
 
