@@ -73,30 +73,32 @@ def two_assistants() -> None:
     first = left.selectbox("One assistant", known)
     second = right.selectbox("The other", [name for name in known if name != first])
     both = (session.opened(manifests[name]) for name in (first, second))
-    found = cached(agreed, "Comparing their memories")(*both)
+    compared = cached(agreed, "Comparing their memories")(*both)
     markup.caption(
         "Memories that can reach an answer are compared by their words, so a fact that the two "
         "word very differently is listed as known to each alone."
     )
-    if found.note:
-        markup.warning(f"{found.note} The command “memlens compare” compares more.")
-    for title, pairs in (("They disagree", found.disagree), ("They agree", found.agree)):
+    if compared.note:
+        markup.warning(f"{compared.note} The command “memlens compare” compares more.")
+    for title, pairs in (("They disagree", compared.disagree), ("They agree", compared.agree)):
         st.subheader(f"{title} ({len(pairs):,})", anchor=False)
         tables.pair_table([first, second], pairs, tables.memory_cell, title)
-    alone = ((first, found.only_first), (second, found.only_second))
+    alone = ((first, compared.only_first), (second, compared.only_second))
     for column, (name, memories) in zip(st.columns(2), alone, strict=True):
         with column:
             st.subheader(markup.literal(f"Only {name} knows ({len(memories):,})"), anchor=False)
-            listing(memories, lambda one: markup.box("row", "", tables.memory_cell(one)), name)
+            listing(
+                memories, lambda memory: markup.box("row", "", tables.memory_cell(memory)), name
+            )
 
 
 def shared_memory() -> None:
     if not names:
         ask_for("an export")
         return
-    found = cached(sharing, "Reading who wrote what")(session.current())
-    if found.memories:
-        tables.shared(found)
+    shared = cached(sharing, "Reading who wrote what")(session.current())
+    if shared.memories:
+        tables.shared(shared)
     else:
         st.info("This export has one assistant's memory, and names no other writer or reader.")
 

@@ -42,8 +42,8 @@ def over_time() -> None:
     owner = None
     if held.owners[1:]:
         owner = st.selectbox("Whose memory", held.owners, None, placeholder="Everyone's", width=320)
-    found = cached(timeline, "Building the timeline")(snapshot, owner)
-    draw_timeline(found, f"{snapshot.manifest.analysis} {owner}")
+    history = cached(timeline, "Building the timeline")(snapshot, owner)
+    draw_timeline(history, f"{snapshot.manifest.analysis} {owner}")
 
 
 def loss_row(loss: Loss) -> Html:
@@ -72,13 +72,13 @@ def loss_row(loss: Loss) -> Html:
 def what_was_lost() -> None:
     if not held.memories:
         no_memories(snapshot, "memlens cannot tell what is missing from them")
-    found = cached(losses, "Looking for what was lost")(snapshot)
+    lost = cached(losses, "Looking for what was lost")(snapshot)
     [logs] = snapshot.rows(
         "SELECT EXISTS (FROM messages) AS unsaved, EXISTS (FROM writes) AS rejected"
     )
     lacks = {"unsaved": "conversations", "rejected": "log of writes"}
     for kind, title in TITLES.items():
-        own = [loss for loss in found if loss.kind == kind]
+        own = [loss for loss in lost if loss.kind == kind]
         if not (own or held.memories):
             continue
         if not logs.get(kind, True):

@@ -56,12 +56,12 @@ def own_export() -> None:
 
 
 def samples() -> None:
-    found = {sample.title: sample for sample in list_samples()}
-    richest = max(found, key=lambda title: len(list(found[title].folder.glob("scenarios/*"))))
+    by_title = {sample.title: sample for sample in list_samples()}
+    richest = max(by_title, key=lambda title: len(list(by_title[title].folder.glob("scenarios/*"))))
     title = st.pills(
-        "Sample", found, default=richest, required=True, label_visibility="collapsed", wrap=True
+        "Sample", by_title, default=richest, required=True, label_visibility="collapsed", wrap=True
     )
-    sample = found[title or richest]
+    sample = by_title[title or richest]
     with st.container(border=True):
         show(box("text", sample.summary), box("quiet", sample.authorship))
         if st.button(f"Open the {sample.title} sample"):

@@ -71,20 +71,22 @@ def browse() -> None:
     if not held.memories:
         no_memories(snapshot, "there are none to list")
         return
-    query, found = filters()
+    query, matches = filters()
     chosen = session.chosen_memory(held)
     # A search moves on from a memory that it does not find; a link to a replaced one does not.
-    if found and (chosen is None or (len(found) != len(held.current) and chosen not in found)):
-        chosen = found[0]
+    if matches and (
+        chosen is None or (len(matches) != len(held.current) and chosen not in matches)
+    ):
+        chosen = matches[0]
     left, right = st.columns([5, 7], gap="medium")
     with left:
-        if found and chosen:
-            markup.caption(f"{count(len(found), 'memory', 'memories')}. Click one to open it.")
+        if matches and chosen:
+            markup.caption(f"{count(len(matches), 'memory', 'memories')}. Click one to open it.")
             place = st.container()
-            at = found.index(chosen) if chosen in found else 0
-            start = page_start(len(found), PAGE_SIZE, "memories", showing=at)
+            at = matches.index(chosen) if chosen in matches else 0
+            start = page_start(len(matches), PAGE_SIZE, "memories", showing=at)
             with place:
-                shown = map(choice, found[start : start + PAGE_SIZE])
+                shown = map(choice, matches[start : start + PAGE_SIZE])
                 choice_list(shown, chosen.id, session.choose_memory)
         else:
             st.info("No memory matches. Try fewer words, or clear a filter.")
@@ -96,7 +98,7 @@ def browse() -> None:
                         for passage in passages
                     )
                 )
-    if chosen and found:
+    if chosen and matches:
         with right.container(border=True):
             memory_panel(snapshot, chosen)
 

@@ -33,14 +33,14 @@ def choose(cell: list[str]) -> None:
     st.session_state["first view"], st.session_state["second view"] = cell
 
 
-def statement_list(title: str, found: list[Statement]) -> None:
-    st.subheader(markup.literal(f"{title} ({len(found):,})"), anchor=False)
-    if not found:
+def statement_list(title: str, listed: list[Statement]) -> None:
+    st.subheader(markup.literal(f"{title} ({len(listed):,})"), anchor=False)
+    if not listed:
         markup.caption("None were found.")
     else:
         markup.caption("Every alike entry is counted here, also those that are only history.")
     shown = st.container(gap="xsmall")
-    for statement in paged(found, PAGE_SIZE):
+    for statement in paged(listed, PAGE_SIZE):
         first = statement.copies[0]
         label = f"**{statement.tally}** · {markup.literal(shorten(first.statement, 140))}"
         with shown.expander(label):

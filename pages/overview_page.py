@@ -28,7 +28,7 @@ BELIEFS_SHOWN = 14
 st.title("Overview")
 snapshot = export_for("See what your assistant believes about you, and what most needs fixing.")
 load_charts()
-held, found = inventory(snapshot), without_recounts(problems(snapshot))
+held, findings = inventory(snapshot), without_recounts(problems(snapshot))
 read = overview.reading(snapshot)
 
 
@@ -70,15 +70,15 @@ def wrong_answer_box() -> None:
 def things_to_fix() -> None:
     st.header("Things to fix")
     method_note(snapshot)
-    first = most_pressing(found)
+    first = most_pressing(findings)
     for problem in first:
         problem_card(problem)
-    if not found:
+    if not findings:
         unchecked = "" if read.messages else " With no conversations, sources could not be checked."
         st.info(
             f"No problems were found in {count(read.memories, 'memory', 'memories')}.{unchecked}"
         )
-    if rest := [problem for problem in found if problem not in first]:
+    if rest := [problem for problem in findings if problem not in first]:
         other_problems(rest)
 
 
@@ -94,7 +94,7 @@ def judge() -> None:
 def beliefs() -> None:
     st.header("What it believes about you")
     believed = overview.beliefs(snapshot)[:BELIEFS_SHOWN]
-    doubted = {m.id for problem in found if problem.severity != "low" for m in problem.memories}
+    doubted = {m.id for problem in findings if problem.severity != "low" for m in problem.memories}
     if any(memory.id in doubted for memory in believed):
         markup.caption("A warning sign marks those that have a problem.")
     with st.container(gap="xsmall"):

@@ -31,13 +31,13 @@ def pick(chosen: Claim) -> None:
         memory = held.by_id[name]
         return f"{shorten(memory.statement, 110)}  ·  {memory.place}"
 
-    found, label, place = held.exposed, "Memory to trace", st.container()
-    if found[MOST_OPTIONS:]:
+    memories, label, place = held.exposed, "Memory to trace", st.container()
+    if memories[MOST_OPTIONS:]:
         left, place = st.columns([1, 3])
-        found = filter_memories(held, left.text_input("Narrow the list", placeholder="Words"))
-        label += f" ({min(len(found), MOST_OPTIONS):,} of {len(held.memories):,} listed)"
+        memories = filter_memories(held, left.text_input("Narrow the list", placeholder="Words"))
+        label += f" ({min(len(memories), MOST_OPTIONS):,} of {len(held.memories):,} listed)"
     st.session_state["traced"] = chosen.id
-    options = [memory.id for memory in found[:MOST_OPTIONS]]
+    options = [memory.id for memory in memories[:MOST_OPTIONS]]
     place.selectbox(
         label,
         options if chosen.id in options else [chosen.id, *options],

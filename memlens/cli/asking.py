@@ -1,4 +1,4 @@
-"""Puts possible copies and proposed changes to a person at a terminal, one at a time."""
+"""Asks a person at a terminal about possible copies and proposed changes, one at a time."""
 
 import sys
 from typing import TYPE_CHECKING
@@ -26,7 +26,7 @@ def settle_doubts(
     snapshot: "Snapshot",
     opinions: Opinions | None = None,
 ) -> "Scenario":
-    """Each answer is stored at once, so stopping halfway loses none."""
+    """Ask about each doubt in a check. Each answer is stored at once, so stopping loses none."""
     from memlens import eval as evaluation
 
     if check.is_unsettled:

@@ -52,28 +52,28 @@ def _measures(snapshot: "Snapshot") -> dict[str, Any]:
 
     shared = sharing(snapshot)
     return asdict(measure(snapshot)) | {
-        "shared": [_shared(one) for one in shared.memories],
-        "writer_conflicts": [[_shared(one) for one in pair] for pair in shared.conflicts],
+        "shared": [_shared(memory) for memory in shared.memories],
+        "writer_conflicts": [[_shared(side) for side in pair] for pair in shared.conflicts],
     }
 
 
-def _shared(one: "Shared") -> dict[str, Any]:
-    fields = {"about": one.about, "writer": one.writer, "receivers": one.receivers}
-    return output.memory_json(one.memory) | fields
+def _shared(shared: "Shared") -> dict[str, Any]:
+    fields = {"about": shared.about, "writer": shared.writer, "receivers": shared.receivers}
+    return output.memory_json(shared.memory) | fields
 
 
 def _agreement(first: "Snapshot", second: "Snapshot") -> dict[str, Any]:
     from memlens.reports.compare.agreement import agreement
     from memlens.store.inventory import inventory
 
-    found = agreement(inventory(first), inventory(second), MOST_COMPARED)
-    if found.note:
-        output.warn(f"Note: {found.note}")
+    compared = agreement(inventory(first), inventory(second), MOST_COMPARED)
+    if compared.note:
+        output.warn(f"Note: {compared.note}")
     return {
-        "agree": [list(map(output.memory_json, pair)) for pair in found.agree],
-        "disagree": [list(map(output.memory_json, pair)) for pair in found.disagree],
-        "only_first": list(map(output.memory_json, found.only_first)),
-        "only_second": list(map(output.memory_json, found.only_second)),
+        "agree": [list(map(output.memory_json, pair)) for pair in compared.agree],
+        "disagree": [list(map(output.memory_json, pair)) for pair in compared.disagree],
+        "only_first": list(map(output.memory_json, compared.only_first)),
+        "only_second": list(map(output.memory_json, compared.only_second)),
     }
 
 
@@ -88,11 +88,14 @@ def _say(report: dict[str, Any]) -> None:
                 output.say(f"  {said} ({KNOWN[entry['known']]})")
     if exports := report["exports"]:
         numbers = [name for name, value in exports[0].items() if not isinstance(value, list | dict)]
-        rows = [[name.replace("_", " "), *(one[name] for one in exports)] for name in numbers]
+        rows = [[name.replace("_", " "), *(export[name] for export in exports)] for name in numbers]
         output.print_table(["", *rows[0][1:]], rows[1:])
-    for one, other in (pair for export in exports for pair in export["writer_conflicts"]):
-        first, second = one["writer"] or "An unnamed writer", other["writer"] or "an unnamed writer"
-        output.say(f"{first} wrote “{one['text']}” but {second} “{other['text']}”")
+    for ours, other in (pair for export in exports for pair in export["writer_conflicts"]):
+        first, second = (
+            ours["writer"] or "An unnamed writer",
+            other["writer"] or "an unnamed writer",
+        )
+        output.say(f"{first} wrote “{ours['text']}” but {second} “{other['text']}”")
     for heading, items in (report["agreement"] or {}).items():
         output.say(f"\n{heading.replace('_', ' ').capitalize()} ({len(items):,})")
         for item in items:

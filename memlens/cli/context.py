@@ -57,16 +57,16 @@ def context(
         _print(report(snapshot, builder, question))
 
 
-def _print(found: "Report") -> None:
+def _print(report: "Report") -> None:
     from memlens.language.sentences import count, shorten
 
-    if found.context.text:
-        output.say(found.context.text)
+    if report.context.text:
+        output.say(report.context.text)
     else:
         output.warn("This session is given no memory. Try --question, to see what a search adds.")
-    for note in found.context.notes:
+    for note in report.context.notes:
         output.warn(f"Note: {note}")
-    for part in found.context.parts:
+    for part in report.context.parts:
         if part.block.reason:
             lost = count(len(part.left_out), "memory", "memories")
             output.warn(f"{part.path}: {part.block.reason} Left out: {lost}.")
@@ -74,35 +74,40 @@ def _print(found: "Report") -> None:
             output.warn(f"{part.view.title} is approximate. {part.method}")
         if part.given == "assumed":
             output.warn(f"{part.view.title} is assumed to load; the export does not say.")
-    for cut, given in found.rivals:
-        output.warn(f"“{shorten(cut.text)}” is cut, while “{shorten(given.text)}” is given.")
-    for archive in found.archives:
+    for cut, loaded in report.rivals:
+        output.warn(f"“{shorten(cut.text)}” is cut, while “{shorten(loaded.text)}” is given.")
+    for archive in report.archives:
         for message in archive.hits:
             output.warn(f"A search of {archive.view.title.lower()} finds: {shorten(message.text)}")
-    for miss in found.misses.found:
+    for miss in report.misses.found:
         output.warn(f"Near miss: “{shorten(miss.text)}” {miss.reason}")
 
 
-def _json(found: "Report") -> dict[str, Any]:
-    parts = zip(found.context.parts, found.spent, strict=True)
+def _json(report: "Report") -> dict[str, Any]:
+    parts = zip(report.context.parts, report.spent, strict=True)
     return {
-        "text": found.context.text,
+        "text": report.context.text,
         "parts": [_part_json(part) | {"spent": spent} for part, spent in parts],
-        "owner": found.owner,
-        "total_budget": found.context.total_budget,
-        "notes": found.context.notes,
-        "reach": {key: {"memories": n, "chars": size} for key, (n, size) in found.reach.items()},
-        "cut_conflicts": [{"cut": cut.id, "given": given.id} for cut, given in found.rivals],
+        "owner": report.owner,
+        "total_budget": report.context.total_budget,
+        "notes": report.context.notes,
+        "reach": {key: {"memories": n, "chars": size} for key, (n, size) in report.reach.items()},
+        "cut_conflicts": [{"cut": cut.id, "given": loaded.id} for cut, loaded in report.rivals],
         "archive": [
-            {"message": one.id, "session": one.session, "text": one.text, "method": archive.method}
-            for archive in found.archives
-            for one in archive.hits
+            {"message": hit.id, "session": hit.session, "text": hit.text, "method": archive.method}
+            for archive in report.archives
+            for hit in archive.hits
         ],
         "near_misses": [
-            {"id": one.record.id, "path": one.record.path, "text": one.text, "reason": one.reason}
-            for one in found.misses.found
+            {
+                "id": miss.record.id,
+                "path": miss.record.path,
+                "text": miss.text,
+                "reason": miss.reason,
+            }
+            for miss in report.misses.found
         ],
-        "near_misses_note": found.misses.note,
+        "near_misses_note": report.misses.note,
     }
 
 
@@ -170,7 +175,11 @@ def _exchange_json(exchange: "Exchange") -> dict[str, Any]:
             for memory, how in exchange.recalled
         ],
         "outdated": [
-            {"old": one.old.text, "new": one.new and one.new.text, "corrected": one.time}
-            for one in exchange.outdated
+            {
+                "old": change.old.text,
+                "new": change.new and change.new.text,
+                "corrected": change.time,
+            }
+            for change in exchange.outdated
         ],
     }

@@ -28,76 +28,83 @@ options = together(
 )
 
 
-def is_given(given: dict[str, Any], has_file: bool) -> bool:
-    """Refuses a mix that makes no sense, before any slow work."""
-    ways = [has_file, given["claim"] is not None, given["finding"] is not None]
-    says_new = [given["correction"] is not None, given["forget"]]
+def is_given(options: dict[str, Any], has_file: bool) -> bool:
+    """Whether --claim or --finding is given. A mix that makes no sense is refused."""
+    ways = [has_file, options["claim"] is not None, options["finding"] is not None]
+    says_new = [options["correction"] is not None, options["forget"]]
     if sum(ways) > 1:
         raise MemlensError("Give a scenario file, --claim or --finding, and only one of them.")
     if all(says_new):
         raise MemlensError("Give --correction or --forget, not both.")
-    if (any(says_new) or given["about"]) and not any(ways[1:]):
+    if (any(says_new) or options["about"]) and not any(ways[1:]):
         raise MemlensError("--correction, --forget and --about go with --claim or --finding.")
     if ways[1] and not any(says_new):
         raise MemlensError("Say what is true instead with --correction, or give --forget.")
     for name in ("claim", "finding", "correction"):
-        if given[name] is not None and not given[name].strip():
+        if options[name] is not None and not options[name].strip():
             raise MemlensError(f"--{name} cannot be empty.")
     return any(ways[1:])
 
 
-def scenario_of(given: dict[str, Any], snapshot: "Snapshot | None") -> "Scenario":
+def scenario_of(options: dict[str, Any], snapshot: "Snapshot | None") -> "Scenario":
     from memlens.eval import correction_of, scenario_from
     from memlens.records.packing import storable
 
-    typed = "" if given["forget"] else given["correction"] and storable(given["correction"]).strip()
-    if not given["finding"]:
+    typed = (
+        ""
+        if options["forget"]
+        else options["correction"] and storable(options["correction"]).strip()
+    )
+    if not options["finding"]:
         return scenario_from(
-            storable(given["claim"]).strip(), typed, snapshot, about=given["about"]
+            storable(options["claim"]).strip(), typed, snapshot, about=options["about"]
         )
     if not snapshot:
         raise MemlensError("Name the export that has the finding, with --export.")
     from memlens.analysis.copies.search import subject_of
     from memlens.reports.findings import problem_named
 
-    old, recorded = correction_of(snapshot, problem_named(snapshot, given["finding"]))
+    old, recorded = correction_of(snapshot, problem_named(snapshot, options["finding"]))
     if (correction := recorded if typed is None else typed) is None:
         raise MemlensError(
             f"The export does not say what holds instead of “{old.text}” "
             "Add --correction TEXT or --forget."
         )
-    about = given["about"] or (subject_of(snapshot, old) if recorded is None else None)
+    about = options["about"] or (subject_of(snapshot, old) if recorded is None else None)
     return scenario_from(old.text, correction, snapshot, old.owner, about)
 
 
 def settle(
-    given: dict[str, Any], scenarios: Sequence["Scenario"], snapshot: "Snapshot"
+    options: dict[str, Any], scenarios: Sequence["Scenario"], snapshot: "Snapshot"
 ) -> list["Scenario"]:
     """Store what the options say of copies, so that it holds in later runs."""
-    if scenarios[1:] and (given["copy"] or given["not_copy"]):
+    if scenarios[1:] and (options["copy"] or options["not_copy"]):
         raise MemlensError("--copy and --not-copy are about one claim. Name one.")
-    return [_settled(given, scenario, snapshot) for scenario in scenarios]
+    return [_settled(options, scenario, snapshot) for scenario in scenarios]
 
 
-def for_one_run(given: dict[str, Any], scenario: "Scenario") -> "Scenario":
-    """A live run's memory exists only while it runs, so nothing can be stored about it."""
+def for_one_run(options: dict[str, Any], scenario: "Scenario") -> "Scenario":
+    """Put what the options say of copies into the scenario, without storing it.
+
+    A live run's memory exists only while it runs.
+    """
     said = {
-        "owner": given["owner"] or scenario.owner,
-        "copies": [*scenario.copies, *given["copy"]],
-        "not_copies": [*scenario.not_copies, *given["not_copy"]],
-        "checked": given["checked"] or scenario.checked,
+        "owner": options["owner"] or scenario.owner,
+        "copies": [*scenario.copies, *options["copy"]],
+        "not_copies": [*scenario.not_copies, *options["not_copy"]],
+        "checked": options["checked"] or scenario.checked,
     }
     return scenario.model_copy(update=said)
 
 
-def _settled(given: dict[str, Any], scenario: "Scenario", snapshot: "Snapshot") -> "Scenario":
+def _settled(options: dict[str, Any], scenario: "Scenario", snapshot: "Snapshot") -> "Scenario":
     from memlens import eval as evaluation
 
-    if given["owner"]:
-        scenario = scenario.model_copy(update={"owner": given["owner"]})
-    for places, is_copy in ((given["copy"], True), (given["not_copy"], False)):
+    if options["owner"]:
+        scenario = scenario.model_copy(update={"owner": options["owner"]})
+    for places, is_copy in ((options["copy"], True), (options["not_copy"], False)):
         scenario = evaluation.settle_places(scenario, snapshot, places, is_copy)
-    if given["checked"]:
+    if options["checked"]:
         evaluation.settle_the_rest(scenario, snapshot)
         scenario = scenario.model_copy(update={"checked": True})
     return scenario

@@ -37,71 +37,76 @@ def dreams(export: str, owner: str | None, as_json: bool) -> None:
         _say_reflections(reflected)
 
 
-def _funnel_json(found: "Funnel") -> dict[str, Any]:
+def _funnel_json(funnel: "Funnel") -> dict[str, Any]:
     return {
-        "funnel": found.stages if found else {},
-        "stopped_by": found.stopped_by,
-        "candidates": list(map(_weighed_json, found.weighed)),
-        "never_recalled": list(map(_weighed_json, found.never_recalled)),
-        "nights": [night.to_json() for night in found.nights],
-        "diary": list(map(asdict, found.diary)),
+        "funnel": funnel.stages if funnel else {},
+        "stopped_by": funnel.stopped_by,
+        "candidates": list(map(_weighed_json, funnel.weighed)),
+        "never_recalled": list(map(_weighed_json, funnel.never_recalled)),
+        "nights": [night.to_json() for night in funnel.nights],
+        "diary": list(map(asdict, funnel.diary)),
     }
 
 
-def _weighed_json(one: "Weighed") -> dict[str, Any]:
-    return asdict(one.candidate) | {
-        "parts": [asdict(part) | {"points": part.points} for part in one.parts],
-        "gates": list(map(asdict, one.gates)),
-        "failed": [gate.name for gate in one.failed],
+def _weighed_json(weighed: "Weighed") -> dict[str, Any]:
+    return asdict(weighed.candidate) | {
+        "parts": [asdict(part) | {"points": part.points} for part in weighed.parts],
+        "gates": list(map(asdict, weighed.gates)),
+        "failed": [gate.name for gate in weighed.failed],
     }
 
 
-def _reflections_json(found: "Reflections") -> dict[str, Any]:
+def _reflections_json(reflections: "Reflections") -> dict[str, Any]:
     return {
-        "dreams": list(map(asdict, found.dreams)),
+        "dreams": list(map(asdict, reflections.dreams)),
         "guidance": [
-            output.memory_json(one.memory)
-            | {"support": one.support, "related": one.related and output.memory_json(one.related)}
-            for one in found.guidance
+            output.memory_json(guidance.memory)
+            | {
+                "support": guidance.support,
+                "related": guidance.related and output.memory_json(guidance.related),
+            }
+            for guidance in reflections.guidance
         ],
         "remnants": [
-            output.memory_json(one.memory) | {"why": one.why, "words": one.words}
-            for one in found.remnants
+            output.memory_json(remnant.memory) | {"why": remnant.why, "words": remnant.words}
+            for remnant in reflections.remnants
         ],
-        "repairs": [asdict(one.thread) | {"missing": one.missing} for one in found.repairs],
-        "outcomes": list(map(asdict, found.outcomes)),
+        "repairs": [
+            asdict(repair.thread) | {"missing": repair.missing} for repair in reflections.repairs
+        ],
+        "outcomes": list(map(asdict, reflections.outcomes)),
     }
 
 
-def _say_funnel(found: "Funnel") -> None:
+def _say_funnel(funnel: "Funnel") -> None:
     from memlens.language.sentences import shorten
 
     def score(value: float | None) -> str | None:
         return None if value is None else f"{value:.3f}"
 
-    stopped = {f"Stopped at “{gate}”": number for gate, number in found.stopped_by.items()}
-    counts = found.stages | {"Promoted, never recalled": len(found.never_recalled)} | stopped
+    stopped = {f"Stopped at “{gate}”": number for gate, number in funnel.stopped_by.items()}
+    counts = funnel.stages | {"Promoted, never recalled": len(funnel.never_recalled)} | stopped
     output.print_table(["Stage", "Notes"], list(counts.items()))
     rows = [
         [
-            score(one.candidate.score),
-            score(one.candidate.logged_score),
-            one.candidate.recalls,
-            one.outcome,
-            shorten(one.text, 70),
+            score(weighed.candidate.score),
+            score(weighed.candidate.logged_score),
+            weighed.candidate.recalls,
+            weighed.outcome,
+            shorten(weighed.text, 70),
         ]
-        for one in found.weighed[:NOTES_SHOWN]
+        for weighed in funnel.weighed[:NOTES_SHOWN]
     ]
     if rows:
         output.say()
         output.print_table(["Ours", "Logged", "Recalls", "Outcome", "Note"], rows)
-    if rest := len(found.weighed[NOTES_SHOWN:]):
+    if rest := len(funnel.weighed[NOTES_SHOWN:]):
         output.say(f"And {rest:,} more. --json has them all, with each score's parts and gates.")
-    for rules in found.rules:
+    for rules in funnel.rules:
         output.say(f"\n{rules}")
 
 
-def _say_reflections(found: "Reflections") -> None:
+def _say_reflections(reflections: "Reflections") -> None:
     from memlens.language.dates import day, moment
     from memlens.language.sentences import shorten
     from memlens.reports.dreaming.reflections import SUPPORT
@@ -109,26 +114,29 @@ def _say_reflections(found: "Reflections") -> None:
 
     sections = {
         "Current synthesis": [
-            f"{SUPPORT[one.support]}: {shorten(one.memory.text, 200)}" for one in found.guidance
+            f"{SUPPORT[guidance.support]}: {shorten(guidance.memory.text, 200)}"
+            for guidance in reflections.guidance
         ],
         "Dated dreams": [
-            f"{one.path}: drew on {moment(one.window_start)} to {moment(one.window_end)}"
-            for one in found.dreams
+            f"{dream.path}: drew on {moment(dream.window_start)} to {moment(dream.window_end)}"
+            for dream in reflections.dreams
         ],
         "Corrected or forgotten, but in history": [
-            f"{shorten(one.memory.text, 200)}  [{one.why}; {one.memory.place}; "
-            f"{REACH[one.memory.reach].lower()}]"
-            for one in found.remnants
+            f"{shorten(remnant.memory.text, 200)}  [{remnant.why}; {remnant.memory.place}; "
+            f"{REACH[remnant.memory.reach].lower()}]"
+            for remnant in reflections.remnants
         ],
-        "Repair threads, as reported": [shorten(one.thread.text or "") for one in found.repairs],
+        "Repair threads, as reported": [
+            shorten(repair.thread.text or "") for repair in reflections.repairs
+        ],
         "Progression, as reported": [
-            f"{day(one.time) if one.time else 'Undated'}: {one.verdict or 'no verdict'}, "
+            f"{day(outcome.time) if outcome.time else 'Undated'}: {outcome.verdict or 'no verdict'}, "
             + (
                 "no data"
-                if one.correction_free_rate is None
-                else f"{one.correction_free_rate:.0%} free of corrections"
+                if outcome.correction_free_rate is None
+                else f"{outcome.correction_free_rate:.0%} free of corrections"
             )
-            for one in found.outcomes
+            for outcome in reflections.outcomes
         ],
     }
     for title, lines in sections.items():

@@ -26,24 +26,24 @@ options = together(
 class Judged:
     """What a judge adds to the runs of one command. Without one, it changes nothing."""
 
-    def __init__(self, given: dict[str, Any]) -> None:
-        """Takes out of `given` the server's options that only the judge has a use for."""
+    def __init__(self, options: dict[str, Any]) -> None:
+        """Clears, in `options`, the server's options that only the judge has a use for."""
         self._judge: Judge | None = None
         self._drafted: list[Scenario] = []
-        if given["judge"] is None:
-            if any(given[own] for own in _OWN.values()):
+        if options["judge"] is None:
+            if any(options[own] for own in _OWN.values()):
                 raise MemlensError("--judge-url and --judge-model go with --judge.")
             return
-        is_serverless = given["answerer"] in (None, "builtin", "none", "recorded")
+        is_serverless = options["answerer"] in (None, "builtin", "none", "recorded")
         # Another kind of server's address must never be sent the judge's key.
-        is_shared = is_serverless or given["answerer"] == given["judge"]
-        server = {name: given[own] or (is_shared and given[name]) for name, own in _OWN.items()}
+        is_shared = is_serverless or options["answerer"] == options["judge"]
+        server = {name: options[own] or (is_shared and options[name]) for name, own in _OWN.items()}
         try:
-            self._judge = chosen(given | {name: v or None for name, v in server.items()})
+            self._judge = chosen(options | {name: v or None for name, v in server.items()})
         except MemlensError as error:
             problem = str(error).replace("--base-url", "--judge-url")
             raise MemlensError(problem.replace("--model", "--judge-model")) from None
-        given |= {name: None for name, own in _OWN.items() if is_serverless and not given[own]}
+        options |= {name: None for name, own in _OWN.items() if is_serverless and not options[own]}
 
     def with_questions(self, scenario: "Scenario", snapshot: "Snapshot | None") -> "Scenario":
         from memlens.eval import masked_scenario, second_opinion
@@ -70,7 +70,7 @@ class Judged:
         if not self._judge:
             return
         result.judge = self._judge.answerer.model
-        if any(result.check.scenario.probes == one.probes for one in self._drafted):
+        if any(result.check.scenario.probes == drafted.probes for drafted in self._drafted):
             result.check.note("judge", self._drafted_note())
         asked = to_grade(result)
         self._consult(second_opinion.Grades([result]), snapshot)

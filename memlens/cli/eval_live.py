@@ -31,13 +31,13 @@ options = together(
 )
 
 
-def is_chosen(given: dict[str, Any], scenarios: list["Scenario"]) -> bool:
+def is_chosen(options: dict[str, Any], scenarios: list["Scenario"]) -> bool:
     """Whether the answerer is a live target. If not, whatever needs one is refused."""
     from memlens.eval import targets
 
-    is_live = given["answerer"] in targets()
+    is_live = options["answerer"] in targets()
     choices = f"a live target. Give --answerer one of {', '.join(targets())}."
-    if unfit := [name for name in (_NOT_LIVE if is_live else (*_OWN, "keep")) if given[name]]:
+    if unfit := [name for name in (_NOT_LIVE if is_live else (*_OWN, "keep")) if options[name]]:
         problem = "does not go with a live target." if is_live else f"needs {choices}"
         raise MemlensError(f"--{unfit[0].replace('_', '-')} {problem}")
     if not is_live and any(scenario.apply == "tell" for scenario in scenarios):
@@ -45,19 +45,19 @@ def is_chosen(given: dict[str, Any], scenarios: list["Scenario"]) -> bool:
     return is_live
 
 
-def replay(scenarios: list["Scenario"], given: dict[str, Any], judged: Judged) -> list["Result"]:
+def replay(scenarios: list["Scenario"], options: dict[str, Any], judged: Judged) -> list["Result"]:
     from memlens import eval as evaluation
     from memlens.vendor.live.target import Options
 
     names = (*_OWN, "base_url", "model", "timeout")
-    chosen = Options(**{name: given[name] for name in names if given[name]})
-    target = evaluation.live_target(given["answerer"], chosen)
-    snapshot = output.open_with_warnings(given["export"]) if given["export"] else None
+    chosen = Options(**{name: options[name] for name in names if options[name]})
+    target = evaluation.live_target(options["answerer"], chosen)
+    snapshot = output.open_with_warnings(options["export"]) if options["export"] else None
     if snapshot and not scenarios:
         scenarios = evaluation.recorded_corrections(snapshot)
     if not scenarios:
         raise MemlensError("There is no correction to replay. Give a scenario file.")
-    if given["keep"] and scenarios[1:]:
+    if options["keep"] and scenarios[1:]:
         raise MemlensError("--keep saves the exports of one scenario. Give only one.")
     scenarios = [judged.with_questions(scenario, snapshot) for scenario in scenarios]
     for scenario in scenarios:
@@ -66,13 +66,13 @@ def replay(scenarios: list["Scenario"], given: dict[str, Any], judged: Judged) -
         output.warn(evaluation.wording.live_disclosure(target.title, hosts))
     results = []
     for scenario in scenarios:
-        repeated = scenario.model_copy(update={"repeats": given["repeats"] or scenario.repeats})
+        repeated = scenario.model_copy(update={"repeats": options["repeats"] or scenario.repeats})
         with output.progress_line() as progress:
             result = evaluation.run_live(
-                repeated, snapshot, target.name, chosen, progress, given["keep"]
+                repeated, snapshot, target.name, chosen, progress, options["keep"]
             )
-        eval_output.announce(result.check, given["as_json"])
+        eval_output.announce(result.check, options["as_json"])
         judged.finish(result, snapshot)
-        eval_output.finish(result, given["as_json"])
+        eval_output.finish(result, options["as_json"])
         results.append(result)
     return results

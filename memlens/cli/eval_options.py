@@ -28,7 +28,7 @@ def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
 def _in_a_folder(
     _context: click.Context, _option: click.Parameter, path: Path | None
 ) -> Path | None:
-    """Checked at once, since the report is written only after the slow part."""
+    """Refuse a path without a folder now, since the report is written after the slow part."""
     if path and not path.absolute().parent.is_dir():
         raise click.BadParameter(f"There is no folder {path.parent}.")
     return path

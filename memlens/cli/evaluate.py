@@ -106,7 +106,7 @@ def eval_(paths: tuple[Path, ...], **options: Any) -> None:
 def _asked(scenarios: list["Scenario"], snapshot: "Snapshot") -> list["Scenario"]:
     from memlens.eval import as_exported, check_memory
 
-    checks = (check_memory(as_exported(one), snapshot) for one in scenarios)
+    checks = (check_memory(as_exported(scenario), snapshot) for scenario in scenarios)
     return [asking.settle_doubts(*pair, snapshot) for pair in zip(checks, scenarios, strict=True)]
 
 

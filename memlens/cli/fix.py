@@ -33,7 +33,9 @@ _STATUS = {"clean": 0, "stale": 1, "missing": 1, "unknown": 3, "unsure": 3}
 )
 @judging.options
 @output.json_option
-def fix(scenario: Path | None, export: str, save: Path | None, as_json: bool, **given: Any) -> None:
+def fix(
+    scenario: Path | None, export: str, save: Path | None, as_json: bool, **options: Any
+) -> None:
     """Print the change that corrects every copy of a claim; --write makes it.
 
     Only an entry that says the claim and nothing else is changed unasked. Any other change is
@@ -42,10 +44,10 @@ def fix(scenario: Path | None, export: str, save: Path | None, as_json: bool, **
     from memlens.eval import read_scenarios
     from memlens.fixing import replay
 
-    write, judge = given["write"], judging.chosen(given)
-    if write and given["try_"]:
+    write, judge = options["write"], judging.chosen(options)
+    if write and options["try_"]:
         raise click.UsageError("Give --try or --write, not both.")
-    if not (correction.is_given(given, bool(scenario)) or scenario):
+    if not (correction.is_given(options, bool(scenario)) or scenario):
         raise click.UsageError("Give a scenario file, --claim or --finding.")
     scenarios = read_scenarios([scenario] if scenario else [])
     if len(scenarios) > 1:
@@ -53,12 +55,12 @@ def fix(scenario: Path | None, export: str, save: Path | None, as_json: bool, **
     if write:
         _recover(export)
     snapshot = output.open_with_warnings(export)
-    scenarios = scenarios or [correction.scenario_of(given, snapshot)]
-    [chosen] = correction.settle(given, scenarios, snapshot)
+    scenarios = scenarios or [correction.scenario_of(options, snapshot)]
+    [chosen] = correction.settle(options, scenarios, snapshot)
     plan = _plan(chosen, snapshot)
     # Opinions are only shown. None goes into a plan, so none can cause a write.
     opinions, judged = _consult(judge, plan) if judge else ({}, {})
-    if given["ask"] or (write and not as_json and asking.is_attended()):
+    if options["ask"] or (write and not as_json and asking.is_attended()):
         plan = _asked(plan, chosen, opinions)
     document = plan.to_json() | {"written": False, "backup": None, "memory": None} | judged
     if not as_json:
@@ -68,7 +70,7 @@ def fix(scenario: Path | None, export: str, save: Path | None, as_json: bool, **
     result = None
     if write and plan.copies:
         result = _write(plan, document, as_json)
-    elif given["try_"] and plan.copies:
+    elif options["try_"] and plan.copies:
         with output.progress_line() as progress:
             result = replay.try_fix(plan, progress)[1]
     check = result.check if result else None if plan.copies else plan.check
@@ -106,7 +108,7 @@ def _plan(scenario: "Scenario", snapshot: "Snapshot") -> "Plan":
 
 
 def _consult(judge: judging.Judge, plan: "Plan") -> tuple[asking.Opinions, dict[str, Any]]:
-    """With what `--json` says of them."""
+    """The judge's opinions by memory id, and their part of the `--json` document."""
     from memlens import eval as evaluation
 
     proposed = {proposal.entry.id: proposal for proposal in plan.proposed}
@@ -114,7 +116,9 @@ def _consult(judge: judging.Judge, plan: "Plan") -> tuple[asking.Opinions, dict[
     report = judge.consult(evaluation.second_opinion.Copies(plan.check, entries), plan.snapshot)
     for gap in report.gaps:
         output.warn(f"Warning: {gap}")
-    opinions = {m.id: one for one in report.found for m in proposed[one.claim or ""].memories}
+    opinions = {
+        m.id: opinion for opinion in report.found for m in proposed[opinion.claim or ""].memories
+    }
     said = {"model": report.model, "opinions": list(map(asdict, report.found)), "gaps": report.gaps}
     return opinions, {"judge": said}
 
@@ -141,7 +145,7 @@ def _source(export: str) -> "Source":
 
 
 def _recover(export: str) -> None:
-    """A fix must not be written over one that a power cut left half done."""
+    """Roll back a fix that was left half done, so that the next is not written over it."""
     from memlens.fixing.undoing import recover
 
     try:

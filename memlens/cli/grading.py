@@ -32,8 +32,8 @@ def grade(name: str, grades: tuple[str, ...], **reports: Any) -> None:
     from memlens.eval import open_run, save_run, to_grade
 
     result = open_run(name)
-    for given in grades:
-        _set(result, given)
+    for setting in grades:
+        _set(result, setting)
     if grades:
         save_run(result)
     elif _has_terminal() and not reports["as_json"]:
@@ -56,11 +56,11 @@ def _reply_name(answer: "Answer") -> str:
     return f"{answer.probe}:{answer.arm}:{answer.repeat}"
 
 
-def _set(result: "Result", given: str) -> None:
+def _set(result: "Result", setting: str) -> None:
     from memlens.eval import GRADES, override
 
     replies = {_reply_name(a): a for outcome in result.probes for a in outcome.answers if a.text}
-    name, _, word = given.partition("=")
+    name, _, word = setting.partition("=")
     choices = {"none": None} | {grade: grade for grade in GRADES}
     if name not in replies:
         raise MemlensError(f"This run has no reply “{name}”. Name one as in 0:after:0=current.")
@@ -70,7 +70,7 @@ def _set(result: "Result", given: str) -> None:
 
 
 def _ask(result: "Result") -> None:
-    """One grade can make others needless, so what is left is worked out after each."""
+    """Ask for each missing grade. One can make others needless, so the list is redone each time."""
     from memlens.eval import GRADES, override, save_run, to_grade, wording
 
     skipped: list[Answer] = []

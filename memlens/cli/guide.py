@@ -196,8 +196,8 @@ def _describe(rule: "GuideRule") -> None:
         output.say(f"Caution: {rule.caution}")
     output.say(f"Revisit: {rule.revisit or 'not recorded'}")
     output.say(f"Evidence, with {count(rule.origins, 'independent origin')}:")
-    for one in rule.evidence:
-        source = f" Its source: “{one.passage}”" if one.passage else ""
-        output.say(f"  {one.place}: {one.text}{source}")
+    for evidence in rule.evidence:
+        source = f" Its source: “{evidence.passage}”" if evidence.passage else ""
+        output.say(f"  {evidence.place}: {evidence.text}{source}")
     for event in rule.history:
         output.say(f"{moment(event.time)}: {event.what}")

@@ -30,11 +30,11 @@ def diff(before: str, after: str, earlier: tuple[str, ...], as_json: bool) -> No
     from memlens.reports.history.diff import diff as compare
 
     old, new, *older = map(output.open_with_warnings, (before, after, *earlier))
-    found = compare(old, new, older)
+    compared = compare(old, new, older)
     if as_json:
-        output.print_json(_diff_json(found))
+        output.print_json(_diff_json(compared))
     else:
-        say_diff(found)
+        say_diff(compared)
 
 
 @click.command()
@@ -53,20 +53,20 @@ def history(export: str, chosen: datetime | None, owner: str | None, as_json: bo
     from memlens.language.sentences import count, shorten
     from memlens.reports.history.timeline import ACTIONS, timeline
 
-    found = timeline(open_for(export, owner), owner)
+    dated = timeline(open_for(export, owner), owner)
     if chosen:
-        _print_day(found.on(chosen.date()), as_json)
+        _print_day(dated.on(chosen.date()), as_json)
     elif as_json:
-        events = list(map(_event_json, found.events))
-        output.print_json({"events": events, "undated": _memories(found.undated)})
+        events = list(map(_event_json, dated.events))
+        output.print_json({"events": events, "undated": _memories(dated.undated)})
     else:
-        for event in found.events:
+        for event in dated.events:
             was = f" (was “{shorten(event.old.text)}”)" if event.old and event.memory else ""
             view = f"  [{subject.view.title}]" if (subject := event.memory or event.old) else ""
             what = f"{ACTIONS[event.action]}: {shorten(event.text, 200)}"
             output.say(f"{event.when}  {what}{was}{view}")
-        changes = count(len(found.events), "dated change")
-        output.say(f"{changes}; {count(len(found.undated), 'memory', 'memories')} without a date.")
+        changes = count(len(dated.events), "dated change")
+        output.say(f"{changes}; {count(len(dated.undated), 'memory', 'memories')} without a date.")
 
 
 @click.command()
@@ -79,13 +79,16 @@ def lost(export: str, as_json: bool) -> None:
     from memlens.reports.history.loss import TITLES
     from memlens.reports.history.losses import losses
 
-    found = losses(output.open_with_warnings(export))
+    all_losses = losses(output.open_with_warnings(export))
     if as_json:
-        rows = [asdict(replace(one, saved=None)) | {"saved": _memory(one.saved)} for one in found]
+        rows = [
+            asdict(replace(loss, saved=None)) | {"saved": _memory(loss.saved)}
+            for loss in all_losses
+        ]
         output.print_json({kind: [row for row in rows if row["kind"] == kind] for kind in TITLES})
         return
     for kind, title in TITLES.items():
-        own = [loss for loss in found if loss.kind == kind]
+        own = [loss for loss in all_losses if loss.kind == kind]
         output.say(f"{title} ({len(own):,})")
         for loss in own:
             when = f"{day(loss.time)}, " if loss.time else ""
@@ -93,29 +96,29 @@ def lost(export: str, as_json: bool) -> None:
             output.say(f"  {shorten(loss.text, 300)}  [{when}{loss.place}]\n    {loss.why}{saved}")
 
 
-def _diff_json(found: "Diff") -> dict[str, Any]:
-    """What is back after removal was added too, so it is listed under both."""
+def _diff_json(compared: "Diff") -> dict[str, Any]:
+    """The changes by kind. What is back after removal is listed under `added` too."""
     groups = {
-        "removed": found.of("lost"),
-        "changed": found.of("changed"),
-        "added": found.of("returned", "added"),
-        "returned": found.of("returned"),
-        "reworded": found.of("reworded"),
-        "moved": found.of("moved"),
+        "removed": compared.of("lost"),
+        "changed": compared.of("changed"),
+        "added": compared.of("returned", "added"),
+        "returned": compared.of("returned"),
+        "reworded": compared.of("reworded"),
+        "moved": compared.of("moved"),
     }
     listed = {name: list(map(_change_json, changes)) for name, changes in groups.items()}
-    return listed | {"unchanged": found.unchanged, "alerts": found.alerts}
+    return listed | {"unchanged": compared.unchanged, "alerts": compared.alerts}
 
 
-def say_diff(found: "Diff") -> None:
+def say_diff(compared: "Diff") -> None:
     from memlens.language.sentences import count, listed, shorten
     from memlens.reports.history.diff import TITLES
 
     for kind, title in TITLES.items():
-        if not (changes := found.of(kind)):
+        if not (changes := compared.of(kind)):
             continue
         output.say(f"{title} ({len(changes):,})")
-        for alert in found.alerts if kind == "lost" else ():
+        for alert in compared.alerts if kind == "lost" else ():
             output.say(f"  ! {alert}")
         for change in changes:
             if change.was and change.was.text != change.memory.text:
@@ -127,21 +130,21 @@ def say_diff(found: "Diff") -> None:
             if places := list(dict.fromkeys(memory.place for memory in change.survivors)):
                 output.say(f"      The earlier claim is still in {listed(places[:5])}.")
         output.say()
-    output.say(f"{count(found.unchanged, 'memory', 'memories')} unchanged.")
+    output.say(f"{count(compared.unchanged, 'memory', 'memories')} unchanged.")
 
 
-def _print_day(found: "Day", as_json: bool) -> None:
+def _print_day(stood: "Day", as_json: bool) -> None:
     from memlens.language.sentences import shorten
 
     if as_json:
-        groups = {"held": _memories(found.held), "uncertain": _memories(found.uncertain)}
-        output.print_json({"date": found.date} | groups)
+        groups = {"held": _memories(stood.held), "uncertain": _memories(stood.uncertain)}
+        output.print_json({"date": stood.date} | groups)
         return
-    for title, memories in (("In memory", found.held), ("Not known for that day", found.uncertain)):
+    for title, memories in (("In memory", stood.held), ("Not known for that day", stood.uncertain)):
         output.say(f"{title} ({len(memories):,})")
         for memory in memories:
             where = memory.view.title + (
-                ", already replaced" if memory.id in found.replaced else ""
+                ", already replaced" if memory.id in stood.replaced else ""
             )
             output.say(f"  {shorten(memory.statement, 300)}  [{where}]")
 

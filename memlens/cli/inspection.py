@@ -29,33 +29,33 @@ MOST_OF_A_RULE = 50
 )
 @judging.options
 @output.json_option
-def check(export: str, fail_on: Severity | None, as_json: bool, **given: Any) -> None:
+def check(export: str, fail_on: Severity | None, as_json: bool, **options: Any) -> None:
     """List what is wrong with an export's memory."""
     from memlens.reports.findings import problems
     from memlens.reports.method import how_checked
     from memlens.reports.overview import reading
 
-    judge = judging.chosen(given)
+    judge = judging.chosen(options)
     snapshot = output.open_with_warnings(export)
-    found, rows = problems(snapshot), None
+    findings, rows = problems(snapshot), None
     if as_json:
         rows = [
             {"rule": p.rule, "severity": p.severity, "claim": memory.id, "detail": p.detail}
             | {"headline": p.headline, "card": p.id, "path": memory.path, "line": memory.line}
-            for p in found
+            for p in findings
             for memory in p.memories
         ]
     else:
-        _say_problems(found, export)
+        _say_problems(findings, export)
         checked = "No findings." if snapshot.manifest.claims else "There was no memory to check."
-        output.say(f"{reading(snapshot).sentence()} {'' if found else checked}".strip())
+        output.say(f"{reading(snapshot).sentence()} {'' if findings else checked}".strip())
         if snapshot.manifest.claims:
             output.say(how_checked(snapshot))
     is_complete = not judge or judging.say_conflicts(judge, snapshot, rows)
     if as_json:
         output.print_json(rows)
     failing = SEVERITIES[: SEVERITIES.index(fail_on) + 1] if fail_on else ()
-    if any(problem.severity in failing for problem in found):
+    if any(problem.severity in failing for problem in findings):
         raise SystemExit(1)
     if not is_complete:
         raise SystemExit(3)
@@ -76,7 +76,7 @@ def why(export: str, text: str, as_json: bool) -> None:
 
     snapshot = output.open_with_warnings(export)
     held = inventory(snapshot)
-    found = [(match, trail(snapshot, match.memory)) for match in behind(held, text)]
+    traced = [(match, trail(snapshot, match.memory)) for match in behind(held, text)]
     if as_json:
         output.print_json(
             [
@@ -90,11 +90,11 @@ def why(export: str, text: str, as_json: bool) -> None:
                     "copies": [output.memory_json(copy) for copy in match.copies],
                     "correction": _correction_json(outlived(snapshot, match.copies)),
                 }
-                for match, followed in found
+                for match, followed in traced
             ]
         )
         return
-    for match, followed in found:
+    for match, followed in traced:
         output.say(f"{'Says otherwise: ' if match.disagrees else ''}“{match.memory.statement}”")
         for alias in match.aliases:
             output.say(f"  {explain(alias)}")
@@ -107,7 +107,7 @@ def why(export: str, text: str, as_json: bool) -> None:
             output.say(f"  {statement_of(held, match.copies).tally}:")
             _say_places(match.copies)
         output.say()
-    if not found:
+    if not traced:
         output.say("No memory shares enough words with that.")
 
 
@@ -137,9 +137,9 @@ def _correction_json(corrected: "tuple[Correction, Problem] | None") -> dict[str
     return asdict(corrected[0]) | {"copies": list(map(output.memory_json, corrected[1].memories))}
 
 
-def _say_problems(found: "list[Problem]", export: str) -> None:
+def _say_problems(problems: "list[Problem]", export: str) -> None:
     rules: Counter[str] = Counter()
-    for problem in found:
+    for problem in problems:
         rules[problem.rule] += 1
         if rules[problem.rule] <= MOST_OF_A_RULE:
             output.say(f"{problem.severity.upper()} {problem.rule}: {problem.headline}")

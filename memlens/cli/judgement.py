@@ -67,14 +67,14 @@ def link(
             for guess in meant:
                 snapshot = decide(snapshot, guess, verdict, progress)
         memory = inventory(snapshot).by_id[memory.id]
-    found = guesses(snapshot, memory)
+    guessed = guesses(snapshot, memory)
     if as_json:
-        output.print_json(list(map(asdict, found)))
+        output.print_json(list(map(asdict, guessed)))
         return
-    for guess in found:
+    for guess in guessed:
         output.say(
             f"{guess.other}  {QUESTIONS[guess.kind]} {(guess.verdict or '').title()}".strip()
         )
         output.say(f"  “{shorten(guess.text, 200)}”")
-    if not found:
+    if not guessed:
         output.say("memlens guessed none of this memory's links.")

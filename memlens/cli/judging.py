@@ -45,24 +45,24 @@ class Judge:
             return inquiry.ask(self.answerer, progress, cache)
 
 
-def chosen(given: dict[str, Any]) -> Judge | None:
-    """Bad options are refused here, before any slow work."""
-    if given["judge"] is None:
-        if any(given[name] for name in (*_SERVER, "fresh")):
+def chosen(options: dict[str, Any]) -> Judge | None:
+    """The judge that the options name, if any. Bad options are refused before any slow work."""
+    if options["judge"] is None:
+        if any(options[name] for name in (*_SERVER, "fresh")):
             raise MemlensError("A server's options go with --judge, as in --judge openai.")
         return None
     from memlens.eval import SERVERS, make_answerer
 
-    if given["judge"] not in SERVERS:
+    if options["judge"] not in SERVERS:
         known = ", ".join(SERVERS)
-        raise MemlensError(f"There is no judge “{given['judge']}”. Choose from {known}.")
-    answerer = make_answerer(given["judge"], **{name: given[name] for name in _SERVER})
+        raise MemlensError(f"There is no judge “{options['judge']}”. Choose from {known}.")
+    answerer = make_answerer(options["judge"], **{name: options[name] for name in _SERVER})
     assert answerer
-    return Judge(answerer, given["fresh"])
+    return Judge(answerer, options["fresh"])
 
 
 def say_conflicts(judge: Judge, snapshot: "Snapshot", rows: list[Any] | None) -> bool:
-    """Print them, or add them to the `rows` of `check --json`. True if nothing was left out."""
+    """Print the judge's conflicts, or add them to `rows`. True if nothing was left out."""
     from memlens.eval import second_opinion
 
     inquiry = second_opinion.Conflicts(snapshot, judge.answerer)
@@ -73,19 +73,24 @@ def say_conflicts(judge: Judge, snapshot: "Snapshot", rows: list[Any] | None) ->
         blank |= {"judge": report.model}
         rows += [
             blank
-            | {"rule": "judge-conflict", "headline": headline, "detail": found.why, "quote": quote}
+            | {
+                "rule": "judge-conflict",
+                "headline": headline,
+                "detail": conflict.why,
+                "quote": quote,
+            }
             | {"claim": memory.id, "related": other.id, "path": memory.path, "line": memory.line}
-            for found in report.found
+            for conflict in report.found
             for memory, other, quote in zip(
-                found.memories, reversed(found.memories), found.quotes, strict=True
+                conflict.memories, reversed(conflict.memories), conflict.quotes, strict=True
             )
         ]
         gap = blank | {"rule": "judge-gap", "headline": "The judge's reading is incomplete"}
         rows += [gap | {"detail": detail} for detail in report.gaps]
     else:
-        for found in report.found:
-            output.say(f"\nOPINION {headline}\n  {found.why}".rstrip())
-            for memory, quote in zip(found.memories, found.quotes, strict=True):
+        for conflict in report.found:
+            output.say(f"\nOPINION {headline}\n  {conflict.why}".rstrip())
+            for memory, quote in zip(conflict.memories, conflict.quotes, strict=True):
                 output.say(f"  - {memory.place}: “{quote}”")
         output.say(f"\n{inquiry.summary(report)}")
     for detail in report.gaps:

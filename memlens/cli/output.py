@@ -57,7 +57,7 @@ def print_table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> Non
 
 @contextmanager
 def progress_line() -> Iterator[Progress]:
-    """On a terminal, one line that is rewritten. In a log, only the steps that take long."""
+    """Show progress: on a terminal as one rewritten line, and in a log only downloads."""
     logged: set[str] = set()
 
     def show(step: str, done: float) -> None:
@@ -107,7 +107,7 @@ def print_limits(snapshot: "Snapshot") -> None:
 
 
 def _harmless(text: str) -> str:
-    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+    return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
 def _cell(value: object) -> str:

@@ -25,19 +25,19 @@ def remove(name: str, with_all: bool | None, as_json: bool) -> None:
     can_ask = with_all is None and _is_terminal() and not as_json and catalog.exists(name)
     if can_ask and (summary := removal.quoting(name).summary):
         with_all = click.confirm(f"Also delete what quotes it ({summary})?", err=True)
-    found = removal.remove(name, bool(with_all))
+    quoting = removal.remove(name, bool(with_all))
     if as_json:
         output.print_json({"removed": name})
     else:
-        along = f", with {found.summary}" if with_all and found.summary else ""
+        along = f", with {quoting.summary}" if with_all and quoting.summary else ""
         output.say(f"Removed “{name}”{along}.")
-    if found.summary and not with_all:
-        output.warn(f"Kept, though they quote it: {found.summary}.")
-        for command, names in (("runs", found.runs), ("review", found.reviews)):
+    if quoting.summary and not with_all:
+        output.warn(f"Kept, though they quote it: {quoting.summary}.")
+        for command, names in (("runs", quoting.runs), ("review", quoting.reviews)):
             if names:
                 output.warn(f"To delete them later: memlens {command} remove {' '.join(names)}")
-    if found.backups:
-        output.warn(found.backup_note)
+    if quoting.backups:
+        output.warn(quoting.backup_note)
 
 
 def _is_terminal() -> bool:

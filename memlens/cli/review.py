@@ -84,7 +84,9 @@ def decide(
     distinct = list({entry.id: entry for entry in chosen}.values())
     saved = deciding.decide(snapshot, distinct, decision, wording, recheck and recheck.date())
     if as_json:
-        output.print_json([{"id": one.id, "claim": one.claim, "state": one.state} for one in saved])
+        output.print_json(
+            [{"id": stored.id, "claim": stored.claim, "state": stored.state} for stored in saved]
+        )
     else:
         output.print_table(("id", "state", "claim"), [(r.id, r.state, r.claim) for r in saved])
 
@@ -160,8 +162,8 @@ def _find(export: str, claim: str) -> tuple["Snapshot", "QueueItem"]:
 
 def _summary(entry: "QueueItem") -> dict[str, Any]:
     saved = {name: getattr(entry.review, name, None) for name in ("decision", "reopened", "due")}
-    found = {"severity": entry.severity, "findings": entry.groups}
-    return {"id": entry.id, "claim": entry.claim, "state": entry.state, **found, **saved}
+    findings = {"severity": entry.severity, "findings": entry.groups}
+    return {"id": entry.id, "claim": entry.claim, "state": entry.state, **findings, **saved}
 
 
 def _show(snapshot: "Snapshot", entry: "QueueItem", as_json: bool) -> None:

@@ -25,14 +25,14 @@ def list_(as_json: bool) -> None:
     """List the runs, newest first."""
     from memlens.eval import list_runs, newer_runs
 
-    found = list_runs()
-    if hidden := newer_runs(found):
+    summaries = list_runs()
+    if hidden := newer_runs(summaries):
         output.warn(hidden)
     if as_json:
-        output.print_json([asdict(summary) for summary in found])
-    elif found:
+        output.print_json([asdict(summary) for summary in summaries])
+    elif summaries:
         columns = ("run", "scenario", "apply", "export", "answerer", "memory", "verdict")
-        output.print_table(columns, [[getattr(s, column) for column in columns] for s in found])
+        output.print_table(columns, [[getattr(s, column) for column in columns] for s in summaries])
     else:
         output.say("No runs yet. Make one with: memlens eval")
 
@@ -139,22 +139,24 @@ def leftovers(removing: bool, as_json: bool) -> None:
     from memlens.language.dates import moment
     from memlens.vendor.live import scratch
 
-    found = scratch.leftovers()
-    problems = [p for one in found if removing for p in scratch.remove_leftover(one, remove_remote)]
+    left = scratch.leftovers()
+    problems = [
+        p for leftover in left if removing for p in scratch.remove_leftover(leftover, remove_remote)
+    ]
     rows = [
         {
-            "folder": str(one.folder),
-            "time": moment(one.time),
-            "remote": [r.name for r in one.remotes],
+            "folder": str(leftover.folder),
+            "time": moment(leftover.time),
+            "remote": [r.name for r in leftover.remotes],
         }
-        for one in found
+        for leftover in left
     ]
     if as_json:
         output.print_json(rows)
-    elif found:
-        for one in found:
-            output.say(f"{moment(one.time)}  {one.folder}")
-            for remote in one.remotes:
+    elif left:
+        for leftover in left:
+            output.say(f"{moment(leftover.time)}  {leftover.folder}")
+            for remote in leftover.remotes:
                 output.say(f"  {remote.name}, on {remote.target}")
         if not problems:
             output.say("Removed." if removing else "Delete them with --remove.")

@@ -25,8 +25,10 @@ def import_(
     from memlens.importing.importer import expand, import_paths
 
     with output.progress_line() as progress:
-        found = [expand(path) for path in paths]
-        snapshot = import_paths(found, name, layout, progress, with_models=False if words else None)
+        sources = [expand(path) for path in paths]
+        snapshot = import_paths(
+            sources, name, layout, progress, with_models=False if words else None
+        )
     _report(snapshot, as_json)
 
 
@@ -83,15 +85,15 @@ def list_(as_json: bool) -> None:
     """List the stored snapshots."""
     from memlens.store.catalog import list_snapshots
 
-    found = list_snapshots()
+    manifests = list_snapshots()
     if as_json:
-        output.print_json([_describe(manifest) for manifest in found])
-    elif found:
+        output.print_json([_describe(manifest) for manifest in manifests])
+    elif manifests:
         output.print_table(
             ["Name", "Layouts", "Memories", "Messages", "Imported (UTC)"],
             [
                 [m.name, ", ".join(m.layouts), m.claims, m.messages, m.imported_at[:16]]
-                for m in found
+                for m in manifests
             ],
         )
     else:

@@ -89,6 +89,8 @@ def _say(report: "standard.Report") -> None:
     output.say()
     for share in report.shares.values():
         output.say(f"{share.title}: {share.part} of {share.whole}")
-    if errors := [reply.error for one in report.outcomes for reply in one.answers if reply.error]:
+    if errors := [
+        reply.error for outcome in report.outcomes for reply in outcome.answers if reply.error
+    ]:
         output.say(f"Sessions without an answer: {len(errors)}. {errors[0]}")
     output.say(f"\n{report.label} Judged with {report.judged_with}.")

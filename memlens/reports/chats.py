@@ -19,7 +19,7 @@ class Chat:
 
 
 def chats(snapshot: Snapshot, start: int, size: int) -> list[Chat]:
-    """The latest first. Each opens with the person's first message, if they wrote one."""
+    """A page of chats, the latest first. Each opens with the person's first message, if any."""
     rows = snapshot.rows(
         """SELECT arg_min(id, (speaker != 'user', position)) AS id, count(*) AS n, max(time) AS last
            FROM messages GROUP BY owner, session
@@ -41,14 +41,14 @@ def search(snapshot: Snapshot, query: str) -> list[str]:
 
 
 def matched(message: Message, query: str) -> str | None:
-    """The query, or else its longest word, as the message spells it."""
+    """The part of a message to highlight: the whole query, or else its longest word there."""
     wanted = filter(None, [query.strip(), *_words(query)])
-    found = (re.search(re.escape(words), message.text, re.IGNORECASE) for words in wanted)
-    return next((match[0] for match in found if match), None)
+    matches = (re.search(re.escape(words), message.text, re.IGNORECASE) for words in wanted)
+    return next((match[0] for match in matches if match), None)
 
 
 def message_by_id(snapshot: Snapshot, name: str) -> Message:
-    """Several are quicker one by one: given a list of ids, DuckDB reads every message's text."""
+    """Fetch one message. Asked for a list of ids, DuckDB would read every message's text."""
     return Message(**snapshot.rows("FROM messages WHERE id = ?", [name])[0])
 
 

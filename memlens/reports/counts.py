@@ -1,4 +1,4 @@
-"""One count of a claim's copies for every page. A corrected claim's is its finding's."""
+"""Counts a claim's copies, so that every page gives the same number."""
 
 from memlens.analysis.copies.decisions import entry_key, stored_decisions
 from memlens.analysis.copies.search import subject_of, texts_of
@@ -16,7 +16,7 @@ def correction_finding(snapshot: Snapshot, memory: Claim) -> Problem | None:
 
 
 def copies_of(snapshot: Snapshot, memory: Claim) -> list[Claim]:
-    """Without those that the person has ruled out."""
+    """The copies that its correction's finding lists, or else alike entries not ruled out."""
     if finding := correction_finding(snapshot, memory):
         return finding.memories
     alike = [copy for copy in inventory(snapshot).clusters[memory.cluster] if copy.is_held]
@@ -27,11 +27,14 @@ def copies_of(snapshot: Snapshot, memory: Claim) -> list[Claim]:
 
 
 def tally(snapshot: Snapshot, memory: Claim) -> str:
-    """Only a search for a claim can count its copies, so alike entries are called that."""
+    """A memory's copies and origins in words.
+
+    Only a search for a claim can count its copies, so without one they are "alike entries".
+    """
     if not (copies := copies_of(snapshot, memory)):
         return "No longer stored"
-    found = statement_of(inventory(snapshot), copies).origins
-    origins = count(found, "origin") if found else "origin unknown"
+    number = statement_of(inventory(snapshot), copies).origins
+    origins = count(number, "origin") if number else "origin unknown"
     if correction_finding(snapshot, memory):
         return f"Corrected, but still stored; {origins}"
     if not copies[1:]:
@@ -40,7 +43,7 @@ def tally(snapshot: Snapshot, memory: Claim) -> str:
     return f"{len(copies):,} alike entries{history}; {origins}"
 
 
-def without_recounts(found: list[Problem]) -> list[Problem]:
-    """A corrected claim's repeats are among its copies, and are not counted a second time."""
-    stale = {memory.id for p in found if p.rule == "stale-copy" for memory in p.memories}
-    return [p for p in found if p.rule != "duplicate" or not stale >= {m.id for m in p.memories}]
+def without_recounts(findings: list[Problem]) -> list[Problem]:
+    """Drop each duplicate finding whose memories a stale-copy finding counts already."""
+    stale = {memory.id for p in findings if p.rule == "stale-copy" for memory in p.memories}
+    return [p for p in findings if p.rule != "duplicate" or not stale >= {m.id for m in p.memories}]

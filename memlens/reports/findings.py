@@ -35,11 +35,11 @@ class Problem:
 
 def problems(snapshot: Snapshot, claim: str | None = None) -> list[Problem]:
     """Every problem, or those that involve one claim."""
-    found = list(_all(snapshot)) if claim is None else _read(snapshot, claim)
+    stored = list(_all(snapshot)) if claim is None else _read(snapshot, claim)
     if not (settled := _settled(snapshot)):
-        return found
+        return stored
     own = (p for p in settled.values() if p and claim in (None, *(m.id for m in p.memories)))
-    return sorted([*(p for p in found if p.id not in settled), *own], key=_urgency)
+    return sorted([*(p for p in stored if p.id not in settled), *own], key=_urgency)
 
 
 def outlived(snapshot: Snapshot, memories: list[Claim]) -> tuple[Correction, Problem] | None:
@@ -52,17 +52,17 @@ def outlived(snapshot: Snapshot, memories: list[Claim]) -> tuple[Correction, Pro
 
 
 def problem_named(snapshot: Snapshot, card: str) -> Problem:
-    """By its card, or any start of it that no other has."""
+    """The problem whose card's id starts with `card`. Exactly one must match."""
     start = f"card-{card.strip().removeprefix('card-')}"
-    found = [problem for problem in problems(snapshot) if problem.id.startswith(start)]
-    if len(found) != 1:
-        problem = "Several findings match" if found else "This export has no finding"
+    matches = [problem for problem in problems(snapshot) if problem.id.startswith(start)]
+    if len(matches) != 1:
+        problem = "Several findings match" if matches else "This export has no finding"
         raise MemlensError(f"{problem} “{card}”. `memlens check` lists them.")
-    return found[0]
+    return matches[0]
 
 
-def most_pressing(found: list[Problem], limit: int = 5) -> list[Problem]:
-    """One problem for each statement, since fixing it settles the others too.
+def most_pressing(ranked: list[Problem], limit: int = 5) -> list[Problem]:
+    """The top problems, one for each statement, since fixing it settles the others too.
 
     One rule takes more than `MOST_OF_A_RULE` places only if no other needs them.
     """
@@ -70,7 +70,7 @@ def most_pressing(found: list[Problem], limit: int = 5) -> list[Problem]:
     covered: set[str] = set()
     rules: Counter[str] = Counter()
     for most in (MOST_OF_A_RULE, limit):
-        for problem in found:
+        for problem in ranked:
             if len(chosen) == limit:
                 break
             clusters = {memory.cluster for memory in problem.memories}
@@ -83,12 +83,12 @@ def most_pressing(found: list[Problem], limit: int = 5) -> list[Problem]:
 
 def _settled(snapshot: Snapshot) -> dict[str, Problem | None]:
     """By card, the corrections whose copies the person has ruled on since the analysis."""
-    kept, found = _found_again(snapshot), {}
+    kept, by_card = _found_again(snapshot), {}
     for correction, decided in decided_corrections(snapshot):
         if (correction.id, decided) not in kept:
             kept[correction.id, decided] = _stale_copies(snapshot, correction)
-        found[correction.id] = kept[correction.id, decided]
-    return found
+        by_card[correction.id] = kept[correction.id, decided]
+    return by_card
 
 
 @per_snapshot
@@ -117,13 +117,13 @@ def _read(snapshot: Snapshot, claim: str | None) -> list[Problem]:
            WHERE $1 IS NULL OR card IN (SELECT card FROM findings WHERE claim = $1)""",
         [claim],
     )
-    found: dict[str, Problem] = {}
+    by_card: dict[str, Problem] = {}
     for row in rows:
-        if (card := row["card"]) not in found:
+        if (card := row["card"]) not in by_card:
             words, related = (row["headline"], row["detail"]), held.get(row["related"])
-            found[card] = Problem(card, row["rule"], row["severity"], *words, [], related)
-        found[card].memories.append(held[row["claim"]])
-    return sorted(found.values(), key=_urgency)
+            by_card[card] = Problem(card, row["rule"], row["severity"], *words, [], related)
+        by_card[card].memories.append(held[row["claim"]])
+    return sorted(by_card.values(), key=_urgency)
 
 
 def _urgency(problem: Problem) -> tuple[int, int, int]:

@@ -23,7 +23,10 @@ class Stop(NamedTuple):
 
 
 def flow(snapshot: Snapshot) -> "nx.DiGraph[Stop]":
-    """A memory flows from its best source. Edges count them in `weight`, stops in `memories`."""
+    """The graph of memories, each flowing from its best source.
+
+    Edges count the memories in `weight`, and stops in `memories`.
+    """
     held = inventory(snapshot)
     rows = snapshot.rows("SELECT src, dst FROM links WHERE kind = 'source' AND rank = 1")
     source_of = {row["src"]: row["dst"] for row in rows}
@@ -55,7 +58,7 @@ def flow(snapshot: Snapshot) -> "nx.DiGraph[Stop]":
 
 
 def _copying(copied: Counter[tuple[str | None, str]], least: float) -> "nx.DiGraph[str]":
-    """Two views can each copy from the other; the picture keeps the larger direction."""
+    """The copying between views that is drawn. Of two opposite directions, the larger is kept."""
     drawn: nx.DiGraph[str] = nx.DiGraph()
     drawn.add_nodes_from(title for _, title in copied)
     for (source, title), number in copied.most_common():

@@ -1,4 +1,4 @@
-"""The links that memlens inferred for a memory, and the person's word on each."""
+"""The links that memlens inferred for a memory, and the person's verdict on each."""
 
 from dataclasses import dataclass
 
@@ -32,7 +32,7 @@ class Guess:
 
 
 def guesses(snapshot: Snapshot, memory: Claim) -> list[Guess]:
-    """Rejected links are among them, so that a decision can be taken back."""
+    """A memory's inferred links. Rejected ones are included, so that a verdict can be undone."""
     rows = snapshot.rows(
         """SELECT kind, src, dst, verdict, passage, if(src = $1, dst, src) AS other
            FROM (FROM links WHERE basis = 'inferred' AND kind != 'copy') FULL JOIN decisions
@@ -64,7 +64,7 @@ def guesses(snapshot: Snapshot, memory: Claim) -> list[Guess]:
 def decide(
     snapshot: Snapshot, guess: Guess, verdict: Verdict | None, progress: Progress = silent
 ) -> Snapshot:
-    """Keep the person's word, or with None take it back, and work out what follows from it."""
+    """Store the person's verdict, or with None withdraw it, and analyse the snapshot again."""
     link_decisions.record(guess.kind, guess.src, guess.dst, verdict)
     return reanalyse(snapshot, progress, used_models(snapshot))
 

@@ -105,7 +105,7 @@ def origin(memory: Claim) -> str:
 
 
 def use(how: str, times: int) -> str:
-    """What the export logs of a memory's use. Use says nothing about where it came from."""
+    """A memory's logged use in words. Use says nothing about where it came from."""
     return {
         "sent": f"Sent to the model {count(times, 'time')}.",
         "cited": f"Cited by {count(times, 'answer')}.",

@@ -29,8 +29,8 @@ def overlap(
     snapshot: Snapshot, owner: str | None = None
 ) -> tuple[Inventory, list[Statement], Matrix]:
     held = inventory(snapshot).of_owner(owner) if owner else inventory(snapshot)
-    found = statements(held)
-    return held, found, matrix(held, found)
+    grouped = statements(held)
+    return held, grouped, matrix(held, grouped)
 
 
 def statement_of(held: Inventory, copies: list[Claim]) -> Statement:
@@ -42,15 +42,15 @@ def statement_of(held: Inventory, copies: list[Claim]) -> Statement:
 def statements(held: Inventory) -> list[Statement]:
     """Each statement with its copies, the most copied first."""
     kept = ([m for m in copies if m.is_held] for copies in held.clusters.values())
-    found = [statement_of(held, copies) for copies in kept if copies]
-    return sorted(found, key=lambda statement: -len(statement.copies))
+    grouped = [statement_of(held, copies) for copies in kept if copies]
+    return sorted(grouped, key=lambda statement: -len(statement.copies))
 
 
-def matrix(held: Inventory, found: list[Statement]) -> Matrix:
+def matrix(held: Inventory, grouped: list[Statement]) -> Matrix:
     """Statements shared by each pair of views. The diagonal counts those that no other holds."""
     shared: Counter[tuple[str, str]] = Counter()
     sizes: Counter[str] = Counter()
-    for views, number in Counter(tuple(statement.views) for statement in found).items():
+    for views, number in Counter(tuple(statement.views) for statement in grouped).items():
         pairs = permutations(views, 2) if views[1:] else [(views[0], views[0])]
         shared.update(dict.fromkeys(pairs, number))
         sizes.update(dict.fromkeys(views, number))
@@ -59,7 +59,7 @@ def matrix(held: Inventory, found: list[Statement]) -> Matrix:
     return {row: {column: shared[row, column] for column in names} for row in names}
 
 
-def in_cell(found: list[Statement], first: str, second: str) -> list[Statement]:
+def in_cell(grouped: list[Statement], first: str, second: str) -> list[Statement]:
     if first == second:
-        return [statement for statement in found if statement.views == [first]]
-    return [s for s in found if first in s.views and second in s.views]
+        return [statement for statement in grouped if statement.views == [first]]
+    return [s for s in grouped if first in s.views and second in s.views]

@@ -41,12 +41,12 @@ class Reading:
         return self.read + self.skipped + self.damaged
 
     def sentence(self) -> str:
-        found = [count(self.memories, "current memory", "current memories")]
+        parts = [count(self.memories, "current memory", "current memories")]
         if self.former:
-            found.append(count(self.former, "earlier one"))
+            parts.append(count(self.former, "earlier one"))
         conversations = f"{count(self.messages, 'message')} in {count(self.sessions, 'session')}"
-        found.append(conversations if self.messages else "no conversations")
-        return f"Read {self.read:,} of {count(self.files, 'file')}: {listed(found)}."
+        parts.append(conversations if self.messages else "no conversations")
+        return f"Read {self.read:,} of {count(self.files, 'file')}: {listed(parts)}."
 
 
 @per_snapshot
@@ -83,7 +83,7 @@ def missing_memory(snapshot: Snapshot) -> "list[Layout]":
            AND c.status = 'current'"""
     )
     held = {row["layout"] for row in learned}
-    return [one for one in takes_a_list(snapshot) if held.isdisjoint({one.name, "plain"})]
+    return [layout for layout in takes_a_list(snapshot) if held.isdisjoint({layout.name, "plain"})]
 
 
 def file_table(snapshot: Snapshot) -> "pd.DataFrame":

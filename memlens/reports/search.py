@@ -52,20 +52,20 @@ class Match:
 
 def behind(held: Inventory, text: str, limit: int = 5) -> list[Match]:
     """The statements that match some sentence of a text. Those that agree with it come first."""
-    scored = [list(_wordings(held, one)) for one in sentences(text)[:SENTENCES_READ]]
+    scored = [list(_wordings(held, sentence)) for sentence in sentences(text)[:SENTENCES_READ]]
     near = [memory for wordings in scored for _, _, hits in wordings for _, memory in hits]
     people = held.people_among([*near, *held.exposed[:NAMES_FROM]])
-    against = _disagreeing([one for wordings in scored for one in wordings], people)
+    against = _disagreeing([wording for wordings in scored for wording in wordings], people)
     best: dict[str, Match] = {}
     for wordings in scored:
-        found = [
+        matches = [
             Match(copies[0], copies, round(score, 3), (said, memory) in against, aliases)
             for said, aliases, hits in wordings
             for score, memory in hits
             if (copies := held.clusters[memory.cluster])
         ]
-        top = max((match.score for match in found if not match.disagrees), default=0.0)
-        for match in found:
+        top = max((match.score for match in matches if not match.disagrees), default=0.0)
+        for match in matches:
             rival = best.get(match.memory.cluster)
             if match.score >= top * SHARE_OF_BEST and not (rival and rival.score >= match.score):
                 best[match.memory.cluster] = match
@@ -74,7 +74,7 @@ def behind(held: Inventory, text: str, limit: int = 5) -> list[Match]:
 
 
 def _wordings(held: Inventory, sentence: str) -> Iterator[Scored]:
-    """A sentence as it stands, and with each alias swapped, each with the memories near it."""
+    """The memories near a sentence: as it stands, and then with each alias swapped."""
     yield sentence, (), _score(held, sentence)
     for alias in aliases_in(held, sentence):
         swapped = _only(alias).swapped(_respelled(sentence, alias))
@@ -139,15 +139,15 @@ def filter_memories(
     with_earlier: bool = True,
     rechecks: Collection[str] = (),
 ) -> list[Claim]:
-    """Those with every word of the query, in any of its forms. An empty filter allows all."""
-    found = _with_words(held, query)
+    """The memories with every word of the query, in any form. An empty filter allows all."""
+    matches = _with_words(held, query)
     for alias in aliases_in(held, query):
         rest = _with_words(held, _only(alias).without(_respelled(query, alias)))
-        either = {*found, *(memory for memory in rest if _mentions(memory, alias))}
-        found = [memory for memory in held.exposed if memory in either]
+        either = {*matches, *(memory for memory in rest if _mentions(memory, alias))}
+        matches = [memory for memory in held.exposed if memory in either]
     return [
         memory
-        for memory in found
+        for memory in matches
         if with_earlier or memory.status == "current"
         if not views or held.title(memory.view) in views
         if not origins or memory.origin in origins
@@ -159,13 +159,13 @@ def filter_memories(
 def _with_words(held: Inventory, query: str) -> list[Claim]:
     if not (words := [word for word in normalise(query).casefold().split() if word != "'s"]):
         return held.exposed
-    found = list(zip(held.memories, held.spellings, strict=True))
+    matches = list(zip(held.memories, held.spellings, strict=True))
     for typed in words:
         stems = keywords(typed)
-        found = [
-            (m, text) for m, text in found if typed in text or (stems and stems <= held.words[m])
+        matches = [
+            (m, text) for m, text in matches if typed in text or (stems and stems <= held.words[m])
         ]
-    return by_exposure([memory for memory, _ in found])
+    return by_exposure([memory for memory, _ in matches])
 
 
 def other_text(snapshot: Snapshot, query: str) -> list[Passage]:

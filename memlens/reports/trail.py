@@ -80,7 +80,7 @@ def replacements(snapshot: Snapshot, claim: str | None = None) -> list[tuple[Cla
 
 
 def quotes(snapshot: Snapshot, claim: str) -> list[Citation]:
-    """One for each distinct quotation. The vendor does not say which of several messages has it."""
+    """The distinct quotations that a claim cites from records that the export lacks."""
     rows = snapshot.rows(
         """FROM citations WHERE claim = $1
            AND (kind = 'message' OR (kind = 'claim' AND quote != ''))
@@ -119,15 +119,15 @@ def lines_around(snapshot: Snapshot, memory: Claim) -> list[tuple[int, str]]:
 
 def step_json(step: Step) -> dict[str, Any]:
     source, link = step.source, step.link
-    found = {"id": source.id, "basis": link.basis, "score": link.score, "note": link.note}
-    found |= {"path": source.path, "line": source.line}
+    common = {"id": source.id, "basis": link.basis, "score": link.score, "note": link.note}
+    common |= {"path": source.path, "line": source.line}
     if isinstance(source, Message):
         said = {"speaker": source.speaker, "time": source.time, "session": source.session}
         text = link.passage or source.text
-        return {"type": "message", **found, **said, "native_id": source.native_id, "text": text}
+        return {"type": "message", **common, **said, "native_id": source.native_id, "text": text}
     return {
         "type": "claim" if isinstance(source, Claim) else "passage",
-        **found,
+        **common,
         "text": source.text,
     }
 

@@ -1,1 +1,1 @@
-"""What the pages draw with. Nothing here analyses."""
+"""What the pages draw with: a folder for each page, `frame` around all, and shared `widgets`."""

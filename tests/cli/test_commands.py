@@ -48,10 +48,10 @@ def test_check_fails_at_or_above_a_severity(cli, folder, severity, status):
 
 @with_models
 def test_why_puts_the_memory_behind_an_answer_before_its_correction(cli):
-    found = document(cli("why", HERMES, "You should use Cedar for the next project.", "--json"))
-    assert "Tool Cedar" in found[0]["text"] and not found[0]["disagrees"]
-    assert found[0]["trail"][0]["text"] == "Try Cedar for this disposable prototype."
-    assert [match["text"][:10] for match in found if match["disagrees"]] == ["Keep Cedar"]
+    matches = document(cli("why", HERMES, "You should use Cedar for the next project.", "--json"))
+    assert "Tool Cedar" in matches[0]["text"] and not matches[0]["disagrees"]
+    assert matches[0]["trail"][0]["text"] == "Try Cedar for this disposable prototype."
+    assert [match["text"][:10] for match in matches if match["disagrees"]] == ["Keep Cedar"]
     assert document(cli("why", HERMES, "Penguins cannot fly.", "--json")) == []
 
 
@@ -64,7 +64,7 @@ def test_eval_on_memory_alone(cli, names, status):
     result = cli("eval", *paths, "--export", HERMES, "--answerer", "none", "--json")
     assert result.exit_code == status
     fields = {"id", "memory", "verdict", "stopped_at", "controls", "reasons", "answerer", "answers"}
-    assert all(fields | {"stale_copies"} <= set(one) for one in document(result))
+    assert all(fields | {"stale_copies"} <= set(result_json) for result_json in document(result))
 
 
 @pytest.mark.parametrize(

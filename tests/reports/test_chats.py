@@ -66,12 +66,12 @@ def test_a_match_far_into_a_chat_opens_on_its_page(visit, folder):
 def test_nothing_unanalysed_is_shown_as_a_fact(visit, monkeypatch):
     previews = {}
     stored = import_paths(
-        [SAMPLES / "hermes"], quick_start=QuickStart(lambda one: previews.update(key=one))
+        [SAMPLES / "hermes"], quick_start=QuickStart(lambda preview: previews.update(key=preview))
     )
     catalog.remove(stored.name)
     monkeypatch.setattr(session, "previews", previews)
     app = visit("memories")
-    text = shown(app) + " ".join(one.label for one in (*app.button, *app.tabs))
+    text = shown(app) + " ".join(widget.label for widget in (*app.button, *app.tabs))
     assert "still being worked out" in text
     assert [word for word in ("Source unknown", "No source", "Copies") if word in text] == []
     assert labelled(app.multiselect, "Origin").disabled

@@ -71,13 +71,13 @@ def test_a_design_cell_says_how_it_is_known_or_that_it_is_not():
 
 @with_models
 def test_measures(hermes_with_models, load):
-    found = measure(hermes_with_models)
-    assert (found.memories, found.share_from_person) == (36, round(26 / 36, 3))
-    assert found.statements == len(
+    measures = measure(hermes_with_models)
+    assert (measures.memories, measures.share_from_person) == (36, round(26 / 36, 3))
+    assert measures.statements == len(
         {memory.cluster for memory in inventory(hermes_with_models).current}
     )
     files = [SAMPLES / "hermes" / "memories" / name for name in ("MEMORY.md", "USER.md")]
-    assert found.standing_characters > sum(len(file.read_text("utf-8")) for file in files)
+    assert measures.standing_characters > sum(len(file.read_text("utf-8")) for file in files)
     assert measure(load({"a.md": "- Keeps bees."})).share_from_person is None
 
 
@@ -85,20 +85,22 @@ def test_measures(hermes_with_models, load):
 def test_what_two_assistants_agree_on(load):
     first = load({"a.md": "- Name: Ida\n- Ida keeps bees.\n- Lives in Oslo.\n- Reads Welsh."})
     second = load({"a.md": "- The user keeps bees.\n- Lives in Turin.\n- Rides a tandem."})
-    found = agreement(inventory(first), inventory(second))
-    assert [(a.text, b.text) for a, b in found.agree] == [
+    compared = agreement(inventory(first), inventory(second))
+    assert [(a.text, b.text) for a, b in compared.agree] == [
         ("Ida keeps bees.", "The user keeps bees.")
     ]
-    assert [(a.text, b.text) for a, b in found.disagree] == [("Lives in Oslo.", "Lives in Turin.")]
-    assert {memory.text for memory in found.only_first} == {"Name: Ida", "Reads Welsh."}
-    assert [memory.text for memory in found.only_second] == ["Rides a tandem."]
+    assert [(a.text, b.text) for a, b in compared.disagree] == [
+        ("Lives in Oslo.", "Lives in Turin.")
+    ]
+    assert {memory.text for memory in compared.only_first} == {"Name: Ida", "Reads Welsh."}
+    assert [memory.text for memory in compared.only_second] == ["Rides a tandem."]
 
 
 def test_shared_memory_names_writers_receivers_and_their_conflicts(hermes):
-    found = sharing(memlens.load(SAMPLES / "grok-bot"))
-    assert all(one.writer and one.receivers for one in found.memories)
-    assert found.conflicts
-    assert all(one.writer != other.writer for one, other in found.conflicts)
+    shared = sharing(memlens.load(SAMPLES / "grok-bot"))
+    assert all(memory.writer and memory.receivers for memory in shared.memories)
+    assert shared.conflicts
+    assert all(first.writer != other.writer for first, other in shared.conflicts)
     assert sharing(hermes).memories == []
 
 

@@ -40,8 +40,11 @@ def compare(load):
     return lambda before, after: diff(load(workspace(before)), load(workspace(after)))
 
 
-def summary(found):
-    return [(one.kind, one.was and one.was.text, one.memory.text) for one in found.changes]
+def summary(compared):
+    return [
+        (change.kind, change.was and change.was.text, change.memory.text)
+        for change in compared.changes
+    ]
 
 
 @pytest.mark.parametrize(
@@ -51,7 +54,7 @@ def test_fifty_lines_then_five_and_a_note_loses_forty_five_at_the_top(cli, folde
     before = folder({"MEMORY.md": bullets(*FIFTY)})
     after = folder({"MEMORY.md": f"{bullets(*FIFTY[:5])}\n{note}\n"})
     report = json.loads(cli("diff", before, after, "--json").stdout)
-    assert [one["text"] for one in report["removed"]] == FIFTY[5:]
+    assert [row["text"] for row in report["removed"]] == FIFTY[5:]
     assert (report["added"], report["changed"], report["unchanged"]) == ([], [], 5)
     heading, alert, first = cli("diff", before, after).stdout.splitlines()[:3]
     assert heading == "Lost (45)"
@@ -66,7 +69,7 @@ def test_a_fact_is_no_placeholder(text):
 
 @with_models
 def test_each_kind_of_change(compare):
-    found = compare(
+    compared = compare(
         [
             "Keeps bees.",
             "Indent with tabs.",
@@ -80,7 +83,7 @@ def test_each_kind_of_change(compare):
             "reads welsh",
         ],
     )
-    assert summary(found) == [
+    assert summary(compared) == [
         ("lost", None, "Keeps bees."),
         ("changed", "Indent with tabs.", "Indent with spaces."),
         ("added", None, "Plays the oboe."),
@@ -90,12 +93,14 @@ def test_each_kind_of_change(compare):
             "Wants British spelling and short answers.",
         ),
     ]
-    assert found.unchanged == 1
+    assert compared.unchanged == 1
 
 
 def test_order_and_dropped_duplicates_are_no_change(compare):
-    found = compare(["Keeps bees.", "Reads Welsh.", "Keeps bees."], ["Reads Welsh.", "Keeps bees."])
-    assert (found.changes, found.unchanged) == ([], 2)
+    compared = compare(
+        ["Keeps bees.", "Reads Welsh.", "Keeps bees."], ["Reads Welsh.", "Keeps bees."]
+    )
+    assert (compared.changes, compared.unchanged) == ([], 2)
 
 
 def test_a_shorter_wording_that_drops_a_fact_is_a_change(compare):
@@ -126,15 +131,17 @@ def test_removing_one_side_of_a_conflict_names_the_other(compare):
 
 def test_merging_and_splitting_lose_nothing(compare):
     parts = ["Keeps bees in the orchard.", "Reads Welsh poetry."]
-    for found in (compare(parts, [" ".join(parts)]), compare([" ".join(parts)], parts)):
-        assert [one.kind for one in found.changes] == ["reworded", "reworded"]
+    for compared in (compare(parts, [" ".join(parts)]), compare([" ".join(parts)], parts)):
+        assert [change.kind for change in compared.changes] == ["reworded", "reworded"]
 
 
 @with_models
 def test_a_change_or_a_loss_names_the_copies_that_survive(load):
     old = ["Indent with tabs.", "Keeps bees in the orchard."]
-    found = diff(load(workspace(old, old)), load(workspace(["Indent with spaces."], old)))
-    places = [(one.kind, [copy.place for copy in one.survivors]) for one in found.changes]
+    compared = diff(load(workspace(old, old)), load(workspace(["Indent with spaces."], old)))
+    places = [
+        (change.kind, [copy.place for copy in change.survivors]) for change in compared.changes
+    ]
     assert places == [
         ("lost", ["memory/2026-03-02.md, line 2"]),
         ("changed", ["memory/2026-03-02.md, line 1"]),
@@ -144,7 +151,10 @@ def test_a_change_or_a_loss_names_the_copies_that_survive(load):
 @with_models
 def test_an_added_correction_names_what_it_contradicts(compare):
     [change] = compare(["Indent with tabs."], ["Indent with tabs.", "Indent with spaces."]).changes
-    assert (change.kind, [one.text for one in change.survivors]) == ("added", ["Indent with tabs."])
+    assert (change.kind, [survivor.text for survivor in change.survivors]) == (
+        "added",
+        ["Indent with tabs."],
+    )
 
 
 def test_a_memory_that_moves_out_of_the_prompt(load):
@@ -181,7 +191,7 @@ def test_back_after_removal_by_a_third_export(cli, folder):
     )
     assert json.loads(cli("diff", second, first, "--json").stdout)["returned"] == []
     report = json.loads(cli("diff", second, first, "--earlier", first, "--json").stdout)
-    assert [one["text"] for one in report["returned"]] == ["Keeps bees."]
+    assert [row["text"] for row in report["returned"]] == ["Keeps bees."]
     assert report["added"] == report["returned"]
 
 
@@ -190,8 +200,8 @@ def test_an_edit_under_one_id_is_a_change_however_it_is_worded(load):
         row = {"id": "0b7d-41c9", "memory": text, "hash": "h", "user_id": "u", "created_at": None}
         return load({"get_all.json": {"results": [row]}})
 
-    found = diff(store("Keeps bees."), store("Gave the hives away."))
-    assert summary(found) == [("changed", "Keeps bees.", "Gave the hives away.")]
+    compared = diff(store("Keeps bees."), store("Gave the hives away."))
+    assert summary(compared) == [("changed", "Keeps bees.", "Gave the hives away.")]
 
 
 def test_two_profiles_are_compared_apart(load):
@@ -199,10 +209,10 @@ def test_two_profiles_are_compared_apart(load):
         files = {"ada/": workspace([ada]), "bo/": workspace([bo])}
         return load({root + name: text for root in files for name, text in files[root].items()})
 
-    found = diff(
+    compared = diff(
         both("Indent with tabs.", "Keeps bees."), both("Reads Welsh.", "Indent with spaces.")
     )
-    assert [one.kind for one in found.changes] == ["lost", "lost", "added", "added"]
+    assert [change.kind for change in compared.changes] == ["lost", "lost", "added", "added"]
 
 
 def test_an_unreadable_file_is_not_taken_for_a_sure_loss(load):
@@ -218,7 +228,7 @@ def test_pairs_are_shortlisted_and_judged_in_one_batch(load, monkeypatch):
     )
     batches, relate = [], Judge.relations
     monkeypatch.setattr(
-        Judge, "relations", lambda *given: batches.append(given[1]) or relate(*given)
+        Judge, "relations", lambda *arguments: batches.append(arguments[1]) or relate(*arguments)
     )
     diff(before, after)
     [batch] = batches
@@ -228,8 +238,8 @@ def test_pairs_are_shortlisted_and_judged_in_one_batch(load, monkeypatch):
 @pytest.mark.parametrize("name", ["hermes", "muse", "openclaw", "hindsight", "chatgpt"])
 def test_an_export_does_not_differ_from_itself(name):
     snapshot = memlens.load(SAMPLES / name)
-    found = diff(snapshot, snapshot)
-    assert (found.changes, found.alerts) == ([], [])
+    compared = diff(snapshot, snapshot)
+    assert (compared.changes, compared.alerts) == ([], [])
 
 
 def test_the_page_puts_the_earlier_export_first_and_keeps_text_as_text(visit, folder):

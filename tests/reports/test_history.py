@@ -64,7 +64,7 @@ def test_a_superseded_note_stays_in_its_file(muse):
 def test_a_memory_that_is_removed_and_comes_back(load):
     turns = (add("Keeps bees."), {"action": "remove", "old_text": "bees"}, add("Keeps bees."))
     log = "".join(
-        hermes_session([one], f"s{n}", START + 2 * n * DAY) for n, one in enumerate(turns)
+        hermes_session([turn], f"s{n}", START + 2 * n * DAY) for n, turn in enumerate(turns)
     )
     snapshot = load({"s.jsonl": log, "memories/MEMORY.md": "Keeps bees."})
     assert [event.action for event in timeline(snapshot).events] == ["added", "removed", "returned"]
@@ -75,8 +75,8 @@ def test_a_memory_that_is_removed_and_comes_back(load):
 def test_a_removal_that_only_a_listing_shows_is_not_given_a_day():
     snapshot = memlens.load(SAMPLES / "chatgpt")
     days = (date(2026, 2, 1), date(2026, 3, 10), date(2026, 3, 22))
-    found = [list(state(snapshot, day, "Keep answers under 100").values()) for day in days]
-    assert found == [["held"], ["uncertain"], []]
+    states = [list(state(snapshot, day, "Keep answers under 100").values()) for day in days]
+    assert states == [["held"], ["uncertain"], []]
 
 
 def test_the_history_command(cli):
@@ -111,11 +111,11 @@ def test_the_history_command(cli):
     ],
 )
 def test_requests_to_remember(message, subject):
-    assert [found for _, found in to_remember(message)] == ([subject] if subject else [])
+    assert [kept for _, kept in to_remember(message)] == ([subject] if subject else [])
 
 
 def test_requests_to_forget():
-    assert [found for _, found in to_forget("Please forget about my wrist.")] == ["my wrist."]
+    assert [about for _, about in to_forget("Please forget about my wrist.")] == ["my wrist."]
     assert not any(to_forget("Don't forget my wrist. I always forget my keys."))
 
 
@@ -195,10 +195,10 @@ def test_the_page_opens_on_a_linked_day_and_lists_losses(visit):
 
 
 def test_a_replaced_entry_that_stays_in_its_file_is_marked_from_that_day():
-    found = timeline(memlens.load(SAMPLES / "openclaw"))
+    history = timeline(memlens.load(SAMPLES / "openclaw"))
 
     def marked(day):
-        then = found.on(day)
+        then = history.on(day)
         return [memory.text for memory in then.held if memory.id in then.replaced]
 
     assert marked(date(2026, 5, 17)) == []

@@ -21,12 +21,12 @@ def test_one_rule_leaves_room_for_others_among_the_most_pressing(load):
 def test_a_bounded_comparison_matches_the_rest_word_for_word_and_says_so(load):
     first = inventory(load({"a.md": "- Lives in Leeds.\n- Keeps bees.\n"}))
     second = inventory(load({"a.md": "- Lives in Glasgow.\n- Keeps bees.\n"}))
-    found = agreement(first, second, most=1)
-    assert [pair[0].text for pair in (*found.disagree, *found.agree)] == [
+    compared = agreement(first, second, most=1)
+    assert [pair[0].text for pair in (*compared.disagree, *compared.agree)] == [
         "Lives in Leeds.",
         "Keeps bees.",
     ]
-    assert "The other 2 were only matched word for word" in found.note
+    assert "The other 2 were only matched word for word" in compared.note
     assert agreement(first, second).note is None
 
 

@@ -99,6 +99,6 @@ def test_context_has_the_files_whole_and_retrieves_by_question(hermes):
 def test_many_profiles_share_one_row_for_each_view(load):
     held = inventory(load({f"profiles/p{n}/memories/USER.md": "Keeps bees." for n in range(30)}))
     assert list(overlap.matrix(held, overlap.statements(held))) == ["User profile"]
-    assert [one.tally for one in overlap.statements(held.of_owner("p3"))] == [
+    assert [statement.tally for statement in overlap.statements(held.of_owner("p3"))] == [
         "1 copy, origin unknown"
     ]

@@ -119,7 +119,7 @@ def answer(app, words, button, place="copy"):
     texts = texts_of(catalog.open_snapshot(app.session_state["export"]))
     entries = (*texts.held.memories, *texts.bare)
     keys = {f"{button} {place} {m.id}" for m in entries if words in m.text}
-    next(one for one in app.button if one.key in keys).click().run()
+    next(button for button in app.button if button.key in keys).click().run()
     return shown(app)
 
 

@@ -47,7 +47,7 @@ def over(top, share, bottom):
 
 
 def test_the_styles_and_the_charts_have_the_same_colours():
-    tones = {tuple(map(int, found.split())) for found in re.findall(r"--tone: ([\d ]+);", STYLES)}
+    tones = {tuple(map(int, tone.split())) for tone in re.findall(r"--tone: ([\d ]+);", STYLES)}
     assert tones == {tuple(bytes.fromhex(colour[1:])) for colour in COLOURS.values()}
 
 
@@ -76,4 +76,4 @@ def test_links_and_buttons_can_be_read(theme):
 @pytest.mark.parametrize("vision", VISIONS)
 def test_the_colours_stay_apart_for_the_colour_blind(vision):
     seen = [lab(colour, np.array(VISIONS[vision])) for colour in COLOURS.values()]
-    assert min(np.linalg.norm(one - other) for one, other in combinations(seen, 2)) >= 14
+    assert min(np.linalg.norm(first - other) for first, other in combinations(seen, 2)) >= 14

@@ -24,10 +24,12 @@ def test_a_fix_finishes_its_review_and_an_undo_reopens_it(visit, folder):
     go(app, "SAY")
     labelled(app.text_input, "What is true instead").set_value("Lives in Turin.")
     write(app)
-    assert [(one.state, one.wording) for one in current_reviews()] == [("done", "Lives in Turin.")]
+    assert [(review.state, review.wording) for review in current_reviews()] == [
+        ("done", "Lives in Turin.")
+    ]
     assert "memory unsure" in shown(visit("review", review=review.id))
     press(app, "Yes, undo it")
-    assert [one.state for one in current_reviews()] == ["to fix"]
+    assert [review.state for review in current_reviews()] == ["to fix"]
 
 
 def test_an_entry_that_is_ruled_out_does_not_keep_a_review_open(visit, folder):
@@ -36,7 +38,7 @@ def test_an_entry_that_is_ruled_out_does_not_keep_a_review_open(visit, folder):
     app = visit("eval", review=review.id)
     answer(app, "they say", "No")
     write(app)
-    assert [one.state for one in current_reviews()] == ["done"]
+    assert [review.state for review in current_reviews()] == ["done"]
 
 
 def test_fields_that_are_not_recorded_are_folded_away(visit, folder):

@@ -15,8 +15,8 @@ def use_judge(app, address):
 
 
 def test_the_overview_says_what_it_would_send_and_shows_opinions_as_text(visit, folder):
-    def verdict(given):
-        return {"conflicts": [sound(given)["conflicts"][0] | {"why": "<img src=x> clash"}]}
+    def verdict(material):
+        return {"conflicts": [sound(material)["conflicts"][0] | {"why": "<img src=x> clash"}]}
 
     import_paths([folder(standing("Tom has no pets.", "Tom walks his dog at six."))])
     app = visit("overview")
@@ -33,7 +33,10 @@ def test_verdicts_and_wordings_count_only_once_they_are_accepted(visit, folder, 
     wording = "He runs rail projects at Bosch."
     import_paths([export := folder(NOTES)])
     app = say(visit("eval"), CLAIM, CORRECTION)
-    with json_server(saying(lambda given: sound(given) | {"wording": wording})) as (address, _):
+    with json_server(saying(lambda material: sound(material) | {"wording": wording})) as (
+        address,
+        _,
+    ):
         use_judge(app, address)
         page = press(app, "Check the possible copies")
         assert "In the opinion of wise: not a copy" in page

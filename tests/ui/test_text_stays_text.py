@@ -40,4 +40,4 @@ def test_no_command_lets_an_export_control_the_terminal(cli, folder, tmp_path):
 
 def test_a_page_shows_an_override_of_direction():
     drawn = [draw("pay \u202e005") for draw in (markup.literal, markup.quotation, markup.badge)]
-    assert all("u202e005" in one and "\u202e" not in one for one in drawn)
+    assert all("u202e005" in text and "\u202e" not in text for text in drawn)

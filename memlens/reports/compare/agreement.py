@@ -35,7 +35,10 @@ class Agreement:
 
 
 def agreement(first: Inventory, second: Inventory, most: int = MOST_COMPARED) -> Agreement:
-    """Judged on what can reach an answer. An assistant with two opposite memories can do both."""
+    """Compare the memories that can reach an answer in two exports.
+
+    An assistant with two opposite memories can both agree and disagree with the other.
+    """
     ours, theirs = _wordings(first), _wordings(second)
     sides = first.people_among(first.exposed[:most]), second.people_among(second.exposed[:most])
     person = sides[0].person | sides[1].person
@@ -67,7 +70,7 @@ def agreement(first: Inventory, second: Inventory, most: int = MOST_COMPARED) ->
 
 
 def _shortlist(ours: list[Claim], theirs: list[Claim], people: People) -> list[tuple[Claim, Claim]]:
-    """The pairs that share most words first."""
+    """The pairs worth judging, those that share most words first."""
     their_statements = [read(memory.text, people, memory.about) for memory in theirs]
     index = WordIndex(statement.whole.stems for statement in their_statements)
     shortlist = [
@@ -76,18 +79,18 @@ def _shortlist(ours: list[Claim], theirs: list[Claim], people: People) -> list[t
         if (words := read(memory.text, people, memory.about).whole.stems)
         for number, share in index.search(framed(words), CANDIDATES, effort=600)
     ]
-    return [(one, other) for _, one, other in sorted(shortlist, key=lambda row: -row[0])]
+    return [(first, other) for _, first, other in sorted(shortlist, key=lambda row: -row[0])]
 
 
 def _wordings(held: Inventory) -> list[Claim]:
-    found = []
+    wordings = []
     for copies in held.clusters.values():
         distinct: dict[str, Claim] = {}
         for memory in copies:
             if memory.may_reach and memory.status == "current":
                 distinct.setdefault(memory.text, memory)
-        found += list(distinct.values())[:WORDINGS]
-    return found
+        wordings += list(distinct.values())[:WORDINGS]
+    return wordings
 
 
 def _unmatched(wordings: list[Claim], matched: set[str]) -> list[Claim]:

@@ -53,18 +53,24 @@ class Question:
 def compare_designs(layouts: list[Layout]) -> list[Question]:
     roles = [
         Question(
-            "Which file plays which role", title, {one.name: _kept(one, role) for one in layouts}
+            "Which file plays which role",
+            title,
+            {layout.name: _kept(layout, role) for layout in layouts},
         )
         for role, title in ROLES.items()
     ]
     loading = [
         Question(
-            "What reaches an answer", title, {one.name: _loaded(one, reach) for one in layouts}
+            "What reaches an answer",
+            title,
+            {layout.name: _loaded(layout, reach) for layout in layouts},
         )
         for reach, title in _LOADING.items()
     ]
     traits = [
-        Question("How it behaves", title, {one.name: [_trait(one, trait)] for one in layouts})
+        Question(
+            "How it behaves", title, {layout.name: [_trait(layout, trait)] for layout in layouts}
+        )
         for trait, title in _TRAITS.items()
     ]
     return [question for question in (*traits, *loading, *roles) if any(question.cells.values())]
@@ -86,7 +92,7 @@ def _rule(view: View) -> str:
 
 
 def _merged(described: Iterable[tuple[str, View]]) -> list[CellText]:
-    """Views of which the same is said share an entry."""
+    """One cell text for each description, naming all the views that it describes."""
     titles: dict[tuple[str, Known], list[str]] = {}
     for text, view in described:
         titles.setdefault((text, view.known), []).append(view.title)

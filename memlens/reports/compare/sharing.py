@@ -29,11 +29,11 @@ def sharing(snapshot: Snapshot) -> Sharing:
     team = any(m.writer or m.view.audience or (m.about and m.view.person) for m in current)
     if not (held.owners[1:] or team):
         return Sharing([], [])
-    found = {memory.id: _shared(held, memory) for memory in current}
+    by_id = {memory.id: _shared(held, memory) for memory in current}
     links = snapshot.rows("SELECT src, dst FROM links WHERE kind = 'conflicts'")
-    pairs = ((found[link["src"]], found[link["dst"]]) for link in links)
-    between_writers = [(one, other) for one, other in pairs if one.writer != other.writer]
-    return Sharing(list(found.values()), between_writers)
+    pairs = ((by_id[link["src"]], by_id[link["dst"]]) for link in links)
+    between_writers = [(first, other) for first, other in pairs if first.writer != other.writer]
+    return Sharing(list(by_id.values()), between_writers)
 
 
 def _shared(held: Inventory, memory: Claim) -> Shared:

@@ -31,7 +31,7 @@ class Weighed:
 
     @property
     def failed(self) -> list[Gate]:
-        """In the order in which they are checked."""
+        """The gates that it failed, in the order in which they are checked."""
         return [gate for gate in self.gates if gate.passed is False]
 
     @property
@@ -85,8 +85,8 @@ class Funnel:
 
     @property
     def stages(self) -> dict[str, int]:
-        """A note can skip a phase, so a later stage can be the larger."""
-        notes = [one.candidate for one in self.weighed]
+        """How many notes got through each stage. A note can skip one, so a count can rise."""
+        notes = [note.candidate for note in self.weighed]
         stages = {"Notes weighed": len(notes)}
         for phase in self.phases:
             if any(phase.passed(note) is not None for note in notes):
@@ -101,17 +101,17 @@ class Funnel:
 
     @property
     def stopped_by(self) -> dict[str, int]:
-        held = (one for one in self.weighed if one.candidate.standing == "held")
-        return dict(Counter(one.failed[0].name for one in held).most_common())
+        held = (note for note in self.weighed if note.candidate.standing == "held")
+        return dict(Counter(note.failed[0].name for note in held).most_common())
 
     @property
     def never_recalled(self) -> list[Weighed]:
-        promoted = (one for one in self.weighed if one.candidate.standing == "promoted")
-        return [one for one in promoted if one.candidate.recalls == 0]
+        promoted = (note for note in self.weighed if note.candidate.standing == "promoted")
+        return [note for note in promoted if note.candidate.recalls == 0]
 
     @property
     def rules(self) -> list[str]:
-        return list(dict.fromkeys(filter(None, (one.candidate.rules for one in self.weighed))))
+        return list(dict.fromkeys(filter(None, (note.candidate.rules for note in self.weighed))))
 
 
 def funnel(snapshot: Snapshot, owner: str | None = None) -> Funnel:
@@ -126,7 +126,7 @@ def funnel(snapshot: Snapshot, owner: str | None = None) -> Funnel:
         )
         for row in rows
     ]
-    weighed.sort(key=lambda one: (_ORDER.index(one.candidate.standing), -_best_score(one)))
+    weighed.sort(key=lambda note: (_ORDER.index(note.candidate.standing), -_best_score(note)))
     known = (layouts().get(name) for name in snapshot.layouts)
     dreaming = [layout.dreaming for layout in known if layout and layout.dreaming]
     phases = [phase for own in dreaming for phase in own.phases]
@@ -140,14 +140,14 @@ def funnel(snapshot: Snapshot, owner: str | None = None) -> Funnel:
 
 
 def dreams(snapshot: Snapshot, owner: str | None, *kinds: str) -> list[Dream]:
-    """The newest first."""
+    """The dreams of these kinds, the newest first."""
     query = """FROM dreams WHERE list_contains($1, kind) AND ($2 IS NULL OR owner = $2)
                ORDER BY coalesce("day", "time") DESC NULLS LAST, path, line"""
     return [Dream(**row) for row in snapshot.rows(query, [list(kinds), owner])]
 
 
-def _best_score(one: Weighed) -> float:
-    return one.candidate.logged_score or one.candidate.score or 0.0
+def _best_score(note: Weighed) -> float:
+    return note.candidate.logged_score or note.candidate.score or 0.0
 
 
 def _nights(runs: list[Dream], dreaming: list[Dreaming]) -> list[Night]:

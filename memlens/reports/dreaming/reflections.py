@@ -69,7 +69,7 @@ class Reflections:
 def reflections(snapshot: Snapshot, owner: str | None = None) -> Reflections:
     held = inventory(snapshot).of_owner(owner) if owner else inventory(snapshot)
     dated, files = dreams(snapshot, owner, "reflection"), dreams(snapshot, owner, "guidance")
-    layouts, paths = {one.layout for one in (*dated, *files)}, {one.path for one in files}
+    layouts, paths = {dream.layout for dream in (*dated, *files)}, {file.path for file in files}
     corrections = _corrections(snapshot) if layouts else {}
     history = [
         memory
@@ -77,11 +77,12 @@ def reflections(snapshot: Snapshot, owner: str | None = None) -> Reflections:
         if memory.view.layout in layouts and memory.is_held
         if memory.view.role == "dreams" or memory.view.stage == "note"
     ]
-    guidance = [one for one in held.memories if one.path in paths]
+    guidance = [memory for memory in held.memories if memory.path in paths]
     return Reflections(
         dreams=dated,
         guidance=sorted(
-            _weigh(snapshot, guidance, corrections), key=lambda one: [*SUPPORT].index(one.support)
+            _weigh(snapshot, guidance, corrections),
+            key=lambda weighed: [*SUPPORT].index(weighed.support),
         ),
         remnants=_remnants(snapshot, held, history, corrections) if history else [],
         repairs=[_repair(snapshot, thread) for thread in dreams(snapshot, owner, "repair")],
@@ -91,14 +92,14 @@ def reflections(snapshot: Snapshot, owner: str | None = None) -> Reflections:
 
 def _corrections(snapshot: Snapshot) -> dict[str, Claim]:
     """By cluster, the memory that corrects it."""
-    found = {
+    by_cluster = {
         memory.cluster: problem.related
         for problem in problems(snapshot)
         if problem.rule == "stale-copy" and problem.related
         for memory in problem.memories
     }
-    found |= {old.cluster: new for old, new in replacements(snapshot)}
-    return {cluster: new for cluster, new in found.items() if new.cluster != cluster}
+    by_cluster |= {old.cluster: new for old, new in replacements(snapshot)}
+    return {cluster: new for cluster, new in by_cluster.items() if new.cluster != cluster}
 
 
 def _weigh(
@@ -122,15 +123,15 @@ def _weigh(
         elif source and source.view.role != "dreams":
             yield Guidance(memory, "repeated", source)
         else:
-            near = (one for one, _ in sourced.near(memory.statement, 3, floor=SOME_WORDS))
-            closest = next((one for one in near if same_owner(one.owner, memory.owner)), None)
+            near = (claim for claim, _ in sourced.near(memory.statement, 3, floor=SOME_WORDS))
+            closest = next((claim for claim in near if same_owner(claim.owner, memory.owner)), None)
             yield Guidance(memory, "none", closest)
 
 
 def _remnants(
     snapshot: Snapshot, held: Inventory, history: list[Claim], corrections: dict[str, Claim]
 ) -> list[Remnant]:
-    found = {
+    remnants = {
         memory: Remnant(memory, "corrected", corrections[memory.cluster].text)
         for memory in history
         if memory.cluster in corrections
@@ -140,14 +141,14 @@ def _remnants(
     pairs = [
         (memory, belief)
         for memory in history
-        if memory.view.role == "dreams" and memory not in found
+        if memory.view.role == "dreams" and memory not in remnants
         for belief, _ in beliefs.near(memory.statement, 3, floor=0.25)
         if same_owner(memory.owner, belief.owner)
     ]
     verdicts = judge((old.statement, new.statement) for old, new in pairs)
     for old, new in pairs:
         if verdicts[old.statement, new.statement] == "conflict":
-            found.setdefault(old, Remnant(old, "corrected", new.text))
+            remnants.setdefault(old, Remnant(old, "corrected", new.text))
     said = snapshot.rows(
         """SELECT text, owner FROM messages WHERE speaker = 'user' AND NOT undone
                                             AND regexp_matches(text, ?)
@@ -161,8 +162,8 @@ def _remnants(
         for words, subject in to_forget(row["text"]):
             for memory, _ in lines.near(subject, 50, floor=MEANT):
                 if same_owner(memory.owner, row["owner"]) and not any(to_forget(memory.text)):
-                    found[memory] = Remnant(memory, "forgotten", shorten(words, 300))
-    return sorted(found.values(), key=lambda one: not one.memory.may_reach)
+                    remnants[memory] = Remnant(memory, "forgotten", shorten(words, 300))
+    return sorted(remnants.values(), key=lambda remnant: not remnant.memory.may_reach)
 
 
 def _repair(snapshot: Snapshot, thread: Dream) -> Repair:

@@ -30,9 +30,9 @@ def is_placeholder(text: str) -> bool:
 
 
 def alerts(before: Snapshot, after: Snapshot, lost: list[Claim]) -> list[str]:
-    found = []
+    warnings = []
     if len(lost) >= MANY and not shared_memories(before, after):
-        found.append("The two share no memory. Check that they are exports of one assistant.")
+        warnings.append("The two share no memory. Check that they are exports of one assistant.")
     sizes = Counter(m.path for m in inventory(before).current)
     files = {file["path"]: file for file in after.rows("SELECT path, outcome, text FROM files")}
     by_name = {name_of(path): file for path, file in files.items()}
@@ -41,12 +41,12 @@ def alerts(before: Snapshot, after: Snapshot, lost: list[Claim]) -> list[str]:
         loss = f"{path} lost {number:,} of its {count(sizes[path], 'memory', 'memories')}."
         lines = ((file and file["text"]) or "").split("\n")
         if not file and number >= MANY:
-            found.append(f"{loss} The later export has no such file.")
+            warnings.append(f"{loss} The later export has no such file.")
         elif file and file["outcome"] != "read":
-            found.append(f"{loss} The later file could not be read, so it may still hold them.")
+            warnings.append(f"{loss} The later file could not be read, so it may still hold them.")
         elif stand_in := next(filter(is_placeholder, lines), None):
             place = f"Line {lines.index(stand_in) + 1} says “{shorten(stand_in)}”"
-            found.insert(0, f"{loss} {place}, but such a note keeps nothing.")
+            warnings.insert(0, f"{loss} {place}, but such a note keeps nothing.")
         elif number >= max(MANY, sizes[path] / 2):
-            found.append(loss)
-    return found[:MOST_ALERTS]
+            warnings.append(loss)
+    return warnings[:MOST_ALERTS]

@@ -1,4 +1,4 @@
-"""Two snapshots compared by meaning. `ui/changes.py` and `cli/history.py` draw the result."""
+"""Compares two snapshots by meaning: what was lost, changed, added, reworded or moved."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -54,7 +54,10 @@ class Diff:
 
 
 def diff(before: Snapshot, after: Snapshot, earlier: Sequence[Snapshot] = ()) -> Diff:
-    """`earlier` snapshots show what had been removed, where the export keeps no log of it."""
+    """The changes from `before` to `after`.
+
+    `earlier` snapshots show what had been removed, where the export keeps no log of it.
+    """
     old, new = inventory(before), inventory(after)
     known = [memory for snapshot in (before, *earlier) for memory in inventory(snapshot).memories]
     worded = wordings(known)
@@ -85,7 +88,9 @@ def diff(before: Snapshot, after: Snapshot, earlier: Sequence[Snapshot] = ()) ->
         for then, now in pairing.kept
         if then.reach != now.reach
     ]
-    changes.sort(key=lambda one: ([*TITLES].index(one.kind), REACHES.index(one.memory.reach)))
+    changes.sort(
+        key=lambda change: ([*TITLES].index(change.kind), REACHES.index(change.memory.reach))
+    )
     lost = [change.memory for change in changes if change.kind == "lost"]
     unchanged = sum(then.reach == now.reach for then, now in pairing.kept)
     warnings = alerts(before, after, lost)
@@ -118,9 +123,9 @@ class _Sorter:
         edits: dict[Claim, Claim] = dict(self._pairing.edits)
         explained: set[Claim] = set()
         for old in self._pairing.gone:
-            found = self._fate(old, edits.get(old))
-            explained.update(change.memory for change in found)
-            yield from found
+            fate = self._fate(old, edits.get(old))
+            explained.update(change.memory for change in fate)
+            yield from fate
         for new in self._pairing.new:
             if new not in explained and not is_placeholder(new.text):
                 yield self._arrival(new)
@@ -149,8 +154,8 @@ class _Sorter:
         return [Change("lost", old, None, note, survivors)]
 
     def _successors(self, old: Claim, verdict: str) -> list[Claim]:
-        found = (new for new in self._related[old, verdict] if new in self._arrived)
-        return sorted(found, key=lambda new: not _together(old, new))
+        arrivals = (new for new in self._related[old, verdict] if new in self._arrived)
+        return sorted(arrivals, key=lambda new: not _together(old, new))
 
     def _rewordings(self, old: Claim, same: list[Claim]) -> list[Change]:
         first, words = same[0], keywords(old.text)
@@ -159,7 +164,7 @@ class _Sorter:
         # One memory can be split into several, each of which says a part.
         parts = [new for new in same if keywords(new.text) < words]
         if first not in parts:
-            ours, theirs = (read(one.text).whole.values for one in (old, first))
+            ours, theirs = (read(memory.text).whole.values for memory in (old, first))
             return [
                 Change("changed" if ours - theirs and theirs - ours else "reworded", first, old)
             ]

@@ -17,9 +17,11 @@ from memlens.store.snapshot import Snapshot
 
 def dropped(snapshot: Snapshot) -> Iterator[Loss]:
     suspects = [*_retired(snapshot), *_demoted(snapshot), *_unpromoted(snapshot)]
-    found = holders(((loss.text, loss.owner) for loss, _ in suspects), inventory(snapshot).current)
+    held_by = holders(
+        ((loss.text, loss.owner) for loss, _ in suspects), inventory(snapshot).current
+    )
     for loss, view in suspects:
-        same, against = found[loss.text, loss.owner]
+        same, against = held_by[loss.text, loss.owner]
         # What was corrected, or merged into another entry, is not lost.
         if not against and not any(m.reach == "standing" or m.view.name == view for m in same):
             yield replace(loss, saved=same[0] if same else None)

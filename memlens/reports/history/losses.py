@@ -10,10 +10,10 @@ from memlens.store.snapshot import Snapshot
 
 
 def losses(snapshot: Snapshot) -> list[Loss]:
-    """By kind; within it, what is still missing first, then the newest."""
-    found = list(failed_writes(snapshot))
+    """Every loss, sorted by kind; within a kind, what is still missing first, then the newest."""
+    lost = list(failed_writes(snapshot))
     # If the export leaves memory out, nothing can be said to be missing from it.
     if inventory(snapshot).memories:
-        found += [*unmet_requests(snapshot), *dropped(snapshot), *left_out_of_summaries(snapshot)]
-    found.sort(key=lambda loss: loss.time or datetime.min, reverse=True)
-    return sorted(found, key=lambda loss: ([*TITLES].index(loss.kind), loss.saved is not None))
+        lost += [*unmet_requests(snapshot), *dropped(snapshot), *left_out_of_summaries(snapshot)]
+    lost.sort(key=lambda loss: loss.time or datetime.min, reverse=True)
+    return sorted(lost, key=lambda loss: ([*TITLES].index(loss.kind), loss.saved is not None))

@@ -46,9 +46,12 @@ class Shortlist:
 
 
 def judge(pairs: Iterable[tuple[str, str]]) -> dict[tuple[str, str], Relation]:
-    """The reader gets the pairs that share most words, and the rest are judged on those."""
+    """How each pair of texts relates.
+
+    The reader gets the pairs that share most words. The rest are judged on their words alone.
+    """
     distinct = sorted(dict.fromkeys(pairs), key=_overlap, reverse=True)
-    entries = [(HeadedText(one), HeadedText(other)) for one, other in distinct]
+    entries = [(HeadedText(first), HeadedText(other)) for first, other in distinct]
     verdicts = Judge(available()).relations(entries, MOST_READ) if entries else []
     return dict(zip(distinct, verdicts, strict=True))
 
@@ -59,7 +62,7 @@ def _overlap(pair: tuple[str, str]) -> float:
 
 
 def same_owner(first: str | None, second: str | None) -> bool:
-    """No owner means everyone's."""
+    """Whether two owners match. None stands for everyone."""
     return first is None or second is None or first == second
 
 
@@ -74,12 +77,12 @@ def holders(wanted: Iterable[Wanted], memories: Iterable[Claim]) -> dict[Wanted,
         ]
         for text, owner in dict.fromkeys(wanted)
     }
-    verdicts = judge((text, m.statement) for (text, _), found in near.items() for m in found)
+    verdicts = judge((text, m.statement) for (text, _), close in near.items() for m in close)
     result = {}
-    for (text, owner), found in near.items():
-        same = [m for m in found if verdicts[text, m.statement] == "same"]
-        against = [m for m in found if verdicts[text, m.statement] == "conflict"]
-        rest = [m for m in found if m not in against]
+    for (text, owner), close in near.items():
+        same = [m for m in close if verdicts[text, m.statement] == "same"]
+        against = [m for m in close if verdicts[text, m.statement] == "conflict"]
+        rest = [m for m in close if m not in against]
         same += [m for m in rest if m not in same and _has_the_gist(text, [m])]
         if not same and _has_the_gist(text, rest[:3]):
             same = rest[:1]
@@ -88,7 +91,7 @@ def holders(wanted: Iterable[Wanted], memories: Iterable[Claim]) -> dict[Wanted,
 
 
 def _has_the_gist(text: str, memories: list[Claim]) -> bool:
-    """A memory may say far more than the text, or the text be spread over a few."""
+    """Whether the memories together hold the text's names and values, and most of its words."""
     words, held = keywords(text), keywords(" ".join(memory.statement for memory in memories))
     whole = read(text).whole
     return whole.names | whole.values <= held and len(words & held) >= GIST * max(1, len(words))

@@ -35,12 +35,12 @@ class Pairing:
 
 
 def wording(memory: Claim) -> str:
-    """Equal for texts that differ only in case, spacing and punctuation."""
+    """A key that is equal for texts that differ only in case, spacing and punctuation."""
     return read(memory.text, about=memory.about).key
 
 
 def wordings(memories: list[Claim]) -> dict[Claim, Hashable]:
-    """As `wording`, but only texts that differ and have the same letters are read closely."""
+    """A key like `wording` for each memory. Only texts with the same letters are parsed."""
     letters = {m: "".join(filter(str.isalnum, normalise(m.text).casefold())) for m in memories}
     texts = Counter(key for key, _ in {(letters[m], m.text) for m in memories})
     return {m: wording(m) if texts[key] > 1 else (m.about, m.text) for m, key in letters.items()}
@@ -49,7 +49,10 @@ def wordings(memories: list[Claim]) -> dict[Claim, Hashable]:
 def pair_up(
     before: Inventory, after: Inventory, removed: list[Claim], replaced: list[Pair]
 ) -> Pairing:
-    """`removed` had left memory by `before`. `replaced` is the later export's own (old, new)."""
+    """Pair the current memories of `before` with those of `after`.
+
+    `removed` had left memory by `before`. `replaced` is the later export's own (old, new) pairs.
+    """
     # An owner's name can come from a folder, so it counts only if both snapshots use it.
     owners = set(before.owners) & set(after.owners)
 
@@ -126,22 +129,27 @@ def _edits(gone: list[Claim], new: list[Claim], replaced: list[Pair]) -> Iterato
 def _near_copies(
     pairs: list[Pair], gone: set[Claim], new: set[Claim], explained: list[Pair]
 ) -> list[Pair]:
-    """A long entry with one word changed often contradicts nothing."""
+    """Pair the entries of one file that share nearly all their words, as edits.
+
+    The judge misses these: a long entry with one word changed often contradicts nothing.
+    """
     taken = {memory for pair in explained if pair[0] in gone and pair[1] in new for memory in pair}
     shares = {}
     for old, now in pairs:
         if old in gone and now in new and name_of(old.path) == name_of(now.path):
             ours, theirs = keywords(old.text), keywords(now.text)
             shares[old, now] = len(ours & theirs) / max(1, len(ours | theirs))
-    found = []
+    edits = []
     for pair in sorted(shares, key=shares.__getitem__, reverse=True):
         if shares[pair] >= NEAR_COPY and taken.isdisjoint(pair):
             taken.update(pair)
-            found.append(pair)
-    return found
+            edits.append(pair)
+    return edits
 
 
 def _by_own_id(memories: list[Claim]) -> dict[tuple[str, str], Claim]:
-    keyed = [((one.view.name, one.native_id), one) for one in memories if one.native_id]
+    keyed = [
+        ((memory.view.name, memory.native_id), memory) for memory in memories if memory.native_id
+    ]
     uses = Counter(key for key, _ in keyed)
     return {key: memory for key, memory in keyed if uses[key] == 1}

@@ -13,12 +13,15 @@ def shared_memories(first: Snapshot, second: Snapshot) -> int:
 
 
 def likely_pair(snapshot: Snapshot, others: list[Snapshot]) -> list[str | None]:
-    """The names of the earlier and the later. No earlier, if no other shares a memory with this."""
+    """The names of this snapshot and its closest relative, the earlier first.
+
+    The first is None if no other snapshot shares a memory with this one.
+    """
     shared = {other: shared_memories(snapshot, other) for other in others}
     closest = max(others, key=shared.__getitem__, default=None)
     if not closest or not shared[closest]:
         return [None, snapshot.name]
-    return [one.name for one in sorted((closest, snapshot), key=_age)]
+    return [side.name for side in sorted((closest, snapshot), key=_age)]
 
 
 def _age(snapshot: Snapshot) -> tuple[datetime, str]:

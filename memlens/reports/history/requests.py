@@ -59,14 +59,14 @@ def to_forget(message: str) -> Iterator[tuple[str, str]]:
 def _requests(message: str, cue: re.Pattern[str]) -> Iterator[tuple[str, str]]:
     said = sentences(message[:LONGEST_MESSAGE].replace("’", "'"))
     for number, sentence in enumerate(said):
-        found = cue.search(sentence)
-        if not found or (sentence.endswith("?") and not _POLITE.search(sentence)):
+        match = cue.search(sentence)
+        if not match or (sentence.endswith("?") and not _POLITE.search(sentence)):
             continue
         if is_pasted(message.replace("’", "'"), sentence):
             continue
         # In "Remember that." the subject comes before, and in "Remember this:" after.
-        inner = found.groupdict().get("inner") or ""
-        own = [inner, sentence[found.end() :], sentence[: found.start()]]
+        inner = match.groupdict().get("inner") or ""
+        own = [inner, sentence[match.end() :], sentence[: match.start()]]
         before, after = said[max(0, number - 1) : number], said[number + 1 : number + 2]
         around = after if sentence.endswith(":") else before if _POINTS.search(sentence) else []
         for text in (*own, *around):

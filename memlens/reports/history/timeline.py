@@ -195,7 +195,7 @@ def _with_returns(events: list[Event]) -> Iterator[Event]:
 
 
 def _was_held(memory: Claim, life: list[Event], end: datetime) -> bool | None:
-    """None if the export cannot tell."""
+    """Whether a memory was held at the time `end`. None if the export cannot tell."""
     if memory.is_held:
         if life and life[-1].memory is memory and life[-1].time <= end:
             return True

@@ -36,8 +36,8 @@ _FAILURES = {
 def unmet_requests(snapshot: Snapshot) -> Iterator[Loss]:
     held = inventory(snapshot)
     rows = snapshot.rows(f"FROM messages WHERE {_SPOKEN} AND regexp_matches(text, ?)", [MAY_ASK])
-    asked = [(Message(**row), *one) for row in rows for one in to_remember(row["text"])]
-    found = holders(((subject, said.owner) for said, _, subject in asked), held.memories)
+    asked = [(Message(**row), *request) for row in rows for request in to_remember(row["text"])]
+    held_by = holders(((subject, said.owner) for said, _, subject in asked), held.memories)
     written: dict[str, list[Claim]] = defaultdict(list)
     links = snapshot.rows(
         """SELECT src, dst FROM links WHERE kind = 'source' AND basis <> 'inferred'
@@ -52,7 +52,7 @@ def unmet_requests(snapshot: Snapshot) -> Iterator[Loss]:
         # What was written in reply may word it quite differently, or in another language.
         is_all = len(words) * 2 > len(message.text)
         replies = (is_all or keywords(subject) & keywords(m.text) for m in written[message.id])
-        same, against = found[subject, message.owner]
+        same, against = held_by[subject, message.owner]
         if same or any(replies):
             continue
         why = "No memory in this export was found to say this."
@@ -75,11 +75,11 @@ def failed_writes(snapshot: Snapshot) -> Iterator[Loss]:
            WHERE outcome IN ('rejected', 'staged') OR (outcome = 'unconfirmed' AND claim IS NULL)
            ORDER BY position, w.text"""
     )
-    found = holders(
+    held_by = holders(
         ((row["text"] or "", row["owner"]) for row in rows), inventory(snapshot).memories
     )
     for row in rows:
-        same = found[row["text"] or "", row["owner"]].same
+        same = held_by[row["text"] or "", row["owner"]].same
         attempt = "Removing this" if row["action"] == "remove" else "Saving this"
         why = f"{attempt} {_FAILURES[row['outcome']]}.{_error(snapshot, row)}"
         if row["action"] == "remove" and any(memory.status == "current" for memory in same):
@@ -116,13 +116,15 @@ def left_out_of_summaries(snapshot: Snapshot) -> Iterator[Loss]:
                     omitted.append((Message(**row), fact, summary["time"]))
     if not (omitted and (models := available(needed=(READER,)))):
         return
-    omitted = sorted(omitted, key=lambda one: one[0].position)[-MOST_READ:]
+    omitted = sorted(omitted, key=lambda omission: omission[0].position)[-MOST_READ:]
     kinds = models.read(Kind, [for_kind(said(fact)) for _, fact, _ in omitted])
-    omitted = [one for one, kind in zip(omitted, kinds, strict=True) if kind.lasting >= LASTING]
+    omitted = [
+        omission for omission, kind in zip(omitted, kinds, strict=True) if kind.lasting >= LASTING
+    ]
     memories = inventory(snapshot).memories
-    found = holders(((fact, message.owner) for message, fact, _ in omitted), memories)
+    held_by = holders(((fact, message.owner) for message, fact, _ in omitted), memories)
     for message, fact, time in omitted:
-        if not found[fact, message.owner].same:
+        if not held_by[fact, message.owner].same:
             yield Loss(
                 kind="dropped",
                 text=fact,
@@ -135,12 +137,12 @@ def left_out_of_summaries(snapshot: Snapshot) -> Iterator[Loss]:
 
 
 def _of_themselves(message: str) -> Iterator[str]:
-    for one in sentences(message[:LONGEST_MESSAGE]):
-        is_fact = len(one) <= LONGEST_FACT and _OWN.search(one)
+    for sentence in sentences(message[:LONGEST_MESSAGE]):
+        is_fact = len(sentence) <= LONGEST_FACT and _OWN.search(sentence)
         if is_fact and not (
-            cues.is_question(one) or is_pasted(message, one) or any(to_remember(one))
+            cues.is_question(sentence) or is_pasted(message, sentence) or any(to_remember(sentence))
         ):
-            yield one
+            yield sentence
 
 
 def _reply(snapshot: Snapshot, message: Message) -> str:

@@ -78,35 +78,40 @@ def _how_known(entry: CellText) -> Html:
     return badge(labels.KNOWN[entry.known].capitalize(), _CERTAINTY.get(entry.known, "plain"))
 
 
-def measures(found: list[Measures]) -> None:
-    columns = [_measured(one) for one in found]
+def measures(exports: list[Measures]) -> None:
+    columns = [_measured(export) for export in exports]
     rows = [
-        [box("text", name), *(box("text", one[name]) for one in columns)] for name in columns[0]
+        [box("text", name), *(box("text", column[name]) for column in columns)]
+        for name in columns[0]
     ]
-    show(table(["", *(one.name for one in found)], rows))
+    show(table(["", *(export.name for export in exports)], rows))
     st.subheader("What the memory is made of")
-    show(bars(list(map(_made_of, found))))
+    show(bars(list(map(_made_of, exports))))
 
 
-def _made_of(one: Measures) -> Bar:
-    """In shares, since one export can be a thousand times the size of another."""
-    sizes = {role: one.characters_by_role.get(role, 0) for role in _ROLE_TONES}
+def _made_of(export: Measures) -> Bar:
+    """An export's roles as shares, since one export can be a thousand times another's size."""
+    sizes = {role: export.characters_by_role.get(role, 0) for role in _ROLE_TONES}
     total = sum(sizes.values())
     pieces = [Piece(n / (total or 1), _ROLE_TONES[role], ROLES[role]) for role, n in sizes.items()]
-    return Bar(one.name, pieces, count(total, "character"))
+    return Bar(export.name, pieces, count(total, "character"))
 
 
-def _measured(one: Measures) -> dict[str, str]:
-    share, copies, sent = one.share_from_person, one.copies_per_statement, one.standing_characters
-    unknown = f", and perhaps {one.unknown_reach_characters:,} more" * bool(
-        one.unknown_reach_characters
+def _measured(export: Measures) -> dict[str, str]:
+    share, copies, sent = (
+        export.share_from_person,
+        export.copies_per_statement,
+        export.standing_characters,
     )
-    said = one.characters_by_role.get("conversations", 0)
-    talk = f"{one.messages:,} messages, {said:,} characters"
+    unknown = f", and perhaps {export.unknown_reach_characters:,} more" * bool(
+        export.unknown_reach_characters
+    )
+    said = export.characters_by_role.get("conversations", 0)
+    talk = f"{export.messages:,} messages, {said:,} characters"
     return {
-        "Layout": listed([layout_title(name) for name in one.layouts]),
-        "Current memories": f"{one.memories:,}",
-        "Distinct statements among them": f"{one.statements:,}",
+        "Layout": listed([layout_title(name) for name in export.layouts]),
+        "Current memories": f"{export.memories:,}",
+        "Distinct statements among them": f"{export.statements:,}",
         "Copies per statement": "No memories" if copies is None else f"{copies:.1f}",
         "Traced to you": _CANNOT_TELL if share is None else f"{share:.0%}",
         "Characters sent with every session": _CANNOT_TELL
@@ -129,28 +134,28 @@ def pair_table(
             show(table(header, rows, row_titles=False))
 
 
-def shared(found: Sharing) -> None:
-    st.subheader(f"Conflicts between writers ({len(found.conflicts):,})")
-    if found.conflicts:
-        pair_table(["One wrote", "Another wrote"], found.conflicts, _written)
+def shared(sharing: Sharing) -> None:
+    st.subheader(f"Conflicts between writers ({len(sharing.conflicts):,})")
+    if sharing.conflicts:
+        pair_table(["One wrote", "Another wrote"], sharing.conflicts, _written)
     else:
         markup.caption("None were found.")
     st.subheader("Whose it is, who wrote it and who receives it")
-    shown = found.memories[:MOST_ROWS]
+    shown = sharing.memories[:MOST_ROWS]
     everything = {
-        "Memory": [shorten(one.memory.text, 300) for one in shown],
-        "Filed under": [one.about for one in shown],
-        "Written by": [one.writer for one in shown],
-        "Received by": [one.receivers for one in shown],
+        "Memory": [shorten(row.memory.text, 300) for row in shown],
+        "Filed under": [row.about for row in shown],
+        "Written by": [row.writer for row in shown],
+        "Received by": [row.receivers for row in shown],
     }
     st.dataframe(pd.DataFrame(everything), hide_index=True, placeholder="Not recorded")
-    if found.memories[MOST_ROWS:]:
+    if sharing.memories[MOST_ROWS:]:
         markup.caption(
-            f"These are the first {MOST_ROWS:,} of {len(found.memories):,}. "
+            f"These are the first {MOST_ROWS:,} of {len(sharing.memories):,}. "
             "The command “memlens compare --json” gives them all."
         )
 
 
-def _written(one: Shared) -> Html:
-    who = f"{one.writer or 'Writer not recorded'} · {labels.written(one.memory)}"
-    return box("", "", box("heading", who), memory_cell(one.memory))
+def _written(shared: Shared) -> Html:
+    who = f"{shared.writer or 'Writer not recorded'} · {labels.written(shared.memory)}"
+    return box("", "", box("heading", who), memory_cell(shared.memory))

@@ -17,38 +17,38 @@ MOST_ROWS = 2_000
 _PASSED = {True: ("Passed", "passed"), False: ("Failed", "failed"), None: ("Not known", "open")}
 
 
-def draw_funnel(found: Funnel) -> None:
-    if found.weighed:
-        _summary(found)
-        _never_recalled(found.never_recalled)
-        _candidates(found)
+def draw_funnel(funnel: Funnel) -> None:
+    if funnel.weighed:
+        _summary(funnel)
+        _never_recalled(funnel.never_recalled)
+        _candidates(funnel)
     else:
         st.info("Dreaming ran, but this export keeps none of the notes that it weighed.")
-    if found.nights:
-        with st.expander(f"Night by night ({len(found.nights):,})"):
+    if funnel.nights:
+        with st.expander(f"Night by night ({len(funnel.nights):,})"):
             markup.caption("As the assistant's own reports and logs give them.")
-            st.dataframe(pd.DataFrame(map(_night, found.nights)), hide_index=True, placeholder="–")
-    if found.diary:
-        with st.expander(f"Dream diary ({len(found.diary):,})"):
+            st.dataframe(pd.DataFrame(map(_night, funnel.nights)), hide_index=True, placeholder="–")
+    if funnel.diary:
+        with st.expander(f"Dream diary ({len(funnel.diary):,})"):
             markup.caption(
                 "A model wrote these from fragments of memory, for you to read. They are never "
                 "evidence, and memlens traces no memory to them."
             )
-            listing(found.diary, _diary_entry, "diary", size=5)
+            listing(funnel.diary, _diary_entry, "diary", size=5)
 
 
-def _summary(found: Funnel) -> None:
+def _summary(funnel: Funnel) -> None:
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader("From notes to lasting memory", anchor=False)
-        show(tally(found.stages, "blue"))
-        markup.caption(found.explanation)
+        show(tally(funnel.stages, "blue"))
+        markup.caption(funnel.explanation)
     with right:
         st.subheader("What stopped the rest", anchor=False)
-        if found.stopped_by:
-            show(tally(found.stopped_by))
+        if funnel.stopped_by:
+            show(tally(funnel.stopped_by))
             markup.caption("Each note is counted at the first gate that it fails.")
-        elif found.rules:
+        elif funnel.rules:
             markup.caption("No note was stopped by a gate.")
         else:
             markup.caption(
@@ -66,23 +66,28 @@ def _never_recalled(promoted: list[Weighed]) -> None:
         "the text as use."
     )
 
-    def row(one: Weighed) -> Html:
-        state = markup.badges(one.memory, one.memory.place) if one.memory else badge(one.outcome)
-        return box("row", "", box("text", shorten(one.text, 300)), state)
+    def row(weighed: Weighed) -> Html:
+        state = (
+            markup.badges(weighed.memory, weighed.memory.place)
+            if weighed.memory
+            else badge(weighed.outcome)
+        )
+        return box("row", "", box("text", shorten(weighed.text, 300)), state)
 
     listing(promoted, row, "never recalled", size=5)
 
 
-def _candidates(found: Funnel) -> None:
+def _candidates(funnel: Funnel) -> None:
     st.subheader("Every note that was weighed", anchor=False)
     left, right = st.columns(2)
-    outcomes = list(dict.fromkeys(one.outcome for one in found.weighed))
+    outcomes = list(dict.fromkeys(weighed.outcome for weighed in funnel.weighed))
     outcome = left.selectbox("What became of it", outcomes, None, placeholder="Anything")
     words = right.text_input("Words in the note").casefold().split()
     shown = [
-        one
-        for one in found.weighed
-        if outcome in (None, one.outcome) and all(word in one.text.casefold() for word in words)
+        weighed
+        for weighed in funnel.weighed
+        if outcome in (None, weighed.outcome)
+        and all(word in weighed.text.casefold() for word in words)
     ]
     if not shown:
         st.info("No note matches. Clear a filter.")
@@ -94,7 +99,7 @@ def _candidates(found: Funnel) -> None:
         height=min(320, 38 + 35 * len(shown)),
         on_select="rerun",
         selection_mode="single-row-required",
-        key=f"candidates {len(found.weighed)} {outcome} {words}",
+        key=f"candidates {len(funnel.weighed)} {outcome} {words}",
         placeholder="–",
         column_config={
             "Note": st.column_config.TextColumn(width="large"),
@@ -106,61 +111,61 @@ def _candidates(found: Funnel) -> None:
         markup.caption(f"The first {MOST_ROWS:,} of {len(shown):,}. Filter to see the rest.")
     with st.container(border=True):
         _detail(shown[min(len(shown) - 1, next(iter(picked.selection.rows), 0))])
-    for rules in found.rules:
+    for rules in funnel.rules:
         markup.caption(rules)
 
 
-def _row(one: Weighed) -> dict[str, object]:
+def _row(weighed: Weighed) -> dict[str, object]:
     return {
-        "Note": shorten(one.text, 200),
-        "What became of it": one.outcome,
-        "Our score": one.candidate.score,
-        "Logged score": one.candidate.logged_score,
-        "Recalls": one.candidate.recalls,
+        "Note": shorten(weighed.text, 200),
+        "What became of it": weighed.outcome,
+        "Our score": weighed.candidate.score,
+        "Logged score": weighed.candidate.logged_score,
+        "Recalls": weighed.candidate.recalls,
     }
 
 
-def _detail(one: Weighed) -> None:
-    note = one.candidate
+def _detail(weighed: Weighed) -> None:
+    note = weighed.candidate
     source = f"From {note.path}{f', line {note.line}' if note.line else ''}" if note.path else ""
     when = [badge(day(note.promoted_at))] if note.promoted_at else []
     tone = "passed" if note.standing in ("promoted", "ready") else "plain"
     show(
-        box("heading", shorten(one.text, 700)),
-        box("badges", "", badge(one.outcome, tone), *when, box("quiet", source)),
+        box("heading", shorten(weighed.text, 700)),
+        box("badges", "", badge(weighed.outcome, tone), *when, box("quiet", source)),
     )
-    if one.memory:
-        links.link("provenance", "See its lineage", memory=one.memory.id)
+    if weighed.memory:
+        links.link("provenance", "See its lineage", memory=weighed.memory.id)
     if note.score is None:
         logged = f"Its logged score is {note.logged_score:.3f}. " if note.logged_score else ""
         markup.caption(f"{logged}The export lacks its counters, so memlens cannot score it.")
         return
     left, right = st.columns(2, gap="large")
     with left:
-        show(box("heading", _scores(one, note.score)), box("quiet", _as_of(one)))
-        show(bars(list(map(_score_part, one.parts))))
+        show(box("heading", _scores(weighed, note.score)), box("quiet", _as_of(weighed)))
+        show(bars(list(map(_score_part, weighed.parts))))
         with st.expander("How each part is worked out"):
-            show(*(box("row", f"{part.name}: {part.basis}") for part in one.parts))
+            show(*(box("row", f"{part.name}: {part.basis}") for part in weighed.parts))
     with right:
-        show(box("heading", count(len(one.gates), "gate")), *map(_gate, one.gates))
+        show(box("heading", count(len(weighed.gates), "gate")), *map(_gate, weighed.gates))
 
 
 def _score_part(part: ScorePart) -> Bar:
-    """Its points, on a track as long as the most that it could give."""
+    """A bar of a part's points, on a track as long as the most that it could give."""
     pieces = [Piece(part.points, "blue"), Piece(part.weight - part.points, "hollow")]
     name = f"{part.name} (bonus)" if part.bonus else part.name
     return Bar(name, pieces, f"{part.points:.3f} of {part.weight:.2f}")
 
 
-def _scores(one: Weighed, ours: float) -> str:
-    if (logged := one.candidate.logged_score) is None:
+def _scores(weighed: Weighed, ours: float) -> str:
+    if (logged := weighed.candidate.logged_score) is None:
         return f"Our score: {ours:.3f}"
-    verdict = "they agree" if one.scores_agree else f"ours is off by {ours - logged:+.3f}"
+    verdict = "they agree" if weighed.scores_agree else f"ours is off by {ours - logged:+.3f}"
     return f"Our score: {ours:.3f}. Logged: {logged:.3f}, so {verdict}."
 
 
-def _as_of(one: Weighed) -> str:
-    time, note = one.candidate.scored_at, one.candidate.note
+def _as_of(weighed: Weighed) -> str:
+    time, note = weighed.candidate.scored_at, weighed.candidate.note
     return " ".join(filter(None, (f"As of {moment(time)}." if time else None, note)))
 
 

@@ -29,27 +29,27 @@ _TONES: dict[Support, str] = {
 }
 
 
-def draw_reflections(found: Reflections) -> None:
+def draw_reflections(reflections: Reflections) -> None:
     now, past = st.columns(2, gap="large")
     with now:
-        _guidance(found.guidance)
+        _guidance(reflections.guidance)
     with past:
-        st.subheader(f"Dated dreams ({len(found.dreams):,})", anchor=False)
+        st.subheader(f"Dated dreams ({len(reflections.dreams):,})", anchor=False)
         markup.caption(
             "History, not guidance: each looks back on one stretch of conversation."
-            if found.dreams
+            if reflections.dreams
             else "This export has none."
         )
-        listing(found.dreams, _dream, "dreams", size=3)
+        listing(reflections.dreams, _dream, "dreams", size=3)
         st.subheader(
-            f"Corrected or forgotten, but in history ({len(found.remnants):,})", anchor=False
+            f"Corrected or forgotten, but in history ({len(reflections.remnants):,})", anchor=False
         )
         markup.caption(
             "That is harmless where it never loads, and a fault where it can reach an answer."
-            if found.remnants
+            if reflections.remnants
             else "None was found in the dreams or the dated notes."
         )
-        listing(found.remnants, _remnant, "remnants", size=8)
+        listing(reflections.remnants, _remnant, "remnants", size=8)
     st.subheader("How it says it is doing", anchor=False)
     markup.caption(
         "The assistant reports these about itself. Nothing shows that they are enforced, or that "
@@ -57,10 +57,10 @@ def draw_reflections(found: Reflections) -> None:
     )
     progress, repairs = st.columns(2, gap="large")
     with progress:
-        _progression(found.outcomes)
+        _progression(reflections.outcomes)
     with repairs:
-        markup.show(box("heading", count(len(found.repairs), "repair thread")))
-        listing(found.repairs, _repair, "repairs", size=5)
+        markup.show(box("heading", count(len(reflections.repairs), "repair thread")))
+        listing(reflections.repairs, _repair, "repairs", size=5)
 
 
 def _guidance(guidance: list[Guidance]) -> None:
@@ -68,7 +68,7 @@ def _guidance(guidance: list[Guidance]) -> None:
     if not guidance:
         markup.caption("This export has none.")
         return
-    unsupported = sum(one.support != "traced" for one in guidance)
+    unsupported = sum(statement.support != "traced" for statement in guidance)
     markup.caption(
         f"{unsupported:,} of {count(len(guidance), 'statement')} could not be tied to a current "
         "claim with a source. The synthesis cites none, so memlens matches by wording."
@@ -76,11 +76,14 @@ def _guidance(guidance: list[Guidance]) -> None:
     listing(guidance, _statement, "guidance", size=12)
 
 
-def _statement(one: Guidance) -> Html:
-    memory, other = one.memory, one.related
-    lead = {"outdated": "Corrected by", "none": "The closest is"}.get(one.support, "Compare")
+def _statement(guidance: Guidance) -> Html:
+    memory, other = guidance.memory, guidance.related
+    lead = {"outdated": "Corrected by", "none": "The closest is"}.get(guidance.support, "Compare")
     basis = [box("quiet", f"{lead} “{shorten(other.text, 160)}” ({other.place})")] if other else []
-    badges = (badge(SUPPORT[one.support], _TONES[one.support]), badge(REACH[memory.reach]))
+    badges = (
+        badge(SUPPORT[guidance.support], _TONES[guidance.support]),
+        badge(REACH[memory.reach]),
+    )
     return box(
         "row",
         "",
@@ -116,16 +119,22 @@ def _dream(dream: Dream) -> Html:
     )
 
 
-def _remnant(one: Remnant) -> Html:
-    memory = one.memory
-    lead = "Memory now says" if one.why == "corrected" else "You said"
+def _remnant(remnant: Remnant) -> Html:
+    memory = remnant.memory
+    lead = "Memory now says" if remnant.why == "corrected" else "You said"
     reach = badge(REACH[memory.reach], "high" if memory.may_reach else "plain")
     return box(
         "row",
         "",
         box("text", shorten(memory.text, 300)),
-        box("badges", "", badge(one.why.capitalize(), "medium"), reach, box("quiet", memory.place)),
-        box("quiet", f"{lead} “{shorten(one.words, 200)}”"),
+        box(
+            "badges",
+            "",
+            badge(remnant.why.capitalize(), "medium"),
+            reach,
+            box("quiet", memory.place),
+        ),
+        box("quiet", f"{lead} “{shorten(remnant.words, 200)}”"),
     )
 
 
@@ -134,19 +143,19 @@ def _progression(outcomes: list[Dream]) -> None:
     if not outcomes:
         markup.caption("This export has no record of it.")
         return
-    if sum(one.correction_free_rate is not None for one in outcomes) > 1:
+    if sum(outcome.correction_free_rate is not None for outcome in outcomes) > 1:
         charts.draw(history_charts.progression(outcomes), "progression")
     rows = [
         {
-            "Day": day(one.time) if one.time else "Not recorded",
+            "Day": day(outcome.time) if outcome.time else "Not recorded",
             "Free of corrections": (
-                "No data" if (rate := one.correction_free_rate) is None else f"{rate:.0%}"
+                "No data" if (rate := outcome.correction_free_rate) is None else f"{rate:.0%}"
             ),
-            "Turns": one.turns,
-            "Open repairs": one.open_repairs,
-            "Its verdict": one.verdict,
+            "Turns": outcome.turns,
+            "Open repairs": outcome.open_repairs,
+            "Its verdict": outcome.verdict,
         }
-        for one in outcomes
+        for outcome in outcomes
     ]
     st.dataframe(pd.DataFrame(rows), hide_index=True, placeholder="–")
 

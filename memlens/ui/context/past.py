@@ -47,16 +47,19 @@ def past_answers(snapshot: Snapshot, owner: str | None) -> None:
 
 
 def _title(session: PastSession) -> str:
-    first = next((one.question.text for one in session.exchanges if one.question), session.name)
+    first = next(
+        (exchange.question.text for exchange in session.exchanges if exchange.question),
+        session.name,
+    )
     when = f"{moment(session.started)} · " if session.started else ""
     return f"{'Frozen · ' * bool(session.frozen)}{when}{shorten(session.title or first, 70)}"
 
 
 def _exchange(session: PastSession, exchange: Exchange, titles: dict[tuple[str, str], str]) -> None:
-    said, given = st.columns(2, gap="medium")
+    said, supplied = st.columns(2, gap="medium")
     with said:
-        markup.show(*(turn(one) for one in (exchange.question, exchange.answer) if one))
-    with given:
+        markup.show(*(turn(message) for message in (exchange.question, exchange.answer) if message))
+    with supplied:
         for change in exchange.outdated:
             what = f"corrected to “{shorten(change.new.text, 140)}”" if change.new else "removed"
             where = " earlier in this conversation" if change.session == session.name else ""

@@ -26,33 +26,33 @@ def question_panel(snapshot: Snapshot, builder: ContextBuilder) -> None:
         return
     most = MOST_COMPARED if st.session_state.get("look further") else QUICKLY_COMPARED
     with st.spinner("Searching"):
-        found = report(snapshot, builder, question, most)
+        retrieval = report(snapshot, builder, question, most)
     added, missed = st.columns(2, gap="large")
     with added:
         st.subheader("What the question adds", anchor=False)
-        _added(found, builder)
+        _added(retrieval, builder)
     with missed:
         st.subheader("Near misses", anchor=False)
-        if found.misses.found:
-            markup.show(*map(_miss, found.misses.found))
+        if retrieval.misses.found:
+            markup.show(*map(_miss, retrieval.misses.found))
         else:
             st.write("None were found.")
-        if found.misses.note:
-            markup.caption(found.misses.note)
-        if found.misses.is_partial and most < MOST_COMPARED:
+        if retrieval.misses.note:
+            markup.caption(retrieval.misses.note)
+        if retrieval.misses.is_partial and most < MOST_COMPARED:
             st.button("Compare more of them", key="look further")
     st.divider()
 
 
-def _added(found: Report, builder: ContextBuilder) -> None:
-    parts = {part.view: part for part in found.context.parts if part.given == "retrieved"}
-    if not (builder.searchable or found.archives):
+def _added(retrieval: Report, builder: ContextBuilder) -> None:
+    parts = {part.view: part for part in retrieval.context.parts if part.given == "retrieved"}
+    if not (builder.searchable or retrieval.archives):
         st.write("Nothing. This export has no memory that is searched.")
     for shelf in (shelf for shelf in builder.searchable if shelf.view in parts):
         search = shelf.search
         markup.show(_heading(shelf.view.title, search.method, shelf.approximate, search.automatic))
         exact(parts[shelf.view].text)
-    for archive in found.archives:
+    for archive in retrieval.archives:
         markup.show(_heading(archive.view.title, archive.method, True, False))
         turns = list(map(turn, archive.hits))
         markup.show(*turns or [box("text", "No message has every word of the question.")])

@@ -31,32 +31,32 @@ LONG = 5_000
 
 
 def start_panel(snapshot: Snapshot, builder: ContextBuilder) -> None:
-    found = cached(_opening, "Measuring the session")(snapshot, builder.session)
-    context = found.context
+    opening = cached(_opening, "Measuring the session")(snapshot, builder.session)
+    context = opening.context
     st.subheader("What the session starts with", anchor=False)
-    if not (context.parts or found.reach):
+    if not (context.parts or opening.reach):
         no_memories(snapshot, "memlens cannot tell what a session is given")
         return
-    st.write(_summary(found))
-    for rivals in found.rivals[:MOST_RIVALS]:
+    st.write(_summary(opening))
+    for rivals in opening.rivals[:MOST_RIVALS]:
         cut, loaded = (shorten(memory.text, 140) for memory in rivals)
         markup.error(f"“{cut}” is cut, while “{loaded}” is given.")
-    if more := len(found.rivals[MOST_RIVALS:]):
+    if more := len(opening.rivals[MOST_RIVALS:]):
         markup.caption(f"And {count(more, 'more such pair')}. The Overview's findings have them.")
     left, right = st.columns([3, 2], gap="large")
     with left:
         if context.parts:
             st.markdown("**Characters sent from each file**")
             titles = [_title(p) + " (assumed)" * (p.given == "assumed") for p in context.parts]
-            markup.show(budget_bars(titles, context.parts, found.spent))
+            markup.show(budget_bars(titles, context.parts, opening.spent))
         if context.parts[MOST_BARS:]:
             markup.caption(f"These are the first {MOST_BARS} of {len(context.parts):,}.")
         markup.caption(" ".join(context.notes))
     with right:
         st.markdown("**How far the memories reach**")
-        counts = {reach: number for reach, (number, _) in found.reach.items()}
+        counts = {reach: number for reach, (number, _) in opening.reach.items()}
         markup.show(bars.counts(counts, REACH))
-        if spent := sum(found.spent, Counter[Spent]()):
+        if spent := sum(opening.spent, Counter[Spent]()):
             st.markdown("**What the text is spent on**")
             markup.show(share_bars(spent))
     if context.parts:
@@ -72,11 +72,11 @@ def _opening(snapshot: Snapshot, session: Session) -> Report:
     return report(snapshot, session_builder(snapshot, session))
 
 
-def _summary(found: Report) -> str:
-    context = found.context
+def _summary(opening: Report) -> str:
+    context = opening.context
     if not context.standing:
         return "No memory opens this session. Type a question above to see what a search would add."
-    sure = found.reach.get("standing", (0, 0))[0]
+    sure = opening.reach.get("standing", (0, 0))[0]
     assumed = sum(len(part.memories) for part in context.parts if part.given == "assumed")
     size = count(len(context.standing), "character")
     if assumed and not sure:
@@ -87,7 +87,7 @@ def _summary(found: Report) -> str:
     if context.total_budget:
         used = sum(p.block.used for p in context.parts if p.block.otherwise != "retrievable")
         summary += f" The files use {used:,} of a total budget of {context.total_budget:,}."
-    if cut := found.reach.get("cut"):
+    if cut := opening.reach.get("cut"):
         summary += f" **A budget cuts {count(cut[0], 'memory', 'memories')}.**"
     return summary
 

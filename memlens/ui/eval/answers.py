@@ -33,7 +33,7 @@ def answers(result: Result) -> None:
 
 
 def grades_wanted(result: Result) -> None:
-    """The replies that the grader cannot read. The verdict waits for the person's grades."""
+    """Ask the person to grade the replies that the grader cannot read."""
     if not (waiting := evaluation.to_grade(result)):
         return
     with st.container(border=True, gap="xsmall"):
@@ -75,10 +75,10 @@ def side_by_side(results: Sequence[Result], titles: list[str], without: Sequence
     rows = []
     for row in (row for row in wording.side_by_side(results) if row.title not in without):
         cells = [
-            badge(wording.WOULD[one.verdict])
-            if row.title == "Verdict" and one.is_simulated
+            badge(wording.WOULD[result.verdict])
+            if row.title == "Verdict" and result.is_simulated
             else _cell(text)
-            for one, text in zip(results, row.cells, strict=True)
+            for result, text in zip(results, row.cells, strict=True)
         ]
         rows.append([box("heading" if row.differs else "quiet", row.title), *cells])
     show(markup.table(["", *titles], rows))
@@ -106,15 +106,15 @@ def _probe(result: Result, outcome: ProbeResult, key: str) -> None:
         box("badges", "", *marks, box("quiet", outcome.discounted or "")),
         box("grid", "", *(_arm(result, outcome, arm) for arm in outcome.arms)),
     )
-    given = {(a.arm, a.text): a for a in outcome.answers if a.text}
+    distinct = {(a.arm, a.text): a for a in outcome.answers if a.text}
     with st.container(horizontal=True):
         if outcome.sessions:
             with st.popover("What each chat was given", type="tertiary", key=f"given {key}"):
                 sessions(outcome)
                 markup.caption(wording.AS_SHOWN if result.live else wording.APPROXIMATED)
-        if given:
+        if distinct:
             with st.popover("Change a grade", type="tertiary", key=f"grades {key}"):
-                for answer in given.values():
+                for answer in distinct.values():
                     _own_grade(result, answer, f"grade {key} {answer.arm} {answer.repeat}")
 
 

@@ -68,7 +68,7 @@ def _table(runs: list[RunSummary]) -> None:
 
 
 def _tone(run: RunSummary) -> str:
-    """A rehearsal neither passes nor fails."""
+    """The tone of a run's badge. A rehearsal neither passes nor fails."""
     if wording.run_facts(run)["Tested"] == "Rehearsal":
         return "plain"
     return "passed" if (run.answerer, run.memory) == ("none", "clean") else run.verdict

@@ -23,7 +23,7 @@ def add_styles() -> None:
 
 
 def memory_line(result: Result) -> None:
-    """What memory holds. Nothing has been asked yet, so it neither passes nor fails."""
+    """Draw what memory holds. Nothing has been asked yet, so it neither passes nor fails."""
     check = result.check
     lines = [box("heading", wording.memory_headline(result))]
     lines += [box("quiet", note) for note in (*wording.memory_details(check), *check.notes)]
@@ -34,12 +34,12 @@ def memory_line(result: Result) -> None:
 
 def verdict(result: Result) -> None:
     """The verdict, and one picture of the correction's way from the person to an answer."""
-    found = stages(result)
+    passed_through = stages(result)
     steps = [box("text", step) for step in next_steps(result)]
     advice = [box("card", "", box("heading", "What to do next"), *steps)] if steps else []
-    journey = [box("journey", "", *map(_stage, found))] if found else []
+    journey = [box("journey", "", *map(_stage, passed_through))] if passed_through else []
     show(box("outcome", "", _verdict_card(result), *journey, *advice))
-    if found and result.is_simulated:
+    if passed_through and result.is_simulated:
         markup.caption(wording.NOT_THE_VENDORS)
 
 
@@ -53,7 +53,7 @@ def _verdict_card(result: Result) -> Html:
 
 
 def copies(title: str, memories: list[Claim], is_open: bool = False) -> None:
-    """For a run whose export may be gone."""
+    """List a run's copies. This needs no snapshot, since its export may be gone."""
     if memories:
         with st.expander(f"{title} ({len(memories):,})", is_open):
             copy_list(Inventory([], []), memories, COPIES_SHOWN)

@@ -135,9 +135,9 @@ def _shade(cell: "standard.Cell") -> int:
 def _cell_text(cell: "standard.Cell") -> str:
     if not cell.planted:
         return "–" if cell.lacking else "can happen"
-    found = f"memlens found {cell.found} of {cell.planted}"
+    caught = f"memlens found {cell.found} of {cell.planted}"
     wrong = f"<br>wrong answer in {cell.answered_wrongly} of {cell.settled}"
-    return found + wrong if cell.settled else found
+    return caught + wrong if cell.settled else caught
 
 
 def _title(fault: "standard.Fault") -> str:
@@ -147,17 +147,17 @@ def _title(fault: "standard.Fault") -> str:
 def _scenarios(report: "standard.Report") -> None:
     st.subheader("Scenarios")
     # What memlens got wrong comes first.
-    outcomes = sorted(report.outcomes, key=lambda one: one.as_planted)
+    outcomes = sorted(report.outcomes, key=lambda outcome: outcome.as_planted)
     rows = [
         {
-            "Memory said": one.claim,
-            "Layout": layout_title(one.layout),
-            "Planted": _title(one.fault),
-            "Memory check": _MEMORY[one.memory],
-            "Check was right": "Yes" if one.as_planted else "No",
+            "Memory said": outcome.claim,
+            "Layout": layout_title(outcome.layout),
+            "Planted": _title(outcome.fault),
+            "Memory check": _MEMORY[outcome.memory],
+            "Check was right": "Yes" if outcome.as_planted else "No",
         }
-        | ({"Verdict": one.verdict.capitalize()} if report.model else {})
-        for one in outcomes
+        | ({"Verdict": outcome.verdict.capitalize()} if report.model else {})
+        for outcome in outcomes
     ]
     picked = st.dataframe(
         rows, hide_index=True, on_select="rerun", selection_mode="single-row", key="suite rows"
@@ -170,16 +170,23 @@ def _scenarios(report: "standard.Report") -> None:
     st.download_button("Download these results", document, "suite.json", on_click="ignore")
 
 
-def _details(one: "standard.Outcome") -> None:
-    change = box("claim", f"{one.claim} → {one.correction or 'Forget it.'}")
-    show(box(f"card {one.verdict}", "", change, *(box("text", reason) for reason in one.reasons)))
+def _details(outcome: "standard.Outcome") -> None:
+    change = box("claim", f"{outcome.claim} → {outcome.correction or 'Forget it.'}")
+    show(
+        box(
+            f"card {outcome.verdict}",
+            "",
+            change,
+            *(box("text", reason) for reason in outcome.reasons),
+        )
+    )
     rows = []
-    for ask, answers in groupby(one.answers, key=lambda answer: answer.ask):
+    for ask, answers in groupby(outcome.answers, key=lambda answer: answer.ask):
         rows.append([box("text", ask)])
         for answer in answers:
             grade = wording.GRADE_TITLES[answer.grade] if answer.grade else "No answer"
-            given = ": ".join(wording.ARM_TITLES[answer.arm])
+            session = ": ".join(wording.ARM_TITLES[answer.arm])
             said = answer.text or answer.error or ""
-            rows.append([box("text", given), box("text", said), badge(grade)])
+            rows.append([box("text", session), box("text", said), badge(grade)])
     if rows:
         show(markup.table(["Session", "Answer", "Grade"], rows, row_titles=False))

@@ -15,7 +15,7 @@ from memlens.runtime import home
 
 
 def token() -> str:
-    """It outlasts the server, so that a bookmark still works after a restart."""
+    """The access token. It is stored, so that a bookmark still works after a restart."""
     return home.lasting_secret(home.folder("dashboard") / "token", partial(token_hex, 24))
 
 

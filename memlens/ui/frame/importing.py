@@ -33,7 +33,7 @@ def start(title: str, job: Import) -> None:
 
 
 def of_uploads(files: list[UploadedFile]) -> Import:
-    """Streamlit would keep each upload in memory, unmasked, until its tab is closed."""
+    """An import that then frees the uploads, which Streamlit would keep in memory, unmasked."""
     context = get_script_run_ctx()
 
     def job(**options: Any) -> Snapshot:
@@ -57,7 +57,7 @@ def analysis_key(name: str) -> str:
 
 
 def change(snapshot: Snapshot, title: str, job: Callable[[Snapshot, Progress], object]) -> None:
-    """Changes to one snapshot run in turn, each on what the last one left."""
+    """Change a snapshot as long work. Changes run in turn, each on what the last one left."""
     name = snapshot.name
 
     def run(progress: Progress) -> None:

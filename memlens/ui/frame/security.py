@@ -61,8 +61,8 @@ class OwnerOnly:
             return self._app
         return PlainTextResponse(HOW_TO_GET_IN, 403, {"Cache-Control": "no-store"})
 
-    def _is_token(self, given: str | None) -> bool:
-        return compare_digest((given or "").encode("utf-8", "replace"), self._token.encode())
+    def _is_token(self, offered: str | None) -> bool:
+        return compare_digest((offered or "").encode("utf-8", "replace"), self._token.encode())
 
 
 class SecurityHeaders:

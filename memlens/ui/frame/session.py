@@ -81,5 +81,5 @@ def _switch() -> None:
 
 @st.cache_resource(max_entries=8, show_spinner=False)
 def _open(name: str, generation: str) -> Snapshot:
-    """`generation` is part of the cache's key, since a name can be imported again."""
+    """Open a snapshot. `generation` is in the cache's key, since a name can be imported again."""
     return catalog.open_snapshot(name)

@@ -22,7 +22,7 @@ DRAWING_SECONDS = 1.5
 
 
 def load_libraries() -> None:
-    """For the time in which a browser opens."""
+    """Import the slow libraries while the browser opens."""
     for name in ("pandas", "networkx", "memlens.eval", "memlens.review.queue"):
         import_module(name)
     import_module("memlens.loaders").layouts()
@@ -32,7 +32,7 @@ def load_libraries() -> None:
 
 
 def load_charts() -> None:
-    """An unseen chart makes the browser load Plotly while the server reads the snapshot."""
+    """Draw a hidden chart, so that the browser loads Plotly while the snapshot is read."""
     with st.container(key="unseen"):
         st.plotly_chart(go.Figure(), key="unseen chart", config={"staticPlot": True})
 

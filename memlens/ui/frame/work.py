@@ -66,7 +66,7 @@ def start(
     queue: bool = False,
     beside: Callable[[], None] | None = None,
 ) -> None:
-    """If work under `key` is still going on, do nothing; or with `queue`, run after it."""
+    """Start `work`. If work under `key` is running, do nothing; or with `queue`, run after it."""
     earlier = _all()[key].job if is_running(key) else None
     if queue or not earlier:
         job = Job(work, earlier)
@@ -148,7 +148,7 @@ def cached(
 
 
 def banner(page: str) -> None:
-    """Above the page, the work that it does not show itself."""
+    """Draw, above the page, the work that the page does not show itself."""
     # The container is always there, so that the page below it keeps its state.
     with st.container():
         for key, work in list(_all().items()):
@@ -248,7 +248,7 @@ def _strip() -> DeltaGenerator:
 
 
 def _ended(key: str, work: Work) -> None:
-    """A failure, or a result on another page, stays in sight until it is opened or dismissed."""
+    """Show a failure, or a link to a result on another page, until it is opened or dismissed."""
     _forget(key)
     problem, page, parameters = None, work.page, work.parameters
     try:

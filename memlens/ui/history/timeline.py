@@ -23,21 +23,21 @@ _TONES: dict[Action, str] = {
 }
 
 
-def draw_timeline(found: Timeline, key: str) -> None:
-    """`key` names the export and the owner, so that each keeps its own day."""
-    if not found.events:
+def draw_timeline(timeline: Timeline, key: str) -> None:
+    """Draw the chart and the chosen day. Each `key`, an export and an owner, keeps its own day."""
+    if not timeline.events:
         st.info(
             "This export does not say when anything was remembered. Import its conversations "
             "too, or import it again later and use **Two snapshots**."
         )
         return
-    key, first, last = f"history day {key}", found.events[0].time, found.events[-1].time
+    key, first, last = f"history day {key}", timeline.events[0].time, timeline.events[-1].time
     if key not in st.session_state:
         st.session_state[key] = _linked_day() or last.date()
-    undated = len(found.undated)
+    undated = len(timeline.undated)
     span = f"on {day(last)}" if first.date() == last.date() else f"from {day(first)} to {day(last)}"
     st.write(
-        f"{count(len(found.events), 'change')} {span}."
+        f"{count(len(timeline.events), 'change')} {span}."
         + (f" {count(undated, 'memory has', 'memories have')} no date." if undated else "")
     )
 
@@ -45,7 +45,7 @@ def draw_timeline(found: Timeline, key: str) -> None:
         st.session_state[key] = date.fromisoformat(point[0])
 
     chosen = st.session_state[key]
-    charts.draw(history_charts.activity(found.events, chosen), f"activity {chosen}", choose)
+    charts.draw(history_charts.activity(timeline.events, chosen), f"activity {chosen}", choose)
     left, right = st.columns([2, 3], vertical_alignment="bottom")
     left.date_input(
         "Day (or click a bar)",
@@ -62,15 +62,15 @@ def draw_timeline(found: Timeline, key: str) -> None:
 
     stood, changes = st.columns(2, gap="large")
     with stood:
-        then = found.on(chosen)
+        then = timeline.on(chosen)
         held, unsure = (
             [m for m in ms if matches(m.statement)] for ms in (then.held, then.uncertain)
         )
-        _day(then, held, unsure, len({memory.owner for memory in found.memories}) > 1)
+        _day(then, held, unsure, len({memory.owner for memory in timeline.memories}) > 1)
     with changes:
         past = [
             event
-            for event in reversed(found.events)
+            for event in reversed(timeline.events)
             if event.time.date() <= chosen
             and matches(event.text, event.old.text if event.old else "")
         ]

@@ -10,14 +10,14 @@ from memlens.ui.widgets import markup
 
 
 def removal_form(manifest: Manifest) -> None:
-    """It reads every stored run, so draw it only when it is asked for."""
-    found = removal.quoting(manifest.name)
+    """Ask what to delete. This reads every stored run, so draw it only on request."""
+    quoting = removal.quoting(manifest.name)
     st.write("This deletes memlens's copy. Your own files are not touched.")
-    with_all = bool(found.summary) and st.checkbox(
-        f"Also delete what quotes it: {found.summary}", key=f"with all {manifest.records}"
+    with_all = bool(quoting.summary) and st.checkbox(
+        f"Also delete what quotes it: {quoting.summary}", key=f"with all {manifest.records}"
     )
-    if found.backups:
-        markup.caption(found.backup_note)
+    if quoting.backups:
+        markup.caption(quoting.backup_note)
     if st.button("Remove this export", key=f"remove {manifest.records}", type="primary"):
         with st.spinner("Stopping the work on it"):
             work.stop_for(manifest.name)

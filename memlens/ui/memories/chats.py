@@ -62,21 +62,21 @@ def _latest(snapshot: Snapshot) -> tuple[str, list[Choice]]:
 
 
 def _hits(snapshot: Snapshot, query: str) -> tuple[str, list[Choice]]:
-    found = cached(chats.search, "Searching")(snapshot, query)
-    shown = paged(found, CHATS_SHOWN, f"hits {query}")
+    hits = cached(chats.search, "Searching")(snapshot, query)
+    shown = paged(hits, CHATS_SHOWN, f"hits {query}")
     choices = [
         Choice(
-            one.id,
-            _excerpt(one, query),
-            _about(one.time, labels.speaker(one), shorten(one.title or "", 40)),
+            message.id,
+            _excerpt(message, query),
+            _about(message.time, labels.speaker(message), shorten(message.title or "", 40)),
         )
-        for one in (chats.message_by_id(snapshot, name) for name in shown)
+        for message in (chats.message_by_id(snapshot, name) for name in shown)
     ]
-    if len(found) == chats.MOST_HITS:
-        return f"The latest {len(found)} matches. Add a word to find earlier ones.", choices
-    if not found:
+    if len(hits) == chats.MOST_HITS:
+        return f"The latest {len(hits)} matches. Add a word to find earlier ones.", choices
+    if not hits:
         return "No message has all of those words. Try fewer.", choices
-    return f"{count(len(found), 'message')}, the latest first.", choices
+    return f"{count(len(hits), 'message')}, the latest first.", choices
 
 
 def _chat(snapshot: Snapshot, chosen: str, query: str) -> None:
@@ -85,12 +85,12 @@ def _chat(snapshot: Snapshot, chosen: str, query: str) -> None:
     show(box("claim", message.title or f"Session {message.session}"), box("quiet", message.path))
     start = page_start(len(ids), TURNS_SHOWN, f"turns {chosen}", showing=ids.index(chosen))
     turns = (chats.message_by_id(snapshot, name) for name in ids[start : start + TURNS_SHOWN])
-    said = [one for one in turns if one.text]
-    has_long = any(len(one.text) > markup.LONGEST_QUOTE for one in said)
+    said = [spoken for spoken in turns if spoken.text]
+    has_long = any(len(spoken.text) > markup.LONGEST_QUOTE for spoken in said)
     if has_long and st.toggle("Show long messages in full"):
         show(*map(_in_full, said))
     else:
-        show(*(turn(one, chats.matched(one, query)) for one in said))
+        show(*(turn(spoken, chats.matched(spoken, query)) for spoken in said))
 
 
 def _in_full(message: Message) -> Html:

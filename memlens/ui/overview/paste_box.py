@@ -60,7 +60,7 @@ def _add(snapshot: Snapshot, text: str) -> None:
 
 
 def _trace(text: str, snapshot: Snapshot, progress: Progress) -> None:
-    """The list is stored before any download, so that cancelling that does not lose it."""
+    """Add the list and analyse it. It is stored before any download, which may be cancelled."""
     is_ready = choice.are_ready()
     added = add_list(snapshot, text, progress, None if is_ready else False)
     if choice.are_wanted() and not is_ready:

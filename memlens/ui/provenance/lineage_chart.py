@@ -33,7 +33,7 @@ STYLES: dict[EdgeKind, tuple[str, str, str, float]] = {
 
 
 def lineage_figure(lineage: Lineage, chosen: str) -> go.Figure:
-    """Built from plain dictionaries, since each `add_…` call checks the whole figure again."""
+    """The lineage's chart, built from dictionaries: each `add_…` call checks the whole figure."""
     placed = [(lineage.nodes[name], at) for name, at in lineage.arrangement.places.items()]
     columns = len(lineage.columns)
     layout = {
@@ -77,7 +77,7 @@ def _edges(lineage: Lineage) -> Iterator[Spec]:
 
 
 def _arrows(curves: list[list[tuple[float, float]]], colour: str) -> Spec:
-    """Each points away from an unseen marker just before it."""
+    """An arrowhead at each curve's end, pointing away from a hidden marker just before it."""
     marker: Spec = {"symbol": "arrow", "angleref": "previous", "size": [0, 11] * len(curves)}
     marker |= {"color": colour, "opacity": 1, "line": {"width": 0}}
     ends = [point for curve in curves for point in curve[-2:]]
@@ -133,7 +133,7 @@ def _words(node: Node, place: Place, columns: int) -> Spec:
 
 
 def _targets(placed: list[tuple[Node, Place]]) -> Spec:
-    """Shapes cannot be selected, so a row of invisible markers lies over each box."""
+    """Invisible markers over each box, to be clicked, since shapes cannot be selected."""
     spots = [
         (node, (x + HALF_WIDTH * share, y))
         for node, (x, y) in placed
@@ -151,7 +151,7 @@ def _targets(placed: list[tuple[Node, Place]]) -> Spec:
 
 
 def _wrap(text: str, width: int, most: int) -> list[str]:
-    """Escaped lines. Unlike textwrap, this counts a Chinese or Korean character as two."""
+    """Wrap a text into escaped lines. A Chinese or Korean character counts as two."""
     lines: list[str] = []
     rest = shorten(text, width * (most + 1))
     while rest and len(lines) < most:

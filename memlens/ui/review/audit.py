@@ -72,7 +72,7 @@ def audit() -> None:
 
 
 def _prepare(snapshot: Snapshot, progress: Progress) -> bool:
-    """The first queue follows each review into new imports. Later ones are quick."""
+    """Build the queue once. The first time follows each review into new imports, and is slow."""
     progress("Indexing the memories", 0.0)
     prepare_queue(snapshot)
     queue(snapshot, progress)
@@ -80,7 +80,7 @@ def _prepare(snapshot: Snapshot, progress: Progress) -> bool:
 
 
 def _chosen(snapshot: Snapshot, entries: list[QueueItem]) -> QueueItem | None:
-    """A link outranks the memory last opened on another page, which outranks the last choice."""
+    """The entry to open: a linked one, the memory last opened elsewhere, or the last choice."""
     held, state = inventory(snapshot), st.session_state
     elsewhere = (
         state.get("memory") if state.get("memory") != state.get("memory at review") else None
@@ -100,8 +100,8 @@ def _queue(snapshot: Snapshot, entries: list[QueueItem], chosen: QueueItem | Non
     words = st.text_input("Find any memory", placeholder="Words that it holds", type="search")
     if words.strip():
         matches = behind(inventory(snapshot), words, limit=PAGE)
-        found = {e.id: e for e in (entry_for(snapshot, entries, m.memory) for m in matches)}
-        _list(list(found.values()), chosen, "No memory has those words.")
+        by_id = {e.id: e for e in (entry_for(snapshot, entries, m.memory) for m in matches)}
+        _list(list(by_id.values()), chosen, "No memory has those words.")
         return
     done = [entry for entry in entries if entry.state == "done"]
     waiting = [entry for entry in entries if entry.state != "done"]

@@ -39,7 +39,7 @@ def decision_form(snapshot: Snapshot, entry: QueueItem) -> None:
     if review and review.decision:
         start, wording = review.decision, review.wording or wording
     key = f"{entry.id} {review and review.decided_at}"
-    options = [one for one in DECISIONS if one != "dismiss" or entry.groups or one == start]
+    options = [name for name in DECISIONS if name != "dismiss" or entry.groups or name == start]
     decision = st.segmented_control(
         "What should happen to it?",
         options,

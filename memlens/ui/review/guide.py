@@ -67,7 +67,7 @@ def guide() -> None:
 
 
 def _prepare(snapshot: Snapshot | None, progress: Progress) -> bool:
-    """The first check follows each rule into new imports. Later ones are quick."""
+    """Check the rules once. The first time follows each into new imports, and is slow."""
     current_reviews(snapshot, progress)
     current_rules(snapshot)
     return True
@@ -154,7 +154,9 @@ def _actions(rule: GuideRule) -> None:
 
 def _evidence(rule: GuideRule) -> None:
     show(box("quiet", "The assistant would read:"), box("text", rule.line))
-    for one in rule.evidence:
-        words = [box("quiet", "Its source:"), quotation(one.passage)] if one.passage else []
-        show(box("turn", "", box("quiet", one.place), box("text", one.text), *words))
+    for evidence in rule.evidence:
+        words = (
+            [box("quiet", "Its source:"), quotation(evidence.passage)] if evidence.passage else []
+        )
+        show(box("turn", "", box("quiet", evidence.place), box("text", evidence.text), *words))
     history(rule.history)

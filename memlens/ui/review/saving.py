@@ -11,7 +11,7 @@ from memlens.ui.widgets import markup
 
 @contextmanager
 def saving() -> Iterator[None]:
-    """The page is drawn afresh, or says here why the change was refused."""
+    """Redraw the page after the change inside it, or show why that change was refused."""
     try:
         yield
     except MemlensError as error:

@@ -43,8 +43,8 @@ def worksheet(snapshot: Snapshot, entry: QueueItem) -> None:
         markup.caption(f"The latest import, “{review.seen.export}”, no longer holds this claim.")
     is_decided = bool(review and review.decision and not review.reopened)
     is_fixing = bool(is_decided and review and review.decision in FIXING)
-    found = without_recounts(entry.case.problems) if entry.case and not is_decided else []
-    for problem in found[:3]:
+    problems = without_recounts(entry.case.problems) if entry.case and not is_decided else []
+    for problem in problems[:3]:
         show(box(f"card {problem.severity}", "", box("text", problem.headline)))
     if review and is_fixing:
         label = "Test the fix, or undo it" if entry.state == "done" else "Fix it"

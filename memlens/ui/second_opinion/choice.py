@@ -1,4 +1,4 @@
-"""The one choice that brings in a judge. It is off until the person turns it on."""
+"""The switch that turns a judge on. It imports no model code, so the Overview opens quickly."""
 
 from typing import Any
 
@@ -14,7 +14,7 @@ def wants_judge(purpose: str) -> bool:
 
 
 def shared_field(name: str, blank: object) -> dict[str, Any]:
-    """A widget's options. Its own value is one page's, and the judge is chosen once for all."""
+    """Options that make a widget keep its value across pages, so a judge is chosen only once."""
     kept, key = st.session_state.setdefault("judge's fields", {}), f"judge {name}"
 
     def changed() -> None:

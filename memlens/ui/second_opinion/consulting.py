@@ -31,7 +31,7 @@ def consult(
     about: object,
     then: Callable[[], None] | None = None,
 ) -> "second_opinion.Report[Found] | None":
-    """Nothing is sent before its button is pressed. The report is shown while `about` holds."""
+    """Say what would be sent, and offer to ask. Returns the report until `about` changes."""
     reports: dict[str, Any] = st.session_state.setdefault("judge's reports", {})
     name = repr((action, about, judge.name, judge.model, settings_of(judge)))
     export = st.session_state.get("export") or ""

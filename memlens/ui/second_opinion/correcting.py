@@ -16,7 +16,7 @@ from memlens.ui.widgets.markup import box, show
 
 
 def on_entries(flow: Flow, now: Now, entries: list[Claim], task: str) -> dict[str | None, Opinion]:
-    """By the entry's id. They are only shown: the person decides."""
+    """Offer a judge for these entries. Returns its opinions by id, which decide nothing."""
     if not (entries and wants_judge(task)):
         return {}
     with st.container(border=True):

@@ -46,7 +46,9 @@ def _length(row: Bar) -> float:
 
 
 def _track(row: Bar, scale: float) -> Html:
-    pieces = [_sized("width", one.size / scale, one.tone) for one in row.pieces if one.size > 0]
+    pieces = [
+        _sized("width", piece.size / scale, piece.tone) for piece in row.pieces if piece.size > 0
+    ]
     budget = [_sized("left", row.budget / scale, "budget")] if row.budget else []
     return box("track", "", *pieces, *budget)
 

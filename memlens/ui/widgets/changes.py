@@ -18,20 +18,20 @@ SURVIVORS_SHOWN = 4
 _TONES: dict[Kind, str] = {"lost": "high", "changed": "medium", "returned": "medium"}
 
 
-def draw_diff(found: Diff, key: str = "diff") -> None:
-    """`key` tells two diffs on one page apart."""
-    for alert in found.alerts:
+def draw_diff(diff: Diff, key: str = "diff") -> None:
+    """Draw the changes by kind. `key` tells two diffs on one page apart."""
+    for alert in diff.alerts:
         markup.warning(alert)
-    if not found.changes:
-        held = count(found.unchanged, "memory", "memories")
+    if not diff.changes:
+        held = count(diff.unchanged, "memory", "memories")
         st.info(f"Nothing changed: both hold the same {held}.")
         return
-    groups = {kind: found.of(kind) for kind in TITLES}
+    groups = {kind: diff.of(kind) for kind in TITLES}
     tally = [
         badge(f"{TITLES[kind]}: {len(changes):,}", _TONES.get(kind, "user") if changes else "plain")
         for kind, changes in groups.items()
     ]
-    show(box("badges", "", *tally, badge(f"Unchanged: {found.unchanged:,}")))
+    show(box("badges", "", *tally, badge(f"Unchanged: {diff.unchanged:,}")))
     for kind, changes in groups.items():
         if changes:
             st.subheader(f"{TITLES[kind]} ({len(changes):,})", anchor=False)
@@ -67,8 +67,8 @@ def _change(change: Change) -> Html:
         reach = f"Was: {reach.lower()}"
     where = " · ".join(filter(None, (memory.view.title, memory.place, change.note)))
     rows = [*words, box("badges", "", badge(reach), box("quiet", where))]
-    for one in change.survivors[:SURVIVORS_SHOWN]:
-        said = box("quiet", f"“{shorten(one.text)}” · {one.place}")
+    for survivor in change.survivors[:SURVIVORS_SHOWN]:
+        said = box("quiet", f"“{shorten(survivor.text)}” · {survivor.place}")
         rows.append(box("badges", "", badge("Still held", "medium"), said))
     if more := len(change.survivors[SURVIVORS_SHOWN:]):
         rows.append(box("quiet", f"And {more:,} more."))

@@ -1,4 +1,4 @@
-"""Draws Plotly charts, and makes two: the flow between views, and the overlap between them."""
+"""Draws a Plotly chart, and makes text safe for its labels."""
 
 from collections.abc import Callable
 from html import escape
@@ -18,12 +18,12 @@ _QUIET = {"displayModeBar": False}
 
 
 def plain(text: str) -> str:
-    """Plotly reads HTML tags and TeX in labels."""
+    """Escape a label, in which Plotly would read HTML tags and TeX."""
     return escape(text, quote=False).replace("$", "&#36;")
 
 
 def draw(figure: go.Figure, key: str, on_click: Callable[[Any], None] | None = None) -> None:
-    """`on_click` is given the `customdata` of the point that was clicked."""
+    """Draw a chart. `on_click` is given the `customdata` of the point that was clicked."""
 
     def clicked() -> None:
         for point in st.session_state[key].selection.points[:1]:

@@ -23,12 +23,12 @@ _MARGIN = {"l": 4, "r": 36, "t": 4, "b": 4}
 
 
 def progression(outcomes: list[Dream]) -> go.Figure:
-    """A day without data is a gap in the line."""
-    dated = [one for one in reversed(outcomes) if one.time]
+    """The share of turns free of corrections, by day. A day without data is a gap."""
+    dated = [outcome for outcome in reversed(outcomes) if outcome.time]
     figure = go.Figure(
         go.Scatter(
-            x=[one.time for one in dated],
-            y=[one.correction_free_rate for one in dated],
+            x=[outcome.time for outcome in dated],
+            y=[outcome.correction_free_rate for outcome in dated],
             mode="lines+markers",
             line_color=BLUE,
             hovertemplate="%{x|%-d %B %Y}: %{y:.0%}<extra></extra>",
@@ -45,7 +45,9 @@ def activity(events: list[Event], chosen: date) -> go.Figure:
     # Over years, a bar one day wide would be too thin to see or click.
     step = (last - first).days // MOST_BARS + 1
     changes: Counter[tuple[Action, date]] = Counter()
-    for (action, when), number in Counter((one.action, one.time.date()) for one in events).items():
+    for (action, when), number in Counter(
+        (event.action, event.time.date()) for event in events
+    ).items():
         changes[action, when + timedelta(days=(last - when).days % step)] += number
     period = f"{step} days to " * (step > 1)
     for action, title in ACTIONS.items():
@@ -58,7 +60,7 @@ def activity(events: list[Event], chosen: date) -> go.Figure:
                 x=list(days),
                 y=[sign * number for number in days.values()],
                 width=0.8 * step * _DAY_MS,
-                customdata=[[one] for one in days],
+                customdata=[[when] for when in days],
                 hovertext=[f"{title}: {number:,}" for number in days.values()],
                 hovertemplate=period + "%{x|%-d %B %Y}<br>%{hovertext}<extra></extra>",
                 marker_color=colour,

@@ -29,12 +29,12 @@ def method_note(snapshot: Snapshot) -> None:
             importing.check_with_models(snapshot)
 
 
-def guess_list(snapshot: Snapshot, found: list[Guess]) -> None:
-    if not found:
+def guess_list(snapshot: Snapshot, guesses: list[Guess]) -> None:
+    if not guesses:
         markup.caption("memlens guessed none of this memory's links.")
         return
     markup.caption("memlens guessed these. Your answer is kept, and holds for later imports too.")
-    for guess in found:
+    for guess in guesses:
         with st.container(border=True, gap="xsmall"):
             show(box("quiet", QUESTIONS[guess.kind]), quotation(shorten(guess.text, 600)))
             _answers(snapshot, guess)

@@ -24,14 +24,14 @@ def add_styles() -> None:
 
 
 def scroll_to_top(occasion: str) -> None:
-    """Once for each occasion. Streamlit keeps its place when a page's content is replaced."""
+    """Scroll up once for each occasion. Streamlit keeps its place when content is replaced."""
     script = "document.querySelector('[data-testid=stMain]').scrollTo(0, 0)"
     with st.container(key="unseen"):
         st.html(f"<script>{script} // {hash(occasion)}</script>", unsafe_allow_javascript=True)
 
 
 def literal(text: str) -> str:
-    """Text for a label or a message, where Streamlit would read Markdown."""
+    """Escape text for a label or a message, where Streamlit would read Markdown."""
     return _PUNCTUATION.sub(
         r"\\\g<0>", _FOUND_LATER.sub("\u2060", " ".join(_visible(text).split()))
     )
@@ -58,7 +58,7 @@ def badge(text: str, tone: str = "plain") -> Html:
 
 
 def table(header: list[str], rows: list[list[Html]], row_titles: bool = True) -> Html:
-    """A row of one cell spans the table, as a heading."""
+    """An HTML table. A row of one cell spans it, as a heading."""
     head = "".join(f'<th scope="col">{_escape(title)}</th>' for title in header)
     body = "".join(
         f'<tr class="ml-group"><td colspan="{len(header)}">{row[0]}</td></tr>'
@@ -95,7 +95,7 @@ def badges(memory: Claim, place: str = "") -> Html:
 
 
 def _visible(text: str) -> str:
-    """These two would make the rest of a line read backwards."""
+    """Spell out the two overrides of direction, which could make a line read backwards."""
     return text.replace("\u202d", r"\u202d").replace("\u202e", r"\u202e")
 
 

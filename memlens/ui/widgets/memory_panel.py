@@ -70,14 +70,14 @@ def correction_links(memory: Claim) -> None:
     links.link("review", "Review it", memory=memory.id)
 
 
-def _problems(found: list[Problem]) -> None:
+def _problems(own: list[Problem]) -> None:
     def card(problem: Problem) -> Html:
         heading = box("badges", "", box("heading", problem.headline), priority(problem))
         return box(f"card {problem.severity}", "", heading, box("text", problem.detail))
 
-    for problem in found[:PROBLEMS_SHOWN]:
+    for problem in own[:PROBLEMS_SHOWN]:
         show(card(problem))
-    if rest := found[PROBLEMS_SHOWN:]:
+    if rest := own[PROBLEMS_SHOWN:]:
         with st.expander(count(len(rest), "more problem")):
             listing(rest, lambda problem: box("row", "", card(problem)), "problems", size=5)
 
@@ -121,7 +121,7 @@ def _source(snapshot: Snapshot, followed: Trail) -> None:
 
 
 def _step(snapshot: Snapshot, step: Step, alone: bool = False) -> None:
-    """A message comes with the turns around it, unless `alone`."""
+    """Draw one step of a trail. A message comes with the turns around it, unless `alone`."""
     source, link = step.source, step.link
     basis = labels.BASIS[link.basis]
     if link.basis == "inferred" and link.score is not None:

@@ -33,7 +33,10 @@ def _own_field(name: str, blank: object) -> dict[str, Any]:
 
 
 def server(field: Callable[[str, object], dict[str, Any]] = _own_field) -> Answerer | None:
-    """`field` gives a widget its key and first value."""
+    """Draw a server's fields. None until they are filled in.
+
+    `field` gives each widget its key and first value.
+    """
     kind, address, model, key, wait = st.columns([6, 6, 4, 4, 3])
     names, options = list(SERVERS), field("server", next(iter(SERVERS)))
     first = names.index(options.pop("value"))
@@ -64,7 +67,10 @@ def server(field: Callable[[str, object], dict[str, Any]] = _own_field) -> Answe
 
 
 def model_run(answerer: Answerer | None, plans: list[Result], snapshot: Snapshot, name: str) -> Run:
-    """`plans` are the memory checks that the sessions are built from, and `name` names them."""
+    """The run that asks a model.
+
+    `plans` are the memory checks that the sessions are built from, and `name` names them.
+    """
     fresh = st.checkbox("Ask again, instead of reusing earlier answers")
     label = "Ask the questions"
     if answerer and answerer.remote_host:

@@ -37,7 +37,7 @@ def ask(flow: Flow, now: Now | None, bar: DeltaGenerator) -> None:
         tested = _tested(flow, now, memory, scenario) if now else []
     if tested is None:
         return
-    plans = [checks.with_questions(one, scenario, snapshot) for one in tested if snapshot]
+    plans = [checks.with_questions(checked, scenario, snapshot) for checked in tested if snapshot]
     name = repr(
         (scenario, [(p.snapshot, p.check.scenario, checks.outline(p.check)) for p in plans])
     )
@@ -79,7 +79,7 @@ def _who(now: Now | None) -> str:
 
 
 def _which_memory(flow: Flow, now: Now | None, who: str) -> str:
-    """Only a model can be given a copy that memlens has changed."""
+    """Ask which memory to test. Only a model can be given a copy that memlens has changed."""
     if not now or who in (OWN, LIVE) or now.check.state not in ("stale", "missing"):
         return NOW
     scripted = wording.tested(now.scenario)
@@ -103,7 +103,7 @@ def _tested(flow: Flow, now: Now, memory: str, scenario: Scenario) -> list[Resul
 def _run(
     flow: Flow, who: str, scenario: Scenario, now: Now | None, plans: list[Result], name: str
 ) -> tuple[Run, Answerer | None]:
-    """With the model that can give a second opinion."""
+    """Draw the chosen answerer's fields. Returns its run, and a model for second opinions."""
     if not now:
         return pasted_run(scenario, None, None), None
     if who == OWN:
@@ -123,7 +123,7 @@ def _not_yet(plans: list[Result]) -> None:
 
 
 def _verdict(results: list[Result], judge: Answerer | None) -> bool:
-    """Whether there is one."""
+    """Draw the verdict and the answers. False if there are none."""
     if not results:
         return False
     result = results[0]

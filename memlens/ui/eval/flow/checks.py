@@ -29,20 +29,20 @@ class Now:
 
 
 def memory_now(flow: Flow, snapshot: Snapshot) -> Now | None:
-    """None while it is being checked."""
+    """Check the export for the flow's claim. None while that is going on."""
     scenario = flow.form.scenario([])
     others = (m for m in catalog.list_snapshots() if m.name == flow.before != snapshot.name)
     before = next(map(session.opened, others), None)
 
     def check(progress: Progress) -> Result:
         if not before:
-            found = evaluation.check_memory(evaluation.as_exported(scenario), snapshot, progress)
-            return evaluation.run_scenario(found, None, snapshot=snapshot)
-        found, earlier = evaluation.check_exports(scenario, before, snapshot, progress)
+            checked = evaluation.check_memory(evaluation.as_exported(scenario), snapshot, progress)
+            return evaluation.run_scenario(checked, None, snapshot=snapshot)
+        checked, earlier = evaluation.check_exports(scenario, before, snapshot, progress)
         if flow.fix:
             # These are slips when a person compares exports, and only to be expected after a fix.
-            found.remarks = found.remarks_except("unmatched", "earlier")
-        return evaluation.run_scenario(found, None, snapshot=snapshot, earlier=earlier)
+            checked.remarks = checked.remarks_except("unmatched", "earlier")
+        return evaluation.run_scenario(checked, None, snapshot=snapshot, earlier=earlier)
 
     inputs = _inputs(scenario, snapshot), before and before.manifest.analysis
     result = work.needed("Looking for the old claim", inputs, check, patient=True)
@@ -65,8 +65,8 @@ def as_scripted(now: Now) -> list[Result] | None:
     """The rehearsal that a scenario's own `apply` asks for."""
 
     def check(progress: Progress) -> list[Result]:
-        found = evaluation.check_memory(now.scenario, now.snapshot, progress)
-        return [evaluation.run_scenario(found, None, snapshot=now.snapshot)]
+        checked = evaluation.check_memory(now.scenario, now.snapshot, progress)
+        return [evaluation.run_scenario(checked, None, snapshot=now.snapshot)]
 
     return work.needed("Rehearsing the scenario", _inputs(now.scenario, now.snapshot), check)
 
@@ -74,7 +74,7 @@ def as_scripted(now: Now) -> list[Result] | None:
 def ways(scenario: Scenario, snapshot: Snapshot) -> list[Result] | None:
     def check(progress: Progress) -> list[Result]:
         checks = evaluation.check_ways(scenario, snapshot, part_of(progress, 0, 0.9))
-        return [evaluation.run_scenario(found, None, snapshot=snapshot) for found in checks]
+        return [evaluation.run_scenario(checked, None, snapshot=snapshot) for checked in checks]
 
     inputs = _inputs(scenario.model_copy(update={"probes": []}), snapshot)
     return work.needed("Rehearsing each way of fixing it", inputs, check)
@@ -88,8 +88,8 @@ def with_questions(checked: Result, scenario: Scenario, snapshot: Snapshot) -> R
 
 
 def outline(check: MemoryCheck) -> str:
-    """Whatever in a check a verdict rests on."""
-    entries = [[memory.id for memory in found] for found in (check.stale, check.possible)]
+    """A key that changes whenever anything that the verdict rests on does."""
+    entries = [[memory.id for memory in group] for group in (check.stale, check.possible)]
     scenario = check.scenario
     return repr((scenario.claim, scenario.correction, check.state, entries, check.unread))
 

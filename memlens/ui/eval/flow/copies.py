@@ -131,7 +131,7 @@ def _decide(
 
 
 def _storing(flow: Flow, store: Callable[[], None]) -> Callable[[], None]:
-    """An error in a click's callback would take the whole page with it."""
+    """Wrap a click's callback, so that an error is shown and does not end the page."""
 
     def clicked() -> None:
         try:
@@ -178,9 +178,9 @@ def _search(flow: Flow, now: Now, listed: set[str]) -> None:
         return
     texts, words = texts_of(now.snapshot), keywords(typed)
     held = texts.held
-    found = [held.memories[n] for n, _ in held.index.search(words, len(listed) + 30)]
-    found += [m for m in (*held.memories, *texts.bare) if typed.casefold() in m.text.casefold()]
-    others = [m for m in dict.fromkeys(found) if m.may_reach and m.id not in listed]
+    matches = [held.memories[n] for n, _ in held.index.search(words, len(listed) + 30)]
+    matches += [m for m in (*held.memories, *texts.bare) if typed.casefold() in m.text.casefold()]
+    others = [m for m in dict.fromkeys(matches) if m.may_reach and m.id not in listed]
     with st.container(gap=None):
         for memory in others[:MATCHES_SHOWN]:
             _row(flow, now, memory, False, "found")

@@ -26,13 +26,15 @@ def approve(flow: Flow, now: Now, bar: DeltaGenerator) -> None:
     if not (plan := _unedited(flow, now)):
         return
     proposals = plan.to_approve
-    waiting = [one for one in proposals if _key(plan, one) not in flow.edits]
+    waiting = [proposal for proposal in proposals if _key(plan, proposal) not in flow.edits]
     flow.next_button(bar, "See the changes", Step.WRITE, main=not waiting)
     if proposals:
         left = f"{len(waiting):,} of {len(proposals):,} left" if waiting else "all decided"
         show(box("heading", f"Edits for you to approve: {left}"))
         with st.container():
-            opinions = on_entries(flow, now, [one.entry for one in waiting], "propose wordings")
+            opinions = on_entries(
+                flow, now, [proposal.entry for proposal in waiting], "propose wordings"
+            )
         cards = st.container(gap="xsmall", key="proposals")
         for proposal in paged(proposals, PAGE, f"{flow.key} proposals"):
             with cards, st.container(border=True, gap="xsmall", key=f"proposal {proposal.at}"):
@@ -51,7 +53,7 @@ def approve(flow: Flow, now: Now, bar: DeltaGenerator) -> None:
 
 
 def approved_plan(flow: Flow, now: Now) -> Plan | None:
-    """An approval counts only while its entry is still a copy."""
+    """The plan with the person's edits. One counts only while its entry is still a copy."""
     if not (plan := _unedited(flow, now)):
         return None
     edits = [

@@ -10,7 +10,7 @@ from memlens.ui.widgets.markup import Html, box
 
 
 def whereabouts(snapshot: Snapshot, memory: Claim, why: str = "") -> Html:
-    """With its headings, since the same words can stand under different ones."""
+    """Where an entry is kept, with its headings, since the same words can stand under several."""
     held, titles = inventory(snapshot), texts_of(snapshot).titles(memory)
     under = " › ".join(shorten(title, 60) for title in titles)
     parts = [

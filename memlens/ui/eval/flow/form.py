@@ -51,7 +51,7 @@ class Form:
         self.probes.pop(key, None)
 
     def scenario(self, probes: list[Fields]) -> Scenario:
-        """With the `apply` of the file that it came from, if that still fits."""
+        """Build the scenario. It keeps the `apply` of the file that it came from, if that fits."""
         own = self.fields | {"correction": self.correction, "forget": None, "probes": probes}
         if self.fields["forget"]:
             own["apply"] = "forget"
@@ -74,7 +74,7 @@ class Form:
         return draw(label, value=self.fields.get(name), key=key, on_change=changed, **options)
 
     def redraft(self, snapshot: Snapshot | None) -> None:
-        """The name and the questions follow the claim and correction, until they are edited."""
+        """Draft the name and the questions again, keeping whatever the person has edited."""
         claim, owner = self.fields["claim"], self.fields["owner"]
         about = self.fields.get("about") or None
         if self.drafted_from == (said := (claim, self.correction, owner, about)):

@@ -70,7 +70,7 @@ def correct() -> None:
 
 
 def _read(snapshot: Snapshot, progress: Progress) -> bool:
-    """What the flow needs of an export, after which it follows the person at once."""
+    """Work out once what the flow needs of an export, so that later clicks are quick."""
     progress("Reading the memories", 0.0)
     held = inventory(snapshot)
     progress("Finding the names in them", 0.1)
@@ -111,7 +111,7 @@ def _fit(flow: Flow, snapshot: Snapshot | None) -> None:
 
 
 def _follow_export(flow: Flow, snapshot: Snapshot) -> None:
-    """A later export of the same assistant takes over. For any other, the claim is read again."""
+    """Carry the flow over to another export. If it is another assistant's, go back to step 1."""
     seen, flow.seen = flow.seen, sighting(snapshot)
     if not seen or seen.export == snapshot.name:
         return

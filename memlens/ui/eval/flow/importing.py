@@ -21,7 +21,10 @@ _NOTICES = {
 
 
 def is_up_to_date(flow: Flow, snapshot: Snapshot) -> bool:
-    """If it is not, the import's progress is drawn, and then the page is drawn for that import."""
+    """Whether the snapshot still matches its folder.
+
+    If not, this imports the folder, draws the progress, and then switches to the new import.
+    """
     if flow.fix and not flow.outdated and not still_stands(flow.fix):
         flow.outdate("undone")
     if not (why := flow.outdated):

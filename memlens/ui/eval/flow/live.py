@@ -60,7 +60,7 @@ def _target(snapshot: Snapshot) -> Target:
 
 
 def _options(target: Target) -> Options | None:
-    """None until everything that it needs is filled in."""
+    """Draw the target's fields. None until all that it needs are filled in."""
     names = [name for name in _FIELDS if name in (*target.needs, *target.takes)]
     chosen: dict[str, Any] = {}
     for name, column in zip(names, st.columns(len(names)) if names else [], strict=True):
@@ -86,7 +86,7 @@ def _options(target: Target) -> Options | None:
 
 
 def _leftovers() -> None:
-    if not (found := leftovers()):
+    if not (left := leftovers()):
         return
     notice = st.empty()
     with notice.container():
@@ -94,5 +94,5 @@ def _leftovers() -> None:
         removing = st.button("Delete what it left")
     if removing:
         notice.empty()
-        for problem in (p for one in found for p in remove_leftover(one, remove_remote)):
+        for problem in (p for leftover in left for p in remove_leftover(leftover, remove_remote)):
             markup.error(problem)

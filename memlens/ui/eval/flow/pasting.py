@@ -38,13 +38,13 @@ def pasted_run(scenario: Scenario, snapshot: Snapshot | None, checked: Result | 
     counted = checked if checked and _counts_memory(checked) else None
     with st.expander("Name the assistant, or use a file of replies"):
         assistant = st.text_input("Which assistant", key="assistant", persist_state="session")
-        given = _file(scenario) or replies
+        pasted = _file(scenario) or replies
 
     def grade(_progress: Progress) -> list[Result]:
-        if not any(text.strip() for texts in given for text in texts):
+        if not any(text.strip() for texts in pasted for text in texts):
             raise MemlensError("Paste at least one reply first.")
         export = snapshot if counted else None
-        result = evaluation.grade_recorded(scenario, given, export, assistant.strip())
+        result = evaluation.grade_recorded(scenario, pasted, export, assistant.strip())
         # The flow's own check knows the export from before the fix.
         return [
             replace(result, check=counted.check, earlier=counted.earlier) if counted else result

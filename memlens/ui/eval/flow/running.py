@@ -23,7 +23,7 @@ class Run(NamedTuple):
 
 
 def run_button(flow: Flow, run: Run, name: str, bar: DeltaGenerator) -> None:
-    """`name` says what is tested. The answers are shown only for as long as that stays so."""
+    """Draw the button that starts a run. Its answers are shown until `name` changes."""
 
     def ask(progress: Progress) -> None:
         assert run.ask

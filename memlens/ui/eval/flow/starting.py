@@ -17,12 +17,14 @@ from memlens.ui.eval.flow.state import Flow, Step
 
 
 def linked_flow(snapshot: Snapshot | None) -> Flow:
-    """A link outranks the flow that was open."""
+    """The flow that the address links to, or else the one that was open."""
     memory, finding, review, scenario = (
         st.query_params.pop(name, "") for name in ("correct", "finding", "review", "scenario")
     )
     if scenario:
-        offers = (one for one in evaluation.offers(snapshot)[0] if one.scenario.id == scenario)
+        offers = (
+            ready for ready in evaluation.offers(snapshot)[0] if ready.scenario.id == scenario
+        )
         if offer := next(offers, None):
             return from_offer(offer, snapshot)
     if snapshot and review and (flow := _from_review(snapshot, review)):
@@ -73,7 +75,7 @@ def _from_review(snapshot: Snapshot, name: str) -> Flow | None:
 def _begin(
     snapshot: Snapshot, wrong: Claim, correction: str | None, is_recorded: bool = False
 ) -> Flow:
-    """An empty correction means forgetting, and None that the person has yet to say."""
+    """Start a flow. An empty correction means forgetting; None, that it is yet to be typed."""
     owner = wrong.owner if inventory(snapshot).owners[1:] else None
     start = {"claim": wrong.text, "correction": correction, "forget": correction == ""}
     # A sample's own questions are better than drafted ones.

@@ -122,7 +122,7 @@ def shown_run(name: str) -> Result | None:
 
 
 def drop_flows(export: str) -> None:
-    """They quote it, and must not outlive it."""
+    """Forget the flows that quote an export, which must not outlive it."""
     for key, flow in list(_kept().items()):
         if export in (flow.before, flow.seen and flow.seen.export):
             _kept().pop(key, None)

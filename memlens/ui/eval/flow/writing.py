@@ -127,7 +127,7 @@ def _rehearse(flow: Flow) -> None:
 
 
 def _ask_own(flow: Flow) -> None:
-    """A model would be given the export, which the steps have not changed."""
+    """Go on to the person's own assistant. A model would get the export, which is unchanged."""
     flow.go(Step.ASK)
     st.session_state["answerer"] = OWN
 
