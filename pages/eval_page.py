@@ -3,7 +3,7 @@
 import streamlit as st
 
 from memlens.ui.eval import past_runs, report, suite
-from memlens.ui.eval.flow.frame import correct
+from memlens.ui.eval.correct import correct
 from memlens.ui.widgets.tabs import draw_tabs
 
 SECTIONS = {

@@ -44,7 +44,9 @@ def own_export() -> None:
     with folder:
         upload("A folder. Above a few hundred files, a zip or a path is much quicker.", "folder")
     with path, st.form("path", border=False):
-        typed = st.text_input("A folder, archive or file on this computer", placeholder="~/.hermes")
+        typed = st.text_input(
+            "A folder, archive or file on this computer", placeholder="~/Downloads/export"
+        )
         if st.form_submit_button("Import path", type="primary"):
             title = f"Importing {PurePath(typed.strip()).name}"
             run(title, lambda **options: import_paths([expand(typed)], **options))

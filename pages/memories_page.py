@@ -15,10 +15,9 @@ from memlens.ui.memories.chats import chat_browser
 from memlens.ui.memories.sql_box import sql_box
 from memlens.ui.widgets import markup
 from memlens.ui.widgets.empty import export_for, no_memories
-from memlens.ui.widgets.listing import Choice, choice_list
+from memlens.ui.widgets.listing import ListChoice, choice_list, page_start
 from memlens.ui.widgets.markup import box, show
 from memlens.ui.widgets.memory_panel import memory_panel
-from memlens.ui.widgets.paging import page_start
 from memlens.ui.widgets.tabs import draw_tabs
 
 PAGE_SIZE = 12
@@ -59,12 +58,12 @@ def filters() -> tuple[str, list[Claim]]:
     return query, filter_memories(held, query, views, origins, reaches, earlier, rechecks)
 
 
-def choice(memory: Claim) -> Choice:
+def choice(memory: Claim) -> ListChoice:
     about = [held.title(memory.view)]
     about += [] if memory.status == "current" else [labels.STATUS[memory.status]]
     about += ["Recheck"] if memory.recheck else []
     about += [labels.origin(memory)] if analysed else []
-    return Choice(memory.id, memory.statement, " · ".join(about))
+    return ListChoice(memory.id, memory.statement, " · ".join(about))
 
 
 def browse() -> None:

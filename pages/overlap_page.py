@@ -3,14 +3,15 @@
 import streamlit as st
 
 from memlens.language.sentences import count, shorten
-from memlens.reports.overlap import Statement, in_cell, overlap
+from memlens.reports.overlap import StatementCopies, in_cell, overlap
 from memlens.store.inventory import MOST_VIEWS, inventory
 from memlens.ui.frame import links
 from memlens.ui.frame.work import cached
+from memlens.ui.overlap.heat_map import cell_title, heat_map
 from memlens.ui.widgets import charts, markup
+from memlens.ui.widgets.copies import copy_list
 from memlens.ui.widgets.empty import export_for, no_memories
-from memlens.ui.widgets.memory_panel import copy_list
-from memlens.ui.widgets.paging import paged
+from memlens.ui.widgets.listing import paged
 
 PAGE_SIZE = 10
 COPIES_SHOWN = 6
@@ -33,7 +34,7 @@ def choose(cell: list[str]) -> None:
     st.session_state["first view"], st.session_state["second view"] = cell
 
 
-def statement_list(title: str, listed: list[Statement]) -> None:
+def statement_list(title: str, listed: list[StatementCopies]) -> None:
     st.subheader(markup.literal(f"{title} ({len(listed):,})"), anchor=False)
     if not listed:
         markup.caption("None were found.")
@@ -54,7 +55,7 @@ def between_places() -> None:
     cell = (str(picked[0]), str(picked[-1])) if picked else None
     chart, listing = st.columns([6, 5], gap="medium")
     with chart:
-        charts.draw(charts.heat_map(shared, cell), f"overlap {cell}", choose)
+        charts.draw(heat_map(shared, cell), f"overlap {cell}", choose)
         largest = f" The {MOST_VIEWS} largest places are drawn." * (len(held.titles) > MOST_VIEWS)
         markup.caption(
             "Each cell counts the statements that two places share; the diagonal counts those "
@@ -66,7 +67,7 @@ def between_places() -> None:
         unset = "Nowhere else" if picked else "Anywhere else"
         right.selectbox("And also in", views, None, key="second view", placeholder=unset)
         if cell:
-            statement_list(charts.cell_title(*cell), in_cell(statements, *cell))
+            statement_list(cell_title(*cell), in_cell(statements, *cell))
         else:
             statement_list("Stored more than once", repeated)
 

@@ -15,13 +15,12 @@ from memlens.store.inventory import inventory
 from memlens.ui.frame import links
 from memlens.ui.frame.warming import load_charts, prepare_pages
 from memlens.ui.overview.paste_box import optional_paste, paste_box
-from memlens.ui.second_opinion.choice import wants_judge
+from memlens.ui.overview.problems import method_note, other_problems, problem_card
 from memlens.ui.widgets import bars, markup
 from memlens.ui.widgets.empty import export_for
-from memlens.ui.widgets.judgement import method_note
+from memlens.ui.widgets.judge_switch import wants_judge
 from memlens.ui.widgets.markup import box, show
 from memlens.ui.widgets.memory_panel import source_summary
-from memlens.ui.widgets.problems import other_problems, problem_card
 
 BELIEFS_SHOWN = 14
 
@@ -85,7 +84,7 @@ def things_to_fix() -> None:
 def judge() -> None:
     if wants_judge("read memory for conflicts"):
         # The first page opens sooner without the code that asks models.
-        from memlens.ui.second_opinion.conflicts import judged_conflicts
+        from memlens.ui.overview.judged_conflicts import judged_conflicts
 
         with st.container(border=True):
             judged_conflicts(snapshot)

@@ -11,6 +11,7 @@ from memlens.reports.search import filter_memories
 from memlens.store.inventory import inventory
 from memlens.ui.frame import session
 from memlens.ui.frame.work import cached
+from memlens.ui.provenance.flow_chart import sankey
 from memlens.ui.provenance.lineage_chart import lineage_figure
 from memlens.ui.widgets import charts, markup
 from memlens.ui.widgets.empty import export_for, no_memories
@@ -78,7 +79,7 @@ def whole_export() -> None:
         "Memories flow from their origins, through the places where they are kept, to what a "
         "session gets. Copying between two places is drawn if it is common."
     )
-    charts.draw(charts.sankey(cached(flow, "Following every memory")(snapshot)), "flow")
+    charts.draw(sankey(cached(flow, "Following every memory")(snapshot)), "flow")
 
 
 if held.memories:

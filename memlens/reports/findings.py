@@ -83,7 +83,7 @@ def most_pressing(ranked: list[Problem], limit: int = 5) -> list[Problem]:
 
 def _settled(snapshot: Snapshot) -> dict[str, Problem | None]:
     """By card, the corrections whose copies the person has ruled on since the analysis."""
-    kept, by_card = _found_again(snapshot), {}
+    kept, by_card = _settled_cache(snapshot), {}
     for correction, decided in decided_corrections(snapshot):
         if (correction.id, decided) not in kept:
             kept[correction.id, decided] = _stale_copies(snapshot, correction)
@@ -92,7 +92,7 @@ def _settled(snapshot: Snapshot) -> dict[str, Problem | None]:
 
 
 @per_snapshot
-def _found_again(_snapshot: Snapshot) -> dict[tuple[str, int], Problem | None]:
+def _settled_cache(_snapshot: Snapshot) -> dict[tuple[str, int], Problem | None]:
     return {}
 
 

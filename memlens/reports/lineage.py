@@ -8,8 +8,8 @@ import networkx as nx
 from memlens.language.dates import day
 from memlens.records import Claim, Message, Reach
 from memlens.reports import labels
-from memlens.reports.layering import Arrangement, arrange
-from memlens.reports.trail import Step, quotes, replacements, sources
+from memlens.reports.graph_layout import Arrangement, arrange
+from memlens.reports.trail import TrailStep, quotes, replacements, sources
 from memlens.store.inventory import Inventory, inventory
 from memlens.store.snapshot import Snapshot
 
@@ -53,7 +53,7 @@ class Lineage:
 
 
 def lineage(snapshot: Snapshot, memory: Claim) -> Lineage:
-    builder = _Builder(snapshot, inventory(snapshot))
+    builder = _LineageBuilder(snapshot, inventory(snapshot))
     copies = [memory, *(m for m in builder.held.clusters[memory.cluster] if m is not memory)]
     builder.add_all(copies[:MOST_COPIES])
     graph, nodes = builder.graph, builder.nodes
@@ -68,7 +68,7 @@ def lineage(snapshot: Snapshot, memory: Claim) -> Lineage:
     return Lineage(graph, nodes, columns, arrangement, highlighted, left_out)
 
 
-class _Builder:
+class _LineageBuilder:
     def __init__(self, snapshot: Snapshot, held: Inventory) -> None:
         self.held = held
         self.graph: nx.DiGraph[str] = nx.DiGraph()
@@ -107,7 +107,7 @@ class _Builder:
             if new and old:
                 self._edge(old, new, "supersedes")
 
-    def _source(self, step: Step) -> str | None:
+    def _source(self, step: TrailStep) -> str | None:
         source = step.source
         if isinstance(source, Claim):
             return self._memory(source)

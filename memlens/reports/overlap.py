@@ -13,7 +13,7 @@ from memlens.store.snapshot import Snapshot
 Matrix = dict[str, dict[str, int]]
 
 
-class Statement(NamedTuple):
+class StatementCopies(NamedTuple):
     copies: list[Claim]
     views: list[str]
     # Distinct pieces of evidence behind the copies. Repetition adds none.
@@ -27,26 +27,26 @@ class Statement(NamedTuple):
 
 def overlap(
     snapshot: Snapshot, owner: str | None = None
-) -> tuple[Inventory, list[Statement], Matrix]:
+) -> tuple[Inventory, list[StatementCopies], Matrix]:
     held = inventory(snapshot).of_owner(owner) if owner else inventory(snapshot)
     grouped = statements(held)
     return held, grouped, matrix(held, grouped)
 
 
-def statement_of(held: Inventory, copies: list[Claim]) -> Statement:
+def statement_of(held: Inventory, copies: list[Claim]) -> StatementCopies:
     views = list({held.title(memory.view): None for memory in copies})
     # A copy that is itself the end of other copies' trails is their one origin.
-    return Statement(copies, views, len({m.evidence for m in copies if m.evidence}))
+    return StatementCopies(copies, views, len({m.evidence for m in copies if m.evidence}))
 
 
-def statements(held: Inventory) -> list[Statement]:
+def statements(held: Inventory) -> list[StatementCopies]:
     """Each statement with its copies, the most copied first."""
     kept = ([m for m in copies if m.is_held] for copies in held.clusters.values())
     grouped = [statement_of(held, copies) for copies in kept if copies]
     return sorted(grouped, key=lambda statement: -len(statement.copies))
 
 
-def matrix(held: Inventory, grouped: list[Statement]) -> Matrix:
+def matrix(held: Inventory, grouped: list[StatementCopies]) -> Matrix:
     """Statements shared by each pair of views. The diagonal counts those that no other holds."""
     shared: Counter[tuple[str, str]] = Counter()
     sizes: Counter[str] = Counter()
@@ -59,7 +59,7 @@ def matrix(held: Inventory, grouped: list[Statement]) -> Matrix:
     return {row: {column: shared[row, column] for column in names} for row in names}
 
 
-def in_cell(grouped: list[Statement], first: str, second: str) -> list[Statement]:
+def in_cell(grouped: list[StatementCopies], first: str, second: str) -> list[StatementCopies]:
     if first == second:
         return [statement for statement in grouped if statement.views == [first]]
     return [s for s in grouped if first in s.views and second in s.views]

@@ -24,7 +24,7 @@ LIST_PROMPT = (
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class ReadCounts:
     read: int
     skipped: int
     damaged: int
@@ -50,7 +50,7 @@ class Reading:
 
 
 @per_snapshot
-def reading(snapshot: Snapshot) -> Reading:
+def reading(snapshot: Snapshot) -> ReadCounts:
     [counts] = snapshot.rows(
         """SELECT (SELECT count(*) FROM files WHERE outcome = 'read') AS read,
                   (SELECT count(*) FROM files WHERE outcome = 'skipped') AS skipped,
@@ -61,7 +61,7 @@ def reading(snapshot: Snapshot) -> Reading:
                   (SELECT count(*) FROM messages) AS messages,
                   (SELECT count(DISTINCT (owner, session)) FROM messages) AS sessions"""
     )
-    return Reading(
+    return ReadCounts(
         **counts, warnings=[ReadWarning(**row) for row in snapshot.rows("FROM warnings")]
     )
 

@@ -13,7 +13,7 @@ LINES_AROUND = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class TrailStep:
     link: Link
     source: Claim | Message | Passage
 
@@ -22,9 +22,9 @@ class Step:
 class Trail:
     memory: Claim
     # The best source, its best source, and so on.
-    steps: list[Step]
+    steps: list[TrailStep]
     # Further sources of the memory itself.
-    others: list[Step]
+    others: list[TrailStep]
     # Messages that the vendor cites but the export lacks.
     quotes: list[Citation]
     replaces: list[Claim]
@@ -36,7 +36,7 @@ class Trail:
 
 def trail(snapshot: Snapshot, memory: Claim) -> Trail:
     own = sources(snapshot, memory.id)
-    steps: list[Step] = []
+    steps: list[TrailStep] = []
     last, following, seen = memory, own, {memory.id}
     while following and following[0].source.id not in seen:
         steps.append(following[0])
@@ -60,12 +60,12 @@ def trail(snapshot: Snapshot, memory: Claim) -> Trail:
     )
 
 
-def sources(snapshot: Snapshot, claim: str) -> list[Step]:
+def sources(snapshot: Snapshot, claim: str) -> list[TrailStep]:
     """A claim's direct sources, the best first."""
     held = inventory(snapshot)
     rows = snapshot.rows("FROM links WHERE kind = 'source' AND src = ? ORDER BY rank", [claim])
     return [
-        Step(Link(**row), held.by_id.get(row["dst"]) or _record(snapshot, row["dst"]))
+        TrailStep(Link(**row), held.by_id.get(row["dst"]) or _record(snapshot, row["dst"]))
         for row in rows
     ]
 
@@ -117,7 +117,7 @@ def lines_around(snapshot: Snapshot, memory: Claim) -> list[tuple[int, str]]:
     return list(enumerate(rows[0]["lines"] or [], start=first)) if rows else []
 
 
-def step_json(step: Step) -> dict[str, Any]:
+def step_json(step: TrailStep) -> dict[str, Any]:
     source, link = step.source, step.link
     common = {"id": source.id, "basis": link.basis, "score": link.score, "note": link.note}
     common |= {"path": source.path, "line": source.line}

@@ -4,8 +4,8 @@ from memlens.reports.compare.agreement import agreement
 from memlens.reports.findings import MOST_OF_A_RULE, most_pressing, problems
 from memlens.reports.history.timeline import timeline
 from memlens.store.inventory import inventory
+from memlens.ui.history.activity_chart import MOST_BARS, activity
 from memlens.ui.widgets.bars import tally
-from memlens.ui.widgets.history_charts import MOST_BARS, activity
 from tests.support.helpers import with_models
 
 

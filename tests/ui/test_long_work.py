@@ -96,7 +96,7 @@ def test_an_import_outlasts_a_change_of_page_and_a_reload(home, folder):
     with dashboard(command, ROOT) as port, browser_tab(port) as (page, _):
         page.goto("/")
         page.get_by_role("tab", name="Type a path").click()
-        page.get_by_placeholder("~/.hermes").fill(str(export))
+        page.get_by_placeholder("~/Downloads/export").fill(str(export))
         # While the test holds this, the import cannot be stored.
         with FileLock(home / "snapshots" / "catalog.lock"):
             page.get_by_role("button", name="Import path").click()

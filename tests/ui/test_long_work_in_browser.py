@@ -12,7 +12,7 @@ pytestmark = pytest.mark.browser
 APP = """
 import threading, time
 import streamlit as st
-from memlens.ui import navigation, work
+from memlens.ui.frame import navigation, work
 
 redrawn, ended = st.cache_resource(lambda: (threading.Event(), threading.Event()))()
 

@@ -40,19 +40,21 @@ class CellText:
     text: str
     known: Known
     subject: str = ""
+    # The loader says nothing on this, and `text` only says so.
+    is_blank: bool = False
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class DesignRow:
     group: str
     title: str
     # By layout name. An empty cell means that the loader describes no such part.
     cells: dict[str, list[CellText]]
 
 
-def compare_designs(layouts: list[Layout]) -> list[Question]:
+def compare_designs(layouts: list[Layout]) -> list[DesignRow]:
     roles = [
-        Question(
+        DesignRow(
             "Which file plays which role",
             title,
             {layout.name: _kept(layout, role) for layout in layouts},
@@ -60,7 +62,7 @@ def compare_designs(layouts: list[Layout]) -> list[Question]:
         for role, title in ROLES.items()
     ]
     loading = [
-        Question(
+        DesignRow(
             "What reaches an answer",
             title,
             {layout.name: _loaded(layout, reach) for layout in layouts},
@@ -68,7 +70,7 @@ def compare_designs(layouts: list[Layout]) -> list[Question]:
         for reach, title in _LOADING.items()
     ]
     traits = [
-        Question(
+        DesignRow(
             "How it behaves", title, {layout.name: [_trait(layout, trait)] for layout in layouts}
         )
         for trait, title in _TRAITS.items()
@@ -100,5 +102,6 @@ def _merged(described: Iterable[tuple[str, View]]) -> list[CellText]:
 
 
 def _trait(layout: Layout, trait: Trait) -> CellText:
-    fact = layout.traits.get(trait)
-    return CellText(fact.text, fact.known) if fact else CellText("Unknown.", "unknown")
+    if fact := layout.traits.get(trait):
+        return CellText(fact.text, fact.known)
+    return CellText("Unknown.", "unknown", is_blank=True)

@@ -13,9 +13,9 @@ from memlens.reports.compare.designs import ROLES, CellText, compare_designs
 from memlens.reports.compare.measures import Measures
 from memlens.reports.compare.sharing import Shared, Sharing
 from memlens.ui.widgets import markup
-from memlens.ui.widgets.bars import Bar, Piece, bars
+from memlens.ui.widgets.bars import Bar, Segment, bars
+from memlens.ui.widgets.listing import Item, paged
 from memlens.ui.widgets.markup import Html, badge, box, show, table
-from memlens.ui.widgets.paging import Item, paged
 
 PAGE_SIZE = 20
 MOST_ROWS = 5_000
@@ -54,7 +54,7 @@ def designs(layouts: list[Layout]) -> None:
     rows.append(
         [
             box("text", "memlens was tested on"),
-            *(box("text", _TESTED[x.tested_on]) for x in layouts),
+            *(box("text", _TESTED[layout.tested_on]) for layout in layouts),
         ]
     )
     show(table(["", *(layout.title for layout in layouts)], rows))
@@ -67,7 +67,7 @@ def _cell(entries: list[CellText]) -> Html:
             "",
             box("heading", entry.subject),
             box("text", entry.text),
-            *([] if entry.text == "Unknown." else [_how_known(entry)]),
+            *([] if entry.is_blank else [_how_known(entry)]),
         )
         for entry in entries
     ]
@@ -93,8 +93,10 @@ def _made_of(export: Measures) -> Bar:
     """An export's roles as shares, since one export can be a thousand times another's size."""
     sizes = {role: export.characters_by_role.get(role, 0) for role in _ROLE_TONES}
     total = sum(sizes.values())
-    pieces = [Piece(n / (total or 1), _ROLE_TONES[role], ROLES[role]) for role, n in sizes.items()]
-    return Bar(export.name, pieces, count(total, "character"))
+    segments = [
+        Segment(n / (total or 1), _ROLE_TONES[role], ROLES[role]) for role, n in sizes.items()
+    ]
+    return Bar(export.name, segments, count(total, "character"))
 
 
 def _measured(export: Measures) -> dict[str, str]:

@@ -5,7 +5,7 @@ from collections import Counter
 from memlens.context import Part
 from memlens.context.usage import SPENT, Spent
 from memlens.language.sentences import shorten
-from memlens.ui.widgets.bars import Bar, Piece, bars
+from memlens.ui.widgets.bars import Bar, Segment, bars
 from memlens.ui.widgets.markup import Html
 
 MOST_BARS = 30
@@ -30,7 +30,7 @@ def share_bars(spent: Counter[Spent]) -> Html:
     shares = {kind: spent[kind] / spent.total() for kind in SPENT if spent[kind]}
     return bars(
         [
-            Bar(SPENT[kind], [Piece(n, _TONES[kind])], f"{n:.0%}" if n >= 0.01 else "under 1%")
+            Bar(SPENT[kind], [Segment(n, _TONES[kind])], f"{n:.0%}" if n >= 0.01 else "under 1%")
             for kind, n in shares.items()
         ]
     )
@@ -40,7 +40,7 @@ def _bar(title: str, part: Part, share: Counter[Spent], furthest: int) -> Bar:
     used, budget, unsent = part.block.used, part.block.budget, part.unsent
     # The bar is as long as the vendor counts, which leaves out its own headings.
     sizes = {**share, "layout": used - (share.total() - share["layout"])}
-    pieces = [Piece(sizes.get(kind, 0), _TONES[kind], name) for kind, name in SPENT.items()]
-    pieces.append(Piece(min(unsent, furthest - used), "cut", "Not sent"))
+    segments = [Segment(sizes.get(kind, 0), _TONES[kind], name) for kind, name in SPENT.items()]
+    segments.append(Segment(min(unsent, furthest - used), "cut", "Not sent"))
     figure = f"{used:,} of {used + unsent:,}" if unsent else f"{used:,}"
-    return Bar(shorten(title, 60), pieces, figure, budget if (budget or 0) <= furthest else None)
+    return Bar(shorten(title, 60), segments, figure, budget if (budget or 0) <= furthest else None)

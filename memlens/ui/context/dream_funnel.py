@@ -9,7 +9,7 @@ from memlens.records.dreams import Dream, Gate, ScorePart
 from memlens.reports.dreaming.funnel import Funnel, Night, Weighed
 from memlens.ui.frame import links
 from memlens.ui.widgets import markup
-from memlens.ui.widgets.bars import Bar, Piece, bars, tally
+from memlens.ui.widgets.bars import Bar, Segment, bars, tally
 from memlens.ui.widgets.listing import listing
 from memlens.ui.widgets.markup import Html, badge, box, show
 
@@ -152,9 +152,9 @@ def _detail(weighed: Weighed) -> None:
 
 def _score_part(part: ScorePart) -> Bar:
     """A bar of a part's points, on a track as long as the most that it could give."""
-    pieces = [Piece(part.points, "blue"), Piece(part.weight - part.points, "hollow")]
+    segments = [Segment(part.points, "blue"), Segment(part.weight - part.points, "hollow")]
     name = f"{part.name} (bonus)" if part.bonus else part.name
-    return Bar(name, pieces, f"{part.points:.3f} of {part.weight:.2f}")
+    return Bar(name, segments, f"{part.points:.3f} of {part.weight:.2f}")
 
 
 def _scores(weighed: Weighed, ours: float) -> str:

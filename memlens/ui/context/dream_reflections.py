@@ -1,6 +1,7 @@
 """Draws the current guidance, and apart from it the dated dreams that led to it."""
 
 import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 
 from memlens.language.dates import day, moment
@@ -15,9 +16,10 @@ from memlens.reports.dreaming.reflections import (
     Support,
 )
 from memlens.reports.labels import REACH
-from memlens.ui.widgets import charts, history_charts, markup
+from memlens.ui.widgets import charts, markup
 from memlens.ui.widgets.listing import listing
 from memlens.ui.widgets.markup import Html, badge, box
+from memlens.ui.widgets.palette import BLUE
 from memlens.ui.widgets.turns import turn
 
 LONGEST_DREAM = 6_000
@@ -98,15 +100,9 @@ def _dream(dream: Dream) -> Html:
     window = "It does not say what it drew on."
     if start or end:
         window = f"Drew on {moment(start)} to {moment(end)}"
-    figures = [
-        badge(count(number, name))
-        for number, name in (
-            (dream.turns, "turn"),
-            (dream.corrections, "reported rupture"),
-            (dream.open_repairs, "open repair"),
-        )
-        if number or (name == "turn" and number == 0)
-    ]
+    figures = [] if dream.turns is None else [badge(count(dream.turns, "turn"))]
+    troubles = ((dream.corrections, "reported rupture"), (dream.open_repairs, "open repair"))
+    figures += [badge(count(number, name)) for number, name in troubles if number]
     if dream.in_prompt:
         figures.append(badge("Says that it was put in the prompt", "medium"))
     text = dream.text or ""
@@ -144,7 +140,7 @@ def _progression(outcomes: list[Dream]) -> None:
         markup.caption("This export has no record of it.")
         return
     if sum(outcome.correction_free_rate is not None for outcome in outcomes) > 1:
-        charts.draw(history_charts.progression(outcomes), "progression")
+        charts.draw(_progression_chart(outcomes), "progression")
     rows = [
         {
             "Day": day(outcome.time) if outcome.time else "Not recorded",
@@ -158,6 +154,22 @@ def _progression(outcomes: list[Dream]) -> None:
         for outcome in outcomes
     ]
     st.dataframe(pd.DataFrame(rows), hide_index=True, placeholder="–")
+
+
+def _progression_chart(outcomes: list[Dream]) -> go.Figure:
+    """The share of turns free of corrections, by day. A day without data is a gap."""
+    dated = [outcome for outcome in reversed(outcomes) if outcome.time]
+    figure = go.Figure(
+        go.Scatter(
+            x=[outcome.time for outcome in dated],
+            y=[outcome.correction_free_rate for outcome in dated],
+            mode="lines+markers",
+            line_color=BLUE,
+            hovertemplate="%{x|%-d %B %Y}: %{y:.0%}<extra></extra>",
+        )
+    )
+    figure.update_yaxes(range=[0, 1.08], tickformat=".0%", title="Free of corrections")
+    return figure.update_layout(height=190, margin=charts.MARGIN)
 
 
 def _repair(repair: Repair) -> Html:

@@ -8,11 +8,11 @@ from memlens.language.sentences import count, shorten
 from memlens.records import Prompt, Use
 from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
-from memlens.ui.context.texts import exact
+from memlens.ui.context.exact_text import exact
 from memlens.ui.frame.work import cached
 from memlens.ui.widgets import markup
+from memlens.ui.widgets.listing import paged
 from memlens.ui.widgets.markup import badge, box
-from memlens.ui.widgets.paging import paged
 from memlens.ui.widgets.turns import turn
 
 LATEST = 200

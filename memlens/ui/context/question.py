@@ -8,7 +8,7 @@ from memlens.context.report import Report, report
 from memlens.language.sentences import listed
 from memlens.records import Claim
 from memlens.store.snapshot import Snapshot
-from memlens.ui.context.texts import exact
+from memlens.ui.context.exact_text import exact
 from memlens.ui.widgets import markup
 from memlens.ui.widgets.markup import Html, badge, box
 from memlens.ui.widgets.turns import said_by, turn
@@ -48,17 +48,23 @@ def _added(retrieval: Report, builder: ContextBuilder) -> None:
     parts = {part.view: part for part in retrieval.context.parts if part.given == "retrieved"}
     if not (builder.searchable or retrieval.archives):
         st.write("Nothing. This export has no memory that is searched.")
-    for shelf in (shelf for shelf in builder.searchable if shelf.view in parts):
-        search = shelf.search
-        markup.show(_heading(shelf.view.title, search.method, shelf.approximate, search.automatic))
-        exact(parts[shelf.view].text)
+    for searched in (searched for searched in builder.searchable if searched.view in parts):
+        search = searched.search
+        markup.show(
+            _heading(searched.view.title, search.method, searched.approximate, search.automatic)
+        )
+        exact(parts[searched.view].text)
     for archive in retrieval.archives:
         markup.show(_heading(archive.view.title, archive.method, True, False))
         turns = list(map(turn, archive.hits))
         markup.show(*turns or [box("text", "No message has every word of the question.")])
-    if empty := [shelf.view.title for shelf in builder.searchable if shelf.view not in parts]:
+    if empty := [
+        searched.view.title for searched in builder.searchable if searched.view not in parts
+    ]:
         markup.show(box("text", f"Nothing is found in {listed(empty)}."))
-        if any(shelf.approximate and shelf.view not in parts for shelf in builder.searchable):
+        if any(
+            searched.approximate and searched.view not in parts for searched in builder.searchable
+        ):
             markup.caption("memlens matches keywords here. The assistant's search may find more.")
 
 

@@ -13,12 +13,12 @@ from memlens.reports import labels
 from memlens.store.snapshot import Snapshot
 from memlens.ui.context.budget_chart import MOST_BARS, budget_bars, share_bars
 from memlens.ui.context.controls import session_builder
-from memlens.ui.context.texts import exact
+from memlens.ui.context.exact_text import exact
 from memlens.ui.frame import links
 from memlens.ui.frame.work import cached
 from memlens.ui.widgets import bars, markup
 from memlens.ui.widgets.empty import no_memories
-from memlens.ui.widgets.paging import paged
+from memlens.ui.widgets.listing import paged
 
 REACH: dict[Reach, str] = labels.REACH | {
     "standing": "Given at the start",

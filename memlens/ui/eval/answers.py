@@ -99,8 +99,8 @@ def _cell(text: str) -> Html:
 
 
 def _probe(result: Result, outcome: ProbeResult, key: str) -> None:
-    standing = wording.standing(outcome)
-    marks = (badge(standing, _TONE[standing]), badge(wording.KIND_TITLES[outcome.probe.kind]))
+    tone = "open" if outcome.discounted else "passed" if outcome.passed("after") else "failed"
+    marks = (badge(wording.standing(outcome), tone), badge(wording.KIND_TITLES[outcome.probe.kind]))
     show(
         box("heading", outcome.probe.ask),
         box("badges", "", *marks, box("quiet", outcome.discounted or "")),

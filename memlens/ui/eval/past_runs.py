@@ -7,10 +7,10 @@ from memlens.eval import Result, RunSummary, wording
 from memlens.language.dates import moment
 from memlens.language.sentences import count, shorten
 from memlens.ui.eval import answers, report
-from memlens.ui.eval.flow.state import shown_run
+from memlens.ui.eval.state import shown_run
 from memlens.ui.widgets import markup
+from memlens.ui.widgets.listing import paged
 from memlens.ui.widgets.markup import badge, box, show
-from memlens.ui.widgets.paging import paged
 
 TITLE = "Past runs"
 MOST_COMPARED = 4
@@ -69,7 +69,7 @@ def _table(runs: list[RunSummary]) -> None:
 
 def _tone(run: RunSummary) -> str:
     """The tone of a run's badge. A rehearsal neither passes nor fails."""
-    if wording.run_facts(run)["Tested"] == "Rehearsal":
+    if run.apply != "none" and run.answerer in (*evaluation.ANSWERERS, "recorded"):
         return "plain"
     return "passed" if (run.answerer, run.memory) == ("none", "clean") else run.verdict
 

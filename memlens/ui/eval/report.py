@@ -9,8 +9,8 @@ from memlens.records import Claim
 from memlens.store.inventory import Inventory
 from memlens.ui.widgets import markup
 from memlens.ui.widgets.changes import draw_diff
+from memlens.ui.widgets.copies import copy_list
 from memlens.ui.widgets.markup import Html, badge, box, show
-from memlens.ui.widgets.memory_panel import copy_list
 from memlens.ui.widgets.turns import turn
 
 COPIES_SHOWN = 50

@@ -29,6 +29,7 @@ _MEMORY = {
     "stale": "Keeps the old claim",
     "missing": "Lacks the correction",
     "unknown": "Nothing matched",
+    "unsure": "Unsure",
     "clean": "Clean",
 }
 

@@ -9,7 +9,8 @@ from memlens.language.dates import day
 from memlens.language.sentences import count, shorten
 from memlens.records import Claim
 from memlens.reports.history.timeline import ACTIONS, KNOWN, Action, Day, Event, Timeline
-from memlens.ui.widgets import charts, history_charts, markup
+from memlens.ui.history.activity_chart import activity
+from memlens.ui.widgets import charts, markup
 from memlens.ui.widgets.listing import listing
 from memlens.ui.widgets.markup import Html, badge, box
 
@@ -45,7 +46,7 @@ def draw_timeline(timeline: Timeline, key: str) -> None:
         st.session_state[key] = date.fromisoformat(point[0])
 
     chosen = st.session_state[key]
-    charts.draw(history_charts.activity(timeline.events, chosen), f"activity {chosen}", choose)
+    charts.draw(activity(timeline.events, chosen), f"activity {chosen}", choose)
     left, right = st.columns([2, 3], vertical_alignment="bottom")
     left.date_input(
         "Day (or click a bar)",

@@ -4,7 +4,7 @@ import streamlit as st
 
 from memlens.review import removal
 from memlens.store.manifest import Manifest
-from memlens.ui.eval.flow.state import drop_flows
+from memlens.ui.eval.state import drop_flows
 from memlens.ui.frame import work
 from memlens.ui.widgets import markup
 

@@ -12,9 +12,8 @@ from memlens.reports.overview import reading
 from memlens.store.snapshot import Snapshot
 from memlens.ui.frame.work import cached
 from memlens.ui.widgets import markup
-from memlens.ui.widgets.listing import Choice, choice_list
+from memlens.ui.widgets.listing import ListChoice, choice_list, page_start, paged
 from memlens.ui.widgets.markup import Html, box, show
-from memlens.ui.widgets.paging import page_start, paged
 from memlens.ui.widgets.turns import said_by, turn
 
 CHATS_SHOWN = 10
@@ -47,11 +46,11 @@ def chat_browser(snapshot: Snapshot) -> None:
         _chat(snapshot, chosen, query)
 
 
-def _latest(snapshot: Snapshot) -> tuple[str, list[Choice]]:
+def _latest(snapshot: Snapshot) -> tuple[str, list[ListChoice]]:
     total = reading(snapshot).sessions
     start = page_start(total, CHATS_SHOWN, "chats")
     choices = [
-        Choice(
+        ListChoice(
             chat.opening.id,
             chat.opening.title or chat.opening.text or chat.opening.session,
             _about(chat.last, count(chat.messages, "message")),
@@ -61,11 +60,11 @@ def _latest(snapshot: Snapshot) -> tuple[str, list[Choice]]:
     return f"{count(total, 'chat')}, the latest first.", choices
 
 
-def _hits(snapshot: Snapshot, query: str) -> tuple[str, list[Choice]]:
+def _hits(snapshot: Snapshot, query: str) -> tuple[str, list[ListChoice]]:
     hits = cached(chats.search, "Searching")(snapshot, query)
     shown = paged(hits, CHATS_SHOWN, f"hits {query}")
     choices = [
-        Choice(
+        ListChoice(
             message.id,
             _excerpt(message, query),
             _about(message.time, labels.speaker(message), shorten(message.title or "", 40)),

@@ -9,7 +9,7 @@ from unicodedata import east_asian_width
 import plotly.graph_objects as go
 
 from memlens.language.sentences import shorten
-from memlens.reports.layering import Place
+from memlens.reports.graph_layout import Position
 from memlens.reports.lineage import EdgeKind, Lineage, Node
 from memlens.ui.widgets.charts import plain
 from memlens.ui.widgets.palette import AMBER, BLUE, COLOURS, GREEN, GREY, RED, faded
@@ -88,7 +88,7 @@ def _through(points: Sequence[tuple[float | None, float | None]]) -> Spec:
     return {"type": "scatter", "x": [x for x, _ in points], "y": [y for _, y in points]}
 
 
-def _curve(route: list[Place]) -> list[tuple[float, float]]:
+def _curve(route: list[Position]) -> list[tuple[float, float]]:
     steps = [step / 16 for step in range(17)]
     (first_x, first_y), (last_x, last_y) = route[0], route[-1]
     if first_x == last_x:
@@ -108,7 +108,7 @@ def _ease(t: float) -> float:
     return t**3 * (10 - 15 * t + 6 * t * t)
 
 
-def _box(node: Node, place: Place, chosen: bool) -> Spec:
+def _box(node: Node, place: Position, chosen: bool) -> Spec:
     (x, y), colour = place, COLOURS.get(node.tone, GREY)
     half_height = HALF_HEIGHT / 2 if node.kind == "context" else HALF_HEIGHT
     dash = "dot" if node.kind == "end" else "dash" if node.outdated else "solid"
@@ -124,7 +124,7 @@ def _box(node: Node, place: Place, chosen: bool) -> Spec:
     }
 
 
-def _words(node: Node, place: Place, columns: int) -> Spec:
+def _words(node: Node, place: Position, columns: int) -> Spec:
     width = CHART_CHARACTERS // max(3, columns)
     heading = [f"<b>{line}</b>" for line in _wrap(node.heading, width, 2)]
     lines = [*heading, *_wrap(node.text, width, TEXT_LINES + 1 - max(1, len(heading)))]
@@ -132,7 +132,7 @@ def _words(node: Node, place: Place, columns: int) -> Spec:
     return {"x": place[0], "y": place[1], "text": text, "showarrow": False, "font": {"size": 13}}
 
 
-def _targets(placed: list[tuple[Node, Place]]) -> Spec:
+def _targets(placed: list[tuple[Node, Position]]) -> Spec:
     """Invisible markers over each box, to be clicked, since shapes cannot be selected."""
     spots = [
         (node, (x + HALF_WIDTH * share, y))

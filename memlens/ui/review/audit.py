@@ -21,8 +21,7 @@ from memlens.ui.review.decision import choose
 from memlens.ui.review.worksheet import STATES, worksheet
 from memlens.ui.widgets import markup
 from memlens.ui.widgets.empty import no_memories
-from memlens.ui.widgets.listing import Choice, choice_list
-from memlens.ui.widgets.paging import paged
+from memlens.ui.widgets.listing import ListChoice, choice_list, paged
 
 PAGE = 8
 # Up to this many memories the queue is waited for, since a progress bar would close the worksheet.
@@ -151,7 +150,7 @@ def _list(entries: list[QueueItem], chosen: QueueItem | None, if_empty: str) -> 
         markup.caption(if_empty)
     place = st.container()
     shown = [
-        Choice(entry.id, entry.claim, _why(entry)) for entry in paged(entries, PAGE, "reviews")
+        ListChoice(entry.id, entry.claim, _why(entry)) for entry in paged(entries, PAGE, "reviews")
     ]
     with place:
         choice_list(shown, chosen.id if chosen else "", choose)

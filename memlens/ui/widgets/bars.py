@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from memlens.ui.widgets.markup import Html, box
 
 
-class Piece(NamedTuple):
+class Segment(NamedTuple):
     size: float
     tone: str = "plain"
     # Its name in the legend.
@@ -15,7 +15,7 @@ class Piece(NamedTuple):
 
 class Bar(NamedTuple):
     label: str
-    pieces: list[Piece]
+    segments: list[Segment]
     # Written after the bar, so that no size has to be read off an axis.
     figure: str
     budget: int | None = None
@@ -24,11 +24,11 @@ class Bar(NamedTuple):
 def counts(numbers: Mapping[Any, int], titles: Mapping[Any, str]) -> Html:
     """A bar for each value that occurs, in that value's tone."""
     present = (value for value in titles if numbers.get(value))
-    return bars([Bar(titles[v], [Piece(numbers[v], v)], f"{numbers[v]:,}") for v in present])
+    return bars([Bar(titles[v], [Segment(numbers[v], v)], f"{numbers[v]:,}") for v in present])
 
 
 def tally(numbers: Mapping[str, int], tone: str = "plain") -> Html:
-    return bars([Bar(label, [Piece(n, tone)], f"{n:,}") for label, n in numbers.items()])
+    return bars([Bar(label, [Segment(n, tone)], f"{n:,}") for label, n in numbers.items()])
 
 
 def bars(rows: Sequence[Bar]) -> Html:
@@ -42,15 +42,17 @@ def bars(rows: Sequence[Bar]) -> Html:
 
 
 def _length(row: Bar) -> float:
-    return sum(piece.size for piece in row.pieces)
+    return sum(segment.size for segment in row.segments)
 
 
 def _track(row: Bar, scale: float) -> Html:
-    pieces = [
-        _sized("width", piece.size / scale, piece.tone) for piece in row.pieces if piece.size > 0
+    segments = [
+        _sized("width", segment.size / scale, segment.tone)
+        for segment in row.segments
+        if segment.size > 0
     ]
     budget = [_sized("left", row.budget / scale, "budget")] if row.budget else []
-    return box("track", "", *pieces, *budget)
+    return box("track", "", *segments, *budget)
 
 
 def _sized(side: str, share: float, tone: str) -> Html:
@@ -58,9 +60,9 @@ def _sized(side: str, share: float, tone: str) -> Html:
 
 
 def _legend(rows: Sequence[Bar]) -> Html:
-    pieces = [piece for row in rows for piece in row.pieces if piece.title]
-    drawn = {piece.title for piece in pieces if piece.size > 0}
-    tones = {piece.title: piece.tone for piece in pieces if piece.title in drawn}
+    segments = [segment for row in rows for segment in row.segments if segment.title]
+    drawn = {segment.title for segment in segments if segment.size > 0}
+    tones = {segment.title: segment.tone for segment in segments if segment.title in drawn}
     if any(row.budget for row in rows):
         tones["Its budget"] = "budget"
     keys = (box("key", "", box(f"fill {tone}"), box("", title)) for title, tone in tones.items())

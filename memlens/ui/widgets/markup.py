@@ -9,6 +9,7 @@ import streamlit as st
 
 from memlens.records import Claim
 from memlens.reports import labels
+from memlens.reports.findings import Problem
 
 # Markup that was built here, and so needs no further escaping.
 Html = NewType("Html", str)
@@ -92,6 +93,10 @@ def badges(memory: Claim, place: str = "") -> Html:
     return box(
         "badges", "", *status, origin, badge(labels.REACH[memory.reach]), box("quiet", place)
     )
+
+
+def priority(problem: Problem) -> Html:
+    return badge(f"{problem.severity.title()} priority", problem.severity)
 
 
 def _visible(text: str) -> str:

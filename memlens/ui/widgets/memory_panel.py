@@ -14,19 +14,17 @@ from memlens.reports.counts import copies_of, tally, without_recounts
 from memlens.reports.findings import Problem, problems
 from memlens.reports.guesses import guesses
 from memlens.reports.recheck import advice
-from memlens.reports.trail import Step, Trail, lines_around, trail
-from memlens.store.inventory import Inventory, inventory
+from memlens.reports.trail import Trail, TrailStep, lines_around, trail
+from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
 from memlens.ui.frame import links
 from memlens.ui.widgets import markup
-from memlens.ui.widgets.judgement import guess_list
-from memlens.ui.widgets.listing import listing
-from memlens.ui.widgets.markup import Html, badge, box, quotation, show
-from memlens.ui.widgets.paging import paged
-from memlens.ui.widgets.problems import priority
+from memlens.ui.widgets.copies import COPIES_SHOWN, copy_row
+from memlens.ui.widgets.guesses import guess_list
+from memlens.ui.widgets.listing import listing, paged
+from memlens.ui.widgets.markup import Html, badge, box, priority, quotation, show
 from memlens.ui.widgets.turns import conversation, turn
 
-COPIES_SHOWN = 12
 GUESSES_SHOWN = 8
 PROBLEMS_SHOWN = 2
 
@@ -60,7 +58,7 @@ def memory_panel(snapshot: Snapshot, memory: Claim, with_links: bool = True) -> 
         _storage(snapshot, followed)
     with copied:
         markup.caption(f"{tally(snapshot, memory)}.")
-        listing(copies, partial(_copy, held), f"copies {memory.cluster}", COPIES_SHOWN)
+        listing(copies, partial(copy_row, held), f"copies {memory.cluster}", COPIES_SHOWN)
     with guessed:
         guess_list(snapshot, paged(guesses(snapshot, memory), GUESSES_SHOWN, f"links {memory.id}"))
 
@@ -80,19 +78,6 @@ def _problems(own: list[Problem]) -> None:
     if rest := own[PROBLEMS_SHOWN:]:
         with st.expander(count(len(rest), "more problem")):
             listing(rest, lambda problem: box("row", "", card(problem)), "problems", size=5)
-
-
-def copy_list(held: Inventory, copies: list[Claim], most: int = COPIES_SHOWN) -> None:
-    if not copies:
-        return
-    rows = [_copy(held, copy) for copy in copies[:most]]
-    more = [box("quiet", f"And {len(copies) - most:,} more.")] if copies[most:] else []
-    show(*rows, *more)
-
-
-def _copy(held: Inventory, copy: Claim) -> Html:
-    where = f"{held.title(copy.view)} · {copy.place}"
-    return box("row", "", box("text", shorten(copy.statement, 400)), markup.badges(copy, where))
 
 
 def source_summary(followed: Trail) -> Html:
@@ -120,7 +105,7 @@ def _source(snapshot: Snapshot, followed: Trail) -> None:
                 _step(snapshot, step, alone=True)
 
 
-def _step(snapshot: Snapshot, step: Step, alone: bool = False) -> None:
+def _step(snapshot: Snapshot, step: TrailStep, alone: bool = False) -> None:
     """Draw one step of a trail. A message comes with the turns around it, unless `alone`."""
     source, link = step.source, step.link
     basis = labels.BASIS[link.basis]

@@ -8,17 +8,17 @@ import streamlit as st
 from memlens.errors import MemlensError
 from memlens.eval import AnswerCache, Answerer, second_opinion, settings_of, wording
 from memlens.runtime.progress import Progress
-from memlens.ui.eval.flow.answerers import server
 from memlens.ui.frame import work
-from memlens.ui.second_opinion.choice import shared_field
 from memlens.ui.widgets import markup
+from memlens.ui.widgets.judge_switch import shared_field
+from memlens.ui.widgets.server_form import server_form
 
 Found = TypeVar("Found")
 
 
-def choose() -> Answerer | None:
+def choose_judge() -> Answerer | None:
     try:
-        return server(shared_field)
+        return server_form(shared_field)
     except MemlensError as error:
         markup.error(str(error))
         return None

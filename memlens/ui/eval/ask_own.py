@@ -9,11 +9,11 @@ from memlens.errors import MemlensError
 from memlens.eval import Result, Scenario
 from memlens.runtime.progress import Progress
 from memlens.store.snapshot import Snapshot
-from memlens.ui.eval.flow.running import Run
+from memlens.ui.eval.running import PlannedRun
 from memlens.ui.widgets import markup
 
 
-def pasted_run(scenario: Scenario, snapshot: Snapshot | None, checked: Result | None) -> Run:
+def pasted_run(scenario: Scenario, snapshot: Snapshot | None, checked: Result | None) -> PlannedRun:
     st.markdown(
         "Once your assistant is corrected, ask it each question **in a new chat of its own**, "
         "with memory switched on."
@@ -50,7 +50,7 @@ def pasted_run(scenario: Scenario, snapshot: Snapshot | None, checked: Result | 
             replace(result, check=counted.check, earlier=counted.earlier) if counted else result
         ]
 
-    return Run("Grade the replies", "Grading the replies", grade)
+    return PlannedRun("Grade the replies", "Grading the replies", grade)
 
 
 def _counts_memory(checked: Result) -> bool:

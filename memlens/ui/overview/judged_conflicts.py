@@ -4,18 +4,18 @@ import streamlit as st
 
 from memlens.eval import second_opinion
 from memlens.store.snapshot import Snapshot
-from memlens.ui.eval.flow.entries import whereabouts
 from memlens.ui.frame import links
-from memlens.ui.second_opinion.consulting import choose, consult
 from memlens.ui.widgets import markup
+from memlens.ui.widgets.copies import whereabouts
+from memlens.ui.widgets.judge_panel import choose_judge, consult
+from memlens.ui.widgets.listing import paged
 from memlens.ui.widgets.markup import badge, box, show
-from memlens.ui.widgets.paging import paged
 
 PAGE = 8
 
 
 def judged_conflicts(snapshot: Snapshot) -> None:
-    if not (judge := choose()):
+    if not (judge := choose_judge()):
         return
     inquiry = second_opinion.Conflicts(snapshot, judge)
     report = consult(judge, inquiry, "Look for conflicts", snapshot.manifest.analysis)

@@ -13,16 +13,16 @@ from memlens.fixing.plan import Plan
 from memlens.records import Claim
 from memlens.review.imports import Sighting
 from memlens.runtime import home
-from memlens.ui.eval.flow.form import Fields, Form
+from memlens.ui.eval.form import Fields, ScenarioForm
 
 MOST_KEPT = 50
 REHEARSAL = "Rehearsal: your edits, on a copy"
-Change = Literal["written", "undone", "changed", "sample"]
+ImportReason = Literal["written", "undone", "changed", "sample"]
 # An entry's file, what it stands under, and its words. Unlike its line, they outlast a new import.
 EntryKey = tuple[str, tuple[str, ...], str]
 
 
-class Step(IntEnum):
+class FlowStep(IntEnum):
     SAY = 1
     COPIES = 2
     EDITS = 3
@@ -32,8 +32,8 @@ class Step(IntEnum):
 
 @dataclass(eq=False)
 class Flow:
-    form: Form
-    step: Step = Step.SAY
+    form: ScenarioForm
+    step: FlowStep = FlowStep.SAY
     # The export that it was last drawn for.
     seen: Sighting | None = None
     # The memory that it started from, until that has been counted as a copy.
@@ -49,7 +49,7 @@ class Flow:
     drafts: dict[EntryKey, str] = field(default_factory=dict)
     fix: Plan | None = None
     # Why the folder has to be imported again, and how often that has happened.
-    outdated: Change | None = None
+    outdated: ImportReason | None = None
     changes: int = 0
     # The name of the export from before the correction.
     before: str | None = None
@@ -66,13 +66,15 @@ class Flow:
     def key(self) -> str:
         return self.form.key
 
-    def go(self, step: Step) -> None:
+    def go(self, step: FlowStep) -> None:
         self.step, self.notice, self.problem = step, "", ""
 
-    def outdate(self, why: Change) -> None:
+    def outdate(self, why: ImportReason) -> None:
         self.outdated, self.changes, self.problem = why, self.changes + 1, ""
 
-    def next_button(self, bar: DeltaGenerator, label: str, step: Step, main: bool = True) -> None:
+    def next_button(
+        self, bar: DeltaGenerator, label: str, step: FlowStep, main: bool = True
+    ) -> None:
         bar.button(
             label,
             key=f"next {self.step} {step}",
@@ -100,8 +102,8 @@ def current() -> Flow:
     return flow
 
 
-def begin(start: Fields, step: Step = Step.SAY) -> Flow:
-    return _shown(Flow(Form.of(start), step))
+def begin(start: Fields, step: FlowStep = FlowStep.SAY) -> Flow:
+    return _shown(Flow(ScenarioForm.of(start), step))
 
 
 def _shown(flow: Flow) -> Flow:

@@ -17,7 +17,7 @@ _BLANK: Fields = {"id": "", "claim": "", "correction": "", "owner": None, "repea
 
 
 @dataclass
-class Form:
+class ScenarioForm:
     fields: Fields
     key: str = field(default_factory=lambda: uuid4().hex[:12])
     # Each by its widgets' key.

@@ -11,23 +11,24 @@ from memlens.errors import MemlensError
 from memlens.eval import Edit, Opinion
 from memlens.fixing.choosing import Proposal
 from memlens.fixing.plan import Plan
-from memlens.ui.eval.flow import checks, entries
-from memlens.ui.eval.flow.checks import Now
-from memlens.ui.eval.flow.state import EntryKey, Flow, Step
-from memlens.ui.second_opinion.correcting import on_entries
+from memlens.ui.eval import checks
+from memlens.ui.eval.checks import MemoryNow
+from memlens.ui.eval.judge import on_entries
+from memlens.ui.eval.state import EntryKey, Flow, FlowStep
 from memlens.ui.widgets import markup
-from memlens.ui.widgets.markup import badge, box, show
-from memlens.ui.widgets.paging import paged
+from memlens.ui.widgets.copies import whereabouts
+from memlens.ui.widgets.listing import paged
+from memlens.ui.widgets.markup import Html, badge, box, show
 
 PAGE = 12
 
 
-def approve(flow: Flow, now: Now, bar: DeltaGenerator) -> None:
+def approve(flow: Flow, now: MemoryNow, bar: DeltaGenerator) -> None:
     if not (plan := _unedited(flow, now)):
         return
     proposals = plan.to_approve
     waiting = [proposal for proposal in proposals if _key(plan, proposal) not in flow.edits]
-    flow.next_button(bar, "See the changes", Step.WRITE, main=not waiting)
+    flow.next_button(bar, "See the changes", FlowStep.WRITE, main=not waiting)
     if proposals:
         left = f"{len(waiting):,} of {len(proposals):,} left" if waiting else "all decided"
         show(box("heading", f"Edits for you to approve: {left}"))
@@ -46,13 +47,13 @@ def approve(flow: Flow, now: Now, bar: DeltaGenerator) -> None:
         rows = st.container(gap="xsmall")
         for copy in paged(plan.copies, PAGE, f"{flow.key} certain"):
             was = "" if copy.is_new else copy.memory.text
-            place = entries.whereabouts(now.snapshot, copy.memory, "" if copy.text else "Removed")
-            rows.html(place + entries.change(was, copy.text))
+            place = whereabouts(now.snapshot, copy.memory, "" if copy.text else "Removed")
+            rows.html(place + _change(was, copy.text))
     if not (proposals or plan.copies):
         markup.caption("There is no copy to change.")
 
 
-def approved_plan(flow: Flow, now: Now) -> Plan | None:
+def approved_plan(flow: Flow, now: MemoryNow) -> Plan | None:
     """The plan with the person's edits. One counts only while its entry is still a copy."""
     if not (plan := _unedited(flow, now)):
         return None
@@ -65,7 +66,7 @@ def approved_plan(flow: Flow, now: Now) -> Plan | None:
     return checks.plan(scenario, now.snapshot) if edits else plan
 
 
-def _unedited(flow: Flow, now: Now) -> Plan | None:
+def _unedited(flow: Flow, now: MemoryNow) -> Plan | None:
     try:
         return checks.plan(now.scenario, now.snapshot)
     except MemlensError as error:
@@ -82,7 +83,7 @@ def _key(plan: Plan, proposal: Proposal) -> EntryKey:
 
 def _proposal(flow: Flow, plan: Plan, proposal: Proposal) -> None:
     key, name = _key(plan, proposal), f"{flow.key} {flow.about} {proposal.at} {proposal.was}"
-    place = entries.whereabouts(plan.snapshot, proposal.entry)
+    place = whereabouts(plan.snapshot, proposal.entry)
     if key not in flow.edits:
         _undecided(flow, plan, proposal, name)
         return
@@ -98,7 +99,7 @@ def _proposal(flow: Flow, plan: Plan, proposal: Proposal) -> None:
         else:
             mark = box("badges", "", badge("Accepted" if text else "To remove", "passed"), place)
             lost = lost_words(plan.scenario.claim, proposal.was, text)
-            show(mark, entries.change(proposal.was, text), entries.loss(lost))
+            show(mark, _change(proposal.was, text), _loss(lost))
         st.button("Change", key=f"change {name}", on_click=reopen)
 
 
@@ -107,7 +108,7 @@ def _judges_wording(flow: Flow, plan: Plan, proposal: Proposal, opinion: Opinion
     said = [box("quiet", opinion.in_words() + " It suggests the same wording." * is_same)]
     if (text := None if is_same else opinion.text) is not None:
         lost = lost_words(plan.scenario.claim, proposal.was, text)
-        said += [entries.change(proposal.was, text), entries.loss(lost)]
+        said += [_change(proposal.was, text), _loss(lost)]
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         show(box("turn assistant", "", *said))
         if text is not None:
@@ -129,7 +130,7 @@ def _undecided(flow: Flow, plan: Plan, proposal: Proposal, name: str) -> None:
             flow.edits[key] = text
 
     text = flow.drafts.get(key, was if proposal.text is None else proposal.text)
-    show(entries.whereabouts(plan.snapshot, proposal.entry, proposal.why), box("text", was))
+    show(whereabouts(plan.snapshot, proposal.entry, proposal.why), box("text", was))
     label = "Suggested wording"
     if proposal.text is None:
         label = "memlens has no safe wording. Reword it yourself"
@@ -145,6 +146,21 @@ def _undecided(flow: Flow, plan: Plan, proposal: Proposal, name: str) -> None:
             decided = [{key: outcome}]
             st.button(action, key=f"{action} {name}", on_click=flow.edits.update, args=decided)
     if lost := lost_words(plan.scenario.claim, was, text):
-        show(entries.loss(lost))
+        show(_loss(lost))
     elif text == was and (rest := lost_words(plan.scenario.claim, was, flow.form.correction)):
         markup.caption(f"Replacing or removing it would lose: “{'”, “'.join(rest)}”")
+
+
+def _change(was: str, text: str) -> Html:
+    lines = (("removed", "-", was), ("added", "+", text))
+    rows = (
+        box(f"line {kind}", "", box("sign", sign), box("text", words))
+        for kind, sign, words in lines
+        if words
+    )
+    return box("diff", "", *rows)
+
+
+def _loss(words: list[str]) -> Html:
+    quoted = " ".join(f"“{run}”" for run in words)
+    return box("card high stopped loss", f"Would be lost: {quoted}") if words else Html("")

@@ -7,24 +7,24 @@ from memlens import eval as evaluation
 from memlens.errors import MemlensError
 from memlens.eval import AnswerCache, Answerer, Result, Scenario, wording
 from memlens.runtime.progress import Progress
-from memlens.ui.eval import answers, report
-from memlens.ui.eval.flow import answerers, checks, questions, running
-from memlens.ui.eval.flow.checks import Now
-from memlens.ui.eval.flow.edits import approved_plan
-from memlens.ui.eval.flow.live import live_run
-from memlens.ui.eval.flow.pasting import pasted_run
-from memlens.ui.eval.flow.running import Run
-from memlens.ui.eval.flow.state import REHEARSAL, Flow, Step
+from memlens.ui.eval import answers, ask_model, checks, questions, report, running
+from memlens.ui.eval.ask_live import live_run
+from memlens.ui.eval.ask_own import pasted_run
+from memlens.ui.eval.checks import MemoryNow
+from memlens.ui.eval.judge import on_answers
+from memlens.ui.eval.running import PlannedRun
+from memlens.ui.eval.state import REHEARSAL, Flow, FlowStep
+from memlens.ui.eval.step3_edits import approved_plan
 from memlens.ui.frame import work
-from memlens.ui.second_opinion.correcting import on_answers
 from memlens.ui.widgets import markup
+from memlens.ui.widgets.server_form import server_form
 
 BUILTIN, OWN, SERVER = "The built-in model", "My own assistant", "Another model"
 LIVE = "The real software"
 NOW, WAYS = "Memory as it is now", "Rehearsal: each way of fixing it"
 
 
-def ask(flow: Flow, now: Now | None, bar: DeltaGenerator) -> None:
+def ask(flow: Flow, now: MemoryNow | None, bar: DeltaGenerator) -> None:
     snapshot = now.snapshot if now else None
     scripted = flow.form.scenario(questions.complete(flow.form))
     scenario = evaluation.as_exported(scripted)
@@ -45,14 +45,14 @@ def ask(flow: Flow, now: Now | None, bar: DeltaGenerator) -> None:
         try:
             run, judge = _run(flow, who, scenario, now, plans, name)
         except MemlensError as error:
-            run, judge = Run("Ask the questions", "", None), None
+            run, judge = PlannedRun("Ask the questions", "", None), None
             markup.error(str(error))
     results = running.answered(flow, name)
     if memory == REHEARSAL:
-        flow.next_button(bar, "Write it for real", Step.WRITE, main=bool(results))
+        flow.next_button(bar, "Write it for real", FlowStep.WRITE, main=bool(results))
     elif now and now.check.state not in ("clean", "unknown"):
         label = "Settle the copies" if now.check.state == "unsure" else "Fix it"
-        flow.next_button(bar, label, Step.COPIES, main=bool(results))
+        flow.next_button(bar, label, FlowStep.COPIES, main=bool(results))
     running.run_button(flow, run if scenario.probes else run._replace(ask=None), name, bar)
     title = f"The questions ({len(scenario.probes)})"
     with st.expander(
@@ -69,7 +69,7 @@ def ask(flow: Flow, now: Now | None, bar: DeltaGenerator) -> None:
             st.info("Add a question first. Only answers can prove that the correction took.")
 
 
-def _who(now: Now | None) -> str:
+def _who(now: MemoryNow | None) -> str:
     if not now or now.check.state == "unknown":
         return OWN
     options = [BUILTIN, OWN, SERVER, LIVE]
@@ -78,7 +78,7 @@ def _who(now: Now | None) -> str:
     )
 
 
-def _which_memory(flow: Flow, now: Now | None, who: str) -> str:
+def _which_memory(flow: Flow, now: MemoryNow | None, who: str) -> str:
     """Ask which memory to test. Only a model can be given a copy that memlens has changed."""
     if not now or who in (OWN, LIVE) or now.check.state not in ("stale", "missing"):
         return NOW
@@ -90,7 +90,7 @@ def _which_memory(flow: Flow, now: Now | None, who: str) -> str:
     return flow.asked_of
 
 
-def _tested(flow: Flow, now: Now, memory: str, scenario: Scenario) -> list[Result] | None:
+def _tested(flow: Flow, now: MemoryNow, memory: str, scenario: Scenario) -> list[Result] | None:
     if memory == REHEARSAL:
         plan = approved_plan(flow, now)
         return checks.rehearsed(plan) if plan else None
@@ -101,8 +101,8 @@ def _tested(flow: Flow, now: Now, memory: str, scenario: Scenario) -> list[Resul
 
 
 def _run(
-    flow: Flow, who: str, scenario: Scenario, now: Now | None, plans: list[Result], name: str
-) -> tuple[Run, Answerer | None]:
+    flow: Flow, who: str, scenario: Scenario, now: MemoryNow | None, plans: list[Result], name: str
+) -> tuple[PlannedRun, Answerer | None]:
     """Draw the chosen answerer's fields. Returns its run, and a model for second opinions."""
     if not now:
         return pasted_run(scenario, None, None), None
@@ -110,8 +110,8 @@ def _run(
         return pasted_run(scenario, now.snapshot, plans[0]), None
     if who == LIVE:
         return live_run(scenario, now.snapshot, bool(flow.fix)), None
-    answerer = answerers.builtin() if who == BUILTIN else answerers.server()
-    run = answerers.model_run(answerer, plans, now.snapshot, name)
+    answerer = ask_model.builtin() if who == BUILTIN else server_form()
+    run = ask_model.model_run(answerer, plans, now.snapshot, name)
     return run, answerer if who == SERVER else None
 
 

@@ -1,32 +1,19 @@
-"""Where the person overrules the analysis, or has it done again with the models."""
+"""A memory's inferred links, for the person to confirm or reject."""
 
 from functools import partial
 
 import streamlit as st
 
-from memlens.judging import choice
 from memlens.language.sentences import shorten
 from memlens.records.conclusions import Verdict
-from memlens.reports import method
 from memlens.reports.guesses import QUESTIONS, Guess, decide
 from memlens.runtime.progress import Progress
 from memlens.store.snapshot import Snapshot
-from memlens.ui.frame import importing, work
+from memlens.ui.frame import importing
 from memlens.ui.widgets import markup
 from memlens.ui.widgets.markup import badge, box, quotation, show
 
 _DECIDED = {"confirmed": "You confirmed this link", "rejected": "You rejected this link"}
-
-
-def method_note(snapshot: Snapshot) -> None:
-    markup.caption(" ".join([method.how_checked(snapshot), *method.limits(snapshot)]))
-    if work.is_running(importing.analysis_key(snapshot.name)):
-        markup.caption("It is being checked again now, so these results may change.")
-    elif not method.used_models(snapshot) and choice.are_wanted():
-        download = "" if choice.are_ready() else f" ({choice.DOWNLOAD_MB} MB download, once)"
-        help_text = "They come from huggingface.co and run here. None of your export is sent."
-        if st.button(f"Check again with local models{download}", help=help_text):
-            importing.check_with_models(snapshot)
 
 
 def guess_list(snapshot: Snapshot, guesses: list[Guess]) -> None:

@@ -1,12 +1,28 @@
-"""How an entry is shown wherever the person decides about it."""
+"""Copies of a memory, each with where it is kept."""
 
 from memlens.analysis.copies.search import texts_of
 from memlens.language.sentences import shorten
 from memlens.records import Claim
 from memlens.reports import labels
-from memlens.store.inventory import inventory
+from memlens.store.inventory import Inventory, inventory
 from memlens.store.snapshot import Snapshot
-from memlens.ui.widgets.markup import Html, box
+from memlens.ui.widgets import markup
+from memlens.ui.widgets.markup import Html, box, show
+
+COPIES_SHOWN = 12
+
+
+def copy_list(held: Inventory, copies: list[Claim], most: int = COPIES_SHOWN) -> None:
+    if not copies:
+        return
+    rows = [copy_row(held, copy) for copy in copies[:most]]
+    more = [box("quiet", f"And {len(copies) - most:,} more.")] if copies[most:] else []
+    show(*rows, *more)
+
+
+def copy_row(held: Inventory, copy: Claim) -> Html:
+    where = f"{held.title(copy.view)} · {copy.place}"
+    return box("row", "", box("text", shorten(copy.statement, 400)), markup.badges(copy, where))
 
 
 def whereabouts(snapshot: Snapshot, memory: Claim, why: str = "") -> Html:
@@ -20,18 +36,3 @@ def whereabouts(snapshot: Snapshot, memory: Claim, why: str = "") -> Html:
         why,
     ]
     return box("quiet", " · ".join(filter(None, parts)))
-
-
-def change(was: str, text: str) -> Html:
-    lines = (("removed", "-", was), ("added", "+", text))
-    rows = (
-        box(f"line {kind}", "", box("sign", sign), box("text", words))
-        for kind, sign, words in lines
-        if words
-    )
-    return box("diff", "", *rows)
-
-
-def loss(words: list[str]) -> Html:
-    quoted = " ".join(f"“{run}”" for run in words)
-    return box("card high stopped loss", f"Would be lost: {quoted}") if words else Html("")

@@ -8,8 +8,8 @@ from memlens.eval import Offer, wording
 from memlens.language.sentences import shorten
 from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
-from memlens.ui.eval.flow.starting import from_offer
-from memlens.ui.eval.flow.state import Flow, Step
+from memlens.ui.eval.start import from_offer
+from memlens.ui.eval.state import Flow, FlowStep
 from memlens.ui.frame import links
 from memlens.ui.widgets import markup
 
@@ -24,9 +24,9 @@ _SOURCE = {
 def say(flow: Flow, snapshot: Snapshot | None, bar: DeltaGenerator) -> None:
     form = flow.form
     if snapshot:
-        flow.next_button(bar, "Find the copies", Step.COPIES)
+        flow.next_button(bar, "Find the copies", FlowStep.COPIES)
     else:
-        flow.next_button(bar, "Draft the questions", Step.ASK)
+        flow.next_button(bar, "Draft the questions", FlowStep.ASK)
     old, new = st.columns(2)
     with old:
         form.widget(st.text_input, "claim", "What it has wrong", placeholder="The old claim")

@@ -1,21 +1,32 @@
-"""The Overview's problems, each with the ways to look into it and to put it right."""
+"""Draws the things to fix, each with links to trace and correct it, and how they were found."""
 
 from collections import Counter
 
 import streamlit as st
 
+from memlens.judging import choice
 from memlens.language.sentences import count
-from memlens.reports import labels
+from memlens.reports import labels, method
 from memlens.reports.findings import Problem
-from memlens.ui.frame import links
-from memlens.ui.widgets.markup import Html, badge, box, show
-from memlens.ui.widgets.paging import paged
+from memlens.store.snapshot import Snapshot
+from memlens.ui.frame import importing, links, work
+from memlens.ui.widgets import markup
+from memlens.ui.widgets.listing import paged
+from memlens.ui.widgets.markup import box, priority, show
 
 PAGE_SIZE = 8
 
 
-def priority(problem: Problem) -> Html:
-    return badge(f"{problem.severity.title()} priority", problem.severity)
+def method_note(snapshot: Snapshot) -> None:
+    """Say how the export was checked, and offer to check it with the models if it was not."""
+    markup.caption(" ".join([method.how_checked(snapshot), *method.limits(snapshot)]))
+    if work.is_running(importing.analysis_key(snapshot.name)):
+        markup.caption("It is being checked again now, so these results may change.")
+    elif not method.used_models(snapshot) and choice.are_wanted():
+        download = "" if choice.are_ready() else f" ({choice.DOWNLOAD_MB} MB download, once)"
+        help_text = "They come from huggingface.co and run here. None of your export is sent."
+        if st.button(f"Check again with local models{download}", help=help_text):
+            importing.check_with_models(snapshot)
 
 
 def problem_card(problem: Problem) -> None:

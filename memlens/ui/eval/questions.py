@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from memlens.eval import PROBE_KINDS, Probe, suggest_probes, wording
 from memlens.store.snapshot import Snapshot
-from memlens.ui.eval.flow.form import Fields, Form
+from memlens.ui.eval.form import Fields, ScenarioForm
 from memlens.ui.widgets import markup
 
 _WIDTHS = [10, 6, 6, 2]
@@ -29,11 +29,11 @@ _PURPOSE = {
 }
 
 
-def complete(form: Form) -> list[Fields]:
+def complete(form: ScenarioForm) -> list[Fields]:
     return [probe for probe in form.probes.values() if not _problem(probe)]
 
 
-def question_form(form: Form, snapshot: Snapshot | None) -> None:
+def question_form(form: ScenarioForm, snapshot: Snapshot | None) -> None:
     markup.caption(
         "Check that these sound like you. A reply need only say one of the right answers, in any "
         "words; put each on its own line."
@@ -47,7 +47,7 @@ def question_form(form: Form, snapshot: Snapshot | None) -> None:
         _additions(form, snapshot)
 
 
-def _row(form: Form, key: str, probe: Fields) -> None:
+def _row(form: ScenarioForm, key: str, probe: Fields) -> None:
     # What is drawn above the questions depends on them, so they change before the page is drawn.
     def bound(name: str, read: Callable[[str], object]) -> Fields:
         def changed() -> None:
@@ -109,7 +109,7 @@ def _problem(probe: Fields) -> str | None:
     return None
 
 
-def _additions(form: Form, snapshot: Snapshot | None) -> None:
+def _additions(form: ScenarioForm, snapshot: Snapshot | None) -> None:
     asked = {probe["ask"] for probe in form.probes.values()}
     drafts = suggest_probes(
         form.fields["claim"], form.correction, snapshot, form.fields.get("owner")

@@ -11,25 +11,37 @@ from memlens.review.imports import latest_import, same_assistant, sighting
 from memlens.runtime.progress import Progress
 from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
-from memlens.ui.eval import report
-from memlens.ui.eval.flow import asking, checks, copies, edits, saying, state, writing
-from memlens.ui.eval.flow.extras import extras
-from memlens.ui.eval.flow.importing import is_up_to_date
-from memlens.ui.eval.flow.starting import linked_flow
-from memlens.ui.eval.flow.state import Flow, Step
-from memlens.ui.eval.flow.undoing import undo_button
+from memlens.ui.eval import (
+    checks,
+    report,
+    state,
+    step1_claim,
+    step2_copies,
+    step3_edits,
+    step4_write,
+    step5_ask,
+)
+from memlens.ui.eval.more_options import more_options
+from memlens.ui.eval.reimport import is_up_to_date
+from memlens.ui.eval.start import linked_flow
+from memlens.ui.eval.state import Flow, FlowStep
+from memlens.ui.eval.undo import undo_button
 from memlens.ui.frame import links, session, work
 from memlens.ui.widgets import markup
 from memlens.ui.widgets.markup import box, show
 
 _TITLES = {
-    Step.SAY: "What is true",
-    Step.COPIES: "Copies",
-    Step.EDITS: "Edits",
-    Step.WRITE: "Write",
-    Step.ASK: "Ask",
+    FlowStep.SAY: "What is true",
+    FlowStep.COPIES: "Copies",
+    FlowStep.EDITS: "Edits",
+    FlowStep.WRITE: "Write",
+    FlowStep.ASK: "Ask",
 }
-_ON_MEMORY = {Step.COPIES: copies.settle, Step.EDITS: edits.approve, Step.WRITE: writing.write}
+_ON_MEMORY = {
+    FlowStep.COPIES: step2_copies.settle,
+    FlowStep.EDITS: step3_edits.approve,
+    FlowStep.WRITE: step4_write.write,
+}
 
 
 def correct() -> None:
@@ -54,19 +66,19 @@ def correct() -> None:
             return
         _notices(flow, snapshot)
     with st.container(key=f"step-{flow.step.name.lower()}"):
-        if flow.step == Step.SAY:
-            saying.say(flow, snapshot, bar)
+        if flow.step == FlowStep.SAY:
+            step1_claim.say(flow, snapshot, bar)
             return
         now = checks.memory_now(flow, snapshot) if snapshot else None
         if snapshot and not now:
             return
         if now and flow.step in _ON_MEMORY:
-            if flow.step == Step.COPIES or not now.check.stale:
+            if flow.step == FlowStep.COPIES or not now.check.stale:
                 report.memory_line(now.result)
             _ON_MEMORY[flow.step](flow, now, bar)
         else:
-            asking.ask(flow, now, bar)
-    extras(flow, now)
+            step5_ask.ask(flow, now, bar)
+    more_options(flow, now)
 
 
 def _read(snapshot: Snapshot, progress: Progress) -> bool:
@@ -86,9 +98,9 @@ def _fit(flow: Flow, snapshot: Snapshot | None) -> None:
     """Bring the flow in line with the chosen export, and with what has been typed."""
     if snapshot:
         _follow_export(flow, snapshot)
-    elif flow.step != Step.SAY:
-        flow.step = Step.ASK
-    if flow.step == Step.SAY:
+    elif flow.step != FlowStep.SAY:
+        flow.step = FlowStep.ASK
+    if flow.step == FlowStep.SAY:
         return
     form = flow.form
     try:
@@ -97,7 +109,7 @@ def _fit(flow: Flow, snapshot: Snapshot | None) -> None:
         form.redraft(snapshot)
         scenario = form.scenario([])
     except MemlensError as error:
-        flow.go(Step.SAY)
+        flow.go(FlowStep.SAY)
         is_same = form.correction and form.correction.casefold() == form.fields["claim"].casefold()
         flow.problem = "The correction is the same as the claim." if is_same else str(error)
         return
@@ -117,18 +129,20 @@ def _follow_export(flow: Flow, snapshot: Snapshot) -> None:
         return
     flow.sure, flow.memory, flow.notice = {}, None, ""
     if not same_assistant(seen, snapshot):
-        flow.go(Step.SAY)
+        flow.go(FlowStep.SAY)
         flow.fix = flow.before = flow.review = flow.outdated = flow.form.drafted_from = None
         flow.edits, flow.form.fields["owner"] = {}, None
-    elif flow.step != Step.SAY:
-        flow.go(Step.COPIES)
+    elif flow.step != FlowStep.SAY:
+        flow.go(FlowStep.COPIES)
         is_later = seen.imported_at < snapshot.manifest.imported_at
         flow.before = (flow.before or seen.export) if is_later else None
 
 
 def _steps(flow: Flow, snapshot: Snapshot | None) -> None:
     with st.container(horizontal=True, gap=None, width="content", key="flow-steps"):
-        for number, step in enumerate(Step if snapshot else (Step.SAY, Step.ASK), start=1):
+        for number, step in enumerate(
+            FlowStep if snapshot else (FlowStep.SAY, FlowStep.ASK), start=1
+        ):
             st.button(
                 f"{number}\\. {_TITLES[step]}",
                 key=f"step {step.name}",
@@ -140,7 +154,7 @@ def _steps(flow: Flow, snapshot: Snapshot | None) -> None:
 
 def _heading(flow: Flow, snapshot: Snapshot | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        if flow.step == Step.SAY:
+        if flow.step == FlowStep.SAY:
             show(box("text", "Correct what your assistant remembers, and check that it took."))
         else:
             shown = evaluation.masked_scenario(flow.form.scenario([]), snapshot)
@@ -148,7 +162,7 @@ def _heading(flow: Flow, snapshot: Snapshot | None) -> None:
             show(box("heading", f"“{shorten(shown.full_claim, 160)}”  →  {new}"))
         if snapshot and not flow.outdated:
             undo_button(flow, snapshot)
-        if flow.step != Step.SAY or flow.form.fields["claim"]:
+        if flow.step != FlowStep.SAY or flow.form.fields["claim"]:
             st.button("New correction", type="tertiary", icon=":material/add:", on_click=_afresh)
 
 

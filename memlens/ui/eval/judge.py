@@ -8,19 +8,21 @@ from memlens.errors import MemlensError
 from memlens.eval import Opinion, Result, Scenario, save_run, second_opinion
 from memlens.records import Claim
 from memlens.store.snapshot import Snapshot
-from memlens.ui.eval.flow.checks import Now
-from memlens.ui.eval.flow.state import Flow
-from memlens.ui.second_opinion.choice import wants_judge
-from memlens.ui.second_opinion.consulting import choose, consult
+from memlens.ui.eval.checks import MemoryNow
+from memlens.ui.eval.state import Flow
+from memlens.ui.widgets.judge_panel import choose_judge, consult
+from memlens.ui.widgets.judge_switch import wants_judge
 from memlens.ui.widgets.markup import box, show
 
 
-def on_entries(flow: Flow, now: Now, entries: list[Claim], task: str) -> dict[str | None, Opinion]:
+def on_entries(
+    flow: Flow, now: MemoryNow, entries: list[Claim], task: str
+) -> dict[str | None, Opinion]:
     """Offer a judge for these entries. Returns its opinions by id, which decide nothing."""
     if not (entries and wants_judge(task)):
         return {}
     with st.container(border=True):
-        if not (judge := choose()):
+        if not (judge := choose_judge()):
             return {}
         about = flow.about, now.snapshot.manifest.analysis
         report = consult(judge, second_opinion.Copies(now.check, entries), task.capitalize(), about)
@@ -39,7 +41,7 @@ def on_answers(
     if not wants_judge("draft questions and grade unclear replies"):
         return
     with st.container(border=True):
-        if not (judge := choose()):
+        if not (judge := choose_judge()):
             return
         grades = second_opinion.Grades(results)
         consult(judge, grades, "Grade the unclear replies", (flow.key, flow.runs), store)

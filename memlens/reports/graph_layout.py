@@ -10,14 +10,14 @@ import networkx as nx
 LANE_HEIGHT = 0.16
 SWEEPS = 3
 
-Place = tuple[int, float]
+Position = tuple[int, float]
 
 
 @dataclass(frozen=True, slots=True)
 class Arrangement:
-    places: dict[str, Place]
+    places: dict[str, Position]
     # Each edge's two ends, and between them a place in each column that it crosses.
-    routes: dict[tuple[str, str], list[Place]]
+    routes: dict[tuple[str, str], list[Position]]
     height: float
 
 

@@ -6,16 +6,15 @@ from memlens import eval as evaluation
 from memlens.errors import MemlensError
 from memlens.eval import Scenario
 from memlens.store import catalog
-from memlens.ui.eval import report
-from memlens.ui.eval.flow import questions
-from memlens.ui.eval.flow.checks import Now
-from memlens.ui.eval.flow.edits import approved_plan
-from memlens.ui.eval.flow.form import Form
-from memlens.ui.eval.flow.state import Flow
+from memlens.ui.eval import questions, report
+from memlens.ui.eval.checks import MemoryNow
+from memlens.ui.eval.form import ScenarioForm
+from memlens.ui.eval.state import Flow
+from memlens.ui.eval.step3_edits import approved_plan
 from memlens.ui.widgets import markup
 
 
-def extras(flow: Flow, now: Now | None) -> None:
+def more_options(flow: Flow, now: MemoryNow | None) -> None:
     title = "More: compare with an earlier export, options, save this test"
     with st.expander(title if now else "More", key="more", on_change="rerun") as more:
         if not more.open:
@@ -30,7 +29,7 @@ def extras(flow: Flow, now: Now | None) -> None:
             _download(flow, now, scenario)
 
 
-def _earlier_export(flow: Flow, now: Now) -> None:
+def _earlier_export(flow: Flow, now: MemoryNow) -> None:
     def changed() -> None:
         flow.before = st.session_state[key]
 
@@ -48,7 +47,7 @@ def _earlier_export(flow: Flow, now: Now) -> None:
     report.since_earlier(now.result)
 
 
-def _options(form: Form) -> None:
+def _options(form: ScenarioForm) -> None:
     def changed() -> None:
         form.fields["require"] = ["history"] if st.session_state[key] else []
 
@@ -60,7 +59,7 @@ def _options(form: Form) -> None:
     st.checkbox(label, bool(form.fields.get("require")), key, on_change=changed)
 
 
-def _save(form: Form, scenario: Scenario) -> None:
+def _save(form: ScenarioForm, scenario: Scenario) -> None:
     explained = "Offers it in step 1, to run again on your next export."
     if not st.button("Save this test", icon=":material/bookmark:", help=explained):
         return
@@ -75,7 +74,7 @@ def _save(form: Form, scenario: Scenario) -> None:
         st.toast("Saved. Step 1 now offers it.")
 
 
-def _download(flow: Flow, now: Now | None, scenario: Scenario) -> None:
+def _download(flow: Flow, now: MemoryNow | None, scenario: Scenario) -> None:
     if now:
         if not (plan := approved_plan(flow, now)):
             return

@@ -12,8 +12,8 @@ from memlens.review.queue import queue
 from memlens.review.reviews import FIXING
 from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
-from memlens.ui.eval.flow import state
-from memlens.ui.eval.flow.state import Flow, Step
+from memlens.ui.eval import state
+from memlens.ui.eval.state import Flow, FlowStep
 
 
 def linked_flow(snapshot: Snapshot | None) -> Flow:
@@ -40,7 +40,7 @@ def linked_flow(snapshot: Snapshot | None) -> Flow:
 
 def from_offer(offer: Offer, snapshot: Snapshot | None) -> Flow:
     # A later memory that disagrees is only a guess at the correction, so it is read first.
-    step = Step.SAY if offer.source == "likely" else Step.COPIES
+    step = FlowStep.SAY if offer.source == "likely" else FlowStep.COPIES
     flow = state.begin(offer.scenario.model_dump(), step)
     flow.form.saved_as = {offer.scenario.id} if offer.source == "saved" else set()
     flow.form.redraft(snapshot)
@@ -62,7 +62,7 @@ def _from_review(snapshot: Snapshot, name: str) -> Flow | None:
     # Once its own entry is gone, the same words about someone else must not take its place.
     if not entry.case or subject_of(snapshot, entry.case.memory) != review.about:
         start = {"claim": review.claim, "correction": review.wording, "forget": not review.wording}
-        flow = state.begin(start | {"about": review.about}, Step.COPIES)
+        flow = state.begin(start | {"about": review.about}, FlowStep.COPIES)
     elif corrected := correction_finding(snapshot, entry.case.memory):
         old = evaluation.correction_of(snapshot, corrected)[0]
         flow = _begin(snapshot, old, review.wording, is_recorded=True)
@@ -86,7 +86,7 @@ def _begin(
             start |= scenario.model_dump(include={"id", "probes"})
             break
     start |= {"owner": owner, "about": None if is_recorded else subject_of(snapshot, wrong)}
-    flow = state.begin(start, Step.SAY if correction is None else Step.COPIES)
+    flow = state.begin(start, FlowStep.SAY if correction is None else FlowStep.COPIES)
     # A recorded correction's copies are its finding's, and the corrected memory is seldom one.
     flow.memory = wrong if wrong.is_held and not is_recorded else None
     if flow.form.is_complete:

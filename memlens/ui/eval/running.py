@@ -10,19 +10,21 @@ from streamlit.delta_generator import DeltaGenerator
 from memlens.errors import MemlensError
 from memlens.eval import Result, save_run
 from memlens.runtime.progress import Progress
-from memlens.ui.eval.flow.state import Flow
+from memlens.ui.eval.state import Flow
 from memlens.ui.frame import work
 from memlens.ui.widgets import markup
 
 
-class Run(NamedTuple):
+class PlannedRun(NamedTuple):
+    """A way to ask the questions: its button's label, its progress title, and the work."""
+
     button: str
     title: str
     # None until all that it needs is filled in.
     ask: Callable[[Progress], list[Result]] | None
 
 
-def run_button(flow: Flow, run: Run, name: str, bar: DeltaGenerator) -> None:
+def run_button(flow: Flow, run: PlannedRun, name: str, bar: DeltaGenerator) -> None:
     """Draw the button that starts a run. Its answers are shown until `name` changes."""
 
     def ask(progress: Progress) -> None:

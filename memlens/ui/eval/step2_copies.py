@@ -13,20 +13,20 @@ from memlens.language.sentences import count, shorten
 from memlens.language.words import keywords
 from memlens.records import Claim
 from memlens.ui.eval import report
-from memlens.ui.eval.flow.checks import Now
-from memlens.ui.eval.flow.entries import whereabouts
-from memlens.ui.eval.flow.state import Flow, Step
+from memlens.ui.eval.checks import MemoryNow
+from memlens.ui.eval.judge import on_entries
+from memlens.ui.eval.state import Flow, FlowStep
 from memlens.ui.frame import links
-from memlens.ui.second_opinion.correcting import on_entries
 from memlens.ui.widgets import markup
+from memlens.ui.widgets.copies import whereabouts
+from memlens.ui.widgets.listing import paged
 from memlens.ui.widgets.markup import box, show
-from memlens.ui.widgets.paging import paged
 
 PAGE = 20
 MATCHES_SHOWN = 8
 
 
-def settle(flow: Flow, now: Now, bar: DeltaGenerator) -> None:
+def settle(flow: Flow, now: MemoryNow, bar: DeltaGenerator) -> None:
     check = now.check
     entries = {m.id: m for m in (*check.stale, *check.possible, *check.confirmed, *check.dismissed)}
     decided = {memory.id for memory in (*check.confirmed, *check.dismissed)}
@@ -59,7 +59,7 @@ def settle(flow: Flow, now: Now, bar: DeltaGenerator) -> None:
         )
 
 
-def _actions(flow: Flow, now: Now, bar: DeltaGenerator) -> None:
+def _actions(flow: Flow, now: MemoryNow, bar: DeltaGenerator) -> None:
     check = now.check
     if rest := check.possible:
         bar.button(
@@ -69,12 +69,12 @@ def _actions(flow: Flow, now: Now, bar: DeltaGenerator) -> None:
             on_click=_decide(flow, now, rest, False),
         )
     if check.stale or check.state == "missing":
-        flow.next_button(bar, "Choose the edits", Step.EDITS, main=not rest)
+        flow.next_button(bar, "Choose the edits", FlowStep.EDITS, main=not rest)
     else:
-        flow.next_button(bar, "Ask in new chats", Step.ASK, main=not check.is_unsettled)
+        flow.next_button(bar, "Ask in new chats", FlowStep.ASK, main=not check.is_unsettled)
 
 
-def _opinions(flow: Flow, now: Now) -> dict[str | None, Opinion]:
+def _opinions(flow: Flow, now: MemoryNow) -> dict[str | None, Opinion]:
     # Always there, so that the rows below keep their place.
     with st.container():
         opinions = on_entries(flow, now, now.check.possible, "check the possible copies")
@@ -93,7 +93,7 @@ def _opinions(flow: Flow, now: Now) -> dict[str | None, Opinion]:
 
 def _row(
     flow: Flow,
-    now: Now,
+    now: MemoryNow,
     memory: Claim,
     is_decided: bool,
     place: str = "copy",
@@ -121,7 +121,7 @@ def _row(
 
 
 def _decide(
-    flow: Flow, now: Now, memories: list[Claim], is_copy: bool | None
+    flow: Flow, now: MemoryNow, memories: list[Claim], is_copy: bool | None
 ) -> Callable[[], None]:
     def decide() -> None:
         scenario = flow.form.scenario([])
@@ -142,7 +142,7 @@ def _storing(flow: Flow, store: Callable[[], None]) -> Callable[[], None]:
     return clicked
 
 
-def _unread(flow: Flow, now: Now) -> None:
+def _unread(flow: Flow, now: MemoryNow) -> None:
     if not (files := now.check.unread):
         return
     with st.container(border=True, gap="xsmall"):
@@ -159,7 +159,7 @@ def _unread(flow: Flow, now: Now) -> None:
         )
 
 
-def _unchecked(flow: Flow, now: Now) -> None:
+def _unchecked(flow: Flow, now: MemoryNow) -> None:
     if not now.check.unchecked:
         return
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
@@ -171,7 +171,7 @@ def _unchecked(flow: Flow, now: Now) -> None:
         )
 
 
-def _search(flow: Flow, now: Now, listed: set[str]) -> None:
+def _search(flow: Flow, now: MemoryNow, listed: set[str]) -> None:
     label, key = "Did it miss a copy?", f"{flow.key} missed"
     typed = st.text_input(label, key=key, placeholder="Search memory", type="search").strip()
     if not typed:

@@ -15,16 +15,16 @@ from memlens.fixing.writing import ChangedError, write_fix
 from memlens.language.sentences import count, listed
 from memlens.review import deciding
 from memlens.ui.eval import fix_plan
-from memlens.ui.eval.flow.asking import BUILTIN, LIVE, OWN
-from memlens.ui.eval.flow.checks import Now
-from memlens.ui.eval.flow.edits import approved_plan
-from memlens.ui.eval.flow.state import REHEARSAL, Flow, Step
+from memlens.ui.eval.checks import MemoryNow
+from memlens.ui.eval.state import REHEARSAL, Flow, FlowStep
+from memlens.ui.eval.step3_edits import approved_plan
+from memlens.ui.eval.step5_ask import BUILTIN, LIVE, OWN
 from memlens.ui.frame import links
 from memlens.ui.widgets import markup
 from memlens.ui.widgets.markup import box, show
 
 
-def write(flow: Flow, now: Now, bar: DeltaGenerator) -> None:
+def write(flow: Flow, now: MemoryNow, bar: DeltaGenerator) -> None:
     if not (plan := approved_plan(flow, now)):
         return
     if plan.copies:
@@ -41,12 +41,12 @@ def write(flow: Flow, now: Now, bar: DeltaGenerator) -> None:
         st.info("This memory is changed by the steps below. Follow them, then ask your assistant.")
         bar.button("Ask your assistant", type="primary", on_click=_ask_own, args=[flow])
     elif plan.to_approve:
-        flow.next_button(bar, "Choose the edits", Step.EDITS)
+        flow.next_button(bar, "Choose the edits", FlowStep.EDITS)
     elif plan.proposed:
-        flow.next_button(bar, "Settle the copies", Step.COPIES)
+        flow.next_button(bar, "Settle the copies", FlowStep.COPIES)
     else:
         markup.caption("There is nothing to write.")
-        flow.next_button(bar, "Ask in new chats", Step.ASK)
+        flow.next_button(bar, "Ask in new chats", FlowStep.ASK)
     _losses(plan)
     _left_alone(plan)
     fix_plan.draw(plan)
@@ -119,7 +119,7 @@ def _left_alone(plan: Plan) -> None:
 
 
 def _rehearse(flow: Flow) -> None:
-    flow.go(Step.ASK)
+    flow.go(FlowStep.ASK)
     flow.asked_of = REHEARSAL
     # Only a model can be asked in a rehearsal.
     if st.session_state.get("answerer") in (OWN, LIVE):
@@ -128,14 +128,14 @@ def _rehearse(flow: Flow) -> None:
 
 def _ask_own(flow: Flow) -> None:
     """Go on to the person's own assistant. A model would get the export, which is unchanged."""
-    flow.go(Step.ASK)
+    flow.go(FlowStep.ASK)
     st.session_state["answerer"] = OWN
 
 
 def _write(flow: Flow, plan: Plan) -> None:
     if flow.outdated:
         return
-    flow.go(Step.WRITE)
+    flow.go(FlowStep.WRITE)
     try:
         write_fix(plan)
         flow.fix = plan

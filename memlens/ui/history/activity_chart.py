@@ -1,12 +1,12 @@
-"""The charts of dreaming and of memory over time."""
+"""A bar chart of the changes to memory over time."""
 
 from collections import Counter
 from datetime import date, timedelta
 
 import plotly.graph_objects as go
 
-from memlens.records.dreams import Dream
 from memlens.reports.history.timeline import ACTIONS, Action, Event
+from memlens.ui.widgets.charts import MARGIN
 from memlens.ui.widgets.palette import AMBER, BLUE, GREY, PURPLE, RED
 
 # Colour and pattern.
@@ -19,23 +19,6 @@ _FILLS: dict[Action, tuple[str, str]] = {
 }
 MOST_BARS = 150
 _DAY_MS = 86_400_000
-_MARGIN = {"l": 4, "r": 36, "t": 4, "b": 4}
-
-
-def progression(outcomes: list[Dream]) -> go.Figure:
-    """The share of turns free of corrections, by day. A day without data is a gap."""
-    dated = [outcome for outcome in reversed(outcomes) if outcome.time]
-    figure = go.Figure(
-        go.Scatter(
-            x=[outcome.time for outcome in dated],
-            y=[outcome.correction_free_rate for outcome in dated],
-            mode="lines+markers",
-            line_color=BLUE,
-            hovertemplate="%{x|%-d %B %Y}: %{y:.0%}<extra></extra>",
-        )
-    )
-    figure.update_yaxes(range=[0, 1.08], tickformat=".0%", title="Free of corrections")
-    return figure.update_layout(height=190, margin=_MARGIN)
 
 
 def activity(events: list[Event], chosen: date) -> go.Figure:
@@ -78,5 +61,5 @@ def activity(events: list[Event], chosen: date) -> go.Figure:
     )
     legend = {"orientation": "h", "y": 1.18}
     return figure.update_layout(
-        barmode="relative", height=230, margin=_MARGIN, legend=legend, showlegend=True
+        barmode="relative", height=230, margin=MARGIN, legend=legend, showlegend=True
     )

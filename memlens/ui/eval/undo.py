@@ -9,7 +9,7 @@ from memlens.language.dates import moment
 from memlens.language.sentences import listed
 from memlens.store.fix_journal import FixRecord
 from memlens.store.snapshot import Snapshot
-from memlens.ui.eval.flow.state import Flow
+from memlens.ui.eval.state import Flow
 from memlens.ui.widgets import markup
 from memlens.ui.widgets.markup import box, show
 

@@ -9,7 +9,7 @@ from memlens.language.sentences import count
 from memlens.review.imports import sighting
 from memlens.runtime.progress import Progress, part_of
 from memlens.store.snapshot import Snapshot
-from memlens.ui.eval.flow.state import Flow, Step
+from memlens.ui.eval.state import Flow, FlowStep
 from memlens.ui.frame import session, work
 
 _NOTICES = {
@@ -51,7 +51,7 @@ def is_up_to_date(flow: Flow, snapshot: Snapshot) -> bool:
     else:
         if why == "undone":
             flow.fix = flow.before = None
-            flow.go(Step.COPIES if flow.form.is_complete else Step.SAY)
+            flow.go(FlowStep.COPIES if flow.form.is_complete else FlowStep.SAY)
         flow.notice = _NOTICES[why]
     return session.switch_to(after.name)
 
@@ -65,7 +65,7 @@ def _after_writing(flow: Flow, result: Result) -> None:
     if fields.get("copies") or fields.get("not_copies"):
         flow.form.take_lists(result.check.scenario)
     if flow.fix.steps:
-        flow.go(Step.WRITE)
+        flow.go(FlowStep.WRITE)
     else:
-        flow.go(Step.ASK if result.check.state == "clean" else Step.COPIES)
+        flow.go(FlowStep.ASK if result.check.state == "clean" else FlowStep.COPIES)
     flow.notice = f"Written to {count(len(flow.fix.edits), 'file')}. {NEW_SESSION}"

@@ -9,7 +9,7 @@ from memlens import eval as evaluation
 from memlens.eval import Result, Scenario, remove_remote, targets, wording
 from memlens.runtime.progress import Progress
 from memlens.store.snapshot import Snapshot
-from memlens.ui.eval.flow.running import Run
+from memlens.ui.eval.running import PlannedRun
 from memlens.ui.widgets import markup
 from memlens.vendor.live.programs import program_variable
 from memlens.vendor.live.scratch import leftovers, remove_leftover
@@ -25,7 +25,7 @@ _FIELDS = {
 }
 
 
-def live_run(scenario: Scenario, snapshot: Snapshot, is_fixed: bool) -> Run:
+def live_run(scenario: Scenario, snapshot: Snapshot, is_fixed: bool) -> PlannedRun:
     markup.caption(
         "memlens copies the memory, tells the real software your correction, and asks it again in "
         "new chats. Your own memory is never changed, and the copy is deleted afterwards."
@@ -44,7 +44,7 @@ def live_run(scenario: Scenario, snapshot: Snapshot, is_fixed: bool) -> Run:
         assert options
         return [evaluation.run_live(scenario, snapshot, target.name, options, progress)]
 
-    return Run("Run it on a copy", "Running the real software", run if options else None)
+    return PlannedRun("Run it on a copy", "Running the real software", run if options else None)
 
 
 def _target(snapshot: Snapshot) -> Target:

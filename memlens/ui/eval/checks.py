@@ -10,12 +10,12 @@ from memlens.fixing.plan import Plan, plan_fix
 from memlens.runtime.progress import Progress, part_of
 from memlens.store import catalog
 from memlens.store.snapshot import Snapshot
-from memlens.ui.eval.flow.state import Flow
+from memlens.ui.eval.state import Flow
 from memlens.ui.frame import session, work
 
 
 @dataclass(frozen=True, slots=True)
-class Now:
+class MemoryNow:
     """Memory as it is in the chosen export."""
 
     snapshot: Snapshot
@@ -28,7 +28,7 @@ class Now:
         return self.result.check
 
 
-def memory_now(flow: Flow, snapshot: Snapshot) -> Now | None:
+def memory_now(flow: Flow, snapshot: Snapshot) -> MemoryNow | None:
     """Check the export for the flow's claim. None while that is going on."""
     scenario = flow.form.scenario([])
     others = (m for m in catalog.list_snapshots() if m.name == flow.before != snapshot.name)
@@ -46,7 +46,7 @@ def memory_now(flow: Flow, snapshot: Snapshot) -> Now | None:
 
     inputs = _inputs(scenario, snapshot), before and before.manifest.analysis
     result = work.needed("Looking for the old claim", inputs, check, patient=True)
-    return Now(snapshot, scenario, result) if result else None
+    return MemoryNow(snapshot, scenario, result) if result else None
 
 
 def plan(scenario: Scenario, snapshot: Snapshot) -> Plan | None:
@@ -61,7 +61,7 @@ def rehearsed(planned: Plan) -> list[Result] | None:
     return work.needed("Rehearsing the fix", inputs, lambda p: [replay.try_fix(planned, p)[1]])
 
 
-def as_scripted(now: Now) -> list[Result] | None:
+def as_scripted(now: MemoryNow) -> list[Result] | None:
     """The rehearsal that a scenario's own `apply` asks for."""
 
     def check(progress: Progress) -> list[Result]:

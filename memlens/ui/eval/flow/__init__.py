@@ -1,1 +1,0 @@
-"""Correcting a memory, step by step. See docs/correcting.md."""
