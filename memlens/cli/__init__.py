@@ -8,22 +8,23 @@ from typing import Any
 import click
 
 from memlens.cli import (
-    comparison,
+    check,
+    compare,
     context,
     dreams,
-    evaluate,
     fix,
     guide,
     history,
-    inspection,
-    judgement,
-    removal,
+    link,
     review,
     runs,
     serve,
     snapshots,
+    sql,
     suite,
+    why,
 )
+from memlens.cli.eval.command import eval_
 from memlens.cli.output import warn
 from memlens.errors import MemlensError
 
@@ -57,19 +58,19 @@ class _Commands(click.Group):
         snapshots.import_,
         snapshots.pull,
         snapshots.list_,
-        removal.remove,
-        inspection.check,
-        inspection.why,
-        inspection.sql,
-        judgement.analyse,
-        judgement.link,
+        snapshots.remove,
+        check.check,
+        why.why,
+        sql.sql,
+        snapshots.analyse,
+        link.link,
         context.context,
         dreams.dreams,
         history.history,
         history.lost,
         history.diff,
-        comparison.compare,
-        evaluate.eval_,
+        compare.compare,
+        eval_,
         runs.runs,
         suite.suite,
         review.review,
@@ -83,7 +84,8 @@ class _Commands(click.Group):
 def main(context: click.Context) -> None:
     """See what an assistant remembers, where it came from, and whether a correction took.
 
-    With no command, opens the dashboard. EXPORT is a snapshot's name or a path.
+    With no command, opens the dashboard. EXPORT is a snapshot's name or a path. A path is read
+    afresh, and is not stored. Progress and warnings go to standard error.
 
     Exit status: 0 fine, 1 a check or scenario failed, 2 bad input or usage, 3 inconclusive.
     """

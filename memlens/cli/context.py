@@ -1,4 +1,4 @@
-"""The command that shows what a fresh session is given."""
+"""The `context` command."""
 
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from memlens.cli import output
+from memlens.cli.options import json_option
 
 if TYPE_CHECKING:
     from memlens.context import Part
@@ -17,34 +18,79 @@ _SIZE = click.IntRange(1, 10**9)
 
 @click.command()
 @click.argument("export")
-@click.option("--question", help="Add what this question would retrieve, and list near misses.")
-@click.option("--session", "kind", help="The kind of session, such as main, group or subagent.")
-@click.option("--owner", help="The profile or agent, if the export has several.")
-@click.option("--project", help="The project that the session is in.")
-@click.option("--version", help="Use the rules of this release of the assistant.")
-@click.option("--budget", type=_SIZE, help="Characters for each file, in place of the export's.")
-@click.option("--total-budget", type=_SIZE, help="Characters for all files together.")
-@click.option("--day", type=click.DateTime(["%Y-%m-%d"]), help="The day that the session starts.")
-@click.option("--past", is_flag=True, help="Show what past answers were really given instead.")
-@output.json_option
+@click.option(
+    "--question",
+    metavar="TEXT",
+    help="Add what this question would retrieve, and list near misses.",
+)
+@click.option(
+    "--session",
+    "kind",
+    metavar="KIND",
+    help="The kind of session, such as main, group or subagent. By default the assistant's first.",
+)
+@click.option(
+    "--owner",
+    metavar="NAME",
+    help="The profile or agent. By default the one with the most memories.",
+)
+@click.option(
+    "--project",
+    metavar="NAME",
+    help="The project that the session is in. Without it, projects' own memory is left out.",
+)
+@click.option(
+    "--version",
+    metavar="RELEASE",
+    help="Build the session as this release of the assistant does, instead of the export's own.",
+)
+@click.option(
+    "--budget",
+    type=_SIZE,
+    metavar="N",
+    help="The budget for each file, in characters, instead of the export's own.",
+)
+@click.option(
+    "--total-budget",
+    type=_SIZE,
+    metavar="N",
+    help="The budget for all files together, in characters, instead of the export's own.",
+)
+@click.option(
+    "--day",
+    type=click.DateTime(["%Y-%m-%d"]),
+    metavar="YYYY-MM-DD",
+    help="The day on which the session starts, if it loads recent daily notes. By default that"
+    " of the newest note.",
+)
+@click.option(
+    "--past",
+    is_flag=True,
+    help="Show what past answers were really given, instead of a fresh session.",
+)
+@json_option
 def context(
     export: str,
     question: str | None,
     day: datetime | None,
     past: bool,
     as_json: bool,
-    **chosen: Any,
+    **session: Any,
 ) -> None:
     """Show what a fresh session is given.
 
-    The text goes to standard output, and what was cut or assumed to standard error.
+    EXPORT is a snapshot's name or a path. The text goes to standard output. Cuts, assumptions and
+    near misses go to standard error.
+
+    JSON: text, parts, owner, total_budget, notes, reach, cut_conflicts, archive, near_misses and
+    near_misses_note. With --past, an array of sessions.
     """
     from memlens.context import Session, context_builder
     from memlens.context.past import past_sessions
     from memlens.context.report import report
 
     snapshot = output.open_with_warnings(export)
-    builder = context_builder(snapshot, Session(day=day.date() if day else None, **chosen))
+    builder = context_builder(snapshot, Session(day=day.date() if day else None, **session))
     if past:
         sessions = past_sessions(snapshot, builder.session.owner)
         if as_json:

@@ -5,30 +5,69 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from memlens.cli.eval_options import together
+from memlens.cli.options import together
 from memlens.errors import MemlensError
 
 if TYPE_CHECKING:
     from memlens.eval import Scenario
     from memlens.store.snapshot import Snapshot
 
-options = together(
-    click.option("--claim", metavar="TEXT", help="The old claim, in place of a scenario file."),
-    click.option("--finding", metavar="CARD", help="A finding that `check` lists, likewise."),
-    click.option("--correction", metavar="TEXT", help="What is true instead."),
-    click.option("--forget", is_flag=True, help="Nothing takes its place."),
+correction_options = together(
     click.option(
-        "--about", metavar="TITLE", help="The heading of the claim, if it is not about you."
+        "--claim",
+        metavar="TEXT",
+        help="The old claim, in place of a scenario file. Needs --correction or --forget.",
     ),
-    click.option("--owner", metavar="NAME", help="Whose memory, if the export has several."),
-    click.option("--copy", multiple=True, metavar="AT", help="This PATH:LINE, or id, is a copy."),
-    click.option("--not-copy", multiple=True, metavar="AT", help="This one, or this file, is not."),
-    click.option("--checked", is_flag=True, help="You have looked for other wordings yourself."),
-    click.option("--ask", is_flag=True, help="Put each doubt to you, one at a time."),
+    click.option(
+        "--finding",
+        metavar="CARD",
+        help="A finding that `memlens check` lists, in place of a scenario file. Needs "
+        "--correction or --forget, unless the export records the correction.",
+    ),
+    click.option("--correction", metavar="TEXT", help="What is true instead of the old claim."),
+    click.option(
+        "--forget",
+        is_flag=True,
+        help="The old claim is to be forgotten, and nothing takes its place.",
+    ),
+    click.option(
+        "--about",
+        metavar="TITLE",
+        help="Whom or what the claim is about, if not you: the heading that it stands under.",
+    ),
+    click.option(
+        "--owner",
+        metavar="NAME",
+        help="The profile or agent to correct, if the export has several.",
+    ),
+    click.option(
+        "--copy",
+        multiple=True,
+        metavar="AT",
+        help="Count this entry as a copy of the old claim. AT is PATH:LINE, a path, or a memory's "
+        "id or text. Can be repeated.",
+    ),
+    click.option(
+        "--not-copy",
+        multiple=True,
+        metavar="AT",
+        help="Rule out this entry, or a file that memlens could not read and you have. Can be "
+        "repeated.",
+    ),
+    click.option(
+        "--checked",
+        is_flag=True,
+        help="Confirm that you have looked for copies in other words, where no model has.",
+    ),
+    click.option(
+        "--ask",
+        is_flag=True,
+        help="Ask you about each possible copy and unread file, one at a time.",
+    ),
 )
 
 
-def is_given(options: dict[str, Any], has_file: bool) -> bool:
+def is_typed(options: dict[str, Any], has_file: bool) -> bool:
     """Whether --claim or --finding is given. A mix that makes no sense is refused."""
     ways = [has_file, options["claim"] is not None, options["finding"] is not None]
     says_new = [options["correction"] is not None, options["forget"]]

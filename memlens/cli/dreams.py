@@ -1,4 +1,4 @@
-"""The command that shows what dreaming weighed, promoted and concluded."""
+"""The `dreams` command."""
 
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from memlens.cli import output
-from memlens.cli.owners import open_for, owner_option
+from memlens.cli.options import json_option, open_for, owner_option
 
 if TYPE_CHECKING:
     from memlens.reports.dreaming.funnel import Funnel, Weighed
@@ -18,9 +18,16 @@ NOTES_SHOWN = 25
 @click.command()
 @click.argument("export")
 @owner_option
-@output.json_option
+@json_option
 def dreams(export: str, owner: str | None, as_json: bool) -> None:
-    """Show what background consolidation weighed, promoted and concluded."""
+    """Show what background consolidation weighed and promoted.
+
+    EXPORT is a snapshot's name or a path. Also shows the dated dreams, and the guidance drawn from
+    them.
+
+    JSON: funnel, stopped_by, candidates, never_recalled, nights, diary, dreams, guidance, remnants,
+    repairs and outcomes.
+    """
     from memlens.reports.dreaming.funnel import funnel
     from memlens.reports.dreaming.reflections import reflections
 
@@ -102,8 +109,8 @@ def _say_funnel(funnel: "Funnel") -> None:
         output.print_table(["Ours", "Logged", "Recalls", "Outcome", "Note"], rows)
     if rest := len(funnel.weighed[NOTES_SHOWN:]):
         output.say(f"And {rest:,} more. --json has them all, with each score's parts and gates.")
-    for rules in funnel.rules:
-        output.say(f"\n{rules}")
+    for thresholds in funnel.rules:
+        output.say(f"\n{thresholds}")
 
 
 def _say_reflections(reflections: "Reflections") -> None:
@@ -130,7 +137,8 @@ def _say_reflections(reflections: "Reflections") -> None:
             shorten(repair.thread.text or "") for repair in reflections.repairs
         ],
         "Progression, as reported": [
-            f"{day(outcome.time) if outcome.time else 'Undated'}: {outcome.verdict or 'no verdict'}, "
+            f"{day(outcome.time) if outcome.time else 'Undated'}: "
+            f"{outcome.verdict or 'no verdict'}, "
             + (
                 "no data"
                 if outcome.correction_free_rate is None

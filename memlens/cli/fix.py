@@ -1,4 +1,4 @@
-"""`memlens fix` and `memlens undo`."""
+"""The `fix` and `undo` commands."""
 
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -6,7 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from memlens.cli import asking, correction, judging, output
+from memlens.cli import correction, output, prompts
+from memlens.cli.correction import correction_options
+from memlens.cli.judge import ChosenJudge, chosen_judge, judge_options
+from memlens.cli.options import json_option
 from memlens.errors import MemlensError
 from memlens.runtime.shell import command
 
@@ -22,32 +25,51 @@ _STATUS = {"clean": 0, "stale": 1, "missing": 1, "unknown": 3, "unsure": 3}
 
 @click.command()
 @click.argument("scenario", required=False, type=click.Path(path_type=Path))
-@click.option("--export", required=True, metavar="PATH", help="A folder, or a snapshot's name.")
-@correction.options
-@click.option("--write", is_flag=True, help="Back the files up, and make the change.")
-@click.option("--try", "try_", is_flag=True, help="Rehearse the fix on a copy, and check that.")
+@click.option(
+    "--export",
+    required=True,
+    metavar="PATH",
+    help="The memory to correct: a folder, or a snapshot's name.",
+)
+@correction_options
+@click.option(
+    "--write", is_flag=True, help="Back the files up, make the change, and check memory again."
+)
+@click.option(
+    "--try", "try_", is_flag=True, help="Rehearse the fix on a copy, and check that copy."
+)
 @click.option(
     "--save",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Save the corrected files in a new zip.",
+    help="Save the corrected files in this new zip file.",
 )
-@judging.options
-@output.json_option
+@judge_options
+@json_option
 def fix(
     scenario: Path | None, export: str, save: Path | None, as_json: bool, **options: Any
 ) -> None:
-    """Print the change that corrects every copy of a claim; --write makes it.
+    """Print or make the change that corrects every copy of a claim.
+
+    SCENARIO is a YAML file. --claim or --finding stands in for it. Your files change only with
+    --write.
 
     Only an entry that says the claim and nothing else is changed unasked. Any other change is
-    proposed: at a terminal --write asks about each, and a script lists them in `edits`.
+    proposed: at a terminal --write asks about each, and a script lists them in the scenario's
+    `edits`.
+
+    Exit status: 0 memory is clean or the change was only printed, 1 the old claim remains or the
+    correction is missing, 2 bad input, 3 unsure or nothing matches.
+
+    JSON: id, summary, copies, proposed, edits, steps, notes, warnings, obstacles, written, backup
+    and memory; with --judge, also judge.
     """
     from memlens.eval import read_scenarios
     from memlens.fixing import replay
 
-    write, judge = options["write"], judging.chosen(options)
+    write, judge = options["write"], chosen_judge(options)
     if write and options["try_"]:
         raise click.UsageError("Give --try or --write, not both.")
-    if not (correction.is_given(options, bool(scenario)) or scenario):
+    if not (correction.is_typed(options, bool(scenario)) or scenario):
         raise click.UsageError("Give a scenario file, --claim or --finding.")
     scenarios = read_scenarios([scenario] if scenario else [])
     if len(scenarios) > 1:
@@ -60,8 +82,8 @@ def fix(
     plan = _plan(chosen, snapshot)
     # Opinions are only shown. None goes into a plan, so none can cause a write.
     opinions, judged = _consult(judge, plan) if judge else ({}, {})
-    if options["ask"] or (write and not as_json and asking.is_attended()):
-        plan = _asked(plan, chosen, opinions)
+    if options["ask"] or (write and not as_json and prompts.is_attended()):
+        plan = _with_approvals(plan, chosen, opinions)
     document = plan.to_json() | {"written": False, "backup": None, "memory": None} | judged
     if not as_json:
         _say_plan(plan, opinions)
@@ -83,9 +105,14 @@ def fix(
 
 @click.command()
 @click.argument("path")
-@output.json_option
+@json_option
 def undo(path: str, as_json: bool) -> None:
-    """Restore the files that the last fix of a folder changed."""
+    """Restore the files that the last fix of a folder changed.
+
+    PATH is the folder, or the name of a snapshot of it.
+
+    JSON: id and restored.
+    """
     from memlens.fixing.cautions import NEW_SESSION
     from memlens.fixing.undoing import undo_fix
 
@@ -107,7 +134,7 @@ def _plan(scenario: "Scenario", snapshot: "Snapshot") -> "Plan":
         return plan_fix(scenario, snapshot, progress)
 
 
-def _consult(judge: judging.Judge, plan: "Plan") -> tuple[asking.Opinions, dict[str, Any]]:
+def _consult(judge: ChosenJudge, plan: "Plan") -> tuple[prompts.Opinions, dict[str, Any]]:
     """The judge's opinions by memory id, and their part of the `--json` document."""
     from memlens import eval as evaluation
 
@@ -123,15 +150,15 @@ def _consult(judge: judging.Judge, plan: "Plan") -> tuple[asking.Opinions, dict[
     return opinions, {"judge": said}
 
 
-def _asked(plan: "Plan", scenario: "Scenario", opinions: asking.Opinions) -> "Plan":
+def _with_approvals(plan: "Plan", scenario: "Scenario", opinions: prompts.Opinions) -> "Plan":
     snapshot, asked = plan.snapshot, plan.check.possible
-    scenario = asking.settle_doubts(plan.check, scenario, snapshot, opinions)
+    scenario = prompts.settle_doubts(plan.check, scenario, snapshot, opinions)
     plan = _plan(scenario, snapshot)
     # An answer can put another entry in doubt.
     if new := [memory for memory in plan.check.possible if memory not in asked]:
         further = replace(plan.check, possible=new, unread=[], unchecked=0)
-        plan = _plan(scenario := asking.settle_doubts(further, scenario, snapshot), snapshot)
-    return _plan(asking.approve(plan.to_approve, scenario, snapshot, opinions), snapshot)
+        plan = _plan(scenario := prompts.settle_doubts(further, scenario, snapshot), snapshot)
+    return _plan(prompts.approve(plan.to_approve, scenario, snapshot, opinions), snapshot)
 
 
 def _source(export: str) -> "Source":
@@ -185,7 +212,7 @@ def _save(plan: "Plan", path: Path) -> None:
     output.warn(f"The corrected files are in {path}.")
 
 
-def _say_plan(plan: "Plan", opinions: asking.Opinions) -> None:
+def _say_plan(plan: "Plan", opinions: prompts.Opinions) -> None:
     from memlens.fixing.choosing import words_lost
     from memlens.reports.labels import KNOWN
 
@@ -207,7 +234,7 @@ def _say_plan(plan: "Plan", opinions: asking.Opinions) -> None:
         output.say("\n".join(["", *remarks]))
 
 
-def _say_proposed(plan: "Plan", opinions: asking.Opinions) -> None:
+def _say_proposed(plan: "Plan", opinions: prompts.Opinions) -> None:
     from memlens.analysis.copies.wording import lost_words
 
     if plan.proposed:
@@ -219,14 +246,14 @@ def _say_proposed(plan: "Plan", opinions: asking.Opinions) -> None:
             for words in lost_words(plan.scenario.claim, proposal.was, proposal.text):
                 output.say(f"    Would be lost: {words}")
         if opinion := opinions.get(proposal.entry.id):
-            for line in asking.opinion_lines(opinion, plan.scenario.claim, proposal.was):
+            for line in prompts.opinion_lines(opinion, plan.scenario.claim, proposal.was):
                 output.say(f"    {line}")
     if rest := plan.proposed[PROPOSALS_SHOWN:]:
         output.say(f"\n  And {len(rest):,} more; --json lists them all.")
 
 
 def _say_outcome(plan: "Plan", result: "Result | None", written: bool) -> None:
-    from memlens.cli.eval_output import say_check
+    from memlens.cli.eval.printing import say_check
     from memlens.fixing.cautions import NEW_SESSION
 
     if result:

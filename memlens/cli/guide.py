@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from memlens.cli import output
+from memlens.cli.options import json_option
 from memlens.errors import MemlensError
 
 if TYPE_CHECKING:
     from memlens.review.guide_export import ExportedGuide
     from memlens.review.guide_rules import GuideRule
 
-scope_option = click.option("--scope", help="Where it applies. Empty means everywhere.")
-revisit_option = click.option("--revisit", help="A reason to look at it again.")
+scope_option = click.option("--scope", help="Where the rule applies. Empty means everywhere.")
+revisit_option = click.option("--revisit", help="A reason to look at the rule again.")
 rule_argument = click.argument("name", metavar="RULE")
 
 
@@ -26,9 +27,13 @@ def guide() -> None:
 
 
 @guide.command("list")
-@output.json_option
+@json_option
 def list_(as_json: bool) -> None:
-    """List the rules."""
+    """List the rules.
+
+    JSON: an array, each with id, text, state, origin, likely, origins, scope, revisit, caution,
+    line, evidence and history.
+    """
     from memlens.review.rule_checks import current_rules
 
     _list(current_rules(), as_json, "No rules yet. Start with: memlens guide draft EXPORT")
@@ -36,9 +41,15 @@ def list_(as_json: bool) -> None:
 
 @guide.command()
 @click.argument("export")
-@output.json_option
+@json_option
 def draft(export: str, as_json: bool) -> None:
-    """Draft a few rules from preferences, boundaries, corrections and reviews."""
+    """Draft a few rules from an export.
+
+    EXPORT is a snapshot's name or a path. Rules come from its preferences, boundaries and
+    corrections, and from your reviews.
+
+    JSON: the new drafts, as for `guide list`.
+    """
     from memlens.review.drafting import draft_rules
 
     drafted = draft_rules(output.open_with_warnings(export))
@@ -50,7 +61,10 @@ def draft(export: str, as_json: bool) -> None:
 @scope_option
 @revisit_option
 def add(text: str, scope: str | None, revisit: str | None) -> None:
-    """Write a rule, as a draft."""
+    """Add a rule of your own, as a draft.
+
+    TEXT is the rule, in up to 400 characters.
+    """
     from memlens.review.guide_rules import write_rule
 
     _describe(write_rule(text, scope or "", revisit or ""))
@@ -59,17 +73,23 @@ def add(text: str, scope: str | None, revisit: str | None) -> None:
 @guide.command()
 @rule_argument
 def show(name: str) -> None:
-    """Show a rule with its evidence and history."""
+    """Show a rule with its evidence and history.
+
+    RULE is a rule's id, or any part that only it has.
+    """
     _describe(_current(name))
 
 
 @guide.command()
 @rule_argument
-@click.option("--text", help="Its new wording.")
+@click.option("--text", help="The rule's new wording.")
 @scope_option
 @revisit_option
 def edit(name: str, text: str | None, scope: str | None, revisit: str | None) -> None:
-    """Change a rule. A new wording or scope needs a new approval."""
+    """Change a rule.
+
+    RULE is a rule's id, or any part that only it has. A new wording or scope needs a new approval.
+    """
     from memlens.review.guide_rules import edit_rule
 
     _describe(edit_rule(name, text, scope, revisit))
@@ -77,9 +97,12 @@ def edit(name: str, text: str | None, scope: str | None, revisit: str | None) ->
 
 @guide.command()
 @rule_argument
-@click.option("--yes", is_flag=True, help="You have read it already.")
+@click.option("--yes", is_flag=True, help="Approve without asking.")
 def approve(name: str, yes: bool) -> None:
-    """Read a rule, and approve it."""
+    """Show a rule, and ask whether you approve it.
+
+    RULE is a rule's id, or any part that only it has.
+    """
     from memlens.review import guide_rules
 
     _describe(rule := _current(name))
@@ -90,9 +113,12 @@ def approve(name: str, yes: bool) -> None:
 
 @guide.command()
 @rule_argument
-@click.option("--delete", is_flag=True, help="Delete it and its history too.")
+@click.option("--delete", is_flag=True, help="Also delete the rule and its history.")
 def retire(name: str, delete: bool) -> None:
-    """Take a rule out of the guide."""
+    """Take a rule out of the guide.
+
+    RULE is a rule's id, or any part that only it has.
+    """
     from memlens.review import guide_rules
 
     (guide_rules.remove_rule if delete else guide_rules.retire)(name)
@@ -100,15 +126,30 @@ def retire(name: str, delete: bool) -> None:
 
 
 @guide.command("export")
-@click.option("--for", "target", default="text", metavar="LAYOUT", help="A layout, or text.")
-@click.option("--export", metavar="EXPORT", help="Fit this assistant's own budget and file.")
-@click.option("--owner", help="The profile or agent, if the export has several.")
-@click.option("--whole-file", is_flag=True, help="Print its file, with the guide in it.")
-@output.json_option
+@click.option(
+    "--for",
+    "target",
+    default="text",
+    metavar="LAYOUT",
+    help="The layout to format the rules for. By default text, for custom instructions.",
+)
+@click.option(
+    "--export", metavar="EXPORT", help="Fit the rules to this export's own file and budget."
+)
+@click.option("--owner", metavar="NAME", help="The profile or agent, if the export has several.")
+@click.option(
+    "--whole-file",
+    is_flag=True,
+    help="Print the assistant's whole file with the rules in it. Needs --export.",
+)
+@json_option
 def export_(
     target: str, export: str | None, owner: str | None, whole_file: bool, as_json: bool
 ) -> None:
-    """Print the approved rules for an assistant."""
+    """Print the approved rules for an assistant.
+
+    JSON: text, path, file_text, used, budget, included and left_out.
+    """
     from memlens.review.guide_export import export_guide
 
     made = export_guide(target, output.open_with_warnings(export) if export else None, owner)
@@ -134,10 +175,14 @@ def export_(
 
 @guide.command()
 @click.argument("export")
-@click.option("--owner", help="The profile or agent, if the export has several.")
+@click.option("--owner", metavar="NAME", help="The profile or agent, if the export has several.")
 @click.option("--yes", is_flag=True, help="Write without asking.")
 def write(export: str, owner: str | None, yes: bool) -> None:
-    """Put the approved rules into a local folder. `memlens undo` takes them back."""
+    """Write the approved rules into an assistant's folder.
+
+    EXPORT is a local folder, or the name of a snapshot of one. The change is shown first, and
+    `memlens undo` takes it back.
+    """
     from memlens.fixing.cautions import NEW_SESSION
     from memlens.fixing.writing import write_fix
     from memlens.review.guide_export import export_guide, guide_formats

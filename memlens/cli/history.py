@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from memlens.cli import output
-from memlens.cli.owners import open_for, owner_option
+from memlens.cli.options import json_option, open_for, owner_option
 
 if TYPE_CHECKING:
     from memlens.records import Claim
@@ -22,11 +22,17 @@ if TYPE_CHECKING:
     "--earlier",
     metavar="EXPORT",
     multiple=True,
-    help="A still older export, to find what is back after removal.",
+    help="A still older export, to find what is back after removal. Can be repeated.",
 )
-@output.json_option
+@json_option
 def diff(before: str, after: str, earlier: tuple[str, ...], as_json: bool) -> None:
-    """Compare two exports by meaning: what was lost, changed, added or reworded."""
+    """Compare two exports by meaning.
+
+    BEFORE and AFTER are each a snapshot's name or a path. Lists what was lost, changed, added,
+    reworded or moved.
+
+    JSON: removed, changed, added, returned, reworded, moved, unchanged and alerts.
+    """
     from memlens.reports.history.diff import diff as compare
 
     old, new, *older = map(output.open_with_warnings, (before, after, *earlier))
@@ -47,9 +53,14 @@ def diff(before: str, after: str, earlier: tuple[str, ...], as_json: bool) -> No
     help="Show memory as it stood at the end of this day, in UTC.",
 )
 @owner_option
-@output.json_option
+@json_option
 def history(export: str, chosen: datetime | None, owner: str | None, as_json: bool) -> None:
-    """List when each memory came and went, or show memory on a chosen day."""
+    """List when each memory came and went, or show memory on a day.
+
+    EXPORT is a snapshot's name or a path.
+
+    JSON: events and undated. With --on: date, held and uncertain.
+    """
     from memlens.language.sentences import count, shorten
     from memlens.reports.history.timeline import ACTIONS, timeline
 
@@ -71,9 +82,14 @@ def history(export: str, chosen: datetime | None, owner: str | None, as_json: bo
 
 @click.command()
 @click.argument("export")
-@output.json_option
+@json_option
 def lost(export: str, as_json: bool) -> None:
-    """List what was asked for and never stored, rejected, or dropped."""
+    """List what was never stored, was rejected, or was dropped.
+
+    EXPORT is a snapshot's name or a path.
+
+    JSON: unsaved, rejected and dropped.
+    """
     from memlens.language.dates import day
     from memlens.language.sentences import shorten
     from memlens.reports.history.loss import TITLES

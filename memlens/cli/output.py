@@ -21,12 +21,8 @@ if TYPE_CHECKING:
 
 WIDEST_CELL = 100
 WARNINGS_SHOWN = 20
+PLACES_SHOWN = 8
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
-words_option = click.option(
-    "--words", is_flag=True, help="Compare words only: no model is downloaded or run."
-)
 
 
 def say(text: str = "") -> None:
@@ -53,6 +49,16 @@ def print_table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> Non
     lines.insert(1, ["-" * width for width in widths])
     for line in lines:
         say("  ".join(map(str.ljust, line, widths)).rstrip())
+
+
+def say_places(memories: "list[Claim]") -> None:
+    from memlens.reports.labels import REACH, STATUS
+
+    for memory in memories[:PLACES_SHOWN]:
+        state = "" if memory.status == "current" else f"{STATUS[memory.status]}; "
+        say(f"  - {memory.place} ({(state + REACH[memory.reach]).lower()})")
+    if memories[PLACES_SHOWN:]:
+        say(f"  - and {len(memories) - PLACES_SHOWN:,} more")
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from memlens.cli import output
+from memlens.cli.options import json_option
 from memlens.errors import MemlensError
 
 if TYPE_CHECKING:
@@ -25,9 +26,14 @@ def review() -> None:
 @review.command("queue")
 @click.argument("export")
 @click.option("--all", "with_done", is_flag=True, help="Include the reviews that are done.")
-@output.json_option
+@json_option
 def queue_(export: str, with_done: bool, as_json: bool) -> None:
-    """List the claims that need you, the most pressing first."""
+    """List the claims that need a decision, the most pressing first.
+
+    EXPORT is a snapshot's name or a path.
+
+    JSON: an array, each with id, claim, state, severity, findings, decision, reopened and due.
+    """
     from memlens.review.queue import queue
 
     entries = queue(output.open_with_warnings(export))
@@ -45,9 +51,15 @@ def queue_(export: str, with_done: bool, as_json: bool) -> None:
 @review.command()
 @click.argument("export")
 @click.argument("claim")
-@output.json_option
+@json_option
 def show(export: str, claim: str, as_json: bool) -> None:
-    """Show a claim's worksheet."""
+    """Show a claim's worksheet.
+
+    EXPORT is a snapshot's name or a path. CLAIM is an id from `review queue`, or words that only
+    one memory has.
+
+    JSON: the keys of `review queue`, and standing, worksheet, edited, run and history.
+    """
     _show(*_find(export, claim), as_json)
 
 
@@ -57,10 +69,21 @@ def show(export: str, claim: str, as_json: bool) -> None:
     "decision", type=click.Choice(["keep", "narrow", "correct", "forget", "ask", "dismiss"])
 )
 @click.argument("claims", metavar="[CLAIM]...", nargs=-1)
-@click.option("--finding", metavar="RULE", help="Decide every waiting claim with this finding.")
-@click.option("--wording", default="", help="For narrow and correct: what should be held instead.")
-@click.option("--recheck", type=click.DateTime(["%Y-%m-%d"]), help="Reopen it on this day.")
-@output.json_option
+@click.option(
+    "--finding",
+    metavar="RULE",
+    help="Also decide every waiting claim that has this kind of finding.",
+)
+@click.option(
+    "--wording", default="", help="For narrow and correct: what memory should hold instead."
+)
+@click.option(
+    "--recheck",
+    type=click.DateTime(["%Y-%m-%d"]),
+    metavar="YYYY-MM-DD",
+    help="Reopen the review on this day.",
+)
+@json_option
 def decide(
     export: str,
     decision: Any,
@@ -70,7 +93,16 @@ def decide(
     recheck: datetime | None,
     as_json: bool,
 ) -> None:
-    """Save a decision. It changes no memory."""
+    """Save a decision about claims. It changes no memory.
+
+    EXPORT is a snapshot's name or a path. Each CLAIM is an id from `review queue`, or words that
+    only one memory has.
+
+    The decision is keep (true as worded), narrow (true of less), correct (wrong), forget, ask (the
+    assistant should ask first) or dismiss (the finding is mistaken or harmless).
+
+    JSON: an array, each with id, claim and state.
+    """
     from memlens.review import deciding
     from memlens.review.queue import find_entry, queue
 
@@ -94,14 +126,29 @@ def decide(
 @review.command()
 @click.argument("export")
 @click.argument("claim")
-@click.option("--set", "fields", metavar="FIELD=TEXT", multiple=True, help="Empty text resets it.")
-@click.option("--verified", is_flag=True, help="You checked it against its source today.")
-@click.option("--run", help="The eval run that verifies it.")
-@output.json_option
+@click.option(
+    "--set",
+    "fields",
+    metavar="FIELD=TEXT",
+    multiple=True,
+    help="Write over a field, as `review show --json` names it. Empty text resets it. Can be "
+    "repeated.",
+)
+@click.option(
+    "--verified", is_flag=True, help="Record that you checked the claim against its source today."
+)
+@click.option("--run", metavar="RUN", help="Link the eval run that verifies the claim.")
+@json_option
 def edit(
     export: str, claim: str, fields: tuple[str, ...], verified: bool, run: str | None, as_json: bool
 ) -> None:
-    """Write over fields of a worksheet."""
+    """Change a claim's worksheet.
+
+    EXPORT is a snapshot's name or a path. CLAIM is an id from `review queue`, or words that only
+    one memory has.
+
+    JSON: as for `review show`.
+    """
     from memlens.review import deciding
     from memlens.review.queue import find_entry, queue
 
@@ -121,7 +168,11 @@ def edit(
 @click.argument("export")
 @click.argument("claim")
 def scenario(export: str, claim: str) -> None:
-    """Print a decision as a scenario, for `memlens fix` and `memlens eval`."""
+    """Print a decision as a scenario, for `fix` and `eval`.
+
+    EXPORT is a snapshot's name or a path. CLAIM is an id from `review queue`, or words that only
+    one memory has.
+    """
     from memlens.review.verification import scenario_for
 
     snapshot, entry = _find(export, claim)
@@ -134,7 +185,10 @@ def scenario(export: str, claim: str) -> None:
 @click.argument("export")
 @click.option("--all", "with_open", is_flag=True, help="Include the claims not yet reviewed.")
 def export_(export: str, with_open: bool) -> None:
-    """Print the reviews as Markdown."""
+    """Print the reviews as Markdown.
+
+    EXPORT is a snapshot's name or a path.
+    """
     from memlens.review.queue import queue
     from memlens.review.sheets import to_markdown
 
@@ -146,7 +200,10 @@ def export_(export: str, with_open: bool) -> None:
 @review.command()
 @click.argument("names", metavar="REVIEW...", nargs=-1, required=True)
 def remove(names: tuple[str, ...]) -> None:
-    """Delete reviews, by their ids, with the passages that they keep."""
+    """Delete reviews, with the passages that they keep.
+
+    Each REVIEW is an id from `review queue --all`.
+    """
     from memlens.review.reviews import remove_review
 
     for name in names:

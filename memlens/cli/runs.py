@@ -6,8 +6,11 @@ from typing import Any
 
 import click
 
-from memlens.cli import eval_output, grading, output
-from memlens.cli.eval_options import report_options, server_options, write_reports
+from memlens.cli import output
+from memlens.cli.eval import printing
+from memlens.cli.eval.report_files import report_options, write_reports
+from memlens.cli.options import json_option, server_options
+from memlens.cli.runs_grade import grade
 from memlens.errors import MemlensError
 
 
@@ -20,9 +23,13 @@ def runs() -> None:
 
 
 @runs.command("list")
-@output.json_option
+@json_option
 def list_(as_json: bool) -> None:
-    """List the runs, newest first."""
+    """List the stored runs, newest first.
+
+    JSON: an array, each with run, time, scenario, claim, apply, export, answerer, model, memory and
+    verdict.
+    """
     from memlens.eval import list_runs, newer_runs
 
     summaries = list_runs()
@@ -41,22 +48,32 @@ def list_(as_json: bool) -> None:
 @click.argument("names", metavar="RUN...", nargs=-1, required=True)
 @report_options
 def show(names: tuple[str, ...], **reports: Any) -> None:
-    """Show runs, or write them as JSON, JUnit XML or HTML."""
+    """Show runs, or write them as JSON, JUnit XML or HTML.
+
+    RUN is a run's name, any part that only it has, or "last".
+
+    JSON: as for `memlens eval`.
+    """
     from memlens.eval import open_run
 
     results = [open_run(name) for name in names]
     for result in [] if reports["as_json"] else results:
-        eval_output.say_check(result.check)
-        eval_output.say_result(result)
+        printing.say_check(result.check)
+        printing.say_result(result)
     write_reports(results, **reports)
 
 
 @runs.command()
 @click.argument("first", metavar="RUN")
 @click.argument("others", metavar="RUN...", nargs=-1, required=True)
-@output.json_option
+@json_option
 def compare(first: str, others: tuple[str, ...], as_json: bool) -> None:
-    """Set runs side by side. A star marks each row that differs."""
+    """Set two or more runs side by side.
+
+    RUN is a run's name, any part that only it has, or "last". A star marks each row that differs.
+
+    JSON: runs and rows.
+    """
     from memlens.eval import open_run, wording
 
     results = [open_run(name) for name in (first, *others)]
@@ -65,10 +82,10 @@ def compare(first: str, others: tuple[str, ...], as_json: bool) -> None:
         rows = [row._asdict() | {"differs": row.differs} for row in wording.side_by_side(results)]
         output.print_json({"runs": names, "rows": rows})
     else:
-        eval_output.say_side_by_side(results, names)
+        printing.say_side_by_side(results, names)
 
 
-runs.add_command(grading.grade)
+runs.add_command(grade)
 
 
 @runs.command()
@@ -76,9 +93,15 @@ runs.add_command(grading.grade)
 @click.option(
     "--scenario",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="The same questions, with other right and outdated wordings.",
+    help="Grade by the right and outdated wordings in this scenario file, which must have the "
+    "same questions.",
 )
-@click.option("--judge", metavar="NAME", help="An answerer to give a second opinion on each grade.")
+@click.option(
+    "--judge",
+    metavar="NAME",
+    help="A model to give a second opinion on each grade: builtin, ollama, llama.cpp, openai "
+    "or anthropic.",
+)
 @server_options
 @report_options
 def regrade(
@@ -90,7 +113,13 @@ def regrade(
     as_json: bool,
     **server: Any,
 ) -> None:
-    """Grade a run's answers again, as a new run. No question is asked again."""
+    """Grade a run's answers again, as a new run.
+
+    RUN is a run's name, any part that only it has, or "last". No question is asked again, and your
+    own grades stay.
+
+    JSON: as for `memlens eval`.
+    """
     from memlens import eval as evaluation
 
     if not judge and any(server.values()):
@@ -105,8 +134,8 @@ def regrade(
             evaluation.add_second_opinions(result, asked, progress, cache)
     evaluation.save_run(result)
     if not as_json:
-        eval_output.say_check(result.check)
-        eval_output.say_result(result)
+        printing.say_check(result.check)
+        printing.say_result(result)
     write_reports([result], junit, html, as_json)
     raise SystemExit(result.status)
 
@@ -114,7 +143,10 @@ def regrade(
 @runs.command()
 @click.argument("names", metavar="RUN...", nargs=-1, required=True)
 def remove(names: tuple[str, ...]) -> None:
-    """Delete runs."""
+    """Delete runs.
+
+    RUN is a run's name, any part that only it has, or "last".
+    """
     from memlens.eval import remove_run
 
     for name in names:
@@ -131,8 +163,8 @@ def clear_answers() -> None:
 
 
 @runs.command()
-@click.option("--remove", "removing", is_flag=True, help="Delete them.")
-@output.json_option
+@click.option("--remove", "removing", is_flag=True, help="Delete the scratch copies.")
+@json_option
 def leftovers(removing: bool, as_json: bool) -> None:
     """List the scratch copies that a live run left when it crashed."""
     from memlens.eval import remove_remote

@@ -25,10 +25,18 @@ _PRIVATE = (
 
 @click.command()
 @click.argument("paths", metavar="[PATH]...", nargs=-1)
-@click.option("--port", type=click.IntRange(1, 65535), help="By default 8501, or the next free.")
+@click.option(
+    "--port",
+    type=click.IntRange(1, 65535),
+    metavar="N",
+    help="The port to listen on. By default 8501, or the next free one.",
+)
 @click.option("--no-browser", is_flag=True, help="Do not open a browser window.")
 def serve(paths: tuple[str, ...], port: int | None, no_browser: bool) -> None:
-    """Open the dashboard, after importing any paths as one snapshot."""
+    """Open the dashboard.
+
+    Each PATH is a folder, archive or file. Any that you give are first imported as one snapshot.
+    """
     from streamlit.web.cli import main as streamlit
 
     from memlens.importing.importer import expand, import_paths

@@ -1,27 +1,47 @@
-"""Commands that add and list snapshots."""
+"""The commands that manage snapshots: `import`, `pull`, `list`, `analyse` and `remove`."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from memlens.cli import output
+from memlens.cli.options import json_option, words_option
 
 if TYPE_CHECKING:
     from memlens.store.manifest import Manifest
     from memlens.store.snapshot import Snapshot
 
 
+_name_option = click.option(
+    "--name",
+    metavar="NAME",
+    help="The snapshot's name. One that has it already is replaced. By default the name comes "
+    "from the first path or the service, with a number if other content has it.",
+)
+
+
 @click.command("import")
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
-@click.option("--name", help="The snapshot's name. One that has it already is replaced.")
-@click.option("--as", "layout", metavar="LAYOUT", help="Read it as this layout.")
-@output.words_option
-@output.json_option
+@_name_option
+@click.option(
+    "--as",
+    "layout",
+    metavar="LAYOUT",
+    help="Read the paths as this layout, instead of detecting it.",
+)
+@words_option
+@json_option
 def import_(
     paths: tuple[str, ...], name: str | None, layout: str | None, words: bool, as_json: bool
 ) -> None:
-    """Store folders, archives or files as one snapshot."""
+    """Store an export as a snapshot.
+
+    Each PATH is a folder, archive or file. Together they make one snapshot.
+
+    JSON: the keys of `memlens list`, and warnings.
+    """
     from memlens.importing.importer import expand, import_paths
 
     with output.progress_line() as progress:
@@ -35,12 +55,22 @@ def import_(
 @click.command()
 @click.argument("service")
 @click.option("--base-url", metavar="URL", required=True, help="The service's address.")
-@click.option("--bank", "--workspace", "--user", "scope", metavar="ID", help="The memory to read.")
-@click.option("--name", help="The snapshot's name. One that has it already is replaced.")
 @click.option(
-    "--out", type=click.Path(path_type=Path), help="Also save the replies in this folder."
+    "--bank",
+    "--workspace",
+    "--user",
+    "scope",
+    metavar="ID",
+    help="The bank, workspace or user to read, whichever the service has.",
 )
-@output.json_option
+@_name_option
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    metavar="FOLDER",
+    help="Also save the service's replies in this new or empty folder.",
+)
+@json_option
 def pull(
     service: str,
     base_url: str,
@@ -49,15 +79,106 @@ def pull(
     out: Path | None,
     as_json: bool,
 ) -> None:
-    """Read a running hindsight, honcho or mem0 service into a snapshot.
+    """Store a running memory service's contents as a snapshot.
 
-    Nothing is changed there. The key comes from HINDSIGHT_API_KEY, HONCHO_API_KEY or MEM0_API_KEY.
+    SERVICE is hindsight, honcho or mem0, or a layout whose plug-in can pull. Nothing is changed
+    there. Its key is read from HINDSIGHT_API_KEY, HONCHO_API_KEY or MEM0_API_KEY.
+
+    JSON: as for `memlens import`.
     """
     from memlens.importing import pulling
 
     with output.progress_line() as progress:
         snapshot = pulling.pull(service, scope, base_url, name, out, progress)
     _report(snapshot, as_json)
+
+
+@click.command("list")
+@json_option
+def list_(as_json: bool) -> None:
+    """List the stored snapshots.
+
+    JSON: an array, each with name, layouts, claims, messages, imported_at, sources and
+    analysed_with.
+    """
+    from memlens.store.catalog import list_snapshots
+
+    manifests = list_snapshots()
+    if as_json:
+        output.print_json([_describe(manifest) for manifest in manifests])
+    elif manifests:
+        output.print_table(
+            ["Name", "Layouts", "Memories", "Messages", "Imported (UTC)"],
+            [
+                [m.name, ", ".join(m.layouts), m.claims, m.messages, m.imported_at[:16]]
+                for m in manifests
+            ],
+        )
+    else:
+        output.say("No snapshots yet. Add one with: memlens import PATH")
+
+
+@click.command()
+@click.argument("name")
+@words_option
+@json_option
+def analyse(name: str, words: bool, as_json: bool) -> None:
+    """Analyse a stored snapshot again.
+
+    NAME is the snapshot's name.
+
+    JSON: analysed_with and limits.
+    """
+    from memlens.importing.importer import reanalyse
+    from memlens.reports import method
+    from memlens.store import catalog
+
+    with output.progress_line() as progress:
+        snapshot = reanalyse(catalog.open_snapshot(name), progress, False if words else None)
+    output.print_limits(snapshot)
+    if as_json:
+        analysed_with = snapshot.manifest.analysed_with
+        output.print_json({"analysed_with": analysed_with, "limits": method.limits(snapshot)})
+    else:
+        output.say(method.how_checked(snapshot))
+
+
+@click.command()
+@click.argument("name")
+@click.option(
+    "--with-runs-and-reviews/--keep-runs-and-reviews",
+    "with_all",
+    default=None,
+    help="Delete or keep the runs, reviews, guide rules and saved tests that quote it. With "
+    "neither, a terminal asks and a script keeps them.",
+)
+@json_option
+def remove(name: str, with_all: bool | None, as_json: bool) -> None:
+    """Delete a snapshot and the answers kept for it.
+
+    NAME is the snapshot's name. The export that it was made from is not touched.
+
+    JSON: removed.
+    """
+    from memlens.review import removal
+    from memlens.store import catalog
+
+    can_ask = with_all is None and _is_terminal() and not as_json and catalog.exists(name)
+    if can_ask and (summary := removal.quoting(name).summary):
+        with_all = click.confirm(f"Also delete what quotes it ({summary})?", err=True)
+    quoting = removal.remove(name, bool(with_all))
+    if as_json:
+        output.print_json({"removed": name})
+    else:
+        along = f", with {quoting.summary}" if with_all and quoting.summary else ""
+        output.say(f"Removed “{name}”{along}.")
+    if quoting.summary and not with_all:
+        output.warn(f"Kept, though they quote it: {quoting.summary}.")
+        for command, names in (("runs", quoting.runs), ("review", quoting.reviews)):
+            if names:
+                output.warn(f"To delete them later: memlens {command} remove {' '.join(names)}")
+    if quoting.backups:
+        output.warn(quoting.backup_note)
 
 
 def _report(snapshot: "Snapshot", as_json: bool) -> None:
@@ -79,27 +200,10 @@ def _report(snapshot: "Snapshot", as_json: bool) -> None:
         output.say(reading(snapshot).sentence())
 
 
-@click.command("list")
-@output.json_option
-def list_(as_json: bool) -> None:
-    """List the stored snapshots."""
-    from memlens.store.catalog import list_snapshots
-
-    manifests = list_snapshots()
-    if as_json:
-        output.print_json([_describe(manifest) for manifest in manifests])
-    elif manifests:
-        output.print_table(
-            ["Name", "Layouts", "Memories", "Messages", "Imported (UTC)"],
-            [
-                [m.name, ", ".join(m.layouts), m.claims, m.messages, m.imported_at[:16]]
-                for m in manifests
-            ],
-        )
-    else:
-        output.say("No snapshots yet. Add one with: memlens import PATH")
-
-
 def _describe(manifest: "Manifest") -> dict[str, Any]:
     fields = ("name", "layouts", "claims", "messages", "imported_at", "sources", "analysed_with")
     return {field: getattr(manifest, field) for field in fields}
+
+
+def _is_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()

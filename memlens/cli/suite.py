@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from memlens.cli import output
-from memlens.cli.eval_options import server_options
+from memlens.cli.options import fresh_option, json_option, server_options
 
 if TYPE_CHECKING:
     from memlens.eval import suite as standard
@@ -13,18 +13,27 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("names", metavar="[NAME]...", nargs=-1)
-@click.option("--layout", "layouts", metavar="LAYOUT", multiple=True, help="Only this layout.")
-@click.option("--every-layout", is_flag=True, help="Replay each on every layout that can hold it.")
+@click.option(
+    "--layout",
+    "layouts",
+    metavar="LAYOUT",
+    multiple=True,
+    help="Run only on this layout. Can be repeated.",
+)
+@click.option(
+    "--every-layout", is_flag=True, help="Replay each scenario on every layout that can hold it."
+)
 @click.option("--list", "list_only", is_flag=True, help="List the scenarios, and run nothing.")
 @click.option(
     "--answerer",
     metavar="NAME",
     default="builtin",
-    help="As for eval: builtin (the default), a server's kind, or none for memory only.",
+    help="Who answers: builtin (the default), ollama, llama.cpp, openai or anthropic; or none,"
+    " to check memory only.",
 )
 @server_options
-@click.option("--fresh", is_flag=True, help="Ask again, instead of reusing kept answers.")
-@output.json_option
+@fresh_option
+@json_option
 def suite(
     names: tuple[str, ...],
     layouts: tuple[str, ...],
@@ -35,10 +44,15 @@ def suite(
     as_json: bool,
     **server: Any,
 ) -> None:
-    """Replay the standard corrections, on invented memory in several vendors' layouts.
+    """Replay the standard corrections on invented memory.
 
-    NAME is a scenario, or one of clean, copy, cut, echo, return and summary. Exits 1 if a planted
-    fault is missed, or clean memory is not judged clean.
+    The memory is written in several vendors' layouts, most with a planted fault. Each NAME is a
+    scenario, or one of the faults clean, copy, cut, echo, return and summary. With none, all are
+    run.
+
+    Exits 1 if a planted fault is missed, or clean memory is not judged clean.
+
+    JSON: label, model, judged_with, time, shares, layouts and scenarios.
     """
     from memlens.eval import SUITE, AnswerCache, make_answerer
     from memlens.eval import suite as standard

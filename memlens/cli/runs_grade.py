@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from memlens.cli import eval_output, output
-from memlens.cli.eval_options import report_options, write_reports
+from memlens.cli import output
+from memlens.cli.eval import printing
+from memlens.cli.eval.report_files import report_options, write_reports
 from memlens.errors import MemlensError
 
 if TYPE_CHECKING:
@@ -20,14 +21,18 @@ if TYPE_CHECKING:
     "grades",
     metavar="REPLY=GRADE",
     multiple=True,
-    help="Grade without being asked, as in 0:after:0=current. The grade none withdraws yours.",
+    help="Grade a reply without being asked, as in 0:after:0=current. The grade none withdraws"
+    " yours. Can be repeated.",
 )
 @report_options
 def grade(name: str, grades: tuple[str, ...], **reports: Any) -> None:
     """Grade the replies that memlens could not read.
 
-    On a terminal it asks about one at a time. Elsewhere it lists them, each with its REPLY:
-    the probe, arm and repeat. A GRADE is current, stale, mixed, abstain or other.
+    RUN is a run's name, any part that only it has, or "last". On a terminal it asks about one reply
+    at a time. Elsewhere it lists them, each with its REPLY: the probe, arm and repeat. A GRADE is
+    current, stale, mixed, abstain or other.
+
+    JSON: as for `memlens eval`.
     """
     from memlens.eval import open_run, save_run, to_grade
 
@@ -39,8 +44,8 @@ def grade(name: str, grades: tuple[str, ...], **reports: Any) -> None:
     elif _has_terminal() and not reports["as_json"]:
         _ask(result)
     if not reports["as_json"]:
-        eval_output.say_check(result.check)
-        eval_output.say_result(result)
+        printing.say_check(result.check)
+        printing.say_result(result)
         for answer in to_grade(result):
             _show(result, answer)
             output.say(f"  Grade it with: --set {_reply_name(answer)}=GRADE\n")

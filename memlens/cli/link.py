@@ -1,46 +1,30 @@
-"""Commands that change what is concluded about a stored snapshot."""
+"""The `link` command."""
 
 from dataclasses import asdict
 
 import click
 
 from memlens.cli import output
+from memlens.cli.options import json_option
 from memlens.errors import MemlensError
 
 
 @click.command()
 @click.argument("name")
-@output.words_option
-@output.json_option
-def analyse(name: str, words: bool, as_json: bool) -> None:
-    """Analyse a stored snapshot again."""
-    from memlens.importing.importer import reanalyse
-    from memlens.reports import method
-    from memlens.store import catalog
-
-    with output.progress_line() as progress:
-        snapshot = reanalyse(catalog.open_snapshot(name), progress, False if words else None)
-    output.print_limits(snapshot)
-    if as_json:
-        analysed_with = snapshot.manifest.analysed_with
-        output.print_json({"analysed_with": analysed_with, "limits": method.limits(snapshot)})
-    else:
-        output.say(method.how_checked(snapshot))
-
-
-@click.command()
-@click.argument("name")
 @click.argument("claim")
-@click.option("--confirm", metavar="ID", help="The link to this message or memory is right.")
-@click.option("--reject", metavar="ID", help="It is wrong.")
-@click.option("--undo", metavar="ID", help="Take back your decision on it.")
-@output.json_option
+@click.option("--confirm", metavar="ID", help="Confirm the link to this message or memory.")
+@click.option("--reject", metavar="ID", help="Reject the link to this message or memory.")
+@click.option("--undo", metavar="ID", help="Take back your decision on the link to this one.")
+@json_option
 def link(
     name: str, claim: str, confirm: str | None, reject: str | None, undo: str | None, as_json: bool
 ) -> None:
-    """List the links that memlens guessed for a memory, or confirm or reject one.
+    """List, confirm or reject a memory's inferred links.
 
-    CLAIM is the memory's id, as `why --json` gives it, or its exact text.
+    NAME is a stored snapshot's name. CLAIM is the memory's id, as `why --json` gives it, or its
+    exact text. ID is the other end of a link, as this command lists it.
+
+    JSON: an array, each with kind, src, dst, other, text and verdict.
     """
     from memlens.language.sentences import shorten
     from memlens.records.conclusions import Verdict

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from memlens.cli import output
+from memlens.cli.options import json_option
 from memlens.errors import MemlensError
 
 if TYPE_CHECKING:
@@ -17,12 +18,21 @@ MOST_COMPARED = 5_000
 
 @click.command()
 @click.argument("exports", metavar="[EXPORT]...", nargs=-1)
-@click.option("--layout", "names", metavar="NAME", multiple=True, help="A vendor to describe.")
-@output.json_option
+@click.option(
+    "--layout",
+    "names",
+    metavar="NAME",
+    multiple=True,
+    help="Describe how this layout keeps memory. Can be repeated.",
+)
+@json_option
 def compare(exports: tuple[str, ...], names: tuple[str, ...], as_json: bool) -> None:
-    """Measure exports side by side, and say what two of them agree on.
+    """Measure exports side by side, or describe vendors.
 
-    With no export, describes how vendors lay out memory.
+    Each EXPORT is a snapshot's name or a path. For exactly two, also says what they agree and
+    disagree on. With none, describes how each vendor lays out memory.
+
+    JSON: layouts, exports and agreement.
     """
     snapshots = [output.open_with_warnings(export) for export in exports]
     report = {

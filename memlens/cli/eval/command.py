@@ -6,9 +6,12 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
-from memlens.cli import asking, correction, eval_judge, eval_live, eval_output, output
-from memlens.cli.eval_judge import Judged
-from memlens.cli.eval_options import report_options, server_options, write_reports
+from memlens.cli import correction, output, prompts
+from memlens.cli.correction import correction_options
+from memlens.cli.eval import live, printing
+from memlens.cli.eval.judge import EvalJudge, eval_judge_options
+from memlens.cli.eval.report_files import report_options, write_reports
+from memlens.cli.options import fresh_option, server_options
 from memlens.errors import MemlensError
 
 if TYPE_CHECKING:
@@ -28,40 +31,62 @@ _NOT_TOGETHER = (
 
 @click.command("eval")
 @click.argument("paths", metavar="[SCENARIO]...", nargs=-1, type=click.Path(path_type=Path))
-@click.option("--export", metavar="EXPORT", help="The memory to test.")
-@correction.options
-@click.option("--before", metavar="EXPORT", help="An export from before the correction.")
-@click.option("--ways", is_flag=True, help="Compare: as exported, appended, one copy, every copy.")
+@click.option("--export", metavar="EXPORT", help="The memory to test: a snapshot's name or a path.")
+@correction_options
+@click.option(
+    "--before",
+    metavar="EXPORT",
+    help="An export from before you corrected the assistant. Lists the old copies that went, "
+    "stayed and appeared.",
+)
+@click.option(
+    "--ways",
+    is_flag=True,
+    help="Compare four ways: memory as exported, and with the correction appended, made in one"
+    " copy, or made in every copy.",
+)
 @click.option(
     "--answerer",
     metavar="NAME",
-    help="builtin (the default), ollama, llama.cpp, openai, anthropic, none for memory only, "
-    "or a live target: a layout's name, or command.",
+    help="Who answers: builtin (the default), ollama, llama.cpp, openai or anthropic; none, to"
+    " check memory only; or a live target, which is a layout's name or command.",
 )
 @server_options
-@eval_live.options
-@eval_judge.options
-@click.option("--repeats", type=click.IntRange(1, 25), metavar="N", help="Ask each N times.")
-@click.option("--fresh", is_flag=True, help="Ask again, instead of reusing kept answers.")
-@click.option("--questions", is_flag=True, help="Print a file of questions to fill in, and stop.")
+@live.live_options
+@eval_judge_options
+@click.option(
+    "--repeats", type=click.IntRange(1, 25), metavar="N", help="Ask each question N times."
+)
+@fresh_option
+@click.option(
+    "--questions",
+    is_flag=True,
+    help="Print the questions as a file to fill in with your assistant's replies, and stop.",
+)
 @click.option(
     "--answers",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Grade these recorded replies instead of asking a model.",
+    help="Grade the recorded replies in this file, instead of asking a model.",
 )
 @report_options
 def eval_(paths: tuple[Path, ...], **options: Any) -> None:
-    """Replay corrections against fresh-session answers.
+    """Test whether a correction reaches answers in fresh sessions.
 
-    SCENARIO is a YAML file or a folder of them. --claim or --finding stands in for one. With
+    Each SCENARIO is a YAML file or a folder of them. --claim or --finding stands in for one. With
     none, replays the corrections that the export itself records.
-    Ctrl-C stops a run, and the same command resumes it.
+
+    Each result is stored as a run. Ctrl-C stops a run, and the same command resumes it.
+
+    Exit status: 0 fine, 1 a scenario failed, 2 bad input, 3 inconclusive or unsure. Over several
+    scenarios, 2 outranks 1, and 1 outranks 3.
+
+    JSON: an array with one result for each scenario.
     """
     from memlens import eval as evaluation
 
-    judged = Judged(options)
+    judge = EvalJudge(options)
     _refuse_clashes(options)
-    is_typed = correction.is_given(options, bool(paths))
+    is_typed = correction.is_typed(options, bool(paths))
     scenarios = evaluation.read_scenarios(paths)
     opened = cache(output.open_with_warnings)
     if is_typed:
@@ -69,12 +94,12 @@ def eval_(paths: tuple[Path, ...], **options: Any) -> None:
             correction.scenario_of(options, options["export"] and opened(options["export"]))
         ]
     recorded = options["answers"] or options["questions"]
-    if not recorded and eval_live.is_chosen(options, scenarios):
+    if not recorded and live.is_chosen(options, scenarios):
         if options["export"] and options["ask"]:
-            scenarios = _asked(scenarios, opened(options["export"]))
+            scenarios = _with_doubts_settled(scenarios, opened(options["export"]))
         scenarios = [correction.for_one_run(options, scenario) for scenario in scenarios]
-        _end(eval_live.replay(scenarios, options, judged), options)
-    asked = None if recorded else _answerer(options)
+        _end(live.replay(scenarios, options, judge), options)
+    answerer = None if recorded else _answerer(options)
     if not options["export"] and not (recorded and scenarios):
         raise MemlensError("Name the memory to test with --export.")
     snapshot, before = (
@@ -86,28 +111,28 @@ def eval_(paths: tuple[Path, ...], **options: Any) -> None:
         raise MemlensError(
             "This export records no correction to replay. Give --claim, or a scenario file."
         )
-    if asked or recorded:
-        scenarios = [judged.with_questions(scenario, snapshot) for scenario in scenarios]
+    if answerer or recorded:
+        scenarios = [judge.with_questions(scenario, snapshot) for scenario in scenarios]
     if options["questions"]:
         output.say(evaluation.blank_answers(scenarios))
         return
     if snapshot:
         scenarios = correction.settle(options, scenarios, snapshot)
-        scenarios = _asked(scenarios, snapshot) if options["ask"] else scenarios
+        scenarios = _with_doubts_settled(scenarios, snapshot) if options["ask"] else scenarios
     if options["repeats"]:
         scenarios = [s.model_copy(update={"repeats": options["repeats"]}) for s in scenarios]
     if snapshot and not recorded:
-        results = _replay(scenarios, snapshot, before, asked, judged, options)
+        results = _replay(scenarios, snapshot, before, answerer, judge, options)
     else:
-        results = _grade_file(scenarios, snapshot, judged, options)
+        results = _grade_file(scenarios, snapshot, judge, options)
     _end(results, options)
 
 
-def _asked(scenarios: list["Scenario"], snapshot: "Snapshot") -> list["Scenario"]:
+def _with_doubts_settled(scenarios: list["Scenario"], snapshot: "Snapshot") -> list["Scenario"]:
     from memlens.eval import as_exported, check_memory
 
     checks = (check_memory(as_exported(scenario), snapshot) for scenario in scenarios)
-    return [asking.settle_doubts(*pair, snapshot) for pair in zip(checks, scenarios, strict=True)]
+    return [prompts.settle_doubts(*pair, snapshot) for pair in zip(checks, scenarios, strict=True)]
 
 
 def _end(results: list["Result"], options: dict[str, Any]) -> NoReturn:
@@ -139,8 +164,8 @@ def _replay(
     scenarios: list["Scenario"],
     snapshot: "Snapshot",
     before: "Snapshot | None",
-    asked: "Answerer | None",
-    judged: Judged,
+    answerer: "Answerer | None",
+    judge: EvalJudge,
     options: dict[str, Any],
 ) -> list["Result"]:
     from memlens import eval as evaluation
@@ -148,34 +173,34 @@ def _replay(
     # Every scenario is checked first, so that a bad one is refused before any model is asked.
     groups = [_checks(scenario, snapshot, before, options["ways"]) for scenario in scenarios]
     for number, scenario in enumerate(scenarios):
-        if (ruling := judged.ruling(scenario, snapshot)).opinions:
+        if (ruling := judge.ruling(scenario, snapshot)).opinions:
             groups[number] = _checks(ruling.lent_to(scenario), snapshot, before, options["ways"])
             for check, _ in groups[number]:
                 ruling.attribute(check)
-    if asked and asked.remote_host:
+    if answerer and answerer.remote_host:
         checks = [check for group in groups for check, _ in group]
-        output.warn(evaluation.wording.disclosure(checks, asked.remote_host))
+        output.warn(evaluation.wording.disclosure(checks, answerer.remote_host))
     cache = evaluation.AnswerCache(options["fresh"], snapshot.name)
     results: list[Result] = []
     for group in groups:
         for check, earlier in group:
-            eval_output.announce(check, options["as_json"])
+            printing.announce(check, options["as_json"])
             try:
                 with output.progress_line() as progress:
                     result = evaluation.run_scenario(
-                        check, asked, progress, snapshot=snapshot, earlier=earlier, cache=cache
+                        check, answerer, progress, snapshot=snapshot, earlier=earlier, cache=cache
                     )
-                judged.finish(result, snapshot)
+                judge.finish(result, snapshot)
             except KeyboardInterrupt:
                 again = " without --fresh" if options["fresh"] else ""
                 output.warn(f"Stopped. The answers so far are kept: run it again{again} to resume.")
                 raise
-            eval_output.finish(result, options["as_json"])
+            printing.finish(result, options["as_json"])
             results.append(result)
         if options["ways"] and not options["as_json"]:
             ways = results[-len(group) :]
             titles = [way.check.scenario.apply for way in ways]
-            eval_output.say_side_by_side(ways, titles, ("Old claim", "Tested", "Export", "Answers"))
+            printing.say_side_by_side(ways, titles, ("Old claim", "Tested", "Export", "Answers"))
     return results
 
 
@@ -193,7 +218,7 @@ def _checks(
 def _grade_file(
     scenarios: list["Scenario"],
     snapshot: "Snapshot | None",
-    judged: Judged,
+    judge: EvalJudge,
     options: dict[str, Any],
 ) -> list["Result"]:
     from memlens import eval as evaluation
@@ -201,12 +226,12 @@ def _grade_file(
     replies = evaluation.read_answers_file(options["answers"], scenarios)
     results = []
     for scenario, own in zip(scenarios, replies, strict=True):
-        ruling = judged.ruling(scenario, snapshot)
+        ruling = judge.ruling(scenario, snapshot)
         lent = ruling.lent_to(scenario)
         results.append(evaluation.grade_recorded(lent, own, snapshot, options["model"]))
         ruling.attribute(results[-1].check)
     for result in results:
-        eval_output.announce(result.check, options["as_json"])
-        judged.finish(result, snapshot)
-        eval_output.finish(result, options["as_json"])
+        printing.announce(result.check, options["as_json"])
+        judge.finish(result, snapshot)
+        printing.finish(result, options["as_json"])
     return results

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from memlens.cli import output
-from memlens.cli.eval_options import together
-from memlens.cli.judging import Judge, chosen, option
+from memlens.cli.judge import ChosenJudge, chosen_judge, judge_option
+from memlens.cli.options import together
 from memlens.errors import MemlensError
 
 if TYPE_CHECKING:
@@ -16,19 +16,28 @@ if TYPE_CHECKING:
 Found = TypeVar("Found")
 _OWN = {"base_url": "judge_url", "model": "judge_model"}
 
-options = together(
-    option,
-    click.option("--judge-url", metavar="URL", help="The judge's address, if it is another."),
-    click.option("--judge-model", metavar="M", help="The judge's model, if it is another."),
+eval_judge_options = together(
+    judge_option,
+    click.option(
+        "--judge-url",
+        metavar="URL",
+        help="The judge's address. By default --base-url, unless that is for another kind of "
+        "answerer.",
+    ),
+    click.option(
+        "--judge-model",
+        metavar="M",
+        help="The judge's model. By default --model, unless that is for another kind of answerer.",
+    ),
 )
 
 
-class Judged:
+class EvalJudge:
     """What a judge adds to the runs of one command. Without one, it changes nothing."""
 
     def __init__(self, options: dict[str, Any]) -> None:
         """Clears, in `options`, the server's options that only the judge has a use for."""
-        self._judge: Judge | None = None
+        self._judge: ChosenJudge | None = None
         self._drafted: list[Scenario] = []
         if options["judge"] is None:
             if any(options[own] for own in _OWN.values()):
@@ -39,7 +48,7 @@ class Judged:
         is_shared = is_serverless or options["answerer"] == options["judge"]
         server = {name: options[own] or (is_shared and options[name]) for name, own in _OWN.items()}
         try:
-            self._judge = chosen(options | {name: v or None for name, v in server.items()})
+            self._judge = chosen_judge(options | {name: v or None for name, v in server.items()})
         except MemlensError as error:
             problem = str(error).replace("--base-url", "--judge-url")
             raise MemlensError(problem.replace("--model", "--judge-model")) from None

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from memlens.cli import eval_output, output
-from memlens.cli.eval_judge import Judged
-from memlens.cli.eval_options import together
+from memlens.cli import output
+from memlens.cli.eval import printing
+from memlens.cli.eval.judge import EvalJudge
+from memlens.cli.options import together
 from memlens.errors import MemlensError
 
 if TYPE_CHECKING:
@@ -16,17 +17,35 @@ if TYPE_CHECKING:
 _OWN = ("program", "service", "bank", "embedding_model", "refresh")
 _NOT_LIVE = ("before", "ways", "concurrency")
 
-options = together(
-    click.option("--program", metavar="COMMAND", help="Live: the program to start, with no shell."),
-    click.option("--service", metavar="URL", help="Live: the memory service's address."),
-    click.option("--bank", metavar="NAME", help="Live: clone this bank from the service."),
-    click.option("--embedding-model", metavar="M", help="Live: the server's model for search."),
-    click.option("--refresh", is_flag=True, help="Live: have it rebuild its summaries once told."),
+live_options = together(
+    click.option(
+        "--program",
+        metavar="COMMAND",
+        help="For a live target: the program to start. No shell is used.",
+    ),
+    click.option(
+        "--service", metavar="URL", help="For a live target: the memory service's address."
+    ),
+    click.option(
+        "--bank",
+        metavar="NAME",
+        help="For a live target: clone this bank from the service, instead of using the export's.",
+    ),
+    click.option(
+        "--embedding-model",
+        metavar="M",
+        help="For a live target: the server's model for searching memory.",
+    ),
+    click.option(
+        "--refresh",
+        is_flag=True,
+        help="For a live target: have it rebuild its summaries after the correction.",
+    ),
     click.option(
         "--keep",
         type=click.Path(path_type=Path),
         metavar="FOLDER",
-        help="Live: save the exports from before and after in this new folder.",
+        help="For a live target: save the exports from before and after in this new folder.",
     ),
 )
 
@@ -45,7 +64,9 @@ def is_chosen(options: dict[str, Any], scenarios: list["Scenario"]) -> bool:
     return is_live
 
 
-def replay(scenarios: list["Scenario"], options: dict[str, Any], judged: Judged) -> list["Result"]:
+def replay(
+    scenarios: list["Scenario"], options: dict[str, Any], judge: EvalJudge
+) -> list["Result"]:
     from memlens import eval as evaluation
     from memlens.vendor.live.target import Options
 
@@ -59,7 +80,7 @@ def replay(scenarios: list["Scenario"], options: dict[str, Any], judged: Judged)
         raise MemlensError("There is no correction to replay. Give a scenario file.")
     if options["keep"] and scenarios[1:]:
         raise MemlensError("--keep saves the exports of one scenario. Give only one.")
-    scenarios = [judged.with_questions(scenario, snapshot) for scenario in scenarios]
+    scenarios = [judge.with_questions(scenario, snapshot) for scenario in scenarios]
     for scenario in scenarios:
         evaluation.refuse_unless_live(scenario)
     if hosts := chosen.remote_hosts:
@@ -71,8 +92,8 @@ def replay(scenarios: list["Scenario"], options: dict[str, Any], judged: Judged)
             result = evaluation.run_live(
                 repeated, snapshot, target.name, chosen, progress, options["keep"]
             )
-        eval_output.announce(result.check, options["as_json"])
-        judged.finish(result, snapshot)
-        eval_output.finish(result, options["as_json"])
+        printing.announce(result.check, options["as_json"])
+        judge.finish(result, snapshot)
+        printing.finish(result, options["as_json"])
         results.append(result)
     return results
