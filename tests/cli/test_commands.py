@@ -64,7 +64,7 @@ def test_eval_on_memory_alone(cli, names, status):
     result = cli("eval", *paths, "--export", HERMES, "--answerer", "none", "--json")
     assert result.exit_code == status
     fields = {"id", "memory", "verdict", "stopped_at", "controls", "reasons", "answerer", "answers"}
-    assert all(fields | {"stale_copies"} <= set(result_json) for result_json in document(result))
+    assert all(fields | {"stale_copies"} <= set(run) for run in document(result))
 
 
 @pytest.mark.parametrize(
@@ -97,3 +97,12 @@ def test_an_exports_text_cannot_control_the_terminal(cli, folder):
     for arguments in (("why", path, "bees in Ghent"), ("sql", path, "SELECT text FROM claims")):
         printed = cli(*arguments).stdout
         assert "Keeps bees \\x1b]0;title\\x07" in printed
+
+
+def test_check_prints_the_first_of_a_rule_and_counts_the_rest(cli, folder):
+    export = folder(
+        {f"k{n}.md": f"- The key of box {n} is sk-{'aB3dE9' * 6}{n}" for n in range(53)}
+    )
+    printed = cli("check", export).stdout
+    assert printed.count("HIGH secret") == 50
+    assert "secret: 3 more, which --json lists." in printed

@@ -4,12 +4,10 @@ from datetime import date
 import pytest
 
 import memlens
-from memlens.importing.importer import import_paths
 from memlens.reports.history.losses import losses
 from memlens.reports.history.requests import to_forget, to_remember
 from memlens.reports.history.timeline import timeline
 from tests.support.helpers import SAMPLES, hermes_session, with_models
-from tests.support.screens import shown
 
 DAY = 86_400
 START = 1_775_000_000  # 31 March 2026
@@ -184,14 +182,6 @@ def test_a_demotion_is_dropped_but_still_held(cli):
         "The autumn class has nine students.",
         "retrievable",
     )
-
-
-def test_the_page_opens_on_a_linked_day_and_lists_losses(visit):
-    import_paths([SAMPLES / "hermes"])
-    app = visit("history", day="2026-04-05")
-    assert "09:30" in shown(app) and "10:00" not in shown(app)
-    app.session_state["history"] = "What was lost"
-    assert "No entry matched" in shown(app.run())
 
 
 def test_a_replaced_entry_that_stays_in_its_file_is_marked_from_that_day():

@@ -2,6 +2,7 @@
 
 from memlens.analysis.copies.search import texts_of
 from memlens.store import catalog
+from tests.support.helpers import hermes_session
 from tests.support.screens import labelled, shown
 
 TOM = {
@@ -141,3 +142,22 @@ def use_server(app, address):
     labelled(app.selectbox, "Where it runs").set_value("openai").run()
     labelled(app.text_input, "Address").set_value(address)
     labelled(app.text_input, "Model's name").set_value("tiny").run()
+
+
+def use_judge(app, address):
+    labelled(app.toggle, "Use my own model as a judge").set_value(True).run()
+    app.selectbox("judge server").set_value("openai").run()
+    app.text_input("judge openai address").set_value(address)
+    app.text_input("judge openai model").set_value("wise").run()
+    return shown(app)
+
+
+def chat_files(*texts):
+    return {
+        "s.jsonl": "".join(
+            hermes_session(
+                [("user", text), ("assistant", "Noted.")], f"s{n}", 1_775_000_000 + n * 99
+            )
+            for n, text in enumerate(texts)
+        )
+    }

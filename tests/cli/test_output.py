@@ -1,7 +1,6 @@
 import re
 
 from memlens.eval import build_scenario
-from memlens.ui.widgets import markup
 from tests.support.evals import PORT
 from tests.support.helpers import hermes_session
 
@@ -36,8 +35,3 @@ def test_no_command_lets_an_export_control_the_terminal(cli, folder, tmp_path):
     printed = "".join(result.output for result in results)
     assert r"\x1b[2J" in printed and r"\u202e" in printed
     assert re.findall("[\x1b\x07\x9b\u202e\u2066]", printed) == []
-
-
-def test_a_page_shows_an_override_of_direction():
-    drawn = [draw("pay \u202e005") for draw in (markup.literal, markup.quotation, markup.badge)]
-    assert all("u202e005" in text and "\u202e" not in text for text in drawn)

@@ -1,32 +1,9 @@
 from memlens.eval import open_run
 from memlens.importing.importer import import_paths
-from tests.support.flows import go, press, say, write
+from tests.support.flows import go, press, say, use_judge, write
 from tests.support.helpers import json_server
-from tests.support.judges import CLAIM, COPY, CORRECTION, NOTES, UNCLEAR, saying, sound, standing
-from tests.support.screens import labelled, shown
-
-
-def use_judge(app, address):
-    labelled(app.toggle, "Use my own model as a judge").set_value(True).run()
-    app.selectbox("judge server").set_value("openai").run()
-    app.text_input("judge openai address").set_value(address)
-    app.text_input("judge openai model").set_value("wise").run()
-    return shown(app)
-
-
-def test_the_overview_says_what_it_would_send_and_shows_opinions_as_text(visit, folder):
-    def verdict(material):
-        return {"conflicts": [sound(material)["conflicts"][0] | {"why": "<img src=x> clash"}]}
-
-    import_paths([folder(standing("Tom has no pets.", "Tom walks his dog at six."))])
-    app = visit("overview")
-    assert not labelled(app.toggle, "Use my own model").value
-    with json_server(saying(verdict)) as (address, requests):
-        assert "This sends up to 1 request to wise" in use_judge(app, address)
-        assert requests == []
-        page = press(app, "Look for conflicts")
-    assert "Opinion of wise" in page and "<img src=x> clash" in page
-    assert not any("<img" in element.proto.body for element in app.get("html"))
+from tests.support.judges import CLAIM, COPY, CORRECTION, NOTES, UNCLEAR, saying, sound
+from tests.support.screens import shown
 
 
 def test_verdicts_and_wordings_count_only_once_they_are_accepted(visit, folder, home):

@@ -1,0 +1,40 @@
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+
+from memlens.importing.importer import import_paths
+from memlens.store import catalog
+from tests.support.helpers import DATA, SAMPLES
+from tests.support.screens import labelled, shown
+
+
+def test_an_upload_is_imported_and_then_let_go(visit, monkeypatch):
+    removed = []
+    monkeypatch.setattr(MemoryUploadedFileManager, "remove_file", lambda *ids: removed.append(ids))
+    app = visit("import")
+    data = (DATA / "hermes" / "hermes-backup.zip").read_bytes()
+    app.get("file_uploader")[0].set_value([("backup.zip", data, "application/zip")]).run()
+    labelled(app.button, "Import files").click().run()
+    assert "36 current memories" in shown(app)
+    assert len(removed) == 1
+
+
+def test_a_paste_is_imported(visit):
+    app = visit("import")
+    app.text_area[0].set_value("Keeps bees.\nReads Welsh.")
+    labelled(app.button, "Import list").click().run()
+    assert "2 current memories" in shown(app)
+
+
+def test_a_bad_path_gets_a_message_and_no_snapshot(visit):
+    app = visit("import")
+    app.text_input[0].set_value("/no/such/folder")
+    labelled(app.button, "Import path").click().run()
+    assert "There is no file or folder" in shown(app)
+    assert catalog.list_snapshots() == []
+
+
+def test_an_export_can_be_removed(visit):
+    import_paths([SAMPLES / "muse"])
+    app = visit("import")
+    labelled(app.button, "Remove").click().run()
+    labelled(app.button, "Remove this export").click().run()
+    assert (catalog.list_snapshots(), list(app.exception)) == ([], [])
