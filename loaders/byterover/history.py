@@ -46,7 +46,7 @@ def read_history(
         if len(entries) == DEFAULT_PAGE:
             problem = f"It has exactly {DEFAULT_PAGE} entries, so it is probably cut short."
             out.warn(path, None, f"{problem} Save it again with `--limit 1000`.")
-        for entry in sorted(entries, key=lambda one: to_utc(one.get("startedAt")) or datetime.min):
+        for entry in sorted(entries, key=lambda row: to_utc(row.get("startedAt")) or datetime.min):
             if (name := as_text(entry.get("id"))) and name not in seen:
                 seen.add(name)
                 curations.append(_curation(out, path, owner, entry, spoken))

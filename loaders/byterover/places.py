@@ -15,7 +15,7 @@ _DEEPEST_TOPIC = 3
 
 def find_places(export: Export) -> list[str]:
     """The roots of trees, and history files."""
-    roots = {path[: found.end()] for path in export.paths if (found := _TREE.search(path))}
+    roots = {path[: match.end()] for path in export.paths if (match := _TREE.search(path))}
     files = [path for path in export.paths if is_history(export, path)]
     for path in export.paths:
         if not path.endswith(".md") or path.startswith(tuple(roots)):

@@ -61,7 +61,7 @@ def _nearest(path: str, roots: list[str]) -> str:
 
 def _by_file(curations: list[Curation]) -> dict[str, list[Logged]]:
     by_file: dict[str, list[Logged]] = defaultdict(list)
-    for curation in sorted(curations, key=lambda one: one.time or datetime.min):
+    for curation in sorted(curations, key=lambda curation: curation.time or datetime.min):
         for operation in curation.operations:
             full = as_text(operation.get("filePath")).replace("\\", "/")
             name = full.partition("context-tree/")[2] or as_text(operation.get("path"))

@@ -67,8 +67,8 @@ def _read_body(
     label = None
     for block in blocks:
         own = dict(fields)
-        if block.heading == "Raw Concept" and (found := _CONCEPT_LABEL.match(block.raw)):
-            label = found[1]
+        if block.heading == "Raw Concept" and (match := _CONCEPT_LABEL.match(block.raw)):
+            label = match[1]
             if label in _ASSERTING_LABELS:
                 block = replace(block, text=block.text.removeprefix(f"{label}:"))
         about_curation = block.heading == "Raw Concept" and label not in _ASSERTING_LABELS

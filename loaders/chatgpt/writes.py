@@ -24,7 +24,7 @@ _EVERYTHING = re.compile(
 def apply_call(ledger: Ledger, call: Call) -> None:
     outcome, first = _outcome(call), len(ledger.steps)
     said = sentences(call.message.text)
-    requests = [(text, text[found.end() :]) for text in said if (found := _FORGET.match(text))]
+    requests = [(text, text[opening.end() :]) for text in said if (opening := _FORGET.match(text))]
     for text, wanted in requests:
         meant: list[Entry | None] = [*_meant(ledger, wanted, outcome)]
         for entry in meant or [None]:

@@ -146,7 +146,7 @@ class _Turn:
     def _answer(self, block: dict[str, Any]) -> None:
         # Older calls have no ids; null then equals null, which pairs them in order.
         wanted = block.get("tool_use_id")
-        asked = next((one for one in self._unanswered if not wanted or one[0] == wanted), None)
+        asked = next((use for use in self._unanswered if not wanted or use[0] == wanted), None)
         if asked:
             self._unanswered.remove(asked)
         _, tool, call = asked or (None, _tool(block), None)

@@ -12,7 +12,7 @@ _NEEDED = ("conversations", "memories", "projects")
 _ZIP_NAME = re.compile(r"([a-z_]+)-\d+\.zip")
 
 
-def check_manifest(out: Collector, path: str, found: Collection[str]) -> None:
+def check_manifest(out: Collector, path: str, present: Collection[str]) -> None:
     """Say which zips are still to be downloaded. `found` holds the kinds of part that are here."""
     out.skip(path, "A list of download links, which memlens does not keep.", "claude-ai")
     rows = as_list(as_mapping(out.export.json(path)).get("data_files"))
@@ -22,8 +22,8 @@ def check_manifest(out: Collector, path: str, found: Collection[str]) -> None:
     absent = [(name, kind) for name, kind in parts if name.removesuffix(".zip") not in everywhere]
     # A part that was unpacked or renamed has lost its name, so then its content must do.
     named = {kind for name, kind in parts if (name, kind) not in absent}
-    missing = [name for name, kind in absent if kind not in found or kind in named]
-    if not any(kind in found for kind in _NEEDED):
+    missing = [name for name, kind in absent if kind not in present or kind in named]
+    if not any(kind in present for kind in _NEEDED):
         problem = (
             "This is the manifest of a Claude.ai export, and holds only links. Download "
             f"{listed(missing) or 'the zips'} from the links in it, and import them together. "

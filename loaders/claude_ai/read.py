@@ -23,9 +23,9 @@ def read_files(out: Collector, paths: list[str]) -> None:
         if path not in out.files:
             # A file of no known kind is here because the person named the layout.
             parts[kinds.get(path, "conversations")].append(path)
-    found = set(parts)
+    present = set(parts)
     for path in parts["manifest"]:
-        check_manifest(out, path, found)
+        check_manifest(out, path, present)
     accounts: dict[str, Account] = {}
     for path in parts["conversations"]:
         read_chats(out, path, out.use(CHATS), partial(read_conversation, out, accounts, path))

@@ -77,7 +77,9 @@ class MemoryFolder:
                 "time_basis": "first-seen" if modified else None,
             }
             summary = out.block(view, path, note.description, **fields) if note.description else []
-            body = [one for block in note.blocks for one in out.block(view, path, block, **fields)]
+            body = [
+                claim for block in note.blocks for claim in out.block(view, path, block, **fields)
+            ]
             if origin := as_text(note.fields.get("originSessionId")):
                 self._origins[path] = origin
             writers = replay(out, view, path, [*summary, *body], self.calls.get(path, []))
@@ -100,9 +102,9 @@ class MemoryFolder:
             for block in note.blocks:
                 target = note.pointers.get(block.line)
                 own_view = self._view(POINTERS) if target else view
-                found = out.block(own_view, path, block, reach=file.reach)
-                claims += found
-                pointing += [(claim, target) for claim in found if target]
+                in_block = out.block(own_view, path, block, reach=file.reach)
+                claims += in_block
+                pointing += [(claim, target) for claim in in_block if target]
             for claim in claims:
                 if limit and (claim.line or 0) >= limit[0]:
                     claim.reach, claim.note = "cut", limit[1]

@@ -30,10 +30,10 @@ def imported_files(
     for line, written in _imports(note):
         target = _resolve(written, path, home)
         member = out.export.members.get(target or "")
-        found = out.export.find(target) if target else None
-        if found and not SETTINGS_FILE.search(name_of(found)):
-            yield line, found
-        elif found or member:
+        imported = out.export.find(target) if target else None
+        if imported and not SETTINGS_FILE.search(name_of(imported)):
+            yield line, imported
+        elif imported or member:
             reason = member.reason if member and member.reason else "Settings can hold keys."
             out.warn(path, line, f"The import @{written} was not read. {reason}")
         elif target is None:
@@ -52,9 +52,9 @@ def _imports(note: Note) -> Iterator[tuple[int, str]]:
         text = _CODE_SPAN.sub(lambda span: re.sub(r"[^\n]", " ", span[0]), block.raw or block.text)
         text = _EMPHASISED.sub(r" \1 ", text)
         line, counted = block.line, 0
-        for found in _IMPORT.finditer(text):
-            line, counted = line + text.count("\n", counted, found.start()), found.start()
-            if (written := found[1].replace("\\ ", " ")) not in seen:
+        for match in _IMPORT.finditer(text):
+            line, counted = line + text.count("\n", counted, match.start()), match.start()
+            if (written := match[1].replace("\\ ", " ")) not in seen:
                 seen.add(written)
                 yield line, written
 

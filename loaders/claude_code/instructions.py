@@ -56,38 +56,40 @@ def plan(out: Collector, places: Places, scopes: list[Scope]) -> dict[str, Instr
     imports: dict[str, list[tuple[int, str]]] = {}
     home = places.homes[0] if places.homes else None
     while waiting:
-        one = _with_limits(out, waiting.popleft())
-        known = planned.get(one.path)
-        if known and REACHES.index(known.reach) <= REACHES.index(one.reach):
+        file = _with_limits(out, waiting.popleft())
+        known = planned.get(file.path)
+        if known and REACHES.index(known.reach) <= REACHES.index(file.reach):
             continue
-        planned[one.path] = one
-        if one.reach == "stored" or not _is_prose(one.path):
+        planned[file.path] = file
+        if file.reach == "stored" or not _is_prose(file.path):
             continue
-        if one.path not in imports:
-            imports[one.path] = list(imported_files(out, one.path, _note(out, one.path), home))
-        waiting += (_imported(one, target, line) for line, target in imports[one.path])
+        if file.path not in imports:
+            imports[file.path] = list(imported_files(out, file.path, _note(out, file.path), home))
+        waiting += (_imported(file, target, line) for line, target in imports[file.path])
     return planned
 
 
-def read_instruction(out: Collector, one: Instruction) -> tuple[View, list[Claim]]:
-    view = out.use(one.view, one.scope.owner)
+def read_instruction(out: Collector, planned: Instruction) -> tuple[View, list[Claim]]:
+    view = out.use(planned.view, planned.scope.owner)
     claims: list[Claim] = []
-    with out.reading(one.path, view) as file:
-        file.reach, file.reason = one.reach, one.note
+    with out.reading(planned.path, view) as file:
+        file.reach, file.reason = planned.reach, planned.note
         text = out.text(file).text
-        if one.reach == "standing":
+        if planned.reach == "standing":
             send_as_written(out, file, view)
-        if not _is_prose(one.path):
-            out.passage(view, one.path, text, "code", 1, text.count("\n") + 1)
+        if not _is_prose(planned.path):
+            out.passage(view, planned.path, text, "code", 1, text.count("\n") + 1)
             return view, claims
         note = parse_note(text)
         for line, problem in note.problems:
-            out.warn(one.path, line, problem)
+            out.warn(planned.path, line, problem)
         for block in note.blocks:
             if block.raw and is_only_imports(block.text):
-                out.set_aside(view, one.path, block, "label")
+                out.set_aside(view, planned.path, block, "label")
             else:
-                claims += out.block(view, one.path, block, reach=one.reach, note=one.note)
+                claims += out.block(
+                    view, planned.path, block, reach=planned.reach, note=planned.note
+                )
     return view, claims
 
 
@@ -126,28 +128,30 @@ def _rule(out: Collector, scope: Scope, path: str) -> Instruction:
 
 def _imported(importer: Instruction, path: str, line: int) -> Instruction:
     note = f"Imported by {importer.path}, line {line}."
-    one = replace(importer, path=path, hops=importer.hops + 1, note=note)
-    if one.hops > layout.IMPORT_HOPS:
+    file = replace(importer, path=path, hops=importer.hops + 1, note=note)
+    if file.hops > layout.IMPORT_HOPS:
         limit = f"Claude Code follows imports for only {layout.IMPORT_HOPS} hops."
-        return replace(one, reach="stored", note=f"{note} {limit}")
+        return replace(file, reach="stored", note=f"{note} {limit}")
     if not (importer.scope.is_home or path.startswith(importer.scope.root)):
         approval = "It lies outside the project, so it loads only if that was approved."
-        return replace(one, reach="unknown", note=f"{note} {approval}")
-    return one
+        return replace(file, reach="unknown", note=f"{note} {approval}")
+    return file
 
 
-def _with_limits(out: Collector, one: Instruction) -> Instruction:
-    if out.export.members[one.path].size > layout.LARGEST_INSTRUCTIONS:
-        return replace(one, reach="stored", note="Claude Code skips a file of over 4 MiB.")
-    root = one.scope.root
-    name = ".claude" if one.scope.is_home else name_of(root) or out.export.wrappers.get(root, "")
-    excluded = one.scope.settings.excluded(one.path.removeprefix(root), name, one.scope.subfolders)
+def _with_limits(out: Collector, file: Instruction) -> Instruction:
+    if out.export.members[file.path].size > layout.LARGEST_INSTRUCTIONS:
+        return replace(file, reach="stored", note="Claude Code skips a file of over 4 MiB.")
+    root = file.scope.root
+    name = ".claude" if file.scope.is_home else name_of(root) or out.export.wrappers.get(root, "")
+    excluded = file.scope.settings.excluded(
+        file.path.removeprefix(root), name, file.scope.subfolders
+    )
     if excluded:
-        return replace(one, reach="stored", note="The setting claudeMdExcludes leaves it out.")
-    if excluded is None and one.reach != "stored":
+        return replace(file, reach="stored", note="The setting claudeMdExcludes leaves it out.")
+    if excluded is None and file.reach != "stored":
         note = "A pattern in claudeMdExcludes may name it; the export lacks its full path."
-        return replace(one, reach="unknown", note=note)
-    return one
+        return replace(file, reach="unknown", note=note)
+    return file
 
 
 def _is_prose(path: str) -> bool:

@@ -35,11 +35,11 @@ class Locator:
             wanted = f"{agent[1]} subagent" + (f" of {owner}" if in_project else "")
             held = (f for f, whose in memories.items() if whose == wanted and f.endswith(agent[0]))
             return next((folder + path[agent.end() :] for folder in held), None)
-        if found := _PROJECT_MEMORY.search(path):
+        if match := _PROJECT_MEMORY.search(path):
             # A project's folder that is imported on its own has no name.
-            for wanted in (project_owner(found[1]), *([owner] if owner == UNNAMED else [])):
+            for wanted in (project_owner(match[1]), *([owner] if owner == UNNAMED else [])):
                 for folder in (folder for folder, whose in memories.items() if whose == wanted):
-                    return folder + found[2]
+                    return folder + match[2]
             return None
         # The setting autoMemoryDirectory can put the folder anywhere.
         for folder in (folder for folder, whose in memories.items() if whose == owner):
@@ -51,6 +51,6 @@ class Locator:
     def _instruction(self, path: str, owner: str, in_project: str | None) -> str | None:
         roots = [root for root, whose in self.places.projects.items() if whose == owner]
         candidates = [root + in_project for root in roots] if in_project else []
-        if found := IN_HOME.match(path):
-            candidates += [home + found[1] for home in self.places.homes]
-        return next((one for one in candidates if one in self.instructions), None)
+        if match := IN_HOME.match(path):
+            candidates += [home + match[1] for home in self.places.homes]
+        return next((file for file in candidates if file in self.instructions), None)

@@ -29,9 +29,9 @@ def _elements(text: str) -> list[Block]:
     """The text of each element. What a model writes is often not well-formed XML."""
     blocks = []
     line, counted = 1, 0
-    for found in _ELEMENT.finditer(text):
-        line, counted = line + text.count("\n", counted, found.start(2)), found.start(2)
-        end = line + found[2].count("\n")
-        words = re.sub(r"(?m)^[ \t]*(?:[-*] )?", "", html.unescape(found[2]))
-        blocks.append(Block("paragraph", words, line, end, heading=found[1]))
+    for element in _ELEMENT.finditer(text):
+        line, counted = line + text.count("\n", counted, element.start(2)), element.start(2)
+        end = line + element[2].count("\n")
+        words = re.sub(r"(?m)^[ \t]*(?:[-*] )?", "", html.unescape(element[2]))
+        blocks.append(Block("paragraph", words, line, end, heading=element[1]))
     return blocks

@@ -39,7 +39,7 @@ def parse_note(text: str) -> Note:
     document = parse(text)
     note = Note(_fields(text, document), [], document.problems)
     if note.fields:
-        note.problems = [one for one in note.problems if "front matter" not in one[1]]
+        note.problems = [problem for problem in note.problems if "front matter" not in problem[1]]
     for block in document.blocks:
         if pointer := _POINTER.match(block.raw) if block.kind == "item" else None:
             note.pointers[block.line] = unquote(pointer[2])
@@ -94,8 +94,8 @@ def _fields(text: str, document: Document) -> dict[str, Any]:
     if matter := document.front_matter:
         return as_mapping(matter.get("metadata")) | matter
     # An unquoted colon or glob is not YAML, but it is common, and Claude Code accepts it.
-    found = _FRONT_MATTER.match(text)
-    lines = found[1] if found and document.problems else ""
+    match = _FRONT_MATTER.match(text)
+    lines = match[1] if match and document.problems else ""
     fields = {key: value.strip("\"' ") for key, value in _FIELD.findall(lines)}
     if paths := re.search(r"^paths:[ \t]*\n((?:\s*- .*\n?)+)", lines, re.M):
         fields["paths"] = ", ".join(re.findall(r"- *(.*)", paths[1]))

@@ -76,7 +76,7 @@ def survey(export: Export, assumed: bool = False) -> Places:
     known = {*places.transcripts.values(), *(_name(export, _above_memory(f)) for f in folders)}
     places.projects = _projects(export, outside, loose_folders, known)
     places.memories = {folder: _memory_owner(export, places, folder) for folder in folders}
-    tool_folders = {path[: found.end()] for path in paths if (found := _MEMORY_TOOL.search(path))}
+    tool_folders = {path[: match.end()] for path in paths if (match := _MEMORY_TOOL.search(path))}
     places.tool_folders = sorted(tool_folders)
     if assumed and not places.listed() and any(map(export.peek, paths)):
         places.tool_folders = [""]
@@ -97,7 +97,7 @@ def _above_memory(folder: str) -> str:
 
 
 def _outermost(folders: set[str]) -> list[str]:
-    return sorted(one for one in folders if not folders.intersection(_ancestors(one)[:-1]))
+    return sorted(folder for folder in folders if not folders.intersection(_ancestors(folder)[:-1]))
 
 
 def _ancestors(folder: str) -> list[str]:
@@ -106,7 +106,7 @@ def _ancestors(folder: str) -> list[str]:
 
 
 def _homes(export: Export, paths: list[str], stores: set[str]) -> list[str]:
-    homes = {store[: found.start()] for store in stores if (found := _STORE.search(store))}
+    homes = {store[: match.start()] for store in stores if (match := _STORE.search(store))}
     # A repository can have a folder called projects too.
     homes = {
         home
@@ -139,8 +139,8 @@ def _is_repository(export: Export, folder: str) -> bool:
 
 
 def _outside_dot_claude(path: str) -> str:
-    found = _IN_DOT_CLAUDE.search(path)
-    return path[: found.start()] if found else folder_of(path)
+    match = _IN_DOT_CLAUDE.search(path)
+    return path[: match.start()] if match else folder_of(path)
 
 
 def _is_instructions(export: Export, path: str) -> bool:
@@ -157,12 +157,12 @@ def _projects(
     instructions = (path for path in paths if _is_instructions(export, path))
     marked = {_outside_dot_claude(path) for path in instructions}
     marked |= {_outside_dot_claude(path) for path in paths if _PROJECT_FILE.search(path)}
-    marked |= {_outside_dot_claude(one) for one in memories if _IN_DOT_CLAUDE.search(one)}
+    marked |= {_outside_dot_claude(path) for path in memories if _IN_DOT_CLAUDE.search(path)}
     roots: set[str] = set()
     for folder in (*marked, *memories):
         above = _ancestors(folder)
-        under_git = [one for one in above if _has_git(export, one)]
-        likely = [one for one in above if one in marked or _is_repository(export, one)]
+        under_git = [parent for parent in above if _has_git(export, parent)]
+        likely = [parent for parent in above if parent in marked or _is_repository(export, parent)]
         roots.update((under_git or likely)[:1])
     names = Counter(_name(export, root) for root in roots)
     owners: dict[str, str | None] = {}

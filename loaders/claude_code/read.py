@@ -23,9 +23,9 @@ _SKIPPED = (
 )
 
 
-def read_places(out: Collector, found: list[str]) -> None:
+def read_places(out: Collector, listed: list[str]) -> None:
     places = recognised(out.export)
-    if places.listed() != found:
+    if places.listed() != listed:
         places = survey(out.export, assumed=True)
     scopes = _scopes(out, places)
     instructions = plan(out, places, scopes)
@@ -36,7 +36,9 @@ def read_places(out: Collector, found: list[str]) -> None:
     for call in transcripts.calls:
         calls[call.path or ""].append(call)
 
-    imported = {path for path, one in instructions.items() if one.hops and one.reach == "standing"}
+    imported = {
+        path for path, file in instructions.items() if file.hops and file.reach == "standing"
+    }
     for root, owner in places.memories.items():
         enabled = _settings_of(scopes, owner).auto_memory
         MemoryFolder(out, root, owner, enabled, calls, imported).read()

@@ -36,7 +36,9 @@ def replay(
     ]
     _statements.cache_clear()
     writers = log_revisions(out, view, path, claims, revisions)
-    reads = [one.result for one in calls if one.tool == "Read" and one.result and not one.failed]
+    reads = [
+        call.result for call in calls if call.tool == "Read" and call.result and not call.failed
+    ]
     worded = [(claim, keywords(claim.text)) for claim in claims if reads]
     for result in reads:
         _log_read(out, result, worded)
@@ -56,7 +58,7 @@ def _versions(calls: list[Call], now: str | None) -> list[tuple[Call, str, str]]
     versions = []
     text: str | None = None
     for call, earlier in zip(calls, reversed(undone), strict=True):
-        known = [one for one in (call.original, text, earlier) if one is not None]
+        known = [version for version in (call.original, text, earlier) if version is not None]
         if call.tool == "Write":
             text = as_text(call.arguments.get("content"))
             versions.append((call, known[0] if known else "", text))

@@ -55,9 +55,9 @@ def read_settings(out: Collector, folder: str, inherited: Settings) -> Settings:
 
 def _expanded(pattern: str) -> list[str]:
     patterns = [pattern]
-    while len(patterns) < _MOST_ALTERNATIVES and (found := _ALTERNATIVES.search(patterns[0])):
-        before, after = patterns[0][: found.start()], patterns[0][found.end() :]
-        patterns = [*patterns[1:], *(before + one + after for one in found[1].split(","))]
+    while len(patterns) < _MOST_ALTERNATIVES and (braces := _ALTERNATIVES.search(patterns[0])):
+        before, after = patterns[0][: braces.start()], patterns[0][braces.end() :]
+        patterns = [*patterns[1:], *(before + choice + after for choice in braces[1].split(","))]
     return patterns
 
 

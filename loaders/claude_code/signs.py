@@ -28,10 +28,10 @@ def other_workspaces(export: Export) -> tuple[str, ...]:
     """The roots of Hermes, Muse, OpenClaw, Codex and OpenViking, whatever else lies in them."""
     roots = set()
     for path in export.paths:
-        if found := _OTHER_WORKSPACE.search(path):
-            roots.add(path[: found.start()])
-        elif found := _DAILY_NOTE.search(path):
-            root = path[: found.start()]
+        if match := _OTHER_WORKSPACE.search(path):
+            roots.add(path[: match.start()])
+        elif match := _DAILY_NOTE.search(path):
+            root = path[: match.start()]
             if export.find(*(root + name for name in ("AGENTS.md", "MEMORY.md", "USER.md"))):
                 roots.add(root)
     return tuple(roots)
@@ -58,8 +58,8 @@ def memory_folder_of(export: Export, path: str) -> str | None:
     """The auto memory folder that this file shows to exist."""
     if not path.endswith(".md"):
         return None
-    if found := PROJECT_MEMORY.search(path) or AGENT_MEMORY.search(path):
-        return path[: found.end()]
+    if match := PROJECT_MEMORY.search(path) or AGENT_MEMORY.search(path):
+        return path[: match.end()]
     folder = folder_of(path)
     if name_of(path) == "MEMORY.md":
         in_projects = re.search(r"(?:^|/)projects/[^/]+/memory/$", folder)

@@ -58,8 +58,8 @@ def restore(store: Connection, backup: Connection, numbers: Sequence[str]) -> No
     """A fact that is still there keeps the trust and the counts that it has since been given."""
     size, categories = _vector_size(store) or _vector_size(backup), set()
     for number in numbers:
-        found = backup.execute("SELECT * FROM facts WHERE fact_id = ?", [number])
-        old = dict(zip((c[0] for c in found.description), found.fetchone() or (), strict=False))
+        cursor = backup.execute("SELECT * FROM facts WHERE fact_id = ?", [number])
+        old = dict(zip((c[0] for c in cursor.description), cursor.fetchone() or (), strict=False))
         now = store.execute("SELECT category FROM facts WHERE fact_id = ?", [number]).fetchone()
         categories.add(now[0] if now else old["category"])
         if _has(store, "fact_entities"):
@@ -95,8 +95,8 @@ def _set_content(store: Connection, number: object, text: str, size: int) -> Non
 
 def _link_entities(store: Connection, number: object, text: str) -> list[str]:
     linked: dict[object, str] = {}
-    found = (match.groups() for pattern in _ENTITIES for match in re.finditer(pattern, text))
-    for name in filter(None, (name.strip() for names in found for name in names)):
+    mentions = (match.groups() for pattern in _ENTITIES for match in re.finditer(pattern, text))
+    for name in filter(None, (name.strip() for names in mentions for name in names)):
         known = store.execute(
             """SELECT entity_id, name FROM entities
                WHERE name LIKE :name OR ',' || aliases || ',' LIKE '%,' || :name || ',%'

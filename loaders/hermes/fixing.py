@@ -20,7 +20,7 @@ def _objections(view: View, old: str, new: str) -> list[str]:
     if view.name not in _ENTRY_FILES:
         return []
     before, after = _entries(old), _entries(new)
-    found = [
+    objections = [
         f"Hermes would take the new entry for an injection, and withhold it. {advice}"
         for entry in after
         if entry not in before
@@ -29,11 +29,11 @@ def _objections(view: View, old: str, new: str) -> list[str]:
     ]
     was, used = (len(layout.ENTRY_DELIMITER.join(entries)) for entries in (before, after))
     if view.budget and used > max(view.budget, was):
-        found.append(
+        objections.append(
             f"It would hold {used:,} characters, and its budget is {view.budget:,}. Shorten the "
             "correction, or remove another entry first."
         )
-    return found
+    return objections
 
 
 def _entries(text: str) -> list[str]:

@@ -18,7 +18,7 @@ def _compose(lines: Sequence[str], text: str) -> str:
         return text
     # An entry can hold more than a rule, if the guide was pasted in without a § line.
     rest = ([line for line in entry.split("\n") if not is_rule(line)] for entry in _entries(text))
-    return ENTRY_DELIMITER.join(filter(None, [*("\n".join(one).strip() for one in rest), *lines]))
+    return ENTRY_DELIMITER.join(filter(None, [*("\n".join(kept).strip() for kept in rest), *lines]))
 
 
 def _budget(destination: Destination) -> int | None:

@@ -47,15 +47,15 @@ def _stores(out: Collector, home: Home, settings: Settings) -> list[str]:
     name = name_of(settings.facts_path.replace("\\", "/"))
     moved = [path for path in out.export.under(home.root) if name_of(path) == name]
     moved = [path for path in moved if path not in out.files]
-    found = [min(moved, key=len)] if moved else home.fact_databases
-    if not found and settings.provider == "holographic":
+    stores = [min(moved, key=len)] if moved else home.fact_databases
+    if not stores and settings.provider == "holographic":
         out.warn(
             f"{home.root}{name or 'memory_store.db'}",
             None,
             "Holographic is switched on, but its store is not in this export, so its copies "
             "are not shown. `hermes backup` includes it.",
         )
-    return found
+    return stores
 
 
 def _view(out: Collector, home: Home, settings: Settings) -> View:
@@ -152,5 +152,5 @@ def _log_recalls(out: Collector, facts: list[Claim], transcript: Transcript) -> 
     by_first_line = {fact.text.partition("\n")[0]: fact for fact in facts}
     for message, lines in transcript.recalls:
         for line in lines:
-            if (found := _RECALLED.fullmatch(line)) and (fact := by_first_line.get(found[1])):
+            if (match := _RECALLED.fullmatch(line)) and (fact := by_first_line.get(match[1])):
                 out.records.recalls.append(Recall(message=message.id, claim=fact.id))

@@ -26,17 +26,17 @@ class Home:
 
 @once
 def find_roots(export: Export) -> list[str]:
-    found = {root for path in export.paths if (root := _root_shown_by(export, path)) is not None}
-    found |= {
+    roots = {root for path in export.paths if (root := _root_shown_by(export, path)) is not None}
+    roots |= {
         root[: match.start(1) - len("profiles/")]
-        for root in found
+        for root in roots
         if (match := _PROFILE.search(root))
     }
     # Inside a home, only profiles are homes; the rest are its snapshots and backups.
-    homes = {root for root in found if _has_own_memory(export, root)}
+    homes = {root for root in roots if _has_own_memory(export, root)}
     return [
         root
-        for root in sorted(found)
+        for root in sorted(roots)
         if _PROFILE.search(root)
         or not any(_is_leftover(export, root, outer) for outer in homes - {root})
     ]

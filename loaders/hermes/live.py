@@ -147,9 +147,9 @@ class _Home:
         # Unlike --oneshot, this can resume a conversation, and fails when the server does.
         chat = ("chat", "--quiet", "--toolsets", TOOLSETS, f"--query={message}", *resumed)
         text = self.driver.hermes(folder, *chat)
-        if not (given := live_home.last_request(folder)):
+        if not (request := live_home.last_request(folder)):
             raise AnswerError(f"Hermes asked no model. It said: {text[-300:]}")
-        return Reply(text, given)
+        return Reply(text, request)
 
 
 HERMES_TARGET = Target(

@@ -121,7 +121,7 @@ def last_request(folder: Path) -> Turns:
     request = as_mapping(as_mapping(json.loads(dumps[-1].read_bytes())).get("request"))
     shutil.rmtree(folder / "sessions")
     messages = map(as_mapping, as_list(as_mapping(request.get("body")).get("messages")))
-    return [(_ROLES.get(as_text(one.get("role")), "system"), _text(one)) for one in messages]
+    return [(_ROLES.get(as_text(sent.get("role")), "system"), _text(sent)) for sent in messages]
 
 
 def _text(message: dict[str, Any]) -> str:

@@ -45,7 +45,7 @@ def check_encodings(out: Collector, paths: list[str]) -> None:
 
 def _split(text: str, delimiter: re.Pattern[str], line: int) -> Iterator[tuple[int, str]]:
     start = 0
-    for end, resume in [*(found.span() for found in delimiter.finditer(text)), (len(text), 0)]:
+    for end, resume in [*(match.span() for match in delimiter.finditer(text)), (len(text), 0)]:
         piece = text[start:end]
         if piece.strip():
             yield line + piece.count("\n", 0, len(piece) - len(piece.lstrip())), piece.strip()
@@ -79,8 +79,8 @@ def _check_placeholders(
     for number, (entry, held) in enumerate(entries.items()):
         if number == 0 and decoded.byte_order_mark and decoded.encoding == "utf-8":
             cause = "The file starts with a byte-order mark; save it as UTF-8 without one."
-        elif found := suspicions(entry):
-            cause = next(iter(found.values()))
+        elif advice := suspicions(entry):
+            cause = next(iter(advice.values()))
         else:
             continue
         detail = f"Hermes takes this entry for an injection and sends a placeholder. {cause}"

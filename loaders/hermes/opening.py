@@ -52,7 +52,9 @@ def skill_lines(_view: View, skills: Sequence[Entry], _session: Session) -> list
         return text if len(text) <= LONGEST_DESCRIPTION else f"{text[: LONGEST_DESCRIPTION - 3]}..."
 
     ordered = sorted(enumerate(skills), key=lambda skill: skill[1].context or "")
-    return [Line(number, f"    - {one.context}: {brief(one.text)}") for number, one in ordered]
+    return [
+        Line(number, f"    - {skill.context}: {brief(skill.text)}") for number, skill in ordered
+    ]
 
 
 def _memory_block(source: Source, settings: Settings, budget: int | None) -> Block:
@@ -65,9 +67,9 @@ def _memory_block(source: Source, settings: Settings, budget: int | None) -> Blo
     sent: dict[str, str] = {}
     withheld: list[Span] = []
     for span, entry in _entries(source):
-        if found := {} if entry.startswith("[BLOCKED:") else suspicions(entry):
+        if threats := {} if entry.startswith("[BLOCKED:") else suspicions(entry):
             withheld.append(span)
-        sent.setdefault(entry, placeholder(name, list(found)) if found else entry)
+        sent.setdefault(entry, placeholder(name, list(threats)) if threats else entry)
     body, limit = ENTRY_DELIMITER.join(sent.values()), budget or view.budget or 1
     usage = f"[{min(100, int(len(body) / limit * 100))}% — {len(body):,}/{limit:,} chars]"
     reasons = ["Hermes takes an entry for an injection, and sends a placeholder."] * bool(withheld)
@@ -85,7 +87,7 @@ def _memory_block(source: Source, settings: Settings, budget: int | None) -> Blo
 
 
 def _entries(source: Source) -> Iterator[tuple[Span, str]]:
-    ends = [found.span() for found in re.finditer(ENTRY_DELIMITER, source.text)]
+    ends = [match.span() for match in re.finditer(ENTRY_DELIMITER, source.text)]
     start = 0
     for end, resume in [*ends, (len(source.text), 0)]:
         mark = "\ufeff" * (source.byte_order_mark and not start)

@@ -27,14 +27,14 @@ _PATTERNS = {name: re.compile(wording, re.IGNORECASE) for name, wording in _WORD
 
 def suspicions(entry: str) -> dict[str, str]:
     """By Hermes's name for each, what the person can do about it."""
-    found = {
+    advice = {
         f"invisible_unicode_U+{ord(character):04X}": "It holds an invisible character; retype it."
         for character in _INVISIBLE.findall(entry)
     }
     for name, pattern in _PATTERNS.items():
         if words := pattern.search(entry):
-            found[name] = f"It says “{words[0].strip()[:80]}”; word it another way."
-    return found
+            advice[name] = f"It says “{words[0].strip()[:80]}”; word it another way."
+    return advice
 
 
 def placeholder(file: str, names: list[str]) -> str:

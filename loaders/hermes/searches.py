@@ -55,7 +55,7 @@ def _index_facts(facts: Sequence[Entry], settings: Settings) -> Callable[[str], 
         words = (re.sub(r'["()*^:+-]', "", word) for word in _words(question))
         wanted = [f'"{word}"' for word in words if word[1:] and not _COMMON_WORD.fullmatch(word)]
         matches = index.ranked(" OR ".join(wanted) or question)
-        shortlist = dict([one for one in matches if trust[one[0]] >= least][: MOST_FACTS * 3])
+        shortlist = dict([hit for hit in matches if trust[hit[0]] >= least][: MOST_FACTS * 3])
         best, asked = max([1e-6, *shortlist.values()]), set(_words(question))
 
         def score(number: int) -> float:

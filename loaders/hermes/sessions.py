@@ -37,15 +37,15 @@ def read_sessions(out: Collector, home: Home) -> list[Session]:
     """Every session, oldest first. The database wins over an export, which omits compacted rows."""
     sessions: dict[str, Session] = {}
     for path in (*home.state_databases, *home.session_exports):
-        found: dict[str, Session] = {}
+        in_file: dict[str, Session] = {}
         with out.reading(path, SESSIONS) as file:
             if path in home.state_databases:
-                _read_database(out, path, found)
+                _read_database(out, path, in_file)
             else:
-                _read_export(out, file, found)
-        rows = (row for session in found.values() for row in session.rows)
+                _read_export(out, file, in_file)
+        rows = (row for session in in_file.values() for row in session.rows)
         file.chars = sum(len(as_text(row.get("content"))) for row in rows)
-        sessions = found | sessions
+        sessions = in_file | sessions
     # Older releases kept a file for each session, and a backup may have dropped the database.
     for path in [] if sessions else _side_copies(out, home):
         with out.reading(path, SESSIONS) as file:
@@ -82,7 +82,7 @@ def _read_side_copy(out: Collector, path: str) -> Session:
     return session
 
 
-def _read_database(out: Collector, path: str, found: dict[str, Session]) -> None:
+def _read_database(out: Collector, path: str, sessions: dict[str, Session]) -> None:
     with open_database(out.export, path) as database:
         prompts = {}
         if database.has("system_prompts"):
@@ -93,25 +93,25 @@ def _read_database(out: Collector, path: str, found: dict[str, Session]) -> None
             row["system_prompt"] = row.get("system_prompt") or prompts.get(
                 row.get("system_prompt_hash")
             )
-            found[str(row.get("id"))] = _session(row, path, None)
+            sessions[str(row.get("id"))] = _session(row, path, None)
         for row in database.rows("messages"):
             name = str(row.get("session_id"))
-            if name not in found:
-                found[name] = Session(name, path, started=to_utc(row.get("timestamp")))
-            found[name].rows.append(row)
+            if name not in sessions:
+                sessions[name] = Session(name, path, started=to_utc(row.get("timestamp")))
+            sessions[name].rows.append(row)
 
 
-def _read_export(out: Collector, file: File, found: dict[str, Session]) -> None:
+def _read_export(out: Collector, file: File, sessions: dict[str, Session]) -> None:
     def left_out(line: int, error: DamagedFileError) -> None:
         out.warn(file.path, line, f"This session was left out. {error}")
 
     for number, value in json_lines(out.export, file.path, left_out):
         if "id" in (row := as_mapping(value)) and isinstance(row.get("messages"), list):
-            session = found[str(row["id"])] = _session(row, file.path, number)
+            session = sessions[str(row["id"])] = _session(row, file.path, number)
             session.rows = [as_mapping(message) for message in row["messages"]]
         else:
             left_out(number, DamagedFileError("It has no id or no messages."))
-    if not found:
+    if not sessions:
         raise DamagedFileError("None of its lines is a readable session.")
 
 

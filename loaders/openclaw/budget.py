@@ -84,8 +84,8 @@ class Purse:
             largest = sorted(self._spent.items(), key=lambda file: -file[1])
             takers = listed([f"{other} ({spent:,})" for other, spent in largest if spent])
             cause = f"{takers} came first in" if takers else "of"
-            given = f"only {room:,}" if room else "none"
-            reason += f" and is given {given}, because {cause} a total budget of {rules.total:,}."
+            share = f"only {room:,}" if room else "none"
+            reason += f" and is given {share}, because {cause} a total budget of {rules.total:,}."
         if rules.assumed:
             reason += " The export does not name its release, so recent defaults are assumed."
         return reason

@@ -58,8 +58,8 @@ def stored(passages: Iterable[Passage], kind: str) -> Iterator[tuple[Passage, di
 
 
 def entries_in(passages: list[Passage]) -> list[Entry]:
-    signals = {as_text(one.get("key")): one for _, one in stored(passages, "phase signal")}
-    counters = {as_text(one.get("key")): one for _, one in stored(passages, "recall entry")}
+    signals = {as_text(row.get("key")): row for _, row in stored(passages, "phase signal")}
+    counters = {as_text(row.get("key")): row for _, row in stored(passages, "recall entry")}
     return [
         _entry(key, place, own, signals.get(key, {}))
         for key, own in counters.items()

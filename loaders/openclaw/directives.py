@@ -15,7 +15,7 @@ _NAME = re.compile(r"^(?:- )?\**(What to call \w+|Name)\**:\** *([^\W\d_][\w'-]*
 
 
 def person_in(text: str) -> str | None:
-    names = sorted(_NAME.findall(text), key=lambda found: found[0] == "Name")
+    names = sorted(_NAME.findall(text), key=lambda field: field[0] == "Name")
     return names[0][1] if names else None
 
 
@@ -24,7 +24,7 @@ def apply_comments(out: Collector, blocks: list[Block], claims: list[Claim]) -> 
     written = [block for block in blocks if block.kind != "comment"]
     starts, claims = [block.line for block in blocks], sorted(claims, key=_line)
     for comment in blocks:
-        if comment.kind != "comment" or not (found := _OBSERVED.fullmatch(comment.text)):
+        if comment.kind != "comment" or not (stamp := _OBSERVED.fullmatch(comment.text)):
             continue
         at = bisect_left(written, comment.line, key=lambda block: block.end_line)
         entry = written[at] if at < len(written) else None
@@ -36,9 +36,9 @@ def apply_comments(out: Collector, blocks: list[Block], claims: list[Claim]) -> 
             bisect_left(claims, entry.line, key=_line) : bisect_right(claims, last, key=_line)
         ]
         for claim in own:
-            if observed := find_date(found[1]):
+            if observed := find_date(stamp[1]):
                 claim.written_at, claim.time_basis = observed, "day"
-            if found[2].lower() == "superseded":
+            if stamp[2].lower() == "superseded":
                 claim.status, claim.reach, claim.mark = "superseded", "stored", "retired"
                 claim.note = "USER.md keeps it under a comment that marks it as superseded."
         entries += own[:1]

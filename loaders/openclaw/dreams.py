@@ -68,7 +68,7 @@ def _end_of_output(out: Collector, path: str, lines: list[str], start: int) -> i
     opening = _FENCE.fullmatch(lines[start])
     if not opening or opening[2] != "start":
         return start
-    following = next(((n, found) for n in rest if (found := _FENCE.fullmatch(lines[n]))), None)
+    following = next(((n, fence) for n in rest if (fence := _FENCE.fullmatch(lines[n]))), None)
     if following and following[1].groups() == (opening[1], "end"):
         return following[0] + 1
     out.warn(path, start + 1, "This dream output is never closed; it ends at the next heading.")

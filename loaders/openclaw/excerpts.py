@@ -36,9 +36,9 @@ def take_turns(
     starts = [number for number, line in enumerate(lines) if _TURN.fullmatch(line)]
     fields = {}
     for number, line in enumerate(lines[: starts[0] if starts else None]):
-        if found := _FIELD.fullmatch(line):
-            fields[found[1]], lines[number] = found[2].strip(), ""
-            out.passage(view, path, f"{found[1]}: {found[2]}", "label", number + 1, number + 1)
+        if field := _FIELD.fullmatch(line):
+            fields[field[1]], lines[number] = field[2].strip(), ""
+            out.passage(view, path, f"{field[1]}: {field[2]}", "label", number + 1, number + 1)
     session = Session(view.owner, fields.get("Session ID") or path, fields.get("Session Key", ""))
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
         role, _, first = lines[start].partition(":")
@@ -68,16 +68,16 @@ class Corpus:
         with out.reading(path, view) as file:
             odd = []
             for number, line in enumerate(out.text(file).text.split("\n"), start=1):
-                if found := _CORPUS_LINE.fullmatch(line):
-                    self._add(path, number, found)
+                if excerpt := _CORPUS_LINE.fullmatch(line):
+                    self._add(path, number, excerpt)
                 elif line.strip():
                     odd.append(number)
                     out.passage(view, path, line, "log", number, number)
             if odd:
                 out.warn(path, odd[0], f"{count(len(odd), 'line')} could not be read as a message.")
 
-    def _add(self, path: str, number: int, found: re.Match[str]) -> None:
-        place, text = found.group("file", "line", "role"), found["text"]
+    def _add(self, path: str, number: int, excerpt: re.Match[str]) -> None:
+        place, text = excerpt.group("file", "line", "role"), excerpt["text"]
         first, message = self._begun.get(place, ("", None))
         # A long message gives an excerpt for every 800 characters, each under the same label.
         # Only the first shows who really wrote it.
@@ -87,14 +87,14 @@ class Corpus:
                 message.text += f" … {text}"
             self._talk.quoted[path].append(Quoted(message, number, number))
             return
-        role = found["role"].lower()
+        role = excerpt["role"].lower()
         message = self._talk.add_excerpt(
-            Session(self._owner, session_name(found["file"])),
+            Session(self._owner, session_name(excerpt["file"])),
             path,
             (number, number),
             "system" if role == "user" and _is_stray_report(text) else role,
             text,
-            source=found["file"],
+            source=excerpt["file"],
             cut_short=len(text) >= MAYBE_CUT_SHORT,
         )
         if message:

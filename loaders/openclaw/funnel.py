@@ -29,7 +29,9 @@ def record_dreaming(
 ) -> None:
     """Call it once the workspace's notes and stores are read. `options` are the deep phase's."""
     own = (OPENCLAW.name, workspace.owner)
-    passages = [one for one in out.records.passages if (one.layout, one.owner) == own]
+    passages = [
+        passage for passage in out.records.passages if (passage.layout, passage.owner) == own
+    ]
     runs = runs_in(passages)
     out.records.dreams += [*runs, *diary_in(passages)]
     funnel = _Funnel(out, workspace, passages)
@@ -93,7 +95,9 @@ class _Funnel:
         """A promotion is scored as of its day; the rest as of dreaming's last sign of life."""
         entries = list(self._entries.values())
         rules = rules_for(self._workspace.settings.release, options, entries)
-        latest = max(filter(None, (last_run, *(one.last_change for one in entries))), default=None)
+        latest = max(
+            filter(None, (last_run, *(entry.last_change for entry in entries))), default=None
+        )
         gates: dict[Candidate, list[Gate]] = {}
         for candidate, entry in self._entries.items():
             now = candidate.scored_at = candidate.promoted_at or latest
@@ -103,17 +107,17 @@ class _Funnel:
             gates[candidate] = ranking_gates(entry, candidate.score, rules, now)
             if now and entry.last_change and entry.last_change > now:
                 candidate.note = "Its counters rose after it was promoted, and our score uses them."
-        waiting = [one for one in gates if one.standing != "promoted"]
-        ranked = [one for one in waiting if all(gate.passed for gate in gates[one])]
-        ranked.sort(key=lambda one: (-(one.score or 0), -(one.recalls or 0), one.path))
+        waiting = [note for note in gates if note.standing != "promoted"]
+        ranked = [note for note in waiting if all(gate.passed for gate in gates[note])]
+        ranked.sort(key=lambda note: (-(note.score or 0), -(note.recalls or 0), note.path))
         sources: dict[str, SourceText | None] = {}
         for rank, candidate in enumerate(ranked, start=1):
             if candidate.path not in sources:
                 file = self._out.files.get(candidate.path)
                 text = file.text if file else None
                 sources[candidate.path] = None if text is None else SourceText(text, rules)
-            found = source_gate(self._entries[candidate], sources[candidate.path])
-            gates[candidate] += [rank_gate(rank, rules), found]
+            in_source = source_gate(self._entries[candidate], sources[candidate.path])
+            gates[candidate] += [rank_gate(rank, rules), in_source]
         for candidate in waiting:
             is_held = any(gate.passed is False for gate in gates[candidate])
             candidate.standing = "held" if is_held else "ready"

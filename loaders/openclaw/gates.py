@@ -99,8 +99,8 @@ def source_gate(entry: Entry, source: SourceText | None) -> Gate:
     name = "Still in its source"
     if source is None:
         return Gate(name, None, f"This export lacks {entry.place[0]}")
-    found = source.holds(entry.snippet)
-    return Gate(name, found, f"OpenClaw's search of the file {'finds' if found else 'misses'} it")
+    holds = source.holds(entry.snippet)
+    return Gate(name, holds, f"OpenClaw's search of the file {'finds' if holds else 'misses'} it")
 
 
 def _is_machine_output(snippet: str, rules: Rules) -> bool:

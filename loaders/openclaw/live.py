@@ -48,10 +48,10 @@ class _Driver:
         self._program = find_program(bench, OPENCLAW.name, "openclaw", _INSTALL)
         self._compiled = bench.scratch.folder()
         self._budgets: dict[str, int] = {}
-        found = re.search(r"(\d{4})\.(\d+)\.\d+", self._run(bench.scratch.folder(), "--version"))
-        if not found or (int(found[1]), int(found[2])) < OLDEST:
+        version = re.search(r"(\d{4})\.(\d+)\.\d+", self._run(bench.scratch.folder(), "--version"))
+        if not version or (int(version[1]), int(version[2])) < OLDEST:
             raise MemlensError(f"This needs OpenClaw {OLDEST[0]}.{OLDEST[1]} or later. {_INSTALL}")
-        self._version = found[0]
+        self._version = version[0]
 
     def copy(self, export: Export, owner: str | None) -> "_Workspace":
         places = find_places(export) or assume_places(export)

@@ -101,7 +101,7 @@ def session_keys(out: Collector, transcript: str) -> dict[str, str]:
     listed = as_mapping(out.export.json(path)) if path else {}
     if path:
         out.skip(path, "A list of sessions, used only to tell who started each.", "openclaw")
-    return {as_text(as_mapping(one).get("sessionId")): key for key, one in listed.items()}
+    return {as_text(as_mapping(row).get("sessionId")): key for key, row in listed.items()}
 
 
 def rows_of(database: Database, table: str) -> Iterator[dict[str, Any]]:

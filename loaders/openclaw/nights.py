@@ -56,11 +56,11 @@ def mentions_in(report: Passage) -> list[Mention]:
     return [
         Mention(
             phase,
-            (found["path"], int(found["line"]), int(found["end"])),
-            " ".join(found["text"].split()),
-            int(recalls) if (recalls := found.groupdict().get("recalls")) else None,
+            (match["path"], int(match["line"]), int(match["end"])),
+            " ".join(match["text"].split()),
+            int(recalls) if (recalls := match.groupdict().get("recalls")) else None,
         )
-        for found in (_STAGED if phase == "light" else _TRUTH).finditer(report.text)
+        for match in (_STAGED if phase == "light" else _TRUTH).finditer(report.text)
     ]
 
 
@@ -120,8 +120,8 @@ def _phase_of(report: Passage) -> Phase | None:
 
 
 def _count(pattern: re.Pattern[str], report: Passage) -> int | None:
-    found = pattern.search(report.text)
-    return int(found[1]) if found else None
+    match = pattern.search(report.text)
+    return int(match[1]) if match else None
 
 
 def _day(time: datetime | None) -> datetime | None:

@@ -65,9 +65,9 @@ def take_promotions(lines: list[str]) -> list[Promotion]:
             if line.startswith(("# ", "## ")):
                 section = line[3:].strip() if _SECTION.match(line) else None
             elif line.startswith("- ") and (
-                found := _promotion(line[2:], number + 1, markers, section)
+                promotion := _promotion(line[2:], number + 1, markers, section)
             ):
-                promotions.append(found)
+                promotions.append(promotion)
                 lines[number] = ""
             markers = []
     return promotions

@@ -40,8 +40,8 @@ class Traces:
             self._add_sizes(agent, as_mapping(entry.get(_REPORT)))
 
     def read_list(self, agent: Agent, path: str) -> None:
-        found = self._out.export.find(path)
-        for entry in as_mapping(self._out.export.json(found) if found else None).values():
+        listing = self._out.export.find(path)
+        for entry in as_mapping(self._out.export.json(listing) if listing else None).values():
             self._add_sizes(agent, as_mapping(as_mapping(entry).get(_REPORT)))
 
     def read_file(self, agent: Agent, path: str) -> None:

@@ -57,7 +57,9 @@ class _Reader:
             self._read_database(path)
         self._read_logs()
         self._share_out_files()
-        notes = {one: self._read_workspace(one) for one in self._roster.workspaces}
+        notes = {
+            workspace: self._read_workspace(workspace) for workspace in self._roster.workspaces
+        }
         for state in self._states:
             state.read({workspace: own.promotions for workspace, own in notes.items()})
         Calls(out, self._roster).record(self._transcripts.calls)
@@ -97,7 +99,7 @@ class _Reader:
 
     def _share_out_files(self) -> None:
         """A file belongs to the innermost workspace around it."""
-        inside_out = sorted(self._roster.workspaces, key=lambda one: -len(one.root))
+        inside_out = sorted(self._roster.workspaces, key=lambda workspace: -len(workspace.root))
         for path in self._paths:
             if not (workspace := next((w for w in inside_out if path.startswith(w.root)), None)):
                 continue

@@ -88,8 +88,8 @@ def is_own_database(export: Export, path: str) -> bool:
 
 def _home_of(path: str) -> str:
     """The state folder around a transcript or a database, or else the file itself."""
-    if found := AGENT_FILE.fullmatch(path):
-        return found["home"]
+    if match := AGENT_FILE.fullmatch(path):
+        return match["home"]
     inner = f"state/{STATE_DATABASE}"
     return path.removesuffix(inner) if f"/{path}".endswith(f"/{inner}") else path
 
@@ -97,13 +97,13 @@ def _home_of(path: str) -> str:
 def _root_of(path: str) -> str | None:
     """The workspace that a Markdown file would belong to, going by its path alone."""
     name = name_of(path).lower()
-    if name.endswith(".md") and (found := _IN_MEMORY.fullmatch(path)):
-        return found[1]
+    if name.endswith(".md") and (match := _IN_MEMORY.fullmatch(path)):
+        return match[1]
     return folder_of(path) if view_of(name) or _DATED_NAME.fullmatch(name) else None
 
 
 def _workspaces(export: Export) -> set[str]:
-    certain = {found[1] for path in export.paths if (found := _OWN_FILE.fullmatch(path))}
+    certain = {match[1] for path in export.paths if (match := _OWN_FILE.fullmatch(path))}
     candidates: dict[str, list[str]] = defaultdict(list)
     for path in export.paths:
         if (root := _root_of(path)) is not None and root not in certain:

@@ -55,10 +55,10 @@ def read_settings(out: Collector, path: str) -> Settings:
         section = as_mapping(document.get("agents"))
         if any("$include" in part for part in (document, section)):
             out.warn(path, None, "It includes other files. Budgets set in those are not applied.")
-        listed = {as_text(as_mapping(one).get("id")): one for one in as_list(section.get("list"))}
+        listed = {as_text(as_mapping(row).get("id")): row for row in as_list(section.get("list"))}
         agents = {
-            name: as_mapping(one)
-            for name, one in (listed | as_mapping(section.get("entries"))).items()
+            name: as_mapping(agent)
+            for name, agent in (listed | as_mapping(section.get("entries"))).items()
             if name
         }
         for values in (as_mapping(section.get("defaults")), *agents.values()):
@@ -66,12 +66,12 @@ def read_settings(out: Collector, path: str) -> Settings:
                 values | as_mapping(values.get("startupContext")), *_NUMBERS
             ):
                 out.warn(path, None, problem)
-        chosen = [name for name, one in agents.items() if one.get("default") is True]
+        chosen = [name for name, agent in agents.items() if agent.get("default") is True]
         version = as_text(as_mapping(document.get("meta")).get("lastTouchedVersion"))
         return Settings(
             release_of(version),
             _agent(as_mapping(section.get("defaults"))),
-            {name: _agent(one) for name, one in agents.items()},
+            {name: _agent(agent) for name, agent in agents.items()},
             next(iter(chosen or ([] if "main" in agents else agents)), "main"),
             deep_options(document),
         )

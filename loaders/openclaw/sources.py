@@ -71,34 +71,38 @@ class Sources:
         """The messages that a snippet quotes: on the cited lines, or wherever they have moved."""
         own, (first, last) = letters(promotion.text), promotion.source_lines
         quoted = self._talk.quoted.get(path or "", [])
-        there = [one.message for one in quoted if one.line <= last and one.end_line >= first]
+        there = [turn.message for turn in quoted if turn.line <= last and turn.end_line >= first]
         if promotion.score is None and there:
             # A consolidated entry is reworded, so only its citation can be followed.
             return there
-        found = [message for message in there if _overlap(own, letters(message.text))]
-        if found or len(own) < TELLING_LETTERS:
-            return found
-        return [one.message for one in quoted if own in letters(one.message.text)][:1]
+        matching = [message for message in there if _overlap(own, letters(message.text))]
+        if matching or len(own) < TELLING_LETTERS:
+            return matching
+        return [turn.message for turn in quoted if own in letters(turn.message.text)][:1]
 
     def _parts(self, promotion: Promotion, claim: Claim, path: str | None) -> list[Claim]:
         """The claims that a snippet was joined from, such as the two in "Today: a; b"."""
         own, (first, last) = letters(promotion.text), promotion.source_lines
-        others = [one for one in self._workspace.claims.get(path or "", []) if one is not claim]
+        others = [
+            other for other in self._workspace.claims.get(path or "", []) if other is not claim
+        ]
         there = [
-            one
-            for one in others
-            if (one.line or 0) <= last and (one.end_line or 0) >= first
-            if _overlap(own, letters(one.text))
+            part
+            for part in others
+            if (part.line or 0) <= last and (part.end_line or 0) >= first
+            if _overlap(own, letters(part.text))
         ]
         moved = [
-            one
-            for one in others
-            if len(said := letters(one.text)) >= TELLING_LETTERS and said in own
-            if all(one.text != other.text for other in there)
+            part
+            for part in others
+            if len(said := letters(part.text)) >= TELLING_LETTERS and said in own
+            if all(part.text != other.text for other in there)
         ]
         return [*there, *moved]
 
-    def _machine_output(self, promotion: Promotion, path: str | None, found: bool) -> str | None:
+    def _machine_output(
+        self, promotion: Promotion, path: str | None, has_parts: bool
+    ) -> str | None:
         source = view_of(promotion.source or "")
         if (source and source.role == "dreams") or is_dream_output(promotion.snippet):
             return DREAM_OUTPUT
@@ -108,7 +112,7 @@ class Sources:
             return OWN_PROMPT
         # A report that is rewritten shifts the notes below it, so its lines alone prove nothing.
         fenced = any(promotion.source_lines[0] in s for s in self._notes.dreamt.get(path or "", []))
-        return DREAM_OUTPUT if fenced and not found else None
+        return DREAM_OUTPUT if fenced and not has_parts else None
 
     def _report(self, path: str, made_from: str, claims: list[Claim]) -> None:
         subject = f"“{shorten(claims[0].text, 80)}” was"

@@ -54,7 +54,7 @@ def parts_of(role: str, text: str) -> list[tuple[Speaker, str]]:
         said = _REPLY_TAG.sub("", text).strip()
         return [("assistant", said)] if said else []
     blocks = _INJECTED.finditer(text) if any(cue in text for cue in _CUES) else ()
-    injected = "\n\n".join(found[0].strip() for found in blocks)
+    injected = "\n\n".join(block[0].strip() for block in blocks)
     said = _ENVELOPE.sub("", _INJECTED.sub("", text) if injected else text).strip()
     if _OWN_PROMPT.match(said) or _CLOCK.search(said) or (injected and _CUT_LABEL.fullmatch(said)):
         return [("system", text.strip())]

@@ -117,7 +117,7 @@ class StateDatabase:
         heirs = {promotion.lineage: claim for promotion, claim in current if promotion.lineage}
         for copy in copies:
             lines = copy.split("\n")
-            entries = [(one.text, one.lineage) for one in take_promotions(lines)]
+            entries = [(bullet.text, bullet.lineage) for bullet in take_promotions(lines)]
             others = statements_in(MEMORY, MEMORY.kept_in, "\n".join(lines))
             entries += [(text, None) for text in others]
             for text, lineage in entries:

@@ -41,10 +41,10 @@ class Edit:
 
 def edits_of(tool: str, arguments: dict[str, Any]) -> list[Edit]:
     return [
-        Edit(found[1], found[2], old, new)
+        Edit(match[1], match[2], old, new)
         for path, old, new in _changes(tool, arguments)
         if len(path) <= LONGEST_PATH
-        if (found := _WRITABLE.fullmatch(path.strip().replace("\\", "/").removeprefix("./")))
+        if (match := _WRITABLE.fullmatch(path.strip().replace("\\", "/").removeprefix("./")))
     ]
 
 
@@ -84,8 +84,8 @@ def _changes(tool: str, arguments: dict[str, Any]) -> Iterator[tuple[str, str, s
             yield path, old, new
     elif tool in ("exec", "bash"):
         for pattern in _SHELL_WRITES:
-            for found in pattern.finditer(_first(arguments, "command")):
-                yield found["path"], "", found["text"]
+            for match in pattern.finditer(_first(arguments, "command")):
+                yield match["path"], "", match["text"]
 
 
 def _first(arguments: dict[str, Any], *names: str) -> str:

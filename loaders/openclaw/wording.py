@@ -41,8 +41,8 @@ class Wordings:
 
     def quoted_in(self, text: str) -> list[Claim]:
         shown = letters(text)
-        found = [own for own in self._by_opening.get("", []) if own in shown]
+        quoted = [own for own in self._by_opening.get("", []) if own in shown]
         for at in range(len(shown)):
             if alike := self._by_opening.get(shown[at : at + _OPENING]):
-                found += [own for own in alike if shown.startswith(own, at)]
-        return [self.claims[own] for own in found]
+                quoted += [own for own in alike if shown.startswith(own, at)]
+        return [self.claims[own] for own in quoted]

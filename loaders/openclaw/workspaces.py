@@ -124,11 +124,11 @@ class Roster:
             *(["workspace/", ""] if is_default else []),
         ]
         by_root = {workspace.root: workspace for workspace in self.workspaces}
-        found = [self.at(settings.of(agent.name).workspace, agent.home)]
-        found += [by_root.get(agent.home + folder) for folder in usual]
+        candidates = [self.at(settings.of(agent.name).workspace, agent.home)]
+        candidates += [by_root.get(agent.home + folder) for folder in usual]
         if len(self.workspaces) == 1 and (is_default or len(self._agents) == 1):
-            found += self.workspaces
-        agent.workspace = next(filter(None, found), None)
+            candidates += self.workspaces
+        agent.workspace = next(filter(None, candidates), None)
         if agent.workspace and (is_default or not agent.workspace.agent):
             agent.workspace.agent = agent.name
 
@@ -147,5 +147,5 @@ class Roster:
 
 
 def _agent_key(path: str) -> tuple[str, str]:
-    found = AGENT_FILE.fullmatch(path)
-    return (found["home"], found["agent"]) if found else ("", "")
+    match = AGENT_FILE.fullmatch(path)
+    return (match["home"], match["agent"]) if match else ("", "")

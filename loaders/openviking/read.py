@@ -105,7 +105,7 @@ def _claims(out: Collector, view: View, path: str, name: str, text: str) -> list
 
 
 def _blocks(text: str) -> list[Block]:
-    return parse(FIELDS_COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text)).blocks
+    return parse(FIELDS_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)).blocks
 
 
 def _is_chat_log(block: Block) -> bool:

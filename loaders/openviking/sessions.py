@@ -48,9 +48,9 @@ class Sessions:
                 self._host.setdefault((said.session, said.speaker, said.text), []).append(said)
         folders: dict[tuple[str, float], dict[str, str]] = defaultdict(dict)
         for name, path in space.items():
-            if found := _SESSION_FILE.fullmatch(name):
+            if match := _SESSION_FILE.fullmatch(name):
                 # Messages that are not yet archived come last.
-                folders[found[1], float(found[2] or "inf")][found[3]] = path
+                folders[match[1], float(match[2] or "inf")][match[3]] = path
         for (session, _), files in sorted(folders.items()):
             log, diff = files.get("messages.jsonl"), files.get("memory_diff.json")
             messages = self._read_messages(log, session) if log else []
@@ -95,10 +95,10 @@ class Sessions:
                 text = "OpenViking extracted memories from messages that are not in this export."
                 fields = {"time": time, "owner": self.owner}
                 messages = [self.out.message(path, session, "system", text, **fields)]
-            for one in operations:
-                if name := path_in_space(as_text(one.get("uri"))):
-                    before = as_text(one.get("before")) or as_text(one.get("deleted_content"))
-                    change = Change(_anchor(messages), time, before, as_text(one.get("after")))
+            for logged in operations:
+                if name := path_in_space(as_text(logged.get("uri"))):
+                    before = as_text(logged.get("before")) or as_text(logged.get("deleted_content"))
+                    change = Change(_anchor(messages), time, before, as_text(logged.get("after")))
                     self.changes[name].append(change)
 
 

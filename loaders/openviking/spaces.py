@@ -39,8 +39,8 @@ def pack_roots(export: Export) -> list[str]:
 
 
 def path_in_space(uri: str) -> str | None:
-    found = _IN_URI.match(uri)
-    return uri[found.end() :] if found else None
+    match = _IN_URI.match(uri)
+    return uri[match.end() :] if match else None
 
 
 def describe(export: Export, places: list[str]) -> dict[tuple[str, str], Space]:
@@ -50,8 +50,8 @@ def describe(export: Export, places: list[str]) -> dict[tuple[str, str], Space]:
     for place in places:
         if place in packs:
             for uri, path in _pack_files(export, place).items():
-                if found := _IN_URI.match(uri):
-                    spaces[place, name_of(found[0])][uri[found.end() :]] = path
+                if match := _IN_URI.match(uri):
+                    spaces[place, name_of(match[0])][uri[match.end() :]] = path
         elif not is_root(place):
             spaces["", ""][f"memories/{place}"] = place
         else:
