@@ -10,8 +10,8 @@ from memlens.reading.decode import as_text
 from memlens.reading.export import is_root, name_of
 from memlens.records import Claim, Message, Write
 
+from ..history import FileVersions, replay_versions
 from ..replies import shared_depth
-from ..revisions import Revision, log_revisions
 from .history import Curation, read_history
 from .layout import BYTEROVER, SUMMARIES, TOPICS
 from .tree import read_file
@@ -91,16 +91,16 @@ def _log_changes(
     for claim in claims if all(sessions) else []:
         for session in dict.fromkeys(filter(None, sessions)):
             out.cite(claim, "session", session)
-    revisions = [
-        Revision(curation.message, curation.time, [before], [after] if after else [])
+    versions = [
+        FileVersions(curation.message, curation.time, [before], [after] if after else [])
         for curation, operation in applied
         if (before := " ".join(as_text(operation.get("previousSummary")).split()))
         if (after := " ".join(as_text(operation.get("summary")).split()))
         or operation.get("type") == "DELETE"
     ]
-    if revisions:
+    if versions:
         summaries = [claim for claim in claims if claim.view.name == SUMMARIES.name]
-        log_revisions(out, out.use(SUMMARIES, owner), path, summaries, revisions)
+        replay_versions(out, out.use(SUMMARIES, owner), path, summaries, versions)
 
 
 def _write(curation: Curation, operation: dict[str, Any], claim: Claim | None) -> Write:

@@ -9,8 +9,7 @@ from memlens.reading.collector import Collector
 from memlens.reading.decode import as_mapping, as_text
 from memlens.reading.pieces import passage_kind, pieces
 
-from ..chats.ledger import Entry, Item, Ledger, wording
-from ..chats.rebuilt import store
+from ..history import HistoryEntry, MemoryHistory, Wording, chat_history, loose_key, store
 from .layout import INSTRUCTIONS
 from .traces import Instructions, time_of
 
@@ -36,7 +35,7 @@ def boxes_of(message: dict[str, Any]) -> dict[str, str]:
 
 
 def _unwrapped(text: str) -> str:
-    """OpenAI's preamble comes first, and the person's words follow in a fence."""
+    """The person's words, which follow OpenAI's preamble in a fence."""
     if _FENCE in text:
         text = text.partition(_FENCE)[2].rstrip().removesuffix(_FENCE)
     return text.strip()
@@ -44,49 +43,51 @@ def _unwrapped(text: str) -> str:
 
 class CustomInstructions:
     def __init__(self) -> None:
-        self._ledgers: dict[str, Ledger] = defaultdict(Ledger)
-        self._first_node: dict[Entry, str] = {}
+        self._histories: dict[str, MemoryHistory] = defaultdict(chat_history)
+        self._first_node: dict[HistoryEntry, str] = {}
 
     def observe(self, trace: Instructions) -> None:
         for box, text in trace.boxes.items():
-            ledger = self._ledgers[box]
-            before = ledger.present()
-            now = ledger.observe(_sentences(text, box), trace.chat.path, time_of(trace))
-            gone = [entry for entry in before if not entry.present]
+            history = self._histories[box]
+            before = history.present_in_order()
+            now = history.observe(_sentences(text, box), time_of(trace), trace.chat.path)
+            gone = [entry for entry in before if entry not in history.present]
             new = [entry for entry in now if entry not in self._first_node]
             if len(gone) == len(new) == 1:
                 gone[0].successor = new[0]
             self._first_node |= dict.fromkeys(new, trace.node)
 
-    def quoted_in(self, snippet: str) -> list[Entry]:
-        quoted = wording(snippet.rstrip("…"))
+    def quoted_in(self, snippet: str) -> list[HistoryEntry]:
+        quoted = loose_key(snippet.rstrip("…"))
         return [
             entry
-            for ledger in self._ledgers.values()
-            for entry in ledger.present()
-            if (own := wording(entry.item.text)) in quoted or quoted in own
+            for history in self._histories.values()
+            for entry in history.present_in_order()
+            if (own := entry.key[0]) in quoted or quoted in own
         ]
 
-    def sight(self, snippet: str, path: str, node: str) -> list[Entry]:
-        """Instructions that are known only because an answer cites them."""
-        ledger = self._ledgers["Cited"]
-        entries = [ledger.sight(item, path, None) for item in _sentences(snippet, None)]
+    def sight(self, snippet: str, path: str, node: str) -> list[HistoryEntry]:
+        """Record instructions that are known only because an answer cites them."""
+        history = self._histories["Cited"]
+        entries = [history.sight(wording, None, path) for wording in _sentences(snippet, None)]
         self._first_node |= dict.fromkeys(entries, node)
         return entries
 
     def store(self, out: Collector) -> None:
-        for ledger in self._ledgers.values():
-            if ledger.entries:
-                for entry, claim in store(out, out.use(INSTRUCTIONS), ledger).items():
+        for history in self._histories.values():
+            if history.entries:
+                for entry, claim in store(out, out.use(INSTRUCTIONS), history):
+                    # An instruction that is gone gave way to the box's new text.
+                    claim.status = "current" if entry in history.present else "superseded"
                     # The person typed these, so the trail ends at their own words.
                     node = self._first_node[entry]
                     out.cite(claim, "message", node, speaker="user", quote=claim.text)
 
 
 @lru_cache(maxsize=16)
-def _sentences(text: str, box: str | None) -> list[Item]:
+def _sentences(text: str, box: str | None) -> list[Wording]:
     return [
-        Item(piece.text, context=box)
+        Wording(piece.text, context=box)
         for block in parse(text).blocks
         if block.is_prose
         for piece in pieces(block, by_sentence=True)

@@ -9,11 +9,10 @@ from memlens.reading.collector import Collector
 from memlens.reading.decode import as_text
 from memlens.records import Claim, Recall, View
 
-from ..chats.ledger import Entry, Item, Ledger, wording
-from ..chats.rebuilt import store
+from ..history import HistoryEntry, MemoryHistory, Wording, chat_history, loose_key, store
 from .instructions import CustomInstructions
 from .layout import CHATS, PROJECT, SAVED, SUMMARY
-from .lists import snapshot_items
+from .lists import snapshot_wordings
 from .traces import Call, Chat, Cited, Instructions, Snapshot, Traces, time_of
 from .writes import apply_call, context_of
 
@@ -24,9 +23,9 @@ class Memory:
     def __init__(self, out: Collector, traces: Traces) -> None:
         self._out = out
         self._traces = traces
-        self._ledgers: dict[tuple[View, str | None], Ledger] = defaultdict(Ledger)
+        self._histories: dict[tuple[View, str | None], MemoryHistory] = defaultdict(chat_history)
         self._instructions = CustomInstructions()
-        self._by_native_id: dict[str, Entry] = {}
+        self._by_native_id: dict[str, HistoryEntry] = {}
         self._excerpts: dict[tuple[str, str], Claim] = {}
 
     def replay(self) -> None:
@@ -40,33 +39,33 @@ class Memory:
             elif isinstance(trace, Cited):
                 self._follow(trace)
 
-    def settle(self, items: list[Item], path: str) -> None:
+    def settle(self, wordings: list[Wording], path: str) -> None:
         """Take a downloaded list as the present state of the saved memories."""
-        ledger = self._ledgers[SAVED, None]
-        newest = max((item.time for item in items if item.time), default=None)
-        before = ledger.present()
-        ledger.settle(items, path)
+        history = self._histories[SAVED, None]
+        newest = max((wording.time for wording in wordings if wording.time), default=None)
+        before = history.present_in_order()
+        history.settle(wordings, path)
         # The file does not say when it was downloaded, so a later write may have missed it.
         for entry in before:
             dated = newest and entry.written_at and entry.written_at - newest > timedelta(days=1)
-            if dated and not entry.present and not entry.successor:
-                entry.present = True
+            if dated and entry not in history.present and not entry.successor:
+                history.present.add(entry)
                 entry.doubt = f"It is not in {path}, but is newer than everything there."
 
     def store(self) -> None:
         self._instructions.store(self._out)
-        for (view, project), ledger in self._ledgers.items():
-            if ledger.entries or ledger.steps:
-                for claim in store(self._out, self._out.use(view), ledger).values():
+        for (view, project), history in self._histories.items():
+            if not history.is_empty:
+                for _, claim in store(self._out, self._out.use(view), history):
                     claim.project = project
 
-    def _saved(self, chat: Chat) -> Ledger:
-        return self._ledgers[PROJECT if chat.project else SAVED, chat.project]
+    def _saved(self, chat: Chat) -> MemoryHistory:
+        return self._histories[PROJECT if chat.project else SAVED, chat.project]
 
     def _observe(self, trace: Snapshot) -> None:
         # Emptiness proves no deletion: shared chats have their snapshots blanked.
-        if items := snapshot_items(trace.message.text, context_of(trace.chat.project)):
-            for entry in self._saved(trace.chat).observe(items, trace.chat.path, time_of(trace)):
+        if wordings := snapshot_wordings(trace.message.text, context_of(trace.chat.project)):
+            for entry in self._saved(trace.chat).observe(wordings, time_of(trace), trace.chat.path):
                 entry.uses.append((trace.message.id, "sent"))
 
     def _follow(self, trace: Cited) -> None:
@@ -74,7 +73,7 @@ class Memory:
         kind = as_text(citation.get("conversation_context_type"))
         label = as_text(citation.get("attribution")).lower()
         snippet = " ".join(as_text(citation.get("snippet")).split())
-        entries: list[Entry] = []
+        entries: list[HistoryEntry] = []
         if not snippet:
             known = self._by_native_id.get(as_text(citation.get("memory_id")))
             entries = [known] if known else []
@@ -89,32 +88,35 @@ class Memory:
         for entry in entries:
             entry.uses.append((trace.message.id, "cited"))
 
-    def _cite_memory(self, trace: Cited, snippet: str, is_general: bool) -> Entry:
-        ledger = self._saved(trace.chat)
-        known = ledger.find(snippet) or _starting_with(ledger, snippet)
+    def _cite_memory(self, trace: Cited, snippet: str, is_general: bool) -> HistoryEntry:
+        history = self._saved(trace.chat)
+        known = history.find(snippet) or _starting_with(history, snippet)
         if is_general and not known and not trace.chat.project:
-            ledger = self._ledgers[SUMMARY, None]
-            known = ledger.find(snippet)
+            history = self._histories[SUMMARY, None]
+            known = history.find(snippet)
         if not known:
             # The answer repeats a memory that it was given, so it cannot be that memory's source.
             trace.message.from_memory = True
-        item = known.item if known else Item(snippet, context=context_of(trace.chat.project))
-        if known and trace.deleted and not known.present:
+        wording = (
+            known.wording if known else Wording(snippet, context=context_of(trace.chat.project))
+        )
+        if known and trace.deleted and known not in history.present:
             return known
-        entry = ledger.sight(item, trace.chat.path, time_of(trace))
+        entry = history.sight(wording, time_of(trace), trace.chat.path)
         if trace.deleted:
             entry.doubt = "An answer's citation of it is marked as deleted."
         if name := as_text(trace.citation.get("memory_id")):
-            entry.item = replace(entry.item, native_id=name)
+            entry.wording = replace(entry.wording, native_id=name)
             earlier = self._by_native_id.get(name)
-            if earlier and earlier is not entry and earlier.present:
-                earlier.present, earlier.successor = False, entry
-                earlier.missing_at, earlier.removal = time_of(trace), None
+            # An id can pass from one part of memory to another.
+            for holder in self._histories.values():
+                if earlier and earlier is not entry and earlier in holder.present:
+                    holder.lose(earlier, time_of(trace), successor=entry)
             self._by_native_id[name] = entry
         return entry
 
     def _cite_chat(self, trace: Cited, snippet: str) -> None:
-        """An excerpt of a chat is a dated record of what was said, not a standing belief."""
+        """Store a cited excerpt as an event: a dated record of what was said, not a belief."""
         address = _CHAT_ADDRESS.search(as_text(trace.citation.get("url")))
         session, out = address[1] if address else "", self._out
         if (claim := self._excerpts.get((session, snippet))) is None:
@@ -137,8 +139,9 @@ class Memory:
         out.records.recalls.append(Recall(message=trace.message.id, claim=claim.id, how="cited"))
 
 
-def _starting_with(ledger: Ledger, snippet: str) -> Entry | None:
+def _starting_with(history: MemoryHistory, snippet: str) -> HistoryEntry | None:
     """The memory that a shortened snippet opens."""
-    if not snippet.endswith(("…", "...")) or not (start := wording(snippet.rstrip("…."))):
+    if not snippet.endswith(("…", "...")) or not (start := loose_key(snippet.rstrip("…."))):
         return None
-    return next((e for e in ledger.present() if wording(e.item.text).startswith(start)), None)
+    present = history.present_in_order()
+    return next((entry for entry in present if entry.key[0].startswith(start)), None)

@@ -8,11 +8,11 @@ from memlens.reading.collector import Collector
 from memlens.reading.decode import as_list
 
 from ..chats.files import read_chats
-from ..chats.ledger import Item
+from ..history import Wording
 from .conversation import read_conversation
 from .files import is_list, skip_the_rest
 from .layout import CHATS, SAVED
-from .lists import row_item
+from .lists import row_wording
 from .memory import Memory
 from .traces import Traces
 
@@ -34,15 +34,15 @@ def read_files(out: Collector, paths: list[str]) -> None:
     memory.store()
 
 
-def _read_list(out: Collector, path: str) -> list[Item]:
-    items: list[Item] = []
+def _read_list(out: Collector, path: str) -> list[Wording]:
+    wordings: list[Wording] = []
     with out.reading(path, out.use(SAVED)):
         rows = as_list(out.export.json(path).get("memories"))
-        items = [item for row in rows if (item := row_item(row))]
-        if empty := len(rows) - len(items):
+        wordings = [wording for row in rows if (wording := row_wording(row))]
+        if empty := len(rows) - len(wordings):
             out.warn(path, None, f"Left out {count(empty, 'memory', 'memories')} with no text.")
-    return items
+    return wordings
 
 
-def _newest(items: list[Item]) -> datetime:
-    return max((item.time for item in items if item.time), default=datetime.min)
+def _newest(wordings: list[Wording]) -> datetime:
+    return max((wording.time for wording in wordings if wording.time), default=datetime.min)

@@ -3,10 +3,11 @@
 import re
 
 from memlens.language.sentences import sentences
+from memlens.language.statement import read
 from memlens.language.words import keywords
-from memlens.records import Outcome
+from memlens.records import Action, Outcome
 
-from ..chats.ledger import Entry, Item, Ledger, statement
+from ..history import HistoryEntry, LoggedChange, MemoryHistory, Wording
 from .traces import Call
 
 # The share of a request's words that a memory must hold to be meant, and the share of the
@@ -21,20 +22,21 @@ _EVERYTHING = re.compile(
 )
 
 
-def apply_call(ledger: Ledger, call: Call) -> None:
-    outcome, first = _outcome(call), len(ledger.steps)
+def apply_call(history: MemoryHistory, call: Call) -> None:
+    def change(action: Action, text: str) -> LoggedChange:
+        return LoggedChange(call.message, call.message.time, action, outcome, text, _remark(call))
+
+    outcome = _outcome(call)
     said = sentences(call.message.text)
     requests = [(text, text[opening.end() :]) for text in said if (opening := _FORGET.match(text))]
     for text, wanted in requests:
-        meant: list[Entry | None] = [*_meant(ledger, wanted, outcome)]
+        meant: list[HistoryEntry | None] = [*_meant(history, wanted, outcome)]
         for entry in meant or [None]:
-            ledger.remove(call.message, outcome, text, entry)
+            history.apply(change("remove", text), old=entry)
     rest = [text for text in said if not _FORGET.match(text)] if requests else [call.message.text]
     if rest:
-        item = Item(" ".join(" ".join(rest).split()), context=context_of(call.chat.project))
-        ledger.add(call.message, outcome, item)
-    for step in ledger.steps[first:]:
-        step.remark = _remark(call)
+        wording = Wording(" ".join(" ".join(rest).split()), context=context_of(call.chat.project))
+        history.apply(change("add", wording.text), wording)
 
 
 def context_of(project: str | None) -> str | None:
@@ -57,19 +59,19 @@ def _remark(call: Call) -> str | None:
     return None
 
 
-def _meant(ledger: Ledger, request: str, outcome: Outcome) -> list[Entry]:
-    """A request names no id, so it is matched by its words."""
+def _meant(history: MemoryHistory, request: str, outcome: Outcome) -> list[HistoryEntry]:
+    """The entries that a request to forget means. It names no id, so its words are matched."""
     if _EVERYTHING.fullmatch(request):
-        return ledger.present()
-    if (exact := ledger.find(request.removeprefix("that "))) and exact.present:
+        return history.present_in_order()
+    if (exact := history.find(request.removeprefix("that "))) and exact in history.present:
         return [exact]
-    wanted, whole = keywords(request) - _FILLER, statement(request).whole
+    wanted, whole = keywords(request) - _FILLER, read(request).whole
     # The sister in York is not the sister in Leeds, however much else the two share.
     essential = (whole.names | whole.values) & wanted
     scored = [
         (shared / len(wanted), shared / len(held), entry)
-        for entry in ledger.present()
-        if essential <= (held := keywords(entry.item.text) - _FILLER)
+        for entry in history.present_in_order()
+        if essential <= (held := keywords(entry.wording.text) - _FILLER)
         if (shared := len(wanted & held)) and shared >= MEANT * len(wanted)
     ]
     if not scored:

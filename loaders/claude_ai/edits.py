@@ -4,7 +4,7 @@ import re
 
 from memlens.reading.decode import as_text
 
-from ..chats.ledger import Entry, Item, Ledger
+from ..history import HistoryEntry, Wording, chat_history
 from .traces import Call
 
 EXCLUSION = re.compile(
@@ -19,9 +19,9 @@ _NO_EDITS = re.compile(r"no (memory )?edits", re.IGNORECASE)
 
 class Edits:
     def __init__(self) -> None:
-        self.ledger = Ledger()
+        self.history = chat_history()
         # The list's lines, as far as the chats show them.
-        self._lines: dict[int, Entry] = {}
+        self._lines: dict[int, HistoryEntry] = {}
 
     def apply(self, call: Call) -> None:
         number = str(call.arguments.get("line_number"))
@@ -39,45 +39,45 @@ class Edits:
     def _view(self, call: Call) -> None:
         rows = _ROW.findall(call.reply)
         if call.result and (rows or _NO_EDITS.search(call.reply)):
-            items = [_item(text) for _, text in rows]
-            entries = self.ledger.observe(items, call.message.path, call.message.time)
+            wordings = [_wording(text) for _, text in rows]
+            entries = self.history.observe(wordings, call.message.time, call.message.path)
             self._lines = {int(row[0]): entry for row, entry in zip(rows, entries, strict=True)}
             for entry in entries:
                 entry.uses.append((call.result.id, "read"))
 
     def _add(self, call: Call) -> None:
-        if not (item := _item(call.arguments.get("control"))).text:
+        if not (wording := _wording(call.arguments.get("control"))).text:
             return
-        step = self.ledger.add(call.message, call.outcome, item)
-        if step.new and (number := _NUMBER.search(call.reply)):
+        new = self.history.apply(call.change("add", wording.text), wording).new
+        if new and (number := _NUMBER.search(call.reply)):
             if int(number[1]) <= max(self._lines, default=0):
                 # Lines were deleted in Settings, so the earlier numbers no longer hold.
                 self._lines.clear()
-            self._lines[int(number[1])] = step.new
+            self._lines[int(number[1])] = new
 
     def _replace(self, call: Call, line: int) -> None:
-        if not (item := _item(call.arguments.get("replacement"))).text:
+        if not (wording := _wording(call.arguments.get("replacement"))).text:
             return
-        step = self.ledger.add(call.message, call.outcome, item, self._lines.get(line))
-        step.action = "replace"
-        if step.new and call.outcome == "applied":
-            self._doubt_unplaced(line, step.new)
-            self._lines[line] = step.new
+        old = self._lines.get(line)
+        new = self.history.apply(call.change("replace", wording.text), wording, old).new
+        if new and call.outcome == "applied":
+            self._doubt_unplaced(line, new)
+            self._lines[line] = new
 
     def _remove(self, call: Call, line: int) -> None:
         old = self._lines.get(line)
-        self.ledger.remove(call.message, call.outcome, old.item.text if old else None, old)
+        self.history.apply(call.change("remove", old.wording.text if old else None), old=old)
         if call.outcome == "applied" and line:
             self._doubt_unplaced(line, None)
             self._lines = {n - (n > line): entry for n, entry in self._lines.items() if n != line}
 
-    def _doubt_unplaced(self, line: int, new: Entry | None) -> None:
-        """If the line is unknown, it may have been any entry whose own number is unknown."""
+    def _doubt_unplaced(self, line: int, new: HistoryEntry | None) -> None:
+        """After an edit of an unknown line, doubt each entry whose own number is unknown."""
         if line not in self._lines:
-            for entry in set(self.ledger.present()) - {new, *self._lines.values()}:
+            for entry in self.history.present - {new, *self._lines.values()}:
                 entry.doubt = "A later edit changed a line by its number, which may be this one."
 
 
-def _item(text: object) -> Item:
+def _wording(text: object) -> Wording:
     words = " ".join(as_text(text).split())
-    return Item(words, kind="exclusion" if EXCLUSION.match(words) else None)
+    return Wording(words, kind="exclusion" if EXCLUSION.match(words) else None)

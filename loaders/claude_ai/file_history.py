@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from memlens.reading.decode import as_text
 from memlens.reading.tags import parts
 
-from ..chats.ledger import Item, Ledger, wording
+from ..history import Wording, chat_history, loose_key
 from .notes import read_memory_file
 from .traces import Call, Snapshot
 
@@ -24,7 +24,7 @@ def files_in(snapshot: Snapshot) -> Iterator[tuple[str, str]]:
 
 class FileHistory:
     def __init__(self, path: str, final: str) -> None:
-        self.ledger = Ledger()
+        self.history = chat_history()
         self._path = path
         # The file as exported, which can show the whole of a line that a call quotes in part.
         self._final = final
@@ -33,12 +33,12 @@ class FileHistory:
 
     def observe(self, snapshot: Snapshot, text: str) -> None:
         message, self._text = snapshot.message, text
-        for entry in self.ledger.observe(self._items(text), message.path, message.time):
+        for entry in self.history.observe(self._wordings(text), message.time, message.path):
             entry.uses.append((message.id, "sent"))
 
     def apply(self, call: Call) -> None:
         content = as_text(call.arguments.get("content"))
-        held = [entry.item for entry in self.ledger.present()]
+        held = [entry.wording for entry in self.history.present_in_order()]
         after = self._text
         match call.tool:
             case "memory_read":
@@ -46,15 +46,15 @@ class FileHistory:
                 return
             case "memory_write":
                 after = content
-                self._change(call, held, self._items(content))
+                self._change(call, held, self._wordings(content))
             case "memory_append":
                 after = f"{self._text.rstrip()}\n{content}"
-                self._change(call, [], self._items(content))
+                self._change(call, [], self._wordings(content))
             case "memory_delete":
                 after = ""
                 self._change(call, held, [])
                 if not held:
-                    self.ledger.remove(call.message, call.outcome, self._path, None)
+                    self.history.apply(call.change("remove", self._path))
             case "memory_str_replace":
                 after = self._replace(call)
         if call.outcome == "applied":
@@ -64,15 +64,15 @@ class FileHistory:
         # What surrounds the file in a result is not known, so only its bullets are trusted.
         if call.result and (bullets := _BULLET.findall(call.reply)):
             self._text = "\n".join(bullets)
-            for item in self._items(self._text):
-                entry = self.ledger.sight(item, call.message.path, call.message.time)
+            for wording in self._wordings(self._text):
+                entry = self.history.sight(wording, call.message.time, call.message.path)
                 entry.uses.append((call.result.id, "read"))
 
     def _replace(self, call: Call) -> str:
         old, new = (as_text(call.arguments.get(name)) for name in ("old_str", "new_str"))
         if old and old in self._text:
             before, after = self._text, self._text.replace(old, new, 1)
-            self._change(call, self._items(before), self._items(after))
+            self._change(call, self._wordings(before), self._wordings(after))
             return after
         before, after = old, new
         if new.strip() and self._final.count(new) == 1:
@@ -83,28 +83,28 @@ class FileHistory:
         before, after = (_FRONT_MATTER_FIELD.sub("", text) for text in (before, after))
         if call.outcome == "applied":
             # The call worked, so the file held this, although no chat showed it.
-            for item in self._items(before):
-                self.ledger.sight(item, call.message.path, call.message.time)
-        self._change(call, self._items(before), self._items(after))
+            for wording in self._wordings(before):
+                self.history.sight(wording, call.message.time, call.message.path)
+        self._change(call, self._wordings(before), self._wordings(after))
         return f"{self._text.rstrip()}\n{after}"
 
-    def _change(self, call: Call, before: list[Item], after: list[Item]) -> None:
+    def _change(self, call: Call, before: list[Wording], after: list[Wording]) -> None:
         """Log the lines that differ. A line that a rewrite carries over was not written by it."""
-        had, has = ({wording(item.text) for item in items} for items in (before, after))
-        dropped = [item for item in before if wording(item.text) not in has]
-        added = [item for item in after if wording(item.text) not in had]
-        ledger, first = self.ledger, len(self.ledger.steps)
+        had, has = (
+            {loose_key(wording.text) for wording in wordings} for wordings in (before, after)
+        )
+        dropped = [wording for wording in before if loose_key(wording.text) not in has]
+        added = [wording for wording in after if loose_key(wording.text) not in had]
+        history = self.history
+        remark = "Written on a branch that was then abandoned." if call.message.undone else None
         if len(dropped) == len(added) == 1:
-            step = ledger.add(call.message, call.outcome, added[0], ledger.find(dropped[0].text))
-            step.action = "replace"
-        else:
-            for item in dropped:
-                ledger.remove(call.message, call.outcome, item.text, ledger.find(item.text))
-            for item in added:
-                ledger.add(call.message, call.outcome, item)
-        if call.message.undone:
-            for step in ledger.steps[first:]:
-                step.remark = "Written on a branch that was then abandoned."
+            change = call.change("replace", added[0].text, remark)
+            history.apply(change, added[0], history.find(dropped[0].text))
+            return
+        for wording in dropped:
+            history.apply(call.change("remove", wording.text), old=history.find(wording.text))
+        for wording in added:
+            history.apply(call.change("add", wording.text, remark), wording)
 
-    def _items(self, text: str) -> list[Item]:
-        return read_memory_file(text, self._path).items
+    def _wordings(self, text: str) -> list[Wording]:
+        return read_memory_file(text, self._path).wordings

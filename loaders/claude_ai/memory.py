@@ -7,7 +7,7 @@ from memlens.language.words import keywords
 from memlens.reading.collector import Collector
 from memlens.records import Claim, View
 
-from ..chats.rebuilt import store
+from ..history import store
 from .conversation import EDIT_TOOL
 from .edits import EXCLUSION, Edits
 from .file_history import FileHistory, files_in
@@ -22,7 +22,9 @@ _THE_PERSON = keywords("user user's")
 def store_note(out: Collector, view: View, path: str, note: Note) -> list[Claim]:
     for text, kind in note.passages:
         out.passage(view, path, text, kind, None, None)
-    return [out.claim(view, path, item.text, context=item.context) for item in note.items]
+    return [
+        out.claim(view, path, wording.text, context=wording.context) for wording in note.wordings
+    ]
 
 
 class Memory:
@@ -40,11 +42,11 @@ class Memory:
         for trace in sorted(traces, key=lambda trace: trace.clock):
             if isinstance(trace, Snapshot):
                 for path, text in files_in(trace):
-                    self._history(path).observe(trace, text)
+                    self._file(path).observe(trace, text)
             elif trace.tool == EDIT_TOOL:
                 self._edits.apply(trace)
             elif isinstance(trace.arguments.get("path"), str):
-                self._history(memory_path(trace.arguments["path"])).apply(trace)
+                self._file(memory_path(trace.arguments["path"])).apply(trace)
 
     def store(self, projects: dict[str, Project]) -> None:
         out = self._out
@@ -59,31 +61,33 @@ class Memory:
                     claim.project = name
         for path in dict.fromkeys([*self._stored.files, *self._files]):
             self._store_file(path)
-        if self._edits.ledger.entries or self._edits.ledger.steps:
-            for claim in store(out, self._use(EDITS), self._edits.ledger).values():
+        if not self._edits.history.is_empty:
+            for _, claim in store(out, self._use(EDITS), self._edits.history):
                 if claim.status == "current":
                     self._check_exclusion(claim, summary)
 
     def _store_file(self, path: str) -> None:
-        ledger, held = self._history(path).ledger, self._stored.files.get(path)
+        history, held = self._file(path).history, self._stored.files.get(path)
         note = read_memory_file(held.text, path) if held else Note()
         if held:
             # A file has one date, by which all its lines had been written.
-            items = [
-                replace(item, time=held.updated, time_basis="first-seen" if held.updated else None)
-                for item in note.items
+            wordings = [
+                replace(
+                    wording, time=held.updated, time_basis="first-seen" if held.updated else None
+                )
+                for wording in note.wordings
             ]
-            ledger.settle(items, held.path)
+            history.settle(wordings, held.path)
         elif self._stored.listed_in:
-            ledger.settle([], self._stored.listed_in)
-        if held or ledger.entries or ledger.steps:
+            history.settle([], self._stored.listed_in)
+        if held or not history.is_empty:
             view = self._use(view_of(path))
-            store(self._out, view, ledger)
+            store(self._out, view, history)
             if held:
                 store_note(self._out, view, held.path, Note(passages=note.passages))
 
     def _check_exclusion(self, edit: Claim, summary: list[Claim]) -> None:
-        """An edit only steers the next summary, so what it excludes can live on in this one."""
+        """Report what an edit excludes and the summary still says. Edits steer only the next."""
         opening = EXCLUSION.match(edit.text)
         subject = keywords(edit.text[opening.end() :]) - _THE_PERSON if opening else set()
         survivors = [
@@ -96,7 +100,7 @@ class Memory:
             detail = f"A memory edit says “{shorten(edit.text, 160)}”."
             self._out.report(survivors, "stale-copy", "medium", headline, detail)
 
-    def _history(self, path: str) -> FileHistory:
+    def _file(self, path: str) -> FileHistory:
         if path not in self._files:
             held = self._stored.files.get(path)
             self._files[path] = FileHistory(path, held.text if held else "")

@@ -10,7 +10,7 @@ from memlens.reading.blocks import parse
 from memlens.reading.decode import as_text
 from memlens.reading.pieces import passage_kind, pieces
 
-from ..chats.ledger import Item
+from ..history import Wording
 
 _EMPHASISED_LINE = re.compile(r"^ ?(\*{1,2}|_{1,2})([^*_\n]{1,60}[^*_\n.!?])\1:? *$", re.M)
 _TAG = re.compile(r"\[([a-z]{2,12})\] +")
@@ -20,7 +20,7 @@ _LINK = re.compile(r"\[\[([^\[\]]+)\]\]")
 
 @dataclass(slots=True)
 class Note:
-    items: list[Item] = field(default_factory=list)
+    wordings: list[Wording] = field(default_factory=list)
     # Text that asserts nothing, with its kind.
     passages: list[tuple[str, str]] = field(default_factory=list)
 
@@ -39,7 +39,7 @@ def read_memory_file(text: str, path: str) -> Note:
     note = _read(_TAGGED_LINE.sub("- ", text.strip()), path, by_sentence=False)
     if path.startswith("/people/"):
         about = PurePosixPath(path).stem.replace("-", " ").title()
-        note.items = [replace(item, about=about) for item in note.items]
+        note.wordings = [replace(wording, about=about) for wording in note.wordings]
     return note
 
 
@@ -59,5 +59,7 @@ def _read(text: str, place: str | None, by_sentence: bool) -> Note:
             if kind := passage_kind(piece.text):
                 note.passages.append((piece.text, kind))
             else:
-                note.items.append(Item(piece.text, kind=tag[1] if tag else None, context=context))
+                note.wordings.append(
+                    Wording(piece.text, kind=tag[1] if tag else None, context=context)
+                )
     return note

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from memlens.records import Message, Outcome
+from memlens.records import Action, Message, Outcome
+
+from ..history import LoggedChange
 
 
 @dataclass(slots=True)
@@ -28,6 +30,9 @@ class Call:
     @property
     def reply(self) -> str:
         return self.result.text if self.result and self.outcome == "applied" else ""
+
+    def change(self, action: Action, text: str | None, remark: str | None = None) -> LoggedChange:
+        return LoggedChange(self.message, self.message.time, action, self.outcome, text, remark)
 
 
 @dataclass(slots=True)

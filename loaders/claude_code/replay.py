@@ -6,16 +6,16 @@ from functools import lru_cache
 from memlens.language.words import keywords
 from memlens.reading.collector import Collector
 from memlens.reading.decode import as_list, as_mapping, as_text
-from memlens.records import Claim, Message, Recall, View, Write
+from memlens.records import Action, Claim, Message, Outcome, Recall, View
 
-from ..revisions import Revision, log_revisions, statements
+from ..history import FileVersions, LoggedChange, replay_versions, statements
 from .notes import parse_note
 from .transcripts import Call
 
 _WRITING_TOOLS = ("Write", "Edit", "MultiEdit")
 
 # The old text, the new text, and whether every occurrence is replaced.
-Edit = tuple[str, str, bool]
+Replacement = tuple[str, str, bool]
 
 
 def replay(
@@ -23,26 +23,23 @@ def replay(
 ) -> dict[str, Message]:
     """Log a file's reads and writes. Returns the call that last wrote each claim, by id."""
     calls = sorted(calls, key=lambda call: call.message.time or datetime.min)
-    applied = []
-    for call in (call for call in calls if call.tool in _WRITING_TOOLS):
-        if call.result and not call.failed:
-            applied.append(call)
-        else:
-            out.records.writes.append(_unapplied(view, call))
+    writing = [call for call in calls if call.tool in _WRITING_TOOLS]
+    applied = [call for call in writing if call.result and not call.failed]
+    failed = [_attempt(call) for call in writing if call.failed or not call.result]
     now = out.files[path].text if path in out.files else None
-    revisions = [
-        Revision(call.message, call.message.time, _statements(before), _statements(after))
+    versions = [
+        FileVersions(call.message, call.message.time, _statements(before), _statements(after))
         for call, before, after in _versions(applied, now)
     ]
     _statements.cache_clear()
-    writers = log_revisions(out, view, path, claims, revisions)
+    stored = replay_versions(out, view, path, claims, versions, failed)
     reads = [
         call.result for call in calls if call.tool == "Read" and call.result and not call.failed
     ]
     worded = [(claim, keywords(claim.text)) for claim in claims if reads]
     for result in reads:
         _log_read(out, result, worded)
-    return writers
+    return {claim.id: entry.write.message for entry, claim in stored if entry.write}
 
 
 def _versions(calls: list[Call], now: str | None) -> list[tuple[Call, str, str]]:
@@ -73,7 +70,7 @@ def _versions(calls: list[Call], now: str | None) -> list[tuple[Call, str, str]]
     return versions
 
 
-def _edits(call: Call) -> list[Edit]:
+def _edits(call: Call) -> list[Replacement]:
     edits = map(as_mapping, as_list(call.arguments.get("edits")) or [call.arguments])
     return [
         (as_text(e.get("old_string")), as_text(e.get("new_string")), bool(e.get("replace_all")))
@@ -81,12 +78,12 @@ def _edits(call: Call) -> list[Edit]:
     ]
 
 
-def _reversed(edits: list[Edit]) -> list[Edit]:
+def _reversed(edits: list[Replacement]) -> list[Replacement]:
     return [(new, old, everywhere) for old, new, everywhere in reversed(edits)]
 
 
-def _edited(text: str | None, edits: list[Edit]) -> str | None:
-    """None if an edit has no one place in the text."""
+def _edited(text: str | None, edits: list[Replacement]) -> str | None:
+    """The text after the edits, or None if an edit has no single place in it."""
     for old, new, everywhere in edits:
         if text is None or not (text.count(old) == 1 or (everywhere and old and old in text)):
             return None
@@ -100,17 +97,11 @@ def _statements(text: str) -> list[str]:
     return statements([*filter(None, [note.description]), *note.blocks])
 
 
-def _unapplied(view: View, call: Call) -> Write:
+def _attempt(call: Call) -> LoggedChange:
     written = as_text(call.arguments.get("content")) or "\n".join(new for _, new, _ in _edits(call))
-    return Write(
-        message=call.message.id,
-        time=call.message.time,
-        layout=view.layout,
-        view=view.name,
-        action="add" if call.tool == "Write" else "replace",
-        outcome="rejected" if call.failed else "unconfirmed",
-        text=written or None,
-    )
+    action: Action = "add" if call.tool == "Write" else "replace"
+    outcome: Outcome = "rejected" if call.failed else "unconfirmed"
+    return LoggedChange(call.message, call.message.time, action, outcome, written or None)
 
 
 def _log_read(out: Collector, result: Message, claims: list[tuple[Claim, set[str]]]) -> None:

@@ -1,109 +1,20 @@
-"""Replays memory tool calls and stored prompts, to give each entry its history."""
+"""Parses memory tool calls and stored prompts into the history of a memory file."""
 
 import re
-from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
 from memlens.reading.decode import as_list, as_mapping, as_text
-from memlens.records import Action, Outcome
+from memlens.records import Outcome
 
+from ..history import HistoryEntry, LoggedChange, MemoryHistory, Wording
 from .layout import ENTRY_DELIMITER, HEADINGS, RULE_LINE, entries_in
 from .transcript import Call, Prompt, Transcript
 
 
-@dataclass(slots=True)
-class Entry:
-    """One wording that the file has held."""
-
-    text: str
-    written_by: Call | None = None
-    # For an entry that no call wrote: it appeared between these two times.
-    absent_at: datetime | None = None
-    first_seen: datetime | None = None
-    ended_by: "Step | None" = None
-
-
-@dataclass(slots=True)
-class Step:
-    call: Call
-    action: Action
-    outcome: Outcome
-    text: str | None
-    old: Entry | None = None
-    new: Entry | None = None
-
-
-@dataclass(slots=True)
-class History:
-    entries: dict[str, Entry] = field(default_factory=dict)
-    steps: list[Step] = field(default_factory=list)
-    # The last time at which everything in the file was accounted for.
-    complete_at: datetime | None = None
-    # The file holds few entries at a time, and its history thousands.
-    present: set[str] = field(default_factory=set)
-
-    def observe(self, texts: list[str], time: datetime | None) -> None:
-        """The file held exactly these entries at this time."""
-        for text in texts:
-            if text not in self.entries:
-                self.entries[text] = Entry(text, absent_at=self.complete_at, first_seen=time)
-        # A resumed session can keep an old prompt, so a prompt never undoes a logged removal.
-        self.present = {text for text in texts if self.entries[text].ended_by is None}
-        self.complete_at = time
-
-    def apply(self, call: Call) -> None:
-        outcome = _outcome(call)
-        for operation in as_list(call.arguments.get("operations")) or [call.arguments]:
-            if as_mapping(operation).get("action") in ("add", "replace", "remove"):
-                self.steps.append(self._step(call, operation, outcome))
-        result = call.result or {}
-        if listed := as_list(result.get("current_entries")) or as_list(result.get("entries")):
-            self.observe([as_text(text) for text in listed], call.message.time)
-        elif result.get("entry_count") == len(self.present):
-            self.complete_at = call.message.time
-
-    def _step(self, call: Call, operation: dict[str, Any], outcome: Outcome) -> Step:
-        action: Action = operation["action"]
-        content = as_text(operation.get("content")).strip() if action != "remove" else ""
-        fragment = as_text(operation.get("old_text")).strip()
-        step = Step(call, action, outcome, content or fragment or None)
-        known = self.entries.get(content)
-        batched = call.arguments.get("operations")
-        if outcome == "applied" and action == "add" and batched and content in self.present:
-            step.outcome = "unchanged"
-        if step.outcome == "unchanged" and content:
-            step.new = known or Entry(content, None, self.complete_at, call.message.time)
-            self.entries[content] = step.new
-            step.new.ended_by = None
-            self.present.add(content)
-        if step.outcome != "applied":
-            return step
-        if action != "add" and (old := self._containing(fragment)) and old.text != content:
-            step.old, old.ended_by = old, step
-            self.present.discard(old.text)
-        if content:
-            self.entries.pop(content, None)
-            step.new = self.entries[content] = known or Entry(content)
-            step.new.written_by, step.new.ended_by = call, None
-            self.present.add(content)
-        return step
-
-    def _containing(self, fragment: str) -> Entry | None:
-        """Hermes acts on the whole of the one entry that holds the fragment."""
-        if not fragment:
-            return None
-        held = {text for text in self.present if fragment in text}
-        if len(held) == 1:
-            return self.entries[held.pop()]
-        newest_first = (entry for entry in reversed(self.entries.values()) if not entry.ended_by)
-        holding = (entry for entry in newest_first if fragment in entry.text)
-        return next((entry for entry in holding if not held or entry.text in held), None)
-
-
-def replay(transcript: Transcript, target: str) -> History:
+def replay(transcript: Transcript, target: str) -> MemoryHistory:
     """The history of MEMORY.md (`memory`) or USER.md (`user`)."""
-    history = History()
+    history = MemoryHistory()
     events: list[tuple[datetime | None, Prompt | Call]] = [
         *((prompt.time, prompt) for prompt in transcript.prompts),
         *(
@@ -114,11 +25,63 @@ def replay(transcript: Transcript, target: str) -> History:
     ]
     for time, event in sorted(events, key=lambda timed: timed[0] or datetime.min):
         if isinstance(event, Call):
-            history.apply(event)
+            _apply_call(history, event)
         # A prompt without the block says nothing: subagents and cron jobs are given no memory.
         elif (texts := _entries_in_prompt(event.text, target)) is not None:
-            history.observe(texts, time)
+            _observe(history, texts, time)
     return history
+
+
+def _observe(history: MemoryHistory, texts: list[str], time: datetime | None) -> None:
+    # A resumed session can keep an old prompt, so a prompt never undoes a logged removal.
+    removed = {text for text in texts if (entry := history.find(text)) and entry.removal}
+    history.observe([Wording(text) for text in dict.fromkeys(texts) if text not in removed], time)
+
+
+def _apply_call(history: MemoryHistory, call: Call) -> None:
+    for operation in as_list(call.arguments.get("operations")) or [call.arguments]:
+        if as_mapping(operation).get("action") in ("add", "replace", "remove"):
+            _apply_operation(history, call, operation)
+    result = call.result or {}
+    if listed := as_list(result.get("current_entries")) or as_list(result.get("entries")):
+        _observe(history, [as_text(text) for text in listed], call.message.time)
+    elif result.get("entry_count") == len(history.present):
+        history.complete_at = call.message.time
+
+
+def _apply_operation(history: MemoryHistory, call: Call, operation: dict[str, Any]) -> None:
+    action, outcome, time = operation["action"], _outcome(call), call.message.time
+    content = as_text(operation.get("content")).strip() if action != "remove" else ""
+    fragment = as_text(operation.get("old_text")).strip()
+    known = history.find(content) if content else None
+    is_batched = call.arguments.get("operations")
+    if outcome == "applied" and action == "add" and is_batched and known in history.present:
+        outcome = "unchanged"
+    change = LoggedChange(call.message, time, action, outcome, content or fragment or None)
+    if outcome != "applied":
+        history.apply(change)
+        if outcome == "unchanged" and content:
+            change.new = history.sight(Wording(content), time)
+            change.new.removal = None
+        return
+    old = _containing(history, fragment) if action != "add" and fragment else None
+    if known:
+        # An entry that is written again starts afresh, as the newest.
+        history.discard(known)
+    history.apply(change, Wording(content) if content else None, None if old is known else old)
+    if change.new:
+        # Older session files give a call no time, but it is logged all the same.
+        change.new.time_basis = "logged"
+
+
+def _containing(history: MemoryHistory, fragment: str) -> HistoryEntry | None:
+    """The entry that an edit means: Hermes acts on the whole of the one that holds the fragment."""
+    held = {entry for entry in history.present if fragment in entry.wording.text}
+    if len(held) == 1:
+        return held.pop()
+    newest_first = (entry for entry in reversed(history.entries.values()) if not entry.removal)
+    holding = (entry for entry in newest_first if fragment in entry.wording.text)
+    return next((entry for entry in holding if not held or entry in held), None)
 
 
 def _outcome(call: Call) -> Outcome:

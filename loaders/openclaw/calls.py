@@ -1,7 +1,6 @@
-"""Matches the logged tool calls to the claims that they wrote, replaced and recalled."""
+"""Parses the logged tool calls into the history of each file that they wrote or read."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import datetime
 
 from memlens.language.words import keywords
@@ -9,144 +8,125 @@ from memlens.reading.collector import Collector
 from memlens.reading.decode import as_list, as_mapping, as_text, json_in
 from memlens.reading.export import name_of
 from memlens.reading.limits import DEEPEST_FOLDER
-from memlens.records import Claim, Message, Recall, View, Write
+from memlens.records import Action, Claim, Message, Outcome, View
 
+from ..history import ExportedFile, HistoryEntry, LoggedChange, MemoryHistory, Wording, store
 from .layout import view_of
 from .statements import statements_in
 from .tools import Edit, path_of
 from .transcripts import Call
-from .wording import Wordings, letters
+from .wording import TextIndex, letters
 from .workspaces import Roster, Workspace
 
 # The share of an old statement's words that a new one must keep to count as its replacement.
 SAME_SUBJECT = 0.3
 
 
-@dataclass(frozen=True, slots=True)
-class Target:
-    """The file that an edit changed."""
+def record_calls(out: Collector, roster: Roster, calls: list[Call]) -> None:
+    files: dict[str, _File] = {}
 
-    workspace: Workspace
-    view: View
-    path: str
+    def file_at(workspace: Workspace, path: str) -> _File:
+        if path not in files:
+            files[path] = _File(path, workspace.claims.get(path, []))
+        return files[path]
+
+    calls = sorted(calls, key=_time)
+    for call in calls:
+        for edit in call.edits:
+            workspace, view = _workspace_of(roster, call, edit), view_of(edit.path)
+            if call.message and workspace and view and view.role != "dreams":
+                file = file_at(workspace, workspace.locate(edit.path) or workspace.root + edit.path)
+                file.view = out.use(view, workspace.owner)
+                file.apply(call, call.message, edit, file.view)
+        workspace = call.agent.workspace
+        if workspace and call.result and not (call.edits or call.failed):
+            for cited, text in _returned(call, call.result):
+                inner = next(filter(workspace.paths.get, _endings(cited.lower())), cited)
+                file_at(workspace, workspace.locate(inner) or "").read(call.result, text)
+    first = len(out.records.writes)
+    for file in files.values():
+        file.store(out)
+    order = {call.message.id: number for number, call in enumerate(calls) if call.message}
+    out.records.writes[first:] = sorted(out.records.writes[first:], key=lambda w: order[w.message])
 
 
-class Calls:
-    def __init__(self, out: Collector, roster: Roster) -> None:
-        self._out = out
-        self._roster = roster
-        # By path: the claims in a file now, and those that edits took out.
-        self._claims: dict[str, Wordings] = {}
-        self._first_written: dict[tuple[str, str], Write] = {}
-        # Claims that a file was seen to hold, so that writing it whole does not make them new.
-        self._present: set[str] = set()
+class _File:
+    def __init__(self, path: str, claims: list[Claim]) -> None:
+        self.view = claims[0].view if claims else None
+        self._path = path
+        self._history = MemoryHistory(letters)
+        self._claims = {letters(claim.text): [claim] for claim in reversed(claims)}
+        # What the file says now, and what edits have taken out of it.
+        self._known = TextIndex(claim.text for claim in claims)
 
-    def record(self, calls: list[Call]) -> None:
-        for call in sorted(calls, key=_time):
-            if call.message:
-                for edit in call.edits:
-                    self._record_edit(call, call.message, edit)
-            elif call.result and call.agent.workspace and not call.failed:
-                self._record_reading(call, call.result, call.agent.workspace)
+    def read(self, result: Message, text: str) -> None:
+        for quoted in self._known.quoted_in(text):
+            self._history.entry(Wording(quoted)).uses.append((result.id, "read"))
 
-    def _held(self, workspace: Workspace, path: str) -> Wordings:
-        if path not in self._claims:
-            self._claims[path] = Wordings(workspace.claims.get(path, []))
-        return self._claims[path]
-
-    def _record_reading(self, call: Call, result: Message, workspace: Workspace) -> None:
-        found: dict[str, None] = {}
-        for cited, text in _returned(call, result):
-            endings = _endings(cited.lower())
-            inner = next((ending for ending in endings if ending in workspace.paths), cited)
-            held = self._held(workspace, workspace.locate(inner) or "")
-            found |= {claim.id: None for claim in held.quoted_in(text)}
-        self._present.update(found)
-        self._out.records.recalls += [
-            Recall(message=result.id, claim=claim, how="read") for claim in found
-        ]
-
-    def _record_edit(self, call: Call, message: Message, edit: Edit) -> None:
-        if not (target := self._target(call, edit)):
-            return
-
-        def write(text: str | None) -> Write:
-            one = Write(
-                message=message.id,
-                time=message.time,
-                layout=target.view.layout,
-                view=target.view.name,
-                action="add",
-                text=text,
-            )
-            self._out.records.writes.append(one)
-            return one
+    def apply(self, call: Call, message: Message, edit: Edit, view: View) -> None:
+        def change(action: Action, text: str | None) -> LoggedChange:
+            outcome: Outcome = "applied" if call.result else "unconfirmed"
+            outcome = "rejected" if call.failed else outcome
+            return LoggedChange(message, message.time, action, outcome, text)
 
         if call.failed or not call.result:
-            attempt = write(edit.new)
-            attempt.action = "replace" if edit.old else "add"
-            attempt.outcome = "rejected" if call.failed else "unconfirmed"
+            self._history.apply(change("replace" if edit.old else "add", edit.new))
             return
-        removed, added = self._difference(target, edit)
+        removed, added = self._difference(view, edit)
         for text in added:
-            claim = self._held(target.workspace, target.path).claims.get(letters(text))
-            seen = (target.path, letters(text)) in self._first_written
-            if not edit.old and (seen or (claim and claim.id in self._present)):
+            # Writing a file whole does not make new what it was already seen to hold.
+            if not edit.old and (seen := self._history.find(text)) and (seen.write or seen.uses):
                 continue
-            entry = self._first_written[target.path, letters(text)] = write(text)
-            if claim:
-                _credit(entry, claim)
             if old := _replaced_by(text, removed, alone=len(added) == 1):
                 removed.remove(old)
-                entry.action, entry.old_claim = "replace", self._earlier(target, old, True).id
+                self._history.apply(change("replace", text), Wording(text), self._earlier(old))
+            else:
+                self._history.apply(change("add", text), Wording(text))
         for old in removed:
-            entry = write(None)
-            entry.action, entry.old_claim = "remove", self._earlier(target, old, False).id
+            self._history.apply(change("remove", None), old=self._earlier(old))
 
-    def _target(self, call: Call, edit: Edit) -> Target | None:
-        own = call.agent.workspace
-        workspace = self._roster.at(edit.folder, call.agent.home) if edit.folder else own
-        # A workspace at the top of the export has lost the name that it had on its machine.
-        if not workspace and own and not own.root and edit.folder.startswith(("/", "~")):
-            workspace = own
-        if not workspace or not (kind := view_of(edit.path)) or kind.role == "dreams":
-            return None
-        path = workspace.locate(edit.path) or workspace.root + edit.path
-        return Target(workspace, self._out.use(kind, workspace.owner), path)
+    def store(self, out: Collector) -> None:
+        for key, (claim,) in self._claims.items():
+            # Dreaming wrote a promotion, whoever saved the file afterwards.
+            if claim.kind == "promotion" and (entry := self._history.entries.get((key, 1))):
+                entry.time_basis = None
+        # Of several removals of one statement, the first says whether it was replaced.
+        for change in reversed(self._history.changes):
+            if change.old:
+                change.old.removal = change
+        if self.view:
+            file = ExportedFile(self._path, self._claims, vanished=None, dates_removals=False)
+            store(out, self.view, self._history, file)
 
-    def _difference(self, target: Target, edit: Edit) -> tuple[list[str], list[str]]:
+    def _difference(self, view: View, edit: Edit) -> tuple[list[str], list[str]]:
         """The statements that an edit removed and added."""
-        name = name_of(edit.path)
-        old, new = (statements_in(target.view, name, text) for text in (edit.old, edit.new))
-        held = self._held(target.workspace, target.path).claims
-        if len(old) == len(new) == 1 and letters(new[0]) not in held:
+        old, new = (statements_in(view, name_of(edit.path), text) for text in (edit.old, edit.new))
+        known = self._known.texts
+        if len(old) == len(new) == 1 and letters(new[0]) not in known:
             # An edit may name only the words that change.
-            around = [claim.text for claim in held.values() if new[0] in claim.text]
+            around = [text for text in known.values() if new[0] in text]
             if len(around) == 1 and old[0] not in around[0]:
                 old, new = [around[0].replace(new[0], old[0])], around
         kept = set(map(letters, old)) & set(map(letters, new))
-        in_file = {own for own in map(letters, old) if own in held and held[own].line}
-        removed = [
-            text for text in old if (own := letters(text)) not in kept and own not in in_file
-        ]
+        gone = set(map(letters, old)).difference(kept).difference(self._claims)
+        removed = [text for text in old if letters(text) in gone]
         return removed, [text for text in new if letters(text) not in kept]
 
-    def _earlier(self, target: Target, text: str, replaced: bool) -> Claim:
-        held = self._held(target.workspace, target.path)
-        if letters(text) not in held.claims:
-            status = "superseded" if replaced else "historical"
-            claim = self._out.claim(target.view, target.path, text, status=status, reach="stored")
-            held.add(claim)
-            if written := self._first_written.get((target.path, letters(text))):
-                _credit(written, claim)
-        return held.claims[letters(text)]
+    def _earlier(self, text: str) -> HistoryEntry:
+        """The entry for a removed statement, spelt as it was when it was first removed."""
+        self._known.add(text)
+        entry = self._history.entry(Wording(text))
+        entry.wording = Wording(self._known.texts[letters(text)])
+        return entry
 
 
-def _credit(write: Write, claim: Claim) -> None:
-    write.claim = claim.id
-    # Dreaming wrote a promotion, whoever saved the file afterwards.
-    if write.time and claim.kind != "promotion":
-        claim.written_at, claim.time_basis = write.time, "logged"
+def _workspace_of(roster: Roster, call: Call, edit: Edit) -> Workspace | None:
+    own = call.agent.workspace
+    workspace = roster.at(edit.folder, call.agent.home) if edit.folder else own
+    # A workspace at the top of the export has lost the name that it had on its machine.
+    if not workspace and own and not own.root and edit.folder.startswith(("/", "~")):
+        return own
+    return workspace
 
 
 def _replaced_by(new: str, removed: list[str], alone: bool) -> str | None:

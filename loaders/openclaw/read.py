@@ -10,7 +10,7 @@ from memlens.reading.decode import as_mapping, as_text
 from memlens.reading.export import folder_of, is_root
 
 from ..sending import keep_settings, send_as_written
-from .calls import Calls
+from .calls import record_calls
 from .conversations import Conversations
 from .excerpts import Corpus
 from .funnel import record_dreaming
@@ -62,7 +62,7 @@ class _Reader:
         }
         for state in self._states:
             state.read({workspace: own.promotions for workspace, own in notes.items()})
-        Calls(out, self._roster).record(self._transcripts.calls)
+        record_calls(out, self._roster, self._transcripts.calls)
         for workspace, own in notes.items():
             record_dreaming(out, workspace, own.promotions, workspace.settings.deep_phase)
         for path in filter(_SEARCH_INDEX.fullmatch, self._paths):

@@ -8,7 +8,7 @@ from memlens.reading.blocks import Block, parse
 from memlens.reading.pieces import kind_in_daily_note, logical_blocks
 from memlens.records import View
 
-from ..revisions import statements
+from ..history import statements
 from .stock import is_stock
 
 _SILENT_REPLY = re.compile(r"(?:.{0,60}\W)?(?:HEARTBEAT_OK|NO_REPLY)\W*", re.DOTALL)

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterable
 
-from memlens.records import Claim
-
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
 _OPENING = 8
@@ -25,24 +23,24 @@ def without_markup(text: str) -> str:
     return re.sub(r"^(?:(?:[-*+>]|\d+\.) +)+", "", " ".join(text.split()))
 
 
-class Wordings:
-    """A file's claims by their letters. Of several that read alike, the first counts."""
+class TextIndex:
+    """Texts by their letters. Of several that read alike, the first counts."""
 
-    def __init__(self, claims: Iterable[Claim]) -> None:
-        self.claims: dict[str, Claim] = {}
+    def __init__(self, texts: Iterable[str]) -> None:
+        self.texts: dict[str, str] = {}
         self._by_opening: dict[str, list[str]] = {}
-        for claim in claims:
-            self.add(claim)
+        for text in texts:
+            self.add(text)
 
-    def add(self, claim: Claim) -> None:
-        if (own := letters(claim.text)) not in self.claims:
-            self.claims[own] = claim
+    def add(self, text: str) -> None:
+        if (own := letters(text)) not in self.texts:
+            self.texts[own] = text
             self._by_opening.setdefault(own[:_OPENING] if own[_OPENING:] else "", []).append(own)
 
-    def quoted_in(self, text: str) -> list[Claim]:
+    def quoted_in(self, text: str) -> list[str]:
         shown = letters(text)
         quoted = [own for own in self._by_opening.get("", []) if own in shown]
         for at in range(len(shown)):
             if alike := self._by_opening.get(shown[at : at + _OPENING]):
                 quoted += [own for own in alike if shown.startswith(own, at)]
-        return [self.claims[own] for own in quoted]
+        return [self.texts[own] for own in quoted]

@@ -12,7 +12,7 @@ from memlens.reading.decode import as_list, as_mapping, as_text, parse_json
 from memlens.reading.export import name_of
 from memlens.records import Claim, View
 
-from ..revisions import Revision, log_revisions, statements
+from ..history import FileVersions, replay_versions, statements
 from . import layout
 from .sessions import Change, Sessions
 from .spaces import FIELDS_COMMENT, MANIFEST_PATH, Space, describe, pack_roots
@@ -69,15 +69,15 @@ def _read_memory(
     elif not any(map(_MEMORY_FILE.fullmatch, space)):
         # An export of sessions alone does not show that the memory is gone.
         return
-    revisions = [
-        Revision(change.message, change.time, _said(change.before), _said(change.after))
+    versions = [
+        FileVersions(change.message, change.time, _said(change.before), _said(change.after))
         for change in sorted(changes, key=lambda change: change.time or datetime.min)
     ]
-    first = len(out.records.claims)
-    writers = log_revisions(out, view, path or name, claims, revisions)
-    for claim in (*claims, *out.records.claims[first:]):
-        if writer := writers.get(claim.id):
-            out.cite(claim, "session", writer.session)
+    stored = replay_versions(out, view, path or name, claims, versions)
+    writes = {claim: entry.write for entry, claim in stored}
+    for claim in dict.fromkeys([*claims, *writes]):
+        if write := writes.get(claim):
+            out.cite(claim, "session", write.message.session)
 
 
 def _view_of(name: str) -> View:

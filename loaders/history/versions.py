@@ -1,4 +1,4 @@
-"""Turns a file's logged versions into writes and earlier wordings, a statement at a time."""
+"""Turns the logged versions of a file into changes, a statement at a time."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain
 
-from memlens.language.dates import day
 from memlens.language.words import keywords
 from memlens.reading.blocks import Block
 from memlens.reading.collector import Collector
 from memlens.reading.pieces import passage_kind, pieces
-from memlens.records import Claim, Message, View, Write
+from memlens.records import Action, Claim, Message, View
+
+from .entries import HistoryEntry, LoggedChange, MemoryHistory, Wording
+from .storing import ExportedFile, store
 
 # The share of the shorter statement's words that a new wording must keep to count as a rewrite.
 REWRITE_OVERLAP = 0.3
@@ -20,8 +22,8 @@ COMMON_WORD = 50
 
 
 @dataclass(frozen=True, slots=True)
-class Revision:
-    """One logged change: the file's statements before it and after it."""
+class FileVersions:
+    """A file's statements before one logged call and after it."""
 
     message: Message
     time: datetime | None
@@ -36,56 +38,29 @@ def statements(blocks: Iterable[Block], *, in_diary: bool = False) -> list[str]:
     return [text for text in texts if not passage_kind(text, in_diary=in_diary)]
 
 
-def log_revisions(
-    out: Collector, view: View, path: str, current: list[Claim], revisions: list[Revision]
-) -> dict[str, Message]:
-    """Record each change, oldest first. Returns the message that last wrote each claim, by id."""
-    by_text: dict[str, list[Claim]] = defaultdict(list)
-    for claim in current:
-        by_text[claim.text].append(claim)
-    in_file = set(by_text)
-
-    def claims_of(text: str) -> list[Claim]:
-        if text not in by_text:
-            note = "No longer in the file; no change that removed it was logged."
-            gone = out.claim(view, path, text, reach="stored", status="historical", note=note)
-            by_text[text].append(gone)
-        return by_text[text]
-
-    writers: dict[str, Message] = {}
-    for revision in revisions:
-        for old, new in _changes(revision.before, revision.after):
-            ended = claims_of(old)[0] if old else None
-            if ended and old not in in_file:
-                retire(ended, bool(new), revision.time)
-            written: list[Claim | None] = [*claims_of(new)] if new else [None]
-            for wording in written:
-                out.records.writes.append(_write(view, revision, ended, wording))
-                if wording:
-                    wording.written_at = revision.time
-                    wording.time_basis = "logged" if revision.time else None
-                    writers[wording.id] = revision.message
-    return writers
-
-
-def _write(view: View, revision: Revision, old: Claim | None, new: Claim | None) -> Write:
-    return Write(
-        message=revision.message.id,
-        time=revision.time,
-        layout=view.layout,
-        view=view.name,
-        action="replace" if old and new else "add" if new else "remove",
-        text=new.text if new else old.text if old else None,
-        claim=new.id if new else None,
-        old_claim=old.id if old else None,
-    )
-
-
-def retire(claim: Claim, replaced: bool, time: datetime | None) -> None:
-    verb = "Replaced" if replaced else "Removed"
-    claim.status = "superseded" if replaced else "historical"
-    claim.ended_at = time
-    claim.note = f"{verb} on {day(time)}." if time else f"{verb}."
+def replay_versions(
+    out: Collector,
+    view: View,
+    path: str,
+    claims: list[Claim],
+    versions: list[FileVersions],
+    failed: Iterable[LoggedChange] = (),
+) -> list[tuple[HistoryEntry, Claim]]:
+    """Store the history of a file that now holds `claims`. Give its versions oldest first."""
+    history = MemoryHistory(changes=list(failed))
+    for call in versions:
+        for old, new in _changes(call.before, call.after):
+            action: Action = "replace" if old and new else "add" if new else "remove"
+            history.apply(
+                LoggedChange(call.message, call.time, action, "applied", new or old),
+                Wording(new) if new else None,
+                history.entry(Wording(old)) if old else None,
+            )
+    by_text: dict[str, list[Claim]] = {}
+    for claim in claims:
+        by_text.setdefault(claim.text, []).append(claim)
+    vanished = "No longer in the file; no change that removed it was logged."
+    return store(out, view, history, ExportedFile(path, by_text, vanished))
 
 
 def _changes(before: list[str], after: list[str]) -> Iterator[tuple[str | None, str | None]]:
@@ -93,8 +68,9 @@ def _changes(before: list[str], after: list[str]) -> Iterator[tuple[str | None, 
     kept = set(before) & set(after)
     # Each changed statement goes with the others that follow the same unchanged one.
     removed, added = _by_place(before, kept), _by_place(after, kept)
-    for place in (one for one in dict.fromkeys([None, *after]) if one in removed or one in added):
-        yield from _paired(removed.get(place, []), added.get(place, []))
+    for place in dict.fromkeys([None, *after]):
+        if place in removed or place in added:
+            yield from _paired(removed.get(place, []), added.get(place, []))
 
 
 def _by_place(texts: list[str], kept: set[str]) -> dict[str | None, list[str]]:
