@@ -8,9 +8,7 @@ from typing import Any
 from memlens.errors import DamagedFileError
 from memlens.language.sentences import count
 from memlens.reading.collector import UNEXPECTED_SHAPE, Collector
-from memlens.reading.decode import as_mapping, as_text
 from memlens.reading.export import Export, name_of
-from memlens.reading.salvage import whole_objects
 from memlens.reading.streams import json_items
 from memlens.records import View
 
@@ -40,7 +38,7 @@ def opening_keys(export: Export, path: str) -> set[str]:
 def read_chats(
     out: Collector, path: str, view: View, read: Callable[[dict[str, Any], str], None]
 ) -> None:
-    """Give `read` each chat, and a name to use if it has no id. A bad chat loses no other."""
+    """Give `read` each chat, and a name to use if it has no id. One of an odd shape is skipped."""
     number, unread = 0, []
     with out.reading(path, view):
         for number, chat in enumerate(_chats(out, path), start=1):
@@ -58,22 +56,14 @@ def read_chats(
 
 
 def _chats(out: Collector, path: str) -> Iterator[Any]:
-    """Damage is raised last, after the whole chats on both sides of it."""
-    given = []
+    """The file's chats, as far as any damage, which is then raised."""
+    whole = 0
     try:
         for chat in json_items(out.export, path, "conversations", partial(out.advance, path)):
-            given.append(_id(chat))
+            whole += 1
             yield chat
     except DamagedFileError as error:
-        known = {"", *given}
-        for chat in whole_objects(out.export, path):
-            if ("mapping" in chat or "chat_messages" in chat) and _id(chat) not in known:
-                given.append(_id(chat))
-                yield chat
-        kept = f" Read {count(len(given), 'whole conversation')} from it." if given else ""
-        raise DamagedFileError(f"{error}{kept} Download it again.", error.line) from error
-
-
-def _id(chat: object) -> str:
-    fields = as_mapping(chat)
-    return as_text(fields.get("conversation_id") or fields.get("id") or fields.get("uuid"))
+        kept = "Nothing was read from it."
+        if whole:
+            kept = f"Read {count(whole, 'whole conversation')} before that; the rest was not read."
+        raise DamagedFileError(f"{error} {kept} Download it again.", error.line) from error

@@ -154,17 +154,21 @@ def test_a_cut_off_or_empty_shard_keeps_what_came_before(load):
     assert spoken(snapshot, "speaker = 'user'") == ["I keep bees.", "Kept"]
     assert texts(snapshot) == ["User keeps bees."]
     assert list(outcomes(snapshot).values()) == ["damaged", "damaged", "read"]
-    assert "Read 1 whole conversation" in warnings(snapshot)
+    assert "it breaks off part way. Read 1 whole conversation before that" in warnings(snapshot)
 
 
 @pytest.mark.parametrize("chunk_bytes", [7, 1 << 20])
 @pytest.mark.parametrize("damage", ['"Lo"st"', '"Lost', "Lost}}]"])
-def test_broken_json_in_one_chat_loses_no_other(load, monkeypatch, damage, chunk_bytes):
+def test_broken_json_keeps_the_chats_before_it_and_says_what_is_lost(
+    load, monkeypatch, damage, chunk_bytes
+):
     monkeypatch.setattr("memlens.reading.streams.CHUNK_BYTES", chunk_bytes)
     whole = json.dumps([chat(day, text) for day, text in enumerate(["A", "Lost", "B", "C"])])
     snapshot = load({"conversations.json": whole.replace('"Lost"', damage)})
-    assert spoken(snapshot) == ["A", "B", "C"]
-    assert "Read 3 whole conversations" in warnings(snapshot)
+    assert spoken(snapshot) == ["A"]
+    assert outcomes(snapshot) == {"conversations.json": "damaged"}
+    assert "Not valid JSON: " in warnings(snapshot)
+    assert "Read 1 whole conversation before that; the rest was not read." in warnings(snapshot)
 
 
 def test_deep_and_circular_chats_load(chats):
