@@ -31,7 +31,7 @@ class Curation:
 def read_history(
     out: Collector, path: str, owner: str | None, seen: set[str], spoken: dict[str, list[Message]]
 ) -> list[Curation]:
-    """`seen` holds the ids of the entries read so far, since saved pages can overlap.
+    """The curations in a saved page, but for those in `seen`, since pages can overlap.
 
     `spoken` holds what the person said to the host, by its text.
     """

@@ -76,7 +76,7 @@ def _took_effect(operation: dict[str, Any]) -> bool:
 def _log_changes(
     out: Collector, path: str, owner: str | None, claims: list[Claim], logged: list[Logged]
 ) -> None:
-    """The log names files, not statements. Only a file's summary has its wording recorded."""
+    """Record a file's writes. The log has the wording of its summary, but not of its body."""
     applied = [(curation, operation) for curation, operation in logged if _took_effect(operation)]
     body = [claim for claim in claims if claim.view.name == TOPICS.name]
     created_once = [operation.get("type") for _, operation in applied] == ["ADD"]

@@ -11,7 +11,7 @@ from memlens.records import Message, Speaker
 from ..chats.branches import Node, in_order
 from .content import speaker_of, text_of, tool_of
 from .instructions import boxes_of
-from .traces import Call, Chat, Cited, Instructions, Snapshot, Traces
+from .traces import Call, Chat, CitedMemory, Instructions, SentList, Traces
 
 _WRITING_TOOL = "bio"
 _MEMORY_TOOLS = (_WRITING_TOOL, "personal_context")
@@ -55,14 +55,14 @@ class _Reader:
         self._calls: dict[str | None, Call] = {}
 
     def read(self, node: Node) -> None:
-        found = self._traces.found
+        gathered = self._traces.gathered
         content = as_mapping(node.message.get("content"))
         if boxes := boxes_of(node.message):
-            found.append(Instructions(self._chat, node.clock, node.id, boxes))
+            gathered.append(Instructions(self._chat, node.clock, node.id, boxes))
         elif snapshot := as_text(content.get("model_set_context")).strip():
             # Thousands of chats repeat one snapshot, so they share its text.
             message = self._add(node, "system", sys.intern(snapshot), None)
-            found.append(Snapshot(self._chat, node.clock, message))
+            gathered.append(SentList(self._chat, node.clock, message))
         else:
             self._read_speech(node)
 
@@ -82,11 +82,13 @@ class _Reader:
         message = self._add(node, speaker, text, tool)
         if speaker == "assistant" and tool and tool.partition(".")[0] == _WRITING_TOOL:
             self._calls[node.id] = Call(self._chat, node.clock, message)
-            self._traces.found.append(self._calls[node.id])
+            self._traces.gathered.append(self._calls[node.id])
         for entry in as_list(metadata.get("conversation_context_citation_metadata")):
             if citation := as_mapping(as_mapping(entry).get("citation")):
                 deleted = entry.get("deleted") is True
-                self._traces.found.append(Cited(self._chat, node.clock, message, citation, deleted))
+                self._traces.gathered.append(
+                    CitedMemory(self._chat, node.clock, message, citation, deleted)
+                )
 
     def _add(self, node: Node, speaker: Speaker, text: str, tool: str | None) -> Message:
         return self._out.message(

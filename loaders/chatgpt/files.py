@@ -56,7 +56,7 @@ def find_files(export: Export) -> list[str]:
 
 
 def is_list(export: Export, path: str) -> bool:
-    """The saved memories, as browser tools download them."""
+    """Whether a file is the saved memories, as browser tools download them."""
     if named_like_chats(path) or "memories" not in opening_keys(export, path):
         return False
     document = as_mapping(export.json(path))

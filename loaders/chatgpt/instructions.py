@@ -63,7 +63,7 @@ class CustomInstructions:
             entry
             for history in self._histories.values()
             for entry in history.present_in_order()
-            if (own := entry.key[0]) in quoted or quoted in own
+            if (own := loose_key(entry.wording.text)) in quoted or quoted in own
         ]
 
     def sight(self, snippet: str, path: str, node: str) -> list[HistoryEntry]:

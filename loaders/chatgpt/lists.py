@@ -16,7 +16,7 @@ _HEADING = re.compile(r"^#+ .*", re.MULTILINE)
 
 @lru_cache(maxsize=16)
 def snapshot_wordings(text: str, context: str | None) -> list[Wording]:
-    """The numbers are only positions. A memory can hold a numbered list, but not a dated one."""
+    """The memories in a snapshot. One can hold a numbered list, so dated numbers come first."""
     _, *parts = (_DATED if _DATED.search(text) else _UNDATED).split(text)
     rows = zip(parts[::2], parts[1::2], strict=True)
     unnumbered = (("", line) for line in _HEADING.sub("", text).split("\n"))

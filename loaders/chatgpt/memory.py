@@ -13,13 +13,13 @@ from ..history import HistoryEntry, MemoryHistory, Wording, chat_history, loose_
 from .instructions import CustomInstructions
 from .layout import CHATS, PROJECT, SAVED, SUMMARY
 from .lists import snapshot_wordings
-from .traces import Call, Chat, Cited, Instructions, Snapshot, Traces, time_of
+from .traces import Call, Chat, CitedMemory, Instructions, SentList, Traces, time_of
 from .writes import apply_call, context_of
 
 _CHAT_ADDRESS = re.compile(r"/c/([\w-]+)")
 
 
-class Memory:
+class MemoryReplay:
     def __init__(self, out: Collector, traces: Traces) -> None:
         self._out = out
         self._traces = traces
@@ -29,14 +29,14 @@ class Memory:
         self._excerpts: dict[tuple[str, str], Claim] = {}
 
     def replay(self) -> None:
-        for trace in sorted(self._traces.found, key=lambda trace: trace.clock):
+        for trace in sorted(self._traces.gathered, key=lambda trace: trace.clock):
             if isinstance(trace, Call):
                 apply_call(self._saved(trace.chat), trace)
-            elif isinstance(trace, Snapshot):
+            elif isinstance(trace, SentList):
                 self._observe(trace)
             elif isinstance(trace, Instructions):
                 self._instructions.observe(trace)
-            elif isinstance(trace, Cited):
+            elif isinstance(trace, CitedMemory):
                 self._follow(trace)
 
     def settle(self, wordings: list[Wording], path: str) -> None:
@@ -62,13 +62,13 @@ class Memory:
     def _saved(self, chat: Chat) -> MemoryHistory:
         return self._histories[PROJECT if chat.project else SAVED, chat.project]
 
-    def _observe(self, trace: Snapshot) -> None:
+    def _observe(self, trace: SentList) -> None:
         # Emptiness proves no deletion: shared chats have their snapshots blanked.
         if wordings := snapshot_wordings(trace.message.text, context_of(trace.chat.project)):
             for entry in self._saved(trace.chat).observe(wordings, time_of(trace), trace.chat.path):
                 entry.uses.append((trace.message.id, "sent"))
 
-    def _follow(self, trace: Cited) -> None:
+    def _follow(self, trace: CitedMemory) -> None:
         citation = trace.citation
         kind = as_text(citation.get("conversation_context_type"))
         label = as_text(citation.get("attribution")).lower()
@@ -88,7 +88,7 @@ class Memory:
         for entry in entries:
             entry.uses.append((trace.message.id, "cited"))
 
-    def _cite_memory(self, trace: Cited, snippet: str, is_general: bool) -> HistoryEntry:
+    def _cite_memory(self, trace: CitedMemory, snippet: str, is_general: bool) -> HistoryEntry:
         history = self._saved(trace.chat)
         known = history.find(snippet) or _starting_with(history, snippet)
         if is_general and not known and not trace.chat.project:
@@ -115,7 +115,7 @@ class Memory:
             self._by_native_id[name] = entry
         return entry
 
-    def _cite_chat(self, trace: Cited, snippet: str) -> None:
+    def _cite_chat(self, trace: CitedMemory, snippet: str) -> None:
         """Store a cited excerpt as an event: a dated record of what was said, not a belief."""
         address = _CHAT_ADDRESS.search(as_text(trace.citation.get("url")))
         session, out = address[1] if address else "", self._out
@@ -144,4 +144,4 @@ def _starting_with(history: MemoryHistory, snippet: str) -> HistoryEntry | None:
     if not snippet.endswith(("…", "...")) or not (start := loose_key(snippet.rstrip("…."))):
         return None
     present = history.present_in_order()
-    return next((entry for entry in present if entry.key[0].startswith(start)), None)
+    return next((entry for entry in present if entry.key.startswith(start)), None)

@@ -13,7 +13,7 @@ from .conversation import read_conversation
 from .files import is_list, skip_the_rest
 from .layout import CHATS, SAVED
 from .lists import row_wording
-from .memory import Memory
+from .memory import MemoryReplay
 from .traces import Traces
 
 
@@ -26,7 +26,7 @@ def read_files(out: Collector, paths: list[str]) -> None:
         read_chats(out, path, out.use(CHATS), partial(read_conversation, out, traces, path))
     if chats:
         skip_the_rest(out, chats, traces.attached)
-    memory = Memory(out, traces)
+    memory = MemoryReplay(out, traces)
     memory.replay()
     downloads = {path: _read_list(out, path) for path in lists}
     for path in sorted(downloads, key=lambda path: _newest(downloads[path])):

@@ -33,12 +33,12 @@ class Call(Trace):
 
 
 @dataclass(slots=True)
-class Snapshot(Trace):
+class SentList(Trace):
     message: Message
 
 
 @dataclass(slots=True)
-class Cited(Trace):
+class CitedMemory(Trace):
     message: Message
     citation: dict[str, Any]
     deleted: bool
@@ -53,12 +53,12 @@ class Instructions(Trace):
 
 @dataclass(slots=True)
 class Traces:
-    found: list[Trace] = field(default_factory=list)
+    gathered: list[Trace] = field(default_factory=list)
     # The nodes already read of each chat, since two downloads can hold the same one.
     sessions: dict[str, set[str]] = field(default_factory=dict)
     attached: set[str] = field(default_factory=set)
 
 
 def time_of(trace: Trace) -> datetime | None:
-    """Hidden messages often have no time of their own, and then take their chat's."""
+    """A trace's time, which for a hidden message is often its chat's."""
     return None if trace.clock == datetime.min else trace.clock

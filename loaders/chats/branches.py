@@ -92,7 +92,7 @@ def _by_turn(root: Node, children: Children) -> Iterator[Node]:
 
 
 def _for_a_stack(nodes: list[Node]) -> list[Node]:
-    """Taken from the end, abandoned branches come first, oldest first, and the kept one last."""
+    """Sort siblings so that popping gives abandoned ones, oldest first, and then the kept one."""
     if len(nodes) < 2:
         return nodes
     return sorted(nodes, key=lambda node: (not node.undone, node.clock))[::-1]

@@ -22,7 +22,7 @@ def skip_files(out: Collector, paths: Iterable[str], reason: str, layout: str) -
 
 
 def is_memory_list(path: str) -> bool:
-    """People save their pasted memories inside the folder that they unpacked."""
+    """Whether a file is named like pasted memories, which people save in an unpacked export."""
     return bool(_MEMORY_LIST.fullmatch(name_of(path)))
 
 
@@ -33,13 +33,13 @@ def warn_of_odd_records(out: Collector, path: str, number: int, record: str) -> 
 
 
 def report_empty(out: Collector, file: File, reason: str) -> None:
-    """If nothing else is read, the import fails with this reason."""
+    """Skip a file with a warning. If nothing else is read, the import fails with this reason."""
     file.outcome, file.reason = "skipped", reason
     out.warn(file.path, None, reason)
 
 
 def add_instructions(out: Collector, view: View, path: str, text: str, context: str) -> None:
-    """Instructions typed into a box, which the export holds inside other data."""
+    """Store instructions typed into a box, which the export holds inside other data."""
     first_claim, first_passage = len(out.records.claims), len(out.records.passages)
     for block in parse(text).blocks:
         out.block(view, path, block, context=context)

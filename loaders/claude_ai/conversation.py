@@ -14,7 +14,7 @@ from memlens.reading.tags import split_off
 from memlens.records import Message, Speaker
 
 from ..chats.branches import Node, in_order
-from .traces import Account, Call, Snapshot
+from .traces import Account, Call, InjectedMemory
 
 EDIT_TOOL = "memory_user_edits"
 _ROOT = "00000000-0000-4000-8000-000000000000"
@@ -130,7 +130,7 @@ class _Turn:
             # Thousands of chats repeat one snapshot, so they share its text.
             message = self._add("system", sys.intern(text.strip()))
             if "<user_memory_snapshot" in text:
-                self._account.traces.append(Snapshot(self._node.clock, message))
+                self._account.traces.append(InjectedMemory(self._node.clock, message))
 
     def _call(self, block: dict[str, Any]) -> None:
         tool, call = _tool(block), None

@@ -1,4 +1,4 @@
-"""Replays `memory_user_edits`, the numbered list that steers the summary."""
+"""Parses `memory_user_edits` into the history of the numbered list that steers the summary."""
 
 import re
 
@@ -17,7 +17,7 @@ _NUMBER = re.compile(r"#(\d{1,6})")
 _NO_EDITS = re.compile(r"no (memory )?edits", re.IGNORECASE)
 
 
-class Edits:
+class EditList:
     def __init__(self) -> None:
         self.history = chat_history()
         # The list's lines, as far as the chats show them.

@@ -1,4 +1,4 @@
-"""Replays the file tools and the injected snapshots, to give one memory file its history."""
+"""Parses the file tools and the injected snapshots into the history of one memory file."""
 
 import re
 from collections.abc import Iterator
@@ -8,14 +8,14 @@ from memlens.reading.tags import parts
 
 from ..history import Wording, chat_history, loose_key
 from .notes import read_memory_file
-from .traces import Call, Snapshot
+from .traces import Call, InjectedMemory
 
 _SECTIONS = re.compile(r"<(profile|preferences)>")
 _BULLET = re.compile(r"^ *[-*] .+", re.MULTILINE)
 _FRONT_MATTER_FIELD = re.compile(r"^(---|(name|description|sources|aliases):.*)$", re.MULTILINE)
 
 
-def files_in(snapshot: Snapshot) -> Iterator[tuple[str, str]]:
+def files_in(snapshot: InjectedMemory) -> Iterator[tuple[str, str]]:
     """The path and text of each file that a snapshot holds whole. A missing one says nothing."""
     for part in parts(snapshot.message.text, _SECTIONS):
         if part.tag:
@@ -31,7 +31,7 @@ class FileHistory:
         # As much of the file as the chats have shown so far.
         self._text = ""
 
-    def observe(self, snapshot: Snapshot, text: str) -> None:
+    def observe(self, snapshot: InjectedMemory, text: str) -> None:
         message, self._text = snapshot.message, text
         for entry in self.history.observe(self._wordings(text), message.time, message.path):
             entry.uses.append((message.id, "sent"))

@@ -9,13 +9,13 @@ from memlens.reading.export import Export, folder_of, name_of, once
 from ..chats.files import ACCOUNT_REASON, opening_keys
 
 # The first three are what the manifest calls them.
-Kind = Literal["conversations", "memories", "projects", "users", "manifest"]
+PartKind = Literal["conversations", "memories", "projects", "users", "manifest"]
 
 ARCHIVES = (
     r"((conversations|memories|projects|light_metadata)-\d+|data-.*-batch-\d+)( ?\(\d+\))?\.zip"
 )
 _SUMMARY_KEYS = {"conversations_memory", "project_memories"}
-_NAMES: dict[str, Kind] = {
+_NAMES: dict[str, PartKind] = {
     "conversations.json": "conversations",
     "memories.json": "memories",
     "projects.json": "projects",
@@ -31,7 +31,7 @@ def find_files(export: Export) -> list[str]:
 
 
 @once
-def classify(export: Export) -> dict[str, Kind]:
+def classify(export: Export) -> dict[str, PartKind]:
     keys = {
         path: opening_keys(export, path) for path in export.paths if not _OTHER_PARTS.search(path)
     }
@@ -44,7 +44,7 @@ def classify(export: Export) -> dict[str, Kind]:
     return kinds
 
 
-def _kind(path: str, keys: set[str]) -> Kind | None:
+def _kind(path: str, keys: set[str]) -> PartKind | None:
     if "chat_messages" in keys and not keys.isdisjoint(("uuid", "sender")):
         return "conversations"
     if {"data_files", "export_url"} <= keys:

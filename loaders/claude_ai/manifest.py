@@ -13,7 +13,7 @@ _ZIP_NAME = re.compile(r"([a-z_]+)-\d+\.zip")
 
 
 def check_manifest(out: Collector, path: str, present: Collection[str]) -> None:
-    """Say which zips are still to be downloaded. `found` holds the kinds of part that are here."""
+    """Say which zips are still to be downloaded. `present` holds the kinds of part at hand."""
     out.skip(path, "A list of download links, which memlens does not keep.", "claude-ai")
     rows = as_list(as_mapping(out.export.json(path)).get("data_files"))
     names = (_ZIP_NAME.fullmatch(as_text(as_mapping(row).get("filename"))) for row in rows)

@@ -9,12 +9,12 @@ from memlens.records import Claim, View
 
 from ..history import store
 from .conversation import EDIT_TOOL
-from .edits import EXCLUSION, Edits
+from .edits import EXCLUSION, EditList
 from .file_history import FileHistory, files_in
 from .layout import EDITS, PROJECT_MEMORY, SUMMARY, view_of
 from .notes import Note, memory_path, read_memory_file, read_prose
-from .stored import Project, Stored
-from .traces import Call, Snapshot
+from .stored import ExportedMemory, Project
+from .traces import Call, InjectedMemory
 
 _THE_PERSON = keywords("user user's")
 
@@ -27,20 +27,20 @@ def store_note(out: Collector, view: View, path: str, note: Note) -> list[Claim]
     ]
 
 
-class Memory:
+class MemberMemory:
     def __init__(
-        self, out: Collector, stored: Stored, owner: str | None, person: str | None
+        self, out: Collector, stored: ExportedMemory, owner: str | None, person: str | None
     ) -> None:
         self._out = out
         self._stored = stored
         self._owner = owner
         self._person = person
-        self._edits = Edits()
+        self._edits = EditList()
         self._files: dict[str, FileHistory] = {}
 
-    def replay(self, traces: list[Snapshot | Call]) -> None:
+    def replay(self, traces: list[InjectedMemory | Call]) -> None:
         for trace in sorted(traces, key=lambda trace: trace.clock):
-            if isinstance(trace, Snapshot):
+            if isinstance(trace, InjectedMemory):
                 for path, text in files_in(trace):
                     self._file(path).observe(trace, text)
             elif trace.tool == EDIT_TOOL:
@@ -87,7 +87,7 @@ class Memory:
                 store_note(self._out, view, held.path, Note(passages=note.passages))
 
     def _check_exclusion(self, edit: Claim, summary: list[Claim]) -> None:
-        """Report what an edit excludes and the summary still says. Edits steer only the next."""
+        """Report what an edit excludes and the summary still says. EditList steer only the next."""
         opening = EXCLUSION.match(edit.text)
         subject = keywords(edit.text[opening.end() :]) - _THE_PERSON if opening else set()
         survivors = [

@@ -30,7 +30,7 @@ def memory_path(path: object) -> str:
 
 
 def read_prose(text: str, place: str | None = None) -> Note:
-    """A summary's headings are lines in bold or italics, and each sentence is a memory."""
+    """Read a summary, in which a bold or italic line is a heading and each sentence a memory."""
     return _read(_EMPHASISED_LINE.sub(r"## \2", text), place, by_sentence=True)
 
 

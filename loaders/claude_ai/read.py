@@ -7,18 +7,18 @@ from memlens.reading.collector import Collector
 
 from ..chats.files import read_chats
 from .conversation import read_conversation
-from .files import Kind, classify, skip_the_rest
+from .files import PartKind, classify, skip_the_rest
 from .layout import CHATS, PROJECT_INSTRUCTIONS
 from .manifest import check_manifest
-from .memory import Memory, store_note
+from .memory import MemberMemory, store_note
 from .notes import read_prose
-from .stored import Project, Stored, read_memories, read_names, read_projects
+from .stored import ExportedMemory, Project, read_memories, read_names, read_projects
 from .traces import Account
 
 
 def read_files(out: Collector, paths: list[str]) -> None:
     kinds = classify(out.export)
-    parts: dict[Kind, list[str]] = defaultdict(list)
+    parts: dict[PartKind, list[str]] = defaultdict(list)
     for path in paths:
         if path not in out.files:
             # A file of no known kind is here because the person named the layout.
@@ -41,8 +41,8 @@ def read_files(out: Collector, paths: list[str]) -> None:
         chats = [accounts[name] for name in ids if name in accounts]
         for message in (message for account in chats for message in account.messages):
             message.owner = owner
-        stored = next((memories[name] for name in ids if name in memories), Stored())
-        memory = Memory(out, stored, owner, names.get(ids[0]))
+        stored = next((memories[name] for name in ids if name in memories), ExportedMemory())
+        memory = MemberMemory(out, stored, owner, names.get(ids[0]))
         memory.replay([trace for account in chats for trace in account.traces])
         memory.store(projects)
     for name, project in projects.items():

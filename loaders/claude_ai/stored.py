@@ -18,7 +18,7 @@ _MEMORY_FIELDS = {"account_uuid", "conversations_memory", "project_memories", "m
 
 
 @dataclass(frozen=True, slots=True)
-class Text:
+class ExportedText:
     # The export's file that holds it.
     path: str
     text: str
@@ -26,12 +26,12 @@ class Text:
 
 
 @dataclass(slots=True)
-class Stored:
+class ExportedMemory:
     """One member's memory."""
 
     # By project; the main summary is under None.
-    summaries: dict[str | None, Text] = field(default_factory=dict)
-    files: dict[str, Text] = field(default_factory=dict)
+    summaries: dict[str | None, ExportedText] = field(default_factory=dict)
+    files: dict[str, ExportedText] = field(default_factory=dict)
     # Where the memory files are listed. Only then does a missing one count as deleted.
     listed_in: str | None = None
 
@@ -41,11 +41,11 @@ class Project:
     name: str
     creator: str
     is_private: bool
-    instructions: Text
+    instructions: ExportedText
 
 
-def read_memories(out: Collector, paths: list[str]) -> dict[str, Stored]:
-    accounts: dict[str, Stored] = {}
+def read_memories(out: Collector, paths: list[str]) -> dict[str, ExportedMemory]:
+    accounts: dict[str, ExportedMemory] = {}
     for path in paths:
         with out.reading(path, SUMMARY):
             has_unknown_rows = False
@@ -56,13 +56,13 @@ def read_memories(out: Collector, paths: list[str]) -> dict[str, Stored]:
                 # A split export names each member's file after the account.
                 unnamed = PurePosixPath(path).stem if len(paths) > 1 else ""
                 name = as_text(record.get("account_uuid")) or unnamed
-                _merge(out, accounts.setdefault(name, Stored()), path, record)
+                _merge(out, accounts.setdefault(name, ExportedMemory()), path, record)
             if has_unknown_rows:
                 raise DamagedFileError("Some of its memory has a shape that memlens does not know.")
     return accounts
 
 
-def _merge(out: Collector, stored: Stored, path: str, record: dict[str, Any]) -> None:
+def _merge(out: Collector, stored: ExportedMemory, path: str, record: dict[str, Any]) -> None:
     shapes = {"conversations_memory": str, "project_memories": dict, "memory_files": list}
     for key, shape in shapes.items():
         if record.get(key) and not isinstance(record[key], shape):
@@ -74,7 +74,7 @@ def _merge(out: Collector, stored: Stored, path: str, record: dict[str, Any]) ->
     )
     for project, text in summaries.items():
         if as_text(text).strip():
-            first = stored.summaries.setdefault(project, Text(path, as_text(text)))
+            first = stored.summaries.setdefault(project, ExportedText(path, as_text(text)))
             if first.text != text:
                 problem = f"Left out a summary that differs from the one in {first.path}."
                 out.warn(path, None, f"{problem} Import each export on its own.")
@@ -82,14 +82,14 @@ def _merge(out: Collector, stored: Stored, path: str, record: dict[str, Any]) ->
         stored.listed_in = path
     for row in map(as_mapping, as_list(record.get("memory_files"))):
         name = memory_path(row.get("path"))
-        file = Text(path, as_text(row.get("content")), to_utc(row.get("updated_at")))
+        file = ExportedText(path, as_text(row.get("content")), to_utc(row.get("updated_at")))
         other = stored.files.setdefault(name, file)
         if (file.updated or datetime.min) > (other.updated or datetime.min):
             stored.files[name] = file
 
 
 def read_projects(out: Collector, paths: list[str]) -> dict[str, Project]:
-    """A project's documents are uploads, not memory, and are left out."""
+    """The projects by id. Their documents are uploads, not memory, and are left out."""
     projects: dict[str, Project] = {}
     for path in paths:
         with out.reading(path, PROJECT_INSTRUCTIONS):
@@ -100,7 +100,7 @@ def read_projects(out: Collector, paths: list[str]) -> dict[str, Project]:
                     name=as_text(row.get("name")) or "Unnamed project",
                     creator=as_text(as_mapping(row.get("creator")).get("uuid")),
                     is_private=row.get("is_private") is not False,
-                    instructions=Text(path, text, to_utc(row.get("updated_at"))),
+                    instructions=ExportedText(path, text, to_utc(row.get("updated_at"))),
                 )
     return projects
 

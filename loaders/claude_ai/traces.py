@@ -11,7 +11,7 @@ from ..history import LoggedChange
 
 
 @dataclass(slots=True)
-class Snapshot:
+class InjectedMemory:
     clock: datetime
     message: Message
 
@@ -39,7 +39,7 @@ class Call:
 class Account:
     """One member's chats."""
 
-    traces: list[Snapshot | Call] = field(default_factory=list)
+    traces: list[InjectedMemory | Call] = field(default_factory=list)
     messages: list[Message] = field(default_factory=list)
     # The messages already read of each chat, since two downloads can hold the same one.
     seen: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))

@@ -131,7 +131,7 @@ class MemoryFolder:
             self.out.report(claims, "broken-reference", "low", headline, detail)
 
     def _cite_origin(self, claim: Claim, topic: str, writers: dict[str, Message]) -> None:
-        """originSessionId is stamped once, so it does not cover what a later session wrote."""
+        """Cite the session that created a topic file, unless a later one wrote the claim."""
         origin, writer = self._origins.get(topic), writers.get(claim.id)
         if origin and (not writer or writer.session.partition("/")[0] == origin):
             self.out.cite(claim, "session", origin)

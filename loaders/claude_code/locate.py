@@ -8,7 +8,7 @@ from memlens.reading.export import name_of
 from memlens.reading.limits import LONGEST_PATH
 
 from .instructions import Instruction
-from .places import UNNAMED, Places, project_owner
+from .places import UNNAMED, MemoryOwner, Places, project_owner
 from .signs import AGENT_MEMORY, IN_HOME
 
 _PROJECT_MEMORY = re.compile(r"/projects/([^/]+)/memory/(.+)")
@@ -32,17 +32,18 @@ class Locator:
     def _memory(self, path: str, owner: str, in_project: str | None) -> str | None:
         memories = self.places.memories
         if agent := AGENT_MEMORY.search(path):
-            wanted = f"{agent[1]} subagent" + (f" of {owner}" if in_project else "")
+            wanted = MemoryOwner(owner if in_project else None, agent[1])
             held = (f for f, whose in memories.items() if whose == wanted and f.endswith(agent[0]))
             return next((folder + path[agent.end() :] for folder in held), None)
         if match := _PROJECT_MEMORY.search(path):
             # A project's folder that is imported on its own has no name.
-            for wanted in (project_owner(match[1]), *([owner] if owner == UNNAMED else [])):
+            projects = (project_owner(match[1]), *([owner] if owner == UNNAMED else []))
+            for wanted in map(MemoryOwner, projects):
                 for folder in (folder for folder, whose in memories.items() if whose == wanted):
                     return folder + match[2]
             return None
         # The setting autoMemoryDirectory can put the folder anywhere.
-        for folder in (folder for folder, whose in memories.items() if whose == owner):
+        for folder in (folder for folder, whose in memories.items() if whose == MemoryOwner(owner)):
             ending = "/".join(folder.split("/")[-3:])
             if name_of(folder) and f"/{ending}" in path:
                 return folder + path.rpartition(f"/{ending}")[2]

@@ -38,8 +38,11 @@ class Note:
 def parse_note(text: str) -> Note:
     document = parse(text)
     note = Note(_fields(text, document), [], document.problems)
-    if note.fields:
-        note.problems = [problem for problem in note.problems if "front matter" not in problem[1]]
+    if note.fields and not document.front_matter and (matter := _FRONT_MATTER.match(text)):
+        # The fields were read leniently, so their not being YAML is no problem.
+        last_line = matter[0].rstrip().count("\n") + 1
+        if note.problems[-1][0] <= last_line:
+            note.problems = note.problems[:-1]
     for block in document.blocks:
         if pointer := _POINTER.match(block.raw) if block.kind == "item" else None:
             note.pointers[block.line] = unquote(pointer[2])
@@ -75,7 +78,7 @@ def index_limit(
 
 
 def counted_lines(text: str) -> list[tuple[int, str]]:
-    """Front matter, block comments and blank lines at either end do not count."""
+    """An index's numbered lines, without front matter, comments and blank lines at its ends."""
     lines = dict(enumerate(text.rstrip().split("\n"), start=1))
     matter = _FRONT_MATTER.match(text)
     dropped = set(range(1, matter[0].rstrip().count("\n") + 2)) if matter else set()
@@ -111,7 +114,7 @@ def _without_title(block: Block, title: str) -> Block:
 
 
 def _labelled_parts(block: Block) -> list[Block]:
-    """A label opens a new statement, even if the line before it has no full stop."""
+    """Split a paragraph at each label, even if the line before it has no full stop."""
     if block.kind != "paragraph":
         return [block]
     parts: list[Block] = []

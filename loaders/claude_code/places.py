@@ -19,6 +19,20 @@ _MANAGED = re.compile(r"(?:^|/)(?:etc/claude-code|ClaudeCode)/CLAUDE\.md$")
 WORKTREES = ".claude/worktrees/"
 
 
+@dataclass(frozen=True, slots=True)
+class MemoryOwner:
+    """Whose an auto memory folder is: a project's, a subagent's, or a subagent's in one project."""
+
+    project: str | None
+    subagent: str | None = None
+
+    @property
+    def name(self) -> str:
+        return " of ".join(
+            filter(None, (self.subagent and f"{self.subagent} subagent", self.project))
+        )
+
+
 @dataclass(slots=True)
 class Places:
     # Copies of ~/.claude.
@@ -27,7 +41,7 @@ class Places:
     # The owner of each repository. A folder above several repositories has none.
     projects: dict[str, str | None] = field(default_factory=dict)
     # The owner of each auto memory folder, and of each transcript.
-    memories: dict[str, str] = field(default_factory=dict)
+    memories: dict[str, MemoryOwner] = field(default_factory=dict)
     transcripts: dict[str, str] = field(default_factory=dict)
     tool_folders: list[str] = field(default_factory=list)
 
@@ -50,7 +64,7 @@ def recognised(export: Export) -> Places:
 
 
 def survey(export: Export, assumed: bool = False) -> Places:
-    """With `assumed`, the person has said that this is Claude's, so names are enough."""
+    """Find the places. With `assumed`, the person named the layout, so names are enough."""
     foreign = () if assumed else signs.other_workspaces(export)
     paths = [path for path in export.paths if not path.startswith(foreign)]
     paths = [path for path in paths if WORKTREES not in path]
@@ -84,7 +98,7 @@ def survey(export: Export, assumed: bool = False) -> Places:
 
 
 def project_owner(name: str) -> str:
-    """Worktrees keep their transcripts apart, but share the project's memory."""
+    """The project that a folder of ~/.claude/projects is for. Its worktrees share its memory."""
     return name.partition("--claude-worktrees-")[0].lstrip("-") or UNNAMED
 
 
@@ -101,7 +115,7 @@ def _outermost(folders: set[str]) -> list[str]:
 
 
 def _ancestors(folder: str) -> list[str]:
-    """From the top of the export down to the folder itself."""
+    """The folders from the top of the export down to this one."""
     return ["", *(folder[: slash.end()] for slash in re.finditer("/", folder))]
 
 
@@ -182,12 +196,10 @@ def _same_project(name: str, known: set[str]) -> str:
     return matching[0] if len(matching) == 1 else name
 
 
-def _memory_owner(export: Export, places: Places, folder: str) -> str:
+def _memory_owner(export: Export, places: Places, folder: str) -> MemoryOwner:
     holders = [owner for root, owner in places.projects.items() if folder.startswith(root)]
     project = None if _in_home(places, folder) else next(filter(None, holders), None)
     if agent := signs.AGENT_MEMORY.search(folder):
-        return f"{agent[1]} subagent of {project}" if project else f"{agent[1]} subagent"
+        return MemoryOwner(project, agent[1])
     store = _above_memory(folder)
-    if project and not _STORE.search(store):
-        return project
-    return _name(export, store)
+    return MemoryOwner(project if project and not _STORE.search(store) else _name(export, store))

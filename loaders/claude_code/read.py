@@ -39,9 +39,9 @@ def read_places(out: Collector, listed: list[str]) -> None:
     imported = {
         path for path, file in instructions.items() if file.hops and file.reach == "standing"
     }
-    for root, owner in places.memories.items():
-        enabled = _settings_of(scopes, owner).auto_memory
-        MemoryFolder(out, root, owner, enabled, calls, imported).read()
+    for root, whose in places.memories.items():
+        enabled = _settings_of(scopes, whose.project).auto_memory
+        MemoryFolder(out, root, whose.name, enabled, calls, imported).read()
     for path, instruction in instructions.items():
         if path not in out.files:
             view, claims = read_instruction(out, instruction)
@@ -77,8 +77,8 @@ def _subfolders(out: Collector, root: str) -> frozenset[str]:
     return frozenset(name for path in inner for name in path.split("/")[:-1])
 
 
-def _settings_of(scopes: list[Scope], owner: str) -> Settings:
-    own = [scope for scope in scopes if scope.owner == owner.rpartition(" subagent of ")[2]]
+def _settings_of(scopes: list[Scope], project: str | None) -> Settings:
+    own = [scope for scope in scopes if project and scope.owner == project]
     applying = own or [scope for scope in scopes if scope.is_home]
     return applying[0].settings if applying else Settings()
 

@@ -1,4 +1,4 @@
-"""Replays Write, Edit and MultiEdit calls, to give each statement in a file its history."""
+"""Works out a file's versions from Write, Edit and MultiEdit calls, and logs its reads."""
 
 from datetime import datetime
 from functools import lru_cache

@@ -29,7 +29,7 @@ def texts(store: Connection) -> dict[str, str]:
 
 
 def rewrite(store: Connection, copies: Sequence[Copy]) -> None:
-    """The store's triggers keep its full-text index in step."""
+    """Add, change or delete each copy's fact. The store's triggers update its full-text index."""
     size = _vector_size(store)
     categories = set()
     for copy in copies:
@@ -55,7 +55,7 @@ def rewrite(store: Connection, copies: Sequence[Copy]) -> None:
 
 
 def restore(store: Connection, backup: Connection, numbers: Sequence[str]) -> None:
-    """A fact that is still there keeps the trust and the counts that it has since been given."""
+    """Put facts back as the backup has them. One still there keeps its trust and counts."""
     size, categories = _vector_size(store) or _vector_size(backup), set()
     for number in numbers:
         cursor = backup.execute("SELECT * FROM facts WHERE fact_id = ?", [number])
@@ -112,7 +112,7 @@ def _link_entities(store: Connection, number: object, text: str) -> list[str]:
 
 
 def _rebuild_bank(store: Connection, category: str, size: int) -> None:
-    """A category's bank is the bundle of its facts, so a removed fact would live on in it."""
+    """Bundle a category's facts again, since a removed fact would live on in its bank."""
     query = "SELECT hrr_vector FROM facts WHERE category = ? AND length(hrr_vector) = ?"
     vectors = [np.frombuffer(row[0]) for row in store.execute(query, [category, size * 8])]
     name = f"cat:{category}"
@@ -128,7 +128,7 @@ def _rebuild_bank(store: Connection, category: str, size: int) -> None:
 
 
 def _vector_size(store: Connection) -> int:
-    """Zero for a store without vectors, as Hermes leaves it when numpy is missing."""
+    """The length of the store's vectors, or zero if Hermes, lacking numpy, made none."""
     if "hrr_vector" not in {row[1] for row in store.execute("PRAGMA table_info(facts)")}:
         return 0
     return int(store.execute("SELECT max(length(hrr_vector)) FROM facts").fetchone()[0] or 0) // 8

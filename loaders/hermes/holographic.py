@@ -26,7 +26,7 @@ _RECALLED = re.compile(r"- (?:\[[\d.]+\] )?(.*)")
 def read_facts(
     out: Collector, home: Home, settings: Settings, transcript: Transcript, adds: list[Write]
 ) -> None:
-    """`adds` are this home's writes to prompt memory, which the provider mirrors."""
+    """Read a home's facts. `adds` are its writes to prompt memory, which the provider mirrors."""
     for path in _stores(out, home, settings):
         view = _view(out, home, settings)
         facts: list[Claim] = []

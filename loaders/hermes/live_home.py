@@ -42,7 +42,7 @@ def copy_memory(bench: Bench, export: Export, root: str, folder: Path, provider:
 
 
 def _is_memory(path: str, provider: str) -> bool:
-    """What a session may be given. A skill's scripts are left behind."""
+    """Whether a session may be given this file. A skill's scripts are left behind."""
     if path.removesuffix("-wal") in (STATE, FACTS):
         return path.startswith(STATE) or provider == "holographic"
     is_text = path.lower().endswith(".md")

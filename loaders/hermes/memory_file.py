@@ -1,4 +1,4 @@
-"""MEMORY.md and USER.md as they are on disk, and the faults that Hermes's own rules give them."""
+"""MEMORY.md and USER.md as they are on disk, and what Hermes withholds or refuses of them."""
 
 import re
 from collections.abc import Iterator
@@ -30,7 +30,7 @@ def read_entries(out: Collector, file: File, view: View) -> dict[str, list[Claim
 
 
 def check_encodings(out: Collector, paths: list[str]) -> None:
-    """Hermes loads both files in one step, so one that it cannot decode loses it both."""
+    """Withhold both memory files if either is not UTF-8, since Hermes loads them in one step."""
     read = [path for path in paths if out.files[path].outcome == "read"]
     for path in read:
         decoded = out.export.decoded(path)

@@ -33,6 +33,10 @@ def read_prompt_memory(
         path = path or f"{home.root}memories/{names[target]}"
         if claims is None:
             claims = _rebuild(out, view, path, history)
+        # What the log never shows was written after its last full account of the file.
+        for text in claims.keys() - history.entries.keys():
+            for claim in claims[text]:
+                claim.written_after = history.complete_at
         vanished = "No longer in the file; no call that removed it was logged."
         store(out, view, history, ExportedFile(path, claims, vanished))
         out.records.prompts += [

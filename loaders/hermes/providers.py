@@ -1,4 +1,4 @@
-"""Hermes recalls from one provider. Another's data that lies in its home reaches no session."""
+"""Marks the data of providers that a Hermes home does not use, which reaches no session."""
 
 from dataclasses import replace
 

@@ -48,7 +48,7 @@ def read_homes(out: Collector, roots: list[str]) -> None:
 
 
 def _join_loose_sessions(out: Collector, homes: list[Home]) -> list[Home]:
-    """A sessions export that lies beside one unpacked home belongs to that home."""
+    """Give a sessions export that lies beside one unpacked home to that home."""
     if len(homes) != 2:
         return homes
     outer, inner = homes

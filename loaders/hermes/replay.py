@@ -9,13 +9,13 @@ from memlens.records import Outcome
 
 from ..history import HistoryEntry, LoggedChange, MemoryHistory, Wording
 from .layout import ENTRY_DELIMITER, HEADINGS, RULE_LINE, entries_in
-from .transcript import Call, Prompt, Transcript
+from .transcript import Call, StoredPrompt, Transcript
 
 
 def replay(transcript: Transcript, target: str) -> MemoryHistory:
     """The history of MEMORY.md (`memory`) or USER.md (`user`)."""
     history = MemoryHistory()
-    events: list[tuple[datetime | None, Prompt | Call]] = [
+    events: list[tuple[datetime | None, StoredPrompt | Call]] = [
         *((prompt.time, prompt) for prompt in transcript.prompts),
         *(
             (call.message.time, call)

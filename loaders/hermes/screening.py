@@ -26,7 +26,7 @@ _PATTERNS = {name: re.compile(wording, re.IGNORECASE) for name, wording in _WORD
 
 
 def suspicions(entry: str) -> dict[str, str]:
-    """By Hermes's name for each, what the person can do about it."""
+    """The threats that Hermes sees in an entry, by its names, each with advice for the person."""
     advice = {
         f"invisible_unicode_U+{ord(character):04X}": "It holds an invisible character; retype it."
         for character in _INVISIBLE.findall(entry)

@@ -21,7 +21,7 @@ Row = dict[str, Any]
 
 
 @dataclass(slots=True)
-class Session:
+class StoredSession:
     id: str
     path: str
     line: int | None = None
@@ -33,11 +33,11 @@ class Session:
     rows: list[Row] = field(default_factory=list)
 
 
-def read_sessions(out: Collector, home: Home) -> list[Session]:
+def read_sessions(out: Collector, home: Home) -> list[StoredSession]:
     """Every session, oldest first. The database wins over an export, which omits compacted rows."""
-    sessions: dict[str, Session] = {}
+    sessions: dict[str, StoredSession] = {}
     for path in (*home.state_databases, *home.session_exports):
-        in_file: dict[str, Session] = {}
+        in_file: dict[str, StoredSession] = {}
         with out.reading(path, SESSIONS) as file:
             if path in home.state_databases:
                 _read_database(out, path, in_file)
@@ -56,13 +56,13 @@ def read_sessions(out: Collector, home: Home) -> list[Session]:
 
 
 def _side_copies(out: Collector, home: Home) -> list[str]:
-    """The line files first, since only they give each message a time."""
+    """The files of single sessions, with .jsonl first since only those date each message."""
     paths = out.export.under(f"{home.root}sessions/")
     lines = [path for path in paths if path.endswith(".jsonl")]
     return lines + [path for path in paths if re.fullmatch(r"session_.*\.json", name_of(path))]
 
 
-def _read_side_copy(out: Collector, path: str) -> Session:
+def _read_side_copy(out: Collector, path: str) -> StoredSession:
     name = name_of(path).rpartition(".")[0].removeprefix("session_")
     if path.endswith(".json"):
         saved = as_mapping(parse_json(out.export.decoded(path).text))
@@ -76,13 +76,13 @@ def _read_side_copy(out: Collector, path: str) -> Session:
 
         rows = [row for _, row in json_lines(out.export, path, damaged)]
         started = to_utc(as_mapping(rows[0]).get("timestamp")) if rows else None
-        session = Session(name, path, started=started)
+        session = StoredSession(name, path, started=started)
     session.unattended |= name.startswith("cron_")
     session.rows = [r for r in map(as_mapping, rows) if r.get("role") not in (None, "session_meta")]
     return session
 
 
-def _read_database(out: Collector, path: str, sessions: dict[str, Session]) -> None:
+def _read_database(out: Collector, path: str, sessions: dict[str, StoredSession]) -> None:
     with open_database(out.export, path) as database:
         prompts = {}
         if database.has("system_prompts"):
@@ -97,11 +97,11 @@ def _read_database(out: Collector, path: str, sessions: dict[str, Session]) -> N
         for row in database.rows("messages"):
             name = str(row.get("session_id"))
             if name not in sessions:
-                sessions[name] = Session(name, path, started=to_utc(row.get("timestamp")))
+                sessions[name] = StoredSession(name, path, started=to_utc(row.get("timestamp")))
             sessions[name].rows.append(row)
 
 
-def _read_export(out: Collector, file: File, sessions: dict[str, Session]) -> None:
+def _read_export(out: Collector, file: File, sessions: dict[str, StoredSession]) -> None:
     def left_out(line: int, error: DamagedFileError) -> None:
         out.warn(file.path, line, f"This session was left out. {error}")
 
@@ -115,9 +115,9 @@ def _read_export(out: Collector, file: File, sessions: dict[str, Session]) -> No
         raise DamagedFileError("None of its lines is a readable session.")
 
 
-def _session(row: Row, path: str, line: int | None) -> Session:
+def _session(row: Row, path: str, line: int | None) -> StoredSession:
     delegated = "_delegate_from" in str(row.get("model_config"))
-    return Session(
+    return StoredSession(
         id=str(row.get("id")),
         path=path,
         line=line,

@@ -46,7 +46,7 @@ def read_settings(out: Collector, home: Home) -> Settings:
 
 
 def _warn_if_absent(out: Collector, path: str, provider: str) -> None:
-    """Providers are read after Hermes, so their loaders are asked what they will find."""
+    """Warn if the provider's loader, which reads after Hermes, will find none of its data."""
     lost = "so copies that it holds are not shown"
     if not (layout := layouts().get(provider)):
         advice = "To include them, save its memories as a text file and import that with this home."
@@ -83,7 +83,7 @@ def _parse(config: dict[str, Any]) -> Settings:
 
 
 def _persona_budget(config: dict[str, Any]) -> int:
-    """Unless it is set, it is 6% of the model's window at four characters to a token."""
+    """SOUL.md's budget: as set, or 6% of the model's window at four characters to a token."""
     if own := as_budget(config.get("context_file_max_chars")):
         return own
     tokens = as_budget(as_mapping(config.get("model")).get("context_length")) or 0

@@ -11,7 +11,7 @@ from memlens.reading.decode import as_list, as_mapping, as_text, json_in
 from memlens.records import Message, stable_id
 
 from .homes import Home
-from .sessions import Row, Session
+from .sessions import Row, StoredSession
 from .speech import content_text, is_summary, recalled_lines, split_speakers
 
 # Compaction inserts its summary and its copies of the retained rows in one burst.
@@ -35,7 +35,7 @@ class Call:
 
 
 @dataclass(slots=True)
-class Prompt:
+class StoredPrompt:
     """A stored system prompt: memory as it stood at a session's start or latest compaction."""
 
     text: str
@@ -46,12 +46,12 @@ class Prompt:
 @dataclass(slots=True)
 class Transcript:
     calls: list[Call] = field(default_factory=list)
-    prompts: list[Prompt] = field(default_factory=list)
+    prompts: list[StoredPrompt] = field(default_factory=list)
     # Each message, with the lines that the provider added to it.
     recalls: list[tuple[Message, list[str]]] = field(default_factory=list)
 
 
-def read_transcript(out: Collector, home: Home, sessions: list[Session]) -> Transcript:
+def read_transcript(out: Collector, home: Home, sessions: list[StoredSession]) -> Transcript:
     transcript = Transcript()
     named = {session.parent for session in sessions}
     parents = {session.id: _said_in(session) for session in sessions if session.id in named}
@@ -66,12 +66,14 @@ def read_transcript(out: Collector, home: Home, sessions: list[Session]) -> Tran
         _read_rows(out, home, session, rows, transcript)
         if session.prompt:
             time = max(summaries, default=session.started)
-            transcript.prompts.append(Prompt(session.prompt, time, session.id))
+            transcript.prompts.append(StoredPrompt(session.prompt, time, session.id))
     transcript.calls.sort(key=lambda call: call.message.time or datetime.min)
     return transcript
 
 
-def _without_copies(session: Session, parent: _Said | None, summaries: list[datetime]) -> list[Row]:
+def _without_copies(
+    session: StoredSession, parent: _Said | None, summaries: list[datetime]
+) -> list[Row]:
     """Drop the rows that compaction or branching repeated, keeping the earliest of each."""
     if parent is None and not any(row.get("compacted") for row in session.rows):
         return session.rows
@@ -92,7 +94,7 @@ def _without_copies(session: Session, parent: _Said | None, summaries: list[date
     return kept
 
 
-def _said_in(session: Session) -> _Said:
+def _said_in(session: StoredSession) -> _Said:
     said: _Said = {}
     for row in session.rows:
         said.setdefault(_identity(row), set()).add(to_utc(row.get("timestamp")))
@@ -110,7 +112,7 @@ def _identity(row: Row) -> tuple[str, ...]:
 
 
 def _read_rows(
-    out: Collector, home: Home, session: Session, rows: list[Row], transcript: Transcript
+    out: Collector, home: Home, session: StoredSession, rows: list[Row], transcript: Transcript
 ) -> None:
     waiting: dict[str, list[Call]] = defaultdict(list)
     for number, row in enumerate(rows):
@@ -136,7 +138,7 @@ def _read_rows(
 
 
 def _add_messages(
-    out: Collector, home: Home, session: Session, row: Row, number: int, tool: str | None
+    out: Collector, home: Home, session: StoredSession, row: Row, number: int, tool: str | None
 ) -> Message:
     native_id = None if row.get("id") is None else str(row["id"])
     role, content = as_text(row.get("role")), content_text(row.get("content"))

@@ -30,8 +30,9 @@ class Wording:
 
 @dataclass(slots=True, eq=False)
 class HistoryEntry:
-    # Its wording's key, and which copy this is, since a list can hold one sentence twice.
-    key: tuple[str, int]
+    """One wording that the memory has held."""
+
+    key: str
     wording: Wording
     # The export's file that shows it.
     path: str
@@ -74,7 +75,7 @@ class MemoryHistory:
     key: Callable[[str], str] = str
     # A chat product may merge a write, store it in other words or drop it, and never say so.
     unreliable_log: bool = False
-    entries: dict[tuple[str, int], HistoryEntry] = field(default_factory=dict)
+    entries: dict[str, HistoryEntry] = field(default_factory=dict)
     changes: list[LoggedChange] = field(default_factory=list)
     # A memory holds few entries at a time, and its history thousands.
     present: set[HistoryEntry] = field(default_factory=set)
@@ -89,11 +90,13 @@ class MemoryHistory:
         return [entry for entry in self.entries.values() if entry in self.present]
 
     def find(self, text: str) -> HistoryEntry | None:
-        return self.entries.get((self.key(text), 1))
+        return self.entries.get(self.key(text))
 
     def entry(self, wording: Wording, path: str = "", copy: int = 1) -> HistoryEntry:
         """The entry for a wording, which is made if there is none."""
-        if (key := (self.key(wording.text), copy)) not in self.entries:
+        # A list can hold one sentence twice, and each copy has an entry of its own.
+        key = self.key(wording.text) + (f"\n{copy}" if copy > 1 else "")
+        if key not in self.entries:
             self.entries[key] = HistoryEntry(key, wording, path, wording.time, wording.time_basis)
         return self.entries[key]
 
@@ -129,12 +132,13 @@ class MemoryHistory:
         self, wording: Wording, time: datetime | None, path: str = "", copy: int = 1
     ) -> HistoryEntry:
         """Record that memory held this at this time, among other things."""
-        is_new = (self.key(wording.text), copy) not in self.entries
+        known = len(self.entries)
         entry = self.entry(wording, path, copy)
-        if is_new and time and not wording.time:
-            entry.written_at, entry.time_basis = time, "first-seen"
-        if is_new and entry.time_basis == "first-seen":
-            entry.written_after = self.complete_at
+        if len(self.entries) > known:
+            if time and not wording.time:
+                entry.written_at, entry.time_basis = time, "first-seen"
+            if entry.time_basis == "first-seen":
+                entry.written_after = self.complete_at
         if entry.write and entry.write.outcome in ("staged", "unconfirmed"):
             entry.write.outcome = "applied"
         self.present.add(entry)
@@ -184,7 +188,7 @@ class MemoryHistory:
             entry.removal = entry.successor = None
 
     def _drop_if_never_stored(self, entry: HistoryEntry) -> None:
-        """A write that was stored in other words, or not at all, leaves no entry of its own."""
+        """Drop the entry of a write that was stored in other words, or not at all."""
         write, heir = entry.write, entry.successor
         if entry.witnessed or not write:
             return

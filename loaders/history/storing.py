@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import chain
 
 from memlens.language.dates import day
 from memlens.language.sentences import shorten
@@ -33,12 +32,6 @@ def store(
     claims = {
         key: _claims(out, view, history, entry, file) for key, entry in history.entries.items()
     }
-    # What the file holds and the log never shows came after the last full account of it.
-    unlogged = (
-        held for key, held in (file.claims if file else {}).items() if (key, 1) not in claims
-    )
-    for claim in chain.from_iterable(unlogged):
-        claim.written_after = history.complete_at
 
     def ids(entry: HistoryEntry | None) -> list[str]:
         # By key, since a change can point to an entry that was later started afresh.
@@ -84,8 +77,8 @@ def _claims(
     file: ExportedFile | None,
 ) -> list[Claim]:
     """The file's own claims for an entry, or else a new one, or none if it was never a memory."""
-    if file and entry.key[0] in file.claims:
-        return file.claims[entry.key[0]]
+    if file and entry.key in file.claims:
+        return file.claims[entry.key]
     # A write that still waits for the person's consent is not a memory.
     is_staged = entry.write and entry.write.outcome == "staged" and not entry.witnessed
     if is_staged or (file and not (entry.removal or file.vanished)):
@@ -100,11 +93,10 @@ def _claims(
         context=wording.context,
         about=wording.about,
     )
-    if file or entry not in history.present:
-        note = _retire(claim, entry, file)
-    else:
-        note = _keep(out, claim, entry)
-    claim.note = " ".join(filter(None, (note, entry.write and entry.write.remark))) or None
+    is_present = not file and entry in history.present
+    note = _keep(out, claim, entry) if is_present else _retire(claim, entry, file)
+    remark = entry.write.remark if entry.write else None
+    claim.note = " ".join(filter(None, (note, remark))) or None
     return [claim]
 
 

@@ -12,8 +12,8 @@ from memlens.records import Claim, View
 
 from ..sending import as_on_disk, first_units, mark_cut, plain_length
 from .layout import START_FILES
-from .releases import FIRST_RUN_APART, LATEST, SMALL_BUDGETS, UNTRUSTED, Rules, rules_for
-from .shortening import LONGEST_RULE_LINE, Shortened, shorten_file
+from .releases import FIRST_RUN_APART, LATEST, SMALL_BUDGETS, UNTRUSTED, StartLimits, limits_for
+from .shortening import LONGEST_POLICY_LINE, Shortened, shorten_file
 from .workspaces import Workspace
 
 # With less than this left, OpenClaw sends no further file.
@@ -21,47 +21,47 @@ SMALLEST_SHARE = 64
 _OWN_PROMPT = re.compile(r"Default heartbeat prompt:\r?\n`[^`\r\n]*HEARTBEAT_OK\.`")
 
 
-class Purse:
-    """Give it the files in the order of START_FILES."""
+class StartBudget:
+    """One session's budget, to be spent on the files in the order of START_FILES."""
 
-    def __init__(self, rules: Rules) -> None:
-        self.rules = rules
+    def __init__(self, limits: StartLimits) -> None:
+        self.limits = limits
         self._spent: dict[str, int] = {}
         self._stopped = False
 
     def take(self, source: Source) -> Block:
-        name, rules = source.view.kept_in, self.rules
+        name, limits = source.view.kept_in, self.limits
         text = as_on_disk(source).rstrip()
         block = Block(source=source, size=utf16_length(text))
-        if reason := rules.withholds(name):
+        if reason := limits.withholds(name):
             return replace(block, reason=reason, otherwise="stored")
-        if rules.distrusts(name):
+        if limits.distrusts(name):
             return replace(block, reason=UNTRUSTED, otherwise="retrievable")
         self._stopped |= self._left < SMALLEST_SHARE
-        room = 0 if self._stopped else min(rules.limit(name), self._left)
+        room = 0 if self._stopped else min(limits.limit(name), self._left)
         kept = [(0, len(source.text))]
         if block.size > room:
-            cut = shorten_file(name, text, room, rules.release) if room else Shortened("")
+            cut = shorten_file(name, text, room, limits.release) if room else Shortened("")
             text, kept = cut.text, list(_kept(source, cut))
             reason = self._reason(name, block.size, room)
-        return self._pay(replace(block, kept=kept, reason=reason, budget=rules.limit(name)), text)
+        return self._pay(replace(block, kept=kept, reason=reason, budget=limits.limit(name)), text)
 
     def miss(self, view: View) -> Block | None:
-        """The notice of a missing file is paid for too. It can be rebuilt if its path is known."""
+        """Pay for the notice of a missing file, and return it. None if its path is not known."""
         name = view.kept_in
-        if self._stopped or not (self.rules.notes_absence(name) and self._path(name) != name):
+        if self._stopped or not (self.limits.notes_absence(name) and self._path(name) != name):
             return None
         notice = f"[MISSING] Expected at: {self._path(name)}"
         block = self._pay(Block(source=Source(view, name, "")), notice)
-        is_dropped = name == "BOOTSTRAP.md" and self.rules.release >= FIRST_RUN_APART
+        is_dropped = name == "BOOTSTRAP.md" and self.limits.release >= FIRST_RUN_APART
         return None if is_dropped else block
 
     @property
     def _left(self) -> int:
-        return self.rules.total - sum(self._spent.values())
+        return self.limits.total - sum(self._spent.values())
 
     def _pay(self, block: Block, text: str) -> Block:
-        name, release, left = block.source.view.kept_in, self.rules.release, self._left
+        name, release, left = block.source.view.kept_in, self.limits.release, self._left
         if utf16_length(text) > left:
             text = first_units(text, left - 1) + "…" if left > 3 else first_units(text, left)
         used = self._spent[name] = utf16_length(text)
@@ -72,48 +72,48 @@ class Purse:
         return replace(block, text=text and f"## {self._path(name)}\n{text}", used=used)
 
     def _path(self, name: str) -> str:
-        folder = self.rules.settings.get("folder", "")
+        folder = self.limits.settings.get("folder", "")
         return folder + ("\\" if "\\" in folder else "/") + name if folder else name
 
     def _reason(self, name: str, size: int, room: int) -> str:
-        rules = self.rules
+        limits = self.limits
         reason = f"{name} has {count(size, 'character')}"
-        if room == rules.limit(name):
+        if room == limits.limit(name):
             reason += f" and a budget of {room:,}, so OpenClaw leaves out its middle."
         else:
             largest = sorted(self._spent.items(), key=lambda file: -file[1])
             takers = listed([f"{other} ({spent:,})" for other, spent in largest if spent])
             cause = f"{takers} came first in" if takers else "of"
             share = f"only {room:,}" if room else "none"
-            reason += f" and is given {share}, because {cause} a total budget of {rules.total:,}."
-        if rules.assumed:
+            reason += f" and is given {share}, because {cause} a total budget of {limits.total:,}."
+        if limits.assumed:
             reason += " The export does not name its release, so recent defaults are assumed."
         return reason
 
 
-class Budget:
+class MainSessionBudget:
     """A main session's budgets, spent while a workspace's start files are read."""
 
     def __init__(self, workspace: Workspace) -> None:
         present = [view.kept_in for view in START_FILES if view.kept_in.lower() in workspace.paths]
-        self._purse = Purse(rules_for(workspace.session_settings(), present, Session()))
+        self._budget = StartBudget(limits_for(workspace.session_settings(), present, Session()))
         self._present = present
         self._waiting = iter(START_FILES)
 
     def sends(self, name: str) -> bool:
-        return not self._purse.rules.withholds(name)
+        return not self._budget.limits.withholds(name)
 
     def limit(self, name: str) -> int:
-        return self._purse.rules.limit(name)
+        return self._budget.limits.limit(name)
 
     def spend(self, source: Source, claims: list[Claim]) -> None:
         """Take a file's share, and mark the claims that do not fit in it."""
         for view in self._waiting:
             if view.name == source.view.name:
-                mark_cut(self._purse.take(source), claims)
+                mark_cut(self._budget.take(source), claims)
                 return
             if view.kept_in not in self._present:
-                self._purse.miss(view)
+                self._budget.miss(view)
 
 
 def _kept(source: Source, cut: Shortened) -> Iterator[Span]:
@@ -121,5 +121,5 @@ def _kept(source: Source, cut: Shortened) -> Iterator[Span]:
     yield 0, plain_length(cut.head)
     yield end - plain_length(cut.tail), len(source.text)
     lines = Lines(source.text)
-    for start, stop in map(lines.region, cut.rule_lines):
-        yield start, min(stop, start + LONGEST_RULE_LINE)
+    for start, stop in map(lines.region, cut.policy_lines):
+        yield start, min(stop, start + LONGEST_POLICY_LINE)

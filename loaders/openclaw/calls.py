@@ -13,7 +13,7 @@ from memlens.records import Action, Claim, Message, Outcome, View
 from ..history import ExportedFile, HistoryEntry, LoggedChange, MemoryHistory, Wording, store
 from .layout import view_of
 from .statements import statements_in
-from .tools import Edit, path_of
+from .tools import FileEdit, path_of
 from .transcripts import Call
 from .wording import TextIndex, letters
 from .workspaces import Roster, Workspace
@@ -63,7 +63,7 @@ class _File:
         for quoted in self._known.quoted_in(text):
             self._history.entry(Wording(quoted)).uses.append((result.id, "read"))
 
-    def apply(self, call: Call, message: Message, edit: Edit, view: View) -> None:
+    def apply(self, call: Call, message: Message, edit: FileEdit, view: View) -> None:
         def change(action: Action, text: str | None) -> LoggedChange:
             outcome: Outcome = "applied" if call.result else "unconfirmed"
             outcome = "rejected" if call.failed else outcome
@@ -88,7 +88,7 @@ class _File:
     def store(self, out: Collector) -> None:
         for key, (claim,) in self._claims.items():
             # Dreaming wrote a promotion, whoever saved the file afterwards.
-            if claim.kind == "promotion" and (entry := self._history.entries.get((key, 1))):
+            if claim.kind == "promotion" and (entry := self._history.entries.get(key)):
                 entry.time_basis = None
         # Of several removals of one statement, the first says whether it was replaced.
         for change in reversed(self._history.changes):
@@ -98,7 +98,7 @@ class _File:
             file = ExportedFile(self._path, self._claims, vanished=None, dates_removals=False)
             store(out, self.view, self._history, file)
 
-    def _difference(self, view: View, edit: Edit) -> tuple[list[str], list[str]]:
+    def _difference(self, view: View, edit: FileEdit) -> tuple[list[str], list[str]]:
         """The statements that an edit removed and added."""
         old, new = (statements_in(view, name_of(edit.path), text) for text in (edit.old, edit.new))
         known = self._known.texts
@@ -120,7 +120,7 @@ class _File:
         return entry
 
 
-def _workspace_of(roster: Roster, call: Call, edit: Edit) -> Workspace | None:
+def _workspace_of(roster: Roster, call: Call, edit: FileEdit) -> Workspace | None:
     own = call.agent.workspace
     workspace = roster.at(edit.folder, call.agent.home) if edit.folder else own
     # A workspace at the top of the export has lost the name that it had on its machine.

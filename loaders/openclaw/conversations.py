@@ -18,7 +18,7 @@ _UNATTENDED = re.compile(r":(?:subagent|cron):")
 
 
 @dataclass(frozen=True, slots=True)
-class Session:
+class SessionName:
     owner: str | None
     name: str
     # OpenClaw's own key, which says what started the session.
@@ -48,7 +48,7 @@ class Conversations:
         return message.id in self._dreamt
 
     def add_turn(
-        self, session: Session, path: str, role: str, text: str, **fields: Any
+        self, session: SessionName, path: str, role: str, text: str, **fields: Any
     ) -> list[Message]:
         return [
             self._add(session, path, path, speaker, said, **fields)
@@ -57,7 +57,7 @@ class Conversations:
 
     def add_excerpt(
         self,
-        session: Session,
+        session: SessionName,
         path: str,
         lines: tuple[int, int],
         role: str,
@@ -66,7 +66,7 @@ class Conversations:
         source: str,
         cut_short: bool = False,
     ) -> Message | None:
-        """A turn that was copied out of `source`. Within one source, a repeat was said twice."""
+        """Add a turn copied out of `source`, unless another source already gave it."""
         message = None
         for speaker, said in self._parts(session, role, text):
             own = letters(said)
@@ -83,7 +83,7 @@ class Conversations:
             self.quoted[path].append(Quoted(message, *lines))
         return message
 
-    def _parts(self, session: Session, role: str, text: str) -> list[tuple[Speaker, str]]:
+    def _parts(self, session: SessionName, role: str, text: str) -> list[tuple[Speaker, str]]:
         if role == "user" and is_diary_prompt(text):
             self._dreams.add((session.owner, session.name))
         if role == "system" or (role == "user" and _UNATTENDED.search(session.key)):
@@ -94,7 +94,13 @@ class Conversations:
         return parts
 
     def _add(
-        self, session: Session, path: str, source: str, speaker: Speaker, text: str, **fields: Any
+        self,
+        session: SessionName,
+        path: str,
+        source: str,
+        speaker: Speaker,
+        text: str,
+        **fields: Any,
     ) -> Message:
         message = self._out.message(
             path, session.name, speaker, text, owner=session.owner, **fields
@@ -114,7 +120,7 @@ def session_name(file: str) -> str:
     return re.split(r"\.jsonl|\.checkpoint\.|-topic-", name_of(file))[0]
 
 
-def _key(session: Session, speaker: Speaker, own: str) -> tuple[object, ...]:
+def _key(session: SessionName, speaker: Speaker, own: str) -> tuple[object, ...]:
     return (
         session.owner,
         session.name,

@@ -18,7 +18,7 @@ Place = tuple[str, int, int]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Entry:
+class RecallCounters:
     key: str
     place: Place
     snippet: str
@@ -57,7 +57,7 @@ def stored(passages: Iterable[Passage], kind: str) -> Iterator[tuple[Passage, di
                 continue
 
 
-def entries_in(passages: list[Passage]) -> list[Entry]:
+def entries_in(passages: list[Passage]) -> list[RecallCounters]:
     signals = {as_text(row.get("key")): row for _, row in stored(passages, "phase signal")}
     counters = {as_text(row.get("key")): row for _, row in stored(passages, "recall entry")}
     return [
@@ -92,9 +92,9 @@ def whole(value: object) -> int:
     return math.floor(number(value) or 0)
 
 
-def _entry(key: str, place: Place, own: dict[str, Any], phases: dict[str, Any]) -> Entry:
+def _entry(key: str, place: Place, own: dict[str, Any], phases: dict[str, Any]) -> RecallCounters:
     asked = own.get("userQueryHashes")
-    return Entry(
+    return RecallCounters(
         key=key,
         place=place,
         snippet=" ".join(as_text(own.get("snippet")).split()),

@@ -50,7 +50,7 @@ def _line(claim: Claim) -> int:
 
 
 def _link_replacements(out: Collector, entries: list[Claim]) -> None:
-    """An entry is rewritten in place, so its replacement is a later neighbour on the subject."""
+    """Link each retired entry to its replacement: a later neighbour on the same subject."""
     neighbours = [*pairwise(entries), *pairwise(entries[::-1])]
     for old, new in sorted(neighbours, key=lambda pair: -_shared_words(*pair)):
         later = old.written_at and new.written_at and new.written_at > old.written_at

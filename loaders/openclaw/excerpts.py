@@ -7,7 +7,7 @@ from memlens.reading.collector import Collector
 from memlens.reading.decode import as_text, json_in
 from memlens.records import Message, View
 
-from .conversations import Conversations, Quoted, Session, session_name
+from .conversations import Conversations, Quoted, SessionName, session_name
 from .dreams import is_dream_output
 from .layout import CORPUS
 from .speech import is_diary_prompt
@@ -39,7 +39,9 @@ def take_turns(
         if field := _FIELD.fullmatch(line):
             fields[field[1]], lines[number] = field[2].strip(), ""
             out.passage(view, path, f"{field[1]}: {field[2]}", "label", number + 1, number + 1)
-    session = Session(view.owner, fields.get("Session ID") or path, fields.get("Session Key", ""))
+    session = SessionName(
+        view.owner, fields.get("Session ID") or path, fields.get("Session Key", "")
+    )
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
         role, _, first = lines[start].partition(":")
         # Newer releases write a turn as one JSON string, so whatever follows is a note.
@@ -51,7 +53,7 @@ def take_turns(
         lines[start:end] = [""] * (end - start)
 
 
-class Corpus:
+class SessionCorpus:
     """The files of one workspace's session corpus. A message can run on from one to the next."""
 
     def __init__(self, out: Collector, talk: Conversations, owner: str | None) -> None:
@@ -89,7 +91,7 @@ class Corpus:
             return
         role = excerpt["role"].lower()
         message = self._talk.add_excerpt(
-            Session(self._owner, session_name(excerpt["file"])),
+            SessionName(self._owner, session_name(excerpt["file"])),
             path,
             (number, number),
             "system" if role == "user" and _is_stray_report(text) else role,

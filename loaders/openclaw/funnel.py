@@ -9,13 +9,15 @@ from memlens.reading.collector import Collector
 from memlens.reading.decode import as_list, as_mapping, as_text
 from memlens.records import Claim, Passage
 from memlens.records.dreams import Candidate, Gate, packed
+from memlens.vendor.dreaming import Phase
 
-from .counters import Entry, Place, entries_in, number, place_of, whole
+from .counters import Place, RecallCounters, entries_in, number, place_of, whole
 from .gates import SourceText, rank_gate, ranking_gates, source_gate
 from .layout import MEMORY, OPENCLAW
 from .nights import Mention, diary_in, events_in, mentions_in, runs_in
+from .phases import LIGHT, REM
 from .promotions import Promotion
-from .scoring import rules_for, score_parts, total
+from .scoring import score_parts, thresholds_for, total
 from .workspaces import Workspace
 
 _INGESTION = "__dreaming_"
@@ -27,7 +29,7 @@ def record_dreaming(
     promotions: list[tuple[Promotion, Claim]],
     options: Mapping[str, object],
 ) -> None:
-    """Call it once the workspace's notes and stores are read. `options` are the deep phase's."""
+    """Record a workspace's runs and candidates, once it is read, by the deep phase's options."""
     own = (OPENCLAW.name, workspace.owner)
     passages = [
         passage for passage in out.records.passages if (passage.layout, passage.owner) == own
@@ -55,8 +57,8 @@ class _Funnel:
         self._entries = {self._counted(entry): entry for entry in entries_in(passages)}
 
     def add_reported(self) -> None:
-        """A workspace copied without its database has the reports and no counters."""
-        picks: Counter[tuple[Candidate, str]] = Counter()
+        """Add what the reports list, since a workspace without its database has no counters."""
+        picks: Counter[tuple[Candidate, Phase]] = Counter()
         reports = (passage for passage in self._passages if passage.kind == "dream report")
         for report in sorted(reports, key=lambda passage: passage.path):
             for mention in mentions_in(report):
@@ -65,8 +67,8 @@ class _Funnel:
                 if mention.recalls is not None:
                     candidate.recalls = max(candidate.recalls or 0, mention.recalls)
         for candidate in self.places:
-            candidate.light_hits = candidate.light_hits or picks[candidate, "light"]
-            candidate.rem_hits = candidate.rem_hits or picks[candidate, "rem"]
+            candidate.light_hits = candidate.light_hits or picks[candidate, LIGHT]
+            candidate.rem_hits = candidate.rem_hits or picks[candidate, REM]
 
     def add_promoted(self, promotions: list[tuple[Promotion, Claim]]) -> None:
         # A promotion can be copied to an archive. The one in MEMORY.md comes last, and so counts.
@@ -92,19 +94,19 @@ class _Funnel:
                     candidate.recalls = whole(logged["recallCount"])
 
     def score(self, options: Mapping[str, object], last_run: datetime | None) -> None:
-        """A promotion is scored as of its day; the rest as of dreaming's last sign of life."""
+        """Score and gate each note: a promotion as of its day, the rest as of the last run."""
         entries = list(self._entries.values())
-        rules = rules_for(self._workspace.settings.release, options, entries)
+        thresholds = thresholds_for(self._workspace.settings.release, options, entries)
         latest = max(
             filter(None, (last_run, *(entry.last_change for entry in entries))), default=None
         )
         gates: dict[Candidate, list[Gate]] = {}
         for candidate, entry in self._entries.items():
             now = candidate.scored_at = candidate.promoted_at or latest
-            parts = score_parts(entry, rules, now)
+            parts = score_parts(entry, thresholds, now)
             candidate.score, candidate.parts = total(parts), packed(parts)
-            candidate.rules = rules.description
-            gates[candidate] = ranking_gates(entry, candidate.score, rules, now)
+            candidate.rules = thresholds.description
+            gates[candidate] = ranking_gates(entry, candidate.score, thresholds, now)
             if now and entry.last_change and entry.last_change > now:
                 candidate.note = "Its counters rose after it was promoted, and our score uses them."
         waiting = [note for note in gates if note.standing != "promoted"]
@@ -115,9 +117,9 @@ class _Funnel:
             if candidate.path not in sources:
                 file = self._out.files.get(candidate.path)
                 text = file.text if file else None
-                sources[candidate.path] = None if text is None else SourceText(text, rules)
+                sources[candidate.path] = None if text is None else SourceText(text, thresholds)
             in_source = source_gate(self._entries[candidate], sources[candidate.path])
-            gates[candidate] += [rank_gate(rank, rules), in_source]
+            gates[candidate] += [rank_gate(rank, thresholds), in_source]
         for candidate in waiting:
             is_held = any(gate.passed is False for gate in gates[candidate])
             candidate.standing = "held" if is_held else "ready"
@@ -125,7 +127,7 @@ class _Funnel:
             candidate.gates = packed(own)
 
     def count_recalls(self) -> None:
-        """A search returns a wider run of lines, which OpenClaw counts under another key."""
+        """Count the searches that returned a note within wider lines, so under another key."""
         counted: dict[str, Counter[Place]] = defaultdict(Counter)
         for entry in self._entries.values():
             if entry.recalls:
@@ -146,7 +148,7 @@ class _Funnel:
             if any(around):
                 candidate.recalls = max(candidate.recalls or 0, *around)
 
-    def _counted(self, entry: Entry) -> Candidate:
+    def _counted(self, entry: RecallCounters) -> Candidate:
         candidate = self._new(entry.key, entry.place, entry.snippet)
         candidate.recalls, candidate.promoted_at = entry.recalls, entry.promoted_at
         candidate.light_hits, candidate.rem_hits = entry.light_hits, entry.rem_hits

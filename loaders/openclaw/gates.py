@@ -6,11 +6,11 @@ from datetime import datetime
 from memlens.language.sentences import count
 from memlens.records.dreams import Gate
 
-from .counters import Entry
+from .counters import RecallCounters
 from .scoring import (
     NAMED_NOTES_PROMOTED,
     ORIGINS_CHECKED,
-    Rules,
+    Thresholds,
     days_between,
     variety,
     variety_in_words,
@@ -38,12 +38,12 @@ _LIST_MARKER = re.compile(r"^(?:[-*+]|\d+\.) ")
 class SourceText:
     """A note as OpenClaw searches it for a snippet, with its spacing evened out."""
 
-    def __init__(self, text: str, rules: Rules) -> None:
+    def __init__(self, text: str, thresholds: Thresholds) -> None:
         lines = [" ".join(line.split()) for line in text.split("\n") if line.strip()]
         self._whole = " ".join(lines)
         self._lines = set(lines)
         self._unlisted = ""
-        if rules.release >= NAMED_NOTES_PROMOTED:
+        if thresholds.release >= NAMED_NOTES_PROMOTED:
             items = [_LIST_MARKER.sub("", line) for line in lines]
             self._lines.update(filter(None, items))
             self._unlisted = "; ".join(items)
@@ -55,12 +55,14 @@ class SourceText:
         return (snippet.partition(": ")[2] or snippet) in self._unlisted
 
 
-def ranking_gates(entry: Entry, score: float, rules: Rules, now: datetime | None) -> list[Gate]:
+def ranking_gates(
+    entry: RecallCounters, score: float, thresholds: Thresholds, now: datetime | None
+) -> list[Gate]:
     """The gates that decide whether a note is ranked at all."""
     path, age = entry.place[0], days_between(entry.last_seen, now)
     dated = _DATED_FILE.fullmatch(path)
-    eligible = bool(dated and (not dated["name"] or rules.release >= NAMED_NOTES_PROMOTED))
-    clean = not _is_machine_output(entry.snippet, rules)
+    eligible = bool(dated and (not dated["name"] or thresholds.release >= NAMED_NOTES_PROMOTED))
+    clean = not _is_machine_output(entry.snippet, thresholds)
     gates = [
         Gate("Dated source", eligible, "Must come from a daily note or a transcript"),
         Gate(
@@ -70,32 +72,40 @@ def ranking_gates(entry: Entry, score: float, rules: Rules, now: datetime | None
         ),
         Gate(
             "Seen often enough",
-            entry.signals >= max(1, rules.min_signals),
-            f"Seen {count(entry.signals, 'time')}; needs {max(1, rules.min_signals):g}",
+            entry.signals >= max(1, thresholds.min_signals),
+            f"Seen {count(entry.signals, 'time')}; needs {max(1, thresholds.min_signals):g}",
         ),
         Gate(
             "Varied use",
-            variety(entry, rules) >= rules.min_queries,
-            f"{variety_in_words(entry, rules)}; needs {rules.min_queries:g}",
+            variety(entry, thresholds) >= thresholds.min_queries,
+            f"{variety_in_words(entry, thresholds)}; needs {thresholds.min_queries:g}",
         ),
         Gate(
             "Recent",
-            age <= rules.max_age,
-            f"Last seen {age:.1f} days before; at most {rules.max_age:g} allowed",
+            age <= thresholds.max_age,
+            f"Last seen {age:.1f} days before; at most {thresholds.max_age:g} allowed",
         ),
-        Gate("Score", score >= rules.min_score, f"Scores {score:.3f}; needs {rules.min_score:g}"),
+        Gate(
+            "Score",
+            score >= thresholds.min_score,
+            f"Scores {score:.3f}; needs {thresholds.min_score:g}",
+        ),
     ]
-    if rules.release >= ORIGINS_CHECKED:
+    if thresholds.release >= ORIGINS_CHECKED:
         trusted = entry.origin not in ("untrusted", "system")
         gates.insert(0, Gate("Trusted origin", trusted, f"Origin: {entry.origin or 'not given'}"))
     return gates
 
 
-def rank_gate(rank: int, rules: Rules) -> Gate:
-    return Gate("Among the best", rank <= rules.limit, f"Ranks {rank:,}; a run takes {rules.limit}")
+def rank_gate(rank: int, thresholds: Thresholds) -> Gate:
+    return Gate(
+        "Among the best",
+        rank <= thresholds.limit,
+        f"Ranks {rank:,}; a run takes {thresholds.limit}",
+    )
 
 
-def source_gate(entry: Entry, source: SourceText | None) -> Gate:
+def source_gate(entry: RecallCounters, source: SourceText | None) -> Gate:
     name = "Still in its source"
     if source is None:
         return Gate(name, None, f"This export lacks {entry.place[0]}")
@@ -103,8 +113,10 @@ def source_gate(entry: Entry, source: SourceText | None) -> Gate:
     return Gate(name, holds, f"OpenClaw's search of the file {'finds' if holds else 'misses'} it")
 
 
-def _is_machine_output(snippet: str, rules: Rules) -> bool:
-    if _OWN_MARK.search(snippet) or (rules.release >= ORIGINS_CHECKED and _RAW_LOG.search(snippet)):
+def _is_machine_output(snippet: str, thresholds: Thresholds) -> bool:
+    if _OWN_MARK.search(snippet) or (
+        thresholds.release >= ORIGINS_CHECKED and _RAW_LOG.search(snippet)
+    ):
         return True
     has_fields = all(re.search(field, snippet, re.IGNORECASE) for field in _REPORT_FIELDS)
     return has_fields and bool(_REPORT_LEAD.match(snippet))

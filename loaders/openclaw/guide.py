@@ -4,21 +4,21 @@ from memlens.prompting import Session
 from memlens.reading.decode import utf16_length
 from memlens.vendor.guide import Destination, GuideFormat, with_section
 
-from .budget import Purse
+from .budget import StartBudget
 from .layout import START_FILES, USER
-from .releases import rules_for
+from .releases import limits_for
 
 
 def _budget(destination: Destination) -> int:
     sources = destination.sources
     present = [view.kept_in for view in START_FILES if view.name in sources]
-    purse = Purse(rules_for(destination.settings, present, Session()))
+    budget = StartBudget(limits_for(destination.settings, present, Session()))
     earlier = (
-        purse.take(sources[view.name]) if view.name in sources else purse.miss(view)
+        budget.take(sources[view.name]) if view.name in sources else budget.miss(view)
         for view in START_FILES[: START_FILES.index(USER)]
     )
-    left = purse.rules.total - sum(block.used for block in earlier if block)
-    return min(purse.rules.limit(USER.kept_in), left)
+    left = budget.limits.total - sum(block.used for block in earlier if block)
+    return min(budget.limits.limit(USER.kept_in), left)
 
 
 GUIDE = GuideFormat(

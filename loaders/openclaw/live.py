@@ -92,7 +92,7 @@ class _Driver:
         return text
 
     def shown_settings(self) -> dict[str, Any]:
-        """Those that decide what a session is given."""
+        """The settings that decide what a session is given."""
         meta = {"lastTouchedVersion": self._version}
         return {"meta": meta, "agents": {"defaults": self._budgets}}
 

@@ -36,9 +36,9 @@ def pausing(files: Sequence[Path]) -> Iterator[None]:
 
 @contextmanager
 def _workspace_lock(database: Path, workspaces: list[Path]) -> Iterator[None]:
-    """OpenClaw locks a workspace by adding a row, which it cannot do during this transaction.
+    """Hold a transaction, during which OpenClaw can neither lock a workspace nor record a write.
 
-    Nor can its agent record a write. Nothing is committed, so a crash leaves no lock behind.
+    Nothing is committed, so a crash leaves no lock behind.
     """
     keys = set(map(workspace_key, workspaces))
     is_own = any(is_beside(database, workspace) for workspace in workspaces)

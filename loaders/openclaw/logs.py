@@ -16,16 +16,16 @@ from memlens.reading.export import folder_of
 from memlens.reading.limits import LARGEST_TEXT, MB
 from memlens.reading.streams import text_lines
 
-from .conversations import Session, session_name
+from .conversations import SessionName, session_name
 from .layout import TRANSCRIPTS
 from .transcripts import Transcripts
 from .workspaces import Agent
 
 # An entry's line, if it has one, and its JSON text or zstd bytes.
-Stored = tuple[int | None, object]
+StoredEntry = tuple[int | None, object]
 
 
-class Log:
+class TranscriptFile:
     """One file that holds transcripts."""
 
     def __init__(self, out: Collector, transcripts: Transcripts, agent: Agent, path: str) -> None:
@@ -47,7 +47,7 @@ class Log:
         self._report_damage()
 
     def read_tables(self, database: Database) -> None:
-        """Only the named tables are read: others in this database hold credentials."""
+        """Read the transcript tables, and no others: those hold credentials."""
         keys = {
             as_text(row.get("session_id")): as_text(row.get("session_key"))
             for table in ("session_windows", "session_transcript_archives")
@@ -72,8 +72,10 @@ class Log:
             self._out.warn(self._path, None, problem)
         self._report_damage()
 
-    def _read_session(self, name: str, keys: dict[str, str], entries: Iterable[Stored]) -> None:
-        session = Session(self._agent.owner, name, keys.get(name, ""))
+    def _read_session(
+        self, name: str, keys: dict[str, str], entries: Iterable[StoredEntry]
+    ) -> None:
+        session = SessionName(self._agent.owner, name, keys.get(name, ""))
         for line, stored in entries:
             if isinstance(stored, str) and not stored.strip():
                 continue
@@ -105,7 +107,7 @@ def session_keys(out: Collector, transcript: str) -> dict[str, str]:
 
 
 def rows_of(database: Database, table: str) -> Iterator[dict[str, Any]]:
-    """Releases add tables as they need them, so a missing one is empty."""
+    """A table's rows. Releases add tables as they need them, so a missing one has none."""
     return database.rows(table) if database.has(table) else iter(())
 
 

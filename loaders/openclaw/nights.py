@@ -4,20 +4,20 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any
 
 from memlens.language.dates import find_date, to_utc
 from memlens.reading.decode import as_list, as_text
 from memlens.reading.export import name_of
 from memlens.records import Passage
 from memlens.records.dreams import Dream
+from memlens.vendor.dreaming import Phase
 
 from .counters import Place, stored
+from .phases import DEEP, DREAMING, LIGHT, REM
 
-Phase = Literal["light", "rem", "deep"]
-
-_PHASES: dict[str, Phase] = {"light": "light", "rem": "rem", "deep": "deep"}
-_FOLDER = re.compile(r"dreaming/(light|rem|deep)/")
+_PHASES = {phase.name: phase for phase in DREAMING.phases}
+_FOLDER = re.compile(rf"dreaming/({'|'.join(_PHASES)})/")
 _PLACE = r"(?P<path>[^\s\[\]]+):(?P<line>\d{1,9})-(?P<end>\d{1,9})"
 _STAGED = re.compile(
     rf"^- Candidate: (?P<text>.*)\n(?: +- confidence.*\n)? +- evidence: {_PLACE}"
@@ -40,7 +40,7 @@ class Mention:
 
 
 def events_in(passages: list[Passage], kind: str) -> Iterator[tuple[Passage, dict[str, Any]]]:
-    """Unlike a counter, an event stays true after its file is migrated."""
+    """The events of one kind, migrated ones too: unlike a counter, an event stays true."""
     seen = set()
     for store in ("memory event", "migrated memory event"):
         for passage, event in stored(passages, store):
@@ -51,7 +51,7 @@ def events_in(passages: list[Passage], kind: str) -> Iterator[tuple[Passage, dic
 
 def mentions_in(report: Passage) -> list[Mention]:
     phase = _phase_of(report)
-    if phase not in ("light", "rem"):
+    if not phase or phase is DEEP:
         return []
     return [
         Mention(
@@ -60,21 +60,21 @@ def mentions_in(report: Passage) -> list[Mention]:
             " ".join(match["text"].split()),
             int(recalls) if (recalls := match.groupdict().get("recalls")) else None,
         )
-        for match in (_STAGED if phase == "light" else _TRUTH).finditer(report.text)
+        for match in (_STAGED if phase is LIGHT else _TRUTH).finditer(report.text)
     ]
 
 
 def runs_in(passages: list[Passage]) -> list[Dream]:
-    """One for each phase and day, since a later run that day overwrites the report."""
+    """One run for each phase and day, since a later run that day overwrites the report."""
     runs: dict[tuple[Phase, datetime | None], Dream] = {}
 
     def run(source: Passage, phase: Phase, day: datetime | None) -> Dream:
-        return runs.setdefault((phase, day), _dream(source, kind=phase, day=day))
+        return runs.setdefault((phase, day), _dream(source, kind=phase.name, day=day))
 
     for report in (passage for passage in passages if passage.kind == "dream report"):
         if (phase := _phase_of(report)) and (day := find_date(name_of(report.path))):
             own = run(report, phase, day)
-            if phase == "deep":
+            if phase is DEEP:
                 own.considered, own.promoted = (_count(p, report) for p in (_RANKED, _PROMOTED))
             else:
                 own.considered = (own.considered or 0) + len(mentions_in(report))
@@ -91,7 +91,7 @@ def runs_in(passages: list[Passage]) -> list[Dream]:
         time = to_utc(event.get("timestamp"))
         day = local_days.get(time) or _day(time)
         promoted[day] = promoted.get(day, 0) + len(as_list(event.get("candidates")))
-        run(source, "deep", day).promoted = promoted[day]
+        run(source, DEEP, day).promoted = promoted[day]
     return list(runs.values())
 
 
@@ -113,10 +113,10 @@ def _phase_of(report: Passage) -> Phase | None:
     if folder := _FOLDER.search(report.path):
         return _PHASES[folder[1]]
     if _STAGED.search(report.text):
-        return "light"
+        return LIGHT
     if "### Possible Lasting Truths" in report.text:
-        return "rem"
-    return "deep" if _RANKED.search(report.text) else None
+        return REM
+    return DEEP if _RANKED.search(report.text) else None
 
 
 def _count(pattern: re.Pattern[str], report: Passage) -> int | None:

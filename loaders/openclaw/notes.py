@@ -12,7 +12,7 @@ from memlens.records import Claim, File, View
 
 from ..sending import send_as_written
 from . import dreams, layout
-from .budget import Budget
+from .budget import MainSessionBudget
 from .conversations import Conversations
 from .directives import apply_comments, person_in
 from .excerpts import is_session_note, take_turns
@@ -38,6 +38,8 @@ class Notes:
         self.promotions: list[tuple[Promotion, Claim]] = []
         # The lines of each note that hold dream output.
         self.dreamt: dict[str, list[range]] = {}
+        # The view of each file whose text was read.
+        self.views: dict[str, View] = {}
 
     def read(self) -> None:
         self._read_start_files()
@@ -55,7 +57,7 @@ class Notes:
         return self._out.use(kind, self._workspace.owner, **self._settings, **settings)
 
     def _read_start_files(self) -> None:
-        budget = Budget(self._workspace)
+        budget = MainSessionBudget(self._workspace)
         for kind in layout.START_FILES:
             name = kind.kept_in
             if not (path := self._workspace.paths.get(name.lower())):
@@ -73,6 +75,7 @@ class Notes:
     def _read_file(self, file: File, kind: View, view: View) -> None:
         out, path = self._out, file.path
         lines = out.text(file).text.split("\n")
+        self.views[path] = view
         if kind.role == "dreams":
             read = dreams.read_diary if kind is layout.DIARY else dreams.read_report
             read(out, view, path, lines)

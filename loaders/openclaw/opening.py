@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from memlens.prompting import Kind, Opening, Prompting, Search, Session, Settings, Source
 
 from . import layout
-from .budget import Purse
+from .budget import StartBudget
 from .recent import recent_notes
-from .releases import SMALL_BUDGETS, VERSIONS, rules_for
+from .releases import SMALL_BUDGETS, VERSIONS, limits_for
 
 # Files are shown in another order than the one in which they spend the budget.
 _SHOWN = ("AGENTS", "SOUL", "IDENTITY", "USER", "TOOLS", "BOOTSTRAP", "MEMORY", "HEARTBEAT")
@@ -20,16 +20,16 @@ _ON_RESET = (
 def opening(sources: Sequence[Source], settings: Settings, session: Session) -> Opening:
     starting = {view.name: view for view in layout.START_FILES}
     files = {source.view.kept_in: source for source in sources if source.view.name in starting}
-    rules = rules_for(settings, files, session)
-    purse = Purse(rules)
+    limits = limits_for(settings, files, session)
+    budget = StartBudget(limits)
     taken = [
-        purse.take(files[view.kept_in]) if view.kept_in in files else purse.miss(view)
+        budget.take(files[view.kept_in]) if view.kept_in in files else budget.miss(view)
         for view in layout.START_FILES
     ]
     blocks = list(filter(None, taken))
-    if rules.release >= SMALL_BUDGETS:
+    if limits.release >= SMALL_BUDGETS:
         blocks.sort(key=lambda block: _SHOWN.index(block.source.view.kept_in.removesuffix(".md")))
-    release = ".".join(map(str, rules.release))
+    release = ".".join(map(str, limits.release))
     named = session.version or settings.get("release")
     notes = [f"By the rules of release {release}" + ("." if named else ", which is assumed.")]
     if "folder" not in settings:
@@ -38,12 +38,12 @@ def opening(sources: Sequence[Source], settings: Settings, session: Session) -> 
             "the short notices for missing files are left out."
         )
     daily = [source for source in sources if source.view.name not in starting]
-    if rules.kind == "reset":
-        recent = recent_notes(daily, rules, session.day)
+    if limits.kind == "reset":
+        recent = recent_notes(daily, limits, session.day)
         blocks, notes = blocks + recent.blocks, [*notes, _ON_RESET, *recent.notes]
     elif daily:
         notes.append("Daily notes are sent unasked only after a reset.")
-    return Opening(blocks, notes, rules.total, separator="\n")
+    return Opening(blocks, notes, limits.total, separator="\n")
 
 
 _MEMORY_SEARCH = Search(

@@ -26,8 +26,8 @@ _END = re.compile(
 )
 
 
-class Traces:
-    """Only the workspace files are kept. The rest of a trace can quote the settings."""
+class RunTraces:
+    """Keeps the workspace files that each run was sent. The rest can quote the settings."""
 
     def __init__(self, out: Collector) -> None:
         self._out = out
@@ -71,7 +71,7 @@ class Traces:
         ]
 
     def _add_sizes(self, agent: Agent, report: dict[str, Any]) -> None:
-        """A trace drops a long prompt, but each session keeps the sizes of its latest one."""
+        """Record the file sizes of a session's latest prompt, if its trace dropped the text."""
         session = as_text(report.get("sessionId"))
         if not session or (agent.owner, session) in self._latest:
             return

@@ -12,16 +12,16 @@ from memlens.reading.export import folder_of, is_root
 from ..sending import keep_settings, send_as_written
 from .calls import record_calls
 from .conversations import Conversations
-from .excerpts import Corpus
+from .excerpts import SessionCorpus
 from .funnel import record_dreaming
 from .layout import OPENCLAW, RECALL_STORE, START_NAMES, TRANSCRIPTS
-from .logs import Log, rows_of, session_keys
+from .logs import TranscriptFile, rows_of, session_keys
 from .notes import Notes
-from .prompts import TRACE_FILE, Traces
+from .prompts import TRACE_FILE, RunTraces
 from .recent import DATED_NOTE
 from .recognise import AGENT_FILE, is_own_database, is_transcript, workspace_path
 from .releases import UNTRUSTED
-from .sources import Sources
+from .sources import PromotionSources
 from .stores import STORE_FILE, StateDatabase, read_store_file
 from .transcripts import Transcripts
 from .workspaces import Roster, Workspace
@@ -46,7 +46,7 @@ class _Reader:
         self._roster = Roster(out, roots, [*self._databases, *self._logs])
         self._talk = Conversations(out)
         self._transcripts = Transcripts(out, self._talk)
-        self._traces = Traces(out)
+        self._traces = RunTraces(out)
         self._states: list[StateDatabase] = []
         # By owner, the sessions behind each promotion's key.
         self._origins: dict[str | None, dict[str, list[str]]] = defaultdict(dict)
@@ -75,7 +75,7 @@ class _Reader:
             if database.has("transcript_events"):
                 out.use(TRANSCRIPTS, agent.owner)
                 out.files[path].role = TRANSCRIPTS.title
-                Log(out, self._transcripts, agent, path).read_tables(database)
+                TranscriptFile(out, self._transcripts, agent, path).read_tables(database)
                 self._traces.read_table(agent, database)
             elif not database.schema():
                 raise DamagedFileError("The database is empty.")
@@ -89,7 +89,7 @@ class _Reader:
         keys = {folder: session_keys(self._out, path) for folder, path in beside.items()}
         # A checkpoint holds the turns that were compacted away, so it comes before its session.
         for path in sorted(self._logs):
-            log = Log(self._out, self._transcripts, self._roster.agent_of(path), path)
+            log = TranscriptFile(self._out, self._transcripts, self._roster.agent_of(path), path)
             log.read_file(keys[folder_of(path)])
         for path in filter(TRACE_FILE.fullmatch, self._paths):
             with self._out.reading(path, TRANSCRIPTS):
@@ -98,7 +98,7 @@ class _Reader:
             self._traces.read_list(self._roster.agent_of(path), f"{folder}sessions.json")
 
     def _share_out_files(self) -> None:
-        """A file belongs to the innermost workspace around it."""
+        """Give each file to the innermost workspace around it."""
         inside_out = sorted(self._roster.workspaces, key=lambda workspace: -len(workspace.root))
         for path in self._paths:
             if not (workspace := next((w for w in inside_out if path.startswith(w.root)), None)):
@@ -116,26 +116,23 @@ class _Reader:
         for path in filter(None, map(workspace.paths.get, _SETUP_FILES)):
             workspace.set_up |= bool(as_mapping(out.export.json(path)).get("setupCompletedAt"))
         notes.read()
-        self._keep_for_sessions(workspace)
+        self._keep_for_sessions(workspace, notes)
         self._report_held_back(workspace)
-        corpus = Corpus(out, self._talk, owner)
+        corpus = SessionCorpus(out, self._talk, owner)
         for inner, path in workspace.paths.items():
             if _CORPUS_FILE.fullmatch(inner):
                 corpus.read(path)
             elif STORE_FILE.fullmatch(inner):
                 read_store_file(out, owner, path)
-        Sources(out, self._talk, workspace, notes).cite(self._origins[owner])
+        PromotionSources(out, self._talk, workspace, notes).cite(self._origins[owner])
         return notes
 
-    def _keep_for_sessions(self, workspace: Workspace) -> None:
+    def _keep_for_sessions(self, workspace: Workspace, notes: Notes) -> None:
         out, owner = self._out, workspace.owner
         keep_settings(out, OPENCLAW.name, owner, **workspace.session_settings())
-        views = {view.title: view for view in out.records.views if view.layout == OPENCLAW.name}
         for inner, path in workspace.paths.items():
-            file = out.files.get(path)
-            is_sent = inner in START_NAMES or DATED_NOTE.fullmatch(inner)
-            if is_sent and file and file.text is not None and file.role in views:
-                send_as_written(out, file, out.use(views[file.role], owner))
+            if (inner in START_NAMES or DATED_NOTE.fullmatch(inner)) and path in notes.views:
+                send_as_written(out, out.files[path], notes.views[path])
 
     def _report_held_back(self, workspace: Workspace) -> None:
         for name in sorted(workspace.untrusted):

@@ -12,39 +12,39 @@ from memlens.reading.decode import utf16_length
 from memlens.reading.export import name_of
 
 from ..sending import as_on_disk, first_units, plain_length
-from .releases import NAMED_NOTES, SMALL_BUDGETS, Rules
+from .releases import NAMED_NOTES, SMALL_BUDGETS, StartLimits
 
 DATED_NOTE = re.compile(r"memory/\d{4}-\d\d-\d\d(?:-[^/]*)?\.md")
 NAMED_NOTES_A_DAY = 4
 
 
-def recent_notes(notes: Sequence[Source], rules: Rules, today: date | None) -> Opening:
+def recent_notes(notes: Sequence[Source], limits: StartLimits, today: date | None) -> Opening:
     dated = {note: written for note in notes if (written := find_date(name_of(note.path)[:10]))}
-    if rules.release < SMALL_BUDGETS or rules.settings.get("recent_notes") == "off" or not dated:
+    if limits.release < SMALL_BUDGETS or limits.settings.get("recent_notes") == "off" or not dated:
         return Opening([], ["No daily notes are added: there are none, or this setup sends none."])
     newest = max(dated.values())
     remarks = [] if today else [f"The session starts on {day(newest)}, the newest note's day."]
-    each, left = _limit(rules, "note_budget", 1_200, 10_000), _limit(rules, "notes_budget", 2_800)
+    each, left = _limit(limits, "note_budget", 1_200, 10_000), _limit(limits, "notes_budget", 2_800)
     blocks = []
-    for back in range(_limit(rules, "note_days", 2, 14)):
+    for back in range(_limit(limits, "note_days", 2, 14)):
         wanted = (today or newest.date()).toordinal() - back
         own = [note for note, written in dated.items() if written.toordinal() == wanted]
-        for note in _in_order(own, rules):
+        for note in _in_order(own, limits):
             block = _quoted(note, each, left)
             left = left - block.used if block.text else 0
             blocks.append(block)
     return Opening(blocks, remarks)
 
 
-def _limit(rules: Rules, name: str, usual: int, most: int = 50_000) -> int:
-    return min(most, int(rules.settings.get(name, usual)))
+def _limit(limits: StartLimits, name: str, usual: int, most: int = 50_000) -> int:
+    return min(most, int(limits.settings.get(name, usual)))
 
 
-def _in_order(notes: list[Source], rules: Rules) -> list[Source]:
-    """OpenClaw takes named notes newest first. An export keeps no file times, so names stand in."""
+def _in_order(notes: list[Source], limits: StartLimits) -> list[Source]:
+    """A day's notes as OpenClaw takes them. Names stand in for the file times that it uses."""
     plain = [note for note in notes if len(name_of(note.path)) == len("2026-01-01.md")]
     named = sorted(set(notes) - set(plain), key=lambda note: note.path, reverse=True)
-    taken = [*plain, *named[: NAMED_NOTES_A_DAY if rules.release >= NAMED_NOTES else 0]]
+    taken = [*plain, *named[: NAMED_NOTES_A_DAY if limits.release >= NAMED_NOTES else 0]]
     return [note for note in taken if note.text.strip()]
 
 

@@ -14,7 +14,7 @@ SMALL_BUDGETS: Release = (2026, 4, 15)
 NOTICE_COUNTED: Release = (2026, 4, 20)
 NAMED_NOTES: Release = (2026, 4, 22)
 FIRST_RUN_APART: Release = (2026, 5, 12)
-RULES_KEPT: Release = (2026, 5, 28)
+POLICY_KEPT: Release = (2026, 5, 28)
 LARGER_FILES: Release = (2026, 6, 1)
 FILES_RETIRED: Release = (2026, 8, 1)
 LATEST: Release = (2026, 9, 6)
@@ -35,7 +35,7 @@ _CORE_FILES = ("AGENTS.md", "SOUL.md", "TOOLS.md", "IDENTITY.md", "USER.md")
 
 
 @dataclass(frozen=True, slots=True)
-class Rules:
+class StartLimits:
     release: Release
     each: int
     total: int
@@ -56,7 +56,7 @@ class Rules:
             return f"OpenClaw stopped sending {name} in release 2026.8.1."
         if name == "HEARTBEAT.md" and self.settings.get("heartbeat") == "off":
             return "Heartbeats are switched off."
-        if name == "BOOTSTRAP.md" and self.release >= RULES_KEPT and "set_up" in self.settings:
+        if name == "BOOTSTRAP.md" and self.release >= POLICY_KEPT and "set_up" in self.settings:
             return "The first run is over."
         if not self._suits_the_session(name):
             return f"A {self.kind} session is not sent {name}."
@@ -70,15 +70,15 @@ class Rules:
         return not optional and not self.withholds(name)
 
     def _suits_the_session(self, name: str) -> bool:
-        if self.kind == "subagent" and self.release >= RULES_KEPT:
+        if self.kind == "subagent" and self.release >= POLICY_KEPT:
             return name in ("AGENTS.md", "TOOLS.md")
         if self.kind in ("subagent", "cron"):
             return name in _CORE_FILES
         return (self.kind, name) != ("group", "MEMORY.md") or self.release < FILES_RETIRED
 
 
-def rules_for(settings: Settings, files: Collection[str], session: Session) -> Rules:
-    """`files` are the names of the start files that the workspace has."""
+def limits_for(settings: Settings, files: Collection[str], session: Session) -> StartLimits:
+    """What holds for a session of a workspace that has the start files named in `files`."""
     if session.version and not release_of(session.version):
         raise MemlensError(f"“{session.version}” is not a release. Write one as 2026.9.6.")
     named = release_of(session.version or settings.get("release", ""))
@@ -86,7 +86,7 @@ def rules_for(settings: Settings, files: Collection[str], session: Session) -> R
     release = named or (LARGER_FILES if any(name in files for name in RETIRED_FILES) else LATEST)
     each = session.budget or int(settings.get("file_budget", 0))
     total = session.total_budget or int(settings.get("total_budget", 0))
-    return Rules(
+    return StartLimits(
         release=release,
         each=each or (12_000 if SMALL_BUDGETS <= release < LARGER_FILES else 20_000),
         total=total or (60_000 if release >= SMALL_BUDGETS else 150_000),

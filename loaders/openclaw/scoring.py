@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from memlens.language.sentences import count
 from memlens.records.dreams import ScorePart
 
-from .counters import Entry, number
+from .counters import RecallCounters, number
 from .settings import Release
 
 # The first release seen to have each change.
@@ -21,7 +21,7 @@ HALF_LIFE = 14
 
 
 @dataclass(frozen=True, slots=True)
-class Rules:
+class Thresholds:
     release: Release
     min_score: float
     min_signals: float
@@ -32,8 +32,10 @@ class Rules:
     description: str
 
 
-def rules_for(named: Release | None, options: Mapping[str, object], entries: list[Entry]) -> Rules:
-    """`options` is the `phases.deep` section of the dreaming settings."""
+def thresholds_for(
+    named: Release | None, options: Mapping[str, object], entries: list[RecallCounters]
+) -> Thresholds:
+    """The deep phase's thresholds: `options`, from `phases.deep`, over the release's own."""
     if named:
         release, how = named, "which the settings name"
     else:
@@ -46,7 +48,7 @@ def rules_for(named: Release | None, options: Mapping[str, object], entries: lis
     gates = "your own thresholds" if options else "the default thresholds"
     usual_score = 0.75 if release >= ORIGINS_CHECKED else 0.8
     min_score = option("minScore", usual_score)
-    return Rules(
+    return Thresholds(
         release=release,
         min_score=min_score if min_score <= 1 else usual_score,
         min_signals=option("minRecallCount", 3),
@@ -61,7 +63,9 @@ def rules_for(named: Release | None, options: Mapping[str, object], entries: lis
     )
 
 
-def score_parts(entry: Entry, rules: Rules, now: datetime | None) -> list[ScorePart]:
+def score_parts(
+    entry: RecallCounters, thresholds: Thresholds, now: datetime | None
+) -> list[ScorePart]:
     signals, age = entry.signals, days_between(entry.last_seen, now)
     match = entry.total_score / max(1, signals)
     passes = count(signals - entry.recalls, "pass", "passes")
@@ -73,8 +77,8 @@ def score_parts(entry: Entry, rules: Rules, now: datetime | None) -> list[ScoreP
             0.24,
             f"{count(entry.recalls, 'recall')}, and {passes} by dreaming itself",
         ),
-        ("Diversity", variety(entry, rules) / 5, 0.15, variety_in_words(entry, rules)),
-        ("Recency", 0.5 ** (age / rules.half_life), 0.15, f"Last seen {age:.1f} days before"),
+        ("Diversity", variety(entry, thresholds) / 5, 0.15, variety_in_words(entry, thresholds)),
+        ("Recency", 0.5 ** (age / thresholds.half_life), 0.15, f"Last seen {age:.1f} days before"),
         ("Consolidation", _spread(entry), 0.10, f"Seen on {count(len(entry.days), 'day')}"),
         ("Richness", entry.tags / 6, 0.06, count(entry.tags, "concept tag")),
     ]
@@ -89,8 +93,8 @@ def total(parts: list[ScorePart]) -> float:
     return min(1.0, sum(part.points for part in parts))
 
 
-def variety(entry: Entry, rules: Rules) -> int:
-    if rules.release < REAL_QUERIES:
+def variety(entry: RecallCounters, thresholds: Thresholds) -> int:
+    if thresholds.release < REAL_QUERIES:
         return max(entry.queries, len(entry.days))
     if entry.user_queries is not None:
         return entry.user_queries
@@ -98,17 +102,17 @@ def variety(entry: Entry, rules: Rules) -> int:
     return entry.queries if entry.signals == entry.recalls else 0
 
 
-def variety_in_words(entry: Entry, rules: Rules) -> str:
-    if rules.release < REAL_QUERIES:
-        return count(variety(entry, rules), "query or day", "different queries or days")
-    return count(variety(entry, rules), "real search", "different real searches")
+def variety_in_words(entry: RecallCounters, thresholds: Thresholds) -> str:
+    if thresholds.release < REAL_QUERIES:
+        return count(variety(entry, thresholds), "query or day", "different queries or days")
+    return count(variety(entry, thresholds), "real search", "different real searches")
 
 
 def days_between(start: datetime | None, end: datetime | None) -> float:
     return max(0.0, (end - start) / timedelta(days=1)) if start and end else 0.0
 
 
-def _spread(entry: Entry) -> float:
+def _spread(entry: RecallCounters) -> float:
     days = entry.days
     spread = 0.2 * len(days)
     if len(days) > 1:
@@ -125,7 +129,7 @@ def _bonus(
     return ScorePart(name, value, weight, f"Picked {count(hits, 'time')}", bonus=True)
 
 
-def _likely_release(entries: list[Entry]) -> Release:
+def _likely_release(entries: list[RecallCounters]) -> Release:
     if any(entry.user_queries is not None for entry in entries):
         return REAL_QUERIES
     return ORIGINS_CHECKED if any(entry.origin for entry in entries) else FIRST_READ

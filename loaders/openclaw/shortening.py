@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from memlens.reading.decode import utf16_length
 
 from ..sending import first_units, last_units
-from .releases import LATEST, NOTICE_COUNTED, RULES_KEPT
+from .releases import LATEST, NOTICE_COUNTED, POLICY_KEPT
 from .settings import Release
 
-LONGEST_RULE_LINE = 240
+LONGEST_POLICY_LINE = 240
 # With room for less text than this, the notice of the cut is shortened instead.
 LEAST_TEXT = 16
 
@@ -20,7 +20,7 @@ _URGENT = re.compile(
     r"|AGENTS\.md)\b|🔴|禁止|嚴禁|不得|絕不|絕對不|切勿",
     re.IGNORECASE,
 )
-_RULE_WORD = re.compile(
+_POLICY_WORD = re.compile(
     r"\b(?:owner|test|validation|command|commit|push|github|pr)\b|必須|務必|一律|紅線", re.I
 )
 
@@ -31,11 +31,11 @@ class Shortened:
     head: str = ""
     tail: str = ""
     # The lines from the middle that are sent all the same, by number.
-    rule_lines: list[int] = field(default_factory=list)
+    policy_lines: list[int] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
-class _Rule:
+class _PolicyLine:
     lines: list[int]
     text: str
     urgent: bool
@@ -45,8 +45,8 @@ def shorten_file(name: str, text: str, room: int, release: Release) -> Shortened
     if release < NOTICE_COUNTED:
         head, tail = int(room * 0.7), int(room * 0.2)
         return _around(text, head, f"\n{_notice(name, head, tail, utf16_length(text))}\n", tail)
-    if name == "AGENTS.md" and release >= RULES_KEPT:
-        return _with_rules(text, room, list(_rules(text, lead_ins=release >= LATEST)))
+    if name == "AGENTS.md" and release >= POLICY_KEPT:
+        return _with_policy(text, room, list(_policy_lines(text, lead_ins=release >= LATEST)))
     return _to_fit(name, text, room)
 
 
@@ -85,13 +85,13 @@ def _to_fit(name: str, text: str, room: int) -> Shortened:
     return Shortened(first_units(cut.text, room), cut.head, cut.tail)
 
 
-def _with_rules(text: str, room: int, rules: list[_Rule]) -> Shortened:
-    """AGENTS.md also keeps the lines that look like rules."""
+def _with_policy(text: str, room: int, policies: list[_PolicyLine]) -> Shortened:
+    """Shorten AGENTS.md, which also keeps the lines that look like policy."""
     head, tail, share = int(room * 0.45), int(room * 0.15), int(room * 0.35)
     while True:
-        chosen = _chosen(rules, share)
-        digest = "\n".join(rule.text for rule in chosen)
-        omitted = len(rules) - len(chosen) if share else 0
+        chosen = _chosen(policies, share)
+        digest = "\n".join(policy.text for policy in chosen)
+        omitted = len(policies) - len(chosen) if share else 0
         kept = f"{head}+policy {utf16_length(digest)}+{tail}"
         start, end = first_units(text, head), last_units(text, tail)
         lines = (
@@ -105,7 +105,7 @@ def _with_rules(text: str, room: int, rules: list[_Rule]) -> Shortened:
         whole = "\n".join(filter(None, lines))
         excess = utf16_length(whole) - room
         if excess <= 0 or not (tail or head > 1 or share):
-            numbers = [number for rule in chosen for number in rule.lines]
+            numbers = [number for policy in chosen for number in policy.lines]
             return Shortened(first_units(whole, room), start, end, numbers)
         if tail:
             tail = max(0, tail - excess)
@@ -115,26 +115,26 @@ def _with_rules(text: str, room: int, rules: list[_Rule]) -> Shortened:
             share = max(0, share - excess)
 
 
-def _rules(text: str, lead_ins: bool) -> Iterator[_Rule]:
+def _policy_lines(text: str, lead_ins: bool) -> Iterator[_PolicyLine]:
     before: list[tuple[int, str]] = []
     for number, written in enumerate(text.split("\n"), start=1):
         line = " ".join(written.split())
-        if utf16_length(line) > LONGEST_RULE_LINE:
-            line = f"{first_units(line, LONGEST_RULE_LINE - 1)}…"
+        if utf16_length(line) > LONGEST_POLICY_LINE:
+            line = f"{first_units(line, LONGEST_POLICY_LINE - 1)}…"
         urgent = bool(_URGENT.search(line))
         if not line or (lead_ins and line.startswith(("```", "~~~"))):
             before = []
-        elif urgent or _LISTED.match(line) or _RULE_WORD.search(line):
+        elif urgent or _LISTED.match(line) or _POLICY_WORD.search(line):
             own, before = dict([*before, (number, line)]), []
-            yield _Rule(list(own), "\n".join(own.values()), urgent)
+            yield _PolicyLine(list(own), "\n".join(own.values()), urgent)
         elif lead_ins:
             before = [(number, line)]
 
 
-def _chosen(rules: list[_Rule], room: int) -> list[_Rule]:
+def _chosen(policies: list[_PolicyLine], room: int) -> list[_PolicyLine]:
     chosen, used = [], -1
-    for rule in sorted(rules, key=lambda rule: not rule.urgent):
-        if used + (size := utf16_length(rule.text) + 1) <= room:
-            chosen.append(rule)
+    for policy in sorted(policies, key=lambda policy: not policy.urgent):
+        if used + (size := utf16_length(policy.text) + 1) <= room:
+            chosen.append(policy)
             used += size
-    return sorted(chosen, key=lambda rule: rule.lines)
+    return sorted(chosen, key=lambda policy: policy.lines)

@@ -19,7 +19,7 @@ DREAM_OUTPUT = "dreaming's own output"
 OWN_PROMPT = "text that OpenClaw itself put in a conversation"
 
 
-class Sources:
+class PromotionSources:
     def __init__(
         self, out: Collector, talk: Conversations, workspace: Workspace, notes: Notes
     ) -> None:
@@ -29,7 +29,7 @@ class Sources:
         self._notes = notes
 
     def cite(self, sessions: dict[str, list[str]]) -> None:
-        """`sessions` names the sessions that OpenClaw recorded behind each promotion's key."""
+        """Cite each promotion's source, and the `sessions` that OpenClaw recorded for its key."""
         junk: dict[tuple[str, str], list[Claim]] = {}
         for promotion, claim in self._notes.promotions:
             if made_from := self._follow(promotion, claim):

@@ -131,7 +131,7 @@ class StateDatabase:
 
 
 def _read_setup(roster: Roster, database: Database) -> None:
-    """Where each workspace lay, whether its first run is over, and which files are distrusted."""
+    """Note where each workspace lay, if its first run is over, and its distrusted files."""
     for row in rows_of(database, "workspace_setup_state"):
         if workspace := roster.at(folder := as_text(row.get("workspace_path"))):
             workspace.folder, workspace.set_up = folder, bool(row.get("setup_completed_at"))

@@ -31,7 +31,7 @@ _PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update) File: (.+)\n((?:(?!\*\*\* ).
 
 
 @dataclass(frozen=True, slots=True)
-class Edit:
+class FileEdit:
     # The folder before the path, if the call gave one, and the path within a workspace.
     folder: str
     path: str
@@ -39,9 +39,9 @@ class Edit:
     new: str
 
 
-def edits_of(tool: str, arguments: dict[str, Any]) -> list[Edit]:
+def edits_of(tool: str, arguments: dict[str, Any]) -> list[FileEdit]:
     return [
-        Edit(match[1], match[2], old, new)
+        FileEdit(match[1], match[2], old, new)
         for path, old, new in _changes(tool, arguments)
         if len(path) <= LONGEST_PATH
         if (match := _WRITABLE.fullmatch(path.strip().replace("\\", "/").removeprefix("./")))

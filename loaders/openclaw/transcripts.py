@@ -8,8 +8,8 @@ from memlens.reading.collector import Collector
 from memlens.reading.decode import as_list, as_mapping, as_text
 from memlens.records import Message
 
-from .conversations import Conversations, Session
-from .tools import Edit, edits_of, returns_memory, returns_settings
+from .conversations import Conversations, SessionName
+from .tools import FileEdit, edits_of, returns_memory, returns_settings
 from .workspaces import Agent
 
 WITHHELD = "Left out, because it may quote settings or credentials."
@@ -26,7 +26,7 @@ class Call:
     agent: Agent
     tool: str
     arguments: dict[str, Any]
-    edits: list[Edit]
+    edits: list[FileEdit]
     message: Message | None = None
     result: Message | None = None
     failed: bool = False
@@ -42,7 +42,7 @@ class Transcripts:
         self._seen: set[tuple[str | None, str, str]] = set()
 
     def add(
-        self, agent: Agent, session: Session, path: str, line: int | None, entry: dict[str, Any]
+        self, agent: Agent, session: SessionName, path: str, line: int | None, entry: dict[str, Any]
     ) -> None:
         # Checkpoints, and databases that files were migrated to, repeat entries under their ids.
         if native_id := as_text(entry.get("id")):
@@ -71,7 +71,7 @@ class Transcripts:
     def _add_calls(
         self,
         agent: Agent,
-        session: Session,
+        session: SessionName,
         path: str,
         message: dict[str, Any],
         fields: dict[str, Any],
@@ -92,7 +92,7 @@ class Transcripts:
 
     def _add_result(
         self,
-        session: Session,
+        session: SessionName,
         path: str,
         message: dict[str, Any],
         text: str,

@@ -48,7 +48,7 @@ def names_of(file: Path) -> list[tuple[Path, str]]:
 
 
 def state_databases(workspace: Path) -> list[Path]:
-    """A workspace does not say which install uses it, so these are all that can be found."""
+    """Every state database that can be found, since a workspace does not name its own."""
     folders = [workspace, *workspace.parents, *_named_by("OPENCLAW_STATE_DIR")]
     for home in (Path.home(), *_named_by("OPENCLAW_HOME"), *workspace.parents):
         folders += [*home.glob(".openclaw*"), home / ".clawdbot"]
@@ -57,7 +57,7 @@ def state_databases(workspace: Path) -> list[Path]:
 
 
 def serves(database: Path, workspace: Path) -> bool:
-    """One that cannot be read does not count here: `distrusts` then stops the change."""
+    """Whether a database is the workspace's. If it is unreadable, `distrusts` stops the change."""
     with suppress(sqlite3.Error, OSError), _reading(database) as connection:
         is_locked = workspace_key(workspace) in entries(connection, *LOCKS)
         if is_locked or is_beside(database, workspace):
@@ -73,14 +73,14 @@ def workspace_key(workspace: Path) -> str:
 
 
 def is_beside(database: Path, workspace: Path) -> bool:
-    """Then it is the workspace's own, even if OpenClaw knows both by a container's paths."""
+    """Whether the workspace is in the database's state folder, whatever a container calls it."""
     return workspace.is_relative_to(database.parents[1])
 
 
 def entries(
     connection: sqlite3.Connection, plugin: str, namespace: str
 ) -> dict[str, dict[str, Any]]:
-    """By key. An early release has no such table."""
+    """A plug-in's state entries, by key. An early release has no such table."""
     if not connection.execute("PRAGMA table_info(plugin_state_entries)").fetchall():
         return {}
     rows = connection.execute(
@@ -92,7 +92,7 @@ def entries(
 
 
 def _trusted_record(database: Path, workspace: Path, name: str) -> dict[str, Any] | None:
-    """A file that is untrusted already, or already differs from its record, has nothing to lose."""
+    """The record by which OpenClaw trusts the file as it is now, if there is one."""
     with _reading(database) as connection:
         records = entries(connection, *_ORIGINS).values()
     trusted = name, "agent", hashlib.sha256((workspace / name).read_bytes()).hexdigest()

@@ -14,7 +14,7 @@ from memlens.records import Claim, View
 
 from ..history import FileVersions, replay_versions, statements
 from . import layout
-from .sessions import Change, Sessions
+from .sessions import FileChange, SessionReader
 from .spaces import FIELDS_COMMENT, MANIFEST_PATH, Space, describe, pack_roots
 
 _MEMORY_FILE = re.compile(r"(peers/[^/]+/)?memories/((?:[^/]+/)*[^./][^/]*\.md)")
@@ -34,7 +34,7 @@ def read_spaces(out: Collector, places: list[str]) -> None:
         home = out.owner_of(place)
         neighbours = {other for where, other in spaces if out.owner_of(where) == home}
         owner = user if len(neighbours) > 1 else home
-        sessions = Sessions(out, owner)
+        sessions = SessionReader(out, owner)
         sessions.read(space)
         for name in sorted({*space, *sessions.changes}):
             if _MEMORY_FILE.fullmatch(name) and space.get(name) not in out.files:
@@ -57,7 +57,7 @@ def _check_manifest(out: Collector, root: str) -> None:
 
 
 def _read_memory(
-    out: Collector, space: Space, name: str, owner: str | None, changes: list[Change]
+    out: Collector, space: Space, name: str, owner: str | None, changes: list[FileChange]
 ) -> None:
     view, path = out.use(_view_of(name), owner), space.get(name)
     claims: list[Claim] = []

@@ -25,7 +25,7 @@ _MEMORY_TOOL = re.compile(r"viking|memory", re.I)
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class FileChange:
     message: Message
     time: datetime | None
     before: str
@@ -33,11 +33,11 @@ class Change:
 
 
 @dataclass(slots=True)
-class Sessions:
+class SessionReader:
     out: Collector
     owner: str | None
     # By each memory file's path within the space.
-    changes: dict[str, list[Change]] = field(default_factory=lambda: defaultdict(list))
+    changes: dict[str, list[FileChange]] = field(default_factory=lambda: defaultdict(list))
     # What the host's own loader has read of the same sessions. One remark is one piece of evidence.
     _host: dict[tuple[str, str, str], list[Message]] = field(default_factory=dict)
     _by_id: dict[tuple[str, str], list[Message]] = field(default_factory=dict)
@@ -98,7 +98,9 @@ class Sessions:
             for logged in operations:
                 if name := path_in_space(as_text(logged.get("uri"))):
                     before = as_text(logged.get("before")) or as_text(logged.get("deleted_content"))
-                    change = Change(_anchor(messages), time, before, as_text(logged.get("after")))
+                    change = FileChange(
+                        _anchor(messages), time, before, as_text(logged.get("after"))
+                    )
                     self.changes[name].append(change)
 
 
