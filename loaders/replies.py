@@ -38,9 +38,9 @@ def has(rows: list[Row], *fields: str) -> bool:
     return any(all(name in row for name in fields) for row in rows[:5])
 
 
-def beside(export: Export, found: Iterable[str]) -> list[str]:
+def beside(export: Export, paths: Iterable[str]) -> list[str]:
     """The JSON files in the same folders as these, or in the folders directly inside them."""
-    folders = set(map(folder_of, found))
+    folders = set(map(folder_of, paths))
     return [
         path
         for path in export.paths

@@ -54,8 +54,8 @@ def mark_cut(block: Block, claims: Iterable[Claim]) -> None:
 
 
 def release_of(version: str) -> tuple[int, ...] | None:
-    found = re.match(r"(\d{1,4})\.(\d{1,3})\.(\d{1,3})", version)
-    return tuple(map(int, found.groups())) if found else None
+    match = re.match(r"(\d{1,4})\.(\d{1,3})\.(\d{1,3})", version)
+    return tuple(map(int, match.groups())) if match else None
 
 
 def as_on_disk(source: Source) -> str:

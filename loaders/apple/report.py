@@ -62,7 +62,7 @@ def _collect(out: Collector, path: str, requests: Requests) -> bool:
     for item in json_items(out.export, path, "modelRequests"):
         request = as_mapping(item)
         texts = [request.get("prompt"), request.get("response")]
-        odd += not (isinstance(item, dict) and all(isinstance(one, str | None) for one in texts))
+        odd += not (isinstance(item, dict) and all(isinstance(text, str | None) for text in texts))
         if any(map(_readable, texts)):
             held = True
             name = as_text(request.get("identifier"))

@@ -39,7 +39,7 @@ def is_gemini(products: list[str], header: str) -> bool:
 
 
 def chat_in(links: list[str]) -> str | None:
-    return next((found[1] for link in links if (found := _CHAT_LINK.search(link))), None)
+    return next((match[1] for link in links if (match := _CHAT_LINK.search(link))), None)
 
 
 def starts_json_activity(start: str) -> bool:

@@ -13,7 +13,7 @@ from memlens.reading.streams import text_chunks
 from ..chats.downloads import warn_of_odd_records
 from .activity import Activity, chat_in, is_gemini
 from .local_time import UnclearTimeError, is_stamp, order_shown_by, read_stamp
-from .markup import Element, Line, lines_of, parse_html, text_of, tidy, with_class
+from .markup import Element, HtmlLine, lines_of, parse_html, text_of, tidy, with_class
 
 # About 140 kB of style rules come before the first card.
 PEEK_BYTES = 400_000
@@ -26,7 +26,7 @@ def starts_html_activity(start: str) -> bool:
 
 
 def html_activity(out: Collector, path: str) -> Iterator[Activity]:
-    found: list[tuple[Activity, str]] = []
+    stamped: list[tuple[Activity, str]] = []
     odd, line, html = 0, 1, ""
     damage = None
     try:
@@ -35,12 +35,12 @@ def html_activity(out: Collector, path: str) -> Iterator[Activity]:
             if not (cells := with_class(card, "content-cell")):
                 odd += 1
             elif _is_geminis(card):
-                found.append(_read_card(cells, line))
+                stamped.append(_read_card(cells, line))
     except DamagedFileError as error:
         damage = error
-    _set_times(out, path, found)
+    _set_times(out, path, stamped)
     warn_of_odd_records(out, path, odd, "record")
-    yield from (activity for activity, _ in found)
+    yield from (activity for activity, _ in stamped)
     if damage or not html.rstrip().endswith(("</html>", "</body>", "</div>")):
         raise damage or DamagedFileError("It breaks off part way; older chats are missing.", line)
 
@@ -94,7 +94,7 @@ def _read_card(cells: list[Element], number: int) -> tuple[Activity, str]:
     return activity, tidy(lines[dated].text) if dated else ""
 
 
-def _without_subtitles(lines: list[Line]) -> list[Line]:
+def _without_subtitles(lines: list[HtmlLine]) -> list[HtmlLine]:
     """Under a prompt, Google names the Gem and counts and lists the attached files."""
     kept = lines[:1]
     for line in lines[1:]:
@@ -110,14 +110,14 @@ def _is_file(link: str) -> bool:
     return bool(link) and not re.match(r"[a-z]+:", link)
 
 
-def _joined(lines: list[Line]) -> str:
+def _joined(lines: list[HtmlLine]) -> str:
     return tidy("\n".join((line.label or "") + line.text for line in lines))
 
 
-def _set_times(out: Collector, path: str, found: list[tuple[Activity, str]]) -> None:
-    order = order_shown_by(stamp for _, stamp in found)
+def _set_times(out: Collector, path: str, stamped: list[tuple[Activity, str]]) -> None:
+    order = order_shown_by(stamp for _, stamp in stamped)
     unclear: dict[str, list[tuple[Activity, str]]] = defaultdict(list)
-    for activity, stamp in found:
+    for activity, stamp in stamped:
         try:
             activity.time = read_stamp(stamp, order)
         except UnclearTimeError as error:

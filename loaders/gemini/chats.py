@@ -16,7 +16,7 @@ from .activity import Activity
 from .titles import Titles, is_event
 
 
-class History:
+class Exchanges:
     """The exchanges of all activity files. Each Takeout repeats what earlier ones held."""
 
     def __init__(self, out: Collector) -> None:

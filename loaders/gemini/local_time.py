@@ -70,7 +70,7 @@ def is_stamp(text: str) -> bool:
 
 def order_shown_by(stamps: Iterable[str]) -> Order | None:
     """One file writes all its dates one way, so a 13th or later settles the others."""
-    dates = [found for stamp in stamps if (found := _YEAR_LAST.search(stamp))]
+    dates = [match for stamp in stamps if (match := _YEAR_LAST.search(stamp))]
     day_first, month_first = (any(int(date[part]) > 12 for date in dates) for part in (1, 3))
     if day_first == month_first:
         return None
@@ -103,10 +103,10 @@ def read_stamp(stamp: str, order: Order | None) -> datetime:
 
 def _date(text: str, order: Order | None) -> tuple[int, int, int]:
     numbers = [int(digits) for digits in re.findall(r"\d+", text)]
-    if found := _YEAR_LAST.search(text):
-        first, second, year = int(found[1]), int(found[3]), int(found[4])
+    if date := _YEAR_LAST.search(text):
+        first, second, year = int(date[1]), int(date[3]), int(date[4])
         # No language puts the month first between dots.
-        if found[2] == "." or first == second or order == "day first":
+        if date[2] == "." or first == second or order == "day first":
             return year, second, first
         if order is None:
             raise UnclearTimeError("could have its day or its month first")
@@ -134,7 +134,7 @@ def _month(text: str) -> int:
 def _offset(zone: str) -> timedelta:
     if zone in _OFFSETS:
         return timedelta(hours=_OFFSETS[zone])
-    if found := _NUMERIC_ZONE.fullmatch(zone):
-        offset = timedelta(hours=int(found[2]), minutes=int(found[3] or 0))
-        return offset if found[1] == "+" else -offset
+    if match := _NUMERIC_ZONE.fullmatch(zone):
+        offset = timedelta(hours=int(match[2]), minutes=int(match[3] or 0))
+        return offset if match[1] == "+" else -offset
     raise UnclearTimeError("has a time zone that is unknown, or that names several places")

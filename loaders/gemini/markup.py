@@ -16,7 +16,7 @@ _UNSEEN = ("script", "style")
 
 
 @dataclass(slots=True)
-class Line:
+class HtmlLine:
     """What stands between two `<br>`."""
 
     text: str = ""
@@ -52,12 +52,12 @@ def with_class(element: Element, name: str) -> list[Element]:
     return [div for div in element.iter("div") if name in div.get("class", "").split()]
 
 
-def lines_of(element: Element) -> list[Line]:
-    lines = [Line(element.text or "")]
+def lines_of(element: Element) -> list[HtmlLine]:
+    lines = [HtmlLine(element.text or "")]
     for child in element:
         line = lines[-1]
         if child.tag == "br":
-            lines.append(line := Line())
+            lines.append(line := HtmlLine())
         elif child.tag == "b" and not (line.text.strip() or line.label) and _is_label(child):
             line.label = text_of(child)
         else:

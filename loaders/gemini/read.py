@@ -10,7 +10,7 @@ from memlens.reading.export import Export, folder_of, name_of, once
 from ..chats.downloads import report_empty
 from .activity import Activity, json_activity, starts_json_activity
 from .activity_page import PEEK_BYTES, html_activity, starts_html_activity
-from .chats import History, read_workspace_chat
+from .chats import Exchanges, read_workspace_chat
 from .gems import read_gems
 from .layout import CHATS, GEMS, WORKSPACE_CHATS
 from .takeout import skip_the_rest
@@ -31,7 +31,7 @@ def find_files(export: Export) -> list[str]:
 
 def read_files(out: Collector, paths: list[str]) -> None:
     kinds = _kinds(out.export)
-    history = History(out)
+    exchanges = Exchanges(out)
     attachments: dict[str, set[str]] = defaultdict(set)
     # JSON goes first: where both formats hold an exchange, its time is the exact one.
     for path in sorted(paths, key=lambda path: kinds[path] != "json"):
@@ -42,9 +42,9 @@ def read_files(out: Collector, paths: list[str]) -> None:
                 read_workspace_chat(out, path)
         else:
             records = _read_activity(out, path, kinds[path] == "json")
-            history.add(path, records)
-            attachments[folder_of(path)].update(n for one in records for n in one.attachments)
-    history.store()
+            exchanges.add(path, records)
+            attachments[folder_of(path)].update(n for record in records for n in record.attachments)
+    exchanges.store()
     skip_the_rest(out, attachments)
 
 

@@ -24,7 +24,7 @@ def skip_the_rest(out: Collector, attachments: dict[str, set[str]]) -> None:
         and (name_of(path) in names or _ATTACHMENT_NAME.fullmatch(name_of(path)))
     )
     skip_files(out, attached, ATTACHMENT, "gemini")
-    roots = {found[0] for path in paths if (found := _TAKEOUT_FOLDER.match(path))}
+    roots = {match[0] for path in paths if (match := _TAKEOUT_FOLDER.match(path))}
     roots |= {folder_of(path) for path in paths if _INDEX_PAGE.fullmatch(name_of(path))}
     # Takeout puts every product in a folder, so a note at its top is the person's own.
     for path in paths:

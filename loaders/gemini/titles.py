@@ -34,8 +34,8 @@ class Titles:
 
     def prompt(self, record: Activity) -> str | None:
         """The person's words. None if the title is Google's account of an event."""
-        if found := _PROMPT.fullmatch(record.title):
-            return (found[1] or found[2] or "").strip()
+        if match := _PROMPT.fullmatch(record.title):
+            return (match[1] or match[2] or "").strip()
         if self._learned and record.title.startswith(self._learned):
             return record.title.removeprefix(self._learned).strip()
         if record.answer and not self.understood and not is_event(record):
@@ -50,7 +50,7 @@ def is_event(record: Activity) -> bool:
 def _shared_label(records: list[Activity]) -> str | None:
     """In another language, the verb is the label with which most answered titles begin."""
     answered = [record.title for record in records if record.answer]
-    labels = Counter(found[0] for title in answered if (found := _LABEL.match(title)))
+    labels = Counter(match[0] for title in answered if (match := _LABEL.match(title)))
     for label, uses in labels.most_common(1):
         if uses > max(1, len(answered) / 2):
             return label

@@ -40,17 +40,19 @@ def responses_of(entry: dict[str, Any]) -> tuple[list[Response], int]:
     rows = [as_mapping(row.get("response", row)) for row in rows]
     readable = [row for row in rows if row and isinstance(row.get("message"), str | None)]
     leaf = _id(as_mapping(entry.get("conversation")), "leaf_response_id")
-    distinct = {one.id or f"#{n}": one for n, one in enumerate(map(_response, readable))}
+    distinct = {
+        response.id or f"#{n}": response for n, response in enumerate(map(_response, readable))
+    }
     return _ordered(distinct, leaf), len(rows) - len(readable)
 
 
 def _ordered(responses: dict[str, Response], leaf: str | None) -> list[Response]:
     """The links decide, since an answer can be stamped earlier than its question."""
-    if not any(one.parent for one in responses.values()):
+    if not any(response.parent for response in responses.values()):
         return list(responses.values())
     nodes = [
-        Node(name, one.parent, one.time, one.speaker == "user", {"id": name})
-        for name, one in responses.items()
+        Node(name, response.parent, response.time, response.speaker == "user", {"id": name})
+        for name, response in responses.items()
     ]
     ordered = in_order(nodes, leaf, None)
     for node in ordered:

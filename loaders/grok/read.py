@@ -79,7 +79,9 @@ def _read_download(out: Collector, path: str, seen: set[tuple[str, str]]) -> boo
 def _read_chat(out: Collector, path: str, entry: dict[str, Any], seen: set[tuple[str, str]]) -> int:
     """Returns the number of messages that cannot be read."""
     responses, odd = responses_of(entry)
-    session = conversation_id(entry) or stable_id("chat", *(one.text for one in responses[:2]))
+    session = conversation_id(entry) or stable_id(
+        "chat", *(response.text for response in responses[:2])
+    )
     title = as_text(as_mapping(entry.get("conversation")).get("title")) or None
     for number, response in enumerate(responses):
         key = (session, response.id or str(number))

@@ -19,9 +19,9 @@ def read_facts(out: Collector, view: View, file: File, **fields: Any) -> list[Cl
     lines = out.text(file).text.split("\n")
     facts = []
     for number, line in enumerate(lines, start=1):
-        if found := FACT_LINE.fullmatch(line.rstrip()):
+        if match := FACT_LINE.fullmatch(line.rstrip()):
             lines[number - 1] = ""
-            facts.append(_fact(out, view, file.path, found, number, fields))
+            facts.append(_fact(out, view, file.path, match, number, fields))
     others = [
         claim
         for block in parse("\n".join(lines)).blocks
@@ -40,18 +40,18 @@ def read_facts(out: Collector, view: View, file: File, **fields: Any) -> list[Cl
 
 
 def _fact(
-    out: Collector, view: View, path: str, found: re.Match[str], line: int, fields: dict[str, Any]
+    out: Collector, view: View, path: str, match: re.Match[str], line: int, fields: dict[str, Any]
 ) -> Claim:
-    if not (day := find_date(found[1])):
-        out.warn(path, line, f"“{found[1]}” is not a date, so this fact is undated.")
+    if not (day := find_date(match[1])):
+        out.warn(path, line, f"“{match[1]}” is not a date, so this fact is undated.")
     return out.claim(
         view,
         path,
-        found[3],
+        match[3],
         line=line,
         end_line=line,
-        kind=_KINDS.get(found[2]),
-        mark="event" if found[2] == "episode" else None,
+        kind=_KINDS.get(match[2]),
+        mark="event" if match[2] == "episode" else None,
         written_at=day,
         time_basis="day" if day else None,
         **fields,

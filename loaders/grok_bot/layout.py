@@ -11,7 +11,7 @@ Tier = Literal["profile", "log"]
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class LimitedView:
     """A view, and how many of its facts a prompt takes. The view has the limit in characters."""
 
     view: View
@@ -30,7 +30,9 @@ _RECEIVERS: dict[Scope, str] = {
 }
 
 
-def _part(scope: Scope, tier: Tier, most_facts: int, budget: int | None, position: int) -> Part:
+def _part(
+    scope: Scope, tier: Tier, most_facts: int, budget: int | None, position: int
+) -> LimitedView:
     within = f", within {budget:,} characters" if budget else ""
     view = View(
         layout="grok-bot",
@@ -51,10 +53,10 @@ def _part(scope: Scope, tier: Tier, most_facts: int, budget: int | None, positio
         position=position,
         budget=budget,
     )
-    return Part(replace(view, template=f"{view.title}:\n{{entries}}"), most_facts)
+    return LimitedView(replace(view, template=f"{view.title}:\n{{entries}}"), most_facts)
 
 
-PARTS: dict[tuple[Scope, Tier], Part] = {
+PARTS: dict[tuple[Scope, Tier], LimitedView] = {
     ("shared", "profile"): _part("shared", "profile", 50, 4000, 0),
     ("shared", "log"): _part("shared", "log", 15, 2000, 1),
     ("project", "profile"): _part("project", "profile", 25, 2500, 2),

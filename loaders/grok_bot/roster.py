@@ -18,8 +18,8 @@ class Roster:
         bots = dict.fromkeys((shard.root, shard.bot) for shard in shards)
         for top in sorted({shard.root for shard in shards if shard.root is not None}):
             settings = re.compile(rf"{re.escape(top)}agents/([^/]+)/(profile|projects)\.json")
-            found = filter(None, map(settings.fullmatch, out.export.paths))
-            bots |= dict.fromkeys((top, one[1]) for one in found)
+            matches = filter(None, map(settings.fullmatch, out.export.paths))
+            bots |= dict.fromkeys((top, match[1]) for match in matches)
         names = {
             (root, bot): as_text(self._settings(root, bot, "profile").get("name")).strip() or bot
             for root, bot in bots
@@ -33,7 +33,7 @@ class Roster:
         for (root, bot), name in self._names.items():
             joined = self._settings(root, bot, "projects")
             # Where the export has no list, having written to a project shows membership.
-            written = [one.project for one in shards if (one.root, one.bot) == (root, bot)]
+            written = [shard.project for shard in shards if (shard.root, shard.bot) == (root, bot)]
             for project in as_list(joined.get("projects", written)):
                 self._members[as_text(project)].add(name)
 

@@ -52,10 +52,10 @@ def shard_at(path: str) -> Shard | None:
     if not path.lower().endswith(".md"):
         return None
     for scope, pattern in _PLACES.items():
-        if found := pattern.fullmatch(path):
-            return Shard(path=path, scope=scope, **found.groupdict())
-    if found := _BARE_SHARED.fullmatch(path):
-        return Shard(path=path, scope="shared", bot=found["bot"])
+        if match := pattern.fullmatch(path):
+            return Shard(path=path, scope=scope, **match.groupdict())
+    if match := _BARE_SHARED.fullmatch(path):
+        return Shard(path=path, scope="shared", bot=match["bot"])
     if _NAME.fullmatch(name_of(path)):
         return Shard(path=path, scope="private", bot=_OWN_FOLDERS.sub("", folder_of(path))[:-1])
     return None

@@ -26,27 +26,27 @@ _VIEW_OF: dict[Kind, View] = {
 }
 
 
-class Record(NamedTuple):
+class SavedRow(NamedTuple):
     path: str
     row: Row
 
 
 @dataclass(slots=True)
-class Bank:
-    documents: dict[str, Record] = field(default_factory=dict)
+class BankContents:
+    documents: dict[str, SavedRow] = field(default_factory=dict)
     # Facts and observations, which share one space of ids.
-    units: dict[str, Record] = field(default_factory=dict)
-    models: dict[str, Record] = field(default_factory=dict)
-    directives: dict[str, Record] = field(default_factory=dict)
+    units: dict[str, SavedRow] = field(default_factory=dict)
+    models: dict[str, SavedRow] = field(default_factory=dict)
+    directives: dict[str, SavedRow] = field(default_factory=dict)
     # Earlier wordings, by the id of the observation or model.
     changes: dict[str, list[Row]] = field(default_factory=lambda: defaultdict(list))
-    answers: list[Record] = field(default_factory=list)
+    answers: list[SavedRow] = field(default_factory=list)
     # The types of memory that the export holds all of. Only then does absence mean deletion.
     complete: set[str] = field(default_factory=set)
     has_every_document: bool = False
 
 
-def gather(out: Collector, paths: list[str]) -> Bank:
+def gather(out: Collector, paths: list[str]) -> BankContents:
     gatherer = _Gatherer(out)
     readable = [path for path in paths if name_of(path) != WEBHOOKS]
     for path in set(paths) - set(readable):
@@ -72,7 +72,7 @@ def type_of(row: Row) -> str:
 class _Gatherer:
     def __init__(self, out: Collector) -> None:
         self._out = out
-        self._bank = Bank()
+        self._bank = BankContents()
         self._listings: dict[str, Listing] = defaultdict(Listing)
         self._counted: Row = {}
         self._disagreeing: str | None = None
@@ -96,7 +96,7 @@ class _Gatherer:
             text = "\n".join(as_text(row.get("chunk_text")) for row in rows)
             self._keep(bank.documents, path, rows[0]["document_id"], {"chunk_text": text})
         elif kind == "reflect":
-            bank.answers.append(Record(path, reply))
+            bank.answers.append(SavedRow(path, reply))
             for row in as_list(as_mapping(reply["based_on"]).get("memories")):
                 self._keep(bank.units, path, row.get("id"), row)
         else:
@@ -104,7 +104,7 @@ class _Gatherer:
                 named = row.get("mental_model_id") or as_mapping(reply).get("id")
                 bank.changes[str(named or PurePosixPath(path).stem)].append(row)
 
-    def finish(self) -> Bank:
+    def finish(self) -> BankContents:
         bank, listings = self._bank, self._listings
         types = [type_of(row) for _, row in bank.units.values() if not row.get("invalidated_at")]
         observations = types.count("observation")
@@ -142,7 +142,9 @@ class _Gatherer:
         for row in rows:
             name = row.get("id") or row.get("source_id")
             if kind == "archived observations":
-                sources = [self._fact_at(as_mapping(one)) for one in as_list(row.get("sources"))]
+                sources = [
+                    self._fact_at(as_mapping(source)) for source in as_list(row.get("sources"))
+                ]
                 row = row | {"fact_type": "observation", "source_memory_ids": sources}
             if row.get("invalidated_at"):
                 # The zip gives an invalidated fact no id.
@@ -157,10 +159,10 @@ class _Gatherer:
         missing = f"{source.get('document_id')}#{index}"
         return str(facts[index]["source_id"]) if 0 <= index < len(facts) else missing
 
-    def _keep(self, table: dict[str, Record], path: str, name: object, row: Row) -> None:
+    def _keep(self, table: dict[str, SavedRow], path: str, name: object, row: Row) -> None:
         if name is None:
             return
-        kept = table.setdefault(str(name), Record(path, {})).row
+        kept = table.setdefault(str(name), SavedRow(path, {})).row
         for key, value in row.items():
             if kept.get(key) in (None, "", []):
                 kept[key] = value

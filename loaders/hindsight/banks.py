@@ -137,8 +137,8 @@ class Bank:
         used = as_mapping(reply.get("based_on"))
         lists = {f"Reflect's {kind.replace('_', ' ')}": used[kind] for kind in used}
         lists["What recall returns for the question"] = rows_of(recalled, "results")
-        given = "\n\n".join(_listed(title, rows) for title, rows in lists.items() if rows)
-        return Reply(as_text(reply.get("text")), [("tool", given), ("user", query)])
+        context = "\n\n".join(_listed(title, rows) for title, rows in lists.items() if rows)
+        return Reply(as_text(reply.get("text")), [("tool", context), ("user", query)])
 
     def export(self, folder: Path) -> None:
         done = self.server.finish(self.name, self.call("POST", "/transfer/export"))

@@ -57,11 +57,11 @@ def kind_of(reply: Any) -> Kind | None:
 
 
 def find_files(export: Export) -> list[str]:
-    found = [path for path, reply in replies(export, *_MARKS, but=WEBHOOKS) if kind_of(reply)]
-    archives = [folder_of(path) for path in found if _is_manifest(export, path)]
+    recognised = [path for path, reply in replies(export, *_MARKS, but=WEBHOOKS) if kind_of(reply)]
+    archives = [folder_of(path) for path in recognised if _is_manifest(export, path)]
     inside = [path for root in archives for path in export.under(root) if path.endswith(".json")]
-    companions = [path for path in beside(export, found) if _is_companion(export, path)]
-    return sorted({*found, *inside, *companions})
+    companions = [path for path in beside(export, recognised) if _is_companion(export, path)]
+    return sorted({*recognised, *inside, *companions})
 
 
 def bank_named_in(reply: object) -> str | None:

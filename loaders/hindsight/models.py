@@ -10,17 +10,17 @@ from memlens.records import Claim
 
 from ..replies import Row, quotations
 from . import layout
-from .bank import Bank
+from .bank import BankContents
 from .units import Units, statement, written
 
 _EVIDENCE_TYPES = ("world", "experience", "observation", "opinion")
 
 
 def read_models(
-    out: Collector, bank: Bank, units: Units, settings: dict[str, Any]
+    out: Collector, bank: BankContents, units: Units, settings: dict[str, Any]
 ) -> dict[str, list[Claim]]:
     """Each model's current sentences."""
-    found = {}
+    by_model = {}
     for name, (path, row) in bank.models.items():
         if not isinstance(row.get("content"), str):
             problem = (
@@ -31,7 +31,7 @@ def read_models(
         view = out.use(layout.MODELS, **settings)
         fields: dict[str, Any] = {"native_id": name, "context": as_text(row.get("name")) or None}
         refreshed = written(row.get("last_refreshed_at"))
-        claims = found[name] = out.prose(view, path, row["content"], **fields, **refreshed)
+        claims = by_model[name] = out.prose(view, path, row["content"], **fields, **refreshed)
         if row.get("is_stale"):
             for claim in claims:
                 claim.note = "Hindsight marks this model stale, as it does after any new memory."
@@ -48,7 +48,7 @@ def read_models(
                 claim.reach, claim.note = "stored", "Dropped when the model was refreshed."
             evidence = _evidence(earlier.get("previous_reflect_response"))
             _cite_evidence(out, bank, units, old, evidence)
-    return found
+    return by_model
 
 
 def _nested(column: object) -> Row:
@@ -67,7 +67,7 @@ def _evidence(response: object) -> list[Row]:
 
 
 def _cite_evidence(
-    out: Collector, bank: Bank, units: Units, claims: list[Claim], evidence: list[Row]
+    out: Collector, bank: BankContents, units: Units, claims: list[Claim], evidence: list[Row]
 ) -> None:
     """A model cites its evidence as a whole, with each text as it read at the time."""
     sources: list[tuple[str, str]] = []

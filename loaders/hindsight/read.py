@@ -12,7 +12,7 @@ from memlens.records import Claim, Recall, View
 
 from ..replies import Row, group_by_name
 from . import layout
-from .bank import Bank, Record, gather, type_of
+from .bank import BankContents, SavedRow, gather, type_of
 from .files import WEBHOOKS, bank_named_in
 from .models import read_models
 from .speakers import turns_of
@@ -41,13 +41,13 @@ def read_banks(out: Collector, paths: list[str]) -> None:
             _read_answer(out, record, owner, {n: [c] for n, c in units.claims.items()} | models)
 
 
-def _person(bank: Bank) -> str | None:
+def _person(bank: BankContents) -> str | None:
     texts = (as_text(row.get("text")) for _, row in bank.units.values() if type_of(row) == "world")
     names = Counter(name for text in texts for name in _PERSON.findall(text))
     return names.most_common(1)[0][0] if names else None
 
 
-def _read_document(out: Collector, name: str, record: Record, owner: str | None) -> str | None:
+def _read_document(out: Collector, name: str, record: SavedRow, owner: str | None) -> str | None:
     """Returns the id of the document's one message, if its text names no speaker."""
     path, row = record
     chunks = (as_text(as_mapping(chunk).get("chunk_text")) for chunk in as_list(row.get("chunks")))
@@ -69,7 +69,7 @@ def _read_document(out: Collector, name: str, record: Record, owner: str | None)
     return messages[0].id if [turn.speaker for turn in turns] == [None] else None
 
 
-def _read_directive(out: Collector, view: View, name: str, record: Record) -> None:
+def _read_directive(out: Collector, view: View, name: str, record: SavedRow) -> None:
     path, row = record
     fields: dict[str, Any] = written(row.get("updated_at") or row.get("created_at"))
     if not row.get("is_active"):
@@ -79,7 +79,7 @@ def _read_directive(out: Collector, view: View, name: str, record: Record) -> No
 
 
 def _read_answer(
-    out: Collector, record: Record, owner: str | None, claims: dict[str, list[Claim]]
+    out: Collector, record: SavedRow, owner: str | None, claims: dict[str, list[Claim]]
 ) -> None:
     path, reply = record
     text = as_text(reply.get("text"))

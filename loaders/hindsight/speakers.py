@@ -43,7 +43,7 @@ class Turn(NamedTuple):
 
 def turns_of(document: str) -> Iterator[Turn]:
     for turn in _structured(document) or _labelled(document):
-        if recalled := [found[0] for found in _RECALLED.finditer(turn.text)]:
+        if recalled := [match[0] for match in _RECALLED.finditer(turn.text)]:
             yield Turn("system", "\n".join(recalled), turn.time)
         if text := _RECALLED.sub("", turn.text).strip():
             yield turn._replace(text=text)
@@ -85,7 +85,7 @@ def _parts(speaker: Speaker, content: object, time: datetime | None) -> Iterator
 def _labelled(document: str) -> list[Turn]:
     # A label inside a code fence is being quoted.
     edges = [edge for fence in _FENCE.finditer(document) for edge in fence.span()]
-    labels = [one for one in _LABEL.finditer(document) if bisect(edges, one.start()) % 2 == 0]
+    labels = [label for label in _LABEL.finditer(document) if bisect(edges, label.start()) % 2 == 0]
     ends = [*(label.start() for label in labels), len(document)]
     return [
         Turn(None, document[: ends[0]]),

@@ -10,7 +10,7 @@ from memlens.records import Claim
 
 from ..replies import Row
 from . import layout
-from .bank import Bank, type_of
+from .bank import BankContents, type_of
 
 _SUFFIX = re.compile(r" \| (?=When: |Involving: |Where: )")
 
@@ -19,7 +19,7 @@ class Units:
     def __init__(
         self,
         out: Collector,
-        bank: Bank,
+        bank: BankContents,
         settings: dict[str, Any],
         unattributed: dict[str, str | None],
     ) -> None:

@@ -12,7 +12,7 @@ from memlens.records import Claim, Recall, Speaker, View
 
 from ..replies import Row, group_by_name, quotations
 from . import layout
-from .representation import Entry, entries_of
+from .representation import Conclusion, conclusions_in
 from .workspace import Workspace, gather, workspace_named_in
 
 _ASSISTANT_NAME = re.compile(
@@ -57,7 +57,7 @@ class _Reader:
         for _, row in conclusions:
             self._cite_parents(self._by_id[str(row.get("id"))], row)
         for path, row in of("representation"):
-            for entry in entries_of(row["representation"]):
+            for entry in conclusions_in(row["representation"]):
                 self._represented(path, entry, as_text(row.get("peer_id")))
         for path, row in of("card"):
             self._card(path, row)
@@ -125,7 +125,7 @@ class _Reader:
             problem = "A conclusion that it was drawn from was deleted." if gone else None
             self._out.cite(claim, "claim", parent.id if parent else name, problem=problem)
 
-    def _represented(self, path: str, entry: Entry, peer: str) -> None:
+    def _represented(self, path: str, entry: Conclusion, peer: str) -> None:
         if entry.text not in self._by_text:
             view = layout.LEVELS[entry.level]
             self._by_text[entry.text] = self._claim(view, path, entry.text, peer)

@@ -8,14 +8,14 @@ from memlens.language.dates import to_utc
 
 from .layout import LEVELS
 
-_ENTRY = re.compile(
+_CONCLUSION = re.compile(
     r"(?:\[id:[^\]]*\] )?(?:\[(\d{4}-[\d :.T+-]+)\] )?"
     r"(?:\*\*(?:Pattern|CONTRADICTION)\*\*(?: \[\w+\])?: )?(.+)"
 )
 
 
 @dataclass(slots=True)
-class Entry:
+class Conclusion:
     level: str
     text: str
     # When the message was sent. A conclusion's own time is when it was processed.
@@ -23,17 +23,17 @@ class Entry:
     premises: list[str] = field(default_factory=list)
 
 
-def entries_of(representation: str) -> list[Entry]:
+def conclusions_in(representation: str) -> list[Conclusion]:
     """Its nesting is by fixed indents, which Markdown would run into one paragraph."""
-    entries: list[Entry] = []
+    conclusions: list[Conclusion] = []
     level = None
     for line in filter(str.strip, representation.splitlines()):
         text = line.strip()
         if text.startswith("## "):
             level = next((name for name in LEVELS if name in text.lower()), None)
         elif line.startswith("  "):
-            if entries and text.startswith("- ") and not text.startswith("- ... and "):
-                entries[-1].premises.append(text[2:])
-        elif level and (found := _ENTRY.fullmatch(text)):
-            entries.append(Entry(level, found[2], to_utc(found[1])))
-    return entries
+            if conclusions and text.startswith("- ") and not text.startswith("- ... and "):
+                conclusions[-1].premises.append(text[2:])
+        elif level and (match := _CONCLUSION.fullmatch(text)):
+            conclusions.append(Conclusion(level, match[2], to_utc(match[1])))
+    return conclusions

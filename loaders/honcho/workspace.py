@@ -34,11 +34,11 @@ class Workspace:
 
 
 def find_files(export: Export) -> list[str]:
-    found = [path for path, reply in replies(export, *_MARKS) if _kind_of(reply)]
+    recognised = [path for path, reply in replies(export, *_MARKS) if _kind_of(reply)]
     # An answer without evidence is too plain to recognise anywhere but beside the rest.
-    answers = (path for path in beside(export, found) if export.members[path].size < 100_000)
+    answers = (path for path in beside(export, recognised) if export.members[path].size < 100_000)
     return sorted(
-        {*found, *(p for p in answers if list(as_mapping(export.json(p))) == ["content"])}
+        {*recognised, *(p for p in answers if list(as_mapping(export.json(p))) == ["content"])}
     )
 
 

@@ -13,7 +13,7 @@ from memlens.records import Claim
 from ..replies import Row
 from .layout import MEMORIES, PATTERNS
 from .messages import Calls, speaker_of
-from .store import Store, changed_at, gather
+from .store import StoreContents, changed_at, gather
 
 _SESSION_KEYS = ("run_id", "session_id", "conversation_id")
 
@@ -27,7 +27,7 @@ def read_stores(out: Collector, paths: list[str]) -> None:
 
 
 class _Reader:
-    def __init__(self, out: Collector, store: Store, home: str | None) -> None:
+    def __init__(self, out: Collector, store: StoreContents, home: str | None) -> None:
         self._out = out
         self._store = store
         self._home = home

@@ -19,7 +19,7 @@ LIST_KEYS = ("results", "memories")
 
 
 @dataclass(slots=True)
-class Store:
+class StoreContents:
     # Each row comes with the file that held it.
     memories: dict[str, tuple[str, Row]] = field(default_factory=dict)
     changes: dict[str, dict[str, tuple[str, Row]]] = field(
@@ -45,8 +45,8 @@ def find_files(export: Export) -> list[str]:
     return [*lists, *databases]
 
 
-def gather(out: Collector, paths: list[str]) -> Store:
-    store = Store()
+def gather(out: Collector, paths: list[str]) -> StoreContents:
+    store = StoreContents()
     listings: dict[str, Listing] = defaultdict(Listing)
     saved = {path: rows_of(out.export.json(path), *LIST_KEYS) for path in paths}
     for path in sorted(paths, key=lambda path: _is_partial(saved[path])):
@@ -67,7 +67,7 @@ def gather(out: Collector, paths: list[str]) -> Store:
 
 
 def _add_memories(
-    out: Collector, store: Store, path: str, rows: list[Row], listing: Listing
+    out: Collector, store: StoreContents, path: str, rows: list[Row], listing: Listing
 ) -> None:
     for row in rows:
         if as_text(row.get("memory")).strip() and row.get("event") != "DELETE":
@@ -85,7 +85,7 @@ def _add_memories(
         )
 
 
-def _read_database(out: Collector, path: str, store: Store) -> None:
+def _read_database(out: Collector, path: str, store: StoreContents) -> None:
     with open_database(out.export, path) as database:
         _add_changes(store, path, list(database.rows("history")))
         if database.has("messages"):
@@ -95,7 +95,7 @@ def _read_database(out: Collector, path: str, store: Store) -> None:
             ]
 
 
-def _add_changes(store: Store, path: str, rows: list[Row]) -> None:
+def _add_changes(store: StoreContents, path: str, rows: list[Row]) -> None:
     for number, row in enumerate(rows):
         name = str(row.get("id") or f"{path} {number}")
         store.changes[str(row.get("memory_id"))].setdefault(name, (path, row))

@@ -107,11 +107,11 @@ def _read_manifest(out: Collector, path: str, by_turn: dict[str, Message]) -> se
 
 def _read_transcript(out: Collector, path: str, known: list[Message]) -> None:
     """Adds only what a manifest or an earlier download has not given already."""
-    given = Counter(_key(one.speaker, one.time, one.text) for one in known)
+    already_read = Counter(_key(message.speaker, message.time, message.text) for message in known)
     for turn in _turns(out.export, path):
         text = _clean("\n".join(turn.lines))
-        if given[key := _key(turn.speaker, turn.time, text)]:
-            given[key] -= 1
+        if already_read[key := _key(turn.speaker, turn.time, text)]:
+            already_read[key] -= 1
         elif text:
             session = _session(_MAIN_CHAT)
             out.message(path, session, turn.speaker, text, time=turn.time, line=turn.line)

@@ -8,7 +8,7 @@ from memlens.reading.export import Export, name_of
 _REFERENCE = (
     r"(?P<path>(?:~/)?[\w./-]{1,200}\.md)(?:(?:#L|:)(?P<line>\d{1,9})(?:-L?(?P<end>\d{1,9}))?)?"
 )
-_ONE = re.compile(rf"(?<![\w./-]){_REFERENCE}")
+_EACH_REFERENCE = re.compile(rf"(?<![\w./-]){_REFERENCE}")
 _BARE = re.sub(r"\?P<\w+>", "?:", _REFERENCE)
 _BRACKETED = re.compile(rf" ?\((?:(?:src|source|see):? )?{_BARE}(?:[;,] ?{_BARE})*\)")
 _INLINE = re.compile(
@@ -29,16 +29,18 @@ def take_references(text: str) -> tuple[str, list[Reference]]:
     references: list[Reference] = []
 
     def take(citation: re.Match[str]) -> str:
-        found = list(_ONE.finditer(citation[0]))
+        matches = list(_EACH_REFERENCE.finditer(citation[0]))
         # A bare file name in brackets is part of the sentence.
         if "src:" not in citation[0] and not any(
-            one["line"] or "/" in one["path"] for one in found
+            match["line"] or "/" in match["path"] for match in matches
         ):
             return citation[0]
-        for one in found:
-            line = int(one["line"]) if one["line"] else None
+        for cited in matches:
+            line = int(cited["line"]) if cited["line"] else None
             verbatim = "src:" in citation[0] and line is not None
-            references.append(Reference(one["path"], line, int(one["end"] or 0) or line, verbatim))
+            references.append(
+                Reference(cited["path"], line, int(cited["end"] or 0) or line, verbatim)
+            )
         return ""
 
     if ".md" not in text:

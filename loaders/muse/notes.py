@@ -26,7 +26,7 @@ _REPLACES = re.compile(
 
 
 @dataclass(slots=True)
-class Note:
+class NoteReader:
     """One Markdown file being read."""
 
     out: Collector
@@ -101,8 +101,8 @@ class Note:
 
 def _fields_of(block: Block) -> dict[str, str]:
     """The children of an extracted claim, which is recognised by its `claim:` child."""
-    found = (_FIELD.fullmatch(child.raw) for child in block.children)
-    fields = {field[1].lower(): field[2].strip() for field in found if field}
+    matches = (_FIELD.fullmatch(child.raw) for child in block.children)
+    fields = {field[1].lower(): field[2].strip() for field in matches if field}
     return fields if "claim" in fields else {}
 
 
@@ -112,12 +112,12 @@ def _is_field(block: Block) -> bool:
 
 def _take_replaced(block: Block) -> str | None:
     """Take "This supersedes the earlier …" out of the text, and return what it describes."""
-    found = _REPLACES.search(block.text)
-    if not found:
+    match = _REPLACES.search(block.text)
+    if not match:
         return None
-    rest = f"{block.text[: found.start()]}{block.text[found.end() :]}".strip(" ;")
+    rest = f"{block.text[: match.start()]}{block.text[match.end() :]}".strip(" ;")
     block.text = rest or block.text
-    return found[1]
+    return match[1]
 
 
 def _evidence(claim: Claim, fields: dict[str, str]) -> list[Citation]:

@@ -18,7 +18,7 @@ from .alignment import read_alignment
 from .citations import locate
 from .dreams import record_dream, record_guidance
 from .links import safe_text
-from .notes import Note
+from .notes import NoteReader
 
 _SCALARS = (str, int, float, date)
 _INDEX_ROW = re.compile(r"(.+?) [—–-] (\S+\.md) [—–-] (.+)", re.DOTALL)
@@ -57,7 +57,7 @@ def _read_file(
         if kind in (layout.STATE, layout.PROGRESSION, layout.REPAIRS):
             read_alignment(out, view, file)
             return
-        note, document = Note(out, view, path, finder), parse(safe_text(out, file))
+        note, document = NoteReader(out, view, path, finder), parse(safe_text(out, file))
         for line, problem in document.problems:
             out.warn(path, line, problem)
         if kind in (layout.PEOPLE, layout.GROUPS):
@@ -71,7 +71,7 @@ def _read_file(
             note.read(_without_preamble(note, document) if kind.mirrors else document)
 
 
-def _without_preamble(note: Note, document: Document) -> Document:
+def _without_preamble(note: NoteReader, document: Document) -> Document:
     """Generated files open with a sentence that describes the file, not the person."""
     blocks = document.blocks
     while blocks and blocks[0].kind == "paragraph" and blocks[0].heading == document.title:
@@ -81,7 +81,7 @@ def _without_preamble(note: Note, document: Document) -> Document:
     return document
 
 
-def _read_page(note: Note, document: Document) -> None:
+def _read_page(note: NoteReader, document: Document) -> None:
     matter = document.front_matter
     about = as_text(matter.get("display_name")) or document.title or name_of(note.path)[:-3]
     if summary := as_text(matter.get("summary")):
@@ -90,7 +90,7 @@ def _read_page(note: Note, document: Document) -> None:
     note.read(document, about=about)
 
 
-def _read_index(note: Note, document: Document) -> None:
+def _read_index(note: NoteReader, document: Document) -> None:
     for block in document.blocks:
         if row := _INDEX_ROW.fullmatch(block.text):
             block.text = f"{row[3]} (src: {row[2]})"
@@ -99,7 +99,7 @@ def _read_index(note: Note, document: Document) -> None:
             note.read_block(block)
 
 
-def _read_prose(note: Note, document: Document, dated: bool) -> None:
+def _read_prose(note: NoteReader, document: Document, dated: bool) -> None:
     note.by_sentence = True
     fields: dict[str, object] = {}
     if dated:
@@ -123,5 +123,5 @@ def _read_prose(note: Note, document: Document, dated: bool) -> None:
             note.read_block(block, **fields)
 
 
-def _set_aside(note: Note, block: Block, kind: str) -> None:
+def _set_aside(note: NoteReader, block: Block, kind: str) -> None:
     note.out.set_aside(note.view, note.path, block, kind)

@@ -149,8 +149,8 @@ def _is_title(block: Block, before: Block | None, after: Block) -> bool:
 
 def _about(block: Block) -> str | None:
     """A heading such as "Mum" or "My sister Ida" says whom the notes under it describe."""
-    found = re.fullmatch(r"(?:[Mm]y )?(\w+)(?:,? \(?[A-Z]\w+\)?)?", block.heading or "")
-    is_person = found and found[1].lower() in lexicon.OTHER_PEOPLE - {"assistant"}
+    match = re.fullmatch(r"(?:[Mm]y )?(\w+)(?:,? \(?[A-Z]\w+\)?)?", block.heading or "")
+    is_person = match and match[1].lower() in lexicon.OTHER_PEOPLE - {"assistant"}
     return block.heading if is_person else None
 
 
@@ -176,10 +176,10 @@ def _take_date(block: Block) -> str | None:
     """Remove a date stamp from a block's text, and return it."""
     if block.kind not in ("item", "paragraph"):
         return None
-    if found := _LEADING_DATE.match(block.text):
-        block.text = block.text[found.end() :]
-        return found[1] or found[2]
-    if (found := _TRAILING_DATE.search(block.text)) and find_date(found[1]):
-        block.text = block.text[: found.start()].rstrip()
-        return found[1]
+    if match := _LEADING_DATE.match(block.text):
+        block.text = block.text[match.end() :]
+        return match[1] or match[2]
+    if (match := _TRAILING_DATE.search(block.text)) and find_date(match[1]):
+        block.text = block.text[: match.start()].rstrip()
+        return match[1]
     return None

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import cycle
 from pathlib import Path
 
-from memlens.fixing.encoding import Form
+from memlens.fixing.encoding import SavedText
 from memlens.fixing.patch import Edit, Patch
 from memlens.fixing.undoing import explained
 from memlens.fixing.writing import correct_store, corrected_text
@@ -65,5 +65,5 @@ def _rebuilt(plan: Patch, edit: Edit) -> bytes:
     ends = cycle((file["line_ends"] or ("\r\n" if file["crlf"] else "\n")).split(","))
     *lines, last = edit.before.split("\n")
     text = "".join(line + next(ends) for line in lines) + last
-    form = Form(text, "utf-8-sig" if file["byte_order_mark"] else file["encoding"] or "utf-8")
+    form = SavedText(text, "utf-8-sig" if file["byte_order_mark"] else file["encoding"] or "utf-8")
     return form.edited(edit.before, edit.as_written(edit.after, []), edit.path)

@@ -19,7 +19,7 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 @dataclass(frozen=True, slots=True)
-class Form:
+class SavedText:
     """A file's text with its own line ends, and how it is saved."""
 
     text: str
@@ -41,7 +41,7 @@ class Form:
             ) from error
 
 
-def form_of(data: bytes, path: str) -> Form:
+def form_of(data: bytes, path: str) -> SavedText:
     read = decode(data)
     wide = next((pair for pair in _MARKS if data.startswith(pair[0])), None)
     mark, encoding = wide or (codecs.BOM_UTF8 if read.byte_order_mark else b"", read.encoding)
@@ -50,7 +50,7 @@ def form_of(data: bytes, path: str) -> Form:
     padding = b"" if encoding[:6] in ("utf-16", "utf-32") else body[len(body.rstrip(b"\x1a\0")) :]
     with suppress(UnicodeError):
         text = body.removesuffix(padding).decode(encoding, "surrogateescape")
-        if (form := Form(text, encoding, mark, padding)).holding(text) == data:
+        if (form := SavedText(text, encoding, mark, padding)).holding(text) == data:
             return form
     raise _damaged(path)
 

@@ -143,7 +143,7 @@ def _was_meant_to_be_read(out: Collector, path: str) -> bool:
         return False
     if not export.members[path].open:
         if file.reason in (LINK, NO_FILE):
-            is_own_folder = any(name_of(path).lower() in one.folders for one in loaders())
+            is_own_folder = any(name_of(path).lower() in loader.folders for loader in loaders())
             return is_own_folder or path in export.loose or path.lower().endswith(_DATA_SUFFIXES)
         return file.reason == credentials.REASON and path.lower().endswith(".md")
     if path.endswith("-wal") and not export.find(path.removesuffix("-wal")):

@@ -27,7 +27,8 @@ from memlens.records import Records
 from memlens.runtime.progress import Progress, silent
 from memlens.vendor.loader import Loader
 
-Found = list[tuple[Loader, list[str]]]
+# Each loader that recognises the export, with the places that it will read.
+Readers = list[tuple[Loader, list[str]]]
 
 
 def meaningful_folders() -> frozenset[str]:
@@ -37,8 +38,8 @@ def meaningful_folders() -> frozenset[str]:
 def read_export(export: Export, layout: str | None, progress: Progress) -> Records:
     """Read every layout in the export, or only the one named."""
     out = Collector(export, progress)
-    found = _assumed(out, layout) if layout else _recognised(out)
-    vendors = [(loader, places) for loader, places in found if loader is not PLAIN_LOADER]
+    readers = _assumed(out, layout) if layout else _recognised(out)
+    vendors = [(loader, places) for loader, places in readers if loader is not PLAIN_LOADER]
     for loader, places in vendors:
         try:
             _read(out, loader, places)
@@ -78,20 +79,20 @@ def _read(out: Collector, loader: Loader, places: list[str]) -> None:
         warn_of_unread_times(out, list(out.files)[earlier:], unread)
 
 
-def _recognised(out: Collector) -> Found:
+def _recognised(out: Collector) -> Readers:
     wanted = [re.compile(loader.archives, re.I) for loader in loaders() if loader.archives]
     for depth in range(DEEPEST_ARCHIVE + 1):
         respell(out.export)
         vendors = (loader for loader in loaders() if loader is not PLAIN_LOADER)
-        found = [(loader, places) for loader in vendors if (places := _find(out, loader))]
+        readers = [(loader, places) for loader in vendors if (places := _find(out, loader))]
         # Beside a vendor's export, its other archives are old backups, and would double it.
         inner = [
             path
             for path in out.export.paths
             if path.lower().endswith(ARCHIVE_SUFFIXES)
-            if not found
+            if not readers
             or any(pattern.fullmatch(name_of(path)) for pattern in wanted)
-            or (depth == 0 and _holds_another_vendor(out, path, found))
+            or (depth == 0 and _holds_another_vendor(out, path, readers))
         ]
         if depth == DEEPEST_ARCHIVE or not inner:
             break
@@ -100,13 +101,15 @@ def _recognised(out: Collector) -> Found:
         problem = f"Archives inside archives are opened to a limit of {DEEPEST_ARCHIVE} deep."
         out.skip(path, problem)
         out.warn(path, None, f"{problem} Import this one on its own.")
-    return found
+    return readers
 
 
-def _holds_another_vendor(out: Collector, path: str, found: Found) -> bool:
+def _holds_another_vendor(out: Collector, path: str, readers: Readers) -> bool:
     if not lies_on_top(out.export, path):
         return False
-    others = [one for one in loaders() if one is not PLAIN_LOADER and one not in dict(found)]
+    others = [
+        loader for loader in loaders() if loader is not PLAIN_LOADER and loader not in dict(readers)
+    ]
     with out.export.inside(path) as inner:
         respell(inner)
         return any(_find(Collector(inner, silent), loader) for loader in others)
@@ -120,7 +123,7 @@ def _find(out: Collector, loader: Loader) -> list[str]:
         return []
 
 
-def _assumed(out: Collector, name: str) -> Found:
+def _assumed(out: Collector, name: str) -> Readers:
     if not (layout := layouts().get(name)):
         raise MemlensError(f"There is no layout “{name}”. Choose from {', '.join(layouts())}.")
     loader = loader_of(layout)

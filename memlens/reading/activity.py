@@ -114,15 +114,15 @@ def _is_someone(subject: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def _section(titles: tuple[str, ...]) -> Section | None:
-    found: Section | None = None
+    section: Section | None = None
     for title in titles:
         if words.KEPT_HEADING.search(title) or words.LIFE.search(title):
-            return found or "kept"
+            return section or "kept"
         if words.ROUTINE_HEADING.search(title):
             return "routine"
         is_step = (_CLOCK.search(title) or words.WORK_DONE.search(title)) and _is_technical(title)
         if words.REPORT_HEADING.search(title):
-            found = "report"
+            section = "report"
         elif is_step or words.WORK_HEADING.search(title) or _MARKED.search(title):
-            found = found or "work"
-    return found
+            section = section or "work"
+    return section

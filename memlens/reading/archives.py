@@ -25,15 +25,15 @@ READ_ERRORS = (*_BREAKS, OSError, NotImplementedError, UnicodeError, zipfile.Bad
 _TAR_NAMES = (tarfile.XHDTYPE, tarfile.XGLTYPE, tarfile.GNUTYPE_LONGNAME, tarfile.GNUTYPE_LONGLINK)
 
 
-def unwrap(found: list[Member], meaningful: frozenset[str]) -> str | None:
+def unwrap(listed: list[Member], meaningful: frozenset[str]) -> str | None:
     """Take off the folders that only wrap the rest, and return the innermost one's name."""
-    real = [one for one in found if not (one.damaged or members.is_litter(one.path))]
+    real = [member for member in listed if not (member.damaged or members.is_litter(member.path))]
     wrapper = None
     while len(tops := {member.path.partition("/")[0] for member in real}) == 1:
         top = tops.pop()
         if top.lower() in meaningful or any(member.path == top for member in real):
             break
-        for member in found:
+        for member in listed:
             member.path = member.path.removeprefix(f"{top}/")
         wrapper = top
     return wrapper
@@ -78,7 +78,9 @@ class Archive:
         return self._tarred(archive)
 
     def _zipped(self, archive: zipfile.ZipFile) -> Iterator[Member]:
-        entries = [one for one in archive.infolist() if not one.filename.endswith(("/", "\\"))]
+        entries = [
+            entry for entry in archive.infolist() if not entry.filename.endswith(("/", "\\"))
+        ]
         self.allowance.take(self.name, sum(entry.file_size for entry in entries), len(entries))
         for entry in entries:
             member = _named(_zip_name(entry), stat.S_ISLNK(entry.external_attr >> 16))

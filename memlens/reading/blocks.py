@@ -82,7 +82,7 @@ class _Builder:
         text = _OTHER_BULLET.sub(r"\1- ", text.replace("\u00a0", " "))
         text = self._take_comments(self._without_merge_markers(text))
         if "\\" in text or _INNER_STAR.search(text):
-            text = _LITERAL.sub(lambda found: found[0].translate(_HIDE), text)
+            text = _LITERAL.sub(lambda match: match[0].translate(_HIDE), text)
         lines = text.split("\n")
         tokens = block_tokens("\n".join(lines))
         # Blanking a line keeps every other line's number.
@@ -111,34 +111,34 @@ class _Builder:
             return text
         line, counted = self._first_line, 0
 
-        def take(found: re.Match[str]) -> str:
+        def take(match: re.Match[str]) -> str:
             nonlocal line, counted
-            if not found[2]:
-                return found[0]
-            line, counted = line + text.count("\n", counted, found.start()), found.start()
-            breaks = found[2].count("\n")
-            self.document.blocks.append(Block("comment", found[2][4:-3], line, line + breaks))
+            if not match[2]:
+                return match[0]
+            line, counted = line + text.count("\n", counted, match.start()), match.start()
+            breaks = match[2].count("\n")
+            self.document.blocks.append(Block("comment", match[2][4:-3], line, line + breaks))
             return "\n" * breaks
 
         return _COMMENT_OR_FENCE.sub(take, text)
 
     def _false_markers(self, tokens: list[Token], lines: list[str]) -> set[int]:
         """The lines of fences and rules that would hide ordinary notes."""
-        found: set[int] = set()
+        numbers: set[int] = set()
         for node in tokens:
             if node.type not in ("fence", "front_matter") or not node.map:
                 continue
             start, last = node.map[0], min(node.map[1], len(lines)) - 1
             if node.type == "front_matter":
                 if not re.match(r"\s*(#.*\n)*[\w-]+:", node.content):
-                    found |= {start, last}
+                    numbers |= {start, last}
             elif last == start or not lines[last].strip(" >\t").startswith(node.markup):
                 problem = "This code fence is never closed; the lines after it were read as notes."
                 self.document.problems.append((start + self._first_line, problem))
-                found.add(start)
+                numbers.add(start)
             elif _is_fenced_list(node):
-                found |= {start, last}
-        return found
+                numbers |= {start, last}
+        return numbers
 
     def _visit(self, tokens: list[Token]) -> None:
         # One entry for each open list item: the item, or its parent's if it has no text of its own.
@@ -206,12 +206,12 @@ class _Builder:
 
     def _front_matter(self, node: Token) -> None:
         try:
-            found = parse_yaml(node.content.translate(_SHOW))
+            fields = parse_yaml(node.content.translate(_SHOW))
         except DamagedFileError as error:
             line = self._first_line + (error.line or 0)
             self.document.problems.append((line, f"The front matter was left out. {error}"))
         else:
-            self.document.front_matter = found if isinstance(found, dict) else {}
+            self.document.front_matter = fields if isinstance(fields, dict) else {}
             self.document.front_matter_text = node.content
 
     def _add(

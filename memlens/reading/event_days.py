@@ -17,8 +17,8 @@ def date_events(claims: list[Claim], progress: Progress) -> None:
     for number, claim in enumerate(cued):
         if number % 1_000 == 0:
             progress("Reading the dates in the memories", 1.0)
-        if found := event_time(claim.text, known_writing(claim)):
-            claim.event_time = found.first
+        if period := event_time(claim.text, known_writing(claim)):
+            claim.event_time = period.first
 
 
 def known_writing(claim: Claim) -> datetime | None:

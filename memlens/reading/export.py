@@ -18,18 +18,18 @@ from memlens.reading.members import Member
 from memlens.records.packing import storable
 from memlens.runtime.scratch import scratch_folder
 
-Found = TypeVar("Found")
+Result = TypeVar("Result")
 
 
-def once(survey: Callable[["Export"], Found]) -> Callable[["Export"], Found]:
+def once(survey: Callable[["Export"], Result]) -> Callable[["Export"], Result]:
     """Keep what a function finds in an export, until the export's files change."""
 
     @wraps(survey)
-    def kept(export: "Export") -> Found:
+    def kept(export: "Export") -> Result:
         if survey not in export.surveys:
             export.surveys[survey] = survey(export)
-        found: Found = export.surveys[survey]
-        return found
+        result: Result = export.surveys[survey]
+        return result
 
     return kept
 
@@ -71,26 +71,26 @@ class Export(Contents):
         first, last = (bisect_left(ordered, (edge,)) for edge in (root, f"{root}\U0010ffff"))
         return sorted(path for _, path in ordered[first:last])
 
-    def add(self, root: str, found: Sequence[Member]) -> None:
+    def add(self, root: str, listed: Sequence[Member]) -> None:
         self.surveys.clear()
-        for member in found:
+        for member in listed:
             path = root + member.path
             self.members[f"{len(self.members)}/{path}" if path in self.members else path] = member
 
     def rename(self, new_paths: Mapping[str, str]) -> None:
         self.surveys.clear()
-        self.members = {new_paths.get(path, path): one for path, one in self.members.items()}
+        self.members = {new_paths.get(path, path): member for path, member in self.members.items()}
         self.loose = {new_paths.get(path, path) for path in self.loose}
         self.renamed |= {new: old for old, new in new_paths.items()}
 
     def add_archive(self, root: str, path: Path, name: str, is_inner: bool = False) -> None:
         self.allowance.open_archive(name, 0 if is_inner else path.stat().st_size)
-        found = archives.Archive(path, name, self.scratch, self.allowance).listed(self._cleanup)
-        for member in found:
+        listed = archives.Archive(path, name, self.scratch, self.allowance).listed(self._cleanup)
+        for member in listed:
             member.packed = True
-        if wrapper := archives.unwrap(found, self._meaningful):
+        if wrapper := archives.unwrap(listed, self._meaningful):
             self.wrappers[root] = wrapper
-        self.add(root, found)
+        self.add(root, listed)
 
     @contextmanager
     def inside(self, path: str) -> Iterator["Export"]:

@@ -35,7 +35,7 @@ _NAMES = {
 
 
 # Secrets, each with whether it is a personal number.
-Known = dict[str, bool]
+Secrets = dict[str, bool]
 
 
 def masked(text: str, like: str = "") -> str:
@@ -47,11 +47,11 @@ def secrets_in(*texts: str) -> list[str]:
     return [text[start:end] for text in texts for start, end in sorted(find_secrets(text))]
 
 
-def known_in(text: str, heading: str | None = None) -> Known:
+def known_in(text: str, heading: str | None = None) -> Secrets:
     return _known(text, find_secrets(text, heading))
 
 
-def masker(known: Known) -> Callable[[str, str | None], str]:
+def masker(known: Secrets) -> Callable[[str, str | None], str]:
     """Masks a text under its heading, and in it every repeat of these secrets."""
     repeats = _Repeats(known, len(known))
     return lambda text, heading: _with_masks(text, repeats.find(text) | find_secrets(text, heading))
@@ -59,7 +59,7 @@ def masker(known: Known) -> Callable[[str, str | None], str]:
 
 def mask_records(records: Records, progress: Progress = silent) -> None:
     """Mask all that was read from an export, before any of it is analysed or stored."""
-    known: Known = {}
+    known: Secrets = {}
     by_path = defaultdict(list)
     rows: list[Claim | Passage] = [*records.claims, *records.passages]
     for row in rows:
@@ -77,7 +77,7 @@ def mask_records(records: Records, progress: Progress = silent) -> None:
     mask_repeats(records, known, progress)
 
 
-def mask_repeats(records: Records, known: Known, progress: Progress = silent) -> None:
+def mask_repeats(records: Records, known: Secrets, progress: Progress = silent) -> None:
     """Mask these secrets wherever they stand with no label to give them away."""
     repeats = _Repeats(known, MOST_FOLLOWED)
     for row, name in _matching(records, repeats.cue, progress) if repeats.cue else ():
@@ -106,38 +106,38 @@ def unmasked(text: str, known: Iterable[str]) -> str | None:
             by_mask[mask].add(secret)
     if any(len(by_mask[mask]) != 1 for mask in MASK.findall(text)):
         return None
-    return MASK.sub(lambda found: min(by_mask[found[0]]), text)
+    return MASK.sub(lambda match: min(by_mask[match[0]]), text)
 
 
-def _known(text: str, found: Found) -> Known:
-    return {text[start:end]: is_personal for (start, end), is_personal in found.items()}
+def _known(text: str, spans: Found) -> Secrets:
+    return {text[start:end]: is_personal for (start, end), is_personal in spans.items()}
 
 
-def _mask_field(row: object, name: str, found: Found) -> Known:
+def _mask_field(row: object, name: str, spans: Found) -> Secrets:
     text = getattr(row, name)
-    if found:
-        setattr(row, name, _with_masks(text, found))
-    return _known(text, found)
+    if spans:
+        setattr(row, name, _with_masks(text, spans))
+    return _known(text, spans)
 
 
-def _mask_file(file: File, text: str, rows: Sequence[Claim | Passage]) -> Known:
+def _mask_file(file: File, text: str, rows: Sequence[Claim | Passage]) -> Secrets:
     """A file shows labels that its statements lack, and the reverse, so they share masks."""
     lines, in_file = Lines(text), find_secrets(text)
     spans = sorted(in_file)
-    known: Known = {}
+    known: Secrets = {}
     for row in rows:
         start, end = lines.region(row.line, row.end_line) if row.line else (0, 0)
         own = spans[bisect_left(spans, (start,)) : bisect_left(spans, (end,))]
         shared = _known(text, {span: in_file[span] for span in own})
-        found = _in_statement(row)
-        if not (shared or found):
+        in_row = _in_statement(row)
+        if not (shared or in_row):
             continue
         # A fix needs the same masks in both, so where they differ the file's reading stands.
         if theirs := _whole_words(shared, row.text, 0, len(row.text)):
-            found = theirs | {one: found[one] for one in found if not overlap(one, theirs)}
-        for span, kind in _whole_words(_known(row.text, found), text, start, end).items():
+            in_row = theirs | {span: in_row[span] for span in in_row if not overlap(span, theirs)}
+        for span, kind in _whole_words(_known(row.text, in_row), text, start, end).items():
             in_file.setdefault(span, kind)
-        known |= _mask_field(row, "text", found)
+        known |= _mask_field(row, "text", in_row)
     return known | _mask_field(file, "text", in_file)
 
 
@@ -145,11 +145,11 @@ def _in_statement(row: Claim | Passage) -> Found:
     return find_secrets(row.text, row.context if isinstance(row, Claim) else None)
 
 
-def _whole_words(known: Known, text: str, start: int, end: int) -> Found:
+def _whole_words(known: Secrets, text: str, start: int, end: int) -> Found:
     return {
-        found.span(): is_personal
+        match.span(): is_personal
         for secret, is_personal in known.items()
-        for found in re.compile(rf"(?<![A-Za-z0-9]){re.escape(secret)}(?![A-Za-z0-9])").finditer(
+        for match in re.compile(rf"(?<![A-Za-z0-9]){re.escape(secret)}(?![A-Za-z0-9])").finditer(
             text, start, end
         )
     }
@@ -165,10 +165,10 @@ def _under(masks: set[str], text: str) -> Iterator[tuple[Span, bool]]:
                     yield piece.span(1), secrets.is_personal(mask)
 
 
-def _with_masks(text: str, found: Mapping[Span, bool]) -> str:
+def _with_masks(text: str, spans: Mapping[Span, bool]) -> str:
     pieces, at = [], 0
-    for start, end in merged(found):
-        pieces += [text[at:start], _masks(text[start:end])[found.get((start, end), False)]]
+    for start, end in merged(spans):
+        pieces += [text[at:start], _masks(text[start:end])[spans.get((start, end), False)]]
         at = end
     return "".join([*pieces, text[at:]])
 
@@ -190,22 +190,22 @@ def _tag_key(path: Path) -> bytes:
 
 
 class _Repeats:
-    def __init__(self, known: Known, most: int) -> None:
+    def __init__(self, known: Secrets, most: int) -> None:
         self._known = known
         self._followed = list(filter(self._is_telling, known))[:most]
-        heads = [re.escape(one[:HEAD]) for one in self._followed]
+        heads = [re.escape(secret[:HEAD]) for secret in self._followed]
         self.cue, self._heads = "|".join(heads), secrets.pattern_set(heads)
 
     def find(self, text: str) -> Found:
-        found = {}
+        spans = {}
         for number in self._heads.Match(text.encode("utf-8", "replace")) or ():
             secret = self._followed[number]
             whole = re.finditer(re.escape(secret), text)
             cut_short = re.finditer(rf"{re.escape(secret[:HEAD])}.{{0,100}}?(?=…|\.\.\.)", text)
-            for one in (*whole, *cut_short):
-                if secret.startswith(one[0]):
-                    found[one.span()] = self._known[secret]
-        return found
+            for match in (*whole, *cut_short):
+                if secret.startswith(match[0]):
+                    spans[match.span()] = self._known[secret]
+        return spans
 
     def _is_telling(self, secret: str) -> bool:
         """Elsewhere, a PIN or a password such as "postgres" is likelier a number or a word."""
@@ -220,7 +220,7 @@ def _matching(records: Records, pattern: str, progress: Progress) -> Iterator[tu
 
     # Arrow's own RE2 would build its states anew for each batch, and has too little room for them.
     search = secrets.compiled(pattern).search
-    nothing, line_break = (pa.scalar(one, pa.large_string()) for one in ("", "\n"))
+    nothing, line_break = (pa.scalar(text, pa.large_string()) for text in ("", "\n"))
 
     def scan(batch: tuple[list[Any], str]) -> list[tuple[Any, str]]:
         rows, name = batch
@@ -229,11 +229,11 @@ def _matching(records: Records, pattern: str, progress: Progress) -> Iterator[tu
         )
         _, offsets, data = lines.buffers()
         starts, text = memoryview(offsets).cast("q")[: len(rows) + 1], memoryview(data).cast("B")
-        found, after = [], 0
+        hits, after = [], 0
         while hit := search(text, starts[after], starts[-1]):
             after = bisect_right(starts, hit.start())
-            found.append((rows[after - 1], name))
-        return found
+            hits.append((rows[after - 1], name))
+        return hits
 
     # Memory's secrets come before those of conversations, should there be too many to follow.
     tables = sorted((table.name for table in fields(records)), key="messages".__eq__)
@@ -244,9 +244,9 @@ def _matching(records: Records, pattern: str, progress: Progress) -> Iterator[tu
         if any(map(attrgetter(name), rows))
         for at in range(0, len(rows), ROWS_AT_A_TIME)
     )
-    for found in in_parallel(scan, batches):
+    for matched in in_parallel(scan, batches):
         progress("Masking passwords and keys", 1.0)
-        yield from found
+        yield from matched
 
 
 def _text_fields(row_type: type) -> Sequence[str]:

@@ -104,12 +104,12 @@ def of_file(path: Path, name: str) -> Member:
 
 
 def of_folder(root: Path, allowance: Allowance) -> list[Member]:
-    found = []
+    listed = []
     root = root.resolve()
     for member in _walk(root, root, ""):
         allowance.take(root.name)
-        found.append(member)
-    return found
+        listed.append(member)
+    return listed
 
 
 def _walk(root: Path, folder: Path, above: str) -> Iterator[Member]:

@@ -35,14 +35,14 @@ def json_items(
     elif key is None or reader.next_mark() != "{":
         yield reader.value()
     else:
-        others, found = {}, False
+        others, has_array = {}, False
         for name in reader.names():
             if name == key and reader.next_mark() == "[":
-                found = True
+                has_array = True
                 yield from reader.array()
             else:
                 others[name] = reader.value()
-        if not found:
+        if not has_array:
             yield others
     reader.expect_end()
 
@@ -78,16 +78,16 @@ def json_lines(
 def text_lines(export: Export, path: str) -> Iterator[str]:
     line_ends = io.IncrementalNewlineDecoder(None, translate=True)
     pending: list[str] = []
-    given = 0
+    lines_read = 0
     for chunk in text_chunks(export, path):
         *complete, rest = line_ends.decode(chunk.replace("\r\r\n", "\n")).split("\n")
         for piece in complete:
             yield "".join([*pending, piece])
             pending.clear()
         pending.append(rest)
-        given += len(complete)
+        lines_read += len(complete)
         if sum(map(len, pending)) > limits.LONGEST_RECORD:
-            raise DamagedFileError(limits.RECORD_TOO_LONG, given + 1)
+            raise DamagedFileError(limits.RECORD_TOO_LONG, lines_read + 1)
     if last := "".join(pending):
         yield last
 
@@ -183,10 +183,8 @@ class _Reader:
         self._at += 1
 
     def _expect(self, mark: str) -> None:
-        if (found := self.next_mark()) != mark:
-            raise self._damage(
-                f"expected “{mark}”" if found else "it breaks off part way", self._at
-            )
+        if (met := self.next_mark()) != mark:
+            raise self._damage(f"expected “{mark}”" if met else "it breaks off part way", self._at)
         self._at += 1
 
     def _read_more(self) -> bool:

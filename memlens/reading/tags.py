@@ -20,21 +20,21 @@ def parts(text: str, opening: re.Pattern[str], open_ended: bool = False) -> Iter
     A tag that is never closed is plain text, unless `open_ended` and it starts a line: then it
     takes the rest. One pattern for this would search to the end again from each such tag.
     """
-    last_closed = {found[1]: found.start() for found in _CLOSING.finditer(text)}
+    last_closed = {match[1]: match.start() for match in _CLOSING.finditer(text)}
     done = 0
-    for found in opening.finditer(text):
-        tag, start = found[1], found.start()
+    for opened in opening.finditer(text):
+        tag, start = opened[1], opened.start()
         if start < done:
             continue
-        if last_closed.get(tag, -1) >= found.end():
-            inner_end = text.index(f"</{tag}>", found.end())
+        if last_closed.get(tag, -1) >= opened.end():
+            inner_end = text.index(f"</{tag}>", opened.end())
             end = inner_end + len(f"</{tag}>")
         elif open_ended and text[start - 1 : start] in ("", "\n"):
             inner_end = end = len(text)
         else:
             continue
         yield Part(None, text[done:start], text[done:start])
-        yield Part(tag, text[start:end], text[found.end() : inner_end])
+        yield Part(tag, text[start:end], text[opened.end() : inner_end])
         done = end
     yield Part(None, text[done:], text[done:])
 
@@ -43,5 +43,6 @@ def split_off(text: str, opening: re.Pattern[str]) -> tuple[list[str], str]:
     """The tagged parts with their tags, and the rest of the text."""
     if "</" not in text:
         return [], text
-    found = list(parts(text, opening))
-    return [one.whole for one in found if one.tag], "".join(o.whole for o in found if not o.tag)
+    pieces = list(parts(text, opening))
+    rest = "".join(part.whole for part in pieces if not part.tag)
+    return [part.whole for part in pieces if part.tag], rest

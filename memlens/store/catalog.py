@@ -31,11 +31,11 @@ def check_name(name: str) -> str:
 
 def list_snapshots() -> list[Manifest]:
     """Newest first. One damaged manifest does not hide the rest."""
-    found = []
+    manifests = []
     for path in _root().glob("*.json"):
         with suppress(MemlensError):
-            found.append(read_manifest(path))
-    return sorted(found, key=lambda manifest: manifest.imported_at, reverse=True)
+            manifests.append(read_manifest(path))
+    return sorted(manifests, key=lambda manifest: manifest.imported_at, reverse=True)
 
 
 def exists(name: str) -> bool:

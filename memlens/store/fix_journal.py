@@ -142,11 +142,11 @@ class Journal:
 
 def known_sources() -> set[Path]:
     """The paths that have a fix which can be read."""
-    found = set()
+    sources = set()
     for path in home.folder("fixes").glob(f"*/*/{_FILE}"):
         with suppress(MemlensError):
-            found.add(_record_at(path).read().source)
-    return set(map(Path, found - {""}))
+            sources.add(_record_at(path).read().source)
+    return set(map(Path, sources - {""}))
 
 
 def digest(data: bytes) -> str:

@@ -92,7 +92,9 @@ class Inventory:
 
 def by_exposure(memories: list[Claim]) -> list[Claim]:
     """Those most likely to shape an answer first."""
-    return sorted(memories, key=lambda one: (one.status != "current", REACHES.index(one.reach)))
+    return sorted(
+        memories, key=lambda memory: (memory.status != "current", REACHES.index(memory.reach))
+    )
 
 
 @per_snapshot

@@ -21,19 +21,19 @@ def unread_files(snapshot: Snapshot) -> list[Unread]:
     """A file that its vendor never gives to a session is not among them."""
     rows = snapshot.rows("SELECT * REPLACE (left(text, 1) AS text) FROM files ORDER BY path")
     files = {row["path"]: File(**row) for row in rows}
-    found = {}
+    reasons = {}
     for file in files.values():
         is_opened = file.path.lower().endswith(ARCHIVE_SUFFIXES) and any(
             other.startswith(f"{file.path}/") for other in files
         )
         if not is_opened and _could_hold_memory(file, "plain" in snapshot.layouts):
-            found[file.path] = file.reason or UNKNOWN_FORMAT
+            reasons[file.path] = file.reason or UNKNOWN_FORMAT
     for warning in snapshot.rows("FROM warnings"):
         warned = files.get(warning["path"])
         # A file whose text is kept is searched whole, whatever its loader made of it.
         if not warned or (warned.text is None and warned.reach != "stored"):
-            found.setdefault(warning["path"], warning["message"])
-    return [Unread(path, why) for path, why in found.items()]
+            reasons.setdefault(warning["path"], warning["message"])
+    return [Unread(path, why) for path, why in reasons.items()]
 
 
 def _could_hold_memory(file: File, among_notes: bool) -> bool:
