@@ -21,7 +21,7 @@ _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 class NewerFormatError(MemlensError):
-    """Only a later memlens can read it."""
+    """A stored file that only a later memlens can read."""
 
 
 @dataclass(frozen=True)
@@ -44,12 +44,12 @@ class JsonStore(Generic[Document]):
             document: Document = _adapter(self.shape).validate_python(stored)
         except OSError as error:
             raise MemlensError(f"Cannot read {self.path}: {error.strerror}.") from error
-        except (ValueError, LookupError, TypeError) as error:
+        except (ValueError, LookupError, TypeError, RecursionError) as error:
             raise MemlensError(f"{self.path} is damaged. {self.advice}") from error
         return document
 
     def read_or_new(self) -> Document:
-        """For a shape whose fields all have defaults."""
+        """The document, or a new one if there is no file. Its fields must all have defaults."""
         return self.read() if self.path.exists() else self.shape()
 
     def write(self, document: Document) -> None:
