@@ -50,7 +50,7 @@ def beside(export: Export, paths: Iterable[str]) -> list[str]:
 
 
 def group_by_name(paths: list[str], named: Mapping[str, str]) -> dict[str, list[str]]:
-    """Some replies name their bank or workspace. Each other goes with the nearest that does."""
+    """The paths by bank or workspace. A reply that names none goes with the nearest that does."""
     folders = {folder_of(path): name for path, name in named.items()}
     groups: dict[str, list[str]] = defaultdict(list)
     for path in paths:

@@ -28,7 +28,7 @@ class AnswererUnavailableError(AnswerError):
 
 
 def cannot_save(folder: Path, error: Exception) -> MemlensError:
-    cause = getattr(error, "strerror", None) or str(error).rpartition(": ")[2].rstrip(".")
+    cause = getattr(error, "strerror", None) or str(error).rstrip(".")
     return MemlensError(
         f"Could not save in {folder}: {cause}. What was stored before is unchanged. "
         "Free some disk space, or set MEMLENS_HOME to another folder."

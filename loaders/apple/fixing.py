@@ -1,4 +1,4 @@
-"""Apple offers no list to edit."""
+"""The one step for Apple, which offers no list to edit."""
 
 from memlens.vendor.fixing import Fixing, Request, Step
 

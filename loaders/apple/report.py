@@ -55,7 +55,7 @@ def read_reports(out: Collector, paths: list[str]) -> None:
 
 
 def _collect(out: Collector, path: str, requests: Requests) -> bool:
-    """Whether the report has any request with text."""
+    """Add a report's requests to `requests`, and say whether any of them has text."""
     if not out.export.members[path].size:
         return False
     held, odd = False, 0
@@ -91,7 +91,7 @@ def _add_request(out: Collector, session: str, path: str, request: dict[str, Any
 
 
 def _is_spoken(request: dict[str, Any]) -> bool:
-    """Only a bare line put to Siri. Elsewhere, bare text is the mail or page being worked on."""
+    """Whether it is a bare line put to Siri. Elsewhere, bare text is a mail or a page."""
     prompt = as_text(request.get("prompt")).strip()
     return (
         "siri" in as_text(request.get("clientIdentifier")).lower()

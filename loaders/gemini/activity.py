@@ -34,7 +34,7 @@ class Activity:
 
 
 def is_gemini(products: list[str], header: str) -> bool:
-    """The header alone can mislead: Android's activity has the name of each app there."""
+    """Whether a record is Gemini's. Its header comes second, as Android names any app there."""
     return any(_PRODUCT.search(name) for name in products or [header])
 
 

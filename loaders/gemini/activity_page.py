@@ -46,7 +46,7 @@ def html_activity(out: Collector, path: str) -> Iterator[Activity]:
 
 
 def _cards(chunks: Iterable[str]) -> Iterator[tuple[int, str]]:
-    """Cut before parsing, so that a broken answer cannot swallow the cards after it."""
+    """Each card's line and HTML, cut before parsing so that a broken one spoils no other."""
     line, held = 1, ""
     for chunk in chunks:
         first, *others = (held + chunk).split(_CARD)
@@ -95,7 +95,7 @@ def _read_card(cells: list[Element], number: int) -> tuple[Activity, str]:
 
 
 def _without_subtitles(lines: list[HtmlLine]) -> list[HtmlLine]:
-    """Under a prompt, Google names the Gem and counts and lists the attached files."""
+    """A prompt's lines, less those where Google names the Gem and lists attached files."""
     kept = lines[:1]
     for line in lines[1:]:
         if any(map(_is_file, line.links)):

@@ -22,7 +22,7 @@ def read_gems(out: Collector, view: View, path: str) -> None:
 
 
 def _gems(html: str) -> list[Gem]:
-    """The labels are translated, so they are told apart by their order."""
+    """The page's Gems. Its labels are translated, so they are told apart by their order."""
     body = parse_html(html)
     lines = [line for part in list(body.iter("div")) or [body] for line in lines_of(part)]
     labels = list(dict.fromkeys(line.label for line in lines if line.label))

@@ -69,7 +69,7 @@ def is_stamp(text: str) -> bool:
 
 
 def order_shown_by(stamps: Iterable[str]) -> Order | None:
-    """One file writes all its dates one way, so a 13th or later settles the others."""
+    """Whether a file's dates put the day or the month first, if a 13th or later shows it."""
     dates = [match for stamp in stamps if (match := _YEAR_LAST.search(stamp))]
     day_first, month_first = (any(int(date[part]) > 12 for date in dates) for part in (1, 3))
     if day_first == month_first:

@@ -15,7 +15,7 @@ _ACCOUNT_FOLDER = re.compile(r"(?:^|/)(?:Google (?:Account|Pay|Wallet|Store)|Pro
 
 
 def skip_the_rest(out: Collector, attachments: dict[str, set[str]]) -> None:
-    """`attachments` holds, for each folder of chats, the file names that they mention."""
+    """Skip the other files. `attachments` has the names that each folder's chats mention."""
     paths = [path for path in out.export.paths if path not in out.files]
     attached = (
         path

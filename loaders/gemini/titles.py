@@ -48,7 +48,7 @@ def is_event(record: Activity) -> bool:
 
 
 def _shared_label(records: list[Activity]) -> str | None:
-    """In another language, the verb is the label with which most answered titles begin."""
+    """The label with which most answered titles begin: the verb, in an unknown language."""
     answered = [record.title for record in records if record.answer]
     labels = Counter(match[0] for title in answered if (match := _LABEL.match(title)))
     for label, uses in labels.most_common(1):

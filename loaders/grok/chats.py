@@ -47,7 +47,7 @@ def responses_of(entry: dict[str, Any]) -> tuple[list[Response], int]:
 
 
 def _ordered(responses: dict[str, Response], leaf: str | None) -> list[Response]:
-    """The links decide, since an answer can be stamped earlier than its question."""
+    """In the order of their links, since an answer can be stamped earlier than its question."""
     if not any(response.parent for response in responses.values()):
         return list(responses.values())
     nodes = [

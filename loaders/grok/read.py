@@ -57,7 +57,7 @@ def _starts_chats(start: str) -> bool:
 
 
 def _read_download(out: Collector, path: str, seen: set[tuple[str, str]]) -> bool:
-    """Whether it held anything."""
+    """Read the chats and projects, and say whether there were any."""
     odd: Counter[str] = Counter()
     held = False
     for key, item in json_arrays(out.export, path):
@@ -77,7 +77,7 @@ def _read_download(out: Collector, path: str, seen: set[tuple[str, str]]) -> boo
 
 
 def _read_chat(out: Collector, path: str, entry: dict[str, Any], seen: set[tuple[str, str]]) -> int:
-    """Returns the number of messages that cannot be read."""
+    """Add a chat's messages, and return the number that cannot be read."""
     responses, odd = responses_of(entry)
     session = conversation_id(entry) or stable_id(
         "chat", *(response.text for response in responses[:2])

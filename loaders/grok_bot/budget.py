@@ -25,7 +25,7 @@ def apply_budget(view: View, facts: list[Claim]) -> None:
 
 
 def fact_lines(view: View, facts: Sequence[Claim | Entry], session: Session) -> list[Line]:
-    """Newest first. Copies of a fact are sent once."""
+    """The facts as lines of a prompt, newest first. Copies of a fact are sent once."""
     is_log, budget = view.role == "notes", session.budget or view.budget
     most = _MOST_FACTS[view.name.partition("/")[0]]
     copies: dict[str, list[int]] = defaultdict(list)

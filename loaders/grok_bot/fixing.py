@@ -1,4 +1,4 @@
-"""A Bot reads only the lines that open with a date."""
+"""Corrections are written as dated lines, since a Bot reads no others."""
 
 from datetime import UTC, datetime
 

@@ -41,7 +41,7 @@ class Roster:
         return self._names[shard.root, shard.bot] or None
 
     def projects(self) -> dict[str, list[str]]:
-        """By Bot."""
+        """The projects of each Bot, by its name."""
         return {
             name: sorted(project for project, bots in self._members.items() if name in bots)
             for name in self._names.values()

@@ -158,7 +158,7 @@ class Bank:
 
     @contextmanager
     def taking_in(self) -> Iterator[None]:
-        """After what is retained in this block: consolidate, and refresh if that was asked for."""
+        """Consolidate what the block retains, and refresh the models if that was asked for."""
         failed = {row.get("id") for row in self._operations("failed")}
         yield
         self._settle(failed)

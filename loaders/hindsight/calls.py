@@ -2,13 +2,12 @@
 
 import os
 from collections.abc import Callable
-from concurrent.futures import Future
-from threading import Thread
 from typing import TYPE_CHECKING, Any
 
 from memlens.errors import AnswerError
 from memlens.reading.service import segment
 from memlens.runtime.addresses import host_of, is_loopback, usable_key
+from memlens.runtime.jobs import Job
 from memlens.vendor.live.programs import wait_until
 from memlens.vendor.live.target import Bench
 
@@ -54,15 +53,7 @@ def send(address: str, method: str, path: str, timeout: float, **request: Any) -
 
 
 def cancellable(bench: Bench, call: Callable[[], "Response"]) -> "Response":
-    """A model can take minutes over one request, and the person may cancel meanwhile."""
-    outcome: Future[Response] = Future()
-
-    def work() -> None:
-        try:
-            outcome.set_result(call())
-        except Exception as error:
-            outcome.set_exception(error)
-
-    Thread(target=work, daemon=True).start()
-    wait_until(bench, outcome.done, "Hindsight did not answer", 0.02)
-    return outcome.result()
+    """Make a call in the background, so that the person can cancel while a model takes minutes."""
+    job = Job(lambda _progress: call())
+    wait_until(bench, job.has_ended, "Hindsight did not answer", 0.02)
+    return job.outcome()

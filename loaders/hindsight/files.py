@@ -71,7 +71,7 @@ def bank_named_in(reply: object) -> str | None:
 
 
 def _is_unit(reply: object) -> bool:
-    """A single memory has a `history` of its own, which is not the reply's list."""
+    """Whether the reply is a single memory, whose `history` is then not a list of rows."""
     return "text" in as_mapping(reply)
 
 

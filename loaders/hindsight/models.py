@@ -19,7 +19,7 @@ _EVIDENCE_TYPES = ("world", "experience", "observation", "opinion")
 def read_models(
     out: Collector, bank: BankContents, units: Units, settings: dict[str, Any]
 ) -> dict[str, list[Claim]]:
-    """Each model's current sentences."""
+    """Add the mental models, and return each one's current claims by its id."""
     by_model = {}
     for name, (path, row) in bank.models.items():
         if not isinstance(row.get("content"), str):
@@ -52,7 +52,7 @@ def read_models(
 
 
 def _nested(column: object) -> Row:
-    """The HTTP export holds nested columns as JSON text, and the command's as objects."""
+    """A nested column, which the HTTP export holds as JSON text and the command's as an object."""
     return as_mapping(json_in(column))
 
 
@@ -69,7 +69,7 @@ def _evidence(response: object) -> list[Row]:
 def _cite_evidence(
     out: Collector, bank: BankContents, units: Units, claims: list[Claim], evidence: list[Row]
 ) -> None:
-    """A model cites its evidence as a whole, with each text as it read at the time."""
+    """Link a model's claims to the evidence that the model cites as a whole, as it read then."""
     sources: list[tuple[str, str]] = []
     fates: dict[str, list[str]] = {"rewritten": [], "deleted or invalidated": []}
     for row in evidence:

@@ -48,7 +48,7 @@ def _person(bank: BankContents) -> str | None:
 
 
 def _read_document(out: Collector, name: str, record: SavedRow, owner: str | None) -> str | None:
-    """Returns the id of the document's one message, if its text names no speaker."""
+    """Add a document's messages. If it names no speaker, return its one message's id."""
     path, row = record
     chunks = (as_text(as_mapping(chunk).get("chunk_text")) for chunk in as_list(row.get("chunks")))
     text = as_text(row.get("original_text")) or as_text(row.get("chunk_text")) or "\n".join(chunks)

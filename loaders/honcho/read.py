@@ -57,8 +57,8 @@ class _Reader:
         for _, row in conclusions:
             self._cite_parents(self._by_id[str(row.get("id"))], row)
         for path, row in of("representation"):
-            for entry in conclusions_in(row["representation"]):
-                self._represented(path, entry, as_text(row.get("peer_id")))
+            for conclusion in conclusions_in(row["representation"]):
+                self._represented(path, conclusion, as_text(row.get("peer_id")))
         for path, row in of("card"):
             self._card(path, row)
         for path, row in of("answer"):
@@ -79,7 +79,7 @@ class _Reader:
         )
 
     def _speaker(self, peer: str) -> Speaker:
-        """Honcho has peers, not roles. Another person's words are outside evidence."""
+        """A peer's role, which Honcho does not keep. Another person counts as outside evidence."""
         if peer == self._person:
             return "user"
         another_person = peer in self._observed and not self._is_named_assistant(peer)
@@ -125,20 +125,20 @@ class _Reader:
             problem = "A conclusion that it was drawn from was deleted." if gone else None
             self._out.cite(claim, "claim", parent.id if parent else name, problem=problem)
 
-    def _represented(self, path: str, entry: Conclusion, peer: str) -> None:
-        if entry.text not in self._by_text:
-            view = layout.LEVELS[entry.level]
-            self._by_text[entry.text] = self._claim(view, path, entry.text, peer)
-        claim = self._by_text[entry.text]
-        claim.event_time = claim.event_time or entry.said_at
+    def _represented(self, path: str, conclusion: Conclusion, peer: str) -> None:
+        if conclusion.text not in self._by_text:
+            view = layout.LEVELS[conclusion.level]
+            self._by_text[conclusion.text] = self._claim(view, path, conclusion.text, peer)
+        claim = self._by_text[conclusion.text]
+        claim.event_time = claim.event_time or conclusion.said_at
         if claim.id in self._with_premises:
             return
         self._with_premises.add(claim.id)
-        absent = [premise for premise in entry.premises if premise not in self._by_text]
+        absent = [premise for premise in conclusion.premises if premise not in self._by_text]
         problem = None
         if absent and self._workspace.listings["conclusions"].is_complete:
             problem = f"What it was drawn from has been deleted: {quotations(absent)}"
-        for premise in entry.premises:
+        for premise in conclusion.premises:
             target = self._by_text[premise].id if premise in self._by_text else ""
             self._out.cite(claim, "claim", target, quote=premise, problem=problem)
 

@@ -24,7 +24,7 @@ class Conclusion:
 
 
 def conclusions_in(representation: str) -> list[Conclusion]:
-    """Its nesting is by fixed indents, which Markdown would run into one paragraph."""
+    """The conclusions with their premises, read by indent: Markdown would run them together."""
     conclusions: list[Conclusion] = []
     level = None
     for line in filter(str.strip, representation.splitlines()):

@@ -38,8 +38,8 @@ def open_store(job: dict[str, Any]) -> Any:
 
 def ask(memory: Any, job: dict[str, Any]) -> dict[str, Any]:
     results = memory.search(job["message"], filters={"user_id": job["user"]})["results"]
-    remembered = "\n".join(f"- {row['memory']}" for row in results)
-    prompt = [("system", INSTRUCTION + remembered), *job["earlier"], ("user", job["message"])]
+    memories = "\n".join(f"- {row['memory']}" for row in results)
+    prompt = [("system", INSTRUCTION + memories), *job["earlier"], ("user", job["message"])]
     messages = [{"role": role, "content": text} for role, text in prompt]
     return {"text": memory.llm.generate_response(messages), "given": prompt}
 

@@ -39,7 +39,7 @@ def find_chats(export: Export) -> list[str]:
 
 
 def read_chats(out: Collector, paths: list[str]) -> dict[str, Message]:
-    """Returns the messages by turn id, which only a manifest has."""
+    """Add the messages, and return them by turn id, which only a manifest has."""
     first = len(out.records.messages)
     by_turn: dict[str, Message] = {}
     repeated: set[str] = set()
@@ -79,7 +79,7 @@ def _is_transcript(export: Export, path: str) -> bool:
 
 
 def _read_manifest(out: Collector, path: str, by_turn: dict[str, Message]) -> set[str]:
-    """Returns the transcripts that it repeats, which it does only if every turn was read."""
+    """Add its turns. Return the transcripts that they repeat, if every turn could be read."""
     transcripts, odd = set(), 0
     for turn in map(as_mapping, json_items(out.export, path, "turns")):
         # Some manifests list only files.

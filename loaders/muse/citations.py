@@ -50,7 +50,7 @@ def take_references(text: str) -> tuple[str, list[Reference]]:
 
 
 def locate(export: Export, root: str, cited: str, candidates: dict[str, list[str]]) -> str:
-    """Backups are rearranged while citations keep the old paths, so fall back to the name.
+    """The path of a cited file, or else of one with its name, since backups get rearranged.
 
     `candidates` holds the files that a claim can come from, by lower-case name.
     """

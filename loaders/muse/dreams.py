@@ -47,7 +47,7 @@ def record_outcome(out: Collector, view: View, path: str, line: int, values: Val
 
 
 def record_repair(out: Collector, view: View, path: str, line: int, values: Values) -> None:
-    """No real thread has been published, so its fields are known by what their names hold."""
+    """Add a repair thread. None has been published, so its fields are known by their names."""
     handles = [value for key, value in values if "message" in key or value.startswith("message:")]
     labels = [value for key, value in values if "trigger" in key and value not in handles]
     rest = [f"{key}: {value}".removeprefix(": ") for key, value in values if value not in handles]

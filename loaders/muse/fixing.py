@@ -1,4 +1,4 @@
-"""Muse's files can be corrected here, but Muse works from its own."""
+"""How Muse's files are corrected. They are copies, which the person must give back to it."""
 
 from memlens.vendor.fixing import Fixing, Syntax
 

@@ -72,7 +72,7 @@ def _read_file(
 
 
 def _without_preamble(note: NoteReader, document: Document) -> Document:
-    """Generated files open with a sentence that describes the file, not the person."""
+    """Set aside the opening sentence of a generated file, which describes only the file."""
     blocks = document.blocks
     while blocks and blocks[0].kind == "paragraph" and blocks[0].heading == document.title:
         if "(src:" in blocks[0].text or blocks[0].line > 6:

@@ -119,7 +119,7 @@ def _read_note(
 
 
 def _under_titles(out: Collector, view: View, path: str, blocks: list[Block]) -> Iterator[Block]:
-    """Text copied from a page loses its heading marks, so a title is known by its look."""
+    """The blocks, each under the last line that looks like a title. Copied text has no marks."""
     title, heading = None, None
     for number, block in enumerate(blocks):
         before, after = blocks[number - 1] if number else None, blocks[number + 1 : number + 2]
@@ -148,7 +148,7 @@ def _is_title(block: Block, before: Block | None, after: Block) -> bool:
 
 
 def _about(block: Block) -> str | None:
-    """A heading such as "Mum" or "My sister Ida" says whom the notes under it describe."""
+    """Whom a note describes, if its heading is one such as "Mum" or "My sister Ida"."""
     match = re.fullmatch(r"(?:[Mm]y )?(\w+)(?:,? \(?[A-Z]\w+\)?)?", block.heading or "")
     is_person = match and match[1].lower() in lexicon.OTHER_PEOPLE - {"assistant"}
     return block.heading if is_person else None

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Any
 
 from memlens.language.dates import to_utc
 from memlens.reading.collector import Collector
@@ -10,10 +9,10 @@ from memlens.reading.decode import as_list, as_mapping, as_text, parse_json
 from memlens.reading.streams import json_items
 from memlens.records import Claim, Speaker
 
+from ..replies import Row
 from .files import kind_of
 from .layout import MEMORIES, RETAINDB, TURNS
 
-Row = dict[str, Any]
 _SKIPPED = {
     "queue": "Hermes's queue of turns not yet sent to RetainDB. It holds none of its memories.",
     "journal": "A log of the store's changes, by id. The memories are read from the store.",
@@ -37,7 +36,7 @@ def read_files(out: Collector, places: list[str]) -> None:
 
 
 def _rows(out: Collector, path: str, is_reply: bool) -> list[Row]:
-    """Streamed, since a store keeps an embedding with each memory."""
+    """A file's memories, streamed, since a store keeps an embedding with each."""
     rows: list[Row] = []
     with out.reading(path, MEMORIES) as file:
         reply = as_mapping(out.export.json(path)) if is_reply else {}

@@ -1,12 +1,13 @@
 """The corrected files, for a person who puts them in place by hand."""
 
+import codecs
 import io
 import zipfile
 from contextlib import suppress
 from itertools import cycle
 from pathlib import Path
 
-from memlens.fixing.encoding import SavedText
+from memlens.fixing.encoding import SavedText, not_valid_text
 from memlens.fixing.patch import Edit, Patch
 from memlens.fixing.undoing import explained
 from memlens.fixing.writing import correct_store, corrected_text
@@ -17,7 +18,7 @@ from memlens.vendor import locking
 
 
 def corrected_files(plan: Patch) -> dict[str, bytes]:
-    """By path. A file that is not at hand is rebuilt from the snapshot, if that holds all of it."""
+    """Each corrected file by path. One that is not at hand is rebuilt, if the snapshot can."""
     files = {}
     with open_paths(paths_at_hand(plan), meaningful_folders()) as export:
         for edit in plan.edits:
@@ -61,9 +62,13 @@ def corrected(plan: Patch, edit: Edit, export: Export) -> bytes:
 
 def _rebuilt(plan: Patch, edit: Edit) -> bytes:
     [file] = plan.snapshot.rows("FROM files WHERE path = ?", [edit.path])
+    # The snapshot has only a stand-in for each byte that was not text, and warns of such a file.
+    if "\ufffd" in edit.before and plan.snapshot.rows("FROM warnings WHERE path = ?", [edit.path]):
+        raise not_valid_text(edit.path)
     # An earlier snapshot has only `crlf`.
     ends = cycle((file["line_ends"] or ("\r\n" if file["crlf"] else "\n")).split(","))
     *lines, last = edit.before.split("\n")
     text = "".join(line + next(ends) for line in lines) + last
-    form = SavedText(text, "utf-8-sig" if file["byte_order_mark"] else file["encoding"] or "utf-8")
-    return form.edited(edit.before, edit.as_written(edit.after, []), edit.path)
+    mark = codecs.BOM_UTF8 if file["byte_order_mark"] else b""
+    saved = SavedText(text, file["encoding"] or "utf-8", mark)
+    return saved.edited(edit.before, edit.as_written(edit.after, []), edit.path)

@@ -2,19 +2,16 @@
 
 import codecs
 import re
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from memlens.errors import MemlensError
-from memlens.reading.decode import LINE_END, decode
+from memlens.fixing.patch import Edit
+from memlens.reading.decode import LINE_END, WIDE_MARKS, decode
+from memlens.store.snapshot import Snapshot
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -28,10 +25,11 @@ class SavedText:
     padding: bytes = b""
 
     def holding(self, text: str) -> bytes:
+        """The bytes of a file that is saved in this way, and has this text."""
         return self.mark + text.encode(self.encoding, "surrogateescape") + self.padding
 
     def edited(self, old: str, new: str, path: str) -> bytes:
-        """`old` is its text as `decode` reads it. Unchanged lines keep their bytes."""
+        """The bytes with `old`, as `decode` reads it, changed to `new`. Other lines keep theirs."""
         try:
             return self.holding(_merged(self.text, old.split("\n"), new.split("\n"), path))
         except UnicodeEncodeError as error:
@@ -42,8 +40,9 @@ class SavedText:
 
 
 def form_of(data: bytes, path: str) -> SavedText:
+    """How these bytes are saved. Raises if saving their text again would change any of them."""
     read = decode(data)
-    wide = next((pair for pair in _MARKS if data.startswith(pair[0])), None)
+    wide = next((pair for pair in WIDE_MARKS if data.startswith(pair[0])), None)
     mark, encoding = wide or (codecs.BOM_UTF8 if read.byte_order_mark else b"", read.encoding)
     body = data[len(mark) :]
     # Old editors end a file with padding.
@@ -52,18 +51,33 @@ def form_of(data: bytes, path: str) -> SavedText:
         text = body.removesuffix(padding).decode(encoding, "surrogateescape")
         if (form := SavedText(text, encoding, mark, padding)).holding(text) == data:
             return form
-    raise _damaged(path)
+    raise not_valid_text(path)
 
 
 def encode_like(original: bytes, text: str, path: str) -> bytes:
-    """`text` is an edit of what `decode` reads in `original`."""
+    """`text`, an edit of what `decode` reads in `original`, saved as the original is."""
     return form_of(original, path).edited(decode(original).text, text, path)
+
+
+def guessed_encodings(snapshot: Snapshot, edits: list[Edit]) -> list[str]:
+    """A warning for each edit that would write more than ASCII in an encoding that is a guess."""
+    legacy = snapshot.rows("SELECT path, encoding FROM files WHERE encoding NOT LIKE 'utf-%'")
+    encodings = {file["path"]: file["encoding"] for file in legacy}
+    warnings = []
+    for edit in (edit for edit in edits if edit.path in encodings):
+        added = Counter(edit.after) - Counter(edit.before)
+        if letters := "".join(letter for letter in added if not letter.isascii()):
+            warnings.append(
+                f"{edit.path} is not UTF-8, so “{letters}” is written as {encodings[edit.path]}, "
+                "which is a guess. If the file's accents look wrong here, save it as UTF-8 first."
+            )
+    return warnings
 
 
 def _merged(raw: str, old: list[str], new: list[str], path: str) -> str:
     lines, ends = LINE_END.split(raw), LINE_END.findall(raw)
     if len(lines) != len(old):
-        raise _damaged(path)
+        raise not_valid_text(path)
     # The last line has no end of its own, but needs one if a line is added after it.
     ends.append(ends[-1] if ends else "\n")
     merged: list[str] = []
@@ -72,12 +86,12 @@ def _merged(raw: str, old: list[str], new: list[str], path: str) -> str:
             at = min(start + offset, max(start, end - 1), len(old) - 1)
             is_kept = change == "equal" or line == old[at]
             if not is_kept and "\ufffd" in line and any(map(_UNDECODED.search, lines[start:end])):
-                raise _damaged(path)
+                raise not_valid_text(path)
             merged += [lines[at] if is_kept else line, ends[at]]
     return "".join(merged[:-1])
 
 
-def _damaged(path: str) -> MemlensError:
+def not_valid_text(path: str) -> MemlensError:
     return MemlensError(
         f"{path} has bytes that are not valid text, which a fix would destroy. "
         "Save it as UTF-8, and import it again."

@@ -1,5 +1,6 @@
 """Accounts for the files that no loader read, and explains an export of which none was."""
 
+import codecs
 import re
 from collections import Counter
 from contextlib import suppress
@@ -9,17 +10,15 @@ from memlens.errors import DamagedFileError, MemlensError, NotAnExportError
 from memlens.importing.file_names import strays
 from memlens.language.sentences import count, listed, shorten
 from memlens.loaders import is_memory_list, layouts, loaders
-from memlens.reading import credentials
 from memlens.reading.collector import Collector
 from memlens.reading.database import is_database, open_database
-from memlens.reading.decode import as_mapping, parse_json
+from memlens.reading.decode import LINE_END, as_mapping, decode, encoding_warning, parse_json
 from memlens.reading.export import Export, folder_of, is_root, name_of
 from memlens.reading.limits import MB
-from memlens.reading.members import ARCHIVE_SUFFIXES, LINK, NO_FILE
-from memlens.records import UNKNOWN_FORMAT, File, Records
+from memlens.reading.members import ARCHIVE_SUFFIXES, REASONS
+from memlens.records import Cause, File, Records
 from memlens.vendor.loader import Loader
 
-_UNOPENED = "An archive inside the export. Import it on its own."
 _WORTH_A_LOOK = 8 * MB
 _ERROR_FIELDS = {"error", "detail", "message", "code", "status", "success"}
 _DATA_SUFFIXES = (".md", ".txt", ".json", ".jsonl", ".db", ".sqlite")
@@ -28,7 +27,7 @@ _DESCRIBES_EXPORT = re.compile(r"(readme|about)\.(md|txt)", re.IGNORECASE)
 
 
 def lies_on_top(export: Export, path: str) -> bool:
-    """The person put it there. Deeper down, or inside a vendor's archive, it is an attachment."""
+    """Whether a file is at the top and in no archive, so that the person put it there."""
     return "/" not in path and not export.members[path].packed
 
 
@@ -38,10 +37,10 @@ def skip_unread(out: Collector, loader: Loader, places: list[str]) -> None:
         for path in out.export.under(place) if is_root(place) else [place]:
             is_list = "/" not in path and is_memory_list(path)
             if not (is_root(place) and (is_list or path in out.export.loose)):
-                reason = _why_unread(path, f"Not part of {vendor.title}'s memory.")
+                reason, cause = _why_unread(path, f"Not part of {vendor.title}'s memory.")
                 if path not in out.files and out.export.members[path].open:
                     passed_over.append(path)
-                out.skip(path, reason, vendor.name)
+                out.skip(path, reason, vendor.name, cause=cause)
     for path in out.export.paths:
         if _DESCRIBES_EXPORT.fullmatch(name_of(path)) and path not in out.export.loose:
             out.skip(path, "It describes the export, and is not memory.")
@@ -49,7 +48,7 @@ def skip_unread(out: Collector, loader: Loader, places: list[str]) -> None:
 
 
 def _keep_what_sessions_can_open(out: Collector, paths: list[str]) -> None:
-    """A skill, or a page that memory points to, is no memory but can repeat one."""
+    """Keep the text of skills, and of pages that memory points to, as they can repeat it."""
     texts = (file.text or "" for file in out.files.values() if paths and file.reach != "stored")
     words = {word for text in texts if ".md" in text for word in _PATH.findall(text)}
     named = {word.strip("./") for word in words if word.rstrip(".").endswith(".md")} | {"SKILL.md"}
@@ -66,7 +65,7 @@ def _keep_what_sessions_can_open(out: Collector, paths: list[str]) -> None:
 
 
 def report_broken_data(out: Collector) -> None:
-    """A failed download leaves a file that no loader can recognise, and that would be missed."""
+    """Warn of empty or damaged data files, such as failed downloads, that no loader took."""
     export = out.export
     folders = {folder_of(path) for path in out.files if export.is_json(path)}
     for path in export.paths:
@@ -102,7 +101,7 @@ def _report_damage(out: Collector, path: str, problem: str) -> None:
 
 
 def warn_of_unread_times(out: Collector, paths: list[str], unread: list[str]) -> None:
-    """`paths` are the files that were read while these were met."""
+    """Warn of times that could not be read, in the first of `paths` that shows one."""
     place, line = paths[0] if len(paths) == 1 else ".", None
     for path in paths:
         if (at := (start := out.export.peek(path)).find(unread[0])) >= 0:
@@ -113,48 +112,60 @@ def warn_of_unread_times(out: Collector, paths: list[str], unread: list[str]) ->
     out.warn(place, line, f"{problem}, so its record is undated. Write times as 2026-02-01 14:30.")
 
 
-def _why_unread(path: str, otherwise: str) -> str:
+def _why_unread(path: str, otherwise: str | None = None) -> tuple[str, Cause | None]:
     if path.lower().endswith(ARCHIVE_SUFFIXES):
-        return _UNOPENED
+        return REASONS["unopened archive"], "unopened archive"
     if path.endswith(("-wal", "-shm")):
-        return "A database's working file, whose rows can be read only with that database."
-    return otherwise
+        return "A database's working file, whose rows can be read only with that database.", None
+    return (otherwise, None) if otherwise else (REASONS["unknown format"], "unknown format")
 
 
 def account_for_the_rest(out: Collector) -> None:
     for path, name in strays(out.export):
         out.warn(path, None, f"It is not taken for {name}, which is missing. If it is, rename it.")
-    for path in sorted(out.export.not_utf8 & out.files.keys()):
-        out.warn(path, None, "It is not valid UTF-8, so check that its accents are right.")
+    for path in sorted(out.export.not_utf8.keys() & out.files.keys()):
+        out.warn(path, None, encoding_warning(out.export.not_utf8[path]))
     for path, member in out.export.members.items():
         problem = member.reason if member.damaged else out.export.json_problem(path)
         if problem and (member.damaged or path not in out.files):
             _report_damage(out, path, problem)
         elif path not in out.files:
-            out.skip(path, member.reason or _why_unread(path, UNKNOWN_FORMAT))
+            reason, cause = (member.reason, member.cause) if member.reason else _why_unread(path)
+            out.skip(path, reason, cause=cause)
         if _was_meant_to_be_read(out, path):
             out.warn(path, None, f"Not read. {out.files[path].reason}")
 
 
 def _was_meant_to_be_read(out: Collector, path: str) -> bool:
-    """Most skipped files need no warning. These would be missed."""
+    """Whether the person would miss this skipped file, and so needs a warning."""
     file, export = out.files[path], out.export
     if file.outcome != "skipped":
         return False
     if not export.members[path].open:
-        if file.reason in (LINK, NO_FILE):
+        if file.cause in ("link", "not a file"):
             is_own_folder = any(name_of(path).lower() in loader.folders for loader in loaders())
             return is_own_folder or path in export.loose or path.lower().endswith(_DATA_SUFFIXES)
-        return file.reason == credentials.REASON and path.lower().endswith(".md")
+        return file.cause == "credentials" and path.lower().endswith(".md")
     if path.endswith("-wal") and not export.find(path.removesuffix("-wal")):
         return True
-    is_archive = file.reason == _UNOPENED and lies_on_top(export, path)
+    is_archive = file.cause == "unopened archive" and lies_on_top(export, path)
     disguised = path.lower().endswith(".txt") and export.is_json(path)
     return is_archive or (
         not file.layout
         and (disguised or path in export.loose)
         and not path.endswith(("-wal", "-shm"))
     )
+
+
+def note_how_saved(out: Collector) -> None:
+    """Record each text file's encoding and line ends, so that a download can have the same."""
+    for file in (file for file in out.files.values() if file.text):
+        with suppress(DamagedFileError), out.export.stream(file.path) as stream:
+            data = stream.read()
+            file.encoding = decode(data).encoding
+            file.byte_order_mark = data.startswith(codecs.BOM_UTF8)
+            ends = LINE_END.findall(data.decode(file.encoding, "replace"))
+            file.line_ends = ",".join(ends if len(set(ends)) > 1 else ends[:1]) or None
 
 
 def not_an_export(records: Records) -> MemlensError:

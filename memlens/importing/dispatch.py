@@ -1,6 +1,7 @@
 """Hands an export to the loaders that recognise it."""
 
 import re
+from itertools import compress
 
 from memlens.errors import MemlensError, NotAnExportError
 from memlens.importing.accounting import (
@@ -8,22 +9,24 @@ from memlens.importing.accounting import (
     describe,
     lies_on_top,
     not_an_export,
+    note_how_saved,
     report_broken_data,
     skip_unread,
     warn_of_unread_times,
 )
-from memlens.importing.file_forms import note_forms
 from memlens.importing.file_names import respell, restore_paths
+from memlens.language.bulk import matching
 from memlens.language.dates import unread_times
+from memlens.language.timing import event_time
+from memlens.language.when import TIME_CUE
 from memlens.loaders import PLAIN_LOADER, layouts, loader_of, loaders, send_standing_files
 from memlens.reading import credentials
 from memlens.reading.collector import UNEXPECTED_SHAPE, Collector
-from memlens.reading.event_days import date_events
 from memlens.reading.export import Export, name_of
 from memlens.reading.limits import DEEPEST_ARCHIVE
 from memlens.reading.masking import mask_records
 from memlens.reading.members import ARCHIVE_SUFFIXES
-from memlens.records import Records
+from memlens.records import Claim, Records
 from memlens.runtime.progress import Progress, silent
 from memlens.vendor.loader import Loader
 
@@ -54,7 +57,7 @@ def read_export(export: Export, layout: str | None, progress: Progress) -> Recor
         skip_unread(out, loader, places)
     _read(out, PLAIN_LOADER, [""])
     account_for_the_rest(out)
-    note_forms(out)
+    note_how_saved(out)
     records = out.records
     records.update_claims_views()
     for message in records.messages:
@@ -67,8 +70,20 @@ def read_export(export: Export, layout: str | None, progress: Progress) -> Recor
     if not (records.claims or records.passages or records.messages or from_vendor):
         raise not_an_export(records)
     mask_records(records, progress)
-    date_events(records.claims, progress)
+    _date_events(records.claims, progress)
     return records
+
+
+def _date_events(claims: list[Claim], progress: Progress) -> None:
+    """Give an event time to each claim that the vendor gave none and whose words name a day."""
+    undated = [claim for claim in claims if not claim.event_time]
+    cued = compress(undated, matching(f"(?i){TIME_CUE}", (claim.text for claim in undated)))
+    for number, claim in enumerate(cued):
+        if number % 1_000 == 0:
+            progress("Reading the dates in the memories", 1.0)
+        written = None if claim.time_basis == "first-seen" else claim.written_at
+        if period := event_time(claim.text, written):
+            claim.event_time = period.first
 
 
 def _read(out: Collector, loader: Loader, places: list[str]) -> None:

@@ -15,7 +15,7 @@ _ENDING = re.compile(r"\.(?:md|txt|jsonl?|ya?ml|html|db|sqlite)(?:-wal)?\Z", re.
 
 
 def respell(export: Export) -> None:
-    """A file keeps its own name if the usual one is taken, or could be another file's too."""
+    """Show each file under its usual name, unless that is taken or could be another's too."""
     known: dict[str, set[str]] = {}
     for name in (name for loader in loaders() for name in loader.names):
         known.setdefault(name.lower(), set()).add(name)
@@ -39,7 +39,7 @@ def strays(export: Export) -> Iterator[tuple[str, str]]:
 
 
 def restore_paths(records: Records, export: Export) -> None:
-    """Records name the files as they really are, since people open them and fixes write them."""
+    """Put the real paths back in the records, since people open the files and fixes write them."""
     if not (real := export.renamed):
         return
     for table in fields(records):

@@ -12,7 +12,7 @@ from memlens.store.fix_journal import Journal, known_sources
 
 
 def interruptions(paths: Iterable[Path]) -> list[ReadWarning]:
-    """The fix may have been of this folder, of one around it, or of one inside it."""
+    """A warning for each half-written fix of these paths, or of a folder around or in them."""
     warnings: dict[Path, ReadWarning] = {}
     for path in (Path(os.path.realpath(path)) for path in paths):
         # Reading an export must not depend on memlens's own folder being usable.

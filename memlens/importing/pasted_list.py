@@ -38,7 +38,7 @@ def paste(records: Records, text: str) -> None:
 
 
 def carry_over(records: Records, name: str) -> Callable[[], bool] | None:
-    """It exists nowhere else, so it outlives a new import. Returns a test that it is unchanged."""
+    """Add the stored snapshot's list to a new import, and return a test that it is unchanged."""
     if not records.messages or any(file.path == PASTED_FILE for file in records.files):
         return None
     if kept := _stored(name):

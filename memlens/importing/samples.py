@@ -22,7 +22,7 @@ class Sample:
 
 
 def list_samples() -> list[Sample]:
-    """ABOUT.md opens with a title, a summary and the authorship, a paragraph each."""
+    """The samples. Each ABOUT.md opens with a paragraph each of title, summary and authorship."""
     samples = []
     for about in sorted(SAMPLES_FOLDER.glob("*/ABOUT.md")):
         paragraphs = about.read_text(encoding="utf-8").split("\n\n")

@@ -13,7 +13,7 @@ from memlens.runtime.progress import Progress, silent
 def save_uploads(
     uploads: Sequence[tuple[str, IO[bytes]]], scratch: Path, progress: Progress = silent
 ) -> list[Path]:
-    """Those of an uploaded folder have the folder in their names. Returns the topmost paths."""
+    """Save uploads, in the folders that their names give, and return the topmost paths."""
     tops: dict[Path, None] = {}
     for number, (name, stream) in enumerate(uploads):
         progress("Taking in the files", 0.0)

@@ -46,7 +46,7 @@ _STATES = re.compile(
 
 
 def is_chore(text: str) -> bool:
-    """A routine done, or nothing to report. Wherever it stands, it is no memory."""
+    """Whether a line only reports a routine done, or nothing new. It is never a memory."""
     return (
         len(text) <= LONGEST_CHORE and _reads_as_chore(_LEAD.sub("", text)) and not is_lasting(text)
     )
@@ -66,7 +66,7 @@ def _reads_as_chore(line: str) -> bool:
 
 
 def is_activity(text: str, titles: tuple[str, ...]) -> bool:
-    """For a line in a day's notes. `titles` are those that it stands under, the nearest first."""
+    """Whether a day's note only reports work. `titles` stand over it, the nearest first."""
     return _reads_as_activity(text, _section(titles)) and not is_lasting(text)
 
 
@@ -99,7 +99,7 @@ def _reads_as_activity(text: str, section: Section | None) -> bool:
 
 
 def is_lasting(text: str) -> bool:
-    """It holds a decision, a taste, a rule or a life event, whatever else it looks like."""
+    """Whether a text holds a decision, a taste, an instruction or a life event."""
     return bool(words.STANCE.search(text) or words.LIFE.search(text))
 
 
@@ -108,7 +108,7 @@ def _is_technical(text: str) -> bool:
 
 
 def _is_someone(subject: str) -> bool:
-    """What the person built or sent is news about them, not the assistant's chore."""
+    """Whether a subject is a person, whose work is news and not the assistant's chore."""
     return bool(_PERSON.fullmatch(subject)) and not _is_technical(subject)
 
 

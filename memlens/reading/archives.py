@@ -101,7 +101,7 @@ class Archive:
                 if not member.reason and entry.isfile() and (source := archive.extractfile(entry)):
                     member = self._unpacked(source, member.path, is_counted=True)
                 elif not member.reason:
-                    member.reason = members.NO_FILE
+                    member = members.skipped(member.path, "not a file")
                 yield member
             # tarfile stops at a bad header without a word, and before the checksum at the end.
             while rest := archive.fileobj.read(MB):
@@ -118,7 +118,7 @@ class Archive:
             yield member if member.reason else self._unpacked(source, member.path, is_counted=False)
 
     def _unpacked(self, source: IO[bytes] | gzip.GzipFile, name: str, is_counted: bool) -> Member:
-        """Only a zip can be read out of order, so the others go to the scratch folder."""
+        """Unpack a file to the scratch folder, since only a zip can be read out of order."""
 
         def chunks() -> Iterator[bytes]:
             while chunk := source.read(MB):
@@ -130,7 +130,7 @@ class Archive:
 
 
 def save(chunks: Iterable[bytes], target: Path) -> None:
-    """A full disk is no fault of the export's, so it stops the import."""
+    """Write chunks to a file. A full disk is no fault of the export's, and stops the import."""
     try:
         with target.open("wb") as copy:
             copy.writelines(chunks)
@@ -148,7 +148,9 @@ def _named(name: str, is_link: bool) -> Member:
         return Member(str(path), reason="Its path leads outside the archive.", damaged=True)
     if not members.TOOL_FOLDERS.isdisjoint(path.parts[:-1]):
         return Member(str(path), reason="In a folder of program files.")
-    return members.refused(str(path)) or Member(str(path), reason=members.LINK if is_link else None)
+    if member := members.refused(str(path)):
+        return member
+    return members.skipped(str(path), "link") if is_link else Member(str(path))
 
 
 def _obstacle(entry: zipfile.ZipInfo) -> str | None:
@@ -161,7 +163,7 @@ def _obstacle(entry: zipfile.ZipInfo) -> str | None:
 
 
 def _zip_name(entry: zipfile.ZipInfo) -> str:
-    """Many zip tools write UTF-8 names without setting the flag that says so."""
+    """An entry's name, as UTF-8 if it can be: many zip tools leave out the flag that says so."""
     try:
         return entry.filename.encode("cp437").decode("utf-8")
     except UnicodeError:

@@ -168,7 +168,7 @@ class _Builder:
                 self._front_matter(node)
 
     def _item_and_after(self, inline: Token) -> tuple[Token, Token | None]:
-        """Markdown adds the next lines to an item. A new sentence at the margin is its own note."""
+        """Split a list item from a new sentence at the margin, which Markdown would add to it."""
         lines, (start, end) = inline.content.split("\n"), inline.map or (0, 1)
         for number in range(1, len(lines)):
             if self._source[start + number][:1].isupper() and _ends_a_sentence(lines[number - 1]):
@@ -240,7 +240,7 @@ def _ends_a_sentence(line: str) -> bool:
 
 
 def _is_fenced_list(fence: Token) -> bool:
-    """Assistants put a list of their memories in a code fence when asked to make it copyable."""
+    """Whether a code fence holds dated memories, as when an assistant makes a list copyable."""
     lines = [line for line in fence.content.split("\n") if line.strip()]
     dated = sum(bool(_DATED_LINE.match(line.strip())) for line in lines)
     return fence.info.strip() in ("", "text", "markdown", "md") and dated * 2 >= len(lines) > 0

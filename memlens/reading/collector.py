@@ -10,11 +10,12 @@ from memlens.errors import DamagedFileError
 from memlens.language.secrets import has_secret
 from memlens.language.sentences import shorten
 from memlens.reading.blocks import Block, Document, parse
-from memlens.reading.decode import Decoded
+from memlens.reading.decode import Decoded, encoding_warning
 from memlens.reading.export import Export
 from memlens.reading.pieces import kind_in_view, passage_kind, pieces
 from memlens.records import (
     MAY_REACH,
+    Cause,
     Citation,
     CitationKind,
     Claim,
@@ -98,12 +99,7 @@ class Collector:
         """Decode a file and keep its text, so that a memory can be shown on its line."""
         decoded = self.export.decoded(file.path)
         if decoded.doubtful_line:
-            problem = "Has bytes that are not valid UTF-8; they are shown as �."
-            if decoded.encoding != "utf-8":
-                problem = (
-                    f"Not UTF-8. Read as {decoded.encoding}; check that its accents are right."
-                )
-            self.warn(file.path, decoded.doubtful_line, problem)
+            self.warn(file.path, decoded.doubtful_line, encoding_warning(decoded.encoding))
         file.text, file.chars = decoded.text, len(decoded.text)
         return decoded
 
@@ -113,9 +109,11 @@ class Collector:
             self.warn(file.path, line, problem)
         return document
 
-    def skip(self, path: str, reason: str, layout: str | None = None) -> None:
+    def skip(
+        self, path: str, reason: str, layout: str | None = None, *, cause: Cause | None = None
+    ) -> None:
         self.files.setdefault(
-            path, File(path=path, layout=layout, outcome="skipped", reason=reason)
+            path, File(path=path, layout=layout, outcome="skipped", reason=reason, cause=cause)
         )
 
     def warn(self, path: str, line: int | None, message: str) -> None:
@@ -164,7 +162,7 @@ class Collector:
     def report(
         self, claims: list[Claim], rule: str, severity: Severity, headline: str, detail: str
     ) -> None:
-        """A fault that only the vendor's own rules reveal."""
+        """Add a finding that only the vendor's own rules reveal."""
         self.records.vendor_findings += [
             Finding(
                 rule=rule,

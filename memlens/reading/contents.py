@@ -68,7 +68,7 @@ class Contents:
         return decoded
 
     def is_json(self, path: str) -> bool:
-        """By its ending; or by its start, if a browser or an editor gave it a neutral one."""
+        """Whether a file is JSON: by its ending, or by its start if the ending is neutral."""
         if path not in self._is_json:
             stem, _, ending = path.rpartition("/")[2].lower().rpartition(".")
             neutral = not stem or ending in ("txt", "text")

@@ -2,8 +2,6 @@
 
 import re
 
-REASON = "Holds credentials, so it was not opened."
-
 _FOLDERS = {".ssh", ".gnupg", ".aws", "credentials", "secrets", ".secrets", "mcp-tokens"}
 _LONGEST_NAME = 255
 _NAME = re.compile(

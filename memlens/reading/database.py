@@ -24,7 +24,7 @@ class Database:
         self._connection = connection
 
     def has(self, table: str) -> bool:
-        """Views and virtual tables do not count: reading one runs the export's own SQL."""
+        """Whether it has this ordinary table. Views and virtual ones run the export's SQL."""
         query = "SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = ? AND rootpage > 0"
         return self._connection.execute(query, [table]).fetchone() is not None
 
@@ -84,7 +84,7 @@ def open_database(export: Export, path: str) -> Iterator[Database]:
 
 @once
 def _copies(_export: Export) -> dict[str, Path]:
-    """A database can be gigabytes, and several loaders ask what it is before one reads it."""
+    """The private copies so far, kept since several loaders look at one large database."""
     return {}
 
 
@@ -98,7 +98,7 @@ def _private_copy(export: Export, path: str) -> Path:
 
 
 def copy_at_rest(export: Export, path: str, copy: Path) -> None:
-    """A checkpoint between copying a live database and its log would lose rows, so look again."""
+    """Copy a database and its log, and again if it changed meanwhile, which would lose rows."""
     log, log_copy = export.find(f"{path}-wal"), Path(f"{copy}-wal")
     for _ in range(COPY_ATTEMPTS):
         export.copy(path, copy)

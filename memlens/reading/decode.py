@@ -12,17 +12,20 @@ from charset_normalizer import from_bytes
 from memlens.errors import DamagedFileError
 from memlens.reading import limits
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+WIDE_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 LINE_END = re.compile(r"(?<!\r)\r++\n|\r|\n")
-# On Windows, the first would be a sign such as ‡ or a capital in the middle of a word.
-_MAC_ACCENT = re.compile(rb"(?<=[A-Za-z])[\x87-\x90\x9f](?=[a-z])|(?<=[a-z])\x8e")
-_WINDOWS_ACCENT = re.compile(rb"[a-z][\xe0-\xfc]")
 _RETURNS = re.compile(r"(?<!\r)\r++\n")
+_HIGH_BYTES = bytes(range(128, 256))
+# Of the encodings that charset-normalizer knows, only these two put NUL bytes in text.
+_UNMARKED_UTF16 = ["utf_16_le", "utf_16_be"]
+# It tries a declared encoding first, and takes it if the text then looks sound. Without this, it
+# reads half of all Western Windows notes as some other encoding.
+_TRY_FIRST = b"charset=cp1252\n"
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,31 +33,44 @@ class Decoded:
     text: str
     encoding: str = "utf-8"
     byte_order_mark: bool = False
-    # The first line whose characters rest on a guess.
+    # The first line that is not valid UTF-8, unless a byte-order mark names another encoding.
     doubtful_line: int | None = None
 
 
 def decode(data: bytes, is_whole: bool = True) -> Decoded:
-    """The mere start of a file may end inside a character."""
+    """A file's text, with Unix line ends. Unless `is_whole`, it may end inside a character."""
     if encoding := wide_encoding(data):
         return Decoded(_unix_lines(data.decode(encoding, "replace")), encoding, True)
     marked = data.startswith(codecs.BOM_UTF8)
-    data = data.removeprefix(codecs.BOM_UTF8).rstrip(b"\x1a")
-    if b"\0" in data.rstrip(b"\0"):
-        return _unmarked_utf16(data)
-    data = data.rstrip(b"\0")
-    try:
-        text, _ = codecs.utf_8_decode(data, "strict", is_whole)
-        return Decoded(_unix_lines(text), byte_order_mark=marked)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-    encoding = _guess_encoding(data)
+    # Old editors end a file with padding.
+    padded = data.removeprefix(codecs.BOM_UTF8).rstrip(b"\x1a")
+    data = padded.rstrip(b"\0")
+    if b"\0" in data:
+        data, line = padded, 1
+        encoding = _detected(data)
+    else:
+        try:
+            text, _ = codecs.utf_8_decode(data, "strict", is_whole)
+            return Decoded(_unix_lines(text), byte_order_mark=marked)
+        except UnicodeDecodeError as error:
+            line = data.count(b"\n", 0, error.start) + 1
+        sample = data if is_whole else data.rstrip(_HIGH_BYTES)
+        encoding = "utf-8" if _is_mostly_utf8(data) else _detected(sample)
     return Decoded(_unix_lines(data.decode(encoding, "replace")), encoding, marked, line)
 
 
 def wide_encoding(data: bytes) -> str | None:
     """UTF-16 or UTF-32, if a byte-order mark says so. PowerShell's `>` writes the first."""
-    return next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None)
+    return next(
+        (name.rpartition("-")[0] for mark, name in WIDE_MARKS if data.startswith(mark)), None
+    )
+
+
+def encoding_warning(encoding: str) -> str:
+    """What to tell the person of a file that was read in this encoding, with a doubtful line."""
+    if encoding == "utf-8":
+        return "Has bytes that are not valid UTF-8; they are shown as �."
+    return f"Not UTF-8. Read as {encoding}; check that its accents are right."
 
 
 def utf16_length(text: str) -> int:
@@ -111,21 +127,23 @@ def _unix_lines(text: str) -> str:
     return _RETURNS.sub("\n", text).replace("\r", "\n") if "\r" in text else text
 
 
-def _unmarked_utf16(data: bytes) -> Decoded:
-    for encoding, high, low in (("utf-16-le", 1, 0), ("utf-16-be", 0, 1)):
-        if data[high::2].count(0) > len(data) * 0.35 and not data[low::2].count(0):
-            return Decoded(_unix_lines(data.decode(encoding, "replace")), encoding, False, 1)
-    raise DamagedFileError("It holds binary data, not text.")
+def _is_mostly_utf8(data: bytes) -> bool:
+    """charset-normalizer rules UTF-8 out for one bad byte, and would garble all the good ones."""
+    text = data.decode("utf-8", "replace")
+    broken = text.count("\ufffd")
+    return len(text) - len(text.encode("ascii", "ignore")) - broken > broken
 
 
-def _guess_encoding(data: bytes) -> str:
-    lenient = data.decode("utf-8", "replace")
-    broken = lenient.count("\ufffd")
-    if len(lenient) - len(lenient.encode("ascii", "ignore")) - broken > broken:
-        return "utf-8"
-    # Accents scattered among Latin letters give a detector too little to go on.
-    if not re.search(rb"[\x80-\xff]{4}", data):
-        is_mac = _MAC_ACCENT.search(data) and not _WINDOWS_ACCENT.search(data)
-        return "mac_roman" if is_mac else "windows-1252"
-    best = from_bytes(data).best()
-    return best.encoding if best else "windows-1252"
+def _detected(data: bytes) -> str:
+    """The encoding of bytes that are not UTF-8, and have no byte-order mark."""
+    is_wide = b"\0" in data
+    best = from_bytes(
+        data if is_wide else _TRY_FIRST + data,
+        # With the usual 5 samples, a last one of a few bytes can outweigh the rest.
+        steps=32,
+        cp_isolation=_UNMARKED_UTF16 if is_wide else None,
+        cp_exclusion=None if is_wide else _UNMARKED_UTF16,
+    ).best()
+    if best is None or "\0" in str(best):
+        raise DamagedFileError("It holds binary data, not text. If it is text, save it as UTF-8.")
+    return "windows-1252" if best.encoding == "cp1252" else codecs.lookup(best.encoding).name

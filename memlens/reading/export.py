@@ -45,8 +45,8 @@ class Export(Contents):
         self.wrappers: dict[str, str] = {}
         # The real path of each file that is shown under another.
         self.renamed: dict[str, str] = {}
-        # Streamed files in which some characters rest on a guess.
-        self.not_utf8: set[str] = set()
+        # Streamed files that are not valid UTF-8, with the encoding that each was read in.
+        self.not_utf8: dict[str, str] = {}
         self.surveys: dict[object, Any] = {}
         self.allowance = limits.Allowance()
         self.scratch = scratch
@@ -158,7 +158,7 @@ def name_of(path: str) -> str:
 
 
 def _fold(path: str) -> str:
-    """macOS stores an accent apart from its letter, and neither it nor Windows minds case."""
+    """A path to compare by, without case and with each accent joined to its letter."""
     return unicodedata.normalize("NFC", path).lower()
 
 

@@ -99,7 +99,7 @@ def hidden_in(shown: str, original: str) -> list[str] | None:
 
 
 def unmasked(text: str, known: Iterable[str]) -> str | None:
-    """None if a mask stands for none of the `known` secrets, or for more than one."""
+    """The text with its secrets back. None unless each mask fits exactly one `known` secret."""
     by_mask = defaultdict(set)
     for secret in known:
         for mask in [secret] if MASK.fullmatch(secret) else _masks(secret):
@@ -121,7 +121,7 @@ def _mask_field(row: object, name: str, spans: Found) -> Secrets:
 
 
 def _mask_file(file: File, text: str, rows: Sequence[Claim | Passage]) -> Secrets:
-    """A file shows labels that its statements lack, and the reverse, so they share masks."""
+    """Mask a file and its statements alike, since each shows labels that the other lacks."""
     lines, in_file = Lines(text), find_secrets(text)
     spans = sorted(in_file)
     known: Secrets = {}
@@ -174,7 +174,7 @@ def _with_masks(text: str, spans: Mapping[Span, bool]) -> str:
 
 
 def _masks(secret: str) -> tuple[str, str]:
-    """Its mask as a secret, and as a personal number."""
+    """A text's two masks: as a secret, and as a personal number."""
     # The digest is keyed, so that a short secret cannot be guessed from its tag in a report.
     message = secret.lstrip(DOT).encode("utf-8", "replace")
     digest = hmac.digest(_tag_key(home.folder("masks") / "key"), message, "sha256")
@@ -192,7 +192,7 @@ def _tag_key(path: Path) -> bytes:
 class _Repeats:
     def __init__(self, known: Secrets, most: int) -> None:
         self._known = known
-        self._followed = list(filter(self._is_telling, known))[:most]
+        self._followed = list(filter(self._is_distinctive, known))[:most]
         heads = [re.escape(secret[:HEAD]) for secret in self._followed]
         self.cue, self._heads = "|".join(heads), secrets.pattern_set(heads)
 
@@ -207,8 +207,8 @@ class _Repeats:
                     spans[match.span()] = self._known[secret]
         return spans
 
-    def _is_telling(self, secret: str) -> bool:
-        """Elsewhere, a PIN or a password such as "postgres" is likelier a number or a word."""
+    def _is_distinctive(self, secret: str) -> bool:
+        """Whether it is odd enough to mask without a label, unlike a PIN or "postgres"."""
         is_odd = re.search(r"\d|\w[!@#$%&*]", secret) and not secret.isdecimal()
         return len(secret) >= (HEAD if is_odd or self._known[secret] else LONG)
 

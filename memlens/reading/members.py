@@ -11,6 +11,7 @@ from typing import IO
 from memlens.errors import MemlensError
 from memlens.reading import credentials, limits
 from memlens.reading.limits import Allowance
+from memlens.records import Cause
 from memlens.records.packing import storable
 
 OTHER_ARCHIVES = (".7z", ".rar", ".tar.zst")
@@ -18,8 +19,13 @@ _TARS = (".tar", ".tgz", ".tar.bz2", ".tar.xz")
 ARCHIVE_SUFFIXES = (".zip", ".ovpack", ".gz", *_TARS, *OTHER_ARCHIVES)
 GZIP = b"\x1f\x8b"
 TOOL_FOLDERS = {".git", "node_modules", "__pycache__", ".venv", "venv", "site-packages"}
-LINK = "A link, which memlens follows only to a file in the same imported folder."
-NO_FILE = "A pipe, a socket or a device, not an ordinary file."
+REASONS: dict[Cause, str] = {
+    "unknown format": "Not a format that memlens reads.",
+    "link": "A link, which memlens follows only to a file in the same imported folder.",
+    "not a file": "A pipe, a socket or a device, not an ordinary file.",
+    "credentials": "Holds credentials, so it was not opened.",
+    "unopened archive": "An archive inside the export. Import it on its own.",
+}
 _LITTER = re.compile(
     r"""(?:^|/)
         (?: (?: __MACOSX | \.AppleDouble | \.Spotlight-V100 | \.fseventsd | \.TemporaryItems
@@ -41,9 +47,14 @@ class Member:
     open: Callable[[], IO[bytes]] | None = None
     reason: str | None = None
     damaged: bool = False
-    # It came out of an archive.
+    # Whether it came out of an archive.
     packed: bool = False
     on_disk: Path | None = None
+    cause: Cause | None = None
+
+
+def skipped(path: str, cause: Cause) -> Member:
+    return Member(path, reason=REASONS[cause], cause=cause)
 
 
 def is_archive(path: Path) -> bool:
@@ -72,7 +83,7 @@ def is_litter(path: str) -> bool:
 
 
 def refused(path: str) -> Member | None:
-    """A file that its path alone keeps from being read."""
+    """An unreadable member, if the path alone keeps the file from being read."""
     if len(path) > limits.LONGEST_PATH or path.count("/") > limits.DEEPEST_FOLDER:
         reason = (
             f"Its path is over the limit of {limits.DEEPEST_FOLDER} folders or "
@@ -82,7 +93,7 @@ def refused(path: str) -> Member | None:
     if is_litter(path):
         return Member(path, reason="Left by a file manager.")
     if credentials.is_credential(path):
-        return Member(path, reason=credentials.REASON)
+        return skipped(path, "credentials")
     if _IN_THE_CLOUD.search(path):
         reason = "It stands for a file that is only in iCloud. Download that first."
         return Member(path, reason=reason, damaged=True)
@@ -94,12 +105,12 @@ def of_file(path: Path, name: str) -> Member:
         return member
     try:
         if path.is_symlink() and credentials.is_credential(Path(os.path.realpath(path)).name):
-            return Member(name, reason=credentials.REASON)
+            return skipped(name, "credentials")
         details = path.stat()
     except OSError as error:
         return _unreadable(name, error)
     if not stat.S_ISREG(details.st_mode):
-        return Member(name, reason=NO_FILE)
+        return skipped(name, "not a file")
     return Member(name, details.st_size, lambda: path.open("rb"), on_disk=path)
 
 
@@ -127,7 +138,7 @@ def _walk(root: Path, folder: Path, above: str) -> Iterator[Member]:
             yield of_file(path, name)
         elif entry.name in TOOL_FOLDERS:
             yield Member(f"{name}/", reason="A folder of program files, so it was not entered.")
-        elif (member := refused(f"{name}/")) and member.reason != credentials.REASON:
+        elif (member := refused(f"{name}/")) and member.cause != "credentials":
             yield member
         else:
             yield from _walk(root, path, f"{name}/")
@@ -136,11 +147,11 @@ def _walk(root: Path, folder: Path, above: str) -> Iterator[Member]:
 def _linked(root: Path, link: Path, name: str) -> Member:
     target = Path(os.path.realpath(link))
     if os.path.isdir(target):  # noqa: PTH112  (unlike Path.is_dir, it never raises)
-        return Member(f"{name}/", reason=LINK)
+        return skipped(f"{name}/", "link")
     if not target.is_relative_to(root) or not os.path.isfile(target):  # noqa: PTH113
-        return Member(name, reason=LINK)
+        return skipped(name, "link")
     if credentials.is_credential(target.relative_to(root).as_posix()):
-        return Member(name, reason=credentials.REASON)
+        return skipped(name, "credentials")
     return of_file(target, name)
 
 

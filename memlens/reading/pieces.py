@@ -107,7 +107,7 @@ def kind_in_daily_note(text: str, block: Block) -> str | None:
 
 
 def _logical_lines(text: str) -> list[str]:
-    """A pasted list has one memory a line; wrapped prose has sentences that run over lines."""
+    """A paragraph's lines, with those joined over which a sentence runs on."""
     first, *rest = text.split("\n")
     units = [[first]]
     for line in rest:

@@ -28,7 +28,7 @@ def compose_yaml(text: str) -> yaml.Node | None:
 
 
 def refuse_cut_text(text: str, keywords: Container[str] = ()) -> None:
-    """YAML ends `Posts in #releases` at the hash. `keywords` are fields that hold no prose."""
+    """Raise if a hash cuts a text, as in `Posts in #releases`, outside the `keywords` fields."""
     lines, field = text.split("\n"), ""
     with _reading_yaml(text):
         for event in yaml.parse(text, _Yaml):
@@ -50,7 +50,7 @@ class _Texts(yaml.CBaseLoader):
 
 class _Yaml(yaml.CSafeLoader):
     def number_or_date(self, node: yaml.ScalarNode) -> Any:
-        """One that is impossible (2026-13-45) or endless stays text, and costs no other field."""
+        """A number or a date, or its text if it is impossible (2026-13-45) or endless."""
         with suppress(ValueError, OverflowError):
             if len(node.value) <= _LONGEST_NUMBER:
                 return yaml.SafeLoader.yaml_constructors[node.tag](self, node)
@@ -82,7 +82,7 @@ def _reading_yaml(text: str) -> Iterator[None]:
 
 
 def _check_yaml_size(text: str) -> None:
-    """Aliases of aliases can stand for billions of values in a few lines."""
+    """Raise if it is too deep or too large. Aliases can stand for billions of values."""
     size = len(text)
     counted = 0
     sizes: dict[str | None, int] = {}

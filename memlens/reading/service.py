@@ -57,9 +57,7 @@ class Service:
                 allow_redirects=False,
             )
         except requests.RequestException as error:
-            # With retries, a timeout comes as a ConnectionError, so only its words show it.
-            is_late = "timed out" in str(error)
-            problem = "did not answer in time" if is_late else "could not be reached"
+            problem = "did not answer in time" if _timed_out(error) else "could not be reached"
             raise MemlensError(f"{self.host} {problem}. Check the address.") from error
         if reply.status_code != 200:
             raise self._refusal(route, reply.status_code)
@@ -69,7 +67,7 @@ class Service:
             raise MemlensError(f"{self.host} did not reply to {route} with JSON.") from error
 
     def read_if_there(self, route: str, body: object = None) -> Any:
-        """None for a record that has gone since it was listed, or that never had this part."""
+        """As `read`, but None for a record that has gone, or that never had this part."""
         try:
             return self.read(route, body)
         except NotFoundError:
@@ -107,6 +105,12 @@ def segment(name: object) -> str:
     if str(name) in ("", ".", ".."):
         raise MemlensError(f"“{name}” cannot be used as an id.")
     return quote(str(name), safe="")
+
+
+def _timed_out(error: BaseException) -> bool:
+    """Whether a timeout led to this error. With retries, one comes as a ConnectionError."""
+    earlier = error.__cause__ or error.__context__
+    return isinstance(error, TimeoutError) or (earlier is not None and _timed_out(earlier))
 
 
 def _with_headers(request: Any, headers: Mapping[str, str]) -> Any:

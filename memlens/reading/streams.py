@@ -5,11 +5,12 @@ import io
 import json
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from memlens.errors import DamagedFileError
 from memlens.reading import limits
-from memlens.reading.decode import decode, parse_json, wide_encoding
+from memlens.reading.decode import decode, parse_json
 from memlens.reading.export import Export
 
 CHUNK_BYTES = 1 << 20
@@ -93,10 +94,15 @@ def text_lines(export: Export, path: str) -> Iterator[str]:
 
 
 def text_chunks(export: Export, path: str, reached: Reached | None = None) -> Iterator[str]:
+    """A file's text in pieces, all in the encoding of the first."""
     with export.stream(path) as stream:
         data = stream.read(CHUNK_BYTES)
-        encoding = wide_encoding(data) or _likely_encoding(data)
-        decoder = codecs.getincrementaldecoder(encoding)("replace")
+        encoding = "utf-8"
+        # A log that a crash padded with NUL bytes still has lines that can be read.
+        with suppress(DamagedFileError):
+            encoding = decode(data, is_whole=len(data) < CHUNK_BYTES).encoding
+        codec = "utf-8-sig" if encoding == "utf-8" else encoding
+        decoder = codecs.getincrementaldecoder(codec)("replace")
         offset = 0
         while data:
             if reached:
@@ -104,26 +110,19 @@ def text_chunks(export: Export, path: str, reached: Reached | None = None) -> It
             text = decoder.decode(data)
             replaced = "\ufffd" in text and "\ufffd".encode() not in data
             if replaced or not encoding.startswith("utf"):
-                export.not_utf8.add(path)
+                export.not_utf8[path] = encoding
             yield text
             data = stream.read(CHUNK_BYTES)
-        yield decoder.decode(b"", final=True)
+        if cut_off := decoder.decode(b"", final=True):
+            export.not_utf8[path] = encoding
+        yield cut_off
 
 
 def wants_more(error: Exception) -> bool:
-    """Only an error at the very end, or in an open string, can be for want of text."""
+    """Whether more text could mend an error: one at the very end, or in an open string."""
     return isinstance(error, json.JSONDecodeError) and (
         error.pos > len(error.doc) - _NEAR_THE_END or error.msg.startswith("Unterminated")
     )
-
-
-def _likely_encoding(start: bytes) -> str:
-    try:
-        # The chunk may end inside a character.
-        encoding = decode(start.rstrip(bytes(range(128, 256)))).encoding
-    except DamagedFileError:
-        encoding = "utf-8"
-    return "utf-8-sig" if encoding == "utf-8" else encoding
 
 
 class _Reader:
@@ -188,7 +187,7 @@ class _Reader:
         self._at += 1
 
     def _read_more(self) -> bool:
-        """At least double what is unread, so that one huge item is not parsed again and again."""
+        """Read on, if any text is left. Doubling keeps a huge item from being parsed many times."""
         unread = self._text[self._at :]
         if len(unread) > limits.LONGEST_RECORD:
             raise DamagedFileError(limits.RECORD_TOO_LONG, self._line(self._at))

@@ -26,6 +26,8 @@ CitationKind = Literal["file", "message", "claim", "session", "supersedes"]
 Known = Literal["ran", "source", "docs", "seen", "reported", "unknown"]
 # What makes memlens treat a claim apart from the rest. See `Claim.mark`.
 Mark = Literal["event", "retired", "demoted", "secret", "bare line"]
+# Why a file was skipped, for the reasons that code acts on. See `File.cause`.
+Cause = Literal["unknown format", "link", "not a file", "credentials", "unopened archive"]
 Role = Literal[
     "conversations", "notes", "profile", "memory", "summary", "instructions", "dreams", "other"
 ]
@@ -34,8 +36,6 @@ Role = Literal[
 MAY_REACH: tuple[Reach, ...] = ("standing", "retrievable", "unknown")
 REACHES: tuple[Reach, ...] = ("standing", "cut", "retrievable", "unknown", "stored")
 SEVERITIES: tuple[Severity, ...] = ("high", "medium", "low")
-# The reason of a skipped file about which no loader has anything to say.
-UNKNOWN_FORMAT = "Not a format that memlens reads."
 
 
 def stable_id(prefix: str, *parts: object) -> str:
@@ -46,7 +46,7 @@ def stable_id(prefix: str, *parts: object) -> str:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class View:
-    """A part of memory, and the rules by which it reaches a session."""
+    """A part of memory, and the rule by which it reaches a session."""
 
     layout: str
     name: str
@@ -104,6 +104,8 @@ class File:
     # As it was saved: the end of each line, with commas between, or just one if all are alike.
     line_ends: str | None = None
     encoding: str | None = None
+    # What `reason` says, as a value. It is left out of `repr`, which a snapshot's fingerprint uses.
+    cause: Cause | None = field(default=None, repr=False)
 
 
 @packed("text")
@@ -192,17 +194,17 @@ class Claim:
 
     @property
     def may_reach(self) -> bool:
-        """A model can be given it, with nothing in its text to say that it is out of date."""
+        """Whether a model can be given it, with nothing to say that it is out of date."""
         return self.reach in MAY_REACH and self.status != "historical"
 
     @property
     def is_in_force(self) -> bool:
-        """It may reach an answer, and nothing has replaced it."""
+        """Whether it may reach an answer, and nothing has replaced it."""
         return self.may_reach and self.status == "current"
 
     @property
     def is_held(self) -> bool:
-        """It is in the export's files today, not merely known from a log of earlier wording."""
+        """Whether it is in the export's files today, and not only in a log of earlier wording."""
         return self.status == "current" or self.reach != "stored" or self.line is not None
 
     @property

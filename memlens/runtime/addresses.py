@@ -24,7 +24,7 @@ def is_loopback(host: str) -> bool:
 
 
 def usable_key(key: str | None) -> str:
-    """An HTTP library would refuse a bad key with a message that quotes it."""
+    """A key, trimmed and checked here, since an HTTP library's refusal would quote it."""
     key = (key or "").strip()
     if not (key.isascii() and key.isprintable()):
         raise MemlensError("The API key holds characters that a key cannot have.")

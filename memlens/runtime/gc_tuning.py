@@ -1,4 +1,4 @@
-"""An export is millions of objects that stay, among which Python keeps looking for garbage."""
+"""Makes Python's collector run rarely, since an export is millions of objects that stay."""
 
 import gc
 from collections.abc import Iterator
@@ -18,6 +18,6 @@ def fewer_collections() -> Iterator[None]:
 
 
 def collect_rarely() -> None:
-    """For a server, once its libraries are loaded."""
+    """Collect rarely from now on. A server calls this once its libraries are loaded."""
     gc.freeze()
     gc.set_threshold(_RARELY[0])

@@ -23,7 +23,7 @@ class Job(Generic[Outcome]):
         after: "Job[Outcome] | None" = None,
         step: str = "Starting",
     ) -> None:
-        """It starts at once, or when the job `after` has ended."""
+        """Start the work at once, or when the job `after` has ended."""
         self._position = (step, 0.0)
         self._after = after
         self._cancelled = threading.Event()
@@ -43,7 +43,7 @@ class Job(Generic[Outcome]):
         return self._cancelled.is_set()
 
     def cancel(self) -> None:
-        """It stops when it next reports progress."""
+        """Have the work stop when it next reports progress."""
         self._cancelled.set()
         if earlier := self._after:
             earlier.cancel()
@@ -78,7 +78,7 @@ _SECONDS_BETWEEN = 0.2
 def wait_for(
     work: Callable[[Progress], Outcome], step: str, progress: Progress, seconds: float = math.inf
 ) -> Outcome:
-    """`progress` is called on this thread. Work that is given up ends when it next reports."""
+    """Run work as a job and wait for it, calling `progress` on this thread. Cancels if late."""
     job, deadline = Job(work, step=step), time.monotonic() + seconds
     try:
         while not job.has_ended(wait=_SECONDS_BETWEEN):

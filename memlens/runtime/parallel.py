@@ -16,7 +16,7 @@ Result = TypeVar("Result")
 def in_parallel(
     work: Callable[[Item], Result], items: Iterable[Item], threads: int = 2
 ) -> Iterator[Result]:
-    """Results in order. Unlike `Executor.map`, it runs only a little ahead."""
+    """The result for each item, in order. Unlike `Executor.map`, it runs only a little ahead."""
     started: deque[Future[Result]] = deque()
     with ThreadPoolExecutor(threads) as pool:
         for item in items:

@@ -26,7 +26,7 @@ def scratch_folder() -> Iterator[Path]:
 
 
 def clear_abandoned() -> None:
-    """The system frees a program's locks when it dies, so a free lock marks an abandoned folder."""
+    """Delete the folders whose lock is free, as it is once their program has died."""
     for lock in home.folder("scratch").glob("*.lock"):
         with suppress(OSError), _holding(lock.with_suffix(""), wait=False):
             pass

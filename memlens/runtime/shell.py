@@ -7,6 +7,6 @@ import sys
 
 
 def command(*words: str | os.PathLike[str]) -> str:
-    """Quoted for this computer's shell."""
+    """A command line, quoted for this computer's shell."""
     quote = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
     return quote([os.fspath(word) for word in words])

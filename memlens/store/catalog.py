@@ -30,7 +30,7 @@ def check_name(name: str) -> str:
 
 
 def list_snapshots() -> list[Manifest]:
-    """Newest first. One damaged manifest does not hide the rest."""
+    """The manifests that can be read, newest first."""
     manifests = []
     for path in _root().glob("*.json"):
         with suppress(MemlensError):
@@ -153,7 +153,7 @@ def _clear_unnamed() -> None:
 
 
 def _take(draft: Path, *files: str) -> None:
-    """Links, where the disk allows them, leave the draft whole for whoever is browsing it."""
+    """Link or copy a draft's files into the store, leaving it whole for whoever browses it."""
     for file in files:
         source, target = draft / file, _root() / file
         if source.exists():

@@ -16,7 +16,7 @@ from memlens.store.manifest import UNANALYSED, Manifest
 def write_records(
     root: Path, records: Records, name: str, sources: list[str], progress: Progress = silent
 ) -> Manifest:
-    """The manifest names no analysis yet."""
+    """Write the records under `root`, and return a manifest that names no analysis yet."""
     file = f"{uuid.uuid4().hex}/records.duckdb"
     tables.write(root / file, records, progress)
     content = [*(claim.id for claim in records.claims), *(m.id for m in records.messages)]
@@ -36,7 +36,7 @@ def write_records(
 
 
 def write_analysis(root: Path, manifest: Manifest, analysis: Analysis) -> Manifest:
-    """A new generation, which the manifest that is returned names."""
+    """Write an analysis to a new file, and return a manifest that names it."""
     file = f"{manifest.folder}/analysis-{uuid.uuid4().hex[:12]}.duckdb"
     tables.write(root / file, analysis)
     method = "models" if any(method.kind == "model" for method in analysis.methods) else "words"
@@ -44,7 +44,7 @@ def write_analysis(root: Path, manifest: Manifest, analysis: Analysis) -> Manife
 
 
 def write_no_analysis(root: Path, manifest: Manifest, records: Records) -> Manifest:
-    """Enough for the tables to be queried: each claim on its own, with nothing known about it."""
+    """Write an empty analysis, with each claim on its own, so that the tables can be queried."""
     blank = [
         Assessment(id=c.id, origin="unknown", status=c.status, trail_end="none", cluster=c.id)
         for c in records.claims

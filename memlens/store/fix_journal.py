@@ -84,7 +84,7 @@ class Journal:
             raise MemlensError("Another fix of this folder is under way. Try again.") from error
 
     def records(self) -> Iterator[FixRecord]:
-        """Newest first."""
+        """The fixes' records, newest first."""
         paths = (path for path in self._folder.glob(f"*/{_FILE}") if path.parent.name.isdecimal())
         for path in sorted(paths, key=lambda path: -int(path.parent.name)):
             yield _record_at(path).read()
@@ -101,7 +101,7 @@ class Journal:
         return None
 
     def undos(self) -> list[Undo]:
-        """Oldest first."""
+        """The fixes that were undone, oldest first."""
         return self._undos().read_or_new().items
 
     def note_undo(self, record: FixRecord) -> None:
@@ -110,7 +110,7 @@ class Journal:
             self._undos().write(Undos(items=[*self.undos(), undo]))
 
     def begin(self, plan: str, scenario: str, time: datetime) -> FixRecord:
-        """An empty folder for the backups. The record exists only once it is saved."""
+        """A new record, not yet saved, with an empty folder for its backups."""
         last = self.latest()
         record = FixRecord(
             number=last.number + 1 if last else 1, plan=plan, scenario=scenario, time=time
@@ -158,5 +158,5 @@ def _record_at(path: Path) -> JsonStore[FixRecord]:
 
 
 def wording_digest(text: str) -> str:
-    """The same for texts that differ only in case, spacing or a full stop."""
+    """A digest that is the same for texts that differ only in case, spacing or a full stop."""
     return stable_id("w", " ".join(text.casefold().split()).rstrip("."))

@@ -43,7 +43,7 @@ class Inventory:
 
     @cached_property
     def titles(self) -> list[str]:
-        """Of the views that hold a memory."""
+        """The titles of the views that hold a memory."""
         return list(dict.fromkeys(self.title(memory.view) for memory in self.memories))
 
     @cached_property
@@ -91,7 +91,7 @@ class Inventory:
 
 
 def by_exposure(memories: list[Claim]) -> list[Claim]:
-    """Those most likely to shape an answer first."""
+    """The memories, with those likeliest to shape an answer first."""
     return sorted(
         memories, key=lambda memory: (memory.status != "current", REACHES.index(memory.reach))
     )

@@ -36,7 +36,7 @@ class Manifest:
 
     @property
     def memo(self) -> str:
-        """What the models answered, if they were asked. It goes when the snapshot does."""
+        """The path of what the models answered, if they were asked. It goes with the snapshot."""
         return f"{self.folder}/memo.npz"
 
     def renamed(self, name: str) -> "Manifest":

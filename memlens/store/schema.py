@@ -14,6 +14,8 @@ from memlens.records.conclusions import Analysis, Assessment
 _SQL_TYPES = {bool: "BOOLEAN", int: "BIGINT", float: "DOUBLE", datetime: "TIMESTAMP"}
 # These are shown as part of `claims` and `findings`.
 _FOLDED = ("claims", "assessments", "vendor_findings")
+# As they are stored, these are in the schema `whole`.
+_IN_WHOLE = (*_FOLDED, "files")
 _FIRST_COLUMNS = (
     "id", "native_id", "layout", "view", "owner", "path", "line", "text", "origin", "status",
     "reach", "trail_end", "event_time", "written_at", "cluster", "evidence", "basis",
@@ -33,10 +35,15 @@ _OLDER_CORRECTIONS = """
     FROM findings JOIN claims o ON o.id = claim
     WHERE rule = 'stale-copy' AND related IS NULL AND said != '' AND NOT ends_with(said, '…')
     ORDER BY card, o.position)"""
-# A snapshot from before `mark` holds it in `kind`.
-_OLDER_MARK = (
-    """CASE WHEN kind IN ('event', 'retired', 'demoted', 'secret') THEN kind END AS mark"""
-)
+# An older snapshot holds a claim's mark in its `kind`, and a file's cause in the words of its day.
+_OLDER_COLUMNS = {
+    "mark": "CASE WHEN kind IN ('event', 'retired', 'demoted', 'secret') THEN kind END",
+    "cause": """CASE WHEN reason = 'Not a format that memlens reads.' THEN 'unknown format'
+                     WHEN starts_with(reason, 'A link') THEN 'link'
+                     WHEN starts_with(reason, 'A pipe') THEN 'not a file'
+                     WHEN starts_with(reason, 'Holds credentials') THEN 'credentials'
+                     WHEN starts_with(reason, 'An archive inside') THEN 'unopened archive' END""",
+}
 
 
 class Column(NamedTuple):
@@ -61,7 +68,7 @@ def row_types(content: type[Records] | type[Analysis]) -> dict[str, type]:
 
 @cache
 def columns_of(row_type: type) -> list[Column]:
-    """As they are stored. A claim has its view's key in place of the view, and no assessment."""
+    """A table's stored columns. A claim has its view's key for the view, and no assessment."""
     hints, columns = get_type_hints(row_type), list[Column]()
     for field in fields(row_type):
         if row_type is Claim and field.name == "view":
@@ -80,7 +87,7 @@ def public_tables() -> list[str]:
 
 
 def create_views(database: duckdb.DuckDBPyConnection) -> None:
-    """Needs the two files attached as `records` and `analysis`."""
+    """Define the views over the two files, which are attached as `records` and `analysis`."""
     query = "SELECT database_name, table_name, column_name FROM duckdb_columns() WHERE NOT internal"
     stored = set(database.execute(query).fetchall())
     database.execute("CREATE SCHEMA whole")
@@ -91,7 +98,7 @@ def create_views(database: duckdb.DuckDBPyConnection) -> None:
             source = f"FROM {file}.{table}" if present else "WHERE false"
             if table == "claims":
                 columns += ", rowid AS position"
-            name = f"whole.{table}" if table in _FOLDED else table
+            name = f"whole.{table}" if table in _IN_WHOLE else table
             if present or table != "corrections":
                 database.execute(f"CREATE VIEW {name} AS SELECT {columns} {source}")
     own = (column.name for column in columns_of(Claim))
@@ -106,21 +113,22 @@ def create_views(database: duckdb.DuckDBPyConnection) -> None:
         "CREATE VIEW claims AS SELECT * EXCLUDE (mark) REPLACE (coalesce(mark, kind) AS kind) "
         "FROM whole.assessed"
     )
+    database.execute("CREATE VIEW files AS SELECT * EXCLUDE (cause) FROM whole.files")
     database.execute(f"CREATE VIEW IF NOT EXISTS corrections AS {_OLDER_CORRECTIONS}")
 
 
 def select_stored(table: str, row_type: type) -> str:
     """The query for a table's rows as they were written."""
     columns = ", ".join(f'"{column.name}"' for column in columns_of(row_type))
-    return f"SELECT {columns} FROM {'whole.' if table in _FOLDED else ''}{table}"
+    return f"SELECT {columns} FROM {'whole.' if table in _IN_WHOLE else ''}{table}"
 
 
 def _columns(row_type: type, present: set[str]) -> Iterator[str]:
     for column in columns_of(row_type):
         if column.name in present:
             yield f'"{column.name}"'
-        elif column.name == "mark" and present:
-            yield _OLDER_MARK
+        elif column.name in _OLDER_COLUMNS and present:
+            yield f'{_OLDER_COLUMNS[column.name]} AS "{column.name}"'
         else:
             default = duckdb.ConstantExpression(column.default)
             yield f'{default}::{column.sql_type} AS "{column.name}"'

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import duckdb
 
 from memlens.errors import MemlensError
-from memlens.records import Claim, Records, View
+from memlens.records import Claim, File, Records, View
 from memlens.runtime.progress import Progress, silent
 from memlens.store import schema
 from memlens.store.manifest import Manifest
@@ -96,13 +96,18 @@ class Snapshot:
     def views(self) -> list[View]:
         return [View(**row) for row in self.rows("FROM views ORDER BY owner, position")]
 
+    def files(self) -> list[File]:
+        """Every file in order of path, with its cause but without its text."""
+        rows = self.rows("SELECT * EXCLUDE (text) FROM whole.files ORDER BY path")
+        return [File(**row) for row in rows]
+
     def claims_in_file(self, path: str) -> list[Claim]:
-        """As they were read, without their assessments."""
+        """One file's claims as they were read, without their assessments."""
         query = f"{schema.select_stored('claims', Claim)} WHERE path = ? ORDER BY position"
         return list(_claims(self.rows(query, [path]), self.views()))
 
     def claims(self, views: list[View]) -> list[Claim]:
-        """Each with its assessment, and with its own of these `views`."""
+        """Every claim, with its assessment. Its view is taken from `views`."""
         query = "SELECT * EXCLUDE (position) FROM whole.assessed ORDER BY position"
         return list(_claims(chain.from_iterable(self._batches(query)), views))
 
@@ -112,7 +117,7 @@ class Snapshot:
         return {name: self.query(f"FROM {name} LIMIT 0").columns for name in names}
 
     def rows(self, query: str, parameters: Sequence[object] = ()) -> list[Row]:
-        """For memlens's own queries. The person's text goes in `parameters`, never the query."""
+        """Run one of memlens's own queries. The person's text goes only in `parameters`."""
         return list(chain.from_iterable(self._batches(query, parameters)))
 
     def _batches(self, query: str, parameters: Sequence[object] = ()) -> Iterator[list[Row]]:
@@ -154,7 +159,7 @@ def _one_select(cursor: duckdb.DuckDBPyConnection, query: str) -> str:
 
 
 def _distinct(names: list[str]) -> list[str]:
-    """A join can give two columns one name, and a row object would keep only one of them."""
+    """The names, with repeats numbered, since a row object would keep only one of each."""
     taken: list[str] = []
     for name in names:
         numbered = (f"{name}_{number}" for number in range(1, len(names) + 1))

@@ -61,7 +61,7 @@ def _write(
 
 
 def _batches(row_type: type, rows: list[Any]) -> Iterator[pa.Table]:
-    """Each is built while the one before it is being written."""
+    """The rows as Arrow tables, each built while the one before it is being written."""
     slices = (rows[start : start + ROWS_AT_ONCE] for start in range(0, len(rows), ROWS_AT_ONCE))
     return in_parallel(partial(_arrow, row_type), slices, threads=1)
 

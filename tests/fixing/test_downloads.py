@@ -3,8 +3,10 @@ import zipfile
 
 import pytest
 
+from memlens.errors import MemlensError
 from memlens.eval import build_scenario
-from memlens.fixing.downloads import corrected_zip
+from memlens.fixing.downloads import corrected_files, corrected_zip
+from memlens.fixing.encoding import guessed_encodings
 from memlens.fixing.plan import plan_fix
 from memlens.importing.importer import import_uploads
 
@@ -40,3 +42,33 @@ def test_an_uploaded_file_comes_back_as_it_was_saved(layout, ends, encoding):
     plan = plan_fix(build_scenario(SCENARIO), snapshot)
     download = zipfile.ZipFile(io.BytesIO(corrected_zip(plan)))
     assert download.read(path) == text.replace("Oslo", "Tromsø").encode(encoding)
+
+
+def plan_for_upload(data, **changes):
+    snapshot = import_uploads([("notes.md", io.BytesIO(data))])
+    return plan_fix(build_scenario(SCENARIO | changes), snapshot)
+
+
+def test_an_upload_with_bytes_that_are_not_text_is_not_rebuilt_without_them():
+    plan = plan_for_upload("- Likes crème brûlée ".encode() + b"\xff.\n- Lives in Oslo.\n")
+    with pytest.raises(MemlensError, match="bytes that are not valid text"):
+        corrected_files(plan)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [b"\xef\xbb\xbf- Drinks caf\xe9.\n- Lives in Oslo.\n", "- Saw �.\n- Lives in Oslo.".encode()],
+)
+def test_an_upload_keeps_the_bytes_of_its_other_lines(data):
+    plan = plan_for_upload(data, correction="Lives in Bergen.")
+    assert corrected_files(plan) == {"notes.md": data.replace(b"Oslo", b"Bergen")}
+
+
+@pytest.mark.parametrize(
+    ("encoding", "town", "is_warned"),
+    [("cp1252", "Tromsø", True), ("cp1252", "Bergen", False), ("utf-8", "Tromsø", False)],
+)
+def test_new_letters_in_a_guessed_encoding_get_a_warning(encoding, town, is_warned):
+    plan = plan_for_upload(LIST.format(*"\n\n\n").encode(encoding), correction=f"Lives in {town}.")
+    warnings = guessed_encodings(plan.snapshot, plan.edits)
+    assert ["“ø” is written as windows-1252" in text for text in warnings] == [True] * is_warned

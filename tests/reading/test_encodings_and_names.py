@@ -86,8 +86,8 @@ def test_second_downloads_are_known_by_their_first_names(folder):
     names = {"memories/MEMORY.md": "MEMORY (1).md", "memories/USER.md": "USER.md.txt"}
     root = folder({new: home[old] for old, new in names.items()})
     records = read(*root.iterdir())
-    found = {(claim.path, claim.view) for claim in records.claims}
-    assert found == {("MEMORY (1).md", "memory"), ("USER.md.txt", "user")}
+    views = {(claim.path, claim.view.name) for claim in records.claims}
+    assert views == {("MEMORY (1).md", "memory"), ("USER.md.txt", "user")}
 
 
 @pytest.mark.parametrize("export", ["chatgpt", "claude-ai", "gemini", "grok", "honcho", "mem0"])

@@ -3,8 +3,8 @@
 import mimetypes
 from dataclasses import dataclass
 
-from memlens.reading.members import ARCHIVE_SUFFIXES, LINK
-from memlens.records import UNKNOWN_FORMAT, File
+from memlens.reading.members import ARCHIVE_SUFFIXES
+from memlens.records import File
 from memlens.store.snapshot import Snapshot
 
 _NO_TEXT = ("image/", "audio/", "video/", "font/")
@@ -18,20 +18,20 @@ class Unread:
 
 
 def unread_files(snapshot: Snapshot) -> list[Unread]:
-    """A file that its vendor never gives to a session is not among them."""
-    rows = snapshot.rows("SELECT * REPLACE (left(text, 1) AS text) FROM files ORDER BY path")
-    files = {row["path"]: File(**row) for row in rows}
+    """The unread files that could hold a copy, less those that no session is ever given."""
+    files = {file.path: file for file in snapshot.files()}
+    kept = {row["path"] for row in snapshot.rows("SELECT path FROM files WHERE text NOT NULL")}
     reasons = {}
     for file in files.values():
         is_opened = file.path.lower().endswith(ARCHIVE_SUFFIXES) and any(
             other.startswith(f"{file.path}/") for other in files
         )
         if not is_opened and _could_hold_memory(file, "plain" in snapshot.layouts):
-            reasons[file.path] = file.reason or UNKNOWN_FORMAT
+            reasons[file.path] = file.reason or ""
     for warning in snapshot.rows("FROM warnings"):
         warned = files.get(warning["path"])
         # A file whose text is kept is searched whole, whatever its loader made of it.
-        if not warned or (warned.text is None and warned.reach != "stored"):
+        if not warned or (warned.path not in kept and warned.reach != "stored"):
             reasons.setdefault(warning["path"], warning["message"])
     return [Unread(path, why) for path, why in reasons.items()]
 
@@ -45,6 +45,6 @@ def _could_hold_memory(file: File, among_notes: bool) -> bool:
         return False
     is_archive = file.path.lower().endswith(ARCHIVE_SUFFIXES)
     if among_notes:
-        return is_archive or file.reason in (UNKNOWN_FORMAT, LINK)
-    is_data = file.reason == UNKNOWN_FORMAT and file.path.lower().endswith(_DATA)
-    return is_data or (file.reason == LINK and file.path.endswith("/"))
+        return is_archive or file.cause in ("unknown format", "link")
+    is_data = file.cause == "unknown format" and file.path.lower().endswith(_DATA)
+    return is_data or (file.cause == "link" and file.path.endswith("/"))
