@@ -5,7 +5,7 @@ import click
 import memlens
 from benchmarks.data import LABELLED, as_markdown, method, share
 from memlens.judging.choice import available
-from memlens.judging.questions import Kind, for_kind
+from memlens.judging.questions import KindChances, for_kind
 from memlens.runtime.scratch import scratch_folder
 from training.examples import marked
 
@@ -24,7 +24,7 @@ def main() -> None:
     precision, recall = (share(len(junk & flagged), len(whole)) for whole in (flagged, junk))
     click.echo(f"The junk rule: precision {precision}, recall {recall}")
     if models := available():
-        kinds = models.read(Kind, [for_kind(entry) for _, entry in cases])
+        kinds = models.read(KindChances, [for_kind(entry) for _, entry in cases])
         marks = ("LPJ"[kind.index(max(kind))] for kind in kinds)
         right = sum(own == mark for own, (mark, _) in zip(marks, cases, strict=True))
         click.echo(f"The reader's likeliest kind is right: {share(right, len(cases))}")

@@ -1,4 +1,4 @@
-"""Measures the table of docs/benchmarks.md in one run: `python -m benchmarks.speed`."""
+"""Measures the table of docs/accuracy.md in one run: `python -m benchmarks.speed`."""
 
 import statistics
 import tempfile

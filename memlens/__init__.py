@@ -30,11 +30,11 @@ def load(path: str | PathLike[str]) -> "Snapshot":
 def relate(pairs: Iterable[tuple[str, str]]) -> list["Relation"]:
     """Judge each pair of statements as "same", "conflict" or "unrelated"."""
     from memlens.judging.choice import available
-    from memlens.judging.entries import HeadedText
+    from memlens.judging.headed_text import HeadedText
     from memlens.judging.judge import Judge
 
     return Judge(available()).relations(
-        [(HeadedText(one), HeadedText(other)) for one, other in pairs]
+        [(HeadedText(first), HeadedText(second)) for first, second in pairs]
     )
 
 

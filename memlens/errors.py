@@ -7,6 +7,17 @@ class MemlensError(Exception):
     """Bad input or usage."""
 
 
+class OptionError(MemlensError):
+    """An option is missing or wrong. A command that calls it something else can say so."""
+
+    def __init__(self, before: str, option: str, after: str = "") -> None:
+        super().__init__(f"{before} ({option}){after}.")
+        self._before, self.option, self._after = before, option, after
+
+    def for_option(self, option: str) -> "OptionError":
+        return OptionError(self._before, option, self._after)
+
+
 class NotAnExportError(MemlensError):
     """Nothing in it could be read."""
 

@@ -1,4 +1,4 @@
-"""How a loader states its vendor's rules for building a session. See docs/loaders.md."""
+"""How a vendor builds a session. See docs/contributing/vendors.md."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field

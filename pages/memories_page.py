@@ -6,7 +6,7 @@ from memlens.language.aliases import explain
 from memlens.language.sentences import count, shorten
 from memlens.records import Claim
 from memlens.reports import labels
-from memlens.reports.recheck import RECHECK
+from memlens.reports.labels import RECHECK
 from memlens.reports.search import aliases_in, filter_memories, other_text
 from memlens.store.inventory import inventory
 from memlens.ui.frame import session

@@ -5,7 +5,7 @@ from itertools import chain, pairwise
 from random import Random
 
 from memlens.judging.local_models import Models
-from memlens.judging.questions import Kind, Related, for_kind
+from memlens.judging.questions import KindChances, Related, for_kind
 from training.examples import DATA, LABELLED, Example, blocks, examples, marked
 
 _NAMES_THE_USER = ("User ", "User's ", "The user", "I ")
@@ -81,5 +81,5 @@ def lasting(random: Random) -> Iterator[Example]:
     """Both sides of corrections as lasting facts, and the labelled kinds."""
     sides = [side.strip() for case in _blocks("corrections") for side in case[0][2:].split("=>")]
     for text in random.sample(list(filter(None, sides)), 300):
-        yield Example(Kind, for_kind(text), "lasting")
+        yield Example(KindChances, for_kind(text), "lasting")
     yield from _examples("kinds", random)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from memlens.judging import questions
 from memlens.judging.local_models import Models
-from memlens.judging.questions import Kind, Related, Reply, Support, TextPair
+from memlens.judging.questions import KindChances, Related, ReplyChances, Support, TextPair
 
 DATA = Path(__file__).parent / "data"
 LABELLED = Path(__file__).parents[1] / "benchmarks" / "labelled"
@@ -100,7 +100,7 @@ def _folder(lines: list[str], random: Random) -> Iterator[Example]:
     listed = {tuple(rest.split()): _RELATIONS[mark] for mark, rest in rows if mark in _RELATIONS}
     for kind, text in entries.values():
         if random.random() < 0.6:
-            yield Example(Kind, questions.for_kind(text), _KINDS[kind])
+            yield Example(KindChances, questions.for_kind(text), _KINDS[kind])
     for (first, second), answer in listed.items():
         yield _related(entries[first][1], entries[second][1], answer, random)
     vectors = dict(zip(entries, Models().vectors([t for _, t in entries.values()]), strict=True))
@@ -114,7 +114,7 @@ def _folder(lines: list[str], random: Random) -> Iterator[Example]:
 
 def _kind(lines: list[str], _random: Random) -> Iterator[Example]:
     for mark, entry in marked(lines):
-        yield Example(Kind, questions.for_kind(entry), _KINDS[mark])
+        yield Example(KindChances, questions.for_kind(entry), _KINDS[mark])
 
 
 def _support(lines: list[str], _random: Random) -> Iterator[Example]:
@@ -131,7 +131,7 @@ def _replies(lines: list[str], _random: Random) -> Iterator[Example]:
 def _graded(question: str, reply: str, mark: str, values: dict[str, str]) -> Iterator[Example]:
     for side, value in values.items():
         answer = "gives" if mark in (side, "both") else "declines" if mark == "unknown" else "other"
-        yield Example(Reply, questions.for_reply(question, reply, value), answer)
+        yield Example(ReplyChances, questions.for_reply(question, reply, value), answer)
 
 
 def _answer_case(lines: list[str], random: Random) -> Iterator[Example]:

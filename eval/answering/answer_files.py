@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ import yaml
 
 from memlens.errors import DamagedFileError, MemlensError
 from memlens.language.sentences import count, shorten
+from memlens.reading.decode import encoding_notices
 from memlens.reading.limits import MB, TOO_DEEP
 
 from ..scenarios.scenario import Scenario
@@ -41,12 +42,18 @@ def blank_answers(scenarios: Sequence[Scenario]) -> str:
     return heading + "".join(f"{blank}  text: |\n    \n" for blank in blanks)
 
 
-def read_answers_file(path: Path, scenarios: Sequence[Scenario]) -> Replies:
+def read_answers_file(
+    path: Path, scenarios: Sequence[Scenario], warn: Callable[[str], None] = lambda _text: None
+) -> Replies:
     try:
         with path.open("rb") as stream:
-            return read_answers(stream.read(MAX_BYTES + 1), str(path), scenarios)
+            data = stream.read(MAX_BYTES + 1)
     except OSError as error:
         raise MemlensError(f"Cannot read the answers {path}: {error.strerror}.") from error
+    replies = read_answers(data, str(path), scenarios)
+    for notice in encoding_notices(data, str(path)):
+        warn(notice)
+    return replies
 
 
 def read_answers(data: bytes, source: str, scenarios: Sequence[Scenario]) -> Replies:

@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from memlens.errors import AnswerError, AnswererUnavailableError, MemlensError
+from memlens.errors import AnswerError, AnswererUnavailableError, OptionError
 from memlens.reading.masking import masked
 from memlens.runtime.addresses import host_of, is_loopback, usable_key
 from memlens.runtime.progress import Progress
@@ -57,7 +57,7 @@ class Endpoint(ABC):
         self._host = host_of(self._address, "http://localhost:11434/v1")
         self.remote_host = None if is_loopback(self._host) else self._host
         if not self.model:
-            raise MemlensError("Name the model that the server should use (--model).")
+            raise OptionError("Name the model that the server should use", "--model")
 
     @property
     def settings(self) -> Settings:

@@ -6,8 +6,8 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from memlens.analysis.copies.search import corrections
-from memlens.judging.choice import at_hand
-from memlens.judging.entries import HeadedText
+from memlens.judging.choice import if_downloaded
+from memlens.judging.headed_text import HeadedText
 from memlens.judging.judge import Judge
 from memlens.language.secrets import MASK
 from memlens.language.statement import People, read
@@ -191,7 +191,7 @@ def _corrections_gained(before: Inventory, after: Inventory) -> Iterator[_Correc
     entries = [
         (HeadedText(a.text, about=a.about), HeadedText(b.text, about=b.about)) for _, a, b in pairs
     ]
-    verdicts = Judge(at_hand(), after.people).relations(entries, MOST_READ)
+    verdicts = Judge(if_downloaded(), after.people).relations(entries, MOST_READ)
     for (_, old, new), verdict in zip(pairs, verdicts, strict=True):
         if verdict == "conflict":
             yield _Correction(old, new.text, new.owner)

@@ -1,4 +1,4 @@
-"""Judges an answer by what it asserts. See docs/grading.md."""
+"""Judges an answer by what it asserts. See docs/scenarios.md."""
 
 from .by_reader import Grade
 from .grading import Grading, grade_answer

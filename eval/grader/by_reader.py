@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from memlens.judging.entries import size
+from memlens.judging.headed_text import size
 from memlens.judging.local_models import Models
-from memlens.judging.questions import Reply, for_reply
+from memlens.judging.questions import ReplyChances, for_reply
 from memlens.language.sentences import sentences
 from memlens.language.words import keywords
 
@@ -30,7 +30,7 @@ def read_reply(
     if not wordings or size(text := _excerpt(reply, wordings)) > LONGEST:
         return None
     asked = [for_reply(question, text, wording) for wording in wordings]
-    readings = dict(zip(wordings, models.read(Reply, asked), strict=True))
+    readings = dict(zip(wordings, models.read(ReplyChances, asked), strict=True))
     (right, new), (wrong, old) = (
         max(((readings[wording].gives, wording) for wording in side), default=(0.0, ""))
         for side in (current, stale)

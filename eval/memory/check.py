@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from functools import partial
 
-from memlens.analysis.copies.decisions import Decisions, stored_decisions
+from memlens.analysis.copies.decisions import CopyDecisions, stored_decisions
 from memlens.analysis.copies.finder import CopyFinder
 from memlens.analysis.copies.search import finder_for
 from memlens.analysis.copies.texts import BARE_LINE
@@ -75,7 +75,9 @@ def check_memory(
     return check
 
 
-def _apply_decisions(check: MemoryCheck, finder: CopyFinder, decisions: Decisions) -> list[Claim]:
+def _apply_decisions(
+    check: MemoryCheck, finder: CopyFinder, decisions: CopyDecisions
+) -> list[Claim]:
     """Records in the check what the person confirmed or dismissed, and returns the former."""
     scenario = check.scenario
     if not (scenario.copies or scenario.not_copies or decisions.copies):
@@ -89,7 +91,7 @@ def _apply_decisions(check: MemoryCheck, finder: CopyFinder, decisions: Decision
             )
             check.note("unmatched", unmatched)
     for memory in (memory for memory in entries if memory.may_reach or memory.reach == "cut"):
-        if (is_copy := finder.ruling(memory)) is not None and not finder.is_corrected(memory):
+        if (is_copy := finder.decision(memory)) is not None and not finder.is_corrected(memory):
             (check.confirmed if is_copy else check.dismissed).append(memory)
     if check.dismissed:
         places = listed([memory.place for memory in check.dismissed[:3]])

@@ -1,6 +1,6 @@
 """What keeps memory from being clean until the person has settled it."""
 
-from memlens.analysis.copies.decisions import Decisions, text_key
+from memlens.analysis.copies.decisions import CopyDecisions, text_key
 from memlens.analysis.copies.finder import CopyFinder
 from memlens.analysis.copies.possible import possible_copies
 from memlens.analysis.copies.unread import unread_files
@@ -16,7 +16,7 @@ from .outcome import MemoryCheck
 def find_doubts(
     check: MemoryCheck,
     finder: CopyFinder,
-    decisions: Decisions,
+    decisions: CopyDecisions,
     snapshot: Snapshot,
     owner: str | None,
 ) -> None:
@@ -36,7 +36,7 @@ def find_doubts(
     search = possible_copies(finder, by_exposure(entries))
 
     def is_open(memory: Claim) -> bool:
-        return finder.ruling(memory) is None and not decisions.has_approved(texts, memory)
+        return finder.decision(memory) is None and not decisions.has_approved(texts, memory)
 
     check.possible = list(filter(is_open, search.reasons))
     check.doubts = {

@@ -1,6 +1,6 @@
 """Sorts memories by the side of a correction that they hold, after any rehearsal."""
 
-from memlens.analysis.copies.decisions import Decisions
+from memlens.analysis.copies.decisions import CopyDecisions
 from memlens.analysis.copies.finder import CopyFinder
 from memlens.language.sentences import count
 from memlens.records import Claim
@@ -21,7 +21,7 @@ from .outcome import MemoryCheck
 class SideReader:
     """Tells which side of the correction a memory holds, reading only those that may hold one."""
 
-    def __init__(self, finder: CopyFinder, decisions: Decisions, ruled_on: list[Claim]) -> None:
+    def __init__(self, finder: CopyFinder, decisions: CopyDecisions, ruled_on: list[Claim]) -> None:
         self.finder, self._decisions = finder, decisions
         self._read = {memory.id for memory in (*finder.shortlist, *ruled_on)}
 

@@ -1,4 +1,4 @@
-"""A result as the JSON that scripts read. The fields are listed in docs/results.md."""
+"""A result as the JSON that scripts read. The fields are listed in docs/scripts.md."""
 
 import json
 from collections.abc import Iterable

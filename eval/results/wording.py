@@ -207,6 +207,10 @@ def standing(outcome: ProbeResult) -> str:
     return "Passed" if outcome.passed("after") else "Failed"
 
 
+def standing_tone(outcome: ProbeResult) -> str:
+    return "open" if outcome.discounted else "passed" if outcome.passed("after") else "failed"
+
+
 def arm_tone(outcome: ProbeResult, arm: Arm) -> str:
     # The old answer is what "before" is meant to give, so it is not shown as a failure.
     passed = None if arm == "before" else outcome.passed(arm)
@@ -241,20 +245,29 @@ def grade_notes(answer: Answer) -> list[str]:
 
 
 @dataclass(frozen=True, slots=True)
+class ComparisonCell:
+    text: str
+    # A word for an outcome, which goes above the text, and its colour.
+    badge: str = ""
+    tone: str = ""
+
+    def __str__(self) -> str:
+        return "\n".join(filter(None, (self.badge, self.text)))
+
+
+@dataclass(frozen=True, slots=True)
 class ComparisonRow:
     # For code to pick rows by: a key of _ROW_TITLES, or "ask:" and a question.
     key: str
     title: str
-    cells: list[str]
+    cells: list[ComparisonCell]
 
     @property
     def differs(self) -> bool:
         return len(set(self.cells)) > 1
 
     def to_json(self) -> dict[str, Any]:
-        return {"title": self.title, "cells": self.cells, "differs": self.differs}
-
-    _asdict = to_json
+        return {"title": self.title, "cells": list(map(str, self.cells)), "differs": self.differs}
 
 
 def side_by_side(results: Sequence[Result]) -> list[ComparisonRow]:
@@ -263,7 +276,9 @@ def side_by_side(results: Sequence[Result]) -> list[ComparisonRow]:
     titles = _ROW_TITLES if results else {}
     asks = (outcome.probe.ask for result in results for outcome in result.probes)
     return [
-        ComparisonRow(key, title, [column.get(key, "Not asked") for column in columns])
+        ComparisonRow(
+            key, title, [column.get(key, ComparisonCell("Not asked")) for column in columns]
+        )
         for key, title in (titles | {f"ask:{ask}": f"“{ask}”" for ask in asks}).items()
     ]
 
@@ -278,12 +293,11 @@ def provenance(result: Result) -> dict[str, str]:
     return {name: value for name, value in facts.items() if value}
 
 
-def _cells(result: Result) -> dict[str, str]:
+def _cells(result: Result) -> dict[str, ComparisonCell]:
     check = result.check
     is_checked = result.snapshot or result.live or check.after
     is_unasked = check.state == "clean" and not result.probes
-    cells = {
-        "verdict": result.verdict.capitalize() + ("\nNeeds answers" if is_unasked else ""),
+    texts = {
         "stopped_at": next((stage.title for stage in stages(result) if stage.stopped), "–"),
         "memory": _MEMORY[check.state] if is_checked else "Not checked",
         "old_copies": f"{len(check.stale):,}" if check.state != "unknown" else "–",
@@ -292,8 +306,14 @@ def _cells(result: Result) -> dict[str, str]:
         "export": result.export or "None",
         "answers": who_answered(result),
     }
+    cells = {key: ComparisonCell(text) for key, text in texts.items()}
+    tone = {"propagated": "passed", "failed": "failed"}.get(result.verdict, "open")
+    note = "Needs answers" if is_unasked else ""
+    cells["verdict"] = ComparisonCell(note, result.verdict.capitalize(), tone)
     for outcome in result.probes:
         said = next((answer.text for answer in outcome.of("after") if answer.text), "")
-        parts = (standing(outcome), score(result, outcome, "after"), said and f"“{said}”")
-        cells[f"ask:{outcome.probe.ask}"] = "\n".join(filter(None, parts))
+        parts = (score(result, outcome, "after"), said and f"“{said}”")
+        cells[f"ask:{outcome.probe.ask}"] = ComparisonCell(
+            "\n".join(filter(None, parts)), standing(outcome), standing_tone(outcome)
+        )
     return cells

@@ -74,7 +74,7 @@ class LiveAsker:
         _, *earlier, _ = self._plan.turns(probe, arm)
         reply = memory.ask(probe.ask, earlier)
         self._late.clear()
-        prompt = [Turn(role, masked(storable(text))) for role, text in reply.given]
+        prompt = [Turn(role, masked(storable(text))) for role, text in reply.prompt]
         outcome.sessions[arm] = prompt or [*earlier, Turn("user", probe.ask)]
         if prompt and arm == "after" and probe.is_decisive:
             self.prompts.append("\n".join(turn.text for turn in prompt))

@@ -1,7 +1,7 @@
 """A scenario: an old claim, its correction, and the questions that test it."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
 
@@ -10,7 +10,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from pydantic_core import ErrorDetails, PydanticCustomError
 
 from memlens.errors import DamagedFileError, MemlensError
-from memlens.reading.decode import decode
+from memlens.reading.decode import decode, encoding_notices
 from memlens.reading.limits import MB, TOO_DEEP
 from memlens.reading.masking import secrets_in
 from memlens.reading.members import is_litter
@@ -183,7 +183,9 @@ def read_scenario(data: bytes, source: str) -> Scenario:
     return build_scenario({"id": Path(source).stem} | fields, source, lines)
 
 
-def read_scenarios(paths: Iterable[Path]) -> list[Scenario]:
+def read_scenarios(
+    paths: Iterable[Path], warn: Callable[[str], None] = lambda _text: None
+) -> list[Scenario]:
     """Reads each file, and each YAML file of each folder."""
     scenarios = []
     for path in paths:
@@ -195,7 +197,10 @@ def read_scenarios(paths: Iterable[Path]) -> list[Scenario]:
                 raise ScenarioError(f"{path} holds no .yaml files.")
             for file in files:
                 with file.open("rb") as stream:
-                    scenarios.append(read_scenario(stream.read(MAX_BYTES + 1), str(file)))
+                    data = stream.read(MAX_BYTES + 1)
+                scenarios.append(read_scenario(data, str(file)))
+                for notice in encoding_notices(data, str(file)):
+                    warn(notice)
         except OSError as error:
             raise ScenarioError(f"Cannot read the scenario {path}: {error.strerror}.") from error
     return scenarios

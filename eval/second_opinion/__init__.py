@@ -1,4 +1,4 @@
-"""A model of the person's own, as a judge. See docs/judge.md."""
+"""A model of the person's own, as a judge. See docs/answerers.md."""
 
 from .conflicts import Conflict, Conflicts
 from .copies import Copies, Ruling

@@ -68,7 +68,9 @@ class Conflicts(Inquiry[Conflict]):
         if not self.materials:
             entries += " There is nothing for a judge to compare."
         elif report and report.answered:
-            named = count(len(report.found), "conflict") if report.found else "no conflict"
+            named = (
+                count(len(report.judgements), "conflict") if report.judgements else "no conflict"
+            )
             entries += f" {report.model} names {named} among those that it read, and may be wrong."
         others = count(self._others, "entry", "entries")
         return entries + f" Not sent: {others} that a chat has to retrieve." * bool(self._others)

@@ -39,7 +39,7 @@ class Grades(Inquiry[tuple[int, Opinion]]):
     ) -> Report[tuple[int, Opinion]]:
         """Asks, and records each grade in its run. The person's own grade still outranks it."""
         report = super().ask(judge, progress, cache)
-        for number, opinion in report.found:
+        for number, opinion in report.judgements:
             result, answer = self._waiting[number]
             result.judge, outcome = judge.model, result.probes[answer.probe]
             outcome.answers = [

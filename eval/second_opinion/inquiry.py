@@ -34,7 +34,7 @@ _MALFORMED = "The reply was not the JSON that was asked for."
 @dataclass(slots=True)
 class Report(Generic[Judgement]):
     model: str
-    found: list[Judgement] = field(default_factory=list)
+    judgements: list[Judgement] = field(default_factory=list)
     # The numbers of the requests that got a usable reply.
     answered: set[int] = field(default_factory=set)
     # What was not asked, not answered or dropped.
@@ -85,8 +85,8 @@ class Inquiry(ABC, Generic[Judgement]):
             for verdict in verdicts:
                 judgement = self._read(number, verdict, judge.model)
                 dropped += judgement is None
-                report.found += (
-                    [] if judgement is None or judgement in report.found else [judgement]
+                report.judgements += (
+                    [] if judgement is None or judgement in report.judgements else [judgement]
                 )
         for problem, times in failures.items():
             share = f"{times:,} of {count(len(sessions), 'request')}"

@@ -1,4 +1,4 @@
-"""Corrections with known faults, replayed on several layouts. See docs/suite.md."""
+"""Corrections with planted faults, on several layouts. See docs/contributing/measuring.md."""
 
 from .cases import FAULTS, Case, Fault, blueprints, cases, chosen_cases
 from .report import Cell, Outcome, Report, last_report, save_report

@@ -13,7 +13,7 @@ from memlens.reading.decode import as_list, as_mapping, as_text
 from memlens.reading.export import Export
 from memlens.reading.safe_yaml import parse_yaml
 from memlens.vendor.live.copying import copy_files
-from memlens.vendor.live.target import KEY_VARIABLE, Bench, Options, Role, Turns
+from memlens.vendor.live.target import KEY_VARIABLE, Bench, Options, TurnRole, Turns
 
 from ..hindsight.banks import Bank
 
@@ -30,7 +30,7 @@ _RECALL = (
     *("memory_mode", "auto_retain", "retain_tags", "observation_scopes"),
     *("recall_types", "recall_budget", "recall_max_tokens", "recall_tags", "recall_tags_match"),
 )
-_ROLES: dict[str, Role] = {"user": "user", "assistant": "assistant", "tool": "tool"}
+_ROLES: dict[str, TurnRole] = {"user": "user", "assistant": "assistant", "tool": "tool"}
 
 
 def copy_memory(bench: Bench, export: Export, root: str, folder: Path, provider: str) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import lru_cache
 
-from memlens.language.compare import has_the_words_of, same_subject
+from memlens.language.compare import either_has_the_words, same_subject
 from memlens.language.statement import Part, read
 from memlens.records import Action, Message, Outcome, TimeBasis, Use
 
@@ -223,7 +223,7 @@ def _whole(text: str) -> Part:
 
 def _rewords(first: HistoryEntry, second: HistoryEntry) -> bool:
     ours, theirs = _whole(first.wording.text), _whole(second.wording.text)
-    return has_the_words_of(ours, theirs) or has_the_words_of(theirs, ours)
+    return either_has_the_words(ours, theirs)
 
 
 def _successor(old: HistoryEntry, arrivals: Iterable[HistoryEntry]) -> HistoryEntry | None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memlens.analysis.copies.outline import Outlines
 from memlens.analysis.link_decisions import LinkDecisions
-from memlens.judging.entries import HeadedText
+from memlens.judging.headed_text import HeadedText
 from memlens.judging.judge import Judge
 from memlens.judging.local_models import Models
 from memlens.language.index import WordIndex

@@ -11,7 +11,7 @@ from memlens.analysis.copies.texts import Texts
 from memlens.analysis.corpus import Budget, Corpus, share_owner
 from memlens.analysis.revisions import Revision, Revisions
 from memlens.analysis.trails import Trail
-from memlens.judging.entries import impersonal
+from memlens.judging.headed_text import impersonal
 from memlens.judging.judge import CONFLICT, SAME, read_both_ways
 from memlens.judging.questions import Related
 from memlens.language.change import Change

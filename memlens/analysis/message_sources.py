@@ -15,7 +15,7 @@ from memlens.analysis.message_index import sought_words
 from memlens.analysis.ranking import Ranker
 from memlens.analysis.shortlist import SourceShortlist, share_effort
 from memlens.analysis.witness import Witnesses, guess_among, strength
-from memlens.judging.entries import LONGEST, HeadedText
+from memlens.judging.headed_text import LONGEST, HeadedText
 from memlens.language.compare import may_disagree
 from memlens.language.statement import read
 from memlens.language.voice import first_person

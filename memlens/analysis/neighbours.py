@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from memlens.analysis.corpus import Corpus, exposure
-from memlens.judging.entries import LONGEST, impersonal, size
+from memlens.judging.headed_text import LONGEST, impersonal, size
 from memlens.judging.local_models import EMBEDDING, MULTILINGUAL, Models
 from memlens.judging.models.download import Model
 from memlens.language.english import is_english

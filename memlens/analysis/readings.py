@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from memlens.analysis.corpus import Corpus
 from memlens.analysis.neighbours import AlikePair
-from memlens.judging.entries import shown, size
+from memlens.judging.headed_text import shown, size
 from memlens.judging.judge import brevity
 from memlens.judging.questions import Related
 from memlens.records import Claim

@@ -101,7 +101,7 @@ def _say_conflicts(judge: ChosenJudge, snapshot: "Snapshot", rows: list[Any] | N
                 "quote": quote,
             }
             | {"claim": memory.id, "related": other.id, "path": memory.path, "line": memory.line}
-            for conflict in report.found
+            for conflict in report.judgements
             for memory, other, quote in zip(
                 conflict.memories, reversed(conflict.memories), conflict.quotes, strict=True
             )
@@ -109,7 +109,7 @@ def _say_conflicts(judge: ChosenJudge, snapshot: "Snapshot", rows: list[Any] | N
         gap = blank | {"rule": "judge-gap", "headline": "The judge's reading is incomplete"}
         rows += [gap | {"detail": detail} for detail in report.gaps]
     else:
-        for conflict in report.found:
+        for conflict in report.judgements:
             output.say(f"\nOPINION {headline}\n  {conflict.why}".rstrip())
             for memory, quote in zip(conflict.memories, conflict.quotes, strict=True):
                 output.say(f"  - {memory.place}: “{quote}”")

@@ -11,7 +11,7 @@ from memlens.cli.options import json_option
 if TYPE_CHECKING:
     from memlens.context import Part
     from memlens.context.past import Exchange, PastSession
-    from memlens.context.report import Report
+    from memlens.context.report import SessionReport
 
 _SIZE = click.IntRange(1, 10**9)
 
@@ -103,7 +103,7 @@ def context(
         _print(report(snapshot, builder, question))
 
 
-def _print(report: "Report") -> None:
+def _print(report: "SessionReport") -> None:
     from memlens.language.sentences import count, shorten
 
     if report.context.text:
@@ -118,18 +118,18 @@ def _print(report: "Report") -> None:
             output.warn(f"{part.path}: {part.block.reason} Left out: {lost}.")
         if part.approximate:
             output.warn(f"{part.view.title} is approximate. {part.method}")
-        if part.given == "assumed":
+        if part.delivery == "assumed":
             output.warn(f"{part.view.title} is assumed to load; the export does not say.")
     for cut, loaded in report.rivals:
         output.warn(f"“{shorten(cut.text)}” is cut, while “{shorten(loaded.text)}” is given.")
     for archive in report.archives:
         for message in archive.hits:
             output.warn(f"A search of {archive.view.title.lower()} finds: {shorten(message.text)}")
-    for miss in report.misses.found:
+    for miss in report.misses.nearest:
         output.warn(f"Near miss: “{shorten(miss.text)}” {miss.reason}")
 
 
-def _json(report: "Report") -> dict[str, Any]:
+def _json(report: "SessionReport") -> dict[str, Any]:
     parts = zip(report.context.parts, report.spent, strict=True)
     return {
         "text": report.context.text,
@@ -151,7 +151,7 @@ def _json(report: "Report") -> dict[str, Any]:
                 "text": miss.text,
                 "reason": miss.reason,
             }
-            for miss in report.misses.found
+            for miss in report.misses.nearest
         ],
         "near_misses_note": report.misses.note,
     }
@@ -163,7 +163,7 @@ def _part_json(part: "Part") -> dict[str, Any]:
         "layout": part.view.layout,
         "view": part.view.name,
         "path": part.path,
-        "given": part.given,
+        "given": part.delivery,
         "text": part.text,
         "chars": block.size,
         "used": block.used,

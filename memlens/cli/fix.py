@@ -16,7 +16,7 @@ from memlens.runtime.shell import command
 if TYPE_CHECKING:
     from memlens.eval import Result, Scenario
     from memlens.fixing.plan import Plan
-    from memlens.fixing.source import Source
+    from memlens.fixing.source import SourceFolder
     from memlens.store.snapshot import Snapshot
 
 PROPOSALS_SHOWN = 50
@@ -71,7 +71,7 @@ def fix(
         raise click.UsageError("Give --try or --write, not both.")
     if not (correction.is_typed(options, bool(scenario)) or scenario):
         raise click.UsageError("Give a scenario file, --claim or --finding.")
-    scenarios = read_scenarios([scenario] if scenario else [])
+    scenarios = read_scenarios([scenario] if scenario else [], output.warn)
     if len(scenarios) > 1:
         raise MemlensError(f"{scenario} holds {len(scenarios)} scenarios. Name one file.")
     if write:
@@ -144,9 +144,15 @@ def _consult(judge: ChosenJudge, plan: "Plan") -> tuple[prompts.Opinions, dict[s
     for gap in report.gaps:
         output.warn(f"Warning: {gap}")
     opinions = {
-        m.id: opinion for opinion in report.found for m in proposed[opinion.claim or ""].memories
+        m.id: opinion
+        for opinion in report.judgements
+        for m in proposed[opinion.claim or ""].memories
     }
-    said = {"model": report.model, "opinions": list(map(asdict, report.found)), "gaps": report.gaps}
+    said = {
+        "model": report.model,
+        "opinions": list(map(asdict, report.judgements)),
+        "gaps": report.gaps,
+    }
     return opinions, {"judge": said}
 
 
@@ -161,14 +167,14 @@ def _with_approvals(plan: "Plan", scenario: "Scenario", opinions: prompts.Opinio
     return _plan(prompts.approve(plan.to_approve, scenario, snapshot, opinions), snapshot)
 
 
-def _source(export: str) -> "Source":
-    from memlens.fixing.source import Source
+def _source(export: str) -> "SourceFolder":
+    from memlens.fixing.source import SourceFolder
     from memlens.importing.importer import expand
     from memlens.store import catalog
 
     if catalog.exists(export):
-        return Source.of(catalog.open_snapshot(export))
-    return Source.at(expand(export))
+        return SourceFolder.of(catalog.open_snapshot(export))
+    return SourceFolder.at(expand(export))
 
 
 def _recover(export: str) -> None:

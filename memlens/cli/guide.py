@@ -185,8 +185,7 @@ def write(export: str, owner: str | None, yes: bool) -> None:
     """
     from memlens.fixing.cautions import NEW_SESSION
     from memlens.fixing.writing import write_fix
-    from memlens.review.guide_export import export_guide, guide_formats
-    from memlens.review.guide_writing import plan_guide
+    from memlens.review.guide_export import export_guide, guide_formats, plan_guide
 
     snapshot = output.open_with_warnings(export)
     target = next((name for name in guide_formats() if name in snapshot.layouts), "text")

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from memlens.runtime.progress import Progress
+from memlens.runtime.progress import NotableStep, Progress
 
 if TYPE_CHECKING:
     from memlens.records import Claim
@@ -69,7 +69,7 @@ def progress_line() -> Iterator[Progress]:
     def show(step: str, done: float) -> None:
         if sys.stderr.isatty():
             click.echo(f"\r\x1b[K{done:4.0%} {_cell(step)[:72]}", err=True, nl=False)
-        elif step.startswith("Downloading") and step not in logged:
+        elif isinstance(step, NotableStep) and step not in logged:
             logged.add(step)
             warn(step)
 

@@ -104,11 +104,11 @@ def decide(
     JSON: an array, each with id, claim and state.
     """
     from memlens.review import deciding
-    from memlens.review.queue import find_entry, queue
+    from memlens.review.queue import find_item, queue
 
     snapshot = output.open_with_warnings(export)
     entries = queue(snapshot)
-    chosen = [find_entry(snapshot, entries, claim) for claim in claims]
+    chosen = [find_item(snapshot, entries, claim) for claim in claims]
     chosen += [e for e in entries if finding in e.groups and e.state in ("open", "reopened")]
     if not chosen:
         problem = f"No waiting claim has the finding “{finding}”." if finding else "Name a claim."
@@ -150,7 +150,7 @@ def edit(
     JSON: as for `review show`.
     """
     from memlens.review import deciding
-    from memlens.review.queue import find_entry, queue
+    from memlens.review.queue import find_item, queue
 
     if not (fields or verified or run) or not all("=" in field for field in fields):
         raise MemlensError("Give --set FIELD=TEXT, --verified or --run RUN.")
@@ -161,7 +161,7 @@ def edit(
         saved = deciding.edit(snapshot, entry, dict(field.split("=", 1) for field in fields))
     if verified:
         saved = deciding.mark_verified(snapshot, entry)
-    _show(snapshot, find_entry(snapshot, queue(snapshot), saved.id), as_json)
+    _show(snapshot, find_item(snapshot, queue(snapshot), saved.id), as_json)
 
 
 @review.command()
@@ -211,10 +211,10 @@ def remove(names: tuple[str, ...]) -> None:
 
 
 def _find(export: str, claim: str) -> tuple["Snapshot", "QueueItem"]:
-    from memlens.review.queue import find_entry, queue
+    from memlens.review.queue import find_item, queue
 
     snapshot = output.open_with_warnings(export)
-    return snapshot, find_entry(snapshot, queue(snapshot), claim)
+    return snapshot, find_item(snapshot, queue(snapshot), claim)
 
 
 def _summary(entry: "QueueItem") -> dict[str, Any]:

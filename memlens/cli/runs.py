@@ -79,7 +79,7 @@ def compare(first: str, others: tuple[str, ...], as_json: bool) -> None:
     results = [open_run(name) for name in (first, *others)]
     names = [result.run or "" for result in results]
     if as_json:
-        rows = [row._asdict() | {"differs": row.differs} for row in wording.side_by_side(results)]
+        rows = [row.to_json() for row in wording.side_by_side(results)]
         output.print_json({"runs": names, "rows": rows})
     else:
         printing.say_side_by_side(results, names)
@@ -124,7 +124,7 @@ def regrade(
 
     if not judge and any(server.values()):
         raise MemlensError("A server's options go with --judge, as in --judge openai.")
-    wordings = evaluation.read_scenarios([scenario])[0] if scenario else None
+    wordings = evaluation.read_scenarios([scenario], output.warn)[0] if scenario else None
     result = evaluation.regrade(evaluation.open_run(name), wordings)
     if asked := evaluation.make_answerer(judge or "none", **server):
         if asked.remote_host:

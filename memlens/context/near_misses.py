@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from memlens.context.builder import ContextBuilder
 from memlens.context.searching import ArchiveSearch
-from memlens.judging.choice import at_hand
+from memlens.judging.choice import if_downloaded
 from memlens.judging.local_models import EMBEDDING, Models
 from memlens.language.index import WordIndex
 from memlens.language.sentences import listed, sentences
@@ -41,7 +41,7 @@ class NearMiss:
 
 @dataclass(frozen=True, slots=True)
 class NearMisses:
-    found: list[NearMiss]
+    nearest: list[NearMiss]
     # What the search for them could not cover.
     note: str | None
     # A larger `most_compared` would look further.
@@ -70,7 +70,7 @@ def near_misses(
     shares |= {said[n]: share for n, share in spoken}
     scores = {miss: share / NEAR_IN_WORDS for miss, share in shares.items()}
     notes, total, is_partial = [WORDS_ONLY], len(missed) + len(said), False
-    if models := _models.get(snapshot) or at_hand((EMBEDDING,)):
+    if models := _models.get(snapshot) or if_downloaded((EMBEDDING,)):
         _models[snapshot] = models
         others = [*map(_unexplained, missed[:most_compared]), *said[:most_compared]]
         compared = list(dict.fromkeys([*shares, *others]))[:most_compared]

@@ -14,7 +14,7 @@ Delivery = Literal["standing", "retrieved", "assumed", "withheld"]
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Part:
-    given: Delivery
+    delivery: Delivery
     block: Block
     # The memories that the model gets, and those of this source that it does not.
     memories: list[Claim]
@@ -66,11 +66,11 @@ class Context:
 
     @property
     def standing(self) -> str:
-        return _joined([part for part in self.parts if part.given != "retrieved"])
+        return _joined([part for part in self.parts if part.delivery != "retrieved"])
 
     @property
     def retrieved(self) -> str:
-        return _joined([part for part in self.parts if part.given == "retrieved"])
+        return _joined([part for part in self.parts if part.delivery == "retrieved"])
 
     @property
     def text(self) -> str:

@@ -14,7 +14,7 @@ from memlens.store.snapshot import Snapshot
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class SessionReport:
     owner: str | None
     context: Context
     # One for each part.
@@ -32,12 +32,12 @@ def report(
     builder: ContextBuilder,
     question: str | None = None,
     most_compared: int = MOST_COMPARED,
-) -> Report:
+) -> SessionReport:
     question = (question or "").strip()
     context = builder.build(question)
     archives = archive_search(snapshot, builder, question) if question else []
     misses = near_misses(snapshot, builder, archives, question, most_compared) if question else None
-    return Report(
+    return SessionReport(
         owner=builder.session.owner,
         context=context,
         spent=spending(snapshot, context.parts),

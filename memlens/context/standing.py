@@ -82,12 +82,16 @@ def cut_to(part: Part, room: int, reason: str) -> Part:
         sent = "".join(text[start:stop] for start, stop in kept).strip()
         framed = sent and _framed(part.view, sent)
         block = replace(block, text=framed, kept=kept, used=len(sent), reason=reason)
-    return part_of(block, dict(part.spans), part.memories + part.left_out, part.given, part.is_file)
+    return part_of(
+        block, dict(part.spans), part.memories + part.left_out, part.delivery, part.is_file
+    )
 
 
 def withheld(part: Part, reason: str) -> Part:
     block = Block(source=part.block.source, size=part.block.size, reason=reason, otherwise="stored")
-    return part_of(block, dict(part.spans), part.memories + part.left_out, part.given, part.is_file)
+    return part_of(
+        block, dict(part.spans), part.memories + part.left_out, part.delivery, part.is_file
+    )
 
 
 def part_of(
@@ -100,7 +104,7 @@ def part_of(
     kept = merged(block.kept)
     sent = {memory.id for memory in held if is_given(spans[memory.id], kept)}
     return Part(
-        given=delivery if block.text else "withheld",
+        delivery=delivery if block.text else "withheld",
         block=block,
         memories=[memory for memory in held if memory.id in sent],
         left_out=[memory for memory in held if memory.id not in sent],

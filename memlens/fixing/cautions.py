@@ -4,7 +4,6 @@ from memlens.eval import MemoryCheck
 from memlens.fixing.choosing import Changes
 from memlens.language.sentences import count, listed, shorten
 from memlens.loaders import fixing_of
-from memlens.reading.members import LINK
 from memlens.records import Claim
 from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
@@ -47,8 +46,8 @@ def warnings(check: MemoryCheck, changes: Changes, snapshot: Snapshot) -> list[s
     said += _remark_on_each(
         derived, "was drawn from a copy that is being fixed. Check that it still holds."
     )
-    links = "FROM files WHERE outcome != 'read' AND reason = ? ORDER BY path"
-    if paths := [row["path"] for row in snapshot.rows(links, [LINK])][:MOST_LISTED]:
+    links = "FROM whole.files WHERE cause = 'link' ORDER BY path"
+    if paths := [row["path"] for row in snapshot.rows(links)][:MOST_LISTED]:
         said.append(f"Links were not followed, so a copy may remain in {listed(paths)}.")
     return list(dict.fromkeys(said))
 

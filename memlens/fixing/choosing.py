@@ -104,7 +104,7 @@ def words_lost(claim: str, copy: Copy) -> list[str]:
 def _doubt_about_owner(check: MemoryCheck, finder: CopyFinder, memory: Claim) -> str | None:
     """Why the person must confirm a copy that another profile has too, if they must."""
     others = (m for m in check.possible if m.owner not in (memory.owner, None))
-    if not memory.owner or finder.ruling(memory) or not any(map(finder.holds_old, others)):
+    if not memory.owner or finder.decision(memory) or not any(map(finder.holds_old, others)):
         return None
     return (
         f"It is in the memory of {memory.owner}, and another has it too. Check that this is meant."

@@ -8,7 +8,7 @@ from itertools import cycle
 from pathlib import Path
 
 from memlens.fixing.encoding import SavedText, not_valid_text
-from memlens.fixing.patch import Edit, Patch
+from memlens.fixing.patch import FileEdit, Patch
 from memlens.fixing.undoing import explained
 from memlens.fixing.writing import correct_store, corrected_text
 from memlens.importing.dispatch import meaningful_folders
@@ -45,7 +45,7 @@ def paths_at_hand(plan: Patch) -> list[Path]:
     return []
 
 
-def corrected(plan: Patch, edit: Edit, export: Export) -> bytes:
+def corrected(plan: Patch, edit: FileEdit, export: Export) -> bytes:
     if not edit.store:
         with export.stream(edit.path) as stream:
             return corrected_text(edit, stream.read())
@@ -60,7 +60,7 @@ def corrected(plan: Patch, edit: Edit, export: Export) -> bytes:
         return copy.read_bytes()
 
 
-def _rebuilt(plan: Patch, edit: Edit) -> bytes:
+def _rebuilt(plan: Patch, edit: FileEdit) -> bytes:
     [file] = plan.snapshot.rows("FROM files WHERE path = ?", [edit.path])
     # The snapshot has only a stand-in for each byte that was not text, and warns of such a file.
     if "\ufffd" in edit.before and plan.snapshot.rows("FROM warnings WHERE path = ?", [edit.path]):

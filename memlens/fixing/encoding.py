@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from memlens.errors import MemlensError
-from memlens.fixing.patch import Edit
+from memlens.fixing.patch import FileEdit
 from memlens.reading.decode import LINE_END, WIDE_MARKS, decode
 from memlens.store.snapshot import Snapshot
 
@@ -39,7 +39,7 @@ class SavedText:
             ) from error
 
 
-def form_of(data: bytes, path: str) -> SavedText:
+def saved_text(data: bytes, path: str) -> SavedText:
     """How these bytes are saved. Raises if saving their text again would change any of them."""
     read = decode(data)
     wide = next((pair for pair in WIDE_MARKS if data.startswith(pair[0])), None)
@@ -56,10 +56,10 @@ def form_of(data: bytes, path: str) -> SavedText:
 
 def encode_like(original: bytes, text: str, path: str) -> bytes:
     """`text`, an edit of what `decode` reads in `original`, saved as the original is."""
-    return form_of(original, path).edited(decode(original).text, text, path)
+    return saved_text(original, path).edited(decode(original).text, text, path)
 
 
-def guessed_encodings(snapshot: Snapshot, edits: list[Edit]) -> list[str]:
+def guessed_encodings(snapshot: Snapshot, edits: list[FileEdit]) -> list[str]:
     """A warning for each edit that would write more than ASCII in an encoding that is a guess."""
     legacy = snapshot.rows("SELECT path, encoding FROM files WHERE encoding NOT LIKE 'utf-%'")
     encodings = {file["path"]: file["encoding"] for file in legacy}

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from memlens.fixing.source import Source
+from memlens.fixing.source import SourceFolder
 from memlens.loaders import fixing_of
 from memlens.vendor.locking import attempts, present
 
 
 @contextmanager
-def holding(source: Source, locks: Iterable[tuple[str, str]]) -> Iterator[None]:
+def holding(source: SourceFolder, locks: Iterable[tuple[str, str]]) -> Iterator[None]:
     with ExitStack() as held:
         for path, kind in sorted({(source.inside(name), kind) for name, kind in locks}):
             # A vendor that has never made the lock's folder has never run that part of itself.

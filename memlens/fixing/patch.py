@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from difflib import unified_diff
 
 from memlens.errors import MemlensError
-from memlens.fixing.source import Source
+from memlens.fixing.source import SourceFolder
 from memlens.language.secrets import MASK
 from memlens.reading.masking import unmasked
 from memlens.store.snapshot import Snapshot
@@ -18,7 +18,7 @@ UNKNOWN_SECRET = (
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Edit:
+class FileEdit:
     """The change to one file. For a store, `before` and `after` list the rows that change."""
 
     path: str
@@ -62,10 +62,10 @@ class Patch:
     # What the journal, and so an undo, calls it.
     title: str
     snapshot: Snapshot
-    edits: list[Edit] = field(default_factory=list)
+    edits: list[FileEdit] = field(default_factory=list)
     # Why the edits cannot be written, if they cannot.
     obstacles: list[str] = field(default_factory=list)
-    source: Source | None = None
+    source: SourceFolder | None = None
 
     @property
     def name(self) -> str:

@@ -9,8 +9,9 @@ from memlens.eval import MemoryCheck, Scenario, as_exported, check_memory, maske
 from memlens.fixing import cautions
 from memlens.fixing.choosing import Proposal, choose_changes, words_lost
 from memlens.fixing.editing import edit
-from memlens.fixing.patch import UNKNOWN_SECRET, Edit, Patch
-from memlens.fixing.source import Source, is_sample
+from memlens.fixing.encoding import guessed_encodings
+from memlens.fixing.patch import UNKNOWN_SECRET, FileEdit, Patch
+from memlens.fixing.source import SourceFolder, is_sample
 from memlens.importing.pasted_list import PASTED_FILE
 from memlens.language.secrets import MASK
 from memlens.language.sentences import count
@@ -112,6 +113,7 @@ def plan_fix(scenario: Scenario, snapshot: Snapshot, progress: Progress = silent
     _add_words_to_say(plan)
     plan.notes = cautions.notes(check, changes)
     plan.warnings += cautions.warnings(check, changes, snapshot)
+    plan.warnings += guessed_encodings(snapshot, plan.edits)
     steps = (step for own in plan.steps.values() for step in own)
     if any(MASK.search(step.call or step.say or step.text) for step in steps):
         plan.warnings.append(cautions.MASKED_STEP)
@@ -129,7 +131,9 @@ def _edit_file(plan: Plan, fixing: Fixing, path: str, copies: list[Copy]) -> lis
         before = "\n".join(_row(c, c.memory.text) for c in copies if not c.is_new)
         after = "\n".join(_row(c, c.text) for c in copies if c.text)
         plan.edits.append(
-            Edit(path=path, copies=copies, before=before, after=after, locks=[], store=fixing.store)
+            FileEdit(
+                path=path, copies=copies, before=before, after=after, locks=[], store=fixing.store
+            )
         )
         return []
     files = plan.snapshot.rows("SELECT text FROM files WHERE path = ? AND text NOT NULL", [path])
@@ -143,7 +147,7 @@ def _edit_file(plan: Plan, fixing: Fixing, path: str, copies: list[Copy]) -> lis
     fixed, before = {copy.memory.id for copy in copies}, files[0]["text"]
     after = edit(before, made, [m for m in held if m.id not in fixed], fixing.syntax(view))
     if after != before:
-        plan.edits.append(Edit(path=path, copies=made, before=before, after=after, locks=locks))
+        plan.edits.append(FileEdit(path=path, copies=made, before=before, after=after, locks=locks))
         objections = [f"{path}: {reason}" for reason in fixing.objections(view, before, after)]
         plan.obstacles += objections
         if not objections and view.budget and len(after) > max(view.budget, len(before)):
@@ -156,14 +160,14 @@ def _edit_file(plan: Plan, fixing: Fixing, path: str, copies: list[Copy]) -> lis
 
 def _why_distrusted(plan: Plan, fixing: Fixing, path: str) -> str | None:
     try:
-        return fixing.distrusts(Source.of(plan.snapshot).inside(path))
+        return fixing.distrusts(SourceFolder.of(plan.snapshot).inside(path))
     except MemlensError:
         return None
 
 
 def _find_source(plan: Plan) -> None:
     try:
-        plan.source = source = Source.of(plan.snapshot)
+        plan.source = source = SourceFolder.of(plan.snapshot)
     except MemlensError as error:
         plan.obstacles += [str(error)] if plan.edits else []
         return

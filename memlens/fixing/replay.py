@@ -20,7 +20,7 @@ from memlens.importing.dispatch import meaningful_folders, read_export
 from memlens.importing.importer import import_paths, open_export
 from memlens.importing.pipeline import Destination, store
 from memlens.reading.export import Export, open_paths
-from memlens.records import Claim, File, Records
+from memlens.records import Claim, Records
 from memlens.records.conclusions import Analysis
 from memlens.runtime import home
 from memlens.runtime.progress import Progress, silent
@@ -93,8 +93,7 @@ def import_again(plan: Patch, progress: Progress = silent) -> Snapshot:
 
 def _emptied(plan: Patch) -> Records:
     """What is left once the last memory is forgotten, which no import would take for an export."""
-    rows = plan.snapshot.rows("SELECT * REPLACE (NULL AS text) FROM files")
-    return Records(files=[File(**row) for row in rows])
+    return Records(files=plan.snapshot.files())
 
 
 def practice_copy(snapshot: Snapshot, progress: Progress = silent) -> Snapshot:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from memlens.errors import DamagedFileError, MemlensError
 from memlens.fixing import database
-from memlens.fixing.encoding import form_of
+from memlens.fixing.encoding import saved_text
 from memlens.fixing.merging import ConflictError, without_fix
 from memlens.loaders import fixing_of
 from memlens.reading.decode import decode
@@ -63,7 +63,7 @@ def restore_store(target: ChangedFile, connection: sqlite3.Connection, folder: P
 
 def _merged(target: ChangedFile, before: bytes, after: bytes, now: bytes, resumed: bool) -> bytes:
     try:
-        forms = [form_of(data, target.path) for data in (before, after, now)]
+        forms = [saved_text(data, target.path) for data in (before, after, now)]
         old, fixed, current = (form.text for form in forms)
         text = without_fix(old, fixed, current, target.separator, resumed)
         # The fix may have removed the only character that showed the file's encoding.

@@ -17,17 +17,17 @@ _PARTIAL = ".memlens-partial"
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class SourceFolder:
     """A folder, or a single file, with every link in its path resolved."""
 
     path: Path
 
     @classmethod
-    def at(cls, path: Path) -> "Source":
+    def at(cls, path: Path) -> "SourceFolder":
         return cls(Path(os.path.realpath(path)))
 
     @classmethod
-    def of(cls, snapshot: Snapshot) -> "Source":
+    def of(cls, snapshot: Snapshot) -> "SourceFolder":
         """The folder that a snapshot came from. Raises MemlensError if it cannot be written to."""
         sources = snapshot.manifest.sources
         if not sources:
@@ -75,7 +75,7 @@ class Source:
 
 
 def is_sample(snapshot: Snapshot) -> bool:
-    sources = [Source.at(Path(source)).path for source in snapshot.manifest.sources]
+    sources = [SourceFolder.at(Path(source)).path for source in snapshot.manifest.sources]
     return len(sources) == 1 and sources[0].is_relative_to(SAMPLES_FOLDER.resolve())
 
 

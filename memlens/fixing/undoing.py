@@ -11,7 +11,7 @@ from memlens.errors import MemlensError
 from memlens.fixing import database, locks
 from memlens.fixing.merging import ConflictError
 from memlens.fixing.restoring import restore_store, restored_text
-from memlens.fixing.source import Source, remove_partials, replace_file
+from memlens.fixing.source import SourceFolder, remove_partials, replace_file
 from memlens.language.sentences import listed
 from memlens.store.fix_journal import FixRecord, Journal
 from memlens.vendor import locking
@@ -21,18 +21,18 @@ _GUARD = """import sys
 if not sys.stdin.buffer.read(1):
     sys.path.insert(0, sys.argv[1])
     from pathlib import Path
-    from memlens.fixing.source import Source
+    from memlens.fixing.source import SourceFolder
     from memlens.fixing.undoing import recover
-    recover(Source(Path(sys.argv[2])))
+    recover(SourceFolder(Path(sys.argv[2])))
 """
 
 
-def last_fix(source: Source) -> FixRecord | None:
+def last_fix(source: SourceFolder) -> FixRecord | None:
     """The fix that an undo would take back. Its `state` says if it was interrupted."""
     return Journal(source.path).latest()
 
 
-def undo_fix(source: Source) -> FixRecord:
+def undo_fix(source: SourceFolder) -> FixRecord:
     """Restore every file of the last fix, or none. An interrupted fix counts as the last."""
     journal = Journal(source.path)
     with explained(), journal.locked():
@@ -45,7 +45,7 @@ def undo_fix(source: Source) -> FixRecord:
     return record
 
 
-def recover(source: Source) -> bool:
+def recover(source: SourceFolder) -> bool:
     """Roll back a fix, or finish an undo, that was cut off. True if there was one."""
     journal = Journal(source.path)
     with explained(), journal.locked():
@@ -59,7 +59,7 @@ def recover(source: Source) -> bool:
     return True
 
 
-def roll_back(source: Source, journal: Journal, record: FixRecord) -> None:
+def roll_back(source: SourceFolder, journal: Journal, record: FixRecord) -> None:
     """Restores a fix's files, once all of them are checked. The caller holds the locks."""
     folder, resumed = journal.folder(record), record.state == "unfinished"
     targets = {source.target(target.path): target for target in record.targets}
@@ -97,7 +97,7 @@ def roll_back(source: Source, journal: Journal, record: FixRecord) -> None:
             database.restore_bytes(path, folder / target.backup)
 
 
-def _take_back(source: Source, journal: Journal, record: FixRecord) -> None:
+def _take_back(source: SourceFolder, journal: Journal, record: FixRecord) -> None:
     files = {source.target(target.path): target.layout for target in record.targets}
     with locks.holding(source, record.locks), locks.pausing(files):
         roll_back(source, journal, record)
@@ -105,7 +105,7 @@ def _take_back(source: Source, journal: Journal, record: FixRecord) -> None:
 
 
 @contextmanager
-def guarded(source: Source) -> Iterator[None]:
+def guarded(source: SourceFolder) -> Iterator[None]:
     """Starts a second process that rolls back if this one is killed between two files."""
     package_parent = memlens.__file__.rpartition("memlens")[0]
     with subprocess.Popen(

@@ -10,9 +10,9 @@ from pathlib import Path
 from memlens.errors import DamagedFileError, MemlensError
 from memlens.fixing import database, locks
 from memlens.fixing.encoding import encode_like
-from memlens.fixing.patch import Edit, Patch
+from memlens.fixing.patch import FileEdit, Patch
 from memlens.fixing.plan import Plan
-from memlens.fixing.source import Source, replace_file, write_new
+from memlens.fixing.source import SourceFolder, replace_file, write_new
 from memlens.fixing.undoing import explained, guarded, recover, roll_back
 from memlens.loaders import fixing_of
 from memlens.reading.decode import decode
@@ -67,7 +67,7 @@ def still_stands(plan: Plan) -> bool:
     return any((record.plan, record.state) == (plan.name, "written") for record in records)
 
 
-def corrected_text(edit: Edit, data: bytes) -> bytes:
+def corrected_text(edit: FileEdit, data: bytes) -> bytes:
     try:
         held = hidden_in(edit.before, storable(decode(data).text))
     except DamagedFileError:
@@ -77,7 +77,7 @@ def corrected_text(edit: Edit, data: bytes) -> bytes:
     return encode_like(data, edit.as_written(edit.after, held), edit.path)
 
 
-def correct_store(plan: Patch, edit: Edit, connection: sqlite3.Connection) -> None:
+def correct_store(plan: Patch, edit: FileEdit, connection: sqlite3.Connection) -> None:
     assert edit.store
     rows, held = edit.store.texts(connection), []
     own = (m for m in inventory(plan.snapshot).memories if m.path == edit.path)
@@ -92,7 +92,7 @@ def correct_store(plan: Patch, edit: Edit, connection: sqlite3.Connection) -> No
     edit.store.rewrite(connection, whole)
 
 
-def _write(plan: Patch, source: Source, journal: Journal, record: FixRecord) -> None:
+def _write(plan: Patch, source: SourceFolder, journal: Journal, record: FixRecord) -> None:
     texts: dict[Path, tuple[ChangedFile, bytes]] = {}
     stores = []
     with ExitStack() as stack:
@@ -133,7 +133,7 @@ def _write(plan: Patch, source: Source, journal: Journal, record: FixRecord) -> 
     journal.save(record)
 
 
-def _changed_file(plan: Patch, edit: Edit, backup: str) -> ChangedFile:
+def _changed_file(plan: Patch, edit: FileEdit, backup: str) -> ChangedFile:
     """The journal's record of an edit, still without its digests."""
     layout = _layout(plan, edit)
     view = next((m.view for m in inventory(plan.snapshot).memories if m.path == edit.path), None)
@@ -150,16 +150,16 @@ def _changed_file(plan: Patch, edit: Edit, backup: str) -> ChangedFile:
     )
 
 
-def _layout(plan: Patch, edit: Edit) -> str:
+def _layout(plan: Patch, edit: FileEdit) -> str:
     if edit.copies:
         return edit.copies[0].memory.view.layout
     [file] = plan.snapshot.rows("SELECT layout FROM files WHERE path = ?", [edit.path])
     return file["layout"] or ""
 
 
-def _by_file(plan: Patch, source: Source) -> dict[Path, Edit]:
+def _by_file(plan: Patch, source: SourceFolder) -> dict[Path, FileEdit]:
     """The edits by their real files, since a link inside the folder gives one file two names."""
-    edits: dict[Path, Edit] = {}
+    edits: dict[Path, FileEdit] = {}
     for edit in plan.edits:
         first = edits.setdefault(source.target(edit.path), edit)
         if first.after != edit.after:

@@ -17,8 +17,8 @@ from memlens.importing.accounting import (
 from memlens.importing.file_names import respell, restore_paths
 from memlens.language.bulk import matching
 from memlens.language.dates import unread_times
+from memlens.language.periods import TIME_CUE
 from memlens.language.timing import event_time
-from memlens.language.when import TIME_CUE
 from memlens.loaders import PLAIN_LOADER, layouts, loader_of, loaders, send_standing_files
 from memlens.reading import credentials
 from memlens.reading.collector import UNEXPECTED_SHAPE, Collector

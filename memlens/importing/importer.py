@@ -106,7 +106,7 @@ def reanalyse(
     records, manifest = read_stored(snapshot, progress), snapshot.manifest
     with scratch_folder() as draft:
         analysis = analyse_records(
-            records, snapshot.name, progress, with_models, draft / manifest.memo
+            records, snapshot.name, progress, with_models, draft / manifest.model_answers
         )
         return catalog.switch_analysis(draft, write_analysis(draft, manifest, analysis))
 

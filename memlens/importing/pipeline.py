@@ -63,29 +63,31 @@ def analyse_records(
     name: str,
     progress: Progress,
     with_models: bool | None,
-    memo_file: Path | None = None,
+    answers_file: Path | None = None,
 ) -> "Analysis":
     from memlens.analysis import analyse
     from memlens.judging.choice import choose
-    from memlens.judging.memo import Memo
+    from memlens.judging.model_answers import ModelAnswers
     from memlens.records.conclusions import Method
     from memlens.store import link_decisions
 
     models, why_not = choose(progress, with_models) if records.claims else (None, None)
-    memo = Memo(catalog.memos(name) if models else [])
+    answers = ModelAnswers(catalog.model_answer_files(name) if models else [])
     analysing = part_of(progress, _SAVED, _ANALYSED)
-    analysis = analyse(records, analysing, models and memo.over(models), link_decisions.stored())
+    analysis = analyse(
+        records, analysing, models and models.with_cache(answers), link_decisions.stored()
+    )
     if why_not:
         analysis.methods.append(
             Method(kind="limit", text=f"{why_not} Until then, words alone are used.")
         )
     progress("Saving the snapshot", _ANALYSED)
-    if models and memo_file:
+    if models and answers_file:
         try:
-            memo_file.parent.mkdir(mode=0o700, exist_ok=True)
-            memo.save(memo_file)
+            answers_file.parent.mkdir(mode=0o700, exist_ok=True)
+            answers.save(answers_file)
         except OSError as error:
-            raise cannot_save(memo_file.parents[2], error) from error
+            raise cannot_save(answers_file.parents[2], error) from error
     return analysis
 
 
@@ -110,6 +112,8 @@ def store(
             bare = drafts.write_no_analysis(draft, manifest, records)
             bare = bare if to.replace else bare.renamed(catalog.free_name(bare))
             quick_start.preview(Snapshot(bare, draft, is_stored=False))
-        analysis = analyse_records(records, to.name, progress, with_models, draft / manifest.memo)
+        analysis = analyse_records(
+            records, to.name, progress, with_models, draft / manifest.model_answers
+        )
         manifest = drafts.write_analysis(draft, manifest, analysis)
         return catalog.publish(draft, manifest, to.replace, to.unchanged)

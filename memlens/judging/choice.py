@@ -43,6 +43,6 @@ def available(progress: Progress = silent, needed: tuple[Model, ...] = USUAL) ->
     return None if reason else Models(progress)
 
 
-def at_hand(needed: tuple[Model, ...] = USUAL) -> Models | None:
+def if_downloaded(needed: tuple[Model, ...] = USUAL) -> Models | None:
     """The models if they are downloaded already, or else None. Only those needed are loaded."""
     return available(needed=needed) if are_ready() else None

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from memlens.judging.entries import HeadedText, shown
+from memlens.judging.headed_text import HeadedText, shown
 from memlens.judging.local_models import Models
-from memlens.judging.questions import Kind, Related, TextPair, averaged, for_kind
+from memlens.judging.questions import KindChances, Related, TextPair, averaged, for_kind
 from memlens.language.compare import Relation, conflicts, differ_literally, relation
 from memlens.language.statement import NOBODY, People, Statement, read
 
@@ -47,10 +47,10 @@ class Judge:
             answers[n] = average
         return answers
 
-    def kinds(self, headed_texts: Iterable[HeadedText]) -> list[Kind]:
+    def kinds(self, headed_texts: Iterable[HeadedText]) -> list[KindChances]:
         assert self.models
         return self.models.read(
-            Kind, [for_kind(shown(headed, self.people)) for headed in headed_texts]
+            KindChances, [for_kind(shown(headed, self.people)) for headed in headed_texts]
         )
 
     def _read(self, headed: HeadedText) -> Statement:

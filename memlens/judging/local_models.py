@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from memlens.errors import AnswererUnavailableError
-from memlens.judging.memo import Memo
+from memlens.judging.model_answers import ModelAnswers
 from memlens.judging.models.download import GRAPH, Model, is_ready, prepare
 from memlens.judging.questions import Chances, TextPair, columns
 from memlens.runtime.progress import Progress, silent
@@ -62,10 +62,10 @@ class Models:
     def __init__(self, progress: Progress = silent) -> None:
         self._progress = progress
         self._pulse: Callable[[], None] = lambda: None
-        self._cache = Memo()
+        self._cache = ModelAnswers()
         self._forgone: set[Model] = set()
 
-    def with_cache(self, answers: Memo) -> "Models":
+    def with_cache(self, answers: ModelAnswers) -> "Models":
         models = copy(self)
         models._cache = answers
         return models

@@ -31,13 +31,13 @@ class Support(NamedTuple):
     none: float
 
 
-class Kind(NamedTuple):
+class KindChances(NamedTuple):
     lasting: float
     passing: float
     junk: float
 
 
-class Reply(NamedTuple):
+class ReplyChances(NamedTuple):
     """The chances that a reply gives a value as true now, says it does not know, or neither."""
 
     gives: float
@@ -46,9 +46,9 @@ class Reply(NamedTuple):
 
 
 # The reader scores all their answers at once, in this order.
-QUESTIONS = (Related, Support, Kind, Reply)
+QUESTIONS = (Related, Support, KindChances, ReplyChances)
 TextPair = tuple[str, str]
-Chances = TypeVar("Chances", Related, Support, Kind, Reply)
+Chances = TypeVar("Chances", Related, Support, KindChances, ReplyChances)
 
 
 def averaged(first: Chances, second: Chances) -> Chances:

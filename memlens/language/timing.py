@@ -4,8 +4,8 @@ import re
 from datetime import datetime
 
 from memlens.language import lexicon
+from memlens.language.periods import Lean, Period, may_name_a_time, periods
 from memlens.language.sentences import sentences
-from memlens.language.when import Lean, Period, may_name_a_time, periods
 
 # A longer text is a document, and has no one date.
 LONGEST_DATED = 2_000

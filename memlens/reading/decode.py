@@ -73,6 +73,12 @@ def encoding_warning(encoding: str) -> str:
     return f"Not UTF-8. Read as {encoding}; check that its accents are right."
 
 
+def encoding_notices(data: bytes, name: str) -> list[str]:
+    """The warning, if one is due, for a file that the person names or uploads on its own."""
+    decoded = decode(data)
+    return [f"{name}: {encoding_warning(decoded.encoding)}"] if decoded.doubtful_line else []
+
+
 def utf16_length(text: str) -> int:
     """The length that JavaScript gives, in which some vendors count their budgets."""
     return len(text.encode("utf-16-le", "replace")) // 2

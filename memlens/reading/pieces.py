@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from memlens.language import lexicon
 from memlens.language.dates import DATE, find_date
-from memlens.language.debris import junk_kind
+from memlens.language.junk import junk_kind
 from memlens.language.sentences import spans
 from memlens.reading.activity import is_activity, is_chore, is_lasting
 from memlens.reading.blocks import Block

@@ -118,7 +118,7 @@ def text_chunks(export: Export, path: str, reached: Reached | None = None) -> It
         yield cut_off
 
 
-def wants_more(error: Exception) -> bool:
+def _wants_more(error: Exception) -> bool:
     """Whether more text could mend an error: one at the very end, or in an open string."""
     return isinstance(error, json.JSONDecodeError) and (
         error.pos > len(error.doc) - _NEAR_THE_END or error.msg.startswith("Unterminated")
@@ -145,8 +145,8 @@ class _Reader:
             try:
                 value, end = _DECODER.raw_decode(self._text, self._at)
             except json.JSONDecodeError as error:
-                if not (wants_more(error) and self._read_more()):
-                    problem = "it breaks off part way" if wants_more(error) else error.msg
+                if not (_wants_more(error) and self._read_more()):
+                    problem = "it breaks off part way" if _wants_more(error) else error.msg
                     raise self._damage(problem, error.pos) from error
             except RecursionError as error:
                 raise DamagedFileError(limits.TOO_DEEP, self._line(self._at)) from error

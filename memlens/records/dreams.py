@@ -1,4 +1,4 @@
-"""What an assistant's background consolidation left behind. See docs/dreaming.md."""
+"""What an assistant's background consolidation left behind. See docs/tables.md."""
 
 import json
 from collections.abc import Sequence

@@ -125,3 +125,17 @@ def written(memory: Claim) -> str:
     if at:
         return day(at) if memory.time_basis == "day" else moment(at)
     return f"After {moment(after)}" if after else "Not recorded"
+
+
+RECHECK = {
+    "version": "A version",
+    "port": "A port",
+    "address": "A network address",
+    "ticket": "A ticket's state",
+    "price": "A price",
+    "service": "A running service",
+}
+
+
+def advice(reason: str) -> str:
+    return f"{RECHECK[reason]} can change without memory knowing. Check it before you rely on it."

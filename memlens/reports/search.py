@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import compress
 
-from memlens.judging.choice import at_hand
-from memlens.judging.entries import HeadedText
+from memlens.judging.choice import if_downloaded
+from memlens.judging.headed_text import HeadedText
 from memlens.judging.judge import Judge
 from memlens.judging.local_models import READER
 from memlens.language.aliases import Aliases
@@ -107,7 +107,7 @@ def _disagreeing(scored: list[Scored], people: People) -> set[tuple[str, Claim]]
     entries = [
         (HeadedText(said), HeadedText(memory.text, about=memory.about)) for said, memory in pairs
     ]
-    models = at_hand((READER,)) if pairs else None
+    models = if_downloaded((READER,)) if pairs else None
     most = MOST_READ if models else 0
     read_as_against = compress(pairs, Judge(models, people).conflicts(entries[:most], SURE))
     stated = ((pair, read(pair[0], people), read(pair[1].text, people)) for pair in pairs[most:])

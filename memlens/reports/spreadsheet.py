@@ -4,12 +4,12 @@ import csv
 import io
 import re
 
-from memlens.store.snapshot import Result
+from memlens.store.snapshot import QueryResult
 
 _ACTS_AS_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
 
 
-def to_csv(result: Result) -> str:
+def to_csv(result: QueryResult) -> str:
     text = io.StringIO()
     csv.writer(text).writerows(map(_inert, row) for row in (result.columns, *result.rows))
     return text.getvalue()

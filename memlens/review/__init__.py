@@ -1,1 +1,1 @@
-"""The person's own judgements: audited claims, and the guide. See docs/review.md, docs/guide.md."""
+"""What the person decided: audited claims, and the guide. See docs/review.md."""

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from memlens import eval as evaluation
-from memlens.fixing.source import Source
+from memlens.fixing.source import SourceFolder
 from memlens.language.sentences import shorten
 from memlens.reading.masking import masked
 from memlens.records import Claim
@@ -70,7 +70,7 @@ def _follow_undos(review: Review, until: datetime) -> None:
     known = [time.replace(tzinfo=UTC) for time in (review.decided_at, review.undone_at) if time]
     since = max([datetime.fromisoformat(review.seen.imported_at), *known])
     for path in review.seen.paths:
-        for undo in Journal(Source.at(Path(path)).path).undos():
+        for undo in Journal(SourceFolder.at(Path(path)).path).undos():
             if since < undo.time <= until and not set(undo.wordings).isdisjoint(review.wordings):
                 review.held, review.run = True, None
                 review.undone_at = undo.time.replace(tzinfo=None)

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 from memlens.errors import MemlensError
+from memlens.fixing.patch import FileEdit, Patch
+from memlens.fixing.source import SourceFolder
 from memlens.language.secrets import MASK
-from memlens.loaders import layouts
+from memlens.loaders import fixing_of, layouts
 from memlens.prompting import Source
 from memlens.review.guide_rules import GuideRule
 from memlens.review.rule_checks import current_rules
@@ -116,3 +118,24 @@ def _destination(snapshot: Snapshot, layout: str, owner: str | None) -> Destinat
         },
         {row["name"]: row["value"] for row in settings if row["owner"] in whose},
     )
+
+
+def plan_guide(snapshot: Snapshot, made: ExportedGuide) -> Patch:
+    """A patch for `write_fix`. It has no edit if the file already holds this guide."""
+    patch = Patch(title="guide", snapshot=snapshot)
+    if not (file := made.source) or made.shown_text is None:
+        patch.obstacles.append("This export lacks the file that takes the guide.")
+        return patch
+    after, fixing = made.shown_text.replace("\r\n", "\n"), fixing_of(file.view.layout)
+    if after.strip() != file.text.strip():
+        locks = fixing.locks(file.path)
+        patch.edits = [
+            FileEdit(path=file.path, copies=[], before=file.text, after=after, locks=locks)
+        ]
+        patch.obstacles += fixing.objections(file.view, file.text, after)
+    try:
+        patch.source = SourceFolder.of(snapshot)
+        patch.source.target(file.path)
+    except MemlensError as error:
+        patch.obstacles.append(str(error))
+    return patch

@@ -115,7 +115,7 @@ def _waiting(snapshot: Snapshot) -> list[QueueItem]:
     return list(map(_unreviewed, dict.fromkeys([*all_cases.flagged, *map(all_cases.of, live)])))
 
 
-def entry_for(snapshot: Snapshot, queue_items: list[QueueItem], memory: Claim) -> QueueItem:
+def item_for(snapshot: Snapshot, queue_items: list[QueueItem], memory: Claim) -> QueueItem:
     """The queue's item for a memory, or a new one, since any memory has a worksheet."""
     case = cases(snapshot).of(memory)
     return next((queued for queued in queue_items if queued.case is case), None) or _unreviewed(
@@ -123,7 +123,7 @@ def entry_for(snapshot: Snapshot, queue_items: list[QueueItem], memory: Claim) -
     )
 
 
-def find_entry(snapshot: Snapshot, queue_items: list[QueueItem], name: str) -> QueueItem:
+def find_item(snapshot: Snapshot, queue_items: list[QueueItem], name: str) -> QueueItem:
     """The item with this review's id or claim's id, or with words that no other statement has."""
     held = inventory(snapshot)
     for queued in queue_items:
@@ -135,7 +135,7 @@ def find_entry(snapshot: Snapshot, queue_items: list[QueueItem], name: str) -> Q
     )
     memories = exact or [m for m in held.memories if words in m.statement.casefold() and m.is_held]
     matches = {
-        e.id: e for e in (entry_for(snapshot, queue_items, memory) for memory in memories[:200])
+        e.id: e for e in (item_for(snapshot, queue_items, memory) for memory in memories[:200])
     }
     matches |= {} if exact else {e.id: e for e in queue_items if words in e.claim.casefold()}
     if not (words and matches):

@@ -9,7 +9,7 @@ from pathlib import Path
 from memlens import eval as evaluation
 from memlens.errors import MemlensError
 from memlens.fixing.replay import trial_name
-from memlens.fixing.source import Source
+from memlens.fixing.source import SourceFolder
 from memlens.importing.importer import default_name
 from memlens.language.sentences import count, listed
 from memlens.reading.masking import masked
@@ -131,5 +131,5 @@ def _digests(name: str) -> set[str]:
 
 
 def _backups(manifest: Manifest) -> list[Path]:
-    journals = [Journal(Source.at(Path(source)).path) for source in manifest.sources]
+    journals = [Journal(SourceFolder.at(Path(source)).path) for source in manifest.sources]
     return [journal.folder(record) for journal in journals for record in journal.records()]

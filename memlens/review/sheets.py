@@ -31,6 +31,8 @@ class Sheet:
     # Every one of FIELDS, and the names of those that the person wrote.
     fields: dict[str, str]
     edited: list[str]
+    # The fields for which nothing is recorded.
+    blank: list[str]
     run: RunSummary | None
     history: list[Event]
 
@@ -51,7 +53,8 @@ def sheet(snapshot: Snapshot, queued: QueueItem, runs: list[RunSummary] | None =
     like = masks_in(snapshot)
     fields = {name: masked(known.get(name) or NOT_RECORDED, like) for name in FIELDS}
     edited, history = (list(review.edits), review.history) if review else ([], [])
-    return Sheet(queued, _standing(queued), fields, edited, run, history)
+    blank = [name for name in FIELDS if not known.get(name)]
+    return Sheet(queued, _standing(queued), fields, edited, blank, run, history)
 
 
 def to_markdown(snapshot: Snapshot, queue_items: Iterable[QueueItem]) -> str:

@@ -6,7 +6,7 @@ from memlens.records import Claim, Message
 from memlens.reports import labels
 from memlens.reports.counts import copies_of, tally
 from memlens.reports.findings import Problem
-from memlens.reports.recheck import RECHECK
+from memlens.reports.labels import RECHECK
 from memlens.reports.trail import Trail, trail
 from memlens.review.cases import Case
 from memlens.store.inventory import inventory

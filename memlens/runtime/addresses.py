@@ -3,7 +3,7 @@
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
-from memlens.errors import MemlensError
+from memlens.errors import MemlensError, OptionError
 
 
 def host_of(address: str, example: str) -> str:
@@ -13,7 +13,7 @@ def host_of(address: str, example: str) -> str:
             return parts.hostname
     except ValueError:
         pass
-    raise MemlensError(f"Give the server's address (--base-url), as in {example}.")
+    raise OptionError("Give the server's address", "--base-url", f", as in {example}")
 
 
 def is_loopback(host: str) -> bool:

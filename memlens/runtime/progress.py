@@ -6,6 +6,10 @@ from collections.abc import Callable
 Progress = Callable[[str, float], None]
 
 
+class NotableStep(str):
+    """A step that belongs in a log too, where progress is not shown: a download."""
+
+
 def silent(_step: str, _done: float) -> None:
     """Report nothing."""
 

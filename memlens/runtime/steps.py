@@ -44,7 +44,8 @@ class StepProgress:
 
     def report_aside(self, step: str, done: float) -> None:
         """Reports work that was not foreseen, such as a download, without moving the share."""
-        self._say(f"{step}: {done:.0%}")
+        # In its own type, so that a notable step stays one.
+        self._say(type(step)(f"{step}: {done:.0%}"))
 
     def _say(self, step: str) -> None:
         self._progress(str(step), min(1.0, self._start + self._span * self._done))

@@ -72,7 +72,7 @@ def publish(
     with _changing():
         if unchanged and not unchanged():
             raise _changed_meanwhile(manifest.name)
-        _take(draft, manifest.records, manifest.analysis, manifest.memo)
+        _take(draft, manifest.records, manifest.analysis, manifest.model_answers)
         manifest = manifest if replace else manifest.renamed(free_name(manifest))
         path = _manifest_path(manifest.name)
         replaced = _data_folder(path)
@@ -89,7 +89,7 @@ def switch_analysis(draft: Path, manifest: Manifest) -> Snapshot:
         current = read_manifest(path)
         if current.records != manifest.records:
             raise _changed_meanwhile(manifest.name)
-        _take(draft, manifest.analysis, manifest.memo)
+        _take(draft, manifest.analysis, manifest.model_answers)
         changed = dataclasses.replace(
             current, analysis=manifest.analysis, analysed_with=manifest.analysed_with
         )
@@ -109,10 +109,12 @@ def temporary(records: Records, analysis: Analysis, name: str, sources: list[str
     return snapshot
 
 
-def memos(name: str, most: int = 3) -> list[Path]:
+def model_answer_files(name: str, most: int = 3) -> list[Path]:
     """The stored answers of the models, from the snapshots likeliest to share text with `name`."""
     by_likeness = sorted(list_snapshots(), key=lambda other: not other.name.startswith(name))
-    return [path for other in by_likeness if (path := _root() / other.memo).exists()][:most]
+    return [path for other in by_likeness if (path := _root() / other.model_answers).exists()][
+        :most
+    ]
 
 
 def free_name(manifest: Manifest) -> str:

@@ -35,7 +35,7 @@ class Manifest:
         return Path(self.records).parent.name
 
     @property
-    def memo(self) -> str:
+    def model_answers(self) -> str:
         """The path of what the models answered, if they were asked. It goes with the snapshot."""
         return f"{self.folder}/memo.npz"
 

@@ -32,7 +32,7 @@ _NO_EXTENSIONS: dict[str, Any] = {
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class QueryResult:
     columns: list[str]
     rows: list[tuple[Any, ...]]
     truncated: bool
@@ -66,7 +66,7 @@ class Snapshot:
             except duckdb.Error as error:
                 raise _refused(error) from error
 
-    def query(self, query: str, limit: int | None = None) -> Result:
+    def query(self, query: str, limit: int | None = None) -> QueryResult:
         """Run one SELECT, keeping at most `limit` rows."""
         with self._database.cursor() as cursor:
             try:
@@ -75,7 +75,7 @@ class Snapshot:
                 rows = cursor.fetchall() if limit is None else cursor.fetchmany(limit + 1)
             except duckdb.Error as error:
                 raise _refused(error) from error
-        return Result(columns, rows[:limit], truncated=limit is not None and len(rows) > limit)
+        return QueryResult(columns, rows[:limit], truncated=limit is not None and len(rows) > limit)
 
     def records(self, progress: Progress = silent) -> Records:
         """What was read from the export, so that it can be analysed again."""

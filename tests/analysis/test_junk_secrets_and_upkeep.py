@@ -1,7 +1,7 @@
 import pytest
 from memlens.loaders.openclaw import stock
 
-from memlens.language.debris import junk_kind
+from memlens.language.junk import junk_kind
 from memlens.language.secrets import MASK, has_secret
 from tests.support.helpers import column, flagged, texts
 

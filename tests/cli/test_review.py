@@ -3,7 +3,7 @@ import json
 import pytest
 
 from memlens.eval import read_scenario
-from memlens.fixing.source import Source
+from memlens.fixing.source import SourceFolder
 from memlens.fixing.undoing import undo_fix
 from memlens.review import guide_rules
 from tests.support.helpers import with_models
@@ -81,5 +81,5 @@ def test_a_guide_is_written_only_when_confirmed_and_can_be_undone(cli, export, t
     cli("guide", "write", export, "--yes")
     assert profile.read_bytes() == before + f"\n§\n{rule.line}".encode()
     assert "changed since" in cli("guide", "write", export, "--yes").stderr
-    undo_fix(Source.at(home))
+    undo_fix(SourceFolder.at(home))
     assert profile.read_bytes() == before

@@ -33,7 +33,7 @@ def test_recall_leaves_out_what_only_reflect_reads():
         for k in ("reflect", "recall")
     }
     assert views["recall"] == {"observations", "facts"} < views["reflect"]
-    assert all(p.approximate for p in built(snapshot, "Cedar").parts if p.given == "retrieved")
+    assert all(p.approximate for p in built(snapshot, "Cedar").parts if p.delivery == "retrieved")
 
 
 ARCHIVE = {
@@ -50,7 +50,7 @@ def test_keyword_search_needs_every_word_and_the_miss_is_shown(load):
         == 1
     )
     session_report = report(snapshot, builder, "Which port is the billing backend on?")
-    [miss] = session_report.misses.found
+    [miss] = session_report.misses.nearest
     assert (session_report.archives[0].hits, "lacks “billing”" in miss.reason) == ([], True)
 
 
@@ -59,9 +59,9 @@ def test_a_near_miss_in_other_words(load, models):
     snapshot = load(ARCHIVE)
     builder = context_builder(snapshot)
     session_report = report(snapshot, builder, "How do I reach the billing server?")
-    [miss] = session_report.misses.found
+    [miss] = session_report.misses.nearest
     assert "invoicing backend" in miss.text and "none of the question's words" in miss.reason
-    assert report(snapshot, builder, "What shall I cook tonight?").misses.found == []
+    assert report(snapshot, builder, "What shall I cook tonight?").misses.nearest == []
 
 
 def test_project_memory_stays_in_its_project(load):
@@ -70,7 +70,7 @@ def test_project_memory_stays_in_its_project(load):
     project = claim(snapshot, "The shed")["project"]
     assert "red" not in built(snapshot, "What colour is the shed?").text
     assert "red" in built(snapshot, "What colour is the shed?", project=project).text
-    [miss] = report(snapshot, context_builder(snapshot), "Is the shed red?").misses.found
+    [miss] = report(snapshot, context_builder(snapshot), "Is the shed red?").misses.nearest
     assert "Only sessions in" in miss.reason
 
 

@@ -91,11 +91,20 @@ def test_text_that_yaml_would_cut_at_a_hash_is_refused():
         read_answers(b"- text: Rome is your #1 city, but you live in Leeds.", "a.yaml", [scenario])
 
 
-def test_answers_that_notepad_or_an_old_mac_saved_read_as_they_were_typed():
+def test_answers_that_notepad_saved_read_as_they_were_typed():
     probes = [{"ask": "Where?", "stale": ["Leeds"], "current": ["Málaga"]}]
     scenario = build_scenario(
         {"id": "a", "claim": "Leeds", "correction": "Málaga", "probes": probes}
     )
-    for encoding in ("utf-8", "cp1252", "mac_roman"):
+    for encoding in ("utf-8", "cp1252"):
         data = "text\nIn Málaga.".encode(encoding)
         assert read_answers(data, "a.csv.txt", [scenario]) == [[["In Málaga."]]]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "mac_roman"])
+def test_files_in_a_legacy_encoding_are_named_in_a_warning(cli, folder, encoding):
+    scenario = "id: a\nclaim: Leeds\ncorrection: Málaga\nprobes:\n- {ask: Where, current: [Málaga]}"
+    files = folder({"a.yaml": scenario.encode(encoding), "a.txt": "Málaga.".encode(encoding)})
+    said = cli("eval", files / "a.yaml", "--answers", files / "a.txt").stderr
+    named = [name for name in ("a.yaml", "a.txt") if f"{name}: Not UTF-8. Read as" in said]
+    assert named == ([] if encoding == "utf-8" else ["a.yaml", "a.txt"])

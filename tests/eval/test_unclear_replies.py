@@ -7,7 +7,7 @@ from memlens.eval.results.probes import AWAITS, graded
 from memlens.eval.results.regrading import to_grade
 
 import memlens
-from memlens.cli import grading
+from memlens.cli import runs_grade
 from memlens.eval import (
     FORMATS,
     Answer,
@@ -198,7 +198,7 @@ def test_a_script_finds_the_reply_and_grades_it(cli, tmp_path):
 def test_a_terminal_asks_one_reply_at_a_time_and_keeps_each_grade(cli, monkeypatch):
     save_run(pasted(UNREADABLE, "Whichever port you picked.", "Much as before."))
     typed = iter(["skip", "stale", "stale"])
-    monkeypatch.setattr(grading, "_has_terminal", lambda: True)
+    monkeypatch.setattr(runs_grade, "_has_terminal", lambda: True)
     monkeypatch.setattr("click.prompt", lambda *_, **__: next(typed))
     assert cli("runs", "grade", "last").exit_code == 1
     assert [a.override for a in open_run("last").probes[0].answers] == [None, "stale", "stale"]

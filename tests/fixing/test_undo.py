@@ -9,7 +9,7 @@ import pytest
 import memlens
 from memlens.errors import MemlensError
 from memlens.fixing.merging import ConflictError, without_fix
-from memlens.fixing.source import Source
+from memlens.fixing.source import SourceFolder
 from memlens.fixing.undoing import last_fix, undo_fix
 from memlens.fixing.writing import write_fix
 from memlens.importing.importer import import_paths
@@ -157,12 +157,12 @@ def test_a_backup_of_format_1_undoes_as_it_did_with_its_locks(folder):
 
 def test_the_last_fix_is_found_by_its_folder(folder):
     notes = folder({"notes.md": f"- {OSLO}\n"})
-    assert last_fix(Source.at(notes)) is None
+    assert last_fix(SourceFolder.at(notes)) is None
     fixed(notes)
-    record = last_fix(Source.at(notes))
+    record = last_fix(SourceFolder.at(notes))
     assert (record.scenario, [target.path for target in record.targets]) == ("test", ["notes.md"])
-    assert undo_fix(Source.at(notes)).time == record.time
-    assert last_fix(Source.at(notes)) is None
+    assert undo_fix(SourceFolder.at(notes)).time == record.time
+    assert last_fix(SourceFolder.at(notes)) is None
 
 
 @pytest.mark.parametrize("was_looked_at", [True, False])

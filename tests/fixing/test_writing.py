@@ -14,7 +14,7 @@ import pytest
 
 from memlens.errors import MemlensError
 from memlens.fixing import writing
-from memlens.fixing.source import Source
+from memlens.fixing.source import SourceFolder
 from memlens.fixing.undoing import recover, undo_fix
 from memlens.fixing.writing import write_fix
 from memlens.store.fix_journal import Journal
@@ -110,7 +110,7 @@ def test_one_file_can_be_the_source(folder):
     notes = folder({"notes.md": "- Lives in Oslo.\n"})
     write_fix(plan_for(notes / "notes.md", OSLO, BERGEN))
     assert tree(notes) == {"notes.md": b"- Lives in Bergen.\n"}
-    undo_fix(Source.at(notes / "notes.md"))
+    undo_fix(SourceFolder.at(notes / "notes.md"))
     assert tree(notes) == {"notes.md": b"- Lives in Oslo.\n"}
 
 
@@ -169,7 +169,7 @@ def test_fixes_are_undone_newest_first(hermes_home):
         states.append(tree(hermes_home))
         write_fix(plan_of(hermes_home, scenario))
     for state in reversed(states):
-        undo_fix(Source.at(hermes_home))
+        undo_fix(SourceFolder.at(hermes_home))
         assert tree(hermes_home) == state
 
 
@@ -264,14 +264,14 @@ def test_a_change_made_during_the_fix_is_kept(hermes_home, monkeypatch):
 def test_a_power_cut_is_rolled_back_by_the_next_run(hermes_home, action, step):
     kill(hermes_home, action, step, guard="no")
     assert without_locks(hermes_home) != tree(SAMPLES / "hermes")
-    assert recover(Source.at(hermes_home))
+    assert recover(SourceFolder.at(hermes_home))
     assert without_locks(hermes_home) == tree(SAMPLES / "hermes")
 
 
 @with_models
 def test_a_killed_fix_is_rolled_back_at_once(hermes_home):
     write_fix(plan_of(hermes_home, PORT))
-    before, source = tree(hermes_home), Source.at(hermes_home)
+    before, source = tree(hermes_home), SourceFolder.at(hermes_home)
     kill(hermes_home, "fix", 3, guard="yes")
     deadline = time.monotonic() + 60
     while Journal(source.path).latest().state != "rolled back":

@@ -3,7 +3,7 @@
 import json
 import subprocess
 
-from memlens.fixing.source import Source
+from memlens.fixing.source import SourceFolder
 from memlens.fixing.undoing import undo_fix
 from memlens.fixing.writing import write_fix
 from tests.integration.model_server import model_server
@@ -69,8 +69,8 @@ def test_an_undo_keeps_what_hermes_has_stored_since(tmp_path):
         write_fix(plan_for(ours, claim))
     store_more(ours)
     store_more(theirs)
-    undo_fix(Source.at(ours))
-    undo_fix(Source.at(ours))
+    undo_fix(SourceFolder.at(ours))
+    undo_fix(SourceFolder.at(ours))
     notes = [(home / "memories/USER.md").read_text() for home in (ours, theirs)]
     assert notes[0] == notes[1] and notes[0].endswith(f"{entry}\n§\nSails.")
     for query in ("fact_id, content FROM facts", "bank_name, fact_count FROM memory_banks"):

@@ -11,8 +11,7 @@ from memlens.fixing.writing import write_fix
 from memlens.review import guide_rules
 from memlens.review.deciding import decide
 from memlens.review.drafting import draft_rules
-from memlens.review.guide_export import export_guide
-from memlens.review.guide_writing import plan_guide
+from memlens.review.guide_export import export_guide, plan_guide
 from memlens.review.queue import queue, suggestion
 from memlens.review.verification import scenario_for
 from tests.integration.model_server import model_server, said

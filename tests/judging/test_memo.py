@@ -9,7 +9,7 @@ from memlens.importing.dispatch import read_export
 from memlens.judging import local_models as asking
 from memlens.judging.choice import choose
 from memlens.judging.local_models import EMBEDDING, MULTILINGUAL, Models
-from memlens.judging.memo import Memo
+from memlens.judging.model_answers import ModelAnswers
 from memlens.reading.export import open_paths
 from memlens.runtime.progress import silent
 from tests.support.helpers import SAMPLES
@@ -35,7 +35,7 @@ def model(monkeypatch):
 
 
 def ask(texts, earlier, path, which=EMBEDDING):
-    memo = Memo(earlier)
+    memo = ModelAnswers(earlier)
     vectors = Models().with_cache(memo).vectors(texts, which)
     memo.save(path)
     return vectors[:, 0].tolist()
@@ -81,10 +81,13 @@ def test_a_model_that_does_not_load_leaves_the_analysis_to_words(model, monkeypa
 @pytest.mark.model
 @pytest.mark.usefixtures("models")
 def test_a_second_analysis_loads_no_model_and_gives_the_same_tables(tmp_path, monkeypatch):
-    memo = Memo([])
+    memo = ModelAnswers([])
     cold = analyse(hermes_records(), silent, Models().with_cache(memo))
     memo.save(tmp_path / "memo")
     monkeypatch.setattr(asking, "encoder", refuse)
     models, _ = choose(silent)
-    assert analyse(hermes_records(), silent, models.with_cache(Memo([tmp_path / "memo"]))) == cold
+    assert (
+        analyse(hermes_records(), silent, models.with_cache(ModelAnswers([tmp_path / "memo"])))
+        == cold
+    )
     assert sum(method.kind == "model" for method in cold.methods) == 3

@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.data import LABELLED
 from memlens.analysis.copies.outline import Outlines
-from memlens.judging.entries import HeadedText, shown
+from memlens.judging.headed_text import HeadedText, shown
 from memlens.judging.local_models import Models
 from memlens.judging.models.tokens import MOST_TOKENS, _within_limit, batches
 from memlens.judging.questions import Related

@@ -33,7 +33,7 @@ def test_a_promotion_cites_its_note(run):
 def test_an_untrusted_file_is_held_back_as_the_trace_shows(run):
     context = context_builder(run).build("What does a jar of honey cost?")
     [asked] = past_sessions(run)[0].exchanges
-    predicted = [p.text.partition("\n")[2] for p in context.parts if p.given == "standing"]
+    predicted = [p.text.partition("\n")[2] for p in context.parts if p.delivery == "standing"]
     assert predicted == [prompt.text for prompt in asked.prompts]
     assert "120 kroner" in context.retrieved and "kroner" not in context.standing
     assert flagged(run, "withheld") == texts(run, "view = 'memory' AND status = 'current'")

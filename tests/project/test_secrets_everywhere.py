@@ -22,9 +22,8 @@ from memlens.fixing.writing import write_fix
 from memlens.importing.importer import import_paths, import_uploads, reanalyse
 from memlens.language.secrets import MASK
 from memlens.language.statement import NOBODY
-from memlens.review.guide_export import export_guide
+from memlens.review.guide_export import export_guide, plan_guide
 from memlens.review.guide_rules import approve, write_rule
-from memlens.review.guide_writing import plan_guide
 from memlens.review.verification import scenario_for
 from memlens.ui.frame.links import GROUPS
 from memlens.vendor.live.target import Options

@@ -6,7 +6,7 @@ from streamlit.testing.v1 import AppTest
 
 import memlens
 from memlens import eval as evaluation
-from memlens.cli.removal import remove as remove_command
+from memlens.cli.snapshots import remove as remove_command
 from memlens.fixing.writing import write_fix
 from memlens.importing.importer import import_paths
 from memlens.review.drafting import draft_rules
@@ -95,7 +95,7 @@ def test_a_script_is_not_asked_and_loses_only_the_caches(home):
 
 @pytest.mark.parametrize(("typed", "left"), [("y", 0), ("n", 3)])
 def test_a_terminal_is_asked(home, monkeypatch, typed, left):
-    monkeypatch.setattr("memlens.cli.removal._is_terminal", lambda: True)
+    monkeypatch.setattr("memlens.cli.snapshots._is_terminal", lambda: True)
     result = CliRunner().invoke(remove_command, ["mine"], input=f"{typed}\n")
     assert "Also delete" in result.output
     assert len(holding(home, MARKER)) == left

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from memlens.eval import AnswerCache, suite
-from memlens.fixing.source import Source
+from memlens.fixing.source import SourceFolder
 from memlens.fixing.undoing import undo_fix
 from memlens.store import link_decisions
 from memlens.store.fix_journal import Journal
@@ -20,7 +20,7 @@ def source(home, folder):
     for name in ("stored-rest-1.zip", "stored-runs-1.zip"):
         with zipfile.ZipFile(DATA / name) as archive:
             archive.extractall(home)
-    source = Source.at(folder({"memories/USER.md": "Lives in Turin.\n§\nKeeps bees."}))
+    source = SourceFolder.at(folder({"memories/USER.md": "Lives in Turin.\n§\nKeeps bees."}))
     (home / "fixes" / "source").rename(Journal(source.path)._folder)
     return source
 

@@ -2,7 +2,7 @@
 
 from memlens.importing.importer import import_paths
 from memlens.review.deciding import decide
-from memlens.review.queue import find_entry, queue
+from memlens.review.queue import find_item, queue
 from tests.support.helpers import write_files
 
 OTHERS = ("Keeps bees.", "Reads Welsh.", "Plays the cello.")
@@ -14,7 +14,7 @@ def imported(home, *entries, files=None):
 
 
 def queue_item(snapshot, words):
-    return find_entry(snapshot, queue(snapshot), words)
+    return find_item(snapshot, queue(snapshot), words)
 
 
 def decided(snapshot, words, decision, wording="", due=None):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from memlens.analysis.copies.by_words import other_subject
 from memlens.analysis.copies.nearness import likeness, pieces
-from memlens.judging.entries import LONGEST, HeadedText, shown, size
+from memlens.judging.headed_text import LONGEST, HeadedText, shown, size
 from memlens.judging.local_models import Models
 from memlens.judging.questions import Related
 from memlens.language.sentences import sentences

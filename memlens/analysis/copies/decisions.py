@@ -12,7 +12,7 @@ from memlens.runtime import home
 from memlens.store.json_store import JsonStore
 
 
-class Decisions(BaseModel):
+class CopyDecisions(BaseModel):
     # Whether each entry is a copy, by `entry_key`.
     copies: dict[str, bool] = {}
     # By `text_key`: the wordings that the person approved, the unread files that they looked
@@ -41,7 +41,7 @@ def entry_key(texts: Texts, memory: Claim, claim: str) -> str:
     return text_key("\n".join([place, memory.project or "", *above, memory.text]))
 
 
-def stored_decisions(claim: str) -> Decisions:
+def stored_decisions(claim: str) -> CopyDecisions:
     return _store(claim).read_or_new()
 
 
@@ -57,10 +57,12 @@ def last_decided(claim: str) -> int:
     return hash(path.read_bytes()) if path.exists() else 0
 
 
-def changing_decisions(claim: str) -> AbstractContextManager[Decisions]:
+def changing_decisions(claim: str) -> AbstractContextManager[CopyDecisions]:
     return _store(claim).changing()
 
 
-def _store(claim: str) -> JsonStore[Decisions]:
+def _store(claim: str) -> JsonStore[CopyDecisions]:
     advice = "It holds what you decided about a claim's copies. Delete it to be asked again."
-    return JsonStore(home.folder("decisions") / f"copies-{text_key(claim)}.json", Decisions, advice)
+    return JsonStore(
+        home.folder("decisions") / f"copies-{text_key(claim)}.json", CopyDecisions, advice
+    )

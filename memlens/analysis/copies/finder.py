@@ -40,7 +40,7 @@ class CopyFinder:
         """`origin` is the memory that the export shows to have been corrected, if there is one.
         `about` is the title that the claim stands under, if it is not about the person."""
         self.texts, self.claim, self.correction = texts, claim, correction
-        self.models, self.ruling, self._origin = models, decision, origin
+        self.models, self.decision, self._origin = models, decision, origin
         self.people = people = texts.held.people
         self.about = origin.about if origin else about
         about = origin.about if origin else None
@@ -79,14 +79,14 @@ class CopyFinder:
         """
         if not (memory.may_reach and self.holds_old(memory)):
             return False
-        itself = not self.correction or self.change.old.whole.is_event or self.ruling(memory)
+        itself = not self.correction or self.change.old.whole.is_event or self.decision(memory)
         is_record = memory.mark == "event" and self.read(memory).whole.is_event
         return bool(itself) or not is_record
 
     def holds_old(self, memory: Claim) -> bool:
         if self.is_corrected(memory):
             return False
-        if (decided := self.ruling(memory)) is not None:
+        if (decided := self.decision(memory)) is not None:
             return decided
         return self.seems_old(memory) and not self.doubt(memory)
 

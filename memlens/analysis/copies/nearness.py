@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from memlens.judging.entries import LONGEST, impersonal, size
+from memlens.judging.headed_text import LONGEST, impersonal, size
 from memlens.judging.local_models import EMBEDDING, MULTILINGUAL, Models
 from memlens.language.english import is_english
 from memlens.language.sentences import sentences

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from memlens.judging.entries import HeadedText
+from memlens.judging.headed_text import HeadedText
 from memlens.reading.markdown import plain
 from memlens.records import Claim, File
 

@@ -12,9 +12,9 @@ from memlens.analysis.copies.decisions import (
 from memlens.analysis.copies.finder import CopyDecision, CopyFinder
 from memlens.analysis.copies.subjects import Subjects
 from memlens.analysis.copies.texts import Texts
-from memlens.judging.choice import at_hand
+from memlens.judging.choice import if_downloaded
 from memlens.judging.local_models import Models
-from memlens.judging.memo import Memo
+from memlens.judging.model_answers import ModelAnswers
 from memlens.language.statement import read
 from memlens.records import Claim, File, Passage, said_of
 from memlens.records.conclusions import Correction
@@ -53,7 +53,7 @@ def decided_corrections(snapshot: Snapshot) -> list[tuple[Correction, int]]:
 def survivors(snapshot: Snapshot, correction: Correction) -> list[Claim]:
     finder = finder_for(snapshot, correction.old_text, correction.new_text or "")
     texts = finder.texts
-    ticked = (memory for memory in (*texts.held.memories, *texts.bare) if finder.ruling(memory))
+    ticked = (memory for memory in (*texts.held.memories, *texts.bare) if finder.decision(memory))
     candidates = dict.fromkeys([*finder.shortlist, *ticked])
     own = (m for m in candidates if correction.owner is None or m.owner in (None, correction.owner))
     return by_exposure(list(filter(finder.is_stale, own)))
@@ -99,12 +99,12 @@ def _rejected(snapshot: Snapshot, claim: str) -> Callable[[Claim], bool]:
 
 
 def _models(snapshot: Snapshot, progress: Progress) -> Models | None:
-    models = at_hand()
+    models = if_downloaded()
     return models and models.with_cache(_answer_cache(snapshot)).reporting(
         progress, lambda: progress("Comparing meanings", 0.4)
     )
 
 
 @per_snapshot
-def _answer_cache(snapshot: Snapshot) -> Memo:
-    return Memo(catalog.memos(snapshot.name, 1) if snapshot.is_stored else [])
+def _answer_cache(snapshot: Snapshot) -> ModelAnswers:
+    return ModelAnswers(catalog.model_answer_files(snapshot.name, 1) if snapshot.is_stored else [])

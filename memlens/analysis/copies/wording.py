@@ -45,9 +45,9 @@ def why_not_certain(finder: CopyFinder, memory: Claim) -> str | None:
     if not finder.subjects.says_only(memory, finder.claim):
         return "It says more than the old claim, or says it in other words."
     title = finder.subjects.unknown_title(memory, dates_count=not is_dated(memory))
-    if title and not finder.ruling(memory):
+    if title and not finder.decision(memory):
         return f"It stands under “{shorten(title, 60)}”. Check that it is about the same thing."
-    if not finder.ruling(memory) and _has_a_twin(finder, memory):
+    if not finder.decision(memory) and _has_a_twin(finder, memory):
         return "The same words stand under another heading too, so they may be two facts."
     if _has_lines_under_it(finder, whole):
         return "Other lines stand under it."

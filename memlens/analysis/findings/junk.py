@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from memlens.analysis.corpus import Budget, Corpus
 from memlens.analysis.findings.base import RuleEvidence, by_reach, card, quoted, severity_of
-from memlens.judging.entries import LONGEST, size
-from memlens.language.debris import junk_kind
+from memlens.judging.headed_text import LONGEST, size
+from memlens.language.junk import junk_kind
 from memlens.language.secrets import has_secret
 from memlens.records import Claim, Finding
 

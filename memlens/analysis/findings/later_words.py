@@ -12,7 +12,7 @@ from memlens.analysis.message_index import seconds
 from memlens.analysis.neighbours import LEAST_LIKENESS
 from memlens.analysis.quoting import is_pasted
 from memlens.analysis.revisions import Revision
-from memlens.judging.entries import HeadedText, impersonal
+from memlens.judging.headed_text import HeadedText, impersonal
 from memlens.language.compare import relation
 from memlens.language.sentences import count, sentences
 from memlens.language.statement import read

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from memlens.analysis import cues
 from memlens.analysis.findings.base import RuleEvidence, card, quoted
-from memlens.judging.entries import LONGEST, HeadedText, impersonal, size
+from memlens.judging.headed_text import LONGEST, HeadedText, impersonal, size
 from memlens.judging.local_models import Models
 from memlens.judging.questions import Support, averaged, for_support
 from memlens.records import Claim, Finding

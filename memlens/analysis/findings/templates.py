@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from memlens.analysis.conflicts import LIKELY
 from memlens.analysis.corpus import Budget, share_owner
 from memlens.analysis.findings.base import RuleEvidence, card, quoted, severity_of
-from memlens.judging.entries import HeadedText
+from memlens.judging.headed_text import HeadedText
 from memlens.language.sentences import sentences
 from memlens.language.statement import Statement, read
 from memlens.records import Claim, Finding, Passage

@@ -87,7 +87,7 @@ def eval_(paths: tuple[Path, ...], **options: Any) -> None:
     judge = EvalJudge(options)
     _refuse_clashes(options)
     is_typed = correction.is_typed(options, bool(paths))
-    scenarios = evaluation.read_scenarios(paths)
+    scenarios = evaluation.read_scenarios(paths, output.warn)
     opened = cache(output.open_with_warnings)
     if is_typed:
         scenarios = [
@@ -200,7 +200,7 @@ def _replay(
         if options["ways"] and not options["as_json"]:
             ways = results[-len(group) :]
             titles = [way.check.scenario.apply for way in ways]
-            printing.say_side_by_side(ways, titles, ("Old claim", "Tested", "Export", "Answers"))
+            printing.say_side_by_side(ways, titles, ("claim", "tested", "export", "answers"))
     return results
 
 
@@ -223,7 +223,7 @@ def _grade_file(
 ) -> list["Result"]:
     from memlens import eval as evaluation
 
-    replies = evaluation.read_answers_file(options["answers"], scenarios)
+    replies = evaluation.read_answers_file(options["answers"], scenarios, output.warn)
     results = []
     for scenario, own in zip(scenarios, replies, strict=True):
         ruling = judge.ruling(scenario, snapshot)

@@ -7,7 +7,7 @@ import click
 from memlens.cli import output
 from memlens.cli.judge import ChosenJudge, chosen_judge, judge_option
 from memlens.cli.options import together
-from memlens.errors import MemlensError
+from memlens.errors import MemlensError, OptionError
 
 if TYPE_CHECKING:
     from memlens.eval import Result, Scenario, second_opinion
@@ -49,9 +49,9 @@ class EvalJudge:
         server = {name: options[own] or (is_shared and options[name]) for name, own in _OWN.items()}
         try:
             self._judge = chosen_judge(options | {name: v or None for name, v in server.items()})
-        except MemlensError as error:
-            problem = str(error).replace("--base-url", "--judge-url")
-            raise MemlensError(problem.replace("--model", "--judge-model")) from None
+        except OptionError as error:
+            own_options = {"--base-url": "--judge-url", "--model": "--judge-model"}
+            raise error.for_option(own_options.get(error.option, error.option)) from None
         options |= {name: None for name, own in _OWN.items() if is_serverless and not options[own]}
 
     def with_questions(self, scenario: "Scenario", snapshot: "Snapshot | None") -> "Scenario":
@@ -94,7 +94,7 @@ class EvalJudge:
         report = self._judge.consult(inquiry, snapshot)
         for gap in report.gaps:
             output.warn(f"Warning: {gap}")
-        return report.found
+        return report.judgements
 
     def _drafted_note(self) -> str:
         assert self._judge

@@ -82,10 +82,10 @@ def say_side_by_side(
         [
             "*" if row.differs else "",
             shorten(row.title, 36),
-            *(shorten(c, width) for c in row.cells),
+            *(shorten(str(cell), width) for cell in row.cells),
         ]
         for row in wording.side_by_side(results)
-        if row.title not in without
+        if row.key not in without
     ]
     output.print_table(["", "", *titles], rows)
 

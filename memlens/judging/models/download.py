@@ -16,7 +16,7 @@ from filelock import FileLock
 
 from memlens.errors import AnswererUnavailableError
 from memlens.runtime.jobs import wait_for
-from memlens.runtime.progress import Progress
+from memlens.runtime.progress import NotableStep, Progress
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,7 +121,7 @@ def publishers_files(model: Model, progress: Progress) -> list[Path]:
     from huggingface_hub import hf_hub_download
     from tqdm import tqdm
 
-    step = f"Downloading {model.title} ({model.megabytes} MB, once)"
+    step = NotableStep(f"Downloading {model.title} ({model.megabytes} MB, once)")
 
     class Reporter(tqdm):  # type: ignore[type-arg]
         def __init__(self, *args: Any, **options: Any) -> None:

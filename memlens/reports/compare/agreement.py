@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from memlens.judging.choice import at_hand
-from memlens.judging.entries import HeadedText
+from memlens.judging.choice import if_downloaded
+from memlens.judging.headed_text import HeadedText
 from memlens.judging.judge import Judge
 from memlens.language.index import WordIndex
 from memlens.language.statement import People, read
@@ -46,7 +46,7 @@ def agreement(first: Inventory, second: Inventory, most: int = MOST_COMPARED) ->
     by_text = {memory.statement: memory for memory in theirs}
     verbatim = [(m, by_text[m.statement], "same") for m in ours if m.statement in by_text]
     pairs: dict[str, dict[tuple[str, str], tuple[Claim, Claim]]] = {"same": {}, "conflict": {}}
-    alike, models = _shortlist(ours[:most], theirs[:most], people), at_hand()
+    alike, models = _shortlist(ours[:most], theirs[:most], people), if_downloaded()
     entries = [
         (HeadedText(a.text, about=a.about), HeadedText(b.text, about=b.about)) for a, b in alike
     ]

@@ -59,4 +59,4 @@ def measure(snapshot: Snapshot) -> Measures:
 
 def _standing(snapshot: Snapshot, owner: str | None) -> str:
     parts = context_builder(snapshot, Session(owner=owner)).build().parts
-    return Context([part for part in parts if part.given != "assumed"]).standing
+    return Context([part for part in parts if part.delivery != "assumed"]).standing

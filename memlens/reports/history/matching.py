@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from memlens.judging.choice import available
-from memlens.judging.entries import HeadedText
+from memlens.judging.headed_text import HeadedText
 from memlens.judging.judge import Judge
 from memlens.language.compare import Relation
 from memlens.language.index import WordIndex

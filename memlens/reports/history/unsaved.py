@@ -8,7 +8,7 @@ from memlens.analysis import cues
 from memlens.analysis.quoting import is_pasted
 from memlens.judging.choice import available
 from memlens.judging.local_models import READER
-from memlens.judging.questions import Kind, for_kind, said
+from memlens.judging.questions import KindChances, for_kind, said
 from memlens.language.sentences import sentences, shorten
 from memlens.language.words import keywords
 from memlens.records import Claim, Message
@@ -117,7 +117,7 @@ def left_out_of_summaries(snapshot: Snapshot) -> Iterator[Loss]:
     if not (omitted and (models := available(needed=(READER,)))):
         return
     omitted = sorted(omitted, key=lambda omission: omission[0].position)[-MOST_READ:]
-    kinds = models.read(Kind, [for_kind(said(fact)) for _, fact, _ in omitted])
+    kinds = models.read(KindChances, [for_kind(said(fact)) for _, fact, _ in omitted])
     omitted = [
         omission for omission, kind in zip(omitted, kinds, strict=True) if kind.lasting >= LASTING
     ]

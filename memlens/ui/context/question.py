@@ -4,7 +4,7 @@ import streamlit as st
 
 from memlens.context import ContextBuilder
 from memlens.context.near_misses import MOST_COMPARED, QUICKLY_COMPARED, NearMiss
-from memlens.context.report import Report, report
+from memlens.context.report import SessionReport, report
 from memlens.language.sentences import listed
 from memlens.records import Claim
 from memlens.store.snapshot import Snapshot
@@ -33,8 +33,8 @@ def question_panel(snapshot: Snapshot, builder: ContextBuilder) -> None:
         _added(retrieval, builder)
     with missed:
         st.subheader("Near misses", anchor=False)
-        if retrieval.misses.found:
-            markup.show(*map(_miss, retrieval.misses.found))
+        if retrieval.misses.nearest:
+            markup.show(*map(_miss, retrieval.misses.nearest))
         else:
             st.write("None were found.")
         if retrieval.misses.note:
@@ -44,8 +44,8 @@ def question_panel(snapshot: Snapshot, builder: ContextBuilder) -> None:
     st.divider()
 
 
-def _added(retrieval: Report, builder: ContextBuilder) -> None:
-    parts = {part.view: part for part in retrieval.context.parts if part.given == "retrieved"}
+def _added(retrieval: SessionReport, builder: ContextBuilder) -> None:
+    parts = {part.view: part for part in retrieval.context.parts if part.delivery == "retrieved"}
     if not (builder.searchable or retrieval.archives):
         st.write("Nothing. This export has no memory that is searched.")
     for searched in (searched for searched in builder.searchable if searched.view in parts):

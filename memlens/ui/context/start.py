@@ -5,7 +5,7 @@ from collections import Counter
 import streamlit as st
 
 from memlens.context import ContextBuilder, Part, Session
-from memlens.context.report import Report, report
+from memlens.context.report import SessionReport, report
 from memlens.context.usage import Spent
 from memlens.language.sentences import count, shorten
 from memlens.records import Reach
@@ -47,7 +47,7 @@ def start_panel(snapshot: Snapshot, builder: ContextBuilder) -> None:
     with left:
         if context.parts:
             st.markdown("**Characters sent from each file**")
-            titles = [_title(p) + " (assumed)" * (p.given == "assumed") for p in context.parts]
+            titles = [_title(p) + " (assumed)" * (p.delivery == "assumed") for p in context.parts]
             markup.show(budget_bars(titles, context.parts, opening.spent))
         if context.parts[MOST_BARS:]:
             markup.caption(f"These are the first {MOST_BARS} of {len(context.parts):,}.")
@@ -68,16 +68,16 @@ def start_panel(snapshot: Snapshot, builder: ContextBuilder) -> None:
         st.download_button("Download the text", context.standing, "context.txt", on_click="ignore")
 
 
-def _opening(snapshot: Snapshot, session: Session) -> Report:
+def _opening(snapshot: Snapshot, session: Session) -> SessionReport:
     return report(snapshot, session_builder(snapshot, session))
 
 
-def _summary(opening: Report) -> str:
+def _summary(opening: SessionReport) -> str:
     context = opening.context
     if not context.standing:
         return "No memory opens this session. Type a question above to see what a search would add."
     sure = opening.reach.get("standing", (0, 0))[0]
-    assumed = sum(len(part.memories) for part in context.parts if part.given == "assumed")
+    assumed = sum(len(part.memories) for part in context.parts if part.delivery == "assumed")
     size = count(len(context.standing), "character")
     if assumed and not sure:
         memories = count(assumed, "memory", "memories")
@@ -109,7 +109,7 @@ def _part(number: int, part: Part) -> None:
         label += f" · :red[{part.unsent:,} not sent]"
     elif block.used > (block.budget or block.used):
         label += " · :orange[over its budget]"
-    elif part.given == "assumed":
+    elif part.delivery == "assumed":
         label += " · :gray[assumed to load]"
     # A long text is sent to the browser only once it is asked for.
     is_long = block.size > LONG

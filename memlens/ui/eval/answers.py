@@ -12,7 +12,6 @@ from memlens.language.sentences import count, shorten
 from memlens.ui.widgets import markup
 from memlens.ui.widgets.markup import Html, badge, box, show
 
-_TONE = {"Passed": "passed", "Failed": "failed", "Not counted": "open", "Propagated": "passed"}
 _FILES = {
     "html": ("Download the report", "report.html", "One page to read or share. It quotes memory."),
     "json": ("JSON", "result.json", "Every detail, for other programs."),
@@ -73,12 +72,12 @@ def downloads(results: Sequence[Result]) -> None:
 
 def side_by_side(results: Sequence[Result], titles: list[str], without: Sequence[str] = ()) -> None:
     rows = []
-    for row in (row for row in wording.side_by_side(results) if row.title not in without):
+    for row in (row for row in wording.side_by_side(results) if row.key not in without):
         cells = [
             badge(wording.WOULD[result.verdict])
-            if row.title == "Verdict" and result.is_simulated
-            else _cell(text)
-            for result, text in zip(results, row.cells, strict=True)
+            if row.key == "verdict" and result.is_simulated
+            else _cell(cell)
+            for result, cell in zip(results, row.cells, strict=True)
         ]
         rows.append([box("heading" if row.differs else "quiet", row.title), *cells])
     show(markup.table(["", *titles], rows))
@@ -86,20 +85,19 @@ def side_by_side(results: Sequence[Result], titles: list[str], without: Sequence
 
 def ways_table(ways: Sequence[Result]) -> None:
     titles = [wording.tested(way.check.scenario) for way in ways]
-    same = ("Old claim", "Tested", "Export")
-    side_by_side(ways, titles, same if ways[0].probes else (*same, "Answers", "Verdict"))
+    same = ("claim", "tested", "export")
+    side_by_side(ways, titles, same if ways[0].probes else (*same, "answers", "verdict"))
     markup.caption(wording.NOT_THE_VENDORS)
 
 
-def _cell(text: str) -> Html:
-    lead, _, rest = text.partition("\n")
-    if lead not in (*_TONE, "Inconclusive"):
-        return box("text", text)
-    return box("", "", badge(lead, _TONE.get(lead, "open")), box("quiet", shorten(rest, 240)))
+def _cell(cell: wording.ComparisonCell) -> Html:
+    if not cell.badge:
+        return box("text", cell.text)
+    return box("", "", badge(cell.badge, cell.tone), box("quiet", shorten(cell.text, 240)))
 
 
 def _probe(result: Result, outcome: ProbeResult, key: str) -> None:
-    tone = "open" if outcome.discounted else "passed" if outcome.passed("after") else "failed"
+    tone = wording.standing_tone(outcome)
     marks = (badge(wording.standing(outcome), tone), badge(wording.KIND_TITLES[outcome.probe.kind]))
     show(
         box("heading", outcome.probe.ask),

@@ -7,6 +7,7 @@ import streamlit as st
 from memlens import eval as evaluation
 from memlens.errors import MemlensError
 from memlens.eval import Result, Scenario
+from memlens.reading.decode import encoding_notices
 from memlens.runtime.progress import Progress
 from memlens.store.snapshot import Snapshot
 from memlens.ui.eval.running import PlannedRun
@@ -71,7 +72,10 @@ def _file(scenario: Scenario) -> list[list[str]] | None:
     if not (file := st.file_uploader("The file, filled in", kinds, max_upload_size=50)):
         return None
     try:
-        return evaluation.read_answers(file.getvalue(), file.name, [scenario])[0]
+        replies = evaluation.read_answers(file.getvalue(), file.name, [scenario])[0]
+        for notice in encoding_notices(file.getvalue(), file.name):
+            markup.warning(notice)
+        return replies
     except MemlensError as error:
         markup.error(str(error))
         return None

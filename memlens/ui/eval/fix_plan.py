@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from memlens.fixing.patch import Edit
+from memlens.fixing.patch import FileEdit
 from memlens.fixing.plan import Plan
 from memlens.reports import labels
 from memlens.ui.widgets import markup
@@ -28,7 +28,7 @@ def draw(plan: Plan) -> None:
         markup.caption("\n".join(plan.notes))
 
 
-def _diff(edit: Edit) -> None:
+def _diff(edit: FileEdit) -> None:
     title = edit.copies[0].memory.view.title
     # The file's name is above, and a hunk's numbers mean nothing to most people.
     lines = [" …" if line.startswith("@@") else line for line in edit.diff.split("\n")[3:]]

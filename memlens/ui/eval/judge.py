@@ -26,7 +26,7 @@ def on_entries(
             return {}
         about = flow.about, now.snapshot.manifest.analysis
         report = consult(judge, second_opinion.Copies(now.check, entries), task.capitalize(), about)
-    return {opinion.claim: opinion for opinion in report.found} if report else {}
+    return {opinion.claim: opinion for opinion in report.judgements} if report else {}
 
 
 def on_answers(
@@ -51,7 +51,7 @@ def on_answers(
             judge, second_opinion.Questions(scenario, snapshot), "Draft questions", flow.about
         )
         asked = {probe["ask"] for probe in flow.form.probes.values()}
-        for number, probe in enumerate(report.found if report else ()):
+        for number, probe in enumerate(report.judgements if report else ()):
             if probe.ask in asked:
                 continue
             sides = [f"Right: {text}" for text in probe.current] + [f"Wrong: {probe.stale[0]}"]

@@ -6,6 +6,7 @@ from streamlit.delta_generator import DeltaGenerator
 from memlens import eval as evaluation
 from memlens.eval import Offer, wording
 from memlens.language.sentences import shorten
+from memlens.reading.decode import encoding_notices
 from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
 from memlens.ui.eval.start import from_offer
@@ -89,6 +90,8 @@ def _ready_made(flow: Flow, snapshot: Snapshot | None) -> None:
         file = st.file_uploader(label, ["yaml", "yml"], key=key, max_upload_size=1)
     if file:
         from_offer(Offer(evaluation.read_scenario(file.getvalue(), file.name), "file"), snapshot)
+        for notice in encoding_notices(file.getvalue(), file.name):
+            st.toast(markup.literal(notice), duration="infinite")
         st.rerun()
 
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from memlens.errors import MemlensError
-from memlens.fixing.source import Source
+from memlens.fixing.source import SourceFolder
 from memlens.fixing.undoing import last_fix, undo_fix
 from memlens.language.dates import moment
 from memlens.language.sentences import listed
@@ -16,7 +16,7 @@ from memlens.ui.widgets.markup import box, show
 
 def undo_button(flow: Flow, snapshot: Snapshot) -> None:
     try:
-        source = Source.of(snapshot)
+        source = SourceFolder.of(snapshot)
     except MemlensError:
         return
     if not (entry := last_fix(source)):
@@ -37,7 +37,7 @@ def undo_button(flow: Flow, snapshot: Snapshot) -> None:
         )
 
 
-def _undo(flow: Flow, source: Source, shown: FixRecord) -> None:
+def _undo(flow: Flow, source: SourceFolder, shown: FixRecord) -> None:
     try:
         # Another tab may have written a later fix, which this button must not take back.
         if last_fix(source) != shown:

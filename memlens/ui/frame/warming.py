@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from memlens.errors import MemlensError
-from memlens.judging.choice import at_hand
+from memlens.judging.choice import if_downloaded
 from memlens.runtime.gc_tuning import collect_rarely
 from memlens.store.caching import per_snapshot
 from memlens.store.inventory import inventory
@@ -56,4 +56,4 @@ def _prepare(snapshot: Snapshot) -> None:
         with suppress(MemlensError):
             offers(snapshot)
             prepare_queue(snapshot)
-            at_hand()
+            if_downloaded()

@@ -21,7 +21,7 @@ def judged_conflicts(snapshot: Snapshot) -> None:
     report = consult(judge, inquiry, "Look for conflicts", snapshot.manifest.analysis)
     show(box("text", inquiry.summary(report)))
     cards = st.container(gap="xsmall")
-    for conflict in paged(report.found if report else [], PAGE, "judged conflicts"):
+    for conflict in paged(report.judgements if report else [], PAGE, "judged conflicts"):
         with cards.container(border=True, gap="xsmall"):
             label = badge(f"Opinion of {judge.model}", "purple")
             show(box("badges", "", label, box("heading", conflict.why)))

@@ -9,7 +9,7 @@ from memlens.language.sentences import count, shorten
 from memlens.reports.search import behind
 from memlens.review.deciding import decide
 from memlens.review.imports import latest_import
-from memlens.review.queue import QueueItem, entry_for, group_title, prepare_queue, queue
+from memlens.review.queue import QueueItem, group_title, item_for, prepare_queue, queue
 from memlens.review.reviews import DECISIONS, REVIEWS, REWORDING, State
 from memlens.review.sheets import to_markdown
 from memlens.runtime.progress import Progress
@@ -89,7 +89,7 @@ def _chosen(snapshot: Snapshot, entries: list[QueueItem]) -> QueueItem | None:
     by_id = {entry.id: entry for entry in entries}
     for name in filter(None, (*linked, elsewhere, state.get("review"), *list(by_id)[:1])):
         memory = held.by_id.get(name)
-        if entry := entry_for(snapshot, entries, memory) if memory else by_id.get(name):
+        if entry := item_for(snapshot, entries, memory) if memory else by_id.get(name):
             choose(entry.id)
             return entry
     return None
@@ -99,7 +99,7 @@ def _queue(snapshot: Snapshot, entries: list[QueueItem], chosen: QueueItem | Non
     words = st.text_input("Find any memory", placeholder="Words that it holds", type="search")
     if words.strip():
         matches = behind(inventory(snapshot), words, limit=PAGE)
-        by_id = {e.id: e for e in (entry_for(snapshot, entries, m.memory) for m in matches)}
+        by_id = {e.id: e for e in (item_for(snapshot, entries, m.memory) for m in matches)}
         _list(list(by_id.values()), chosen, "No memory has those words.")
         return
     done = [entry for entry in entries if entry.state == "done"]

@@ -11,8 +11,13 @@ from memlens.fixing.replay import import_again
 from memlens.fixing.undoing import undo_fix
 from memlens.fixing.writing import is_written, write_fix
 from memlens.language.sentences import count, shorten
-from memlens.review.guide_export import ExportedGuide, export_guide, guide_formats, owners_of
-from memlens.review.guide_writing import plan_guide
+from memlens.review.guide_export import (
+    ExportedGuide,
+    export_guide,
+    guide_formats,
+    owners_of,
+    plan_guide,
+)
 from memlens.store.snapshot import Snapshot
 from memlens.ui.frame import session, work
 from memlens.ui.review.saving import saving

@@ -88,7 +88,7 @@ def _fields(snapshot: Snapshot, filled: Sheet) -> None:
         if is_editing:
             _editor(snapshot, filled, key)
         else:
-            blank = [name for name in FIELDS if filled.fields[name] == NOT_RECORDED]
+            blank = filled.blank
             show(*(_row(filled, name) for name in FIELDS if name not in blank))
             if blank:
                 with st.expander(f"{count(len(blank), 'field')} not recorded", type="compact"):
@@ -101,7 +101,7 @@ def _row(filled: Sheet, name: str) -> Html:
 
 
 def _editor(snapshot: Snapshot, filled: Sheet, key: str) -> None:
-    known = {name: text for name, text in filled.fields.items() if text != NOT_RECORDED}
+    known = {name: text for name, text in filled.fields.items() if name not in filled.blank}
     typed: dict[str, str | None] = {}
     with st.form(f"fields {key}", border=False):
         markup.caption("These are your notes, and change no memory. Empty a field to reset it.")

@@ -13,7 +13,7 @@ from memlens.reports import labels
 from memlens.reports.counts import copies_of, tally, without_recounts
 from memlens.reports.findings import Problem, problems
 from memlens.reports.guesses import guesses
-from memlens.reports.recheck import advice
+from memlens.reports.labels import advice
 from memlens.reports.trail import Trail, TrailStep, lines_around, trail
 from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot

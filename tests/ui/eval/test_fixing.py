@@ -5,7 +5,7 @@ import re
 import pytest
 
 from memlens.eval import list_runs
-from memlens.fixing.source import Source
+from memlens.fixing.source import SourceFolder
 from memlens.fixing.undoing import undo_fix
 from memlens.fixing.writing import write_fix
 from memlens.importing.importer import import_list, import_paths, import_uploads
@@ -124,7 +124,7 @@ def test_a_fix_is_undone_from_a_flow_that_is_opened_afresh(app, visit, notes):
 
 def test_an_undo_elsewhere_is_noticed_and_the_fix_can_be_written_again(app, notes):
     write(app)
-    undo_fix(Source.at(notes.parent))
+    undo_fix(SourceFolder.at(notes.parent))
     assert "Memory holds 1 copy" in shown(app.run())
     assert "Written to 1 file" in write(app) and TURIN in notes.read_text()
 

@@ -15,7 +15,6 @@ import numpy as np
 from memlens.judging.models.download import Model
 
 if TYPE_CHECKING:
-    from memlens.judging.local_models import Models
     from memlens.judging.models.encoder import Vectors
 
 # Raise it when the same model would answer differently, as after a change in how it is run.
@@ -25,15 +24,11 @@ _KEY_BYTES = 16
 Answers = dict[bytes, "Vectors"]
 
 
-class Memo:
+class ModelAnswers:
     def __init__(self, earlier: Sequence[Path] = ()) -> None:
         self._files = list(earlier)
         self._earlier: dict[tuple[Path, Model], Answers] = {}
         self._used: dict[Model, Answers] = {}
-
-    def over(self, models: "Models") -> "Models":
-        """The same models, asked only what this cache does not hold."""
-        return models.with_cache(self)
 
     def save(self, path: Path) -> None:
         """Write the answers that were used since this cache was made."""
