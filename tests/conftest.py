@@ -14,6 +14,44 @@ from memlens.reading import masking
 from memlens.ui.frame import work
 from tests.support.helpers import ROOT, SAMPLES, write_files
 
+# A bare `pytest` takes the main path through each layer, and every vendor through the contract.
+# These go deeper, and run in .ci/run, or when they are named.
+SLOW = (
+    "analysis/test_planted_faults.py",
+    "context/test_sessions.py",
+    "eval/test_answerers.py::test_the_built_in_model",
+    "eval/test_hard_corrections.py",
+    "eval/test_live.py",
+    "eval/test_memory_check_edges.py",
+    "eval/test_runs.py",
+    "eval/test_second_opinion.py",
+    "eval/test_settling.py",
+    "eval/test_suite.py",
+    "eval/test_variants.py",
+    "fixing/test_downloads.py",
+    "fixing/test_plan.py",
+    "fixing/test_true_facts_survive.py",
+    "fixing/test_undo.py",
+    "importing/test_interruptions.py",
+    "loaders/",
+    "project/test_generated_inputs.py",
+    "project/test_secrets_everywhere.py",
+    "project/test_speed_benchmark.py",
+    "reports/test_compare.py",
+    "reports/test_diff.py",
+    "review/test_removal.py",
+    "ui/eval/",
+    "ui/frame/test_long_work.py",
+)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    if config.args_source == config.ArgsSource.TESTPATHS:
+        for item in items:
+            if item.nodeid.removeprefix("tests/").startswith(SLOW):
+                item.add_marker(pytest.mark.slow)
+
 
 @pytest.fixture(scope="session", autouse=True)
 def session_home(tmp_path_factory):

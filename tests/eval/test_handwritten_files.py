@@ -103,7 +103,8 @@ def test_answers_that_notepad_saved_read_as_they_were_typed():
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "mac_roman"])
 def test_files_in_a_legacy_encoding_are_named_in_a_warning(cli, folder, encoding):
-    scenario = "id: a\nclaim: Leeds\ncorrection: Málaga\nprobes:\n- {ask: Where, current: [Málaga]}"
+    probes = "- {ask: Where, current: [Málaga], stale: [Leeds]}"
+    scenario = f"id: a\nclaim: Leeds\ncorrection: Málaga\nprobes:\n{probes}"
     files = folder({"a.yaml": scenario.encode(encoding), "a.txt": "Málaga.".encode(encoding)})
     said = cli("eval", files / "a.yaml", "--answers", files / "a.txt").stderr
     named = [name for name in ("a.yaml", "a.txt") if f"{name}: Not UTF-8. Read as" in said]

@@ -30,7 +30,7 @@ DYING = """
 import contextlib, os, signal, sys
 from pathlib import Path
 from memlens.fixing import undoing, writing
-from tests.fixes import plan_of
+from tests.support.fixes import plan_of
 
 folder, action, steps, guard = Path(sys.argv[1]), sys.argv[2], int(sys.argv[3]), sys.argv[4]
 plan = plan_of(folder)
