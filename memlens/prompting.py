@@ -52,7 +52,8 @@ class Block:
     size: int = 0
     used: int = 0
     budget: int | None = None
-    # Why any of it is left out or over its budget, and what that leaves of its reach.
+    # Why any of it is left out or over its budget, and what that leaves of its reach. Without a
+    # reason, nothing counts as cut.
     reason: str | None = None
     otherwise: Reach = "cut"
 

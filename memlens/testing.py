@@ -2,24 +2,32 @@
 
 import os
 import shutil
+import sqlite3
 import tempfile
-from contextlib import suppress
+from collections.abc import Sequence
+from contextlib import closing, suppress
 from dataclasses import fields
 from pathlib import Path
+from typing import Literal, get_args, get_origin, get_type_hints
 from unittest.mock import patch
 
 from memlens.context import Session, context_builder
 from memlens.errors import MemlensError
 from memlens.eval import build_scenario
+from memlens.fixing.database import opened
 from memlens.fixing.plan import plan_fix
 from memlens.fixing.undoing import undo_fix
 from memlens.fixing.writing import write_fix
+from memlens.importing.dispatch import meaningful_folders, read_export
 from memlens.importing.importer import import_paths, open_export
 from memlens.loaders import PLAIN_LOADER, Layout, layouts, loader_of
 from memlens.reading.export import open_paths
+from memlens.records import Claim
 from memlens.records.conclusions import APPROVED_RULE
+from memlens.runtime.progress import silent
 from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
+from memlens.vendor.fixing import Copy, Store
 from memlens.vendor.live.target import Options
 from memlens.vendor.suite import Place, read_blueprint
 
@@ -52,6 +60,7 @@ def check_layout(name: str, sample: str | os.PathLike[str]) -> None:
 def _check_declarations(layout: Layout) -> None:
     names = [view.name for view in layout.views]
     _require(bool(names) and len(set(names)) == len(names), "Its views need distinct names.")
+    _check_values(layout.views)
     for view in layout.views:
         _require(view.layout == layout.name, f"The view “{view.name}” names another layout.")
     unknown = layout.fixing.generated.keys() - names
@@ -73,6 +82,10 @@ def _check_leaves_other_files(layout: Layout, folder: Path) -> None:
 
 def _check_reading(layout: Layout, export: Path) -> Snapshot:
     before = _contents(export)
+    with open_paths([export], meaningful_folders()) as files:
+        records = read_export(files, None, silent, on_failure=_fail)
+    for table in fields(records):
+        _check_values(getattr(records, table.name))
     snapshot = import_paths([export])
     _require(_contents(export) == before, "Reading changed the export.")
     _require(layout.name in snapshot.layouts, f"The sample was read as {snapshot.layouts}.")
@@ -93,6 +106,18 @@ def _check_reading(layout: Layout, export: Path) -> Snapshot:
     return snapshot
 
 
+def _check_values(rows: Sequence[object]) -> None:
+    """Each field that has a fixed set of values holds one of them."""
+    for name, hint in get_type_hints(type(rows[0])).items() if rows else ():
+        literals = [part for part in (hint, *get_args(hint)) if get_origin(part) is Literal]
+        if allowed := [value for literal in literals for value in get_args(literal)]:
+            for value in {getattr(row, name) for row in rows} - {*allowed, None}:
+                _require(
+                    False,
+                    f"A {type(rows[0]).__name__}'s `{name}` is {value!r}, not one of {allowed}.",
+                )
+
+
 def _check_sessions(snapshot: Snapshot) -> None:
     owners: list[str | None] = [*inventory(snapshot).owners]
     for owner in owners or [None]:
@@ -100,11 +125,30 @@ def _check_sessions(snapshot: Snapshot) -> None:
 
 
 def _check_fixing(layout: Layout, snapshot: Snapshot, export: Path) -> None:
-    """Forget one memory. If that edits files, the memory must go, and an undo must restore them."""
-    claims = inventory(snapshot).exposed
-    old = next((c for c in claims if c.layout == layout.name and c.is_in_force), None)
-    if not old:
-        return
+    """Forget the most exposed memory, and one in the store if that is another file."""
+    claims = [c for c in inventory(snapshot).exposed if c.layout == layout.name and c.is_in_force]
+    stored = [claim for claim in claims if layout.fixing.store and not claim.line]
+    for claim in dict.fromkeys([*claims[:1], *stored[:1]]):
+        _check_forgetting(claim, snapshot, export)
+    if stored and layout.fixing.store:
+        _check_store(layout.fixing.store, stored[0], export / stored[0].path)
+
+
+def _check_store(store: Store, claim: Claim, path: Path) -> None:
+    """An undo calls `restore` only if the store changed after the fix, so it is tried apart."""
+    with opened(path) as backup, closing(sqlite3.connect(":memory:")) as database:
+        backup.backup(database)
+        name, before = str(claim.native_id), store.texts(backup)
+        _require(name in before, "`texts` must give each text by its claim's `native_id`.")
+        store.rewrite(database, [Copy(claim, "Keeps wasps.")])
+        _require(store.texts(database)[name] == "Keeps wasps.", "`rewrite` did not change a text.")
+        store.restore(database, backup, [name])
+        _require(store.texts(database) == before, "`restore` did not put a text back.")
+
+
+def _check_forgetting(old: Claim, snapshot: Snapshot, export: Path) -> None:
+    """If the fix edits files, the memory must go, and an undo must restore them."""
+    claims = inventory(snapshot).memories
     removal = {"at": old.id, "was": old.text, "text": None}
     scenario = {"id": "contract", "claim": old.text, "apply": "forget", "edits": [removal]}
     plan = plan_fix(build_scenario(scenario | {"owner": old.owner}, "The contract test"), snapshot)
@@ -128,6 +172,7 @@ def _check_guide(layout: Layout) -> None:
         return
     views = (None, *(view.name for view in layout.views))
     _require(guide.view in views, f"The guide's view “{guide.view}” is not among its `views`.")
+    _require(callable(guide.budget), "The guide's `budget` is a function of a `Destination`.")
     first, second = (f"{APPROVED_RULE}always): {rule}" for rule in ("Be brief.", "Use metric."))
     text = guide.compose([second], guide.compose([first], ""))
     _require(second in text, "`compose` leaves out a rule.")
@@ -169,6 +214,10 @@ def _held(snapshot: Snapshot) -> set[tuple[str, str]]:
 
 def _contents(folder: Path) -> dict[Path, bytes]:
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def _fail(error: Exception) -> None:
+    raise AssertionError(f"The loader failed on its sample: {error!r}") from error
 
 
 def _require(condition: bool, problem: str) -> None:

@@ -11,6 +11,7 @@ from memlens.context.retrieval import SearchableView
 from memlens.context.standing import cut_to, list_part, standing_list, withheld
 from memlens.context.stored import StoredInputs, prompting_of, stored_inputs
 from memlens.errors import MemlensError
+from memlens.loaders import layouts
 from memlens.prompting import PROJECTS, Session
 from memlens.records import Claim, Reach, View
 from memlens.store.inventory import inventory
@@ -75,6 +76,11 @@ class ContextBuilder:
                 self._reach[memory.id] = "stored"
                 self.reasons[memory.id] = f"Only sessions in “{memory.project}” get it."
         for layout in self._layouts:
+            if layout and layout not in layouts():
+                self._notes.append(
+                    f"The loader for “{layout}” is not installed, so its budgets and rules are "
+                    "not applied, and a real session may get less."
+                )
             self._add_standing(layout)
         self._add_searchable()
 

@@ -2,15 +2,12 @@
 
 import codecs
 import re
-from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from memlens.errors import MemlensError
-from memlens.fixing.patch import FileEdit
 from memlens.reading.decode import LINE_END, WIDE_MARKS, decode
-from memlens.store.snapshot import Snapshot
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
@@ -31,12 +28,29 @@ class SavedText:
     def edited(self, old: str, new: str, path: str) -> bytes:
         """The bytes with `old`, as `decode` reads it, changed to `new`. Other lines keep theirs."""
         try:
-            return self.holding(_merged(self.text, old.split("\n"), new.split("\n"), path))
+            data = self.holding(_merged(self.text, old.split("\n"), new.split("\n"), path))
         except UnicodeEncodeError as error:
             raise MemlensError(
                 f"{path} is saved as {self.encoding}, which has no “{error.object[error.start]}”. "
                 "Save it as UTF-8, or word the correction without that character."
             ) from error
+        unseen = [letter for letter in new if not letter.isascii() and letter not in old]
+        if unseen and not self._is_confirmed(old, new):
+            raise MemlensError(
+                f"{path} is not UTF-8, and too little shows that it is {self.encoding} for "
+                f"“{unseen[0]}” to be written safely. Save it as UTF-8, and import it again."
+            )
+        return data
+
+    def _is_confirmed(self, old: str, new: str) -> bool:
+        """Whether more than a detector's guess speaks for the encoding."""
+        if self.encoding.startswith("utf-"):
+            return True
+        # The person matched or approved these lines as they were read.
+        replaced = set(old.split("\n")) - set(new.split("\n"))
+        has_been_read = any(c.isalpha() and not c.isascii() for line in replaced for c in line)
+        # Any Western file passes for Windows-1252, but only its own have these small letters.
+        return has_been_read or (self.encoding == "windows-1252" and bool(re.search("[à-ÿ]", old)))
 
 
 def saved_text(data: bytes, path: str) -> SavedText:
@@ -57,21 +71,6 @@ def saved_text(data: bytes, path: str) -> SavedText:
 def encode_like(original: bytes, text: str, path: str) -> bytes:
     """`text`, an edit of what `decode` reads in `original`, saved as the original is."""
     return saved_text(original, path).edited(decode(original).text, text, path)
-
-
-def guessed_encodings(snapshot: Snapshot, edits: list[FileEdit]) -> list[str]:
-    """A warning for each edit that would write more than ASCII in an encoding that is a guess."""
-    legacy = snapshot.rows("SELECT path, encoding FROM files WHERE encoding NOT LIKE 'utf-%'")
-    encodings = {file["path"]: file["encoding"] for file in legacy}
-    warnings = []
-    for edit in (edit for edit in edits if edit.path in encodings):
-        added = Counter(edit.after) - Counter(edit.before)
-        if letters := "".join(letter for letter in added if not letter.isascii()):
-            warnings.append(
-                f"{edit.path} is not UTF-8, so “{letters}” is written as {encodings[edit.path]}, "
-                "which is a guess. If the file's accents look wrong here, save it as UTF-8 first."
-            )
-    return warnings
 
 
 def _merged(raw: str, old: list[str], new: list[str], path: str) -> str:

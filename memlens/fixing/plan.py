@@ -9,7 +9,6 @@ from memlens.eval import MemoryCheck, Scenario, as_exported, check_memory, maske
 from memlens.fixing import cautions
 from memlens.fixing.choosing import Proposal, choose_changes, words_lost
 from memlens.fixing.editing import edit
-from memlens.fixing.encoding import guessed_encodings
 from memlens.fixing.patch import UNKNOWN_SECRET, FileEdit, Patch
 from memlens.fixing.source import SourceFolder, is_sample
 from memlens.importing.pasted_list import PASTED_FILE
@@ -113,7 +112,6 @@ def plan_fix(scenario: Scenario, snapshot: Snapshot, progress: Progress = silent
     _add_words_to_say(plan)
     plan.notes = cautions.notes(check, changes)
     plan.warnings += cautions.warnings(check, changes, snapshot)
-    plan.warnings += guessed_encodings(snapshot, plan.edits)
     steps = (step for own in plan.steps.values() for step in own)
     if any(MASK.search(step.call or step.say or step.text) for step in steps):
         plan.warnings.append(cautions.MASKED_STEP)
@@ -127,7 +125,8 @@ def _new_texts(scenario: Scenario) -> list[str]:
 def _edit_file(plan: Plan, fixing: Fixing, path: str, copies: list[Copy]) -> list[Copy]:
     """Add a file's edit to the plan, and return the copies that it leaves."""
     view, locks = copies[0].memory.view, fixing.locks(path)
-    if fixing.store:
+    files = plan.snapshot.rows("SELECT text FROM files WHERE path = ? AND text NOT NULL", [path])
+    if fixing.store and not (files or _is_data(path)):
         before = "\n".join(_row(c, c.memory.text) for c in copies if not c.is_new)
         after = "\n".join(_row(c, c.text) for c in copies if c.text)
         plan.edits.append(
@@ -136,7 +135,6 @@ def _edit_file(plan: Plan, fixing: Fixing, path: str, copies: list[Copy]) -> lis
             )
         )
         return []
-    files = plan.snapshot.rows("SELECT text FROM files WHERE path = ? AND text NOT NULL", [path])
     held = [m for m in inventory(plan.snapshot).memories if m.path == path and m.line]
     made = [copy for copy in copies if copy.memory.line or (copy.is_new and held)]
     if not (fixing.syntax and files and made) or path == PASTED_FILE or _is_data(path):

@@ -59,6 +59,9 @@ def restore_store(target: ChangedFile, connection: sqlite3.Connection, folder: P
         if any(has.get(name) != wrote[name] for name in left):
             raise ConflictError
         store.restore(connection, earlier, left)
+        restored = store.texts(connection)
+        if any(restored.get(name) != was.get(name) for name in left):
+            raise MemlensError(f"Its loader could not restore {target.path}. See {backup}.")
 
 
 def _merged(target: ChangedFile, before: bytes, after: bytes, now: bytes, resumed: bool) -> bytes:

@@ -21,7 +21,7 @@ from memlens.language.periods import TIME_CUE
 from memlens.language.timing import event_time
 from memlens.loaders import PLAIN_LOADER, layouts, loader_of, loaders, send_standing_files
 from memlens.reading import credentials
-from memlens.reading.collector import UNEXPECTED_SHAPE, Collector
+from memlens.reading.collector import UNEXPECTED_SHAPE, Collector, OnFailure, ignore
 from memlens.reading.export import Export, name_of
 from memlens.reading.limits import DEEPEST_ARCHIVE
 from memlens.reading.masking import mask_records
@@ -38,9 +38,11 @@ def meaningful_folders() -> frozenset[str]:
     return frozenset(folder for loader in loaders() for folder in loader.folders)
 
 
-def read_export(export: Export, layout: str | None, progress: Progress) -> Records:
+def read_export(
+    export: Export, layout: str | None, progress: Progress, on_failure: OnFailure = ignore
+) -> Records:
     """Read every layout in the export, or only the one named."""
-    out = Collector(export, progress)
+    out = Collector(export, progress, on_failure)
     readers = _assumed(out, layout) if layout else _recognised(out)
     vendors = [(loader, places) for loader, places in readers if loader is not PLAIN_LOADER]
     for loader, places in vendors:
@@ -152,6 +154,7 @@ def _assumed(out: Collector, name: str) -> Readers:
 
 
 def _warn_of_failure(out: Collector, loader: Loader, place: str, error: Exception) -> None:
+    out.on_failure(error)
     cause = f"it met data of a shape that it does not know ({type(error).__name__})"
     message = f"The {loader.layouts[0].title} loader stopped early: {cause}."
     out.warn(place or ".", None, message)

@@ -1,7 +1,7 @@
 """Where a loader puts what it reads. It gives ids and accounts for every file."""
 
 from collections import Counter
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -43,9 +43,18 @@ UNEXPECTED_SHAPE = (
 )
 
 
+# Is told of each such error before it becomes a warning, which hides its traceback.
+OnFailure = Callable[[Exception], None]
+
+
+def ignore(_error: Exception) -> None:
+    pass
+
+
 class Collector:
-    def __init__(self, export: Export, progress: Progress) -> None:
+    def __init__(self, export: Export, progress: Progress, on_failure: OnFailure = ignore) -> None:
         self.export = export
+        self.on_failure = on_failure
         self.records = Records()
         self.files: dict[str, File] = {}
         # The owner of each root that holds one assistant's home, for the providers inside it.
@@ -79,6 +88,7 @@ class Collector:
             file.outcome, file.reason = "damaged", str(error)
             self.warn(path, error.line, str(error))
         except UNEXPECTED_SHAPE as error:
+            self.on_failure(error)
             problem = f"Its data has a shape that memlens does not know ({type(error).__name__})."
             file.outcome, file.reason = "damaged", problem
             self.warn(path, None, problem)

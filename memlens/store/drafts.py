@@ -20,7 +20,11 @@ def write_records(
     file = f"{uuid.uuid4().hex}/records.duckdb"
     tables.write(root / file, records, progress)
     content = [*(claim.id for claim in records.claims), *(m.id for m in records.messages)]
-    layouts = {file.layout for file in records.files if file.layout and file.outcome == "read"}
+    # A damaged file still gives what lay before the damage.
+    used = {claim.path for claim in records.claims} | {message.path for message in records.messages}
+    layouts = {
+        f.layout for f in records.files if f.layout and (f.outcome == "read" or f.path in used)
+    }
     return Manifest(
         name=name,
         imported_at=datetime.now(UTC).isoformat(timespec="milliseconds"),

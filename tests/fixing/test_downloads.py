@@ -6,7 +6,6 @@ import pytest
 from memlens.errors import MemlensError
 from memlens.eval import build_scenario
 from memlens.fixing.downloads import corrected_files, corrected_zip
-from memlens.fixing.encoding import guessed_encodings
 from memlens.fixing.plan import plan_fix
 from memlens.importing.importer import import_uploads
 
@@ -62,13 +61,3 @@ def test_an_upload_with_bytes_that_are_not_text_is_not_rebuilt_without_them():
 def test_an_upload_keeps_the_bytes_of_its_other_lines(data):
     plan = plan_for_upload(data, correction="Lives in Bergen.")
     assert corrected_files(plan) == {"notes.md": data.replace(b"Oslo", b"Bergen")}
-
-
-@pytest.mark.parametrize(
-    ("encoding", "town", "is_warned"),
-    [("cp1252", "Tromsø", True), ("cp1252", "Bergen", False), ("utf-8", "Tromsø", False)],
-)
-def test_new_letters_in_a_guessed_encoding_get_a_warning(encoding, town, is_warned):
-    plan = plan_for_upload(LIST.format(*"\n\n\n").encode(encoding), correction=f"Lives in {town}.")
-    warnings = guessed_encodings(plan.snapshot, plan.edits)
-    assert ["“ø” is written as windows-1252" in text for text in warnings] == [True] * is_warned

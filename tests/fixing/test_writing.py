@@ -106,6 +106,22 @@ def test_a_correction_that_the_encoding_cannot_hold_is_refused(folder):
     refused(lambda: write_fix(plan_for(notes, OSLO, "Lives in Łódź.")), notes, "has no “Ł”")
 
 
+@pytest.mark.parametrize("other", ["Zoë runs a café.", "Mag Käse und Brötchen.", "Doesn’t ski."])
+def test_new_letters_are_not_written_in_an_encoding_that_is_only_a_guess(folder, other):
+    data = f"- Lives in Oslo.\n- {other}\n".encode("mac_roman")
+    notes = folder({"notes.md": data})
+    refused(lambda: write_fix(plan_for(notes, OSLO, "Lives in Málaga.")), notes, "Save it as UTF-8")
+    write_fix(plan_for(notes, OSLO, BERGEN))
+    assert tree(notes) == {"notes.md": data.replace(b"Oslo", b"Bergen")}
+
+
+def test_a_claim_that_matches_as_it_was_read_confirms_the_encoding(folder):
+    text = "- Пользователь живёт в Москве.\n- Пользователь работает врачом в больнице.\n"
+    notes = folder({"notes.md": text.encode("cp1251")})
+    write_fix(plan_for(notes, "Пользователь живёт в Москве.", "Пользователь живёт в Уфе."))
+    assert tree(notes) == {"notes.md": text.replace("Москве", "Уфе").encode("cp1251")}
+
+
 def test_one_file_can_be_the_source(folder):
     notes = folder({"notes.md": "- Lives in Oslo.\n"})
     write_fix(plan_for(notes / "notes.md", OSLO, BERGEN))

@@ -155,6 +155,7 @@ def test_a_cut_off_or_empty_shard_keeps_what_came_before(load):
     assert texts(snapshot) == ["User keeps bees."]
     assert list(outcomes(snapshot).values()) == ["damaged", "damaged", "read"]
     assert "it breaks off part way. Read 1 whole conversation before that" in warnings(snapshot)
+    assert load({"conversations.json": cut}).layouts == ["chatgpt"]
 
 
 @pytest.mark.parametrize("chunk_bytes", [7, 1 << 20])

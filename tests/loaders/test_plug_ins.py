@@ -1,17 +1,23 @@
 import json
 import re
 import shlex
+import sqlite3
 import sys
+from contextlib import closing
 
 import pytest
 
+from memlens.context import Session, context_builder
+from memlens.errors import MemlensError
 from memlens.eval import build_scenario
 from memlens.fixing.plan import plan_fix
+from memlens.fixing.undoing import undo_fix
+from memlens.fixing.writing import write_fix
 from memlens.importing.importer import import_paths
 from memlens.loaders import layouts, loaders
 from memlens.review.guide_rules import write_rule
 from memlens.testing import check_layout
-from tests.support.helpers import DATA, ROOT, claim, write_files
+from tests.support.helpers import DATA, ROOT, claim, texts, write_files
 from tests.support.screens import PAGES, labelled, shown
 
 # The manual's own example, so that it cannot drift from what works.
@@ -19,6 +25,7 @@ MANUAL = (ROOT / "docs/contributing/vendors.md").read_text("utf-8")
 EXAMPLE, SUITE = (
     re.search(rf"```{kind}\n(.*?)```", MANUAL, re.S)[1] for kind in ("python", "yaml")
 )
+PRO = EXAMPLE + re.findall(r"```python\n(.*?)```", MANUAL, re.S)[2]
 RELEASED_EXAMPLE = (DATA / "released-loader.py.txt").read_text("utf-8")
 ACME = """
 import pathlib, re, sys
@@ -129,10 +136,72 @@ def test_the_suite_runs_on_a_plug_ins_layout(acme, cli):
     }
 
 
-def test_a_layout_whose_package_is_gone_is_never_edited(acme):
+def test_a_layout_whose_package_is_gone_is_never_edited_and_its_sessions_say_so(acme):
     snapshot = import_paths([acme])
     sys.path.pop(0)
     loaders.cache_clear()
     scenario = build_scenario({"id": "bees", "claim": "Keeps bees.", "apply": "forget"}, "test")
     plan = plan_fix(scenario, snapshot)
     assert (plan.edits, list(plan.steps)) == ([], ["acme"])
+    assert "“acme” is not installed" in context_builder(snapshot, Session()).build("").notes[0]
+
+
+def in_store(export, script):
+    with closing(sqlite3.connect(export / "acme.db")) as database:
+        database.executescript(script)
+
+
+@pytest.fixture
+def pro(folder):
+    filler = "".join(f"Jar {number} holds plums.\n" for number in range(12))
+    export = folder({"acme-facts.txt": f"Lives in Oslo.\n{filler}Keeps bees.\n"})
+    in_store(
+        export,
+        """CREATE TABLE notes (id INTEGER PRIMARY KEY, text); CREATE TABLE log (chat, said, note);
+           INSERT INTO notes VALUES (1, 'Lives in Oslo.'), (2, 'Plays chess.');
+           INSERT INTO log VALUES ('a', 'I play chess.', 2);""",
+    )
+    return export
+
+
+def forget_oslo(export):
+    scenario = build_scenario({"id": "a", "claim": "Lives in Oslo.", "apply": "forget"}, "test")
+    write_fix(plan := plan_fix(scenario, import_paths([export])))
+    return plan
+
+
+def test_the_manuals_budget_store_and_log_work_together(install, pro):
+    install(PRO)
+    check_layout("acme", pro)
+    snapshot = import_paths([pro])
+    assert (claim(snapshot, "Keeps")["reach"], claim(snapshot, "Plays")["basis"]) == (
+        "cut",
+        "logged",
+    )
+    forget_oslo(pro)
+    assert texts(import_paths([pro]), "text NOT LIKE 'Jar%'") == ["Keeps bees.", "Plays chess."]
+
+
+def test_an_undo_that_the_store_did_not_carry_out_is_refused(install, pro):
+    install(PRO.replace("for id_ in ids:", "for id_ in ():"))
+    plan = forget_oslo(pro)
+    in_store(pro, "INSERT INTO notes VALUES (9, 'Skis.')")
+    with pytest.raises(MemlensError, match="could not restore acme"):
+        undo_fix(plan.source)
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "problem"),
+    [
+        ("time=None, action", "when=None, action", "unexpected keyword argument 'when'"),
+        ('action="add"', 'action="update"', "`action` is 'update', not one of"),
+        ('"user"', '"human"', "`speaker` is 'human', not one of"),
+        ('reach="retrievable"', 'reach="always"', "`reach` is 'always', not one of"),
+        ("for id_ in ids:", "for id_ in ():", "did not put a text back"),
+        ("budget=lambda destination: FACTS.budget", "budget=200", "is a function"),
+    ],
+)
+def test_the_contract_names_a_newcomers_mistake(install, pro, right, wrong, problem):
+    install(PRO.replace(right, wrong))
+    with pytest.raises(AssertionError, match=problem):
+        check_layout("acme", pro)
