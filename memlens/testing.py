@@ -204,8 +204,14 @@ def _check_cut_files(export: Path) -> None:
     """Files that break off halfway give warnings or a MemlensError, and never another error."""
     for path, data in _contents(export).items():
         path.write_bytes(data[: len(data) // 2])
-    with suppress(MemlensError):
-        open_export(export)
+
+    def fail_on_mistakes(error: Exception) -> None:
+        # A parser may refuse the rest in its own way. These two come from the loader's code.
+        if isinstance(error, TypeError | AttributeError):
+            _fail(error)
+
+    with suppress(MemlensError), open_paths([export], meaningful_folders()) as files:
+        read_export(files, None, silent, on_failure=fail_on_mistakes)
 
 
 def _held(snapshot: Snapshot) -> set[tuple[str, str]]:

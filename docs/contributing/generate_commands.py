@@ -73,8 +73,6 @@ def _row(option: click.Option, context: click.Context) -> str:
 def _constraints(option: click.Option) -> Iterator[str]:
     if option.required:
         yield "Required."
-    if option.multiple:
-        yield "Can be repeated."
     if isinstance(bounds := option.type, click.IntRange | click.FloatRange):
         if bounds.min is not None:
             yield f"{'Over' if bounds.min_open else 'At least'} {bounds.min:,}."

@@ -182,6 +182,16 @@ def test_the_manuals_budget_store_and_log_work_together(install, pro):
     assert texts(import_paths([pro]), "text NOT LIKE 'Jar%'") == ["Keeps bees.", "Plays chess."]
 
 
+def test_the_contract_finds_a_mistake_that_only_a_damaged_file_reaches(install, folder):
+    install(
+        EXAMPLE.replace("if line.strip():", "if line.endswith('.') or (line and out.warn(line)):")
+    )
+    with pytest.raises(AssertionError, match="missing 2 required"):
+        check_layout(
+            "acme", folder({"acme-facts.txt": "Lives in Oslo.\nKeeps bees and a few hens.\n"})
+        )
+
+
 def test_an_undo_that_the_store_did_not_carry_out_is_refused(install, pro):
     install(PRO.replace("for id_ in ids:", "for id_ in ():"))
     plan = forget_oslo(pro)
