@@ -212,6 +212,7 @@ def _check_cut_files(export: Path) -> None:
 
     with suppress(MemlensError), open_paths([export], meaningful_folders()) as files:
         read_export(files, None, silent, on_failure=fail_on_mistakes)
+        open_export(export)
 
 
 def _held(snapshot: Snapshot) -> set[tuple[str, str]]:

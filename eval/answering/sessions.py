@@ -107,12 +107,9 @@ def _memories_about(probe: Probe, check: MemoryCheck) -> list[Claim]:
     """The memories that share words with the question, best first, without the old claim."""
     asked, stale = keywords(probe.ask), {memory.id for memory in (*check.stale, *check.fixed)}
     current = [m for m in check.after if m.status == "current" and m.id not in stale]
+    shared = {memory: len(keywords(memory.statement) & asked) for memory in current}
     return sorted(
-        (memory for memory in current if keywords(memory.statement) & asked),
-        key=lambda memory: (
-            len(keywords(memory.statement) & asked),
-            -len(memory.text),
-            memory.statement,
-        ),
+        (memory for memory in current if shared[memory]),
+        key=lambda memory: (shared[memory], -len(memory.text), memory.statement),
         reverse=True,
     )

@@ -34,7 +34,8 @@ class SavedText:
                 f"{path} is saved as {self.encoding}, which has no “{error.object[error.start]}”. "
                 "Save it as UTF-8, or word the correction without that character."
             ) from error
-        unseen = [letter for letter in new if not letter.isascii() and letter not in old]
+        known = set(old)
+        unseen = [letter for letter in new if not letter.isascii() and letter not in known]
         if unseen and not self._is_confirmed(old, new):
             raise MemlensError(
                 f"{path} is not UTF-8, and too little shows that it is {self.encoding} for "

@@ -69,8 +69,8 @@ class JsonStore(Generic[Document]):
                     abandoned.unlink()
                 before = self._text(document := self.read_or_new())
                 yield document
-                if self._text(document) != before:
-                    self.write(document)
+                if (after := self._text(document)) != before:
+                    write_atomically(self.path, after)
         except Timeout as error:
             problem = f"Another memlens is still saving {self.path}. Try again."
             raise MemlensError(problem) from error
