@@ -20,6 +20,7 @@ ASSISTANT = stem("assistant")
 # Effort is spent in this order.
 _BY_EXPOSURE: tuple[Reach, ...] = ("standing", "unknown", "retrievable", "cut", "stored")
 SURE_OF_A_SOURCE = 0.9
+_ORDERS = ("always ", "never ", "do not ", "don't ", "avoid ")
 
 
 class Budget(NamedTuple):
@@ -120,6 +121,10 @@ class Corpus:
     def is_in_diary(self, claim: Claim) -> bool:
         """Whether it is a line of a day's notes that the vendor has not singled out as a claim."""
         return claim.view.stage == "note" and not claim.native_id
+
+    def is_instruction(self, claim: Claim) -> bool:
+        """Whether it tells the assistant what to do. On words, it must open like an order."""
+        return claim.text.lower().startswith(_ORDERS)
 
     def are_siblings(self, first: Claim, second: Claim) -> bool:
         """Whether both stand under one heading of one file, so that one's writer saw the other."""
