@@ -124,7 +124,9 @@ def _analyse(
         *revisions.links,
         *(link for conflict in conflicts for link in conflict.links()),
     ]
-    evidence = RuleEvidence(corpus, archive, clusters, cited, trails, corrections, conflicts)
+    evidence = RuleEvidence(
+        corpus, archive, clusters, cited, trails, corrections, conflicts, readings
+    )
     corrections.follow(contradicted(evidence))
     findings = apply_rules(evidence)
     aliases = find_aliases(corpus, trails)

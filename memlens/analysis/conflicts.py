@@ -9,6 +9,7 @@ from itertools import compress
 from memlens.analysis.clusters import Clusters
 from memlens.analysis.corpus import Budget, Corpus, share_owner
 from memlens.analysis.readings import PairReading
+from memlens.analysis.rivals import Rivals, section_day
 from memlens.language.compare import conflicts, frame
 from memlens.records import Claim, Link
 
@@ -47,6 +48,8 @@ class Conflict:
 def find_conflicts(
     corpus: Corpus, clusters: Clusters, readings: list[PairReading], superseded: set[str]
 ) -> list[Conflict]:
+    rivals = Rivals(corpus)
+
     def live(claims: list[Claim]) -> list[Claim]:
         return [c for c in claims if c.is_in_force and c.id not in superseded and c.mark != "event"]
 
@@ -55,11 +58,14 @@ def find_conflicts(
 
     def side(claim: Claim, rival: Claim) -> list[Claim]:
         members = live(clusters.members[clusters.of[claim.id]])
-        return [claim, *_also_opposed(corpus, claim, members, rival)]
+        return [claim, *_also_opposed(corpus, rivals, claim, members, rival)]
 
     if corpus.judge.models:
-        read = (reading for reading in readings if live([reading.longer, reading.shorter])[1:])
-        suspects = _by_the_reader(corpus, list(read))
+        read = [reading for reading in readings if live([reading.longer, reading.shorter])[1:]]
+        suspects = _by_the_reader(corpus, read)
+        suspects += [
+            (reading.longer, reading.shorter, False) for reading in read if rivals.clash(reading)
+        ]
     else:
         firsts = [
             first for twins in corpus.progress.each(corpus.twins) for first in live(twins)[:1]
@@ -67,7 +73,7 @@ def find_conflicts(
         suspects = list(_by_words(corpus, firsts))
     pairs: dict[frozenset[str], SuspectPair] = {}
     for claim, other, evident in suspects:
-        if len(sides(claim, other)) == 2 and _comparable(corpus, claim, other):
+        if len(sides(claim, other)) == 2 and _comparable(corpus, rivals, claim, other):
             pairs.setdefault(sides(claim, other), (claim, other, evident))
     by_sides = {sides(*pair[:2]): pair for pair in _without_series(corpus, list(pairs.values()))}
     for ends in corpus.decisions.confirmed("conflicts"):
@@ -78,7 +84,7 @@ def find_conflicts(
                 True,
             )
     return [
-        _ordered(side(claim, other), side(other, claim), evident)
+        _ordered(corpus, side(claim, other), side(other, claim), evident)
         for claim, other, evident in corpus.progress.each(by_sides.values(), 1)
     ]
 
@@ -119,18 +125,24 @@ def _clash(corpus: Corpus, claim: Claim, other: Claim) -> bool:
     return not is_apart and conflicts(corpus.statements[claim.id], corpus.statements[other.id])
 
 
-def _comparable(corpus: Corpus, first: Claim, second: Claim) -> bool:
+def _comparable(corpus: Corpus, rivals: Rivals, first: Claim, second: Claim) -> bool:
     if corpus.decisions.rejects("conflicts", first.id, second.id):
         return False
-    if not (share_owner(first.owner, second.owner) and share_owner(first.project, second.project)):
+    if not share_owner(first.project, second.project):
         return False
+    if not share_owner(first.owner, second.owner):
+        return rivals.describe_one_person(first, second)
     # Procedures contradict each other all the time, each being for its own task.
     return not (first.view.authored and second.view.authored)
 
 
-def _also_opposed(corpus: Corpus, claim: Claim, members: list[Claim], rival: Claim) -> list[Claim]:
+def _also_opposed(
+    corpus: Corpus, rivals: Rivals, claim: Claim, members: list[Claim], rival: Claim
+) -> list[Claim]:
     """The copies of a claim that conflict with its rival too, which a longer copy may not."""
-    copies = [copy for copy in members if copy is not claim and _comparable(corpus, copy, rival)]
+    copies = [
+        copy for copy in members if copy is not claim and _comparable(corpus, rivals, copy, rival)
+    ]
     if not corpus.judge.models:
         return [copy for copy in copies if _clash(corpus, copy, rival)]
     own = corpus.headed(claim)
@@ -144,8 +156,8 @@ def _also_opposed(corpus: Corpus, claim: Claim, members: list[Claim], rival: Cla
     return [copy for copy in copies if corpus.headed(copy) in opposed]
 
 
-def _ordered(copies: list[Claim], rivals: list[Claim], evident: bool) -> Conflict:
-    first, second = _first_written(copies), _first_written(rivals)
+def _ordered(corpus: Corpus, copies: list[Claim], rivals: list[Claim], evident: bool) -> Conflict:
+    first, second = _first_written(corpus, copies), _first_written(corpus, rivals)
     if first and second and first < second:
         return Conflict(rivals, copies, dated=True, evident=evident)
     return Conflict(
@@ -171,5 +183,6 @@ def _without_series(corpus: Corpus, pairs: list[SuspectPair]) -> list[SuspectPai
     ]
 
 
-def _first_written(claims: list[Claim]) -> datetime | None:
-    return min((claim.written_at for claim in claims if claim.written_at), default=None)
+def _first_written(corpus: Corpus, claims: list[Claim]) -> datetime | None:
+    days = (claim.written_at or section_day(corpus, claim) for claim in claims)
+    return min(filter(None, days), default=None)

@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from datetime import datetime
+from functools import cached_property
 from typing import NamedTuple
 
 from memlens.analysis.copies.outline import Outlines
@@ -9,6 +11,8 @@ from memlens.analysis.link_decisions import LinkDecisions
 from memlens.judging.headed_text import HeadedText
 from memlens.judging.judge import Judge
 from memlens.judging.local_models import Models
+from memlens.judging.questions import Sort
+from memlens.language.english import is_english
 from memlens.language.index import WordIndex
 from memlens.language.statement import Statement, find_people, read
 from memlens.language.words import stem
@@ -32,6 +36,8 @@ class Budget(NamedTuple):
 
 
 _SOURCES_READ = Budget(30, "Sources that may say otherwise, and that the reader did not check")
+_SORTED = Budget(3_000, "Memories that were not checked for junk and passing notes")
+_SORTED_ABROAD = Budget(400, _SORTED.left_undone)
 
 
 class Corpus:
@@ -62,6 +68,7 @@ class Corpus:
         self._undone: Counter[str] = Counter()
         self._spent: Counter[Budget] = Counter()
         self.layout_of = {file.path: file.layout for file in records.files}
+        self._sent_as_written = {file.path for file in records.files if file.view}
         self._with_conversations = set(map(self.layout_of.get, {m.path for m in records.messages}))
         self.write_of: dict[str, Write] = {
             write.claim: write
@@ -122,9 +129,38 @@ class Corpus:
         """Whether it is a line of a day's notes that the vendor has not singled out as a claim."""
         return claim.view.stage == "note" and not claim.native_id
 
+    def is_in_prompt(self, claim: Claim) -> bool:
+        """Whether it is meant to load in every session, and is more than a skill's blurb."""
+        is_blurb = claim.view.authored and claim.line and claim.path not in self._sent_as_written
+        return claim.reach in ("standing", "cut") and claim.status == "current" and not is_blurb
+
     def is_instruction(self, claim: Claim) -> bool:
         """Whether it tells the assistant what to do. On words, it must open like an order."""
+        if self.judge.models and is_english(claim.text):
+            return self.judge.sorts([self.headed(claim)])[0].rule >= 0.5
         return claim.text.lower().startswith(_ORDERS)
+
+    @cached_property
+    def sorts(self) -> dict[str, Sort]:
+        """By id, what the models take each entry for, if it always loads or is a whole record."""
+        if not self.judge.models:
+            return {}
+        entries = self.most_exposed(filter(self._is_sorted, self.records.claims), _SORTED)
+        read = [c for c in entries if is_english(c.text) or self.affords(_SORTED_ABROAD)]
+        sorts = self.judge.sorts([self.headed(claim) for claim in read])
+        return {claim.id: sort for claim, sort in zip(read, sorts, strict=True)}
+
+    def _is_sorted(self, claim: Claim) -> bool:
+        is_record = claim.is_in_force and not (claim.line or claim.view.authored)
+        return not claim.mark and (is_record or self.is_in_prompt(claim))
+
+    @cached_property
+    def last_day(self) -> datetime | None:
+        """The export's own last date. Judging by it, a result does not depend on today's."""
+        times = [m.time for m in self.records.messages] + [
+            c.written_at for c in self.records.claims
+        ]
+        return max(filter(None, times), default=None)
 
     def are_siblings(self, first: Claim, second: Claim) -> bool:
         """Whether both stand under one heading of one file, so that one's writer saw the other."""

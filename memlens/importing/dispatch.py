@@ -22,6 +22,7 @@ from memlens.language.timing import event_time
 from memlens.loaders import PLAIN_LOADER, layouts, loader_of, loaders, send_standing_files
 from memlens.reading import credentials
 from memlens.reading.collector import UNEXPECTED_SHAPE, Collector, OnFailure, ignore
+from memlens.reading.debris import add_debris
 from memlens.reading.export import Export, name_of
 from memlens.reading.limits import DEEPEST_ARCHIVE
 from memlens.reading.masking import mask_records
@@ -58,6 +59,7 @@ def read_export(
                 send_standing_files(out, own.name)
         skip_unread(out, loader, places)
     _read(out, PLAIN_LOADER, [""])
+    add_debris(out)
     account_for_the_rest(out)
     note_how_saved(out)
     records = out.records

@@ -4,12 +4,12 @@ import os
 import warnings
 
 from memlens.errors import MemlensError
-from memlens.judging.local_models import EMBEDDING, RANKING, READER, Models, obstacle
+from memlens.judging.local_models import EMBEDDING, RANKING, READER, SORTER, Models, obstacle
 from memlens.judging.models.download import Model, is_ready
 from memlens.runtime.progress import Progress, silent
 
-USUAL = (EMBEDDING, READER, RANKING)
-DOWNLOAD_MB = sum(model.megabytes for model in USUAL)
+USUAL = (EMBEDDING, READER, RANKING, SORTER)
+DOWNLOAD_MB = sum({model.name: model.megabytes for model in USUAL}.values())
 
 
 def are_wanted() -> bool:

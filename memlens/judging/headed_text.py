@@ -23,13 +23,21 @@ class HeadedText(NamedTuple):
 
 
 def shown(headed: HeadedText, people: People) -> str:
+    return " > ".join([*_titles(headed, people), impersonal(headed.text, people)])
+
+
+def parted(headed: HeadedText, people: People) -> tuple[str, str]:
+    """The text and then its headings, as the sorter is shown them."""
+    return impersonal(headed.text[:2_000], people), " > ".join(_titles(headed, people))
+
+
+def _titles(headed: HeadedText, people: People) -> list[str]:
     titles = list(dict.fromkeys(filter(None, (headed.about, *headed.titles))))
     # A file's name is often repeated in its first heading.
     titles = [title for title, inner in pairwise([*titles, ""]) if _bare(title) not in _bare(inner)]
     # The outermost may say whom it is about, and the innermost what.
     del titles[1:-2]
-    parts = [*(shorten(title, _LONGEST_TITLE).rstrip(":") for title in titles), headed.text]
-    return " > ".join(impersonal(part, people) for part in parts)
+    return [impersonal(shorten(title, _LONGEST_TITLE).rstrip(":"), people) for title in titles]
 
 
 def impersonal(text: str, people: People) -> str:

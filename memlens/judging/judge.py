@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from memlens.judging.headed_text import HeadedText, shown
+from memlens.judging.headed_text import HeadedText, parted, shown
 from memlens.judging.local_models import Models
-from memlens.judging.questions import KindChances, Related, TextPair, averaged, for_kind
+from memlens.judging.questions import KindChances, Related, Sort, TextPair, averaged, for_kind
 from memlens.language.compare import Relation, conflicts, differ_literally, relation
+from memlens.language.english import is_english
 from memlens.language.statement import NOBODY, People, Statement, read
 
 Pair = tuple[HeadedText, HeadedText]
@@ -52,6 +53,17 @@ class Judge:
         return self.models.read(
             KindChances, [for_kind(shown(headed, self.people)) for headed in headed_texts]
         )
+
+    def sorts(self, headed_texts: Sequence[HeadedText]) -> list[Sort]:
+        """What each entry is. The sorter knows only English, so the reader takes the rest."""
+        assert self.models
+        english = [headed for headed in headed_texts if is_english(headed.text)]
+        sorts = self.models.sort([parted(headed, self.people) for headed in english])
+        known = dict(zip(english, sorts, strict=True))
+        foreign = [headed for headed in headed_texts if headed not in known]
+        for headed, kind in zip(foreign, self.kinds(foreign), strict=True):
+            known[headed] = Sort(kind.lasting, 0.0, kind.passing, 0.0, 0.0, kind.junk)
+        return [known[headed] for headed in headed_texts]
 
     def _read(self, headed: HeadedText) -> Statement:
         return read(headed.text, self.people, headed.about)

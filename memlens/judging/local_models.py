@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Hashable, Sequence
 from copy import copy
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -12,8 +13,8 @@ import numpy as np
 
 from memlens.errors import AnswererUnavailableError
 from memlens.judging.model_answers import ModelAnswers
-from memlens.judging.models.download import GRAPH, Model, is_ready, prepare
-from memlens.judging.questions import Chances, TextPair, columns
+from memlens.judging.models.download import ADAPTER, GRAPH, SORTER_ADAPTER, Model, is_ready, prepare
+from memlens.judging.questions import Chances, Sort, TextPair, columns
 from memlens.runtime.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -26,12 +27,13 @@ EMBEDDING = Model(
     90,
     "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
 )
+SORTER = replace(EMBEDDING, title="the sorter", trained=(SORTER_ADAPTER,))
 READER = Model(
     "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
     "the reader",
     380,
     "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
-    has_adapter=True,
+    trained=(ADAPTER, GRAPH),
 )
 RANKING = Model(
     "cross-encoder/ms-marco-MiniLM-L6-v2",
@@ -78,7 +80,7 @@ class Models:
 
     @property
     def used(self) -> list[str]:
-        return [model.name for model in self._cache.models]
+        return list(dict.fromkeys(model.name for model in self._cache.models))
 
     def can_have(self, model: Model) -> bool:
         if model in self._forgone:
@@ -101,8 +103,11 @@ class Models:
     def read(self, question: type[Chances], texts: Sequence[TextPair]) -> list[Chances]:
         """The reader's answers. `memlens.judging.questions` words the texts for each question."""
         rows = (row[columns(question)] for row in self._ask(READER, texts, lambda e: e.classify))
-        odds = (np.exp(row - row.max()) for row in rows)
-        return [question(*(own / own.sum()).tolist()) for own in odds]
+        return [question(*_chances(row)) for row in rows]
+
+    def sort(self, texts: Sequence[TextPair]) -> list[Sort]:
+        """The sorter's answers, for pairs of an entry and its headings."""
+        return [Sort(*_chances(row)) for row in self._ask(SORTER, texts, lambda e: e.sort)]
 
     def relevance(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """A score for each (claim, passage): about -11 if unrelated, and 10 for a repeat."""
@@ -126,6 +131,11 @@ class Models:
                 known[question] = answer
                 self._cache.put(model, question, answer)
         return [known[question] for question in questions]
+
+
+def _chances(scores: "Vectors") -> list[float]:
+    odds = np.exp(scores - scores.max())
+    return list(map(float, odds / odds.sum()))
 
 
 def obstacle(

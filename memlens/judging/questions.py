@@ -1,4 +1,4 @@
-"""What the reader can be asked, worded as it was in training."""
+"""What the reader and the sorter can be asked, worded as it was in training."""
 
 from typing import NamedTuple, TypeVar
 
@@ -43,6 +43,25 @@ class ReplyChances(NamedTuple):
     gives: float
     declines: float
     other: float
+
+
+class Sort(NamedTuple):
+    """The sorter's chances of each thing that an entry can be."""
+
+    fact: float
+    # An instruction to the assistant.
+    rule: float
+    # A reading, or how something stood at one moment.
+    status: float
+    # A report of work done.
+    log: float
+    # A one-off task, or a plan for the next days.
+    plan: float
+    junk: float
+
+    @property
+    def passing(self) -> float:
+        return self.status + self.log + self.plan
 
 
 # The reader scores all their answers at once, in this order.

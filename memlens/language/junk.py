@@ -54,9 +54,28 @@ _SPEAKER = re.compile(r"^(?:assistant|user): ", re.IGNORECASE)
 _ADVICE = re.compile(
     r"\b(?:means|fix(?:ed)?|solution|workaround|because|caused|instead|when|if)\b|→", re.I
 )
+_WHAT = r"(?:entries|content|memories|memory|items|lines|notes|facts|sections?|file|list|document)"
+_PLACEHOLDER = re.compile(
+    rf"""\W*(?:note:\ )?(?:(?:all|the)\ )*
+        (?: (?:rest|remainder|everything\ else)(?:\ of\ (?:the\ |this\ )?(?:{_WHAT}|\w+\.md))?
+          | (?:\d+\ )?(?:remaining|other|previous|existing|earlier|more)\ (?:\d+\ )?{_WHAT} )
+        \W+(?:(?:is|are|remains?|stays?|left|kept)\ )*
+        (?:unchanged|(?:the\ )?same|as\ (?:before|is|above)|omitted|preserved|here)\b.{{0,40}}""",
+    re.IGNORECASE | re.VERBOSE,
+)
+MERGE_MARKER = re.compile(r"^(?:[<>|]{7}(?: .*)?|={7})$", re.MULTILINE)
+
+
+def is_placeholder(text: str) -> bool:
+    """True for "(rest unchanged)", which a model writes in place of text that it leaves out."""
+    return len(text) < 200 and bool(_PLACEHOLDER.fullmatch(text.strip()))
 
 
 def junk_kind(text: str) -> str | None:
+    if is_placeholder(text):
+        return "placeholder"
+    if MERGE_MARKER.fullmatch(text):
+        return "merge marker"
     text = _SPEAKER.sub("", text.strip())
     kind = next((kind for kind, form in _KINDS.items() if form.match(text)), None)
     return None if kind == "error" and _ADVICE.search(text) else kind

@@ -60,6 +60,15 @@ def may_name_a_time(text: str) -> bool:
     return bool(_CUE.search(text.lower()))
 
 
+def relative_time(text: str) -> str | None:
+    """The first words that count from the day of writing, such as "next Tuesday"."""
+    for match in _TIME.finditer(text):
+        step = (match["which"] or match["step"] or "").lower()
+        if match["word"] or step in ("this", "next", "last"):
+            return match[0]
+    return None
+
+
 def periods(text: str, written: datetime | None, lean: Lean = "nearest") -> Iterator[Period]:
     """Each time that can be placed. `lean` picks the year or week where the words give none."""
     today = written and datetime(written.year, written.month, written.day)

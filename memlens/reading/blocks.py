@@ -8,6 +8,7 @@ from markdown_it.token import Token
 
 from memlens.errors import DamagedFileError
 from memlens.language.dates import DATE
+from memlens.language.junk import MERGE_MARKER
 from memlens.language.secrets import MASK
 from memlens.language.sentences import sentences
 from memlens.reading.markdown import block_tokens, plain
@@ -20,8 +21,7 @@ _LITERAL = re.compile(r"(?<=\w)\*(?=\w)|\\\\[\w.$-]+\\\S*|\b[A-Z]:\\\S*")
 _INNER_STAR = re.compile(r"\*(?<=\w\*)\w")
 _HIDE, _SHOW = str.maketrans("*\\", "\ufdd0\ufdd1"), str.maketrans("\ufdd0\ufdd1", "*\\")
 _OTHER_BULLET = re.compile(rf"^([ \t]*)(?!{MASK.pattern})(?:[•◦▪‣●·]|[–—](?=[ \t]))[ \t]*", re.M)
-_MERGE_OPENS = re.compile(r"^<{7} ", re.MULTILINE)
-_MERGE_MARKER = re.compile(r"^(?:[<>|]{7}(?: .*)?|={7})$", re.MULTILINE)
+MERGE_OPENS = re.compile(r"^<{7} ", re.MULTILINE)
 _DATED_LINE = re.compile(rf"(?:[-*] |\d+\. )?\[(?:{DATE}|unknown)\]", re.IGNORECASE)
 
 
@@ -99,12 +99,12 @@ class _Builder:
             block.text, block.raw = block.text.translate(_SHOW), block.raw.translate(_SHOW)
 
     def _without_merge_markers(self, text: str) -> str:
-        if not (opening := _MERGE_OPENS.search(text)):
+        if not (opening := MERGE_OPENS.search(text)):
             return text
         problem = "A merge was left unfinished here. Both sides are read, and its markers are not."
         line = self._first_line + text.count("\n", 0, opening.start())
         self.document.problems.append((line, problem))
-        return text[: opening.start()] + _MERGE_MARKER.sub("", text[opening.start() :])
+        return text[: opening.start()] + MERGE_MARKER.sub("", text[opening.start() :])
 
     def _take_comments(self, text: str) -> str:
         if "-->" not in text:

@@ -25,7 +25,7 @@ Use = Literal["sent", "cited", "read"]
 CitationKind = Literal["file", "message", "claim", "session", "supersedes"]
 Known = Literal["ran", "source", "docs", "seen", "reported", "unknown"]
 # What makes memlens treat a claim apart from the rest. See `Claim.mark`.
-Mark = Literal["event", "retired", "demoted", "secret", "bare line"]
+Mark = Literal["event", "retired", "demoted", "secret", "debris", "bare line"]
 # Why a file was skipped, for the reasons that code acts on. See `File.cause`.
 Cause = Literal["unknown format", "link", "not a file", "credentials", "unopened archive"]
 Role = Literal[
@@ -154,6 +154,7 @@ class Claim:
     kind: str | None = None
     # `event`: a dated record, which cannot go out of date. `retired`: struck out or withdrawn.
     # `demoted`: moved out of standing memory. `secret`: a line of a log or code that holds one.
+    # `debris`: a line that loads and states nothing, such as a merge marker or an empty heading.
     # `bare line`: no memory at all, but a line of a file in which a copy was found.
     mark: Mark | None = None
     context: str | None = None

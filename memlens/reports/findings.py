@@ -128,4 +128,5 @@ def _read(snapshot: Snapshot, claim: str | None) -> list[Problem]:
 
 def _urgency(problem: Problem) -> tuple[int, int, int]:
     exposure = min(REACHES.index(memory.reach) for memory in problem.memories)
-    return SEVERITIES.index(problem.severity), exposure, -len(problem.memories)
+    length = sum(len(memory.text) for memory in problem.memories)
+    return SEVERITIES.index(problem.severity), exposure, -length

@@ -30,6 +30,7 @@ GROUPS = {
     "broken-reference": "Source gone or changed",
     "cut": "Cut by a budget",
     "expired": "Past its date",
+    "transient": "Passing, but always loaded",
     "junk": "Not a real memory",
     "secret": "Looks like a secret",
     "personal-data": "Card, bank or identity number",

@@ -5,7 +5,7 @@ import pytest
 import memlens
 from memlens.importing.importer import import_paths
 from memlens.judging.judge import Judge
-from memlens.reports.history.alerts import is_placeholder
+from memlens.language.junk import is_placeholder
 from memlens.reports.history.diff import diff
 from tests.support.helpers import SAMPLES, hermes_session, with_models
 from tests.support.screens import shown

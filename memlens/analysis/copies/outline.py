@@ -24,6 +24,8 @@ class Position(NamedTuple):
     lead: str = ""
     in_code: bool = False
     in_table: bool = False
+    # The headings alone, the outermost first.
+    headings: tuple[str, ...] = ()
 
 
 def outline(text: str) -> list[Position]:
@@ -47,7 +49,10 @@ def outline(text: str) -> list[Position]:
             headings = {n: title for n, title in headings.items() if n < len(heading[1])}
         parents = [parent for parent in parents if parent[0] < indent or not words]
         titles = (*named, *headings.values(), label, *(parent for _, parent in parents))
-        positions.append(Position(tuple(filter(None, titles)), lead, in_code, words[:1] == "|"))
+        above = tuple(headings.values())
+        positions.append(
+            Position(tuple(filter(None, titles)), lead, in_code, words[:1] == "|", above)
+        )
         if heading:
             headings[len(heading[1])] = heading[2].strip()
         elif words:

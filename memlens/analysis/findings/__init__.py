@@ -2,6 +2,8 @@
 
 from memlens.analysis.findings import (
     contradictions,
+    duplicates,
+    expired,
     grounding,
     junk,
     later_words,
@@ -9,7 +11,7 @@ from memlens.analysis.findings import (
     overreach,
     private,
     templates,
-    upkeep,
+    transient,
 )
 from memlens.analysis.findings.base import RuleEvidence
 from memlens.records import Finding
@@ -29,12 +31,15 @@ _RULES = (
     junk.junk,
     private.secrets,
     private.personal_data,
-    upkeep.expired,
-    upkeep.duplicates,
+    expired.expired,
+    duplicates.duplicates,
 )
 
 
 def apply_rules(evidence: RuleEvidence) -> list[Finding]:
-    return [
+    findings = [
         finding for rule in evidence.corpus.progress.each(_RULES, 0.9) for finding in rule(evidence)
     ]
+    every = [*evidence.corpus.records.vendor_findings, *findings]
+    reported = {finding.claim for finding in every if finding.rule in ("junk", "expired")}
+    return [*findings, *transient.transient(evidence, reported)]

@@ -10,6 +10,7 @@ from memlens.analysis.clusters import Clusters
 from memlens.analysis.conflicts import Conflict
 from memlens.analysis.corpus import Corpus, exposure
 from memlens.analysis.corrections import Corrections
+from memlens.analysis.readings import PairReading
 from memlens.analysis.trails import Trail
 from memlens.language.sentences import shorten
 from memlens.records import REACHES, Claim, Finding, Severity, stable_id
@@ -24,6 +25,7 @@ class RuleEvidence:
     trails: dict[str, Trail]
     corrections: Corrections
     conflicts: list[Conflict]
+    readings: list[PairReading]
 
     def statements(self, where: Callable[[Claim], bool], copies: int = 1) -> Iterator[list[Claim]]:
         """For each statement, its copies that can reach an answer and meet a condition."""
@@ -36,7 +38,7 @@ class RuleEvidence:
         """Each cluster's members that can reach an answer, the most exposed clusters first."""
         superseded = self.corrections.superseded
         clusters = (
-            [claim for claim in members if claim.is_in_force and claim.id not in superseded]
+            [c for c in members if c.is_in_force and c.id not in superseded and c.mark != "debris"]
             for members in self.clusters.members.values()
         )
         return sorted(filter(None, clusters), key=exposure)

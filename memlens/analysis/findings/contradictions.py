@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from memlens.analysis.copies.cards import stale_copy_card
+from memlens.analysis.corpus import share_owner
 from memlens.analysis.findings.base import RuleEvidence, by_reach, card, quoted, severity_of
 from memlens.records import Claim, Finding
 
@@ -49,6 +50,9 @@ def conflicts(evidence: RuleEvidence) -> Iterator[Finding]:
             f"Two memories {verb}: {quoted(older[0].text, 70)} and {quoted(newer[0].text, 70)}"
         )
         likelier, detail = _likelier(evidence, newer, older, conflict.dated)
+        if not share_owner(older[0].owner, newer[0].owner):
+            severity = "medium"
+            detail += " Each is in another agent's profile of you, so they answer differently."
         if older[0].writer and newer[0].writer and older[0].writer != newer[0].writer:
             detail += f" The first is by {older[0].writer}, and the second by {newer[0].writer}."
         yield from card("conflict", severity, claims, headline, detail, likelier)

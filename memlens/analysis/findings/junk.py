@@ -3,9 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from memlens.analysis.corpus import Budget, Corpus
+from memlens.analysis.corpus import Corpus
 from memlens.analysis.findings.base import RuleEvidence, by_reach, card, quoted, severity_of
-from memlens.judging.headed_text import LONGEST, size
 from memlens.language.junk import junk_kind
 from memlens.language.secrets import has_secret
 from memlens.records import Claim, Finding
@@ -17,49 +16,53 @@ _CALLED = {
     "dream": ("is left over from dreaming", "are left over from dreaming"),
     "pleasantry": ("is only a pleasantry", "are only pleasantries"),
     "empty": ("says nothing", "say nothing"),
+    "placeholder": ("stands in for text that was lost", "stand in for text that was lost"),
+    "merge marker": ("is left from an unfinished merge", "are left from an unfinished merge"),
     "read": ("seems to be no memory at all", "seem to be no memories at all"),
 }
+_DELETE_IT = (
+    "Text like this tells the assistant nothing about you or your work, yet it can be given to the "
+    "model in place of a real memory. Delete it."
+)
+_ADVICE = {
+    "placeholder": "The file was saved with this note in place of what it held, and such a note "
+    "keeps nothing. Restore the text from a backup or from version control.",
+    "merge marker": "Both sides of the merge load. Choose between them, and delete the markers.",
+}
 # In a day's notes an error or an "OK" is part of the record, and under a heading "None" answers it.
-_JUNK_ANYWHERE = ("prompt", "dream")
-SURE = 0.97
-_READ = Budget(120, "Memories not read for junk")
+_LEFT_BY_AN_EDIT = ("placeholder", "merge marker")
+_JUNK_ANYWHERE = ("prompt", "dream", *_LEFT_BY_AN_EDIT)
+# The least chances of junk: for an entry that stands alone, and for a line under a heading.
+SURE, SURE_UNDER_A_HEADING = 0.8, 0.98
 
 
 def junk(evidence: RuleEvidence) -> Iterator[Finding]:
-    records = evidence.corpus.records
-    reported = {finding.claim for finding in records.vendor_findings if finding.rule == "junk"}
+    corpus = evidence.corpus
+    reported = {f.claim for f in corpus.records.vendor_findings if f.rule == "junk"}
     by_kind: dict[tuple[str, str], list[Claim]] = defaultdict(list)
-    formless = []
-    for claim in evidence.corpus.progress.each(records.claims):
-        view = claim.view
-        if not claim.is_in_force or view.authored or claim.id in reported or claim.mark == "secret":
-            continue
-        kind = junk_kind(claim.text)
-        in_context = (view.stage == "note" and claim.line) or (kind == "empty" and claim.context)
-        if kind and (kind in _JUNK_ANYWHERE or not in_context):
+    for claim in corpus.progress.each(corpus.records.claims):
+        if claim.is_in_force and claim.id not in reported and (kind := _kind(corpus, claim)):
             by_kind[claim.path, kind].append(claim)
-        elif not (kind or evidence.corpus.is_in_diary(claim)):
-            formless.append(claim)
-    for claim in _by_the_reader(evidence.corpus, formless):
-        by_kind[claim.path, "read"].append(claim)
     for (path, kind), claims in by_kind.items():
         single, several = _CALLED[kind]
         first = "A memory" if has_secret(claims[0].text) else quoted(claims[0].text, 80)
         headline = (
             f"{len(claims):,} memories in {path} {several}" if claims[1:] else f"{first} {single}"
         )
-        detail = (
-            "Text like this tells the assistant nothing about you or your work, yet it can be "
-            "given to the model in place of a real memory. Delete it."
-        )
+        detail = _ADVICE.get(kind, _DELETE_IT)
         severity = "low" if kind == "read" else severity_of(claims, "medium", "low")
         yield from card("junk", severity, by_reach(claims), headline, detail)
 
 
-def _by_the_reader(corpus: Corpus, claims: list[Claim]) -> list[Claim]:
-    if not corpus.judge.models:
-        return []
-    short = (claim for claim in claims if size(claim.text) <= LONGEST)
-    read = corpus.most_exposed(short, _READ)
-    kinds = zip(read, corpus.judge.kinds(map(corpus.headed, read)), strict=True)
-    return [claim for claim, kind in kinds if kind.junk >= SURE]
+def _kind(corpus: Corpus, claim: Claim) -> str | None:
+    kind = junk_kind(claim.text)
+    if claim.mark == "debris" or claim.view.authored:
+        return kind if kind in _LEFT_BY_AN_EDIT and corpus.is_in_prompt(claim) else None
+    # A vendor's own key shows that it stored the line as an entry, whatever stands above it.
+    is_headed = claim.context and not claim.native_id
+    if kind and claim.mark != "secret":
+        is_noted = claim.view.stage == "note" and claim.line
+        in_context = is_noted or (is_headed and kind in ("empty", "error"))
+        return kind if kind in _JUNK_ANYWHERE or not in_context else None
+    sort = corpus.sorts.get(claim.id)
+    return "read" if sort and sort.junk >= (SURE_UNDER_A_HEADING if is_headed else SURE) else None

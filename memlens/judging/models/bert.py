@@ -15,8 +15,18 @@ from safetensors.numpy import load_file
 HEAD_FILE = "head.npz"
 
 
-def convert(weights: Path, config: dict[str, Any], vocabulary: list[str], target: Path) -> None:
+def convert(
+    weights: Path,
+    config: dict[str, Any],
+    vocabulary: list[str],
+    target: Path,
+    adapter: Path | None = None,
+) -> None:
     tensors = {name.removeprefix("bert."): tensor for name, tensor in load_file(weights).items()}
+    if adapter:
+        tensors |= {name: half.astype(np.float32) for name, half in load_file(adapter).items()}
+        for at in [name.removesuffix(".up") for name in tensors if name.endswith(".up")]:
+            tensors[f"{at}.weight"] += tensors[f"{at}.up"] @ tensors[f"{at}.down"]
 
     def fill(layer: Any, *names: str) -> None:
         weight, bias = (

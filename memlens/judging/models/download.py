@@ -26,12 +26,13 @@ class Model:
     title: str
     megabytes: int
     revision: str
-    has_adapter: bool = False
+    # The files that memlens trained for it, the adapter first.
+    trained: tuple[Path, ...] = ()
 
     @property
     def variant(self) -> str:
         """Names the form that the download is converted to. Another form gives other answers."""
-        return f"{self.name}-{_adapter_mark() if self.has_adapter else 'int8'}"
+        return f"{self.name}-{_mark(self.trained) if self.trained else 'int8'}"
 
 
 CHAT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
@@ -41,6 +42,7 @@ CHAT = Model(
 )
 ADAPTER = Path(__file__).with_name("trained") / "adapter.safetensors"
 GRAPH = ADAPTER.with_name("graph.onnx")
+SORTER_ADAPTER = ADAPTER.with_name("sorter.safetensors")
 WEIGHTS_FILE = "model.bin"
 # How long the hub may take to hand over a small file, before the computer counts as offline.
 ANSWER_SECONDS = 8
@@ -48,8 +50,8 @@ _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 
 @cache
-def _adapter_mark() -> str:
-    return f"{zlib.crc32(ADAPTER.read_bytes() + GRAPH.read_bytes()):08x}"
+def _mark(files: tuple[Path, ...]) -> str:
+    return f"{zlib.crc32(b''.join(file.read_bytes() for file in files)):08x}"
 
 
 def model_folder(model: Model = CHAT) -> Path:
@@ -99,11 +101,12 @@ def _build(model: Model, target: Path, progress: Progress) -> None:
     shutil.rmtree(unfinished, ignore_errors=True)
     unfinished.mkdir()
     config = json.loads(settings.read_bytes())
-    if model.has_adapter:
+    if config["model_type"] == "deberta-v2":
         deberta.convert(weights, unfinished)
+    elif config["model_type"] == "llama":
+        llama.convert(weights, config, _vocabulary(tokenizer), unfinished)
     else:
-        convert = llama.convert if config["model_type"] == "llama" else bert.convert
-        convert(weights, config, _vocabulary(tokenizer), unfinished)
+        bert.convert(weights, config, _vocabulary(tokenizer), unfinished, *model.trained)
     shutil.copyfile(tokenizer, unfinished / "tokenizer.json")
     shutil.rmtree(target, ignore_errors=True)
     unfinished.rename(target)

@@ -28,7 +28,7 @@ class Encoder:
         self._model = ctranslate2.Encoder(str(folder), inter_threads=CORES, intra_threads=1)
         self._head = dict(np.load(folder / HEAD_FILE)) if (folder / HEAD_FILE).exists() else {}
 
-    def embed(self, texts: Sequence[str], pulse: Callable[[], None]) -> Vectors:
+    def embed(self, texts: Sequence[str | tuple[str, str]], pulse: Callable[[], None]) -> Vectors:
         """A unit vector for each text."""
         rows: dict[int, Vectors] = {}
         for batch, output in self._run(texts, pulse):
@@ -46,12 +46,16 @@ class Encoder:
             logits[[number for number, _ in batch]] = pooled @ self._head["weight"].T
         return np.asarray(logits + self._head["bias"])
 
+    def sort(self, pairs: Sequence[tuple[str, str]], pulse: Callable[[], None]) -> Vectors:
+        """The logits of a head that reads each pair's unit vector."""
+        return np.asarray(self.embed(pairs, pulse) @ self._head["weight"].T + self._head["bias"])
+
     def _run(
         self, inputs: Sequence[str | tuple[str, str]], pulse: Callable[[], None]
     ) -> Iterator[tuple[list[tuple[int, int]], Any]]:
         """Batches of inputs of like length, as (number, tokens), each with the model's output."""
         encoded = [
-            _within_limit(encoding) for encoding in self._tokenizer.encode_batch(list(inputs))
+            within_limit(encoding) for encoding in self._tokenizer.encode_batch(list(inputs))
         ]
 
         def forward(batch: list[tuple[int, int]]) -> tuple[list[tuple[int, int]], Any]:
@@ -64,7 +68,7 @@ class Encoder:
             yield done
 
 
-def _within_limit(encoding: Any) -> tuple[list[int], list[int]]:
+def within_limit(encoding: Any) -> tuple[list[int], list[int]]:
     ids, types = list(encoding.ids), list(encoding.type_ids)
     return ids[:-1][: LONGEST_TOKENS - 1] + ids[-1:], types[:LONGEST_TOKENS]
 

@@ -1,8 +1,8 @@
 """What a reader of a diff must know first: a file that was gutted, or that is not there."""
 
-import re
 from collections import Counter
 
+from memlens.language.junk import is_placeholder
 from memlens.language.sentences import count, shorten
 from memlens.reading.export import name_of
 from memlens.records import Claim
@@ -13,20 +13,6 @@ from memlens.store.snapshot import Snapshot
 MOST_ALERTS = 3
 # Losing this many memories, if they are also half of a file, is seldom meant.
 MANY = 5
-_WHAT = r"(?:entries|content|memories|memory|items|lines|notes|facts|sections?|file|list|document)"
-_PLACEHOLDER = re.compile(
-    rf"""\W*(?:note:\ )?(?:(?:all|the)\ )*
-        (?: (?:rest|remainder|everything\ else)(?:\ of\ (?:the\ |this\ )?(?:{_WHAT}|\w+\.md))?
-          | (?:\d+\ )?(?:remaining|other|previous|existing|earlier|more)\ (?:\d+\ )?{_WHAT} )
-        \W+(?:(?:is|are|remains?|stays?|left|kept)\ )*
-        (?:unchanged|(?:the\ )?same|as\ (?:before|is|above)|omitted|preserved|here)\b.{{0,40}}""",
-    re.IGNORECASE | re.VERBOSE,
-)
-
-
-def is_placeholder(text: str) -> bool:
-    """True for "(rest unchanged)", which a model writes in place of text that it leaves out."""
-    return len(text) < 200 and bool(_PLACEHOLDER.fullmatch(text.strip()))
 
 
 def alerts(before: Snapshot, after: Snapshot, lost: list[Claim]) -> list[str]:

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from memlens.judging.choice import are_wanted
+from memlens.language.junk import is_placeholder
 from memlens.language.sentences import shorten
 from memlens.language.statement import read
 from memlens.language.words import keywords
 from memlens.records import REACHES, Claim
-from memlens.reports.history.alerts import alerts, is_placeholder
+from memlens.reports.history.alerts import alerts
 from memlens.reports.history.pairing import Pairing, pair_up, wording, wordings
 from memlens.reports.labels import REACH
 from memlens.store.inventory import by_exposure, inventory

@@ -1,0 +1,44 @@
+"""Memory whose deadline has passed."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from memlens.analysis.findings.base import RuleEvidence, card, quoted, severity_of
+from memlens.language.dates import day, find_date
+from memlens.language.timing import last_day
+from memlens.records import Claim, Finding
+
+# In an undated memory, a day with no year is taken as past only if it went by this recently.
+RECENTLY = timedelta(days=90)
+_OVER = re.compile(r"\b(?:completed|done|archived?|history|past)\b|已完成|归档|完了|완료", re.I)
+
+
+def expired(evidence: RuleEvidence) -> Iterator[Finding]:
+    now = evidence.corpus.last_day
+
+    def is_past(claim: Claim) -> bool:
+        # A day's note is history, and shows its date to whoever reads it.
+        if not now or (claim.view.stage == "note" and claim.written_at):
+            return False
+        deadline, sort = _deadline(claim, now), evidence.corpus.sorts.get(claim.id)
+        # A report names the days that it covers, and a rule may give a date as an example.
+        is_record = sort and (sort.log >= 0.5 or (claim.view.authored and sort.passing < 0.9))
+        return bool(deadline and now - deadline > timedelta(days=1) and not is_record)
+
+    for claims in evidence.statements(is_past):
+        if now and (deadline := _deadline(claims[0], now)):
+            headline = f"{quoted(claims[0].text)} is past its date"
+            detail = f"Its last day was {day(deadline)}, and this export goes up to {day(now)}."
+            yield from card(
+                "expired", severity_of(claims, "medium", "low"), claims, headline, detail
+            )
+
+
+def _deadline(claim: Claim, now: datetime) -> datetime | None:
+    if claim.mark == "event" or _OVER.search(claim.context or ""):
+        return None
+    if (known := last_day(claim.text, claim.written_at)) or claim.written_at:
+        return known
+    recent = last_day(claim.text, now - RECENTLY)
+    return recent if recent and recent == find_date(claim.text, recent.year) else None
