@@ -4,8 +4,9 @@ import streamlit as st
 
 from memlens.language.dates import day
 from memlens.language.sentences import shorten
+from memlens.records.conclusions import LossKind
 from memlens.reports.history.diff import diff
-from memlens.reports.history.loss import TITLES, Kind, Loss
+from memlens.reports.history.loss import TITLES, Loss
 from memlens.reports.history.losses import losses
 from memlens.reports.history.relatives import likely_pair
 from memlens.reports.history.timeline import timeline
@@ -23,7 +24,7 @@ from memlens.ui.widgets.markup import Html, badge, box
 from memlens.ui.widgets.tabs import draw_tabs
 
 MOST_TRIED = 5
-EXPLAINED: dict[Kind, str] = {
+EXPLAINED: dict[LossKind, str] = {
     "unsaved": "Requests such as “remember that…”, in English, that no memory matches.",
     "rejected": "Logged writes that failed, wait for approval, or have no result.",
     "dropped": "Facts that went when memory was consolidated or a conversation was compacted, "

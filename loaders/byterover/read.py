@@ -114,4 +114,5 @@ def _write(curation: Curation, operation: dict[str, Any], claim: Claim | None) -
         outcome="applied" if _took_effect(operation) else "rejected",
         text=claim.text if claim else as_text(operation.get("path")) or None,
         claim=claim.id if claim else None,
+        declined=operation.get("reviewStatus") == "rejected",
     )

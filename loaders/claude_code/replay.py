@@ -13,6 +13,7 @@ from .notes import parse_note
 from .transcripts import Call
 
 _WRITING_TOOLS = ("Write", "Edit", "MultiEdit")
+_DENIED = "The user doesn't want to"
 
 # The old text, the new text, and whether every occurrence is replaced.
 Replacement = tuple[str, str, bool]
@@ -101,7 +102,10 @@ def _attempt(call: Call) -> LoggedChange:
     written = as_text(call.arguments.get("content")) or "\n".join(new for _, new, _ in _edits(call))
     action: Action = "add" if call.tool == "Write" else "replace"
     outcome: Outcome = "rejected" if call.failed else "unconfirmed"
-    return LoggedChange(call.message, call.message.time, action, outcome, written or None)
+    change = LoggedChange(call.message, call.message.time, action, outcome, written or None)
+    change.old_text = "\n".join(old for old, _, _ in _edits(call)) or None
+    change.declined = bool(call.result and call.result.text.startswith(_DENIED))
+    return change
 
 
 def _log_read(out: Collector, result: Message, claims: list[tuple[Claim, set[str]]]) -> None:

@@ -132,7 +132,8 @@ PENDING = View(
     stage="note",
     reach="stored",
     known="source",
-    rule="A staged write reaches no session until it is approved.",
+    rule="A staged write reaches no session until it is approved. Type /memory pending in Hermes "
+    "to approve or reject each one.",
     position=7,
 )
 SETTINGS = View(

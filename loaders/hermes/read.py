@@ -3,15 +3,14 @@
 import re
 from dataclasses import replace
 
-from memlens.language.dates import to_utc
 from memlens.reading.collector import Collector
-from memlens.reading.decode import as_list, as_mapping, as_text, parse_json
 
 from ..sending import keep_settings, mark_cut, send_as_written
 from .holographic import read_facts
 from .homes import Home, describe
-from .layout import HERMES, PENDING, PERSONA
+from .layout import HERMES, PERSONA
 from .opening import persona_block
+from .pending import read_pending
 from .prompt_memory import read_prompt_memory
 from .sessions import read_sessions
 from .settings import Settings, read_settings
@@ -40,7 +39,7 @@ def read_homes(out: Collector, roots: list[str]) -> None:
         read_facts(out, home, settings, transcript, out.records.writes[earlier_writes:])
         read_skills(out, home, settings, transcript)
         _read_persona(out, home, settings)
-        _read_pending(out, home)
+        read_pending(out, home, out.records.writes[earlier_writes:])
         for path in out.export.under(home.root):
             for pattern, reason in _SKIPPED:
                 if re.match(pattern, path[len(home.root) :]):
@@ -70,15 +69,3 @@ def _read_persona(out: Collector, home: Home, settings: Settings) -> None:
             else:
                 claims += out.block(view, path, block)
         mark_cut(persona_block(send_as_written(out, file, view)), claims)
-
-
-def _read_pending(out: Collector, home: Home) -> None:
-    for path in out.export.under(f"{home.root}pending/memory/"):
-        view = out.use(PENDING, home.owner)
-        with out.reading(path, view) as file:
-            record = as_mapping(parse_json(out.text(file).text))
-            payload, time = as_mapping(record.get("payload")), to_utc(record.get("created_at"))
-            for operation in as_list(payload.get("operations")) or [payload]:
-                if text := as_text(as_mapping(operation).get("content")).strip():
-                    basis = "logged" if time else None
-                    out.claim(view, path, text, written_at=time, time_basis=basis)

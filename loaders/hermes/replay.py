@@ -11,6 +11,8 @@ from ..history import HistoryEntry, LoggedChange, MemoryHistory, Wording
 from .layout import ENTRY_DELIMITER, HEADINGS, RULE_LINE, entries_in
 from .transcript import Call, StoredPrompt, Transcript
 
+_DENIED = "Memory write denied by user"
+
 
 def replay(transcript: Transcript, target: str) -> MemoryHistory:
     """The history of MEMORY.md (`memory`) or USER.md (`user`)."""
@@ -59,6 +61,8 @@ def _apply_operation(history: MemoryHistory, call: Call, operation: dict[str, An
         outcome = "unchanged"
     change = LoggedChange(call.message, time, action, outcome, content or fragment or None)
     if outcome != "applied":
+        change.old_text = fragment or None
+        change.declined = as_text((call.result or {}).get("error")).startswith(_DENIED)
         history.apply(change)
         if outcome == "unchanged" and content:
             change.new = history.sight(Wording(content), time)

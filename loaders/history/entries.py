@@ -65,6 +65,9 @@ class LoggedChange:
     # The entries that it wrote and ended, once it is applied.
     new: HistoryEntry | None = None
     old: HistoryEntry | None = None
+    # If it did not go through: what it was to replace, and whether the person turned it down.
+    old_text: str | None = None
+    declined: bool = False
 
 
 @dataclass(slots=True, eq=False)

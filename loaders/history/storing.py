@@ -62,6 +62,8 @@ def store(
             text=change.text,
             claim=written or None,
             old_claim=next(iter(ids(change.old)), None),
+            old_text=change.old_text,
+            declined=change.declined,
         )
         for change in history.changes
         for written in ids(change.new) or [""]

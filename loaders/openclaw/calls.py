@@ -47,7 +47,9 @@ def record_calls(out: Collector, roster: Roster, calls: list[Call]) -> None:
     for file in files.values():
         file.store(out)
     order = {call.message.id: number for number, call in enumerate(calls) if call.message}
-    out.records.writes[first:] = sorted(out.records.writes[first:], key=lambda w: order[w.message])
+    out.records.writes[first:] = sorted(
+        out.records.writes[first:], key=lambda w: order[w.message or ""]
+    )
 
 
 class _File:
@@ -70,7 +72,9 @@ class _File:
             return LoggedChange(message, message.time, action, outcome, text)
 
         if call.failed or not call.result:
-            self._history.apply(change("replace" if edit.old else "add", edit.new))
+            attempt = change("replace" if edit.old else "add", edit.new)
+            attempt.old_text = edit.old or None
+            self._history.apply(attempt)
             return
         removed, added = self._difference(view, edit)
         for text in added:

@@ -12,7 +12,9 @@ from memlens.analysis.corpus import Corpus
 from memlens.analysis.corrections import Corrections
 from memlens.analysis.findings import RuleEvidence, apply_rules
 from memlens.analysis.findings.later_words import contradicted
+from memlens.analysis.findings.unsaved import not_saved
 from memlens.analysis.freshness import recheck
+from memlens.analysis.losses import Missing, failed_corrections, find_losses
 from memlens.analysis.neighbours import alike_pairs
 from memlens.analysis.readings import read_pairs
 from memlens.analysis.revisions import find_revisions
@@ -82,7 +84,8 @@ def _analyse(
     progress.begin(_AnalysisStep.READING)
     corpus = Corpus(records, models, decisions, progress)
     if not records.claims:
-        return Analysis(findings=list(records.vendor_findings), aliases=find_aliases(corpus, {}))
+        bare = Analysis(findings=list(records.vendor_findings), aliases=find_aliases(corpus, {}))
+        return _with_losses(bare, find_losses(corpus, []), set())
     readings = []
     if models:
         progress.begin(_AnalysisStep.COMPARING)
@@ -127,6 +130,8 @@ def _analyse(
     evidence = RuleEvidence(
         corpus, archive, clusters, cited, trails, corrections, conflicts, readings
     )
+    losses = find_losses(corpus, links)
+    corrections.follow(failed_corrections(losses))
     corrections.follow(contradicted(evidence))
     findings = apply_rules(evidence)
     aliases = find_aliases(corpus, trails)
@@ -136,4 +141,20 @@ def _analyse(
     ]
     findings = [*records.vendor_findings, *findings]
     rows = [followed.correction for followed in corrections.followed]
-    return Analysis(assessments, links, findings, aliases, corpus.decisions.applied, methods, rows)
+    decided = corpus.decisions.applied
+    analysis = Analysis(assessments, links, findings, aliases, decided, methods, rows)
+    return _with_losses(analysis, losses, corrections.survivors)
+
+
+def _with_losses(analysis: Analysis, losses: list[Missing], stale: set[str]) -> Analysis:
+    findings = list(not_saved(losses, stale))
+    named = {finding.claim for finding in findings}
+    made = {c.id: c for loss in losses if (c := loss.claim) and c.mark == "unsaved"}
+    analysis.findings += findings
+    analysis.losses = [loss.lost for loss in losses]
+    analysis.unsaved = [claim for claim in made.values() if claim.id in named]
+    analysis.assessments += [
+        Assessment(id=c.id, origin="unknown", status=c.status, trail_end="none", cluster=c.id)
+        for c in analysis.unsaved
+    ]
+    return analysis

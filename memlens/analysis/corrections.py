@@ -95,7 +95,7 @@ class Corrections:
             time=revision.time,
             basis=revision.basis,
             evidence=revision.message or (self._trails[new.id].evidence if new else None),
-            passage=revision.said,
+            passage=None if revision.unsaved else revision.said,
         )
         return FollowedCorrection(correction, origin, survivors)
 
@@ -140,6 +140,8 @@ class Corrections:
 
 
 def _kind(revision: Revision, definite: bool) -> CorrectionKind:
+    if revision.unsaved:
+        return revision.unsaved
     if revision.said or not revision.new:
         return "contradicted" if revision.said else "removed"
     return "corrected" if definite else "replaced"

@@ -9,6 +9,7 @@ from memlens.analysis.dating import could_precede
 from memlens.language.compare import has_the_words_of, may_disagree
 from memlens.language.words import keywords
 from memlens.records import Basis, Citation, Claim, Link
+from memlens.records.conclusions import FailedCorrection
 
 DESCRIPTION_OVERLAP = 0.5
 # Words with which a vendor refers to an old memory, rather than saying what it held.
@@ -30,6 +31,8 @@ class Revision:
     message: str | None = None
     # The person's words in that message, if the export records no replacement.
     said: str | None = None
+    # Why the replacement is not in memory. `said` is then the words of that write.
+    unsaved: FailedCorrection | None = None
 
 
 @dataclass(slots=True)

@@ -25,7 +25,7 @@ Use = Literal["sent", "cited", "read"]
 CitationKind = Literal["file", "message", "claim", "session", "supersedes"]
 Known = Literal["ran", "source", "docs", "seen", "reported", "unknown"]
 # What makes memlens treat a claim apart from the rest. See `Claim.mark`.
-Mark = Literal["event", "retired", "demoted", "secret", "debris", "bare line"]
+Mark = Literal["event", "retired", "demoted", "secret", "debris", "bare line", "unsaved"]
 # Why a file was skipped, for the reasons that code acts on. See `File.cause`.
 Cause = Literal["unknown format", "link", "not a file", "credentials", "unopened archive"]
 Role = Literal[
@@ -156,6 +156,7 @@ class Claim:
     # `demoted`: moved out of standing memory. `secret`: a line of a log or code that holds one.
     # `debris`: a line that loads and states nothing, such as a merge marker or an empty heading.
     # `bare line`: no memory at all, but a line of a file in which a copy was found.
+    # `unsaved`: no memory either, but words that should have become one. Analysis makes these.
     mark: Mark | None = None
     context: str | None = None
     # Whom it describes, if that is not the person and its text does not say.
@@ -240,7 +241,8 @@ class Passage:
 class Write:
     """One logged attempt to change memory. `claim` is what it wrote, `old_claim` what it ended."""
 
-    message: str
+    # None for a write in a vendor's queue, which has a `path` and an `owner` instead.
+    message: str | None
     time: datetime | None
     layout: str
     view: str
@@ -249,6 +251,12 @@ class Write:
     text: str | None = None
     claim: str | None = None
     old_claim: str | None = None
+    # For a write that did not go through: the words that it was to replace, and whether the
+    # person turned it down.
+    old_text: str | None = None
+    declined: bool = False
+    path: str | None = None
+    owner: str | None = None
 
 
 @dataclass(slots=True, kw_only=True)

@@ -4,12 +4,15 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from memlens.records import Basis, Finding, Link, LinkKind, Origin, Status, TrailEnd
+from memlens.records import Basis, Claim, Finding, Link, LinkKind, Origin, Status, TrailEnd
 
 Verdict = Literal["confirmed", "rejected"]
 # `corrected` by a memory that contradicts it, `replaced` by one that may only be shorter,
-# `removed`, or `contradicted` by the person in a conversation.
-CorrectionKind = Literal["corrected", "replaced", "removed", "contradicted"]
+# `removed`, or `contradicted` by the person in a conversation. With the other three, the write
+# that corrected it was `refused`, is `pending` approval, or was `undone`.
+FailedCorrection = Literal["refused", "pending", "undone"]
+CorrectionKind = Literal["corrected", "replaced", "removed", "contradicted", FailedCorrection]
+LossKind = Literal["unsaved", "rejected", "dropped"]
 
 # Opens each exported rule of the person's guide. Such a memory is theirs, and a copy by design.
 APPROVED_RULE = "Approved rule ("
@@ -67,6 +70,20 @@ class Correction:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Lost:
+    """Something that memory lost or never got."""
+
+    kind: LossKind
+    text: str
+    why: str
+    time: datetime | None = None
+    place: str
+    owner: str | None = None
+    # A claim that holds it all the same.
+    saved: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Decision:
     """The person's word on a link that memlens inferred."""
 
@@ -96,3 +113,6 @@ class Analysis:
     decisions: list[Decision] = field(default_factory=list)
     methods: list[Method] = field(default_factory=list)
     corrections: list[Correction] = field(default_factory=list)
+    losses: list[Lost] = field(default_factory=list)
+    # What findings name in place of a memory that was never saved. Shown as part of `claims`.
+    unsaved: list[Claim] = field(default_factory=list)

@@ -56,7 +56,8 @@ def reading(snapshot: Snapshot) -> ReadCounts:
                   (SELECT count(*) FROM files WHERE outcome = 'skipped') AS skipped,
                   (SELECT count(*) FROM files WHERE outcome = 'damaged') AS damaged,
                   (SELECT count(*) FROM claims WHERE status = 'current') AS memories,
-                  (SELECT count(*) FROM claims WHERE status != 'current') AS former,
+                  (SELECT count(*) FROM claims WHERE status != 'current'
+                   AND kind IS DISTINCT FROM 'unsaved') AS former,
                   (SELECT count(*) FROM passages) AS passages,
                   (SELECT count(*) FROM messages) AS messages,
                   (SELECT count(DISTINCT (owner, session)) FROM messages) AS sessions"""
@@ -89,7 +90,8 @@ def missing_memory(snapshot: Snapshot) -> "list[Layout]":
 def file_table(snapshot: Snapshot) -> "pd.DataFrame":
     return snapshot.sql(
         """SELECT path AS "File", upper(outcome[1]) || outcome[2:] AS "Outcome", role AS "Read as",
-                  (SELECT nullif(count(*), 0) FROM claims WHERE path = files.path) AS "Memories",
+                  (SELECT nullif(count(*), 0) FROM whole.claims
+                   WHERE path = files.path) AS "Memories",
                   reason AS "Why"
            FROM files ORDER BY outcome, path"""
     )

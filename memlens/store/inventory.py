@@ -25,9 +25,10 @@ class Inventory:
         self, views: list[View], memories: list[Claim], aliases: Aliases | None = None
     ) -> None:
         self.views = views
-        self.memories = memories
         self.aliases = aliases or Aliases()
         self.by_id = {memory.id: memory for memory in memories}
+        # What was never saved is no memory, though a finding can name it.
+        self.memories = memories = [memory for memory in memories if memory.mark != "unsaved"]
         self.clusters: dict[str, list[Claim]] = defaultdict(list)
         self.exposed = by_exposure(memories)
         for memory in self.exposed:

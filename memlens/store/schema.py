@@ -13,7 +13,7 @@ from memlens.records.conclusions import Analysis, Assessment
 
 _SQL_TYPES = {bool: "BOOLEAN", int: "BIGINT", float: "DOUBLE", datetime: "TIMESTAMP"}
 # These are shown as part of `claims` and `findings`.
-_FOLDED = ("claims", "assessments", "vendor_findings")
+_FOLDED = ("claims", "assessments", "vendor_findings", "unsaved")
 # As they are stored, these are in the schema `whole`.
 _IN_WHOLE = (*_FOLDED, "files")
 _FIRST_COLUMNS = (
@@ -98,6 +98,9 @@ def create_views(database: duckdb.DuckDBPyConnection) -> None:
             source = f"FROM {file}.{table}" if present else "WHERE false"
             if table == "claims":
                 columns += ", rowid AS position"
+            elif table == "unsaved":
+                number = "row_number() OVER () - 1"
+                columns += f", (SELECT count(*) FROM records.claims) + {number} AS position"
             name = f"whole.{table}" if table in _IN_WHOLE else table
             if present or table != "corrections":
                 database.execute(f"CREATE VIEW {name} AS SELECT {columns} {source}")
@@ -106,7 +109,8 @@ def create_views(database: duckdb.DuckDBPyConnection) -> None:
     joined = ", ".join(f'{"a" if name in _ASSESSED else "c"}."{name}"' for name in names)
     database.execute(
         f"CREATE VIEW whole.assessed AS SELECT {joined}, c.position "
-        "FROM whole.claims c JOIN whole.assessments a ON a.id = c.id"
+        "FROM (FROM whole.claims UNION ALL FROM whole.unsaved) c "
+        "JOIN whole.assessments a ON a.id = c.id"
     )
     # For a reader of the table, one word says what sort of claim it is.
     database.execute(

@@ -4,8 +4,8 @@ from datetime import date
 import pytest
 
 import memlens
+from memlens.analysis.losses.requests import to_forget, to_remember
 from memlens.reports.history.losses import losses
-from memlens.reports.history.requests import to_forget, to_remember
 from memlens.reports.history.timeline import timeline
 from tests.support.helpers import SAMPLES, hermes_session, with_models
 

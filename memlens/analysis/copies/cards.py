@@ -7,6 +7,8 @@ from memlens.language.sentences import count, listed, shorten
 from memlens.records import Claim, Severity
 from memlens.records.conclusions import Correction
 
+_UNSAVED = {"refused": "was refused", "pending": "awaits approval", "undone": "was rolled back"}
+
 
 class Card(NamedTuple):
     severity: Severity
@@ -19,6 +21,10 @@ def stale_copy_card(correction: Correction, old: Claim, copies: list[Claim]) -> 
     survive = count(len(copies), "copy survives", "copies survive")
     places = f"The old version is still in {listed(sorted({m.view.title for m in copies}))}."
     when = f"On {day(correction.time)} " if correction.time else ""
+    if fate := _UNSAVED.get(correction.kind):
+        tried = f"{when}{'the' if when else 'The'} assistant tried to replace it with"
+        headline = f"{claim} still loads, because its correction {fate}"
+        return Card("high", headline, f"{tried} “{shorten(new or '', 200)}” {places}")
     if correction.kind == "contradicted":
         is_standing = any(memory.reach == "standing" for memory in copies)
         said = f"{when}{'you' if when else 'You'} said “{shorten(correction.passage or '', 200)}”"

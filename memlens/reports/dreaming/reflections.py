@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from memlens.analysis.holders import Shortlist
+from memlens.analysis.losses.requests import MAY_ASK, to_forget
 from memlens.language.sentences import shorten
 from memlens.records import Claim, Message
 from memlens.records.dreams import Dream
 from memlens.reports.dreaming.funnel import dreams
 from memlens.reports.findings import problems
-from memlens.reports.history.matching import Shortlist, judge, same_owner
-from memlens.reports.history.requests import MAY_ASK, to_forget
+from memlens.reports.history.matching import judge, same_owner
 from memlens.reports.trail import replacements
 from memlens.store.inventory import Inventory, inventory
 from memlens.store.snapshot import Snapshot

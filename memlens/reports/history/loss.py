@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
 
 from memlens.records import Claim
+from memlens.records.conclusions import LossKind
 
-Kind = Literal["unsaved", "rejected", "dropped"]
-TITLES: dict[Kind, str] = {
+TITLES: dict[LossKind, str] = {
     "unsaved": "Asked to be remembered, and never stored",
     "rejected": "Writes that did not go through",
     "dropped": "Dropped from memory",
@@ -16,7 +15,7 @@ TITLES: dict[Kind, str] = {
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Loss:
-    kind: Kind
+    kind: LossKind
     text: str
     why: str
     time: datetime | None = None

@@ -4,12 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 
+from memlens.analysis.holders import Shortlist
 from memlens.language.compare import Relation
 from memlens.language.statement import read
 from memlens.language.words import keywords, normalise
 from memlens.reading.export import name_of
 from memlens.records import Claim
-from memlens.reports.history.matching import MOST_READ, Shortlist, judge, same_owner
+from memlens.reports.history.matching import MOST_READ, judge, same_owner
 from memlens.store.inventory import Inventory
 
 CANDIDATES = 4

@@ -135,10 +135,10 @@ def _reading_order(memory: Claim) -> tuple[str, int, int, datetime]:
 
 def _logged(snapshot: Snapshot) -> Iterator[Event]:
     held = inventory(snapshot).by_id
-    query = """SELECT writes.*, messages.owner FROM writes LEFT JOIN messages ON id = message
+    query = """SELECT writes.* REPLACE (coalesce(messages.owner, writes.owner) AS owner)
+               FROM writes LEFT JOIN messages ON id = message
                WHERE writes."time" IS NOT NULL AND outcome <> 'unchanged' ORDER BY position"""
     for row in snapshot.rows(query):
-        owner = row.pop("owner")
         write = Write(**row)
         new, old = held.get(write.claim or ""), held.get(write.old_claim or "")
         action = _WRITTEN[write.action]
@@ -150,7 +150,7 @@ def _logged(snapshot: Snapshot) -> Iterator[Event]:
             action=action,
             known="write",
             text=subject.statement if subject else write.text or "(The log omits its words.)",
-            owner=subject.owner if subject else owner,
+            owner=subject.owner if subject else write.owner,
             memory=new,
             old=None if old is new else old,
         )

@@ -1,0 +1,42 @@
+"""The queue of writes that await the person's approval."""
+
+from memlens.language.dates import to_utc
+from memlens.reading.collector import Collector
+from memlens.reading.decode import as_list, as_mapping, as_text, parse_json
+from memlens.records import Write
+
+from .homes import Home
+from .layout import PENDING
+
+
+def read_pending(out: Collector, home: Home, logged: list[Write]) -> None:
+    queued: list[Write] = []
+    for path in out.export.under(f"{home.root}pending/memory/"):
+        if not path.endswith(".json"):
+            continue
+        view = out.use(PENDING, home.owner)
+        with out.reading(path, view) as file:
+            record = as_mapping(parse_json(out.text(file).text))
+            payload = as_mapping(record.get("payload"))
+            for operation in map(as_mapping, as_list(payload.get("operations")) or [payload]):
+                action = operation.get("action")
+                new, old = (as_text(operation.get(key)).strip() for key in ("content", "old_text"))
+                if action in ("add", "replace", "remove") and (new or old):
+                    write = Write(
+                        message=None,
+                        time=to_utc(record.get("created_at")),
+                        layout=view.layout,
+                        view=view.name,
+                        action=action,
+                        outcome="staged",
+                        text=old if action == "remove" else new,
+                        old_text=old or None,
+                        path=path,
+                        owner=home.owner,
+                    )
+                    queued.append(write)
+    # Hermes deletes a write from the queue once the person has decided on it.
+    waiting = {write.text for write in queued}
+    for write in logged if queued else ():
+        write.declined |= write.outcome == "staged" and write.text not in waiting
+    out.records.writes += queued
