@@ -17,6 +17,8 @@ from tests.support.helpers import ROOT, SAMPLES, write_files
 # A bare `pytest` takes the main path through each layer, and every vendor through the contract.
 # These go deeper, and run in .ci/run, or when they are named.
 SLOW = (
+    "analysis/test_dead_paths.py",
+    "analysis/test_not_saved.py",
     "analysis/test_planted_faults.py",
     "context/test_sessions.py",
     "eval/test_answerers.py::test_the_built_in_model",

@@ -6,6 +6,7 @@ from collections import defaultdict
 from memlens.reading.collector import Collector
 from memlens.reading.export import name_of
 
+from ..project_paths import ProjectTree
 from .auto_memory import MemoryFolder
 from .instructions import Scope, plan, read_instruction
 from .layout import CLAUDE_CODE
@@ -14,6 +15,7 @@ from .memory_tool import read_tool_folder
 from .places import WORKTREES, Places, recognised, survey
 from .replay import replay
 from .settings import SETTINGS_FILE, Settings, read_settings
+from .stranded import report_stranded
 from .transcripts import Call, Transcripts
 
 _SKIPPED = (
@@ -50,8 +52,23 @@ def read_places(out: Collector, listed: list[str]) -> None:
     alone = len(places.tool_folders) == 1 and not (instructions or places.memories)
     for root in places.tool_folders:
         read_tool_folder(out, root, None if alone else root.rstrip("/"))
+    report_stranded(out, places)
+    _note_missing_paths(out, places)
     for scope in scopes:
         _explain_unread(out, scope)
+
+
+def _note_missing_paths(out: Collector, places: Places) -> None:
+    for root, owner in places.projects.items():
+        if owner:
+            # An owner is the project's path with dashes, or else only its folder's name.
+            folder = "[^A-Za-z0-9]".join(map(re.escape, owner.split("-")))
+            last = re.escape(name_of(root)) or folder
+            home = rf"/?{folder}/|(?:~|\$HOME)/(?:[^/]+/)*?{last}/"
+            own = (
+                c for c in out.records.claims if (c.layout, c.owner) == (CLAUDE_CODE.name, owner)
+            )
+            ProjectTree(out, root, rf"(?=[/~$]|\w:)(?:{home})", relative="yes").note_missing(own)
 
 
 def _scopes(out: Collector, places: Places) -> list[Scope]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from memlens.language.sentences import shorten
 from memlens.reading.blocks import parse
 from memlens.reading.collector import Collector
 from memlens.reading.decode import Decoded
@@ -20,9 +21,15 @@ def read_entries(out: Collector, file: File, view: View) -> dict[str, list[Claim
     decoded = out.text(file)
     send_as_written(out, file, view)
     entries: dict[str, list[Claim]] = {}
+    repeats: dict[Claim, list[Claim]] = {}
     for line, entry in _split(decoded.text, re.compile(ENTRY_DELIMITER), 1):
-        if entry not in entries:
-            entries[entry] = _claims_in(out, file.path, view, line, entry)
+        claims = _claims_in(out, file.path, view, line, entry)
+        if entries.setdefault(entry, claims) is not claims:
+            for kept, repeat in zip(entries[entry], claims, strict=False):
+                repeat.reach = "stored"
+                repeat.note = f"A repeat of line {kept.line}, which Hermes drops as it loads."
+                repeats.setdefault(kept, []).append(repeat)
+    _report_repeats(out, repeats)
     if view.reach == "standing":
         _check_placeholders(out, file, decoded, entries)
         _check_budget(out, file, view, entries)
@@ -71,6 +78,16 @@ def _piece_claims(out: Collector, path: str, view: View, line: int, text: str) -
     if len(blocks) > 1 or any(block.kind == "item" or block.heading for block in blocks):
         return [claim for block in blocks for claim in out.block(view, path, block)]
     return [out.claim(view, path, text, line=line, end_line=line + text.count("\n"))]
+
+
+def _report_repeats(out: Collector, repeats: dict[Claim, list[Claim]]) -> None:
+    for kept, others in repeats.items():
+        headline = f"“{shorten(kept.text, 110)}” is stored {len(others) + 1} times"
+        detail = (
+            "Hermes sends it once, but if only one copy is edited, it sends both wordings. Keep "
+            f"the one on line {kept.line}."
+        )
+        out.report([kept, *others], "duplicate", "low", headline, detail, kept)
 
 
 def _check_placeholders(

@@ -9,6 +9,7 @@ from .layout import AGENT_NOTES, USER_PROFILE
 from .memory_file import check_encodings, read_entries
 from .replay import block_in_prompt, replay
 from .settings import Settings
+from .strays import memory_path
 from .transcript import Transcript
 
 
@@ -16,10 +17,7 @@ def read_prompt_memory(
     out: Collector, home: Home, settings: Settings, transcript: Transcript
 ) -> None:
     names = {"memory": "MEMORY.md", "user": "USER.md"}
-    paths = {
-        target: out.export.find(f"{home.root}memories/{name}", home.root + name)
-        for target, name in names.items()
-    }
+    paths = {target: memory_path(out, home, name) for target, name in names.items()}
     for template in (AGENT_NOTES, USER_PROFILE):
         target = template.name
         history, path = replay(transcript, target), paths[target]

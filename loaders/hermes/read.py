@@ -4,17 +4,20 @@ import re
 from dataclasses import replace
 
 from memlens.reading.collector import Collector
+from memlens.records import Claim
 
+from ..project_paths import HOME, ProjectTree
 from ..sending import keep_settings, mark_cut, send_as_written
 from .holographic import read_facts
 from .homes import Home, describe
-from .layout import HERMES, PERSONA
+from .layout import HERMES, PERSONA, SKILL_INDEX, SKILLS
 from .opening import persona_block
 from .pending import read_pending
 from .prompt_memory import read_prompt_memory
 from .sessions import read_sessions
 from .settings import Settings, read_settings
 from .skills import read_skills
+from .strays import read_stray_files
 from .transcript import read_transcript
 
 _STOCK_PERSONA = "You are Hermes Agent"
@@ -34,12 +37,14 @@ def read_homes(out: Collector, roots: list[str]) -> None:
         settings = read_settings(out, home)
         keep_settings(out, HERMES.name, home.owner, provider=settings.provider)
         transcript = read_transcript(out, home, read_sessions(out, home))
-        earlier_writes = len(out.records.writes)
+        earlier_writes, earlier_claims = len(out.records.writes), len(out.records.claims)
         read_prompt_memory(out, home, settings, transcript)
         read_facts(out, home, settings, transcript, out.records.writes[earlier_writes:])
         read_skills(out, home, settings, transcript)
         _read_persona(out, home, settings)
         read_pending(out, home, out.records.writes[earlier_writes:])
+        read_stray_files(out, home)
+        _note_missing_paths(out, home, out.records.claims[earlier_claims:])
         for path in out.export.under(home.root):
             for pattern, reason in _SKIPPED:
                 if re.match(pattern, path[len(home.root) :]):
@@ -55,6 +60,13 @@ def _join_loose_sessions(out: Collector, homes: list[Home]) -> list[Home]:
     if not outer.session_exports or out.export.find(*(outer.root + name for name in names)):
         return homes
     return [replace(inner, session_exports=[*inner.session_exports, *outer.session_exports])]
+
+
+def _note_missing_paths(out: Collector, home: Home, claims: list[Claim]) -> None:
+    profile = "" if home.owner == "default" else f"profiles/{re.escape(home.owner)}/"
+    # Hermes works in any folder, so only an absolute path is known to lead into its home.
+    tree = ProjectTree(out, home.root, rf"{HOME}/\.hermes/{profile}(?!profiles/)", relative="no")
+    tree.note_missing(c for c in claims if c.view.name not in (SKILLS.name, SKILL_INDEX.name))
 
 
 def _read_persona(out: Collector, home: Home, settings: Settings) -> None:

@@ -7,8 +7,9 @@ from memlens.errors import DamagedFileError
 from memlens.reading.collector import Collector
 from memlens.reading.database import open_database
 from memlens.reading.decode import as_mapping, as_text
-from memlens.reading.export import folder_of, is_root
+from memlens.reading.export import folder_of, is_root, name_of
 
+from ..project_paths import HOME, ProjectTree
 from ..sending import keep_settings, send_as_written
 from .calls import record_calls
 from .conversations import Conversations
@@ -23,6 +24,7 @@ from .recognise import AGENT_FILE, is_own_database, is_transcript, workspace_pat
 from .releases import UNTRUSTED
 from .sources import PromotionSources
 from .stores import STORE_FILE, StateDatabase, read_store_file
+from .strays import is_miscased, read_state_folder, read_stray_files
 from .transcripts import Transcripts
 from .workspaces import Roster, Workspace
 
@@ -60,6 +62,8 @@ class _Reader:
         notes = {
             workspace: self._read_workspace(workspace) for workspace in self._roster.workspaces
         }
+        for root, workspace in self._roster.nested.items():
+            read_state_folder(out, root, workspace)
         for state in self._states:
             state.read({workspace: own.promotions for workspace, own in notes.items()})
         record_calls(out, self._roster, self._transcripts.calls)
@@ -104,7 +108,10 @@ class _Reader:
             if not (workspace := next((w for w in inside_out if path.startswith(w.root)), None)):
                 continue
             inner = workspace_path(self._out.export, workspace.root, path).lower()
-            if inner not in workspace.paths:
+            is_twin = inner in workspace.paths and inner in START_NAMES
+            if is_twin or is_miscased(self._out, workspace, path):
+                workspace.miscased.append(path)
+            elif inner not in workspace.paths:
                 workspace.add(inner, path)
             else:
                 reason = f"Its name differs only in case from {workspace.paths[inner]}."
@@ -118,6 +125,8 @@ class _Reader:
         notes.read()
         self._keep_for_sessions(workspace, notes)
         self._report_held_back(workspace)
+        read_stray_files(out, workspace)
+        self._note_missing_paths(workspace)
         corpus = SessionCorpus(out, self._talk, owner)
         for inner, path in workspace.paths.items():
             if _CORPUS_FILE.fullmatch(inner):
@@ -133,6 +142,14 @@ class _Reader:
         for inner, path in workspace.paths.items():
             if (inner in START_NAMES or DATED_NOTE.fullmatch(inner)) and path in notes.views:
                 send_as_written(out, out.files[path], notes.views[path])
+
+    def _note_missing_paths(self, workspace: Workspace) -> None:
+        name = name_of(workspace.root)
+        name = re.escape(name) if name.startswith("workspace") else "workspace"
+        own = workspace.session_settings().get("folder", "").replace("\\", "/")
+        home = f"{re.escape(own)}/|" * bool(own) + rf"{HOME}/\.openclaw/{name}/"
+        tree = ProjectTree(self._out, workspace.root, home, relative="perhaps")
+        tree.note_missing(claim for claims in workspace.claims.values() for claim in claims)
 
     def _report_held_back(self, workspace: Workspace) -> None:
         for name in sorted(workspace.untrusted):

@@ -39,6 +39,8 @@ class Settings:
     agents: dict[str, AgentSettings] = field(default_factory=dict)
     default_agent: str = "main"
     deep_phase: dict[str, Any] = field(default_factory=dict)
+    # Search has been given folders besides memory/.
+    searches_elsewhere: bool = False
 
     def of(self, agent: str | None) -> AgentSettings:
         own = self.agents.get(agent or "", AgentSettings())
@@ -74,6 +76,7 @@ def read_settings(out: Collector, path: str) -> Settings:
             {name: _agent(agent) for name, agent in agents.items()},
             next(iter(chosen or ([] if "main" in agents else agents)), "main"),
             deep_options(document),
+            any(key in json.dumps(document) for key in ('"extraPaths"', '"qmd"')),
         )
     return Settings()
 

@@ -28,6 +28,8 @@ class Workspace:
     untrusted: set[str] = field(default_factory=set)
     # By each file's path within the workspace, in lower case.
     paths: dict[str, str] = field(default_factory=dict)
+    # Start files that OpenClaw passes over for the case of their names.
+    miscased: list[str] = field(default_factory=list)
     # By the file's path in the export.
     claims: dict[str, list[Claim]] = field(default_factory=dict)
 
@@ -94,6 +96,15 @@ class Roster:
                 workspace.settings = settings[max(homes, key=len)]
         for agent in self._agents.values():
             self._settle(agent, settings.get(agent.home, Settings()))
+        # By state folder, the workspace inside it that an agent really uses.
+        self.nested = {
+            agent.home: agent.workspace
+            for agent in reversed(self._agents.values())
+            if agent.home in settings and agent.workspace
+            if agent.workspace.root.startswith(agent.home) and agent.workspace.root != agent.home
+            if not any(w.agent and w.root == agent.home for w in self.workspaces)
+        }
+        self.workspaces = [w for w in self.workspaces if w.root not in self.nested]
         self._name_owners({_agent_key(path) for path in logs})
 
     def agent_of(self, path: str) -> Agent:

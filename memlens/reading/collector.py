@@ -170,7 +170,13 @@ class Collector:
         self.records.citations.append(Citation(claim=claim.id, kind=kind, target=target, **fields))
 
     def report(
-        self, claims: list[Claim], rule: str, severity: Severity, headline: str, detail: str
+        self,
+        claims: list[Claim],
+        rule: str,
+        severity: Severity,
+        headline: str,
+        detail: str,
+        related: Claim | None = None,
     ) -> None:
         """Add a finding that only the vendor's own rules reveal."""
         self.records.vendor_findings += [
@@ -181,6 +187,7 @@ class Collector:
                 detail=detail,
                 card=stable_id("card", rule, claims[0].id),
                 headline=headline,
+                related=related.id if related else None,
             )
             for claim in claims
         ]

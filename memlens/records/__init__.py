@@ -282,6 +282,18 @@ class Citation:
 
 
 @dataclass(slots=True, kw_only=True)
+class MissingPath:
+    """A file that a claim names, and that the imported project lacks."""
+
+    claim: str
+    # As the claim spells it, and where in the export it would be.
+    written: str
+    path: str
+    # The project's only other file of that name.
+    namesake: str | None = None
+
+
+@dataclass(slots=True, kw_only=True)
 class Recall:
     """The export shows that this claim was in use for this message. That is not its origin."""
 
@@ -364,6 +376,7 @@ class Records:
     passages: list[Passage] = field(default_factory=list)
     writes: list[Write] = field(default_factory=list)
     citations: list[Citation] = field(default_factory=list)
+    missing_paths: list[MissingPath] = field(default_factory=list)
     recalls: list[Recall] = field(default_factory=list)
     prompts: list[Prompt] = field(default_factory=list)
     settings: list[Setting] = field(default_factory=list)

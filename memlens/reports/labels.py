@@ -67,6 +67,8 @@ RULE = {
     "assistant-only": "Only the assistant's word",
     "unsourced": "No source",
     "echo": "Repeated back as evidence",
+    "stranded": "Out of reach",
+    "dead-path": "Names a missing file",
     "cut": "Cut by a budget",
     "over-budget": "Over its budget",
     "expired": "Past its date",

@@ -63,9 +63,14 @@ def _severity(losses: list[Missing]) -> Severity:
 def _detail(losses: list[Missing], claims: list[Claim], number: int) -> str:
     first, said = losses[0], []
     if number > 1:
-        texts = [quoted(claim.text, 70) for claim in claims[:MOST_QUOTED]]
+        texts = [
+            quoted(claim.text, 70) + (f" ({loss.attempts} times)" if loss.attempts > 1 else "")
+            for loss, claim in zip(losses[:MOST_QUOTED], claims, strict=False)
+        ]
         more = [count(len(claims) - MOST_QUOTED, "other")] if claims[MOST_QUOTED:] else []
-        said.append(f"They say: {listed([*texts, *more])}{'.' if more else ''}")
+        said.append(
+            f"They say: {listed([*texts, *more])}{'' if texts[-1].endswith('.”') and not more else '.'}"
+        )
     if first.cause == "pending":
         if corrections := sum(bool(loss.revision) for loss in losses):
             said.append(f"That includes {count(corrections, 'correction')} of what still loads.")
