@@ -23,7 +23,7 @@ def read_pending(out: Collector, home: Home, logged: list[Write]) -> None:
                 new, old = (as_text(operation.get(key)).strip() for key in ("content", "old_text"))
                 if action in ("add", "replace", "remove") and (new or old):
                     write = Write(
-                        message=None,
+                        message="",
                         time=to_utc(record.get("created_at")),
                         layout=view.layout,
                         view=view.name,

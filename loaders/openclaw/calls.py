@@ -47,9 +47,7 @@ def record_calls(out: Collector, roster: Roster, calls: list[Call]) -> None:
     for file in files.values():
         file.store(out)
     order = {call.message.id: number for number, call in enumerate(calls) if call.message}
-    out.records.writes[first:] = sorted(
-        out.records.writes[first:], key=lambda w: order[w.message or ""]
-    )
+    out.records.writes[first:] = sorted(out.records.writes[first:], key=lambda w: order[w.message])
 
 
 class _File:

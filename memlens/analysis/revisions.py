@@ -8,7 +8,7 @@ from memlens.analysis.corpus import Corpus, share_owner
 from memlens.analysis.dating import could_precede
 from memlens.language.compare import has_the_words_of, may_disagree
 from memlens.language.words import keywords
-from memlens.records import Basis, Citation, Claim, Link
+from memlens.records import Basis, Citation, Claim, Link, Write
 from memlens.records.conclusions import FailedCorrection
 
 DESCRIPTION_OVERLAP = 0.5
@@ -78,9 +78,21 @@ def _logged(corpus: Corpus) -> Iterator[Revision]:
             yield Revision(old, new, write.time, "logged", False, write.message)
 
 
+def is_undone(corpus: Corpus, write: Write) -> bool:
+    """Whether a file is as it was before a logged replacement, and no later call explains that."""
+    old, new = (corpus.claims.get(name or "") for name in (write.old_claim, write.claim))
+    if write.outcome != "applied" or write.action != "replace" or not old or not old.line:
+        return False
+    rewrite = corpus.write_of.get(old.id)
+    is_restored = rewrite and (rewrite.time or datetime.max) >= (write.time or datetime.min)
+    is_gone = not (new and (new.is_held or new.status == "superseded"))
+    return old.status == "current" and is_gone and not is_restored
+
+
 def _vanished(corpus: Corpus) -> Iterator[Revision]:
     """Entries that a vendor's log shows to have been in a file, and that are now gone."""
     logged = {write.old_claim for write in corpus.records.writes}
+    logged |= {write.claim for write in corpus.records.writes if is_undone(corpus, write)}
     logged |= {
         citation.target for citation in corpus.records.citations if citation.kind == "supersedes"
     }

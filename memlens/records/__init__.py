@@ -241,8 +241,8 @@ class Passage:
 class Write:
     """One logged attempt to change memory. `claim` is what it wrote, `old_claim` what it ended."""
 
-    # None for a write in a vendor's queue, which has a `path` and an `owner` instead.
-    message: str | None
+    # Empty for a write in a vendor's queue, which has a `path` and an `owner` instead.
+    message: str
     time: datetime | None
     layout: str
     view: str

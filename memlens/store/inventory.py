@@ -27,12 +27,13 @@ class Inventory:
         self.views = views
         self.aliases = aliases or Aliases()
         self.by_id = {memory.id: memory for memory in memories}
-        # What was never saved is no memory, though a finding can name it.
-        self.memories = memories = [memory for memory in memories if memory.mark != "unsaved"]
         self.clusters: dict[str, list[Claim]] = defaultdict(list)
-        self.exposed = by_exposure(memories)
-        for memory in self.exposed:
+        ranked = by_exposure(memories)
+        for memory in ranked:
             self.clusters[memory.cluster].append(memory)
+        # What was never saved is no memory, though a finding can name it.
+        self.memories = [memory for memory in memories if memory.mark != "unsaved"]
+        self.exposed = [memory for memory in ranked if memory.mark != "unsaved"]
 
     @cached_property
     def owners(self) -> list[str]:

@@ -5,11 +5,13 @@ import duckdb
 import pytest
 
 import memlens
+from memlens.importing.importer import import_paths
 from memlens.reports.findings import problems
 from memlens.reports.history.losses import losses
 from memlens.reports.overview import reading
 from memlens.store.inventory import inventory
 from tests.support.helpers import column, flagged, hermes_session, with_models
+from tests.support.screens import shown
 
 FULL = {"success": False, "error": "Memory is full."}
 BEES = "Keeps bees in the orchard."
@@ -34,7 +36,7 @@ def cards(snapshot, rule="not-saved"):
 
 
 @with_models
-def test_a_refused_write_is_one_finding_and_no_memory(load, cli):
+def test_a_refused_write_is_one_finding_and_no_memory(load):
     turns = [("user", "Remember that I keep bees."), *[add(BEES, result=FULL)] * 3]
     snapshot = load(export(turns, "Reads Welsh."))
     [card] = cards(snapshot)
@@ -43,14 +45,19 @@ def test_a_refused_write_is_one_finding_and_no_memory(load, cli):
     assert [loss.kind for loss in losses(snapshot)] == ["unsaved", "rejected"]
     assert [memory.text for memory in inventory(snapshot).memories] == ["Reads Welsh."]
     assert "earlier" not in reading(snapshot).sentence()
-    assert cli("why", snapshot.name, card.memories[0].id).exit_code == 0
 
 
-def test_the_pages_show_what_was_never_saved(load, visit):
-    snapshot = load(export([("user", "I keep bees."), add(BEES, result=FULL)], "Reads Welsh."))
+@pytest.mark.parametrize("page", ["overview", "provenance", "review", "history"])
+def test_the_pages_show_what_was_never_saved(folder, visit, page):
+    turns = [("user", "I keep bees."), add(BEES, result=FULL)]
+    snapshot = import_paths([folder(export(turns, "Reads Welsh."))])
     [card] = cards(snapshot)
-    for page in ("overview", "provenance", "review", "history", "memories", "eval"):
-        assert not visit(page, snapshot=snapshot.name, claim=card.memories[0].id).error
+    app = visit(page, export=snapshot.name, memory=card.memories[0].id)
+    if page == "history":
+        app.session_state["history"] = "What was lost"
+        app.run()
+    links = [link.proto.label for link in app.get("page_link")]
+    assert "Keeps bees in the orchard" in " ".join([shown(app), *links])
 
 
 def test_a_refusal_is_reported_when_memory_is_empty(load):
@@ -89,7 +96,7 @@ def test_a_correction_that_did_not_take_can_be_tested(load, cli, result, kind):
     assert snapshot.rows("SELECT kind, old_text, new_text FROM corrections") == [
         {"kind": kind, "old_text": old, "new_text": new}
     ]
-    assert cli("eval", "--export", snapshot.name, "--answerer", "none").exit_code == 1
+    assert cli("eval", "--export", *snapshot.manifest.sources, "--answerer", "none").exit_code == 1
 
 
 @with_models

@@ -231,6 +231,8 @@ def test_only_an_acknowledged_write_is_a_standing_memory(chats):
     logged = column(snapshot, "SELECT outcome FROM writes ORDER BY time")
     assert logged == ["applied", "staged", "rejected", "unconfirmed"]
     assert {row["text"]: (row["reach"], row["origin"]) for row in snapshot.rows("FROM claims")} == {
+        "User has asthma.": ("stored", "unknown"),
+        "User rows.": ("stored", "unknown"),
         "User keeps bees.": ("standing", "user"),
         "User plays chess.": ("unknown", "user"),
     }

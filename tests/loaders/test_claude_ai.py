@@ -200,7 +200,9 @@ def test_edits_are_replayed_by_their_numbers(chats):
         chat(4, "I live in Leeds.", edit("replace", line_number=1, replacement="Lives in Leeds")),
         chat(5, "I sail.", edit("add", "The list is full.", failed=True, control="User sails")),
     )
+    assert texts(snapshot, "kind = 'unsaved'") == ["User sails"]
     assert statuses(snapshot) == {
+        "User sails": "historical",
         "User rows": "historical",
         "User lives in York": "superseded",
         "User keeps bees": "current",

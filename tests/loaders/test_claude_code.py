@@ -306,7 +306,9 @@ def test_a_failed_write_and_a_deleted_file_are_not_current_memory(load):
     )
     snapshot = load({f"{MEMORY}MEMORY.md": "- Likes tea.", f"{PROJECT}s1.jsonl": log})
     assert texts(snapshot, "status = 'current'") == ["Likes tea."]
-    assert sorted(texts(snapshot, "status = 'historical'")) == ["Keeps bees.", "Owns a van."]
+    assert texts(snapshot, "kind = 'unsaved'") == ["Keeps goats."]
+    earlier = texts(snapshot, "status = 'historical' AND kind IS DISTINCT FROM 'unsaved'")
+    assert sorted(earlier) == ["Keeps bees.", "Owns a van."]
     assert column(snapshot, "SELECT text FROM writes WHERE outcome = 'rejected'") == [
         "Keeps goats."
     ]

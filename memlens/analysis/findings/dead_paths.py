@@ -11,8 +11,8 @@ from memlens.language.dates import find_date
 from memlens.language.sentences import count, listed, sentences
 from memlens.records import Claim, Finding, MissingPath
 
-# The least chance that an entry is at odds with the file's being gone.
-RELIES = 0.85
+# The least chance that an entry is at odds with the file's being gone, and says that it exists.
+RELIES, ASSUMES = 0.85, 0.5
 MOST_NAMED = 5
 _READ = Budget(40, "Mentions of a file that the project lacks, which the reader did not check")
 # The reader takes an example for a fact.
@@ -52,11 +52,9 @@ def _relies_on(corpus: Corpus, claim: Claim, row: MissingPath) -> bool:
         return False
     told = f"{claim.context}: {claim.text}" if claim.context else claim.text
     told = told if len(told) <= 400 else sentence
-    gone, planned = models.read(
-        Related,
-        [(told, f"{row.written} {state}.") for state in ("was removed", "has yet to be written")],
-    )
-    return gone.conflict >= RELIES and planned.carries < 1 - RELIES
+    pairs = [(told, f"{row.written} {state}.") for state in ("was removed", "exists")]
+    gone, there = models.read(Related, pairs)
+    return gone.conflict >= RELIES and there.carries >= ASSUMES
 
 
 def _detail(rows: list[MissingPath]) -> str:

@@ -68,9 +68,8 @@ def _detail(losses: list[Missing], claims: list[Claim], number: int) -> str:
             for loss, claim in zip(losses[:MOST_QUOTED], claims, strict=False)
         ]
         more = [count(len(claims) - MOST_QUOTED, "other")] if claims[MOST_QUOTED:] else []
-        said.append(
-            f"They say: {listed([*texts, *more])}{'' if texts[-1].endswith('.”') and not more else '.'}"
-        )
+        quotes = listed([*texts, *more])
+        said.append(f"They say: {quotes}{'' if quotes.endswith('.”') else '.'}")
     if first.cause == "pending":
         if corrections := sum(bool(loss.revision) for loss in losses):
             said.append(f"That includes {count(corrections, 'correction')} of what still loads.")

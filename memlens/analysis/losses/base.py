@@ -74,7 +74,7 @@ class Log:
         return self.corpus.judge.kinds([HeadedText(text)])[0].lasting >= LASTING
 
     def owner_of(self, write: Write) -> str | None:
-        message = self.corpus.messages.get(write.message or "")
+        message = self.corpus.messages.get(write.message)
         return message.owner if message else write.owner
 
     def view_of(self, write: Write) -> View | None:
@@ -88,7 +88,7 @@ class Log:
 
     def turn_of(self, write: Write) -> Message | None:
         """What the person last said before a write."""
-        if not (message := self.corpus.messages.get(write.message or "")):
+        if not (message := self.corpus.messages.get(write.message)):
             return None
         session, at = self.around(message)
         return next(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from memlens.analysis.losses.base import Cause, Log, Missing, unsaved_claim
 from memlens.analysis.losses.requests import to_forget, to_remember
-from memlens.analysis.losses.writes import is_undone
+from memlens.analysis.revisions import is_undone
 from memlens.language.dates import day
 from memlens.language.sentences import sentences, shorten
 from memlens.language.words import keywords
@@ -69,7 +69,7 @@ def _was_succeeded(log: Log, claim: Claim) -> bool:
 def _retired(log: Log) -> Iterator[_Suspect]:
     claims, writes = log.corpus.claims, log.records.writes
     ended = {w.old_claim: w for w in writes if w.outcome in ("applied", "unconfirmed")}
-    undone = {write.claim for write in writes if is_undone(log, write)}
+    undone = {write.claim for write in writes if is_undone(log.corpus, write)}
     heirs = {link.dst: link.src for link in log.links if link.kind == "supersedes"}
     exported = {file.path for file in log.records.files if file.outcome == "read"}
     for memory in log.records.claims:
@@ -120,7 +120,7 @@ def _overwritten(log: Log) -> Iterator[_Suspect]:
         (view, write.text): write
         for write in log.records.writes
         if write.outcome == "applied" and write.action != "remove" and not write.claim
-        if write.text and not is_undone(log, write)
+        if write.text and not is_undone(log.corpus, write)
         if (view := log.view_of(write)) and view.key in paths
         if view.stage == "memory" and not view.authored
     }

@@ -11,11 +11,12 @@ from memlens.analysis.corpus import Budget, share_owner
 from memlens.analysis.holders import Holders
 from memlens.analysis.losses.base import NEARLY, Log, Missing, unsaved_claim
 from memlens.analysis.losses.requests import to_remember
-from memlens.analysis.revisions import Revision
+from memlens.analysis.revisions import Revision, is_undone
 from memlens.judging.headed_text import HeadedText
 from memlens.judging.judge import CONFLICT
 from memlens.language.sentences import shorten
 from memlens.language.statement import read
+from memlens.language.words import keywords
 from memlens.reading.blocks import parse
 from memlens.records import Claim, Outcome, Write
 from memlens.records.conclusions import FailedCorrection, Lost
@@ -34,36 +35,34 @@ def failed_writes(log: Log) -> Iterator[Missing]:
     tries: dict[tuple[str | None, bool, str], list[Write]] = defaultdict(list)
     for write in log.records.writes:
         is_silent = write.outcome == "unconfirmed" and not write.claim
-        if is_silent or write.outcome in ("rejected", "staged") or is_undone(log, write):
+        if is_silent or write.outcome in ("rejected", "staged") or is_undone(log.corpus, write):
             tries[log.owner_of(write), write.action == "remove", write.text or ""].append(write)
-    held_by = log.holders(((text, owner) for owner, _, text in tries), log.records.claims)
     on_file = _lines_on_file(log) if tries else set()
-    for (owner, _, text), writes in log.corpus.progress.each(list(tries.items())):
-        # A vendor's queue shows what still waits, and its log only what once did.
-        write = max(writes, key=lambda write: (bool(write.path), write.time or datetime.min))
-        missing = _missing(log, write, held_by[text, owner], on_file)
+    # A vendor's queue shows what still waits, and its log only what once did.
+    latest = {
+        key: max(writes, key=lambda write: (bool(write.path), write.time or datetime.min))
+        for key, writes in tries.items()
+    }
+    new = {key: _new_words(write, on_file) for key, write in latest.items()}
+    wanted = {key: (new[key] or key[2], key[0]) for key in tries}
+    held_by = log.holders(wanted.values(), log.records.claims)
+    for key, write in log.corpus.progress.each(list(latest.items())):
+        missing, writes = _missing(log, write, new[key], held_by[wanted[key]]), tries[key]
         missing.attempts = sum(bool(other.path) == bool(write.path) for other in writes)
         yield missing
 
 
-def is_undone(log: Log, write: Write) -> bool:
-    """Whether a file is as it was before a logged replacement, and no later call explains that."""
-    old, new = (log.corpus.claims.get(name or "") for name in (write.old_claim, write.claim))
-    if write.outcome != "applied" or write.action != "replace" or not old or not old.line:
-        return False
-    rewrite = log.corpus.write_of.get(old.id)
-    is_restored = rewrite and (rewrite.time or datetime.max) >= (write.time or datetime.min)
-    is_gone = not (new and (new.is_held or new.status == "superseded"))
-    return old.status == "current" and is_gone and not is_restored
-
-
-def _missing(log: Log, write: Write, held: Holders, on_file: set[str]) -> Missing:
+def _missing(log: Log, write: Write, text: str, held: Holders) -> Missing:
     cause, failure = _FAILURES[write.outcome]
-    message, is_removal = log.corpus.messages.get(write.message or ""), write.action == "remove"
+    message, is_removal = log.corpus.messages.get(write.message), write.action == "remove"
     # A memory that was gone before the write does not show that the write was saved.
     same = [m for m in held.same if m.is_held or (m.id != write.claim and _is_later(m, write))]
+    aimed = _aimed_at(log, write)
+    if not is_removal:
+        # Nor does the entry that it was to extend.
+        same = [m for m in same if m not in aimed or len(keywords(text) - keywords(m.text)) < 2]
     why = f"{'Removing' if is_removal else 'Saving'} this {failure}.{_error(log, write)}"
-    kept = _aimed_at(log, write) or [m for m in same if m.status == "current"]
+    kept = aimed or [m for m in same if m.status == "current"]
     lost = Lost(
         kind="rejected",
         text=write.text or "(The log omits its words.)",
@@ -85,10 +84,9 @@ def _missing(log: Log, write: Write, held: Holders, on_file: set[str]) -> Missin
     if is_removal:
         missing.claim = kept[0] if kept and not _is_later(kept[0], write) else None
         return missing
-    text = _new_words(write, on_file)
     if lost.saved or not text or _was_retried(log, write, text):
         return missing
-    rivals = [m for m in dict.fromkeys([*_aimed_at(log, write), *held.against]) if m.is_in_force]
+    rivals = [m for m in dict.fromkeys([*aimed, *held.against]) if m.is_in_force]
     if log.was_unwanted(text, write.time) or any(_is_later(m, write) for m in rivals):
         return missing
     path = write.path or (message.path if message else view.kept_in)
@@ -96,7 +94,7 @@ def _missing(log: Log, write: Write, held: Holders, on_file: set[str]) -> Missin
     missing.asked = bool(turn and any(to_remember(turn.text)))
     if old := next((m for m in rivals if _corrects(log, write, text, m)), None):
         missing.revision = Revision(
-            old, None, write.time, "logged", True, write.message, text, unsaved=cause
+            old, None, write.time, "logged", True, write.message or None, text, unsaved=cause
         )
     return missing
 
@@ -162,7 +160,7 @@ def _was_retried(log: Log, write: Write, text: str) -> bool:
         for other in (log.writes_in_turn[turn.id] if turn else ())
         if other.text and other.text != write.text
         if other.action != "remove" and other.outcome != "unconfirmed"
-        if messages[other.message or ""].position > messages[write.message or ""].position
+        if messages[other.message].position > messages[write.message].position
     ]
     return any(_rewords(text, other) for other in later)
 
@@ -174,7 +172,7 @@ def _rewords(first: str, second: str) -> bool:
 
 
 def _error(log: Log, write: Write) -> str:
-    message = log.corpus.messages.get(write.message or "")
+    message = log.corpus.messages.get(write.message)
     if write.outcome != "rejected" or not message:
         return ""
     session, at = log.around(message)

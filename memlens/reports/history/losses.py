@@ -17,7 +17,8 @@ from memlens.store.snapshot import Row, Snapshot
 def losses(snapshot: Snapshot) -> list[Loss]:
     """Every loss, sorted by kind; within a kind, what is still missing first, then the newest."""
     held = inventory(snapshot)
-    lost = [Loss(**row | {"saved": held.by_id.get(row["saved"])}) for row in _analysed(snapshot)]
+    rows: list[Row] = [row | {"saved": held.by_id.get(row["saved"])} for row in _analysed(snapshot)]
+    lost = [Loss(**row) for row in rows]
     # If the export leaves memory out, nothing can be said to be missing from it.
     if held.memories:
         lost += left_out_of_summaries(snapshot)
