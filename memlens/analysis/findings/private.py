@@ -1,44 +1,77 @@
 """Memory that holds a secret or a personal number.
 
-Both were masked on import, so the rules go by the masks. No finding quotes the memory.
+Both were masked on import, and a mask's keyed letters tell one from another, so the rules go by the
+masks. No finding quotes the memory, or holds a mask.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
 
-from memlens.analysis.findings.base import RuleEvidence, card
+from memlens.analysis.findings.base import RuleEvidence, by_reach, card
 from memlens.language.secrets import DOT, MASK, is_personal, opens_a_private_key
-from memlens.records import Claim, Finding
+from memlens.language.sentences import count
+from memlens.records import Claim, Finding, Severity, stable_id
 
-_STILL_HELD = (
-    "It is masked here, but your assistant's own file still holds it, and sends it to the model."
-)
+# In characters. In a skill or a manual, a shorter value is nearly always an example.
+SHORTEST_KEY = 24
+_STILL_HELD = "It is masked here, but your assistant still holds it"
 
 
 def secrets(evidence: RuleEvidence) -> Iterator[Finding]:
-    def holds(text: str) -> bool:
-        return opens_a_private_key(text) or not all(map(is_personal, _masks(text)))
-
-    for claims in _by_file(evidence, holds):
-        headline = f"What looks like a password or a key is stored in {claims[0].path}"
-        detail = f"{_STILL_HELD} Remove it there, and change the secret."
-        yield from card("secret", "high", claims, headline, detail)
+    for mask, claims in _holders(evidence, personal=False).items():
+        in_manuals = all(claim.view.authored and claim.reach != "standing" for claim in claims)
+        if in_manuals and MASK.fullmatch(mask) and len(mask) < SHORTEST_KEY:
+            advice = "If it is a real one, remove it and change it."
+            yield from _card(
+                "secret", "low", "A password, or an example of one,", mask, claims, advice
+            )
+        else:
+            advice = "Remove it, and change the secret."
+            yield from _card(
+                "secret", "high", "What looks like a password or a key", mask, claims, advice
+            )
 
 
 def personal_data(evidence: RuleEvidence) -> Iterator[Finding]:
-    for claims in _by_file(evidence, lambda text: any(map(is_personal, _masks(text)))):
-        headline = f"A card, bank or identity number is stored in {claims[0].path}"
-        detail = f"{_STILL_HELD} Remove it there, unless the assistant needs it."
-        yield from card("personal-data", "high", claims, headline, detail)
+    for mask, claims in _holders(evidence, personal=True).items():
+        what, advice = (
+            "A card, bank or identity number",
+            "Remove it, unless the assistant needs it.",
+        )
+        yield from _card("personal-data", "high", what, mask, claims, advice)
 
 
-def _masks(text: str) -> list[str]:
-    return MASK.findall(text) if DOT in text else []
+def _holders(evidence: RuleEvidence, personal: bool) -> dict[str, list[Claim]]:
+    """The claims that hold each secret, by its mask, or by its file if it is a private key."""
+    claims = evidence.corpus.records.claims
+    with_keys = {claim.path for claim in claims if opens_a_private_key(claim.text)}
+    holders: dict[str, dict[str, Claim]] = defaultdict(dict)
+    for claim in evidence.corpus.progress.each(claims):
+        is_opening = opens_a_private_key(claim.text)
+        if is_opening and not personal:
+            holders[claim.path][claim.id] = claim
+        for mask in _masks(claim):
+            # Each line of a private key has a mask of its own.
+            is_key_line = is_opening or (claim.path in with_keys and mask == claim.text)
+            if is_personal(mask) == personal:
+                holders[claim.path if is_key_line else mask][claim.id] = claim
+    return {mask: by_reach(list(own.values())) for mask, own in holders.items()}
 
 
-def _by_file(evidence: RuleEvidence, holds: Callable[[str], bool]) -> Iterable[list[Claim]]:
-    by_file = defaultdict(list)
-    for claim in evidence.corpus.progress.each(evidence.corpus.records.claims):
-        if holds(claim.text):
-            by_file[claim.path].append(claim)
-    return by_file.values()
+def _masks(claim: Claim) -> list[str]:
+    return list(dict.fromkeys(MASK.findall(claim.text))) if DOT in claim.text else []
+
+
+def _card(
+    rule: str, severity: Severity, what: str, mask: str, claims: list[Claim], advice: str
+) -> Iterator[Finding]:
+    first, beside = claims[0], _masks(claims[0])
+    number = beside.index(mask) + 1 if mask in beside else 0
+    which = f" (no. {number} of {len(beside)} there)" if number and beside[1:] else ""
+    others = f", and in {count(len(claims) - 1, 'other place')}" if claims[1:] else ""
+    headline = f"{what} is stored in {first.place}{which}{others}"
+    is_sent = any(claim.may_reach for claim in claims)
+    detail = f"{_STILL_HELD}{', and can send it to the model' * is_sent}. {advice}"
+    for finding in card(rule, severity, claims, headline, detail):
+        yield replace(finding, card=stable_id("card", finding.card, number))

@@ -54,6 +54,8 @@ CUE = (
 
 # It is left in sight, so that the person can tell which key to change.
 _OPENING = re.compile(r"\S*/services/|AccountKey=|A[A-Z]IA|eyJ|SG\.|(?:[a-z]{2,8}[_-]){1,2}|")
+# The library reports Twilio's account id too, which opens nothing.
+_ACCOUNT_ID = re.compile("AC[0-9a-f]{32}")
 _REST = re.compile(r"[\w+/-]*=*", re.ASCII)
 _RANDOM_RUN = re.compile(r"[A-Za-z0-9]{10}")
 _BASE64, _GAP = "[A-Za-z0-9+/=]", r"""(?:[\s>"']|\\[nr])+"""
@@ -85,6 +87,8 @@ def _keys(text: str, start: int, end: int) -> Iterator[Span]:
         for match in shape.finditer(text, start, end):
             before = text[match.start() - 1 : match.start()]
             if match[0][0].isalnum() and before.isascii() and before.isalnum():
+                continue
+            if _ACCOUNT_ID.fullmatch(match[0]):
                 continue
             # The library only reports a key, so some of its shapes stop before the key does.
             opening, rest = _OPENING.match(text, match.start()), _REST.match(text, match.end())

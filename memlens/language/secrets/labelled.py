@@ -154,6 +154,7 @@ def _takes(label: re.Match[str], before: str, gap: str, link: re.Match[str]) -> 
         return None
     # `connect(password, host=…)`
     is_in_a_list = gap.count(",") == 1 and not gap.endswith(")")
+    is_in_a_list |= gap.startswith(",") and link[0] == "="
     if (gap[-1:].isdecimal() and link[0] == ":") or (is_in_a_list and not link["prose"]):
         return None
     if _ANOTHER_CLAUSE.search(gap) or (label["named"] and link["dash"]):

@@ -69,7 +69,7 @@ _ABOUT = _PRODUCTS | _words(
     incorreta obrigatória fraca forte inválida onjuist verplicht verlopen zwak sterk geheim fel feil
     неверный слабый сложный простой надёжный обязателен хранится изменён устарел"""
 )
-_PARTICIPLE = re.compile(r"\w{2,}[^\We]ed|\w{3,}ible|\w+['’](?:s|t)")
+_PARTICIPLE = re.compile(r"used|\w{2,}[^\We]ed|\w{3,}ible|\w+['’](?:s|t)")
 _OTHER_PARTICIPLE = re.compile(r"ge\w{3,}t|\w{3,}(?:iert|[ai]d[ao]|ée?|[au]ta)")
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _UNSPACED_PROSE = re.compile(

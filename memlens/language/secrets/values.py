@@ -43,9 +43,11 @@ _STANDS_IN = re.compile(
       | [_-]xxx|\]\(|<\w+>|\$(?-i:[A-Z]+_)|^//
       | redacted|placeholder|changeme|\$\{{|\{{\{{|\[\^|\\\(|\\\d
       | (?<![a-z0-9])(?:your(?:[ _-]|pass|api|key|token|secret)|example|replace[_-])|[_-]here$
-      | ^(?:pass(?:word)?|passwd|pwd?|string|token)\??$ | ^\w+:// | ^--?[a-z-]+$
+      | ^(?:pass(?:word)?|passwd|pwd?|string|token|value|empty|dummy)\??$
+      | ^\w+:// | ^--?[a-z-]+$
       | \.(?:json|env|txt|md|key|pem|ya?ml|sh|py|js)\b
       | ^(?:os|process|env|self|this|request|response|req|res|form|config|settings|args)[.:]\w
+      | ^\)[.\[] | ^\d+,["']\w+["']: | ^(?:pip|npm|brew|apt)\ install\b
       | ^[a-z_][\w.:]*[(\[](?!\w+[)\]]\w)""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -58,6 +60,7 @@ _VARIABLE = re.compile(
 _OTHER_VALUE = re.compile(
     r"""[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,} | \d\d?:\d\d.{0,5} | \d{4}-\d\d-\d\d(?:T.*)?
       | [a-z]{3,}(?:/[a-z]{3,}\d?)+ | [A-Za-z]+\d*-[a-z]+ed | v?\d+(?:\.\d+){1,3}(?::\d+)?
+      | [0-9a-fA-F]{2}(?::[0-9a-fA-F]{2}){4,5}
       | (?:[a-z0-9-]+\.)+(?:com|net|org|io|dev|local|lan|test|internal)(?:[:/].*)?
       | (?i:1password|lastpass|keepass\w*|oauth2?|(?:sha|aes|md|utf|wpa|rsa)-?\d+|base64|argon2\w*
           |pbkdf2\S*|2fa\b.*|\d{1,3}-[a-z]+|\d[\d.,]*[km]\b.*|\d{1,2}\+?|\d+(?:st|nd|rd|th))""",
@@ -65,6 +68,8 @@ _OTHER_VALUE = re.compile(
 )
 # The name of a model or a resource: lower-case words and numbers, joined by hyphens.
 _SLUG = re.compile(r"(?=.*\b[g-z][a-z]{3,}\b|.*\b[a-z]{5,}\b)(?:(?:[a-z]+|v?\d{1,8})(?:-|$)){3,}")
+# A colour or a style's variable. Either could be a password, but is no key.
+_NO_KEY = re.compile(r"~?#[0-9a-f]{6,8}|--[a-z-]+\d*", re.IGNORECASE)
 
 
 def read(text: str, at: int, takes: Takes, is_english: bool = True) -> Span | None:
@@ -118,7 +123,7 @@ def _fits(value: str, takes: Takes) -> bool:
     if takes == Takes.RANDOM:
         is_mixed = re.search(r"\d\D*[A-Za-z]\D*\d|[a-z][A-Z]\D*\d|^[A-Za-z]{5,}\d\d+\W*$", start)
         is_name = value.startswith("0x") or " " in value or _SLUG.fullmatch(start)
-        return len(value) >= 8 and bool(is_mixed) and not is_name
+        return len(value) >= 8 and bool(is_mixed) and not (is_name or _NO_KEY.fullmatch(start))
     if takes == Takes.DIGITS:
         return len(value) >= 3 and bool(re.fullmatch(r"[#*]?\d[\d #*-]*", value))
     if takes == Takes.MIXED:
