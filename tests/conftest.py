@@ -20,6 +20,7 @@ SLOW = (
     "analysis/test_dead_paths.py",
     "analysis/test_not_saved.py",
     "analysis/test_planted_faults.py",
+    "analysis/test_where_it_came_from.py",
     "context/test_sessions.py",
     "eval/test_answerers.py::test_the_built_in_model",
     "eval/test_hard_corrections.py",

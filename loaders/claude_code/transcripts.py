@@ -134,6 +134,7 @@ class Transcripts:
             WITHHELD if call.touches_keys else text,
             tool=call.tool,
             from_memory=call.touches_memory,
+            failed=call.failed,
         )
         details = as_mapping(row.data.get("toolUseResult"))
         original = details.get("originalFile", details.get("originalFileContents"))

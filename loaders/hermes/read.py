@@ -7,6 +7,7 @@ from memlens.reading.collector import Collector
 from memlens.records import Claim
 
 from ..project_paths import HOME, ProjectTree
+from ..guests import tell_guests
 from ..sending import keep_settings, mark_cut, send_as_written
 from .holographic import read_facts
 from .homes import Home, describe
@@ -40,6 +41,7 @@ def read_homes(out: Collector, roots: list[str]) -> None:
         earlier_writes, earlier_claims = len(out.records.writes), len(out.records.claims)
         read_prompt_memory(out, home, settings, transcript)
         read_facts(out, home, settings, transcript, out.records.writes[earlier_writes:])
+        tell_guests(out, transcript.sent)
         read_skills(out, home, settings, transcript)
         _read_persona(out, home, settings)
         read_pending(out, home, out.records.writes[earlier_writes:])

@@ -9,11 +9,12 @@ from memlens.errors import DamagedFileError
 from memlens.language.dates import to_utc
 from memlens.reading.collector import Collector
 from memlens.reading.database import open_database
-from memlens.reading.decode import as_list, as_mapping, as_text, parse_json
+from memlens.reading.decode import as_list, as_mapping, as_text, json_in, parse_json
 from memlens.reading.export import name_of
 from memlens.reading.streams import json_lines
 from memlens.records import File
 
+from ..guests import Sender
 from .homes import Home
 from .layout import SESSIONS
 
@@ -30,6 +31,8 @@ class StoredSession:
     prompt: str = ""
     # A subagent or a scheduled job: nobody typed its user turns.
     unattended: bool = False
+    sender: Sender = field(default_factory=Sender)
+    chat_type: str = ""
     rows: list[Row] = field(default_factory=list)
 
 
@@ -117,6 +120,9 @@ def _read_export(out: Collector, file: File, sessions: dict[str, StoredSession])
 
 def _session(row: Row, path: str, line: int | None) -> StoredSession:
     delegated = "_delegate_from" in str(row.get("model_config"))
+    origin = as_mapping(json_in(row.get("origin_json")))
+    chat_type = as_text(row.get("chat_type") or origin.get("chat_type"))
+    user, name = str(row.get("user_id") or ""), as_text(origin.get("user_name"))
     return StoredSession(
         id=str(row.get("id")),
         path=path,
@@ -125,4 +131,6 @@ def _session(row: Row, path: str, line: int | None) -> StoredSession:
         parent=as_text(row.get("parent_session_id")) or None,
         prompt=as_text(row.get("system_prompt")),
         unattended=delegated or row.get("source") in ("cron", "subagent", "webhook"),
+        sender=Sender(user, name, as_text(row.get("source")), chat_type not in ("", "dm")),
+        chat_type=chat_type,
     )

@@ -21,6 +21,8 @@ _LEADING_NOTE = re.compile(
     r".*?\](?=\s*\n|\s*\Z)",
     re.DOTALL,
 )
+# What others said in a channel before the turn that Hermes answers.
+_BACKFILL = "\n\n[New message]\n"
 _VOICE = re.compile(
     r'\s?\[The user sent a voice message~ Here\'s what they said: "((?:(?!\[The user ).)*?)"\]',
     re.DOTALL,
@@ -79,6 +81,8 @@ def split_speakers(role: str, text: str, unattended: bool) -> list[tuple[Speaker
 
 def _own_words(text: str, injected: list[str]) -> str:
     text = _VOICE.sub(r"\1", text)
+    earlier, _, text = text.rpartition(_BACKFILL)
+    injected += [earlier] if earlier else []
     start = 0
     while note := _LEADING_NOTE.match(text, start):
         injected.append(note[0])

@@ -10,7 +10,9 @@ from memlens.reading.collector import Collector
 from memlens.reading.decode import as_list, as_mapping, as_text, json_in
 from memlens.records import Message, stable_id
 
+from ..guests import Sender
 from .homes import Home
+from .senders import senders_in
 from .sessions import Row, StoredSession
 from .speech import content_text, is_summary, recalled_lines, split_speakers
 
@@ -49,6 +51,7 @@ class Transcript:
     prompts: list[StoredPrompt] = field(default_factory=list)
     # Each message, with the lines that the provider added to it.
     recalls: list[tuple[Message, list[str]]] = field(default_factory=list)
+    sent: list[tuple[Message, Sender]] = field(default_factory=list)
 
 
 def read_transcript(out: Collector, home: Home, sessions: list[StoredSession]) -> Transcript:
@@ -63,7 +66,9 @@ def read_transcript(out: Collector, home: Home, sessions: list[StoredSession]) -
             and (time := to_utc(row.get("timestamp")))
         ]
         rows = _without_copies(session, parents.get(session.parent or ""), summaries)
+        first = len(out.records.messages)
         _read_rows(out, home, session, rows, transcript)
+        transcript.sent += senders_in(session, out.records.messages[first:])
         if session.prompt:
             time = max(summaries, default=session.started)
             transcript.prompts.append(StoredPrompt(session.prompt, time, session.id))
@@ -118,10 +123,13 @@ def _read_rows(
     for number, row in enumerate(rows):
         content = content_text(row.get("content"))
         tool = as_text(row.get("tool_name")) or None
+        result = {}
         if calls := waiting.get(str(row.get("tool_call_id"))):
             answered = calls.pop(0)
-            answered.result, tool = _object(content), answered.tool
+            result = answered.result = _object(content)
+            tool = answered.tool
         message = _add_messages(out, home, session, row, number, tool)
+        message.failed = bool(result.get("exit_code") or result.get("error"))
         for call in _tool_calls(row):
             name = as_text(_function(call).get("name"))
             arguments = _object(_function(call).get("arguments"))

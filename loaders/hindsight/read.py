@@ -8,8 +8,9 @@ from memlens.language.dates import to_utc
 from memlens.reading.collector import Collector
 from memlens.reading.decode import as_list, as_mapping, as_text
 from memlens.reading.export import name_of
-from memlens.records import Claim, Recall, View
+from memlens.records import Claim, Message, Recall, View
 
+from ..guests import Sender, tell_guests
 from ..replies import Row, group_by_name
 from . import layout
 from .bank import BankContents, SavedRow, gather, type_of
@@ -29,11 +30,13 @@ def read_banks(out: Collector, paths: list[str]) -> None:
         bank = gather(out, files)
         owner = name if len(groups) > 1 else out.owner_of(files[0])
         settings = {"owner": owner, "person": _person(bank) or name or None}
+        sent: list[tuple[Message, Sender]] = []
         unattributed = {
-            document: _read_document(out, document, record, owner)
+            document: _read_document(out, document, record, owner, sent)
             for document, record in bank.documents.items()
         }
         units = Units(out, bank, settings, unattributed)
+        tell_guests(out, sent)
         models = read_models(out, bank, units, settings)
         for directive, record in bank.directives.items():
             _read_directive(out, out.use(layout.DIRECTIVES, **settings), directive, record)
@@ -47,7 +50,13 @@ def _person(bank: BankContents) -> str | None:
     return names.most_common(1)[0][0] if names else None
 
 
-def _read_document(out: Collector, name: str, record: SavedRow, owner: str | None) -> str | None:
+def _read_document(
+    out: Collector,
+    name: str,
+    record: SavedRow,
+    owner: str | None,
+    sent: list[tuple[Message, Sender]],
+) -> str | None:
     """Add a document's messages. If it names no speaker, return its one message's id."""
     path, row = record
     chunks = (as_text(as_mapping(chunk).get("chunk_text")) for chunk in as_list(row.get("chunks")))
@@ -66,6 +75,7 @@ def _read_document(out: Collector, name: str, record: SavedRow, owner: str | Non
         )
         for turn in turns
     ]
+    sent += zip(messages, (Sender(name=turn.name) for turn in turns), strict=True)
     return messages[0].id if [turn.speaker for turn in turns] == [None] else None
 
 

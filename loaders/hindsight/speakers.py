@@ -26,6 +26,7 @@ _LABEL = re.compile(
     rf"(?:\[role: ({_NAMES})\]|\**({_NAMES})(?: \([^()\n]{{1,40}}\))?\**:\**)\s*",
     re.IGNORECASE | re.MULTILINE,
 )
+_SENDER = re.compile(r"\(([^\W\d_][^()\d\n]*)\)")
 _FENCE = re.compile(r"```.*?```", re.DOTALL)
 _END_LABEL = re.compile(rf"\[(?:{_NAMES}):end\]\s*$", re.IGNORECASE)
 # Clients put recalled memory into the turn that they later retain.
@@ -39,6 +40,7 @@ class Turn(NamedTuple):
     speaker: Speaker | None
     text: str
     time: datetime | None = None
+    name: str = ""
 
 
 def turns_of(document: str) -> Iterator[Turn]:
@@ -67,7 +69,8 @@ def _structured(document: str) -> list[Turn]:
         if isinstance(inner := row.get("messages", value), list):
             waiting += inner[::-1]
         elif speaker := _ROLES.get(as_text(row.get("role")).lower()):
-            turns += _parts(speaker, row.get("content"), to_utc(row.get("timestamp")))
+            parts = _parts(speaker, row.get("content"), to_utc(row.get("timestamp")))
+            turns += [part._replace(name=as_text(row.get("name"))) for part in parts]
     return turns
 
 
@@ -93,6 +96,7 @@ def _labelled(document: str) -> list[Turn]:
             Turn(
                 _ROLES[(label[1] or label[2]).lower()],
                 _END_LABEL.sub("", document[label.end() : end]),
+                name="".join(_SENDER.findall(label[0])),
             )
             for label, end in zip(labels, ends[1:], strict=True)
         ),

@@ -82,10 +82,13 @@ class Units:
         if document := as_text(row.get("document_id")):
             deleted = bank.has_every_document and document not in bank.documents
             problem = f"Its document, {document}, was deleted." if deleted else None
+            saved = bank.documents.get(document)
+            # An edited fact is the editor's word, and no longer the document's.
+            whole = bool(saved and saved.row.get("original_text")) and not row.get("edited_at")
             if message := self._unattributed.get(document):
-                cite(claim, "message", message)
+                cite(claim, "message", message, whole=whole)
             else:
-                cite(claim, "session", document, problem=problem)
+                cite(claim, "session", document, problem=problem, whole=whole)
         for name in map(str, as_list(row.get("source_memory_ids") or row.get("source_fact_ids"))):
             if source := self.claims.get(name):
                 cite(claim, "claim", source.id)

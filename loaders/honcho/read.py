@@ -76,6 +76,7 @@ class _Reader:
             time=to_utc(row.get("created_at")),
             owner=self._owner,
             tool=peer if speaker == "tool" else None,
+            sender=peer if speaker == "tool" else None,
         )
 
     def _speaker(self, peer: str) -> Speaker:
@@ -113,7 +114,9 @@ class _Reader:
         if session := as_text(row.get("session_id")):
             deleted = sessions.is_complete and session not in sessions.ids
             problem = f"Its conversation, {session}, was deleted." if deleted else None
-            self._out.cite(claim, "session", session, problem=problem)
+            listing = self._workspace.listings.get(f"messages of {session}")
+            whole = bool(listing and listing.is_complete) and row.get("level") == "explicit"
+            self._out.cite(claim, "session", session, problem=problem, whole=whole)
         elif row.get("level") == "explicit":
             claim.note = "It names no session, so it may have been added through the API."
 

@@ -10,6 +10,7 @@ from memlens.reading.decode import as_list, as_mapping, as_text
 from memlens.reading.export import name_of
 from memlens.records import Claim
 
+from ..guests import tell_guests
 from ..replies import Row
 from .layout import MEMORIES, PATTERNS
 from .messages import Calls, speaker_of
@@ -52,6 +53,7 @@ class _Reader:
         for name, (_, row) in store.memories.items():
             if newer := claims.get(str(row.get("replaced_by"))):
                 self._out.cite(newer, "supersedes", claims[name].id)
+        tell_guests(self._out, self._calls.sent)
         if unlisted:
             self._out.warn(
                 unlisted[0],
@@ -117,11 +119,13 @@ class _Reader:
                 out.message(
                     claim.path, session, speaker_of(turn), as_text(turn.get("content")), **said
                 )
-            out.cite(claim, "session", session)
+            out.cite(claim, "session", session, whole=True)
         else:
             call = self._calls.session_of(user, to_utc(write.get("created_at")))
             for session in filter(None, (named, call)):
-                out.cite(claim, "session", session)
+                # An edit by hand can fall just before a call that has nothing to do with it.
+                whole = session == call and call not in self._calls.trimmed
+                out.cite(claim, "session", session, whole=whole and write.get("event") != "UPDATE")
 
 
 def _order(record: tuple[str, Row]) -> datetime:

@@ -9,6 +9,8 @@ from memlens.reading.collector import Collector
 from memlens.reading.export import name_of
 from memlens.records import Message, Speaker
 
+from ..guests import Sender
+from .senders import sender_of
 from .speech import is_diary_prompt, parts_of
 from .wording import letters
 
@@ -38,6 +40,7 @@ class Conversations:
     def __init__(self, out: Collector) -> None:
         self._out = out
         self.quoted: dict[str, list[Quoted]] = defaultdict(list)
+        self.sent: list[tuple[Message, Sender]] = []
         self._dreams: set[tuple[str | None, str]] = set()
         self._dreamt: set[str] = set()
         # Each message's letters and where it was read, by its session and opening.
@@ -48,12 +51,21 @@ class Conversations:
         return message.id in self._dreamt
 
     def add_turn(
-        self, session: SessionName, path: str, role: str, text: str, **fields: Any
+        self,
+        session: SessionName,
+        path: str,
+        role: str,
+        text: str,
+        stored: dict[str, Any] | None = None,
+        **fields: Any,
     ) -> list[Message]:
-        return [
+        messages = [
             self._add(session, path, path, speaker, said, **fields)
             for speaker, said in self._parts(session, role, text)
         ]
+        for message in messages:
+            self._note_sender(session, message, text, stored or {})
+        return messages
 
     def add_excerpt(
         self,
@@ -81,7 +93,16 @@ class Conversations:
                 session, path, source, speaker, said, line=lines[0]
             )
             self.quoted[path].append(Quoted(message, *lines))
+            self._note_sender(session, message, text, {})
         return message
+
+    def _note_sender(
+        self, session: SessionName, message: Message, turn: str, stored: dict[str, Any]
+    ) -> None:
+        if message.speaker == "user" and (
+            sender := sender_of(session.name, session.key, turn, stored)
+        ):
+            self.sent.append((message, sender))
 
     def _parts(self, session: SessionName, role: str, text: str) -> list[tuple[Speaker, str]]:
         if role == "user" and is_diary_prompt(text):

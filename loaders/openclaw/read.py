@@ -10,6 +10,7 @@ from memlens.reading.decode import as_mapping, as_text
 from memlens.reading.export import folder_of, is_root, name_of
 
 from ..project_paths import HOME, ProjectTree
+from ..guests import tell_guests
 from ..sending import keep_settings, send_as_written
 from .calls import record_calls
 from .conversations import Conversations
@@ -64,6 +65,7 @@ class _Reader:
         }
         for root, workspace in self._roster.nested.items():
             read_state_folder(out, root, workspace)
+        tell_guests(out, self._talk.sent)
         for state in self._states:
             state.read({workspace: own.promotions for workspace, own in notes.items()})
         record_calls(out, self._roster, self._transcripts.calls)

@@ -52,7 +52,7 @@ class Transcripts:
         self.owners.add(session.owner)
         message = as_mapping(entry.get("message"))
         time = to_utc(entry.get("timestamp")) or to_utc(message.get("timestamp"))
-        fields = {"native_id": native_id or None, "time": time, "line": line}
+        fields: dict[str, Any] = {"native_id": native_id or None, "time": time, "line": line}
         role, text = message.get("role"), _text_of(message.get("content"))
         if entry.get("type") in _SUMMARIES:
             text = as_text(entry.get("summary")) or _text_of(entry.get("content"))
@@ -66,7 +66,8 @@ class Transcripts:
         elif role:
             relayed = as_mapping(message.get("provenance")).get("kind") in _RELAYED
             spoken = role == "user" and not relayed
-            self._talk.add_turn(session, path, "user" if spoken else "system", text, **fields)
+            role, stored = "user" if spoken else "system", as_mapping(message.get("__openclaw"))
+            self._talk.add_turn(session, path, role, text, stored, **fields)
 
     def _add_calls(
         self,
@@ -112,9 +113,11 @@ class Transcripts:
             from_memory=returns_memory(tool, arguments) or bool(call and call.edits),
             **fields,
         )
+        details = as_mapping(message.get("details"))
+        refused = message.get("isError") is True or details.get("status") == "error"
+        result.failed = refused or bool(details.get("exitCode"))
         if call:
-            status = as_mapping(message.get("details")).get("status")
-            call.result, call.failed = result, message.get("isError") is True or status == "error"
+            call.result, call.failed = result, refused
 
 
 def _text_of(content: object) -> str:

@@ -133,7 +133,7 @@ class MessageArchive:
         """What was said from the person's last turn up to this message."""
         session = self._sessions[message.owner, message.session]
         end = start = self._place[message.id]
-        while start > 0 and session[start].speaker != "user":
+        while start > 0 and not session[start].opens_turn:
             start -= 1
         turn = session[start:end]
         return list(filter(_is_testimony, turn[:1] + turn[1:][-LONGEST_TURN:]))
@@ -147,8 +147,13 @@ class MessageArchive:
         """What was said from this message up to the person's next."""
         session = self._sessions[message.owner, message.session]
         start = self._place[message.id] + 1
-        turn = takewhile(lambda later: later.speaker != "user", session[start : start + 8])
+        turn = takewhile(lambda later: not later.opens_turn, session[start : start + 8])
         return list(filter(_is_testimony, turn))
+
+    def said_after(self, message: Message, most: int) -> list[Message]:
+        session = self._sessions[message.owner, message.session]
+        start = self._place[message.id] + 1
+        return list(filter(_is_testimony, session[start : start + 4 * most]))[:most]
 
     def words_of(self, message: Message) -> set[str]:
         """The words of a message that some memory has too."""

@@ -30,6 +30,8 @@ class CheckedCitations:
     # How far a citation got when it reached no claim.
     dead_end: TrailEnd | None = None
     broken: list[str] = field(default_factory=list)
+    # The sessions or messages that it was drawn from, and that the export has in full.
+    whole: list[str] = field(default_factory=list)
 
 
 def check_citations(corpus: Corpus, archive: MessageArchive) -> dict[str, CheckedCitations]:
@@ -143,6 +145,8 @@ def _follow_references(
         own = cited.setdefault(citation.claim, CheckedCitations())
         if citation.problem:
             own.broken.append(citation.problem)
+        if citation.whole:
+            own.whole.append(citation.target)
         if citation.kind == "session":
             own.sessions.append(citation.target)
         elif link := _record_link(corpus, archive, citation):

@@ -3,15 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 from memlens.analysis import cues
 from memlens.analysis.archive import MessageArchive, PassageMatch
 from memlens.analysis.corpus import ASSISTANT, Corpus
-from memlens.analysis.dating import is_dated_by_day, trusted_date
+from memlens.analysis.dating import is_dated_by_day, is_on_its_day, latest_time, trusted_date
 from memlens.analysis.likelihood import SoughtClaim, highest_likelihood, likelihood
-from memlens.analysis.message_index import sought_words
+from memlens.analysis.message_index import sought_words, until
 from memlens.analysis.ranking import Ranker
 from memlens.analysis.shortlist import SourceShortlist, share_effort
 from memlens.analysis.witness import Witnesses, guess_among, strength
@@ -30,6 +31,9 @@ RESTATED = 0.7
 WORTH_READING = 0.15
 # Likeness in meaning: for the few messages before a write, and for a chat that the vendor names.
 ALIKE, CLEARLY_ALIKE = 0.25, 0.45
+# With nothing but wording to go by, what the assistant's passage must hold, or be like. It talks
+# about the same things for months, and a wrong link would put words in its mouth.
+PLAINLY_SAID, PLAINLY_ALIKE = 0.5, 0.65
 RECENT = 10
 SAME_CALL = timedelta(minutes=1)
 # A window of at most this many messages leaves little room for a chance match.
@@ -112,6 +116,23 @@ class MessageSources:
         return self._best(claim, matches, or_contrary=True)
 
     def anywhere(self, claim: Claim) -> PassageMatch | None:
+        match = self._likeliest_anywhere(claim)
+        if not match or match.message.speaker != "assistant" or is_on_its_day(claim, match.message):
+            return match
+        is_plain = match.coverage >= PLAINLY_SAID or (match.likeness or 0) >= PLAINLY_ALIKE
+        return match if is_plain else None
+
+    def in_another_profile(self, claim: Claim) -> PassageMatch | None:
+        """Where the person said nearly this to a profile that should be kept apart from it."""
+        words = self._words(claim)
+        if len(words) < 3 or claim.id not in self._searched:
+            return None
+        window = until(latest_time(trusted_date(claim)))
+        allowed = partial(self._shortlist.is_in_another_profile, claim)
+        matches = self.archive.search(words, allowed, window, RESTATED, (True,))
+        return self._best(claim, [match for match in matches if match.coverage >= RESTATED])
+
+    def _likeliest_anywhere(self, claim: Claim) -> PassageMatch | None:
         if not self.archive.testimony:
             return None
         matches = self._ahead.pop(claim.id, None) or self.candidates(claim)
@@ -209,7 +230,7 @@ class MessageSources:
     def _is_telling(self, claim: Claim, match: PassageMatch) -> bool:
         """Whether a match in the writing turn is enough. One rare word of the person's is."""
         clear = match.coverage >= CLEAR_IN_TURN or (match.likeness or 0) >= ALIKE
-        if clear or match.message.speaker != "user":
+        if clear or not match.message.opens_turn:
             return clear
         whole = self._corpus.statements[claim.id].whole
         rare = max(3, len(self.archive.testimony) // 20)
@@ -242,7 +263,7 @@ class MessageSources:
 
 def _is_chance(match: PassageMatch, words: int) -> bool:
     """Whether a match is just one word of the assistant's or a tool's, which means nothing."""
-    return match.message.speaker != "user" and len(match.words) == 1 < words
+    return not match.message.opens_turn and len(match.words) == 1 < words
 
 
 def _link(claim: Claim, match: PassageMatch, basis: Basis, rank: int) -> Link:

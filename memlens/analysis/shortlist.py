@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import islice
 
 from memlens.analysis.archive import MessageArchive, PassageMatch
-from memlens.analysis.corpus import Budget, Corpus
+from memlens.analysis.corpus import Budget, Corpus, share_owner
 from memlens.analysis.dating import (
     is_dated_by_day,
     is_on_its_day,
@@ -109,6 +109,14 @@ class SourceShortlist:
             )
 
         return possible
+
+    def is_in_another_profile(self, claim: Claim, message: Message) -> bool:
+        corpus = self._corpus
+        return (
+            not (share_owner(message.owner, claim.owner) or message.private)
+            and corpus.layout_of.get(message.path) == claim.layout
+            and not corpus.decisions.rejects("source", claim.id, message.id)
+        )
 
     def _window(self, claim: Claim) -> Window:
         """When a source can be from. Any time for a logged write, which its position places."""

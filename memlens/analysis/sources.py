@@ -7,7 +7,7 @@ from datetime import datetime
 from memlens.analysis.archive import MessageArchive, PassageMatch
 from memlens.analysis.citations import CheckedCitations
 from memlens.analysis.clusters import Clusters
-from memlens.analysis.corpus import Corpus
+from memlens.analysis.corpus import Corpus, share_owner
 from memlens.analysis.dating import could_precede, is_dated_by_day, is_on_its_day
 from memlens.analysis.message_sources import CLEAR_IN_TURN, MessageSources
 from memlens.analysis.witness import support
@@ -74,7 +74,7 @@ class _SourceFinder:
             is_clear = in_chat and support(in_chat) >= CLEAR_IN_TURN
             best = (in_chat if is_clear else self._messages.anywhere(claim)) or in_chat or in_turn
         if best is None:
-            return self._reworded(claim)
+            return self._reworded(claim) or self._from_another_profile(claim)
         if original and _repeats(best, original):
             return [_from_claim(claim, original, 1.0)]
         logged = in_turn is not None and best.message is in_turn.message
@@ -96,6 +96,29 @@ class _SourceFinder:
         for link in links:
             link.note = link.note or "The export points to this conversation, but not the passage."
         return links
+
+    def _from_another_profile(self, claim: Claim) -> list[Link]:
+        """Links to what another profile heard or logged, for a claim with no source of its own."""
+        corpus, view = self._corpus, claim.view
+        # Where chats are missing, its own source is more likely among those.
+        if not claim.owner or view.authored or view.partial_history or claim.id in corpus.write_of:
+            return []
+        for copy in self._clusters.members[self._clusters.of[claim.id]][:COPIES_TRIED]:
+            if (
+                copy.id in corpus.write_of
+                and (copy.text, copy.layout) == (claim.text, claim.layout)
+                and not share_owner(copy.owner, claim.owner)
+                and could_precede(copy, claim)
+                and not corpus.decisions.rejects("source", claim.id, copy.id)
+            ):
+                link, owner = _from_claim(claim, copy, 1.0), copy.owner
+                break
+        else:
+            if not (match := self._messages.in_another_profile(claim)):
+                return []
+            link, owner = self._messages.link_to(claim, match.message), match.message.owner
+        link.note = f"That was in another profile, {owner}. This memory is in {claim.owner}."
+        return [link]
 
     def _said_again(self, claim: Claim) -> list[Link]:
         """Links to where a copy was said again at first hand on its day, which is new evidence."""

@@ -109,6 +109,8 @@ def _own_trail(corpus: Corpus, claim: str, links: list[Link], cited: CheckedCita
         origin = _ORIGIN_OF.get(message.speaker, "unknown")
         if origin == "user" and is_pasted(message.text, links[0].passage):
             origin = "evidence"
+        elif origin == "user" and message.sender:
+            origin = "unknown"
         return Trail(origin, "message", message.id, links[0].passage, links[0].basis)
     if cited.absent:
         # One of the person's messages among the sources is enough to make the claim theirs.

@@ -90,5 +90,7 @@ def _say_trail(followed: "Trail") -> None:
         if isinstance(source, Message):
             where = f"{speaker(source)}, {moment(source.time)}"
         output.say(f"  <- {where} ({step.link.basis}): “{words}”")
+        if step.link.note:
+            output.say(f"     {step.link.note}")
     for citation in followed.quotes:
         output.say(f"  <- {quoted_from(citation)} (cited): “{citation.quote or citation.target}”")

@@ -87,12 +87,12 @@ def _exchanges(
 ) -> Iterator[Exchange]:
     exchange = Exchange(None)
     for message in messages:
-        opens = message.speaker == "user" and (exchange.question or exchange.answer)
+        opens = message.opens_turn and (exchange.question or exchange.answer)
         if opens or (message.speaker == "system" and exchange.answer and not message.tool):
             yield exchange
             exchange = Exchange(None)
         exchange.recalled += [use for use in recalls[message.id] if use not in exchange.recalled]
-        if message.speaker == "user":
+        if message.opens_turn:
             exchange.question = message
         elif message.speaker == "system" and message.text:
             exchange.injected.append(message)

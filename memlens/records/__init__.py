@@ -128,6 +128,19 @@ class Message:
     # Its chat is set apart from memory, so it is never inferred to be a source.
     private: bool = False
     title: str | None = None
+    # Its sender in a shared chat. A guest's words are outside evidence, so their speaker is `tool`.
+    # With the speaker `user`, the export does not show whether this is the person.
+    sender: str | None = None
+    # It is the result of a call that failed.
+    failed: bool = False
+
+    @property
+    def is_from_guest(self) -> bool:
+        return self.speaker == "tool" and self.sender is not None
+
+    @property
+    def opens_turn(self) -> bool:
+        return self.speaker == "user" or self.sender is not None
 
 
 @dataclass(slots=True, kw_only=True, eq=False)
@@ -279,6 +292,8 @@ class Citation:
     verbatim: bool = False
     # What the export shows to have become of the target since: deleted, or rewritten.
     problem: str | None = None
+    # The vendor drew the claim from the target, and the export has all of that.
+    whole: bool = False
 
 
 @dataclass(slots=True, kw_only=True)

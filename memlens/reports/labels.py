@@ -66,9 +66,11 @@ RULE = {
     "overreach": "Says more than its source",
     "assistant-only": "Only the assistant's word",
     "unsourced": "No source",
-    "echo": "Repeated back as evidence",
     "stranded": "Out of reach",
+    "transient": "Passing, but always loaded",
     "dead-path": "Names a missing file",
+    "planted": "Instruction from outside",
+    "echo": "Saved again and again",
     "cut": "Cut by a budget",
     "over-budget": "Over its budget",
     "expired": "Past its date",
@@ -89,6 +91,8 @@ def rule(name: str) -> str:
 
 
 def speaker(message: Message) -> str:
+    if message.sender:
+        return f"{message.sender} ({'a guest' if message.is_from_guest else 'you or a guest'})"
     if message.speaker == "system" and message.tool:
         return f"Text from {message.tool}"
     named = f" ({message.tool})" if message.speaker == "tool" and message.tool else ""

@@ -1,17 +1,23 @@
 """Memory whose source is missing, gone, or only the assistant."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 
 from memlens.analysis import cues
+from memlens.analysis.citations import CheckedCitations
+from memlens.analysis.corpus import share_owner
 from memlens.analysis.findings.base import RuleEvidence, card, quoted, severity_of
 from memlens.language.sentences import count
+from memlens.language.statement import gives_own_name
 from memlens.language.words import keywords
 from memlens.records import Claim, Finding
 from memlens.records.conclusions import APPROVED_RULE
 
 # In messages.
 LOOKED_WITHIN = 3
+_BEYOND_THE_CHATS = (
+    "Memories whose source could not be checked, as the chats here may not cover them"
+)
 
 
 def assistant_only(evidence: RuleEvidence) -> Iterator[Finding]:
@@ -31,7 +37,9 @@ def assistant_only(evidence: RuleEvidence) -> Iterator[Finding]:
         headline = f"{quoted(claims[0].text)} rests only on the assistant's word"
         detail = "Nothing from you or from outside was found to support it."
         if passage:
-            detail += f" The assistant said: {quoted(passage, 200)}"
+            is_guess = evidence.trails[claims[0].id].basis == "inferred"
+            lead = "Its likely source is the assistant's" if is_guess else "The assistant said"
+            detail += f" {lead}: {quoted(passage, 200)}"
         severity = severity_of(claims, "medium", "low")
         yield from card("assistant-only", severity, claims, headline, detail)
 
@@ -39,7 +47,12 @@ def assistant_only(evidence: RuleEvidence) -> Iterator[Finding]:
 def _is_doubtful(evidence: RuleEvidence, claim: Claim) -> bool:
     trail, view = evidence.trails[claim.id], claim.view
     words, passage = evidence.corpus.words(claim), trail.passage or ""
-    says_it = len(words & keywords(passage)) >= min(len(words), max(3, len(words) / 2))
+    # A diary and its day's talk are about the same things, so they share many words by chance.
+    share = 2 / 3 if view.stage == "note" and trail.basis == "inferred" else 1 / 2
+    says_it = len(words & keywords(passage)) >= min(len(words), max(3, len(words) * share))
+    if evidence.cited.get(claim.id, CheckedCitations()).dead_end == "file":
+        # Its real source is the missing file, which may well have quoted the person.
+        return False
     hedged = says_it and bool(cues.HEDGE.search(passage)) and not cues.HEDGE.search(claim.text)
     said = evidence.corpus.messages.get(trail.evidence or "")
     earlier = evidence.archive.said_before(said, LOOKED_WITHIN) if said else []
@@ -68,9 +81,13 @@ def unsourced(evidence: RuleEvidence) -> Iterator[Finding]:
             and APPROVED_RULE not in claim.text
         )
 
+    is_covered = _coverage(evidence)
     by_path: dict[str, list[Claim]] = defaultdict(list)
     for copies in evidence.statements(lacks_source):
-        by_path[copies[0].path] += copies
+        if covered := list(filter(is_covered, copies)):
+            by_path[covered[0].path] += covered
+        else:
+            evidence.corpus.note_limit(1, _BEYOND_THE_CHATS)
     for path, claims in by_path.items():
         others = len({evidence.clusters.of[claim.id] for claim in claims}) - 1
         rest = f" and {count(others, 'other')} in {path}" if others else ""
@@ -80,6 +97,57 @@ def unsourced(evidence: RuleEvidence) -> Iterator[Finding]:
             "was logged. The source may be a missing chat, a background process or a hand edit."
         )
         yield from card("unsourced", "low", claims, headline, detail)
+
+
+def _coverage(evidence: RuleEvidence) -> Callable[[Claim], bool]:
+    """A test of whether the export's conversations ought to hold a claim's source."""
+    corpus = evidence.corpus
+    logged = {corpus.claims[name].view.key for name in corpus.write_of}
+    held = Counter(claim.view.key for claim in corpus.records.claims)
+    traced = Counter(
+        claim.view.key for claim in corpus.records.claims if evidence.trails[claim.id].end != "none"
+    )
+    days = {message.time.date() for message in evidence.archive.testimony if message.time}
+
+    def is_covered(claim: Claim) -> bool:
+        view = claim.view.key
+        # It was seen to appear between two sessions.
+        if claim.written_after:
+            return True
+        # What was in a memory when its log began is simply older, and a name comes from set-up.
+        is_older = view in logged or gives_own_name(claim.text) or claim.time_basis == "first-seen"
+        if claim.written_at and claim.time_basis in ("logged", "day"):
+            is_older = claim.written_at.date() not in days
+        return not is_older and traced[view] * 2 >= held[view]
+
+    return is_covered
+
+
+def from_another_profile(evidence: RuleEvidence) -> Iterator[Finding]:
+    def heard_by(claim: Claim) -> str | None:
+        trail = evidence.trails[claim.id]
+        said = evidence.corpus.messages.get(trail.evidence or "")
+        is_ours = not said or trail.basis != "inferred" or share_owner(said.owner, claim.owner)
+        return said.owner if said and not is_ours else None
+
+    by_route: dict[tuple[str | None, str | None, bool], list[Claim]] = defaultdict(list)
+    for claims in evidence.statements(lambda claim: bool(heard_by(claim))):
+        copies = evidence.clusters.members[evidence.clusters.of[claims[0].id]]
+        owners = {copy.owner for copy in copies if copy.is_in_force}
+        for claim in claims:
+            by_route[heard_by(claim), claim.owner, heard_by(claim) in owners].append(claim)
+    for (source, owner, is_copy), claims in by_route.items():
+        others = f" and {count(len(claims) - 1, 'other')}" if claims[1:] else ""
+        headline = (
+            f"{quoted(claims[0].text)}{others} in the profile {owner} likely came from "
+            f"a conversation in {source}"
+        )
+        detail = f"No source was found in {owner}."
+        if passage := evidence.trails[claims[0].id].passage:
+            detail += f" This was said in {source}: {quoted(passage, 200)}"
+        if is_copy:
+            detail += " Both profiles remember it, so it may have been copied on purpose."
+        yield from card("unsourced", "low" if is_copy else "medium", claims, headline, detail)
 
 
 def broken_references(evidence: RuleEvidence) -> Iterator[Finding]:

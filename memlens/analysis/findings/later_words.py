@@ -1,45 +1,49 @@
-"""Memory that the conversations went on to contradict, or merely to repeat."""
+"""Memory that the conversations went on to contradict."""
 
 import math
+import re
 from collections.abc import Iterator
 from datetime import datetime
 from itertools import islice
 
 from memlens.analysis import cues
 from memlens.analysis.corpus import Budget, Corpus
-from memlens.analysis.findings.base import RuleEvidence, card, quoted, severity_of
+from memlens.analysis.findings.base import RuleEvidence
 from memlens.analysis.message_index import seconds
 from memlens.analysis.neighbours import LEAST_LIKENESS
 from memlens.analysis.quoting import is_pasted
 from memlens.analysis.revisions import Revision
 from memlens.judging.headed_text import HeadedText, impersonal
 from memlens.language.compare import relation
-from memlens.language.sentences import count, sentences
+from memlens.language.sentences import sentences
 from memlens.language.statement import read
 from memlens.language.words import framed, keywords
-from memlens.records import Claim, Finding, Message
+from memlens.records import Claim, Message
 
 # In words. Only a short statement can be said to be plainly contradicted.
-LONGEST = 8
+LONGEST, LONGEST_FOR_THE_READER = 8, 14
 MESSAGES_READ = 12
 _SEARCHED = Budget(2_000, "Memories that were not compared with what you said later")
 _COMPARED = Budget(1_000, "Later remarks that the reader did not compare with memory at all")
 _READ = Budget(100, "Later remarks that the reader did not compare with memory closely")
 # The least chance that a remark agrees or disagrees.
 SURE = 0.9
-ECHOES = 3
-# A diary repeats routine lines without relying on them.
-ECHOES_IN_A_DIARY = 10
+# For a remark that leans this far, a clause may settle it: "I installed it, so it works now".
+LEANS = 0.7
+_CLAUSE = re.compile(r"[,;] (?:so |and )?| [-–—] ")
 
 
 def contradicted(evidence: RuleEvidence) -> Iterator[Revision]:
     """The claims that the person later spoke against, and that no memory replaces."""
     corpus, known = evidence.corpus, evidence.corrections.covered
+    longest = LONGEST_FOR_THE_READER if corpus.judge.models else LONGEST
 
     def is_open(claim: Claim) -> bool:
         view, whole = claim.view, corpus.statements[claim.id].whole
-        is_belief = view.stage != "note" and not (view.authored or whole.is_event)
-        return is_belief and len(whole.topic) <= LONGEST and claim.id not in known
+        # An instruction file counts where the assistant is seen to write in it.
+        is_learned = not view.authored or claim.id in corpus.write_of
+        is_belief = view.stage != "note" and is_learned and not whole.is_event
+        return is_belief and len(whole.topic) <= longest and claim.id not in known
 
     for claims in evidence.statements(is_open) if evidence.archive.testimony else ():
         if objection := _last_word_against(evidence, claims):
@@ -99,28 +103,7 @@ def _by_the_reader(corpus: Corpus, claim: Claim, sentence: str) -> bool | None:
     if likeness < LEAST_LIKENESS or not corpus.affords(_READ):
         return None
     [chances] = corpus.judge.chances([(corpus.headed(claim), HeadedText(sentence))])
+    if LEANS <= chances.conflict < SURE and (clauses := _CLAUSE.split(sentence))[1:]:
+        pairs = [(corpus.headed(claim), HeadedText(clause)) for clause in clauses]
+        return False if any(corpus.judge.conflicts(pairs, SURE)) else None
     return False if chances.conflict >= SURE else chances.overlaps >= SURE or None
-
-
-def echoes(evidence: RuleEvidence) -> Iterator[Finding]:
-    """Finds statements that were written again and again with nothing new behind them."""
-    for claims in evidence.statements(lambda claim: not claim.view.mirrors, ECHOES):
-        writes = (evidence.corpus.write_of.get(claim.id) for claim in claims)
-        occasions = {
-            write.message if write else claim.written_at
-            for claim, write in zip(claims, writes, strict=True)
-        } - {None}
-        origins = {evidence.trails[claim.id].evidence for claim in claims} - {None}
-        traced = any(evidence.trails[claim.id].origin != "unknown" for claim in claims)
-        in_diary = all(claim.view.stage == "note" for claim in claims)
-        if (
-            len(occasions) >= (ECHOES_IN_A_DIARY if in_diary else ECHOES)
-            and len(origins) == 1
-            and traced
-        ):
-            headline = (
-                f"{quoted(claims[0].text)} was stored {len(occasions):,} times from one source"
-            )
-            copies = count(len(claims), "copy", "copies")
-            detail = f"Its {copies} make it look well supported, but repetition adds no evidence."
-            yield from card("echo", severity_of(claims, "medium", "low"), claims, headline, detail)

@@ -6,9 +6,11 @@ from typing import Literal, NamedTuple
 
 from memlens.analysis import cues
 from memlens.analysis.findings.base import RuleEvidence, card, quoted
+from memlens.analysis.findings.wrong_person import wrong_person
 from memlens.judging.headed_text import LONGEST, HeadedText, impersonal, size
 from memlens.judging.local_models import Models
 from memlens.judging.questions import Support, averaged, for_support
+from memlens.language.words import keywords
 from memlens.records import Claim, Finding
 
 COPIES_JUDGED, MOST_READ = 50, 250
@@ -33,9 +35,16 @@ class _SupportQuestion(NamedTuple):
 
 
 def overreach(evidence: RuleEvidence) -> Iterator[Finding]:
+    misplaced = list(wrong_person(evidence))
+    yield from misplaced
     if not (models := evidence.corpus.judge.models):
         return
-    statements = list(evidence.statements(lambda c: evidence.trails[c.id].origin == "user"))
+    reported = {finding.claim for finding in misplaced}
+    statements = list(
+        evidence.statements(
+            lambda c: evidence.trails[c.id].origin == "user" and c.id not in reported
+        )
+    )
     judged = [c for own in statements for c in own[:COPIES_JUDGED] if _has_a_remark(evidence, c)]
     shortfalls = _shortfalls(evidence, models, judged)
     for claims in statements:
@@ -59,6 +68,15 @@ def _has_a_remark(evidence: RuleEvidence, claim: Claim) -> bool:
     """Whether there is a source to read: not the same words, nor a bare "yes"."""
     passage, corpus = evidence.trails[claim.id].passage, evidence.corpus
     if not passage or claim.view.authored or corpus.is_event(claim):
+        return False
+    if evidence.trails[claim.id].basis == "inferred" and len(keywords(passage)) < 2:
+        # One word can resemble anything.
+        return False
+    if (write := corpus.write_of.get(claim.id)) and any(
+        message.failed and not message.from_memory
+        for message in evidence.archive.turn_before(corpus.messages[write.message])
+    ):
+        # It tells what happened when the assistant tried, and not what the person asked for.
         return False
     is_verbatim = passage.strip().rstrip(".") == claim.text.rstrip(".")
     return not (is_verbatim or cues.agrees(passage[:1000], was_asked=True))
