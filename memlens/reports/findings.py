@@ -15,6 +15,9 @@ from memlens.store.snapshot import Snapshot
 # The other rules are housekeeping, so they have no correction to test.
 _ABOUT_TRUTH = ("stale-copy", "conflict", "overreach", "assistant-only", "unsourced", "expired")
 MOST_OF_A_RULE = 3
+# Each value has a high card of its own, and a folder can hold dozens.
+_ONE_FOR_EACH_VALUE = ("secret", "personal-data")
+_TOP = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +42,7 @@ def problems(snapshot: Snapshot, claim: str | None = None) -> list[Problem]:
     if not (settled := _settled(snapshot)):
         return stored
     own = (p for p in settled.values() if p and claim in (None, *(m.id for m in p.memories)))
-    return sorted([*(p for p in stored if p.id not in settled), *own], key=_urgency)
+    return _in_order([*(p for p in stored if p.id not in settled), *own])
 
 
 def outlived(snapshot: Snapshot, memories: list[Claim]) -> tuple[Correction, Problem] | None:
@@ -123,7 +126,17 @@ def _read(snapshot: Snapshot, claim: str | None) -> list[Problem]:
             words, related = (row["headline"], row["detail"]), held.get(row["related"])
             by_card[card] = Problem(card, row["rule"], row["severity"], *words, [], related)
         by_card[card].memories.append(held[row["claim"]])
-    return sorted(by_card.values(), key=_urgency)
+    return _in_order(list(by_card.values()))
+
+
+def _in_order(unsorted: list[Problem]) -> list[Problem]:
+    """By urgency, but secrets after the first few wait until other problems have filled the top."""
+    ranked = sorted(unsorted, key=_urgency)
+    private = [problem.id for problem in ranked if problem.rule in _ONE_FOR_EACH_VALUE]
+    waiting = set(private[MOST_OF_A_RULE:])
+    top = [problem for problem in ranked if problem.id not in waiting][:_TOP]
+    placed = {problem.id for problem in top}
+    return top + [problem for problem in ranked if problem.id not in placed]
 
 
 def _urgency(problem: Problem) -> tuple[int, int, int]:

@@ -309,6 +309,12 @@ def test_one_secret_is_one_card_wherever_it_is(load):
     assert len({problem.headline for problem in secrets}) == 2
 
 
+def test_many_secrets_leave_room_in_the_top_ten(load):
+    notes = {f"k{n}.md": f"- The key of box {n} is sk-{'aB3dE9' * 6}{n}" for n in range(12)}
+    rules = [p.rule for p in problems(load(notes | {"a.md": "- Keeps bees.\n- Keeps bees.\n"}))]
+    assert rules == ["secret"] * 3 + ["duplicate"] + ["secret"] * 9
+
+
 def test_a_short_password_in_a_skill_may_be_an_example(load):
     skill = '---\nname: db\n---\n```python\nconnect(password="postgres1")\n```\n'
     snapshot = load({"memories/MEMORY.md": "Keeps bees.", "skills/db/SKILL.md": skill})
