@@ -2,10 +2,11 @@
 
 import codecs
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from memlens.language.sentences import listed
 from memlens.language.spans import Lines, is_given, merged, overlap
-from memlens.prompting import Block, Source
+from memlens.prompting import Block, Fill, Source
 from memlens.reading.collector import Collector
 from memlens.records import Claim, File, Setting, View
 
@@ -51,6 +52,16 @@ def mark_cut(block: Block, claims: Iterable[Claim]) -> None:
             claim.reach = "standing" if is_given(span, kept) else block.otherwise
             partly = "Only part of this is sent." if sent else ""
             claim.note = " ".join(filter(None, (block.reason, partly, claim.note)))
+
+
+def report_full(out: Collector, name: str, fills: Sequence[Fill], claims: Sequence[Claim]) -> None:
+    """Report a budget that is nearly full or exceeded, unless a `cut` finding will say so."""
+    tight = sorted((fill for fill in fills if fill.is_tight), key=lambda fill: -fill.share)
+    if tight and not any(claim.reach == "cut" for claim in claims):
+        detail = f"It holds {listed([fill.figures for fill in tight])}. {tight[0].consequence}"
+        out.report(
+            list(claims[-1:]), "over-budget", "medium", f"{name} is {tight[0].state}", detail
+        )
 
 
 def release_of(version: str) -> tuple[int, ...] | None:

@@ -12,6 +12,9 @@ Settings = Mapping[str, str]
 
 # A setting that any loader can record: the projects that an owner has joined, one to a line.
 PROJECTS = "projects"
+# Another: the layout that keeps more of this owner's memory, whether or not the export has it.
+PROVIDER = "provider"
+NEARLY_FULL = 0.9
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -39,6 +42,47 @@ class Source:
     byte_order_mark: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class Fill:
+    """How much of one budget is taken, as the vendor counts."""
+
+    size: int
+    budget: int
+    unit: str = "characters"
+    # Sentences on what follows when it is nearly full, and when it is exceeded.
+    if_near: str = ""
+    if_over: str = ""
+
+    @property
+    def share(self) -> float:
+        return self.size / self.budget
+
+    @property
+    def percent(self) -> int:
+        """Rounded, but 100 only if nothing more fits."""
+        return min(round(self.share * 100), 99 if self.size < self.budget else self.size * 100)
+
+    @property
+    def is_tight(self) -> bool:
+        return self.share >= NEARLY_FULL
+
+    @property
+    def is_over(self) -> bool:
+        return self.size > self.budget
+
+    @property
+    def figures(self) -> str:
+        return f"{self.size:,} of {self.budget:,} {self.unit}"
+
+    @property
+    def state(self) -> str:
+        return "over its budget" if self.is_over else f"{self.percent}% full"
+
+    @property
+    def consequence(self) -> str:
+        return self.if_over if self.is_over else self.if_near if self.is_tight else ""
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Block:
     """What a session is given of one source."""
@@ -56,6 +100,8 @@ class Block:
     # reason, nothing counts as cut.
     reason: str | None = None
     otherwise: Reach = "cut"
+    # Each limit on it. Without these, `size` is measured against `budget`.
+    fills: Sequence[Fill] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +113,18 @@ class Opening:
     notes: list[str] = field(default_factory=list)
     total_budget: int | None = None
     separator: str = "\n\n"
+
+
+def total_fill(blocks: Sequence[Block], budget: int) -> Fill:
+    """How much a session's files ask of the budget that they share."""
+    paid = [block for block in blocks if block.otherwise == "cut"]
+    asked = sum(min(b.size, b.budget or b.size) if b.reason else b.used for b in paid)
+    return Fill(
+        asked if asked > budget else sum(block.used for block in paid),
+        budget,
+        if_near="The files that load last are about to be cut.",
+        if_over="The files that load last are cut.",
+    )
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -74,7 +74,7 @@ def samples() -> None:
 def stored(manifest: Manifest) -> None:
     facts = [
         ", ".join(map(layout_title, manifest.layouts)),
-        count(manifest.claims, "memory", "memories"),
+        manifest.size,
         count(manifest.messages, "message"),
         f"imported {moment(datetime.fromisoformat(manifest.imported_at))}",
     ]

@@ -3,11 +3,12 @@
 import streamlit as st
 
 from memlens.language.aliases import explain
-from memlens.language.sentences import count, shorten
+from memlens.language.sentences import count
 from memlens.records import Claim
 from memlens.reports import labels
 from memlens.reports.labels import RECHECK
-from memlens.reports.search import aliases_in, filter_memories, other_text
+from memlens.reports.search import aliases_in, filter_memories
+from memlens.reports.subjects import Mention, about, excerpt, summary
 from memlens.store.inventory import inventory
 from memlens.ui.frame import session
 from memlens.ui.frame.warming import prepare_pages
@@ -16,8 +17,7 @@ from memlens.ui.memories.sql_box import sql_box
 from memlens.ui.widgets import markup
 from memlens.ui.widgets.empty import export_for, no_memories
 from memlens.ui.widgets.listing import ListChoice, choice_list, page_start
-from memlens.ui.widgets.markup import box, show
-from memlens.ui.widgets.memory_panel import memory_panel
+from memlens.ui.widgets.memory_panel import line_panel, memory_panel
 from memlens.ui.widgets.tabs import draw_tabs
 
 PAGE_SIZE = 12
@@ -28,9 +28,12 @@ snapshot = export_for("Search every memory and chat, and open a memory to see it
 held, analysed = inventory(snapshot), snapshot.manifest.is_analysed
 
 
-def filters() -> tuple[str, list[Claim]]:
+def filters() -> tuple[str, list[Claim], dict[Claim, Mention]]:
     search, view, origin, reach, recheck = st.columns([3, 2, 2, 2, 2])
-    query = search.text_input("Search", placeholder="Words, or a file's name")
+    if linked := st.query_params.pop("search", None):
+        st.session_state["search"] = linked
+    hint = "A person, server, project, or any words"
+    query = search.text_input("Search", placeholder=hint, key="search").strip()
     views = view.multiselect("Kept in", held.titles, placeholder="Anywhere")
     origins = origin.multiselect(
         "Origin",
@@ -55,51 +58,69 @@ def filters() -> tuple[str, list[Claim]]:
     earlier = st.toggle("Include replaced and removed memories")
     for alias in aliases_in(held, query):
         markup.caption(explain(alias))
-    return query, filter_memories(held, query, views, origins, reaches, earlier, rechecks)
+    allowed = filter_memories(held, "", views, origins, reaches, earlier, rechecks)
+    if not query:
+        return query, allowed, {}
+    memories = set(allowed)
+
+    def is_allowed(mention: Mention) -> bool:
+        line = mention.memory
+        if not mention.entry.is_line:
+            return line in memories
+        is_here = not views or held.title(line.view) in views
+        is_wanted = (not reaches or line.reach in reaches) and (earlier or line.status == "current")
+        return is_here and is_wanted and not (origins or rechecks)
+
+    everything = about(snapshot, query)
+    mentions = {mention.memory: mention for mention in filter(is_allowed, everything)}
+    if hidden := len(everything) - len(mentions):
+        markup.caption(f"The filters and the switch above hide {hidden:,} more.")
+    return query, list(mentions), mentions
 
 
-def choice(memory: Claim) -> ListChoice:
-    about = [held.title(memory.view)]
-    about += [] if memory.status == "current" else [labels.STATUS[memory.status]]
-    about += ["Recheck"] if memory.recheck else []
-    about += [labels.origin(memory)] if analysed else []
-    return ListChoice(memory.id, memory.statement, " · ".join(about))
+def choice(memory: Claim, mention: Mention | None, query: str) -> ListChoice:
+    is_line = memory.id not in held.by_id
+    facts = [mention.label, memory.place] if mention else [held.title(memory.view)]
+    facts += [] if memory.status == "current" else [labels.STATUS[memory.status]]
+    facts += ["Recheck"] if memory.recheck else []
+    facts += [labels.origin(memory)] if analysed and not is_line else []
+    return ListChoice(memory.id, excerpt(memory.statement, query, 155), " · ".join(facts))
+
+
+def choose(name: str) -> None:
+    """A line is no memory, so the other pages cannot open it and the address does not name it."""
+    st.session_state["line"] = name
+    if name in held.by_id:
+        session.choose_memory(name)
 
 
 def browse() -> None:
     if not held.memories:
         no_memories(snapshot, "there are none to list")
         return
-    query, matches = filters()
-    chosen = session.chosen_memory(held)
+    query, matches, mentions = filters()
+    line = st.session_state.get("line")
+    lines = (m for m, mention in mentions.items() if mention.entry.is_line and m.id == line)
+    chosen = next(lines, None) or session.chosen_memory(held)
+    is_narrowed = bool(query) or len(matches) != len(held.current)
     # A search moves on from a memory that it does not find; a link to a replaced one does not.
-    if matches and (
-        chosen is None or (len(matches) != len(held.current) and chosen not in matches)
-    ):
+    if matches and (chosen is None or (is_narrowed and chosen not in matches)):
         chosen = matches[0]
     left, right = st.columns([5, 7], gap="medium")
+    if not (matches and chosen):
+        left.info("Nothing matches. Try fewer words, or clear a filter.")
+        return
     with left:
-        if matches and chosen:
-            markup.caption(f"{count(len(matches), 'memory', 'memories')}. Click one to open it.")
-            place = st.container()
-            at = matches.index(chosen) if chosen in matches else 0
-            start = page_start(len(matches), PAGE_SIZE, "memories", showing=at)
-            with place:
-                shown = map(choice, matches[start : start + PAGE_SIZE])
-                choice_list(shown, chosen.id, session.choose_memory)
-        else:
-            st.info("No memory matches. Try fewer words, or clear a filter.")
-        if query and (passages := other_text(snapshot, query)):
-            with st.expander("Also in logs, templates or code"):
-                show(
-                    *(
-                        box("row", shorten(passage.text, 300), box("quiet", labels.place(passage)))
-                        for passage in passages
-                    )
-                )
-    if chosen and matches:
-        with right.container(border=True):
-            memory_panel(snapshot, chosen)
+        total = f"{count(len(matches), 'entry', 'entries')}."
+        markup.caption(f"{summary([*mentions.values()]) if query else total} Click one to open it.")
+        place = st.container()
+        at = matches.index(chosen) if chosen in matches and not query else 0
+        start = page_start(len(matches), PAGE_SIZE, "memories", showing=at)
+        with place:
+            shown = (choice(m, mentions.get(m), query) for m in matches[start : start + PAGE_SIZE])
+            choice_list(shown, chosen.id, choose)
+    with right.container(border=True):
+        (memory_panel if chosen.id in held.by_id else line_panel)(snapshot, chosen)
 
 
 def query_tables() -> None:

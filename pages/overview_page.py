@@ -6,33 +6,44 @@ import streamlit as st
 from memlens.language.sentences import count, listed, shorten
 from memlens.loaders import layout_title
 from memlens.reports import labels, overview
+from memlens.reports.checkup import checkup
 from memlens.reports.counts import copies_of, tally, without_recounts
-from memlens.reports.findings import most_pressing, problems
+from memlens.reports.findings import most_pressing
 from memlens.reports.overlap import statement_of
-from memlens.reports.search import Match, behind
+from memlens.reports.places import at_fault
+from memlens.reports.search import Match
+from memlens.reports.subjects import is_subject, like
 from memlens.reports.trail import trail
+from memlens.runtime.shell import command
 from memlens.store.inventory import inventory
 from memlens.ui.frame import links
 from memlens.ui.frame.warming import load_charts, prepare_pages
+from memlens.ui.overview.loading import what_loads
 from memlens.ui.overview.paste_box import optional_paste, paste_box
 from memlens.ui.overview.problems import method_note, other_problems, problem_card
 from memlens.ui.widgets import bars, markup
 from memlens.ui.widgets.empty import export_for
 from memlens.ui.widgets.judge_switch import wants_judge
+from memlens.ui.widgets.listing import paged
 from memlens.ui.widgets.markup import box, show
 from memlens.ui.widgets.memory_panel import source_summary
 
 BELIEFS_SHOWN = 14
+MATCHES_SHOWN = 4
 
 st.title("Overview")
 snapshot = export_for("See what your assistant believes about you, and what most needs fixing.")
 load_charts()
-held, findings = inventory(snapshot), without_recounts(problems(snapshot))
-read = overview.reading(snapshot)
+held, report = inventory(snapshot), checkup(snapshot)
+read, findings = report.read, without_recounts(report.problems)
 
 
 def explain(match: Match) -> None:
     memory = match.memory
+    if match.is_line:
+        with st.container(border=True):
+            show(box("heading", shorten(memory.text, 400)), markup.line_badges(memory))
+        return
     views = statement_of(held, copies_of(snapshot, memory)).views
     where = " · ".join(filter(None, [listed(views), tally(snapshot, memory)]))
     otherwise = [box("quiet", "Memory also says otherwise:")] if match.disagrees else []
@@ -56,10 +67,20 @@ def wrong_answer_box() -> None:
         button.form_submit_button("Find out why", type="primary", width="stretch")
     if not said.strip():
         return
-    matches = behind(held, said, limit=4)
-    for match in matches:
+    if is_subject(said):
+        links.link("memories", f"Everything about “{said}”, newest first", search=said)
+    matches = like(snapshot, said, MATCHES_SHOWN)
+    for match in matches.best:
         explain(match)
-    if not matches:
+    if matches.others:
+        title = count(len(matches.others), "weaker match", "weaker matches")
+        if (more := st.expander(title, key="weaker matches", on_change="rerun")).open:
+            with more:
+                place = st.container()
+                for match in paged(matches.others, MATCHES_SHOWN, "matches"):
+                    with place:
+                        explain(match)
+    if not matches.best:
         st.info(
             "No memory shares enough words with that. It may be stored in other words, or the "
             "model may have said it without any memory."
@@ -68,17 +89,17 @@ def wrong_answer_box() -> None:
 
 def things_to_fix() -> None:
     st.header("Things to fix")
-    method_note(snapshot)
     first = most_pressing(findings)
     for problem in first:
         problem_card(problem)
     if not findings:
-        unchecked = "" if read.messages else " With no conversations, sources could not be checked."
-        st.info(
-            f"No problems were found in {count(read.memories, 'memory', 'memories')}.{unchecked}"
-        )
+        st.info(f"No problems were found{' in what could be checked' * bool(report.unchecked)}.")
     if rest := [problem for problem in findings if problem not in first]:
         other_problems(rest)
+    if report.can_be_tidied:
+        tidy = command("memlens", "tidy", snapshot.name)
+        links.link("review", f"Clear out the clutter in Review, or with: {tidy}")
+    method_note(snapshot, report.unchecked)
 
 
 def judge() -> None:
@@ -93,7 +114,7 @@ def judge() -> None:
 def beliefs() -> None:
     st.header("What it believes about you")
     believed = overview.beliefs(snapshot)[:BELIEFS_SHOWN]
-    doubted = {m.id for problem in findings if problem.severity != "low" for m in problem.memories}
+    doubted = {m.id for problem in findings if problem.severity != "low" for m in at_fault(problem)}
     if any(memory.id in doubted for memory in believed):
         markup.caption("A warning sign marks those that have a problem.")
     with st.container(gap="xsmall"):
@@ -102,7 +123,7 @@ def beliefs() -> None:
             links.link("memories", shorten(memory.statement, 160), icon=icon, memory=memory.id)
     if not believed:
         st.write("None of these memories can reach an answer.")
-    links.link("memories", f"Browse all {count(read.memories, 'memory', 'memories')}")
+    links.link("memories", "Browse and search everything")
 
 
 def counts() -> None:
@@ -141,6 +162,7 @@ if missing := overview.missing_memory(snapshot):
     paste_box(snapshot, missing)
     links.link("memories", "Read and search its chats")
 if held.memories:
+    what_loads(report.loading)
     wrong_answer_box()
     left, right = st.columns([3, 2], gap="large")
     with left:
@@ -148,7 +170,8 @@ if held.memories:
     with right:
         beliefs()
     judge()
-    counts()
+    if read.memories:
+        counts()
     if not missing and (products := overview.takes_a_list(snapshot)):
         optional_paste(snapshot, products)
 elif not missing:

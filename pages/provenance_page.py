@@ -7,7 +7,7 @@ from memlens.records import Claim
 from memlens.reports.findings import problems
 from memlens.reports.flow import flow
 from memlens.reports.lineage import lineage
-from memlens.reports.search import filter_memories
+from memlens.reports.subjects import memories_about
 from memlens.store.inventory import inventory
 from memlens.ui.frame import session
 from memlens.ui.frame.work import cached
@@ -35,7 +35,8 @@ def pick(chosen: Claim) -> None:
     memories, label, place = held.exposed, "Memory to trace", st.container()
     if memories[MOST_OPTIONS:]:
         left, place = st.columns([1, 3])
-        memories = filter_memories(held, left.text_input("Narrow the list", placeholder="Words"))
+        if words := left.text_input("Narrow the list", placeholder="Words").strip():
+            memories = memories_about(snapshot, words)
         label += f" ({min(len(memories), MOST_OPTIONS):,} of {len(held.memories):,} listed)"
     st.session_state["traced"] = chosen.id
     options = [memory.id for memory in memories[:MOST_OPTIONS]]

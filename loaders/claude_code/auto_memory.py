@@ -13,9 +13,9 @@ from memlens.reading.collector import Collector
 from memlens.reading.decode import as_text
 from memlens.records import Claim, File, Message, View
 
-from ..sending import send_as_written
+from ..sending import report_full, send_as_written
 from .layout import INDEX, POINTERS, PROJECT, TOPICS
-from .notes import Note, counted_lines, index_limit, parse_note
+from .notes import Note, counted_lines, index_fills, index_limit, parse_note
 from .replay import replay
 from .signs import AGENT_MEMORY
 from .transcripts import Call
@@ -94,7 +94,8 @@ class MemoryFolder:
         with out.reading(path, view) as file:
             note = self._note(file)
             loads = self.enabled and path not in self.imported
-            limit = index_limit(counted_lines(file.text or "")) if loads else None
+            counted = counted_lines(file.text or "") if loads else []
+            limit = index_limit(counted)
             if loads:
                 send_as_written(out, file, view)
             claims: list[Claim] = []
@@ -108,6 +109,7 @@ class MemoryFolder:
             for claim in claims:
                 if limit and (claim.line or 0) >= limit[0]:
                     claim.reach, claim.note = "cut", limit[1]
+            report_full(out, path, index_fills(counted), claims)
             writers = replay(out, view, path, claims, self.calls.get(path, []))
             self._follow_pointers(path, pointing, writers)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import unquote
 
+from memlens.prompting import Fill
 from memlens.reading.blocks import Block, Document, parse
 from memlens.reading.decode import as_mapping, as_text, utf16_length
 from memlens.reading.pieces import logical_blocks
@@ -75,6 +76,16 @@ def index_limit(
             continue
         return number, f"Only the first {size}. Nothing from line {number} on is sent."
     return None
+
+
+def index_fills(counted: list[tuple[int, str]], budget: int = INDEX_CHARS) -> list[Fill]:
+    near = "Claude Code is about to stop loading its last lines, where new memories go."
+    over = "Claude Code does not load its last lines, where new memories go."
+    size = utf16_length("\n".join(line for _, line in counted))
+    return [
+        Fill(size, budget, "characters", near, over),
+        Fill(len(counted), INDEX_LINES, "lines", near, over),
+    ]
 
 
 def counted_lines(text: str) -> list[tuple[int, str]]:

@@ -8,7 +8,7 @@ from memlens.prompting import Block, Opening, Session, Settings, Source
 from memlens.reading.decode import utf16_length
 
 from .layout import INDEX, INDEX_CHARS
-from .notes import counted_lines, index_limit
+from .notes import counted_lines, index_fills, index_limit
 
 HEADINGS_ARE_OURS = "The heading above each file is memlens's; Claude Code words its own."
 
@@ -33,5 +33,6 @@ def _block(source: Source, session: Session) -> Block:
         size=utf16_length("\n".join(line for _, line in counted)),
         used=utf16_length(text),
         budget=budget,
+        fills=index_fills(counted, budget) if budget else (),
     )
     return replace(block, reason=limit[1]) if limit else block

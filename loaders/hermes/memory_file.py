@@ -9,8 +9,9 @@ from memlens.reading.collector import Collector
 from memlens.reading.decode import Decoded
 from memlens.records import Claim, File, View
 
-from ..sending import keep_settings, send_as_written
+from ..sending import keep_settings, report_full, send_as_written
 from .layout import ENTRY_DELIMITER, HERMES
+from .opening import memory_fill
 from .screening import suspicions
 
 _LOOSE_DELIMITER = re.compile(r"^[ \t]*§[ \t]*$", re.MULTILINE)
@@ -105,14 +106,9 @@ def _check_placeholders(
 
 
 def _check_budget(out: Collector, file: File, view: View, entries: dict[str, list[Claim]]) -> None:
-    used = len(ENTRY_DELIMITER.join(entries))
-    if view.budget and used > view.budget:
-        detail = (
-            f"It holds {used:,} characters of a budget of {view.budget:,}. Hermes still sends all "
-            "of it, but refuses new entries until it is shorter."
-        )
-        last = [claim for held in entries.values() for claim in held][-1:]
-        out.report(last, "over-budget", "medium", f"{file.path} is full", detail)
+    if view.budget:
+        claims = [claim for held in entries.values() for claim in held]
+        report_full(out, file.path, [memory_fill(entries, view.budget)], claims)
 
 
 def _withhold(out: Collector, claims: list[Claim], headline: str, detail: str) -> None:

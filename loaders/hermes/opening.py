@@ -1,11 +1,11 @@
 """The snapshot of memory that Hermes takes when a session starts."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from memlens.language.spans import Span
-from memlens.prompting import Block, Entry, Line, Opening, Session, Settings, Source
+from memlens.prompting import Block, Entry, Fill, Line, Opening, Session, Settings, Source
 from memlens.reading.export import name_of
 from memlens.records import View
 
@@ -28,7 +28,9 @@ def opening(sources: Sequence[Source], settings: Settings, session: Session) -> 
 
 def persona_block(source: Source, budget: int | None = None) -> Block:
     text, limit = source.text.strip(), budget or source.view.budget or 0
-    block = Block(source=source, size=len(text), budget=limit or None)
+    near, over = "Hermes is about to leave out its middle.", "Hermes leaves out its middle."
+    fills = [Fill(len(text), limit, if_near=near, if_over=over)] if limit else []
+    block = Block(source=source, size=len(text), budget=limit or None, fills=fills)
     if not limit or len(text) <= limit:
         return replace(block, text=text, kept=[(0, len(source.text))], used=len(text))
     head, tail, start = int(limit * 0.7), int(limit * 0.2), source.text.index(text)
@@ -44,6 +46,17 @@ def persona_block(source: Source, budget: int | None = None) -> Block:
         used=head + tail,
         reason=f"SOUL.md has {len(text):,} characters and a budget of {limit:,}, so Hermes leaves "
         "out its middle.",
+    )
+
+
+def memory_fill(entries: Iterable[str], budget: int) -> Fill:
+    size = len(ENTRY_DELIMITER.join(entries))
+    refusing = "refuses" if size >= budget else "is about to refuse"
+    return Fill(
+        size,
+        budget,
+        if_near=f"Hermes {refusing} new memories until others are shortened or removed.",
+        if_over="Hermes still sends all of it, but refuses new memories until it is shorter.",
     )
 
 
@@ -82,6 +95,7 @@ def _memory_block(source: Source, settings: Settings, budget: int | None) -> Blo
         kept=list(zip(edges[::2], edges[1::2], strict=True)),
         used=len(body),
         budget=limit,
+        fills=[memory_fill(sent, limit)],
         reason=" ".join(reasons) or None,
     )
 

@@ -8,7 +8,7 @@ from memlens.records import Claim
 
 from ..project_paths import HOME, ProjectTree
 from ..guests import tell_guests
-from ..sending import keep_settings, mark_cut, send_as_written
+from ..sending import keep_settings, mark_cut, report_full, send_as_written
 from .holographic import read_facts
 from .homes import Home, describe
 from .layout import HERMES, PERSONA, SKILL_INDEX, SKILLS
@@ -82,4 +82,6 @@ def _read_persona(out: Collector, home: Home, settings: Settings) -> None:
                 out.set_aside(view, path, block, "template")
             else:
                 claims += out.block(view, path, block)
-        mark_cut(persona_block(send_as_written(out, file, view)), claims)
+        sent = persona_block(send_as_written(out, file, view))
+        mark_cut(sent, claims)
+        report_full(out, path, sent.fills, claims)

@@ -6,11 +6,12 @@ from dataclasses import replace
 
 from memlens.language.sentences import count, listed
 from memlens.language.spans import Lines, Span
-from memlens.prompting import Block, Session, Source
+from memlens.prompting import Block, Fill, Session, Source, total_fill
+from memlens.reading.collector import Collector
 from memlens.reading.decode import utf16_length
 from memlens.records import Claim, View
 
-from ..sending import as_on_disk, first_units, mark_cut, plain_length
+from ..sending import as_on_disk, first_units, mark_cut, plain_length, report_full
 from .layout import START_FILES
 from .releases import FIRST_RUN_APART, LATEST, SMALL_BUDGETS, UNTRUSTED, StartLimits, limits_for
 from .shortening import LONGEST_POLICY_LINE, Shortened, shorten_file
@@ -18,6 +19,7 @@ from .workspaces import Workspace
 
 # With less than this left, OpenClaw sends no further file.
 SMALLEST_SHARE = 64
+_ASSUMED = "The export does not name its release, so recent defaults are assumed."
 _OWN_PROMPT = re.compile(r"Default heartbeat prompt:\r?\n`[^`\r\n]*HEARTBEAT_OK\.`")
 
 
@@ -44,7 +46,9 @@ class StartBudget:
             cut = shorten_file(name, text, room, limits.release) if room else Shortened("")
             text, kept = cut.text, list(_kept(source, cut))
             reason = self._reason(name, block.size, room)
-        return self._pay(replace(block, kept=kept, reason=reason, budget=limits.limit(name)), text)
+        fill = self._fill(name, block.size)
+        block = replace(block, kept=kept, reason=reason, budget=fill.budget, fills=[fill])
+        return self._pay(block, text)
 
     def miss(self, view: View) -> Block | None:
         """Pay for the notice of a missing file, and return it. None if its path is not known."""
@@ -55,6 +59,15 @@ class StartBudget:
         block = self._pay(Block(source=Source(view, name, "")), notice)
         is_dropped = name == "BOOTSTRAP.md" and self.limits.release >= FIRST_RUN_APART
         return None if is_dropped else block
+
+    def _fill(self, name: str, size: int) -> Fill:
+        assumed = f" {_ASSUMED}" if self.limits.assumed else ""
+        return Fill(
+            size,
+            self.limits.limit(name),
+            if_near=f"OpenClaw is about to leave out its middle.{assumed}",
+            if_over=f"OpenClaw leaves out its middle.{assumed}",
+        )
 
     @property
     def _left(self) -> int:
@@ -87,7 +100,7 @@ class StartBudget:
             share = f"only {room:,}" if room else "none"
             reason += f" and is given {share}, because {cause} a total budget of {limits.total:,}."
         if limits.assumed:
-            reason += " The export does not name its release, so recent defaults are assumed."
+            reason += f" {_ASSUMED}"
         return reason
 
 
@@ -99,9 +112,10 @@ class MainSessionBudget:
         self._budget = StartBudget(limits_for(workspace.session_settings(), present, Session()))
         self._present = present
         self._waiting = iter(START_FILES)
+        self._taken: list[tuple[Block, list[Claim]]] = []
 
-    def sends(self, name: str) -> bool:
-        return not self._budget.limits.withholds(name)
+    def withholds(self, name: str) -> str | None:
+        return self._budget.limits.withholds(name)
 
     def limit(self, name: str) -> int:
         return self._budget.limits.limit(name)
@@ -110,10 +124,21 @@ class MainSessionBudget:
         """Take a file's share, and mark the claims that do not fit in it."""
         for view in self._waiting:
             if view.name == source.view.name:
-                mark_cut(self._budget.take(source), claims)
+                mark_cut(block := self._budget.take(source), claims)
+                self._taken.append((block, claims))
                 return
             if view.kept_in not in self._present:
                 self._budget.miss(view)
+
+    def report(self, out: Collector) -> None:
+        """Report each file's budget that is nearly full, and the one that they share."""
+        for block, claims in self._taken:
+            report_full(out, block.source.path, block.fills, claims)
+        total = total_fill([block for block, _ in self._taken], self._budget.limits.total)
+        # Its card hangs on the first entry, since each file's hangs on its last.
+        first = [claim for _, claims in self._taken for claim in claims][:1]
+        if not total.is_over:
+            report_full(out, "The space that the start files share", [total], first)
 
 
 def _kept(source: Source, cut: Shortened) -> Iterator[Span]:

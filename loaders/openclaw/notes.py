@@ -62,15 +62,16 @@ class Notes:
             name = kind.kept_in
             if not (path := self._workspace.paths.get(name.lower())):
                 continue
-            sent = budget.sends(name)
-            view = self._use(
-                kind, **{"budget": budget.limit(name)} if sent else {"reach": "stored"}
-            )
+            if why_not := budget.withholds(name):
+                view = self._use(kind, reach="stored", rule=why_not)
+            else:
+                view = self._use(kind, budget=budget.limit(name))
             with self._out.reading(path, view) as file:
                 self._read_file(file, kind, view)
-                if sent:
+                if not why_not:
                     source = send_as_written(self._out, file, view)
                     budget.spend(source, self._workspace.claims[path])
+        budget.report(self._out)
 
     def _read_file(self, file: File, kind: View, view: View) -> None:
         out, path = self._out, file.path

@@ -12,10 +12,13 @@ from memlens.records import SEVERITIES, Severity
 from memlens.runtime.shell import command
 
 if TYPE_CHECKING:
+    from memlens.reports.checkup import Checkup
     from memlens.reports.findings import Problem
+    from memlens.reports.loading import Loading
     from memlens.store.snapshot import Snapshot
 
 MOST_OF_A_RULE = 50
+MOST_OWNERS = MOST_REASONS = 8
 
 
 @click.command()
@@ -25,22 +28,25 @@ MOST_OF_A_RULE = 50
     type=click.Choice(SEVERITIES, case_sensitive=False),
     help="Exit with status 1 if any finding is at least this severe.",
 )
+@click.option("--all", "in_full", is_flag=True, help="Shorten no list.")
 @judge_options
 @json_option
-def check(export: str, fail_on: Severity | None, as_json: bool, **options: Any) -> None:
-    """List what is wrong with an export's memory.
+def check(
+    export: str, fail_on: Severity | None, in_full: bool, as_json: bool, **options: Any
+) -> None:
+    """Say what an export's memory loads, what is wrong with it, and what was not checked.
 
-    EXPORT is a snapshot's name or a path. Without --json, the 50 most pressing findings of each
-    rule are printed. Exits 3 if a judge left something out.
+    EXPORT is a snapshot's name or a path. Without --all or --json, the 50 most pressing findings
+    of each rule are printed. Exits 3 if a judge left something out.
 
-    JSON: an array, each with rule, severity, claim, detail, headline, card, path and line.
+    JSON: an array of findings, each with rule, severity, claim, detail, headline, card, path
+    and line.
     """
+    from memlens.reports.checkup import checkup
     from memlens.reports.findings import problems
-    from memlens.reports.method import how_checked
-    from memlens.reports.overview import reading
 
     judge = chosen_judge(options)
-    snapshot = output.open_with_warnings(export)
+    snapshot = output.open_with_warnings(export, with_limits=as_json)
     findings, rows = problems(snapshot), None
     if as_json:
         rows = [
@@ -50,11 +56,7 @@ def check(export: str, fail_on: Severity | None, as_json: bool, **options: Any) 
             for memory in p.memories
         ]
     else:
-        _say_problems(findings, export)
-        checked = "No findings." if snapshot.manifest.claims else "There was no memory to check."
-        output.say(f"{reading(snapshot).sentence()} {'' if findings else checked}".strip())
-        if snapshot.manifest.claims:
-            output.say(how_checked(snapshot))
+        _say_checkup(snapshot, checkup(snapshot), export, in_full)
     is_complete = not judge or _say_conflicts(judge, snapshot, rows)
     if as_json:
         output.print_json(rows)
@@ -65,21 +67,70 @@ def check(export: str, fail_on: Severity | None, as_json: bool, **options: Any) 
         raise SystemExit(3)
 
 
-def _say_problems(problems: "list[Problem]", export: str) -> None:
+def _say_checkup(snapshot: "Snapshot", report: "Checkup", export: str, in_full: bool) -> None:
+    from memlens.language.sentences import count
+    from memlens.reports import method
+
+    output.say(report.read.sentence())
+    _say_loading(report.loading, in_full)
+    output.say()
+    _say_problems(report.problems, export, in_full)
+    if report.problems:
+        severities = Counter(problem.severity for problem in report.problems)
+        each = ", ".join(f"{severities[name]:,} {name}" for name in SEVERITIES if severities[name])
+        output.say(f"{count(len(report.problems), 'finding')}: {each}.")
+    elif snapshot.manifest.claims:
+        output.say("No findings in what could be checked." if report.unchecked else "No findings.")
+    else:
+        output.say("There was no memory to check.")
+    if report.can_be_tidied:
+        output.say(f"To clear out the clutter: {command('memlens', 'tidy', export)}")
+    if report.unchecked:
+        output.say("\nNot checked:")
+    for gap in report.unchecked:
+        output.say(f"  - {gap.sentence(in_full)}")
+    if method.used_models(snapshot) and snapshot.manifest.claims:
+        output.say(method.how_checked(snapshot))
+
+
+def _say_loading(loading: "Loading", in_full: bool) -> None:
+    starts = loading.starts[: None if in_full else MOST_OWNERS]
+    for start in starts:
+        output.say(f"\n{start.title}")
+        for file in start.loaded:
+            output.say(f"  {'!' if file.warning else '-'} {file.name}: {file.size}")
+            if file.warning:
+                output.say(f"    {file.warning}")
+    if more := len(loading.starts) - len(starts):
+        output.say(f"Profiles or projects that are less full: {more:,} more, which --all lists.")
+    if sentences := loading.sentences():
+        output.say("\n".join(["", *sentences]))
+    never = loading.never[: None if in_full else MOST_REASONS]
+    if never:
+        output.say("\nNever loads:")
+    for unloaded in never:
+        output.say(f"  - {unloaded.sentence(in_full)}")
+    if more := len(loading.never) - len(never):
+        output.say(f"  - For other reasons: {more:,} more, which --all lists.")
+
+
+def _say_problems(problems: "list[Problem]", export: str, in_full: bool) -> None:
+    from memlens.reports.places import places_of
+
     rules: Counter[str] = Counter()
     for problem in problems:
         rules[problem.rule] += 1
-        if rules[problem.rule] <= MOST_OF_A_RULE:
+        if in_full or rules[problem.rule] <= MOST_OF_A_RULE:
             output.say(f"{problem.severity.upper()} {problem.rule}: {problem.headline}")
             output.say(f"  {problem.detail}")
-            output.say_places(problem.memories)
+            output.say_places(places_of(problem), in_full)
             if problem.is_about_truth:
                 fix = command("memlens", "fix", "--finding", problem.id, "--export", export)
                 output.say(f"  To correct it: {fix}")
             output.say()
     for rule, number in rules.items():
-        if number > MOST_OF_A_RULE:
-            output.say(f"{rule}: {number - MOST_OF_A_RULE:,} more, which --json lists.")
+        if number > MOST_OF_A_RULE and not in_full:
+            output.say(f"{rule}: {number - MOST_OF_A_RULE:,} more, which --all lists.")
 
 
 def _say_conflicts(judge: ChosenJudge, snapshot: "Snapshot", rows: list[Any] | None) -> bool:

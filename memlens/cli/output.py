@@ -17,11 +17,12 @@ from memlens.runtime.progress import NotableStep, Progress
 
 if TYPE_CHECKING:
     from memlens.records import Claim
+    from memlens.reports.places import Place
     from memlens.store.snapshot import Snapshot
 
 WIDEST_CELL = 100
 WARNINGS_SHOWN = 20
-PLACES_SHOWN = 8
+PLACES_QUOTED = 25
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -51,14 +52,17 @@ def print_table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> Non
         say("  ".join(map(str.ljust, line, widths)).rstrip())
 
 
-def say_places(memories: "list[Claim]") -> None:
-    from memlens.reports.labels import REACH, STATUS
+def say_places(places: "list[Place]", in_full: bool = False) -> None:
+    """Name every place. Of a long list, only the first have their words unless `in_full`."""
+    from memlens.reports.places import without_words
 
-    for memory in memories[:PLACES_SHOWN]:
-        state = "" if memory.status == "current" else f"{STATUS[memory.status]}; "
-        say(f"  - {memory.place} ({(state + REACH[memory.reach]).lower()})")
-    if memories[PLACES_SHOWN:]:
-        say(f"  - and {len(memories) - PLACES_SHOWN:,} more")
+    most = len(places) if in_full else PLACES_QUOTED
+    for place in places[:most]:
+        say(f"  - {place.where}: “{place.words}”")
+    if rest := places[most:]:
+        say("  The others, whose words --all shows:")
+        for where in without_words(rest):
+            say(f"  - {where}")
 
 
 @contextmanager
@@ -80,7 +84,7 @@ def progress_line() -> Iterator[Progress]:
             click.echo("\r\x1b[K", err=True, nl=False)
 
 
-def open_with_warnings(export: str) -> "Snapshot":
+def open_with_warnings(export: str, with_limits: bool = True) -> "Snapshot":
     from memlens.importing.importer import open_export
     from memlens.importing.interrupted import interruptions
 
@@ -90,19 +94,22 @@ def open_with_warnings(export: str) -> "Snapshot":
         for warning in interruptions(map(Path, snapshot.manifest.sources)):
             warn(f"Warning: {warning}")
     else:
-        print_warnings(snapshot)
+        print_warnings(snapshot, with_limits)
     return snapshot
 
 
-def print_warnings(snapshot: "Snapshot") -> None:
+def print_warnings(snapshot: "Snapshot", with_limits: bool = True) -> None:
     from memlens.records import ReadWarning
+    from memlens.reports.method import used_models
 
     rows = snapshot.rows("FROM warnings")
     for row in rows[:WARNINGS_SHOWN]:
         warn(f"Warning: {ReadWarning(**row)}")
     if rest := rows[WARNINGS_SHOWN:]:
         warn(f"{len(rest):,} more warnings are in the warnings table.")
-    print_limits(snapshot)
+    # Without the models, a limit is a warning: they could not be loaded.
+    if with_limits or not used_models(snapshot):
+        print_limits(snapshot)
 
 
 def print_limits(snapshot: "Snapshot") -> None:

@@ -98,7 +98,7 @@ def pull(
 def list_(as_json: bool) -> None:
     """List the stored snapshots.
 
-    JSON: an array, each with name, layouts, claims, messages, imported_at, sources and
+    JSON: an array, each with name, layouts, claims, memories, messages, imported_at, sources and
     analysed_with.
     """
     from memlens.store.catalog import list_snapshots
@@ -108,9 +108,9 @@ def list_(as_json: bool) -> None:
         output.print_json([_describe(manifest) for manifest in manifests])
     elif manifests:
         output.print_table(
-            ["Name", "Layouts", "Memories", "Messages", "Imported (UTC)"],
+            ["Name", "Layouts", "Holds", "Messages", "Imported (UTC)"],
             [
-                [m.name, ", ".join(m.layouts), m.claims, m.messages, m.imported_at[:16]]
+                [m.name, ", ".join(m.layouts), m.size, m.messages, m.imported_at[:16]]
                 for m in manifests
             ],
         )
@@ -201,7 +201,8 @@ def _report(snapshot: "Snapshot", as_json: bool) -> None:
 
 
 def _describe(manifest: "Manifest") -> dict[str, Any]:
-    fields = ("name", "layouts", "claims", "messages", "imported_at", "sources", "analysed_with")
+    counts = ("claims", "memories", "messages")
+    fields = ("name", "layouts", *counts, "imported_at", "sources", "analysed_with")
     return {field: getattr(manifest, field) for field in fields}
 
 

@@ -108,7 +108,7 @@ def reanalyse(
         analysis = analyse_records(
             records, snapshot.name, progress, with_models, draft / manifest.model_answers
         )
-        return catalog.switch_analysis(draft, write_analysis(draft, manifest, analysis))
+        return catalog.switch_analysis(draft, write_analysis(draft, manifest, records, analysis))
 
 
 def open_export(export: str | os.PathLike[str], progress: Progress = silent) -> Snapshot:

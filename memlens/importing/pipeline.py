@@ -115,5 +115,5 @@ def store(
         analysis = analyse_records(
             records, to.name, progress, with_models, draft / manifest.model_answers
         )
-        manifest = drafts.write_analysis(draft, manifest, analysis)
+        manifest = drafts.write_analysis(draft, manifest, records, analysis)
         return catalog.publish(draft, manifest, to.replace, to.unchanged)

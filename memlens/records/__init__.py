@@ -36,6 +36,7 @@ Role = Literal[
 MAY_REACH: tuple[Reach, ...] = ("standing", "retrievable", "unknown")
 REACHES: tuple[Reach, ...] = ("standing", "cut", "retrievable", "unknown", "stored")
 SEVERITIES: tuple[Severity, ...] = ("high", "medium", "low")
+_NO_MEMORY = frozenset({"secret", "debris", "bare line", "unsaved"})
 
 
 def stable_id(prefix: str, *parts: object) -> str:
@@ -221,6 +222,15 @@ class Claim:
     def is_held(self) -> bool:
         """Whether it is in the export's files today, and not only in a log of earlier wording."""
         return self.status == "current" or self.reach != "stored" or self.line is not None
+
+    @property
+    def counts_as(self) -> Literal["memory", "instruction", "note", "debris"]:
+        """Only what the assistant keeps as its memory is counted as one."""
+        if self.mark in _NO_MEMORY:
+            return "debris"
+        if self.view.authored:
+            return "instruction"
+        return "note" if self.view.stage == "note" or self.view.role == "dreams" else "memory"
 
     @property
     def statement(self) -> str:

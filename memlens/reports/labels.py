@@ -72,7 +72,7 @@ RULE = {
     "planted": "Instruction from outside",
     "echo": "Saved again and again",
     "cut": "Cut by a budget",
-    "over-budget": "Over its budget",
+    "over-budget": "Full or nearly full",
     "expired": "Past its date",
 }
 NO_CONVERSATIONS = "This export holds no conversations, so its source cannot be told from it."

@@ -29,8 +29,11 @@ class ReadCounts:
     skipped: int
     damaged: int
     memories: int
-    # Earlier wordings, and records that are history.
+    # Earlier wordings of memories, and those that are history.
     former: int
+    # Current entries that are not counted as memories.
+    instructions: int
+    notes: int
     passages: int
     messages: int
     sessions: int
@@ -46,7 +49,10 @@ class ReadCounts:
             parts.append(count(self.former, "earlier one"))
         conversations = f"{count(self.messages, 'message')} in {count(self.sessions, 'session')}"
         parts.append(conversations if self.messages else "no conversations")
-        return f"Read {self.read:,} of {count(self.files, 'file')}: {listed(parts)}."
+        others = {"skills or instructions": self.instructions, "notes or logs": self.notes}
+        apart = [f"{count(n, 'entry', 'entries')} in {kind}" for kind, n in others.items() if n]
+        besides = f" Also {listed(apart)}." if apart else ""
+        return f"Read {self.read:,} of {count(self.files, 'file')}: {listed(parts)}.{besides}"
 
 
 @per_snapshot
@@ -55,15 +61,18 @@ def reading(snapshot: Snapshot) -> ReadCounts:
         """SELECT (SELECT count(*) FROM files WHERE outcome = 'read') AS read,
                   (SELECT count(*) FROM files WHERE outcome = 'skipped') AS skipped,
                   (SELECT count(*) FROM files WHERE outcome = 'damaged') AS damaged,
-                  (SELECT count(*) FROM claims WHERE status = 'current') AS memories,
-                  (SELECT count(*) FROM claims WHERE status != 'current'
-                   AND kind IS DISTINCT FROM 'unsaved') AS former,
                   (SELECT count(*) FROM passages) AS passages,
                   (SELECT count(*) FROM messages) AS messages,
                   (SELECT count(DISTINCT (owner, session)) FROM messages) AS sessions"""
     )
+    entries = Counter((m.counts_as, m.status == "current") for m in inventory(snapshot).memories)
     return ReadCounts(
-        **counts, warnings=[ReadWarning(**row) for row in snapshot.rows("FROM warnings")]
+        **counts,
+        memories=entries["memory", True],
+        former=entries["memory", False],
+        instructions=entries["instruction", True],
+        notes=entries["note", True],
+        warnings=[ReadWarning(**row) for row in snapshot.rows("FROM warnings")],
     )
 
 
@@ -91,7 +100,7 @@ def file_table(snapshot: Snapshot) -> "pd.DataFrame":
     return snapshot.sql(
         """SELECT path AS "File", upper(outcome[1]) || outcome[2:] AS "Outcome", role AS "Read as",
                   (SELECT nullif(count(*), 0) FROM whole.claims
-                   WHERE path = files.path) AS "Memories",
+                   WHERE path = files.path) AS "Entries",
                   reason AS "Why"
            FROM files ORDER BY outcome, path"""
     )
@@ -105,24 +114,29 @@ def beliefs(snapshot: Snapshot) -> list[Claim]:
         view, reach = memory.view, REACHES.index(memory.reach)
         return not view.about_person, reach, view.mirrors, view.role != "profile"
 
-    statements = (
-        [m for m in copies if m.may_reach and m.status == "current" and not m.view.authored]
-        for copies in inventory(snapshot).clusters.values()
-    )
+    def is_believed(memory: Claim) -> bool:
+        return memory.is_in_force and memory.counts_as in ("memory", "note")
+
+    statements = (list(filter(is_believed, own)) for own in inventory(snapshot).clusters.values())
     return sorted((min(live, key=prominence) for live in statements if live), key=prominence)
 
 
+def _remembered(held: Inventory) -> list[Claim]:
+    """The memories that the headline counts."""
+    return [memory for memory in held.current if memory.counts_as == "memory"]
+
+
 def by_origin(held: Inventory) -> Counter[Origin]:
-    return Counter(memory.origin for memory in held.current)
+    return Counter(memory.origin for memory in _remembered(held))
 
 
 def by_reach(held: Inventory) -> Counter[Reach]:
-    return Counter(memory.reach for memory in held.current)
+    return Counter(memory.reach for memory in _remembered(held))
 
 
 def by_view(held: Inventory, most: int) -> dict[str, int]:
     """The largest views, and the rest together."""
-    sizes = Counter(held.title(m.view) for m in held.current)
+    sizes = Counter(held.title(m.view) for m in _remembered(held))
     largest = dict(sizes.most_common(most))
     rest = {count(len(sizes) - most, "other place"): sizes.total() - sum(largest.values())}
     return largest | rest if len(sizes) > most else largest

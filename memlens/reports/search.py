@@ -12,13 +12,13 @@ from memlens.judging.judge import Judge
 from memlens.judging.local_models import READER
 from memlens.language.aliases import Aliases
 from memlens.language.compare import conflicts, denies
+from memlens.language.index import WordIndex
 from memlens.language.sentences import sentences
 from memlens.language.statement import People, read
 from memlens.language.words import keywords, normalise
-from memlens.records import Claim, Passage
+from memlens.records import Claim
 from memlens.records.conclusions import Alias
 from memlens.store.inventory import Inventory, by_exposure
-from memlens.store.snapshot import Snapshot
 
 # A memory must hold this share of a sentence's words, or the sentence this share of the memory's.
 MATCH_SHARE = 0.4
@@ -26,7 +26,6 @@ MATCH_SHARE = 0.4
 SHARE_OF_BEST = 0.75
 SENTENCES_READ = 60
 CLOSEST = 40
-MOST_PASSAGES = 50
 # The reader compares so many of the best matches with what was said. A page waits for it.
 MOST_READ, SURE = 12, 0.98
 # Names are told from other words by this many memories, besides those that match.
@@ -49,8 +48,13 @@ class Match:
     # The aliases that it took to find it.
     aliases: tuple[Alias, ...] = ()
 
+    @property
+    def is_line(self) -> bool:
+        """Whether it is a heading, code or other text that holds no memory, and so has no trail."""
+        return self.memory.mark == "bare line"
 
-def behind(held: Inventory, text: str, limit: int = 5) -> list[Match]:
+
+def behind(held: Inventory, text: str, limit: int | None = 5) -> list[Match]:
     """The statements that match some sentence of a text. Those that agree with it come first."""
     scored = [list(_wordings(held, sentence)) for sentence in sentences(text)[:SENTENCES_READ]]
     near = [memory for wordings in scored for _, _, hits in wordings for _, memory in hits]
@@ -69,8 +73,11 @@ def behind(held: Inventory, text: str, limit: int = 5) -> list[Match]:
             rival = best.get(match.memory.cluster)
             if match.score >= top * SHARE_OF_BEST and not (rival and rival.score >= match.score):
                 best[match.memory.cluster] = match
-    ranked = sorted(best.values(), key=lambda m: (m.disagrees, not m.memory.may_reach, -m.score))
-    return ranked[:limit]
+    return sorted(best.values(), key=rank)[:limit]
+
+
+def rank(match: Match) -> tuple[bool, bool, float]:
+    return match.disagrees, not match.memory.may_reach, -match.score
 
 
 def _wordings(held: Inventory, sentence: str) -> Iterator[Scored]:
@@ -119,15 +126,16 @@ def _score(held: Inventory, sentence: str) -> Hits:
     words = keywords(sentence)
     if not words:
         return [(1.0, memory) for memory in filter_memories(held, sentence.strip(" .?!"))[:CLOSEST]]
-    scored = []
-    for number, of_sentence in held.index.search(words, CLOSEST):
-        memory = held.memories[number]
-        of_memory = held.index.coverage(held.words[memory], words)
-        shared = len(words & held.words[memory])
-        # One word in common is chance, unless it is nearly all that one side says.
-        if max(of_sentence, of_memory) >= (MATCH_SHARE if shared > 1 else 0.45):
-            scored.append(((of_sentence + of_memory) / 2, memory))
-    return scored
+    near = (held.memories[number] for number, _ in held.index.search(words, CLOSEST))
+    return [(score, m) for m in near if (score := likeness(held.index, words, held.words[m]))]
+
+
+def likeness(index: WordIndex, said: set[str], stored: set[str]) -> float:
+    """How much a sentence and an entry share of their words. Zero if that could be chance."""
+    of_sentence, of_entry = index.coverage(said, stored), index.coverage(stored, said)
+    # One word in common is chance, unless it is nearly all that one side says.
+    least = MATCH_SHARE if len(said & stored) > 1 else 0.45
+    return (of_sentence + of_entry) / 2 if max(of_sentence, of_entry) >= least else 0.0
 
 
 def filter_memories(
@@ -141,9 +149,8 @@ def filter_memories(
 ) -> list[Claim]:
     """The memories with every word of the query, in any form. An empty filter allows all."""
     matches = _with_words(held, query)
-    for alias in aliases_in(held, query):
-        rest = _with_words(held, _only(alias).without(_respelled(query, alias)))
-        either = {*matches, *(memory for memory in rest if _mentions(memory, alias))}
+    for _, _, others in by_alias(held, query):
+        either = {*matches, *others}
         matches = [memory for memory in held.exposed if memory in either]
     return [
         memory
@@ -156,6 +163,14 @@ def filter_memories(
     ]
 
 
+def by_alias(held: Inventory, query: str) -> Iterator[tuple[Alias, str, set[Claim]]]:
+    """For each alias in a query: the query in the other wording, and the memories that use it."""
+    for alias in aliases_in(held, query):
+        only, respelled = _only(alias), _respelled(query, alias)
+        rest = _with_words(held, only.without(respelled))
+        yield alias, only.swapped(respelled), {m for m in rest if _mentions(m, alias)}
+
+
 def _with_words(held: Inventory, query: str) -> list[Claim]:
     if not (words := [word for word in normalise(query).casefold().split() if word != "'s"]):
         return held.exposed
@@ -166,14 +181,3 @@ def _with_words(held: Inventory, query: str) -> list[Claim]:
             (m, text) for m, text in matches if typed in text or (stems and stems <= held.words[m])
         ]
     return by_exposure([memory for memory, _ in matches])
-
-
-def other_text(snapshot: Snapshot, query: str) -> list[Passage]:
-    """Logs, templates and code that hold every word of a query."""
-    rows = snapshot.rows(
-        """FROM passages
-           WHERE list_bool_and(list_transform(?, lambda word: contains(lower(text), word)))
-           LIMIT ?""",
-        [query.lower().split() or [""], MOST_PASSAGES],
-    )
-    return [Passage(**row) for row in rows]

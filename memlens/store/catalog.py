@@ -104,7 +104,8 @@ def temporary(records: Records, analysis: Analysis, name: str, sources: list[str
     with ExitStack() as stack:
         root = stack.enter_context(scratch_folder())
         manifest = drafts.write_records(root, records, name, sources)
-        snapshot = Snapshot(drafts.write_analysis(root, manifest, analysis), root, is_stored=False)
+        manifest = drafts.write_analysis(root, manifest, records, analysis)
+        snapshot = Snapshot(manifest, root, is_stored=False)
         weakref.finalize(snapshot, stack.pop_all().close)
     return snapshot
 

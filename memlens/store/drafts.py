@@ -39,12 +39,16 @@ def write_records(
     )
 
 
-def write_analysis(root: Path, manifest: Manifest, analysis: Analysis) -> Manifest:
+def write_analysis(
+    root: Path, manifest: Manifest, records: Records, analysis: Analysis
+) -> Manifest:
     """Write an analysis to a new file, and return a manifest that names it."""
     file = f"{manifest.folder}/analysis-{uuid.uuid4().hex[:12]}.duckdb"
     tables.write(root / file, analysis)
     method = "models" if any(method.kind == "model" for method in analysis.methods) else "words"
-    return dataclasses.replace(manifest, analysis=file, analysed_with=method)
+    current = {row.id for row in analysis.assessments if row.status == "current"}
+    memories = sum(c.id in current and c.counts_as == "memory" for c in records.claims)
+    return dataclasses.replace(manifest, analysis=file, analysed_with=method, memories=memories)
 
 
 def write_no_analysis(root: Path, manifest: Manifest, records: Records) -> Manifest:
@@ -53,5 +57,5 @@ def write_no_analysis(root: Path, manifest: Manifest, records: Records) -> Manif
         Assessment(id=c.id, origin="unknown", status=c.status, trail_end="none", cluster=c.id)
         for c in records.claims
     ]
-    written = write_analysis(root, manifest, Analysis(blank))
+    written = write_analysis(root, manifest, records, Analysis(blank))
     return dataclasses.replace(written, analysed_with=UNANALYSED)

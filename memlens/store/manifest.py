@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from memlens.language.sentences import count
 from memlens.store.json_store import JsonStore
 
 FORMAT = 1
@@ -25,6 +26,15 @@ class Manifest:
     records: str
     analysis: str
     analysed_with: str
+    # The current claims that count as memories. An older manifest does not say.
+    memories: int | None = None
+
+    @property
+    def size(self) -> str:
+        """How much it remembers, in words."""
+        if self.memories is None:
+            return count(self.claims, "entry", "entries")
+        return count(self.memories, "memory", "memories")
 
     @property
     def is_analysed(self) -> bool:

@@ -105,4 +105,5 @@ def test_check_prints_the_first_of_a_rule_and_counts_the_rest(cli, folder):
     )
     printed = cli("check", export).stdout
     assert printed.count("HIGH secret") == 50
-    assert "secret: 3 more, which --json lists." in printed
+    assert "secret: 3 more, which --all lists." in printed
+    assert cli("check", export, "--all").stdout.count("HIGH secret") == 53

@@ -32,7 +32,7 @@ def test_the_journey_from_upload_to_fresh_answers(models, page):
     page.goto("/")
     page.locator("input[type=file]").first.set_input_files(DATA / "hermes" / "hermes-backup.zip")
     page.get_by_role("button", name="Import files").click()
-    expect(page.get_by_text("36 current memories").first).to_be_visible()
+    expect(page.get_by_text("30 current memories").first).to_be_visible()
 
     page.get_by_role("link", name="was corrected, but 4 copies survive").click()
     expect(page.locator("mark")).to_have_text("Try Cedar for this disposable prototype.")

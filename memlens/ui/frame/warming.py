@@ -47,10 +47,11 @@ def prepare_pages(snapshot: Snapshot) -> None:
 
 def _prepare(snapshot: Snapshot) -> None:
     from memlens.eval import offers
+    from memlens.reports.subjects import words_of
     from memlens.review.queue import prepare_queue
 
     held = inventory(snapshot)
-    _ = held.index, held.spellings
+    _ = held.index, held.spellings, words_of(snapshot)
     if snapshot.manifest.claims + snapshot.manifest.messages > LARGE:
         # The page that needs it will meet the same error, and show it.
         with suppress(MemlensError):

@@ -7,19 +7,25 @@ import streamlit as st
 from memlens.judging import choice
 from memlens.language.sentences import count
 from memlens.reports import labels, method
+from memlens.reports.checkup import Unchecked
 from memlens.reports.findings import Problem
+from memlens.reports.places import Place, at_fault, places_of
 from memlens.store.snapshot import Snapshot
 from memlens.ui.frame import importing, links, work
 from memlens.ui.widgets import markup
-from memlens.ui.widgets.listing import paged
-from memlens.ui.widgets.markup import box, priority, show
+from memlens.ui.widgets.listing import listing, paged
+from memlens.ui.widgets.markup import Html, box, priority, show
 
 PAGE_SIZE = 8
+PLACES_IN_SIGHT, PLACES_ON_A_PAGE = 3, 30
 
 
-def method_note(snapshot: Snapshot) -> None:
-    """Say how the export was checked, and offer to check it with the models if it was not."""
-    markup.caption(" ".join([method.how_checked(snapshot), *method.limits(snapshot)]))
+def method_note(snapshot: Snapshot, unchecked: list[Unchecked]) -> None:
+    """Say what was not checked, and offer to check with the models if they were not used."""
+    if unchecked:
+        show(box("heading", "Not checked"), *(box("row quiet", g.sentence()) for g in unchecked))
+    if method.used_models(snapshot):
+        markup.caption(method.how_checked(snapshot))
     if work.is_running(importing.analysis_key(snapshot.name)):
         markup.caption("It is being checked again now, so these results may change.")
     elif not method.used_models(snapshot) and choice.are_wanted():
@@ -32,13 +38,30 @@ def method_note(snapshot: Snapshot) -> None:
 def problem_card(problem: Problem) -> None:
     first = problem.memories[0].id
     with st.container(border=True, gap="xxsmall", key=f"problem-{problem.id}"):
-        links.link("provenance", problem.headline, icon="chevron_right", memory=first)
+        if at_fault(problem):
+            links.link("provenance", problem.headline, icon="chevron_right", memory=first)
+        else:
+            links.link("context", problem.headline, icon="chevron_right")
         show(box("quiet", problem.detail))
+        _places(problem)
         with st.container(horizontal=True, vertical_alignment="center"):
             st.html(priority(problem), width="content")
             if problem.is_about_truth:
                 links.link("eval", "Correct it", finding=problem.id)
             links.link("review", "Review it", memory=first)
+
+
+def _places(problem: Problem) -> None:
+    places = places_of(problem)
+    if places[PLACES_IN_SIGHT:]:
+        with st.expander(f"All {len(problem.memories):,} entries"):
+            listing(places, _place, problem.id, PLACES_ON_A_PAGE)
+    elif places:
+        show(*map(_place, places))
+
+
+def _place(place: Place) -> Html:
+    return box("row place", "", box("text", place.words), box("quiet", place.where))
 
 
 def other_problems(rest: list[Problem]) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from memlens.language.sentences import count, shorten
-from memlens.reports.search import behind
+from memlens.reports.subjects import like, memories_about
 from memlens.review.deciding import decide
 from memlens.review.imports import latest_import
 from memlens.review.queue import QueueItem, group_title, item_for, prepare_queue, queue
@@ -98,9 +98,15 @@ def _chosen(snapshot: Snapshot, entries: list[QueueItem]) -> QueueItem | None:
 def _queue(snapshot: Snapshot, entries: list[QueueItem], chosen: QueueItem | None) -> None:
     words = st.text_input("Find any memory", placeholder="Words that it holds", type="search")
     if words.strip():
-        matches = behind(inventory(snapshot), words, limit=PAGE)
-        by_id = {e.id: e for e in (item_for(snapshot, entries, m.memory) for m in matches)}
-        _list(list(by_id.values()), chosen, "No memory has those words.")
+        memories = memories_about(snapshot, words) or [
+            match.memory for match in like(snapshot, words, PAGE).best if not match.is_line
+        ]
+        place = st.container()
+        items = (item_for(snapshot, entries, memory) for memory in paged(memories, PAGE, "matches"))
+        with place:
+            _list(
+                [*{item.id: item for item in items}.values()], chosen, "No memory has those words."
+            )
         return
     done = [entry for entry in entries if entry.state == "done"]
     waiting = [entry for entry in entries if entry.state != "done"]

@@ -41,6 +41,11 @@ def bars(rows: Sequence[Bar]) -> Html:
     return box("chart", "", _legend(rows), box("bars", "", *cells))
 
 
+def gauge(share: float, tone: str) -> Html:
+    """How much of a whole is taken."""
+    return box("gauge", "", _sized("width", min(1.0, share), tone))
+
+
 def _length(row: Bar) -> float:
     return sum(segment.size for segment in row.segments)
 

@@ -95,6 +95,11 @@ def badges(memory: Claim, place: str = "") -> Html:
     )
 
 
+def line_badges(line: Claim) -> Html:
+    """For a heading, code or other text that is no memory, and so has no origin."""
+    return box("badges", "", badge(labels.REACH[line.reach]), box("quiet", line.place))
+
+
 def priority(problem: Problem) -> Html:
     return badge(f"{problem.severity.title()} priority", problem.severity)
 

@@ -135,13 +135,23 @@ def _event(when: datetime) -> str:
     return day(when) if when.time() == time.min else moment(when)
 
 
-def _storage(snapshot: Snapshot, followed: Trail) -> None:
-    memory = followed.memory
+def line_panel(snapshot: Snapshot, line: Claim) -> None:
+    """A heading, code or other text that holds no memory, among the lines around it."""
+    note = box("quiet", "This text is not counted as a memory, so it has no source or copies.")
+    words = box("claim", line.text[:2000])
+    show(words, markup.line_badges(line), note, *_file_lines(snapshot, line))
+
+
+def _file_lines(snapshot: Snapshot, memory: Claim) -> list[Html]:
     own = range(memory.line or 0, (memory.end_line or memory.line or 0) + 1)
-    lines = [
+    return [
         box("line here" if n in own else "line", "", box("quiet", str(n)), box("text", text[:2000]))
         for n, text in lines_around(snapshot, memory)
     ]
+
+
+def _storage(snapshot: Snapshot, followed: Trail) -> None:
+    memory = followed.memory
     facts = {
         "Written": labels.written(memory),
         "Date of the event": _event(memory.event_time) if memory.event_time else None,
@@ -160,4 +170,4 @@ def _storage(snapshot: Snapshot, followed: Trail) -> None:
         for name, text in facts.items()
         if text
     ]
-    show(box("quiet", memory.place), *lines, *rows)
+    show(box("quiet", memory.place), *_file_lines(snapshot, memory), *rows)

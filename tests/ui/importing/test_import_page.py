@@ -13,7 +13,7 @@ def test_an_upload_is_imported_and_then_let_go(visit, monkeypatch):
     data = (DATA / "hermes" / "hermes-backup.zip").read_bytes()
     app.get("file_uploader")[0].set_value([("backup.zip", data, "application/zip")]).run()
     labelled(app.button, "Import files").click().run()
-    assert "36 current memories" in shown(app)
+    assert "30 current memories" in shown(app)
     assert len(removed) == 1
 
 
