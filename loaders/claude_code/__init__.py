@@ -4,11 +4,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from memlens.prompting import Prompting, Search
-from memlens.vendor.fixing import Fixing
 from memlens.vendor.loader import Loader
 
+from .fixing import FIXING
 from .guide import GUIDE
-from .layout import CLAUDE_CODE, FOLDERS, MEMORY_TOOL, PATH_RULES, POINTERS, TOPICS
+from .layout import CLAUDE_CODE, FOLDERS, MEMORY_TOOL, PATH_RULES, TOPICS
 from .opening import opening
 from .places import assume_places, find_places
 from .read import read_places
@@ -18,16 +18,12 @@ _SEARCHES = {
     for view in (TOPICS, PATH_RULES, FOLDERS, MEMORY_TOOL)
 }
 
-_FIXING = Fixing(
-    generated={POINTERS.name: "Claude writes these from the topic files, and may do so again."}
-)
-
 LOADER = Loader(
     layouts=(
         replace(
             CLAUDE_CODE,
             prompting=Prompting(opening=opening, searches=_SEARCHES),
-            fixing=_FIXING,
+            fixing=FIXING,
             guide=GUIDE,
             suite=Path(__file__).with_name("suite.yaml"),
         ),

@@ -2,8 +2,10 @@
 
 import re
 
+from memlens.reading.export import folder_of, name_of
+from memlens.records import View
 from memlens.runtime.shell import command
-from memlens.vendor.fixing import Copy, Fixing, Request, Step, Syntax, instruction
+from memlens.vendor.fixing import Copy, Fixing, Request, Shelf, Step, Syntax, instruction
 
 from . import layout
 from .locking import pausing
@@ -42,11 +44,20 @@ def _order(name: str, copy: Copy) -> str:
     return f"In {name}, change {old} to “{copy.text}”" if copy.text else f"In {name}, remove {old}."
 
 
+def _shelf(view: View, path: str) -> Shelf | None:
+    if name_of(path).lower() not in layout.START_NAMES:
+        return None
+    # Search finds any note, but only a dated one is sent after a reset or promoted by dreaming.
+    name = f"moved-from-{view.kept_in.lower()}"
+    return Shelf(f"{folder_of(path)}memory/{name}", layout.TOPICS)
+
+
 FIXING = Fixing(
     syntax=lambda _view: _ENTRIES,
     steps=_steps,
     pausing=pausing,
     distrusts=distrusts,
+    shelf=_shelf,
     generated={
         layout.MEMORY.name: "Dreaming promotes notes into it, so a copy in one can return.",
         layout.RECALL_STORE.name: "OpenClaw fills it from the notes that a search returns.",

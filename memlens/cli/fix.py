@@ -15,6 +15,7 @@ from memlens.runtime.shell import command
 
 if TYPE_CHECKING:
     from memlens.eval import Result, Scenario
+    from memlens.fixing.patch import Patch
     from memlens.fixing.plan import Plan
     from memlens.fixing.source import SourceFolder
     from memlens.store.snapshot import Snapshot
@@ -75,7 +76,7 @@ def fix(
     if len(scenarios) > 1:
         raise MemlensError(f"{scenario} holds {len(scenarios)} scenarios. Name one file.")
     if write:
-        _recover(export)
+        recover_first(export)
     snapshot = output.open_with_warnings(export)
     scenarios = scenarios or [correction.scenario_of(options, snapshot)]
     [chosen] = correction.settle(options, scenarios, snapshot)
@@ -88,10 +89,10 @@ def fix(
     if not as_json:
         _say_plan(plan, opinions)
     if save:
-        _save(plan, save)
+        save_files(plan, save)
     result = None
     if write and plan.copies:
-        result = _write(plan, document, as_json)
+        result = replay.rerun(plan, write_and_import(plan, document, as_json))
     elif options["try_"] and plan.copies:
         with output.progress_line() as progress:
             result = replay.try_fix(plan, progress)[1]
@@ -107,7 +108,7 @@ def fix(
 @click.argument("path")
 @json_option
 def undo(path: str, as_json: bool) -> None:
-    """Restore the files that the last fix of a folder changed.
+    """Restore the files that the last fix or tidy-up of a folder changed.
 
     PATH is the folder, or the name of a snapshot of it.
 
@@ -122,8 +123,8 @@ def undo(path: str, as_json: bool) -> None:
         output.print_json({"id": entry.scenario, "restored": restored})
         return
     output.say(f"The fix “{entry.scenario}” is undone. These are as they were before it:")
-    for name in restored:
-        output.say(f"  {name}")
+    for target in entry.targets:
+        output.say(f"  {target.path}{' (which the fix had made)' if target.is_new else ''}")
     output.say(NEW_SESSION)
 
 
@@ -177,7 +178,7 @@ def _source(export: str) -> "SourceFolder":
     return SourceFolder.at(expand(export))
 
 
-def _recover(export: str) -> None:
+def recover_first(export: str) -> None:
     """Roll back a fix that was left half done, so that the next is not written over it."""
     from memlens.fixing.undoing import recover
 
@@ -189,7 +190,7 @@ def _recover(export: str) -> None:
         output.warn("An interrupted fix was rolled back first.")
 
 
-def _write(plan: "Plan", document: dict[str, Any], as_json: bool) -> "Result":
+def write_and_import(plan: "Patch", document: dict[str, Any], as_json: bool) -> "Snapshot":
     from memlens.fixing import replay
     from memlens.fixing.writing import write_fix
 
@@ -202,10 +203,10 @@ def _write(plan: "Plan", document: dict[str, Any], as_json: bool) -> "Result":
         after = replay.import_again(plan, progress)
     if after.is_stored:
         tell(f"Imported again as “{after.name}”.")
-    return replay.rerun(plan, after)
+    return after
 
 
-def _save(plan: "Plan", path: Path) -> None:
+def save_files(plan: "Patch", path: Path) -> None:
     from memlens.fixing.downloads import corrected_zip
     from memlens.fixing.source import write_new
 
@@ -218,11 +219,9 @@ def _save(plan: "Plan", path: Path) -> None:
     output.warn(f"The corrected files are in {path}.")
 
 
-def _say_plan(plan: "Plan", opinions: prompts.Opinions) -> None:
-    from memlens.fixing.choosing import words_lost
+def say_changes(plan: "Patch") -> None:
     from memlens.reports.labels import KNOWN
 
-    output.say(f"{plan.scenario.id}: {plan.summary}")
     for edit in plan.edits:
         output.say(f"\n{edit.diff}")
     for title, steps in plan.steps.items():
@@ -232,12 +231,23 @@ def _say_plan(plan: "Plan", opinions: prompts.Opinions) -> None:
             output.say(f"\n{number}. {step.text}{known}")
             for line in (step.call or step.say or "").splitlines():
                 output.say(f"   {line}")
+
+
+def say_remarks(plan: "Patch") -> None:
+    if remarks := [*plan.notes, *(f"Warning: {warning}" for warning in plan.warnings)]:
+        output.say("\n".join(["", *remarks]))
+
+
+def _say_plan(plan: "Plan", opinions: prompts.Opinions) -> None:
+    from memlens.fixing.choosing import words_lost
+
+    output.say(f"{plan.scenario.id}: {plan.summary}")
+    say_changes(plan)
     for copy in plan.approved:
         for words in words_lost(plan.scenario.claim, copy):
             output.say(f"\nThe edit of {copy.memory.place} loses: {words}")
     _say_proposed(plan, opinions)
-    if remarks := [*plan.notes, *(f"Warning: {warning}" for warning in plan.warnings)]:
-        output.say("\n".join(["", *remarks]))
+    say_remarks(plan)
 
 
 def _say_proposed(plan: "Plan", opinions: prompts.Opinions) -> None:

@@ -37,7 +37,7 @@ def settle_doubts(
         if opinions and memory.id in opinions:
             output.warn(f"  {opinions[memory.id].in_words()}")
         answers = {"y": "yes", "n": "no", "s": "skip", "x": "no to all the rest"}
-        answer = _choose("Does it still say the old claim?", answers, "s")
+        answer = choose("Does it still say the old claim?", answers, "s")
         if answer != "s":
             memories = check.possible[number:] if answer == "x" else [memory]
             scenario = evaluation.settle_copies(scenario, snapshot, memories, answer == "y")
@@ -99,7 +99,7 @@ def _decide(proposal: "Proposal", claim: str, opinion: "Opinion | None") -> tupl
             output.warn(f"  New: {text or '(removed)'}")
             for words in lost_words(claim, proposal.was, text):
                 output.warn(f"  Would be lost: {words}")
-        answer = _choose("What should happen?", answers, default)
+        answer = choose("What should happen?", answers, default)
         # What the person has just chosen is shown with its losses, and Enter then accepts it.
         default = "a"
         if answer == "e":
@@ -112,7 +112,7 @@ def _decide(proposal: "Proposal", claim: str, opinion: "Opinion | None") -> tupl
             return answer, text
 
 
-def _choose(question: str, answers: dict[str, str], default: str) -> str:
+def choose(question: str, answers: dict[str, str], default: str) -> str:
     offered = ", ".join(f"[{key}] {meaning}" for key, meaning in answers.items())
     kind = click.Choice(list(answers), case_sensitive=False)
     return str(

@@ -22,7 +22,7 @@ def corrected_files(plan: Patch) -> dict[str, bytes]:
     files = {}
     with open_paths(paths_at_hand(plan), meaningful_folders()) as export:
         for edit in plan.edits:
-            if export.find(edit.path):
+            if edit.is_new or export.find(edit.path):
                 files[edit.path] = corrected(plan, edit, export)
             elif not edit.needs_original:
                 files[edit.path] = _rebuilt(plan, edit)
@@ -46,6 +46,8 @@ def paths_at_hand(plan: Patch) -> list[Path]:
 
 
 def corrected(plan: Patch, edit: FileEdit, export: Export) -> bytes:
+    if edit.is_new:
+        return corrected_text(edit, b"")
     if not edit.store:
         with export.stream(edit.path) as stream:
             return corrected_text(edit, stream.read())

@@ -21,7 +21,7 @@ def edit(text: str, copies: Sequence[Copy], others: Sequence[Claim], syntax: Syn
     placed = [copy for copy in copies if not copy.is_new]
     if syntax.separator:
         kept = {number for memory in others for number in line_numbers(memory)}
-        placed += _repeats(text, placed, kept, syntax.separator)
+        placed += repeats_of(text, placed, kept, syntax.separator)
     # From the end, so that each copy is still on the line where it was found.
     placed += [copy for copy in copies if copy.is_new and copy.memory.line]
     for copy in sorted(placed, key=lambda copy: (copy.memory.line or 0, not copy.is_new))[::-1]:
@@ -35,7 +35,7 @@ def edit(text: str, copies: Sequence[Copy], others: Sequence[Claim], syntax: Syn
     return text
 
 
-def _repeats(text: str, copies: list[Copy], kept: set[int], separator: str) -> list[Copy]:
+def repeats_of(text: str, copies: list[Copy], kept: set[int], separator: str) -> list[Copy]:
     """The same changes for identical entries, which a vendor may read as one."""
     read = kept.union(*(line_numbers(copy.memory) for copy in copies))
     lines = [separator, *(line.strip() for line in text.strip("\n").split("\n")), separator]
@@ -82,7 +82,7 @@ def _without_lines(text: str, memory: Claim, syntax: Syntax) -> str:
         end += 1
     head, tail = lines[:start], lines[end:]
     if item and item[2]:
-        _renumber(tail, item[1], int(item[2]))
+        renumber(tail, item[1], int(item[2]))
     # An entry takes one separator with it, so that none is left doubled or at an edge.
     for separator in dict.fromkeys((syntax.separator, "")):
         opens = bool(head) and head[-1].strip() == separator
@@ -93,7 +93,7 @@ def _without_lines(text: str, memory: Claim, syntax: Syntax) -> str:
     return "\n".join(head + tail)
 
 
-def _renumber(lines: list[str], indent: str, number: int) -> None:
+def renumber(lines: list[str], indent: str, number: int) -> None:
     """Close the gap that a removed step leaves in a list that counts up."""
     for at, line in enumerate(lines):
         item = ITEM.match(line)

@@ -3,13 +3,14 @@
 import hashlib
 from dataclasses import dataclass, field
 from difflib import unified_diff
+from typing import Any
 
 from memlens.errors import MemlensError
 from memlens.fixing.source import SourceFolder
 from memlens.language.secrets import MASK
 from memlens.reading.masking import unmasked
 from memlens.store.snapshot import Snapshot
-from memlens.vendor.fixing import Copy, Lock, Store
+from memlens.vendor.fixing import Copy, Lock, Step, Store
 
 UNKNOWN_SECRET = (
     "The change holds the mask of a password or a key, and memlens does not keep the secret "
@@ -29,6 +30,13 @@ class FileEdit:
     store: Store | None = None
     # The secrets that the person typed in the correction.
     typed: list[str] = field(default_factory=list, repr=False)
+    # For a file that is to be made: the file whose owner and permissions it gets, and its line end.
+    made_like: str | None = None
+    line_end: str = "\n"
+
+    @property
+    def is_new(self) -> bool:
+        return self.made_like is not None
 
     @property
     def diff(self) -> str:
@@ -66,6 +74,10 @@ class Patch:
     # Why the edits cannot be written, if they cannot.
     obstacles: list[str] = field(default_factory=list)
     source: SourceFolder | None = None
+    # By the title of the product that they are for.
+    steps: dict[str, list[Step]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
     @property
     def name(self) -> str:
@@ -73,3 +85,16 @@ class Patch:
         sides = [(edit.path, edit.before, edit.after) for edit in self.edits]
         planned = ascii((self.snapshot.manifest.imported_at, sides))
         return hashlib.sha256(planned.encode()).hexdigest()[:16]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "edits": [{"path": edit.path, "diff": edit.diff} for edit in self.edits],
+            "steps": [
+                {"for": title, "text": s.text, "call": s.call, "say": s.say, "known": s.known}
+                for title, steps in self.steps.items()
+                for s in steps
+            ],
+            "notes": self.notes,
+            "warnings": self.warnings,
+            "obstacles": self.obstacles,
+        }

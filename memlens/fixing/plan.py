@@ -1,7 +1,8 @@
 """A plan that covers every copy: edits where memlens can make them, and steps where it cannot."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Any
 
 from memlens.errors import MemlensError
@@ -20,7 +21,7 @@ from memlens.records import Claim
 from memlens.runtime.progress import Progress, silent
 from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
-from memlens.vendor.fixing import Copy, Fixing, Request, Step
+from memlens.vendor.fixing import Copy, Fixing, Request, Step, Store
 
 
 @dataclass(slots=True, kw_only=True)
@@ -32,10 +33,6 @@ class Plan(Patch):
     copies: list[Copy]
     proposed: list[Proposal]
     approved: list[Copy]
-    # By the title of the product that they are for.
-    steps: dict[str, list[Step]] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
 
     @property
     def to_approve(self) -> list[Proposal]:
@@ -62,16 +59,7 @@ class Plan(Patch):
             "summary": self.summary,
             "copies": [_copy_json(self.scenario.claim, copy) for copy in self.copies],
             "proposed": [proposal.to_json() for proposal in self.proposed],
-            "edits": [{"path": edit.path, "diff": edit.diff} for edit in self.edits],
-            "steps": [
-                {"for": title, "text": s.text, "call": s.call, "say": s.say, "known": s.known}
-                for title, steps in self.steps.items()
-                for s in steps
-            ],
-            "notes": self.notes,
-            "warnings": self.warnings,
-            "obstacles": self.obstacles,
-        }
+        } | Patch.to_json(self)
 
 
 def plan_fix(scenario: Scenario, snapshot: Snapshot, progress: Progress = silent) -> Plan:
@@ -97,18 +85,15 @@ def plan_fix(scenario: Scenario, snapshot: Snapshot, progress: Progress = silent
     for (layout, path), copies in by_file.items():
         left[layout] += _edit_file(plan, fixing_of(layout), path, copies)
     plan.edits = [replace(change, typed=typed) for change in plan.edits]
-    _find_source(plan)
+    find_source(plan, (copy.memory.path for copy in plan.copies))
     for change in plan.edits:
         plan.obstacles += [f"{change.path}: {UNKNOWN_SECRET}"] if change.brings_a_mask else []
-        # What can be neither written from here nor rebuilt is changed by the person.
-        layout = change.copies[0].memory.view.layout
-        # Nor can an upload show whether its vendor would distrust the corrected file.
-        may_distrust = fixing_of(layout).distrusts is not Fixing().distrusts
-        if (change.needs_original or may_distrust) and not (plan.source or is_sample(snapshot)):
-            left[layout] += change.copies
+        if is_left_to_the_person(plan, change):
+            left[change.copies[0].memory.view.layout] += change.copies
     for layout, copies in left.items():
         if copies:
-            _add_steps(plan, layout, copies)
+            request = Request(scenario.claim, scenario.new_text or None, copies)
+            add_steps(plan, layout, request)
     _add_words_to_say(plan)
     plan.notes = cautions.notes(check, changes)
     plan.warnings += cautions.warnings(check, changes, snapshot)
@@ -126,20 +111,14 @@ def _edit_file(plan: Plan, fixing: Fixing, path: str, copies: list[Copy]) -> lis
     """Add a file's edit to the plan, and return the copies that it leaves."""
     view, locks = copies[0].memory.view, fixing.locks(path)
     files = plan.snapshot.rows("SELECT text FROM files WHERE path = ? AND text NOT NULL", [path])
-    if fixing.store and not (files or _is_data(path)):
-        before = "\n".join(_row(c, c.memory.text) for c in copies if not c.is_new)
-        after = "\n".join(_row(c, c.text) for c in copies if c.text)
-        plan.edits.append(
-            FileEdit(
-                path=path, copies=copies, before=before, after=after, locks=[], store=fixing.store
-            )
-        )
+    if fixing.store and not (files or is_data(path)):
+        plan.edits.append(store_edit(path, copies, fixing.store))
         return []
     held = [m for m in inventory(plan.snapshot).memories if m.path == path and m.line]
     made = [copy for copy in copies if copy.memory.line or (copy.is_new and held)]
-    if not (fixing.syntax and files and made) or path == PASTED_FILE or _is_data(path):
+    if not (fixing.syntax and files and made) or path == PASTED_FILE or is_data(path):
         return copies
-    if reason := _why_distrusted(plan, fixing, path):
+    if reason := why_distrusted(plan.snapshot, fixing, path):
         plan.warnings.append(reason)
         return copies
     fixed, before = {copy.memory.id for copy in copies}, files[0]["text"]
@@ -156,37 +135,51 @@ def _edit_file(plan: Plan, fixing: Fixing, path: str, copies: list[Copy]) -> lis
     return [copy for copy in copies if copy not in made]
 
 
-def _why_distrusted(plan: Plan, fixing: Fixing, path: str) -> str | None:
+def store_edit(path: str, copies: list[Copy], store: Store) -> FileEdit:
+    before = "\n".join(_row(c, c.memory.text) for c in copies if not c.is_new)
+    after = "\n".join(_row(c, c.text) for c in copies if c.text)
+    return FileEdit(path=path, copies=copies, before=before, after=after, locks=[], store=store)
+
+
+def is_left_to_the_person(plan: Patch, change: FileEdit) -> bool:
+    """Whether an edit can be neither written from here nor safely rebuilt."""
+    # An upload cannot show whether its vendor would distrust the corrected file.
+    may_distrust = fixing_of(change.copies[0].memory.view.layout).distrusts != Fixing().distrusts
+    return (change.needs_original or may_distrust) and not (plan.source or is_sample(plan.snapshot))
+
+
+def why_distrusted(snapshot: Snapshot, fixing: Fixing, path: str) -> str | None:
     try:
-        return fixing.distrusts(SourceFolder.of(plan.snapshot).inside(path))
+        return fixing.distrusts(SourceFolder.of(snapshot).inside(path))
     except MemlensError:
         return None
 
 
-def _find_source(plan: Plan) -> None:
+def find_source(plan: Patch, paths: Iterable[str]) -> None:
+    """Sets the folder to write to, and notes what keeps any of these paths from being changed."""
     try:
         plan.source = source = SourceFolder.of(plan.snapshot)
     except MemlensError as error:
         plan.obstacles += [str(error)] if plan.edits else []
         return
-    edited = {edit.path for edit in plan.edits}
-    for path in dict.fromkeys(copy.memory.path for copy in plan.copies):
+    edited = {edit.path: edit for edit in plan.edits}
+    for path in dict.fromkeys(paths):
         try:
             if path in edited:
-                source.target(path)
+                source.target(path, edited[path].is_new)
             else:
                 source.inside(path)
         except MemlensError as error:
             plan.obstacles.append(str(error))
 
 
-def _add_steps(plan: Plan, layout: str, copies: list[Copy]) -> None:
+def add_steps(plan: Patch, layout: str, request: Request) -> None:
+    copies = request.copies
     layout = _layout_to_correct(plan, layout, [copy.memory for copy in copies])
     owners = {copy.memory.owner for copy in copies}
     memories = inventory(plan.snapshot).memories
     held = [m for m in memories if m.view.layout == layout and m.owner in owners and m.may_reach]
-    request = Request(plan.scenario.claim, plan.scenario.new_text or None, copies, held)
-    steps = fixing_of(layout).steps(request)
+    steps = fixing_of(layout).steps(replace(request, held=held))
     if not layout:
         steps.insert(0, _step_to_say(request))
     plan.steps.setdefault(layout_title(layout) or "Your assistant", []).extend(steps)
@@ -208,14 +201,14 @@ def _step_to_say(request: Request) -> Step:
     return Step("Say this in a new chat.", "unknown", say=request.words)
 
 
-def _layout_to_correct(plan: Plan, layout: str, memories: list[Claim]) -> str:
+def _layout_to_correct(plan: Patch, layout: str, memories: list[Claim]) -> str:
     if any(memory.path != PASTED_FILE for memory in memories):
         return layout
     # A pasted list was copied out of the product whose chats it came with.
     return next((name for name in plan.snapshot.layouts if not fixing_of(name).syntax), "")
 
 
-def _is_data(path: str) -> bool:
+def is_data(path: str) -> bool:
     """Whether the file's lines are records, whose quoting a change of words would break."""
     endings = (".json", ".jsonl", ".ndjson", ".yaml", ".yml", ".csv", ".tsv", ".html", ".htm")
     return path.lower().endswith(endings)

@@ -4,6 +4,7 @@ import io
 import shutil
 import tempfile
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -13,13 +14,14 @@ from memlens.analysis.copies.search import texts_of
 from memlens.errors import MemlensError, NotAnExportError
 from memlens.eval import Result, Rewrite, Scenario, is_file
 from memlens.fixing.downloads import corrected, paths_at_hand
-from memlens.fixing.patch import Patch
+from memlens.fixing.patch import FileEdit, Patch
 from memlens.fixing.plan import Plan
 from memlens.fixing.undoing import explained
 from memlens.importing.dispatch import meaningful_folders, read_export
 from memlens.importing.importer import import_paths, open_export
 from memlens.importing.pipeline import Destination, store
 from memlens.reading.export import Export, open_paths
+from memlens.reading.members import Member
 from memlens.records import Claim, Records
 from memlens.records.conclusions import Analysis
 from memlens.runtime import home
@@ -46,24 +48,31 @@ def try_fix(plan: Plan, progress: Progress = silent) -> tuple[Snapshot, Result]:
         at_hand = sum(len(edit.copies) for edit in plan.edits if export.find(edit.path))
         if not at_hand or at_hand < len(plan.copies):
             return plan.snapshot, _rehearsed(plan, progress)
-        for edit in plan.edits:
-            data, member = corrected(plan, edit, export), export.members[edit.path]
-            member.open, member.size = partial(io.BytesIO, data), len(data)
-            if edit.store:
-                export.members.pop(f"{edit.path}-wal", None)
-        fixed = Export(export.scratch, ExitStack(), meaningful_folders())
-        fixed.add("", list(export.members.values()))
-        fixed.loose, fixed.wrappers = export.loose, export.wrappers
-        try:
-            records = read_export(fixed, None, silent)
-        except NotAnExportError:
-            records = _emptied(plan)
+        records = read_edited(plan, plan.edits, export)
     snapshot = catalog.temporary(
         records, analyse(records, progress), trial_name(plan.snapshot.name), []
     )
     result = rerun(plan, snapshot)
     result.check.scenario = _as_rehearsal(plan)
     return snapshot, result
+
+
+def read_edited(plan: Patch, edits: list[FileEdit], export: Export) -> Records:
+    """What an import would read if these edits were made. The files themselves stay as they are."""
+    members = dict(export.members)
+    for edit in edits:
+        data = corrected(plan, edit, export)
+        member = members.get(edit.path, Member(edit.path))
+        members[edit.path] = replace(member, open=partial(io.BytesIO, data), size=len(data))
+        if edit.store:
+            members.pop(f"{edit.path}-wal", None)
+    fixed = Export(export.scratch, ExitStack(), meaningful_folders())
+    fixed.add("", list(members.values()))
+    fixed.loose, fixed.wrappers = export.loose, export.wrappers
+    try:
+        return read_export(fixed, None, silent)
+    except NotAnExportError:
+        return _emptied(plan)
 
 
 def _rehearsed(plan: Plan, progress: Progress) -> Result:

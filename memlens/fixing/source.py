@@ -4,6 +4,7 @@ import os
 import shutil
 import stat
 import uuid
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -58,11 +59,15 @@ class SourceFolder:
             )
         return real
 
-    def target(self, name: str) -> Path:
-        """An existing file that may be changed."""
-        real = self.inside(name) if self.path.is_dir() else self.path
+    def target(self, name: str, is_new: bool = False) -> Path:
+        """A file that may be changed. It exists, unless the fix is to make it, or made it."""
+        real = self.inside(name) if self.path.is_dir() or is_new else self.path
         if any(folder.is_file() for folder in real.parents):
             raise MemlensError(f"{name} is inside an archive.")
+        if is_new and not real.exists():
+            if not os.access(real.parents[missing_folders(real)], os.W_OK):
+                raise MemlensError(f"You have no permission to make {name}.")
+            return real
         if not real.is_file():
             raise MemlensError(f"{name} is not a file in {self.root}. Import the folder again.")
         if real.stat().st_nlink > 1:
@@ -79,21 +84,50 @@ def is_sample(snapshot: Snapshot) -> bool:
     return len(sources) == 1 and sources[0].is_relative_to(SAMPLES_FOLDER.resolve())
 
 
-def replace_file(path: Path, data: bytes) -> None:
-    """Replaces a file atomically, and keeps its owner and permissions."""
+def missing_folders(path: Path) -> int:
+    return sum(not folder.exists() for folder in path.parents)
+
+
+def make_file(path: Path, data: bytes, like: Path) -> None:
+    """Makes a file and its folders, for the same owner and readers as another file."""
+    for folder in reversed(path.parents[: missing_folders(path)]):
+        folder.mkdir()
+        _take_after(like.parent, folder)
+    replace_file(path, data, like)
+
+
+def remove_file(path: Path, folders: int) -> None:
+    """Removes a file, and so many of the folders above it, if nothing else has come into them."""
+    path.unlink(missing_ok=True)
+    with suppress(OSError):
+        for folder in path.parents[:folders]:
+            folder.rmdir()
+
+
+def replace_file(path: Path, data: bytes, like: Path | None = None) -> None:
+    """Replaces a file atomically, and keeps its owner and permissions, or takes another's."""
     partial = path.with_name(f".{uuid.uuid4().hex}{_PARTIAL}")
     try:
         write_new(partial, data)
-        old, new = path.stat(), partial.stat()
-        if (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid):
-            os.chown(partial, old.st_uid, old.st_gid)
-        shutil.copystat(path, partial)
+        _take_after(like or path, partial)
         # The assistant's indexes go by the time to see that a file has changed.
         os.utime(partial)
         partial.replace(path)
         sync_folder(path.parent)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _take_after(model: Path, path: Path) -> None:
+    old, new = model.stat(), path.stat()
+    if (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid):
+        os.chown(path, old.st_uid, old.st_gid)
+    shutil.copystat(model, path)
+
+
+def contents(path: Path, is_new: bool) -> bytes:
+    """A file's bytes. One that a fix makes has none while it is not there."""
+    return b"" if is_new and not path.exists() else path.read_bytes()
 
 
 def remove_partials(folder: Path) -> None:

@@ -11,7 +11,7 @@ from memlens.errors import MemlensError
 from memlens.fixing import database, locks
 from memlens.fixing.merging import ConflictError
 from memlens.fixing.restoring import restore_store, restored_text
-from memlens.fixing.source import SourceFolder, remove_partials, replace_file
+from memlens.fixing.source import SourceFolder, contents, remove_file, remove_partials, replace_file
 from memlens.language.sentences import listed
 from memlens.store.fix_journal import FixRecord, Journal
 from memlens.vendor import locking
@@ -62,7 +62,8 @@ def recover(source: SourceFolder) -> bool:
 def roll_back(source: SourceFolder, journal: Journal, record: FixRecord) -> None:
     """Restores a fix's files, once all of them are checked. The caller holds the locks."""
     folder, resumed = journal.folder(record), record.state == "unfinished"
-    targets = {source.target(target.path): target for target in record.targets}
+    # Last first, so that a moved entry is back in its place before its new home is removed.
+    targets = {source.target(t.path, t.is_new): t for t in reversed(record.targets)}
     stores, texts, changed = [], {}, []
     with ExitStack() as stack:
         for path, target in targets.items():
@@ -71,13 +72,13 @@ def roll_back(source: SourceFolder, journal: Journal, record: FixRecord) -> None
                     stores.append(stack.enter_context(locking.transaction(path)))
                     restore_store(target, stores[-1], folder)
                 else:
-                    now = path.read_bytes()
+                    now = contents(path, target.is_new)
                     texts[path] = now, restored_text(target, path, now, folder, resumed)
             except ConflictError:
                 changed.append(target.path)
         if changed:
             raise MemlensError(
-                f"{listed(changed)} changed after the fix, and restoring would lose that, so "
+                f"{listed(changed[::-1])} changed after the fix, and restoring would lose that, so "
                 f"nothing was restored. The originals are in {folder}. Copy back "
                 "what you need, then delete that folder."
             )
@@ -86,9 +87,11 @@ def roll_back(source: SourceFolder, journal: Journal, record: FixRecord) -> None
         for path, (now, restored) in texts.items():
             remove_partials(path.parent)
             # Not every file has a lock, so look once more.
-            if path.read_bytes() != now:
+            if contents(path, targets[path].is_new) != now:
                 raise MemlensError(f"{path.name} changed during the undo. Undo again to finish it.")
-            if restored != now:
+            if targets[path].is_new and not restored.strip():
+                remove_file(path, targets[path].new_folders)
+            elif restored != now:
                 replace_file(path, restored)
         for connection in stores:
             connection.execute("COMMIT")
@@ -98,7 +101,7 @@ def roll_back(source: SourceFolder, journal: Journal, record: FixRecord) -> None
 
 
 def _take_back(source: SourceFolder, journal: Journal, record: FixRecord) -> None:
-    files = {source.target(target.path): target.layout for target in record.targets}
+    files = {source.target(t.path, t.is_new): t.layout for t in record.targets}
     with locks.holding(source, record.locks), locks.pausing(files):
         roll_back(source, journal, record)
     journal.note_undo(record)

@@ -12,7 +12,14 @@ from memlens.fixing import database, locks
 from memlens.fixing.encoding import encode_like
 from memlens.fixing.patch import FileEdit, Patch
 from memlens.fixing.plan import Plan
-from memlens.fixing.source import SourceFolder, replace_file, write_new
+from memlens.fixing.source import (
+    SourceFolder,
+    contents,
+    make_file,
+    missing_folders,
+    replace_file,
+    write_new,
+)
 from memlens.fixing.undoing import explained, guarded, recover, roll_back
 from memlens.loaders import fixing_of
 from memlens.reading.decode import decode
@@ -43,7 +50,7 @@ def write_fix(plan: Patch) -> Path:
         old = (copy.memory for edit in plan.edits for copy in edit.copies if not copy.is_new)
         held = inventory(plan.snapshot).by_id
         record.wordings = sorted({wording_digest(held.get(m.id, m).text) for m in old})
-        files = {source.target(edit.path): _layout(plan, edit) for edit in plan.edits}
+        files = {path: _layout(plan, edit) for path, edit in _by_file(plan, source).items()}
         with locks.holding(source, record.locks), locks.pausing(files):
             try:
                 _write(plan, source, journal, record)
@@ -68,6 +75,8 @@ def still_stands(plan: Plan) -> bool:
 
 
 def corrected_text(edit: FileEdit, data: bytes) -> bytes:
+    if edit.is_new:
+        return edit.as_written(edit.after, []).replace("\n", edit.line_end).encode()
     try:
         held = hidden_in(edit.before, storable(decode(data).text))
     except DamagedFileError:
@@ -93,7 +102,7 @@ def correct_store(plan: Patch, edit: FileEdit, connection: sqlite3.Connection) -
 
 
 def _write(plan: Patch, source: SourceFolder, journal: Journal, record: FixRecord) -> None:
-    texts: dict[Path, tuple[ChangedFile, bytes]] = {}
+    texts: dict[Path, tuple[ChangedFile, bytes, str | None]] = {}
     stores = []
     with ExitStack() as stack:
         for number, (path, edit) in enumerate(_by_file(plan, source).items(), start=1):
@@ -110,23 +119,28 @@ def _write(plan: Patch, source: SourceFolder, journal: Journal, record: FixRecor
                 changes = {n: has.get(n) for n in was | has if was.get(n) != has.get(n)}
                 write_new(written, json.dumps(changes).encode())
             else:
-                old = path.read_bytes()
+                if edit.is_new and path.exists():
+                    raise _out_of_date(edit.path)
+                old, target.new_folders = contents(path, edit.is_new), missing_folders(path)
                 new = corrected_text(edit, old)
                 # The plan may be older than the vendor's record, and a guide's plan does not ask.
-                if reason := fixing_of(target.layout).distrusts(path):
+                if not edit.is_new and (reason := fixing_of(target.layout).distrusts(path)):
                     raise MemlensError(f"Nothing was written. {reason} Ask the assistant instead.")
                 write_new(backup, old)
                 write_new(written, new)
                 target.before, target.after = digest(old), digest(new)
-                texts[path] = target, new
+                texts[path] = target, new, edit.made_like
             record.targets.append(target)
         journal.save(record)
-        for path, (expected, new) in texts.items():
+        for path, (expected, new, like) in texts.items():
             # Not every file has a lock, so look once more, and leave another's change alone.
-            if digest(path.read_bytes()) != expected.before:
+            if digest(contents(path, expected.is_new)) != expected.before:
                 record.targets.remove(expected)
                 raise _out_of_date(expected.path)
-            replace_file(path, new)
+            if like:
+                make_file(path, new, source.target(like))
+            else:
+                replace_file(path, new)
         for connection in stores:
             connection.execute("COMMIT")
     record.state = "written"
@@ -143,6 +157,7 @@ def _changed_file(plan: Patch, edit: FileEdit, backup: str) -> ChangedFile:
         backup=backup,
         written=f"{backup}.written",
         is_store=bool(edit.store),
+        is_new=edit.is_new,
         layout=layout,
         separator=syntax(view).separator if syntax and view else "",
         before="",
@@ -161,7 +176,7 @@ def _by_file(plan: Patch, source: SourceFolder) -> dict[Path, FileEdit]:
     """The edits by their real files, since a link inside the folder gives one file two names."""
     edits: dict[Path, FileEdit] = {}
     for edit in plan.edits:
-        first = edits.setdefault(source.target(edit.path), edit)
+        first = edits.setdefault(source.target(edit.path, edit.is_new), edit)
         if first.after != edit.after:
             raise MemlensError(
                 f"{first.path} and {edit.path} are one file, but need different changes. "

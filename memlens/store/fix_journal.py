@@ -38,6 +38,9 @@ class ChangedFile(BaseModel):
     written: str = ""
     layout: str = ""
     separator: str = ""
+    # The fix made the file, and so many of the folders above it. Its backup is empty.
+    is_new: bool = False
+    new_folders: int = 0
 
 
 class FixRecord(BaseModel):

@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from memlens.fixing.patch import FileEdit
-from memlens.fixing.plan import Plan
+from memlens.fixing.patch import FileEdit, Patch
 from memlens.reports import labels
 from memlens.ui.widgets import markup
 from memlens.ui.widgets.markup import badge, box, show
@@ -11,7 +10,7 @@ from memlens.ui.widgets.markup import badge, box, show
 _KINDS = {" ": "kept", "-": "removed", "+": "added"}
 
 
-def draw(plan: Plan) -> None:
+def draw(plan: Patch) -> None:
     if plan.warnings:
         lines = (box("text row", warning) for warning in plan.warnings)
         show(box("card medium", "", box("heading", "Read this first"), *lines))

@@ -1,5 +1,6 @@
 """Step 4: the diff, and writing it; or what to do where memlens has no folder to write to."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -9,6 +10,7 @@ from memlens.errors import MemlensError
 from memlens.fixing import replay
 from memlens.fixing.choosing import words_lost
 from memlens.fixing.downloads import corrected_zip, paths_at_hand
+from memlens.fixing.patch import Patch
 from memlens.fixing.plan import Plan
 from memlens.fixing.source import is_sample
 from memlens.fixing.writing import ChangedError, write_fix
@@ -31,12 +33,14 @@ def write(flow: Flow, now: MemoryNow, bar: DeltaGenerator) -> None:
         explained = "Tries it on a copy of memory. Nothing of yours changes."
         bar.button("Rehearse it", help=explained, on_click=_rehearse, args=[flow])
     if plan.edits and plan.source and not plan.obstacles:
-        _offer_to_write(flow, plan, bar)
+        # A late click must not write another plan than the one that it was aimed at.
+        key = f"write {plan.name} {flow.changes} {flow.problem}"
+        offer_to_write(plan, bar, "Write the fix", key, partial(_write, flow, plan))
     elif plan.edits and is_sample(plan.snapshot):
         st.info("A sample is never changed. Make a copy of it, and fix the copy.")
         bar.button("Make a copy to fix", type="primary", on_click=flow.outdate, args=["sample"])
     elif plan.edits:
-        _offer_download(plan, bar)
+        offer_download(plan, bar)
     elif plan.steps:
         st.info("This memory is changed by the steps below. Follow them, then ask your assistant.")
         bar.button("Ask your assistant", type="primary", on_click=_ask_own, args=[flow])
@@ -57,19 +61,19 @@ def write(flow: Flow, now: MemoryNow, bar: DeltaGenerator) -> None:
             fix_plan.draw(flow.fix)
 
 
-def _offer_to_write(flow: Flow, plan: Plan, bar: DeltaGenerator) -> None:
+def offer_to_write(
+    plan: Patch, bar: DeltaGenerator, title: str, key: str, confirmed: Callable[[], None]
+) -> None:
     assert plan.source
-    # A late click must not write another plan than the one that it was aimed at.
-    key = f"write {plan.name} {flow.changes} {flow.problem}"
-    with bar.popover("Write the fix", type="primary", key=key):
+    with bar.popover(title, type="primary", key=key):
         paths = listed([edit.path for edit in plan.edits])
         show(box("text", f"This changes {paths} in {plan.source.root}."))
         markup.caption("memlens keeps a backup, so you can undo it.")
         label = f"Yes, change {count(len(plan.edits), 'file')}"
-        st.button(label, f"yes {key}", type="primary", on_click=_write, args=[flow, plan])
+        st.button(label, f"yes {key}", type="primary", on_click=confirmed)
 
 
-def _offer_download(plan: Plan, bar: DeltaGenerator) -> None:
+def offer_download(plan: Patch, bar: DeltaGenerator) -> None:
     if plan.source or any(edit.brings_a_mask for edit in plan.edits):
         for obstacle in plan.obstacles:
             markup.warning(obstacle)

@@ -1,5 +1,7 @@
 """Offers to undo the folder's last fix, whichever tab or command wrote it."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from memlens.errors import MemlensError
@@ -13,8 +15,22 @@ from memlens.ui.eval.state import Flow
 from memlens.ui.widgets import markup
 from memlens.ui.widgets.markup import box, show
 
+# It is told why nothing was undone, or None.
+AfterUndo = Callable[[str | None], None]
+
 
 def undo_button(flow: Flow, snapshot: Snapshot) -> None:
+    def after(problem: str | None) -> None:
+        if problem:
+            flow.problem = problem
+        else:
+            flow.fix = None
+            flow.outdate("undone")
+
+    offer_undo(snapshot, after)
+
+
+def offer_undo(snapshot: Snapshot, after: AfterUndo) -> None:
     try:
         source = SourceFolder.of(snapshot)
     except MemlensError:
@@ -33,18 +49,21 @@ def undo_button(flow: Flow, snapshot: Snapshot) -> None:
         show(box("text", f"This puts {paths} back as before the fix “{entry.scenario}”."))
         markup.caption(f"It was written on {moment(entry.time)}.")
         st.button(
-            "Yes, undo it", f"yes {key}", type="primary", on_click=_undo, args=[flow, source, entry]
+            "Yes, undo it",
+            f"yes {key}",
+            type="primary",
+            on_click=_undo,
+            args=[source, entry, after],
         )
 
 
-def _undo(flow: Flow, source: SourceFolder, shown: FixRecord) -> None:
+def _undo(source: SourceFolder, shown: FixRecord, after: AfterUndo) -> None:
     try:
         # Another tab may have written a later fix, which this button must not take back.
         if last_fix(source) != shown:
             raise MemlensError("The folder's last fix is now another one, so nothing was undone.")
         undo_fix(source)
     except MemlensError as error:
-        flow.problem = str(error)
+        after(str(error))
     else:
-        flow.fix = None
-        flow.outdate("undone")
+        after(None)
