@@ -26,6 +26,7 @@ from memlens.cli import (
 )
 from memlens.cli.eval.command import eval_
 from memlens.cli.output import warn
+from memlens.cli.tidy.command import tidy
 from memlens.errors import MemlensError
 
 BAD_INPUT = 2
@@ -76,6 +77,7 @@ class _Commands(click.Group):
         review.review,
         guide.guide,
         fix.fix,
+        tidy,
         fix.undo,
     ],
 )

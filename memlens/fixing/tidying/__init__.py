@@ -1,0 +1,1 @@
+"""Tidying standing memory: proposals from the findings, their plan, and a check of the result."""
