@@ -80,6 +80,9 @@ class Entries:
             placed = set(in_lines)
             entries += _records([m for m in own if m not in placed])
             self._by_memory |= {m.id: entry for entry in entries for m in entry.memories}
+        # A finding can name words that never became a memory, and so are in no file.
+        if memory.id not in self._by_memory:
+            [self._by_memory[memory.id]] = _records([memory])
         return self._by_memory[memory.id]
 
     def is_editable(self, memory: Claim) -> bool:

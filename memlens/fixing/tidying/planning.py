@@ -48,6 +48,9 @@ def plan_tidy(tidying: Tidying, choices: Mapping[Entry, Choice]) -> TidyPlan:
         add_steps(plan, layout, Request(claims, None, copies, is_tidying=True))
     layouts = dict.fromkeys(entry.written.layout for entry in plan.choices)
     plan.warnings += filter(None, (fixing_of(layout).caution for layout in layouts))
+    for view in dict.fromkeys(entry.written.view for entry in plan.choices):
+        if why := fixing_of(view.layout).generated.get(view.name):
+            plan.warnings.append(f"{view.title}: {why}")
     steps = (step for own in plan.steps.values() for step in own)
     if any(MASK.search(step.call or step.say or step.text) for step in steps):
         plan.warnings.append(cautions.MASKED_STEP)

@@ -30,6 +30,7 @@ NO_FINDING = "No finding calls for a change."
 # An entry gets the change of the first of these that has it.
 _CHANGING = ("planted", "junk", "transient", "expired", "duplicate", "stranded")
 _MAKE_ROOM = "Move or delete other entries of its file to make room, or move these."
+_ELSEWHERE = "It is in no memory that memlens can change, so settle it with the assistant."
 _QUESTIONS = {
     "secret": "Reword each entry without the secret, or delete it if it says nothing else.",
     "personal-data": "Reword each entry without the number, or delete it if it says nothing else.",
@@ -164,11 +165,16 @@ class _Adviser:
     def advise(self, problem: Problem) -> Iterator[tuple[Entry, Advice]]:
         entries = list(dict.fromkeys(map(self._source.of, problem.memories)))
         if problem.rule in _QUESTIONS:
-            yield from ((entry, Advice("keep", _QUESTIONS[problem.rule])) for entry in entries)
-            return
-        if problem.rule == "stranded":
+            for entry in entries:
+                can_change = bool(self._tidying.actions(entry)[1:])
+                yield entry, Advice("keep", _QUESTIONS[problem.rule] if can_change else _ELSEWHERE)
+        elif problem.rule == "stranded":
             yield from dict.fromkeys(entries, self._for_stranded(entries)).items()
-            return
+        else:
+            yield from self._checked(problem, entries)
+
+    def _checked(self, problem: Problem, entries: list[Entry]) -> Iterator[tuple[Entry, Advice]]:
+        """A removal for each entry, held back or put in doubt where it could lose something."""
         if problem.rule == "duplicate":
             advised = self._for_repeats(problem)
         else:
@@ -262,4 +268,6 @@ class _Adviser:
         # If only some lack a line, the whole folder is out of reach, and a line would not help.
         if all(missing_index_line(self._source, entry.written) for entry in entries):
             return Advice("index", "Check that each file is still true, since its line will load.")
+        if any(self._tidying.refusal(entry, "add") for entry in entries):
+            return Advice("keep", "Move what is still true yourself. The rest can be deleted here.")
         return Advice("keep", "Add what is still true to memory, or move the files yourself.")
