@@ -6,8 +6,8 @@ from dataclasses import replace
 from memlens.reading.collector import Collector
 from memlens.records import Claim
 
-from ..project_paths import HOME, ProjectTree
 from ..guests import tell_guests
+from ..project_paths import HOME, ProjectTree
 from ..sending import keep_settings, mark_cut, report_full, send_as_written
 from .holographic import read_facts
 from .homes import Home, describe

@@ -9,8 +9,8 @@ from memlens.reading.database import open_database
 from memlens.reading.decode import as_mapping, as_text
 from memlens.reading.export import folder_of, is_root, name_of
 
-from ..project_paths import HOME, ProjectTree
 from ..guests import tell_guests
+from ..project_paths import HOME, ProjectTree
 from ..sending import keep_settings, send_as_written
 from .calls import record_calls
 from .conversations import Conversations

@@ -2,10 +2,10 @@
 
 from memlens.analysis.findings import (
     contradictions,
-    duplicates,
-    expired,
     dead_paths,
+    duplicates,
     echoes,
+    expired,
     grounding,
     invented,
     junk,
