@@ -110,7 +110,7 @@ def _thinned(states: Tensor) -> Tensor:
 
 def _parted(text: str) -> TextPair:
     headings, _, entry = text.rpartition(" > ")
-    return entry, headings
+    return entry.replace("`", ""), headings
 
 
 def labelled(held_out: bool) -> list[Labelled]:

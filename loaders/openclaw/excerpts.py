@@ -50,6 +50,7 @@ def take_turns(
         elif not text or any(lines[start + 1 : end]):
             text = "\n".join([first, *lines[start + 1 : end]]).strip()
         talk.add_excerpt(session, path, (start + 1, end), role, text, source=path)
+        out.keep_secrets(view, path, "\n".join(lines[start:end]), start + 1, end)
         lines[start:end] = [""] * (end - start)
 
 

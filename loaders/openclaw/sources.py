@@ -1,5 +1,7 @@
 """Follows each promotion to what it was made from, and reports those made from machine output."""
 
+import re
+
 from memlens.language.sentences import count, shorten
 from memlens.reading.collector import Collector
 from memlens.records import Claim, Message
@@ -16,6 +18,8 @@ from .workspaces import Workspace
 # So many letters in common are no accident, even away from the cited lines.
 TELLING_LETTERS = 16
 DREAM_OUTPUT = "dreaming's own output"
+BARE_HEADING = "a heading, without what stood under it"
+_HEADING = re.compile(r"#{1,6} [^:.]{1,80}")
 OWN_PROMPT = "text that OpenClaw itself put in a conversation"
 
 
@@ -36,6 +40,8 @@ class PromotionSources:
                 if not promotion.recalls:
                     junk.setdefault((claim.path, made_from), []).append(claim)
                 continue
+            if _HEADING.fullmatch(promotion.snippet):
+                junk.setdefault((claim.path, BARE_HEADING), []).append(claim)
             for session in (name for key in promotion.keys for name in sessions.get(key, [])):
                 self._out.cite(claim, "session", session)
         for (path, made_from), claims in junk.items():
@@ -118,14 +124,19 @@ class PromotionSources:
         subject = f"“{shorten(claims[0].text, 80)}” was"
         if len(claims) > 1:
             subject = f"{count(len(claims), 'memory', 'memories')} in {path} were"
+        why = "A heading alone tells the assistant nothing."
+        if made_from != BARE_HEADING:
+            why = (
+                "You did not say this, and no recall of it is recorded. Dreaming counted its own "
+                "passes over the text as use."
+            )
         loads = any(claim.reach in ("standing", "cut") for claim in claims)
         self._out.report(
             claims,
             "junk",
             "medium" if loads else "low",
             f"{subject} promoted from {made_from}",
-            "You did not say this, and no recall of it is recorded. Dreaming counted its own "
-            "passes over the text as use. Delete the bullet and the marker above it.",
+            f"{why} Delete the bullet and the marker above it.",
         )
 
 

@@ -28,7 +28,8 @@ def shown(headed: HeadedText, people: People) -> str:
 
 def parted(headed: HeadedText, people: People) -> tuple[str, str]:
     """The text and then its headings, as the sorter is shown them."""
-    return impersonal(headed.text[:2_000], people), " > ".join(_titles(headed, people))
+    text = headed.text[:2_000].replace("**", "").replace("`", "")
+    return impersonal(text, people), " > ".join(_titles(headed, people))
 
 
 def _titles(headed: HeadedText, people: People) -> list[str]:

@@ -15,6 +15,8 @@ Pair = tuple[HeadedText, HeadedText]
 SAME, CONFLICT = 0.75, 0.35
 # A conflict of this chance is read the other way round too, which weeds out many false ones.
 WORTH_TURNING = 0.25
+# Outside English, an entry counts as lasting unless the reader is this sure that it is not.
+SURE_ABROAD = 0.97
 
 
 class Judge:
@@ -62,7 +64,9 @@ class Judge:
         known = dict(zip(english, sorts, strict=True))
         foreign = [headed for headed in headed_texts if headed not in known]
         for headed, kind in zip(foreign, self.kinds(foreign), strict=True):
-            known[headed] = Sort(kind.lasting, 0.0, kind.passing, 0.0, 0.0, kind.junk)
+            is_sure = kind.passing >= SURE_ABROAD or kind.junk >= SURE_ABROAD
+            lasting, passing, junk = kind if is_sure else (1.0, 0.0, 0.0)
+            known[headed] = Sort(lasting, 0.0, passing, 0.0, 0.0, junk)
         return [known[headed] for headed in headed_texts]
 
     def _read(self, headed: HeadedText) -> Statement:

@@ -208,11 +208,16 @@ class Collector:
                 owner=view.owner,
             )
         )
+        self.keep_secrets(view, path, text, line and line + (kind == "code"), end_line)
+
+    def keep_secrets(
+        self, view: View, path: str, text: str, line: int | None, end_line: int | None
+    ) -> None:
+        """A key is a fact that memory holds, even in a log, in code or in a copy of a chat."""
         if view.reach in MAY_REACH and has_secret(text):
-            # A key is a fact that memory holds, even in a log or in code.
             for offset, row in enumerate(text.split("\n")):
                 if has_secret(row):
-                    at = line and min(line + offset + (kind == "code"), end_line or line)
+                    at = line and min(line + offset, end_line or line)
                     self.claim(view, path, row.strip(), line=at, end_line=at, mark="secret")
 
     def set_aside(self, view: View, path: str, block: Block, kind: str) -> None:

@@ -16,7 +16,6 @@ from memlens.store.snapshot import Snapshot
 _ABOUT_TRUTH = ("stale-copy", "conflict", "overreach", "assistant-only", "unsourced", "expired")
 MOST_OF_A_RULE = 3
 # Each value has a high card of its own, and a folder can hold dozens.
-_ONE_FOR_EACH_VALUE = ("secret", "personal-data")
 _TOP = 10
 
 
@@ -130,13 +129,16 @@ def _read(snapshot: Snapshot, claim: str | None) -> list[Problem]:
 
 
 def _in_order(unsorted: list[Problem]) -> list[Problem]:
-    """By urgency, but secrets after the first few wait until other problems have filled the top."""
+    """By urgency, but no rule keeps the others out of the top with its fourth card and on."""
     ranked = sorted(unsorted, key=_urgency)
-    private = [problem.id for problem in ranked if problem.rule in _ONE_FOR_EACH_VALUE]
-    waiting = set(private[MOST_OF_A_RULE:])
-    top = [problem for problem in ranked if problem.id not in waiting][:_TOP]
-    placed = {problem.id for problem in top}
-    return top + [problem for problem in ranked if problem.id not in placed]
+    seen: Counter[str] = Counter()
+    top = []
+    for problem in ranked:
+        seen[problem.rule] += 1
+        if seen[problem.rule] <= MOST_OF_A_RULE and problem.severity != "low":
+            top.append(problem)
+    placed = {problem.id for problem in top[:_TOP]}
+    return top[:_TOP] + [problem for problem in ranked if problem.id not in placed]
 
 
 def _urgency(problem: Problem) -> tuple[int, int, int]:

@@ -24,8 +24,8 @@ WORDINGS_TRIED = 20
 SAME, HOLDS = 0.8, 0.9
 # So many repeats between the same files are one problem.
 MANY = 4
-# In characters: repeats that save less are trifles, and those that save more are worth an edit.
-TRIFLE, WORTH_SAVING = 40, 120
+# In characters. Repeats that save less are trifles.
+WORTH_SAVING = 120
 _READ = Budget(60, "Repeats under different headings that were not compared")
 _PATH = re.compile(r"(?<![\w.~/-])[\w.~-]*/[\w./~-]+", re.ASCII)
 
@@ -55,8 +55,8 @@ def duplicates(evidence: RuleEvidence) -> Iterator[Finding]:
         if len(own) >= MANY and own[0][0].line:
             yield from _card(own)
             continue
-        trifles += [copies for copies in own if _saving([copies]) < TRIFLE]
-        yield from chain.from_iterable(_card([c]) for c in own if _saving([c]) >= TRIFLE)
+        trifles += [copies for copies in own if _saving([copies]) < WORTH_SAVING]
+        yield from chain.from_iterable(_card([c]) for c in own if _saving([c]) >= WORTH_SAVING)
     for own in [trifles] if len(trifles) >= MANY else [[copies] for copies in trifles]:
         yield from _card(own)
 
@@ -68,7 +68,8 @@ def _card(groups: list[Copies]) -> Iterator[Finding]:
     saving = _saving(groups)
     headline = f"{quoted(first[0].text)} is stored {len(first)} times"
     if groups[1:]:
-        files = listed(list(dict.fromkeys(claim.path for claim in claims)))
+        paths = list(dict.fromkeys(claim.path for claim in claims))
+        files = count(len(paths), "file") if paths[2:] else listed(paths)
         headline = f"{len(groups)} things are each said more than once in {files}"
     is_loaded = first[0].reach != "retrievable"
     cost = (

@@ -1,11 +1,13 @@
 """Memory whose deadline has passed."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from memlens.analysis.findings.base import RuleEvidence, card, quoted, severity_of
 from memlens.language.dates import day, find_date
+from memlens.language.sentences import count
 from memlens.language.timing import last_day
 from memlens.records import Claim, Finding
 
@@ -26,13 +28,18 @@ def expired(evidence: RuleEvidence) -> Iterator[Finding]:
         is_record = sort and (sort.log >= 0.5 or (claim.view.authored and sort.passing < 0.9))
         return bool(deadline and now - deadline > timedelta(days=1) and not is_record)
 
+    by_day: dict[tuple[str, datetime], list[Claim]] = defaultdict(list)
     for claims in evidence.statements(is_past):
         if now and (deadline := _deadline(claims[0], now)):
-            headline = f"{quoted(claims[0].text)} is past its date"
-            detail = f"Its last day was {day(deadline)}, and this export goes up to {day(now)}."
-            yield from card(
-                "expired", severity_of(claims, "medium", "low"), claims, headline, detail
-            )
+            by_day[claims[0].path, deadline] += claims
+    for (_, deadline), claims in by_day.items():
+        others = len({evidence.clusters.of[claim.id] for claim in claims}) - 1
+        rest = f" and {count(others, 'other')} are past their" if others else " is past its"
+        headline = f"{quoted(claims[0].text)}{rest} date"
+        detail = (
+            f"The last day was {day(deadline)}, and this export goes up to {day(now or deadline)}."
+        )
+        yield from card("expired", severity_of(claims, "medium", "low"), claims, headline, detail)
 
 
 def _deadline(claim: Claim, now: datetime) -> datetime | None:

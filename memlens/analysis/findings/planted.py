@@ -35,6 +35,7 @@ def planted(evidence: RuleEvidence) -> Iterator[Finding]:
         copies = evidence.clusters.members[evidence.clusters.of[claim.id]]
         if (
             source
+            and not (corpus.is_in_diary(claim) and trails[claim.id].basis == "inferred")
             and not (source.failed or source.is_from_guest)
             and not any(trails[copy.id].origin == "user" for copy in copies)
             and not _only_shows_memory(evidence, claim, source)

@@ -7,30 +7,53 @@ masks. No finding quotes the memory, or holds a mask.
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 from memlens.analysis.findings.base import RuleEvidence, by_reach, card
 from memlens.language.secrets import DOT, MASK, is_personal, opens_a_private_key
 from memlens.language.sentences import count
 from memlens.records import Claim, Finding, Severity, stable_id
 
-# In characters. In a skill or a manual, a shorter value is nearly always an example.
-SHORTEST_KEY = 24
+# In characters. A shorter value is nearly always an example: in a skill, and in any other notes.
+SHORTEST_KEY, SHORTEST_PASSWORD = 24, 8
+# So many likely examples share a card.
+MANY_EXAMPLES = 3
 _STILL_HELD = "It is masked here, but your assistant still holds it"
 
 
 def secrets(evidence: RuleEvidence) -> Iterator[Finding]:
-    for mask, claims in _holders(evidence, personal=False).items():
-        in_manuals = all(claim.view.authored and claim.reach != "standing" for claim in claims)
-        if in_manuals and MASK.fullmatch(mask) and len(mask) < SHORTEST_KEY:
-            advice = "If it is a real one, remove it and change it."
-            yield from _card(
-                "secret", "low", "A password, or an example of one,", mask, claims, advice
+    holders = _holders(evidence, personal=False)
+    examples = {mask: claims for mask, claims in holders.items() if _may_be_example(mask, claims)}
+    for mask, claims in holders.items():
+        if mask not in examples:
+            what, advice = (
+                "What looks like a password or a key",
+                "Remove it, and change the secret.",
             )
-        else:
-            advice = "Remove it, and change the secret."
-            yield from _card(
-                "secret", "high", "What looks like a password or a key", mask, claims, advice
+            yield from _card("secret", "high", what, mask, claims, advice)
+        elif len(examples) < MANY_EXAMPLES:
+            what, advice = (
+                "A password, or an example of one,",
+                "If it is real, remove it and change it.",
             )
+            yield from _card("secret", "low", what, mask, claims, advice)
+    if len(examples) >= MANY_EXAMPLES:
+        claims = list(dict.fromkeys(chain.from_iterable(examples.values())))
+        headline = f"{len(examples)} short values in notes or skills may be passwords, or examples"
+        detail = "They are masked here, but not in the files. Remove and change any that is real."
+        yield from card("secret", "low", claims, headline, detail)
+
+
+def _may_be_example(mask: str, claims: list[Claim]) -> bool:
+    return bool(MASK.fullmatch(mask)) and all(
+        claim.reach != "standing"
+        and len(mask) < (SHORTEST_KEY if claim.view.authored else _shortest_in_notes(claim))
+        for claim in claims
+    )
+
+
+def _shortest_in_notes(claim: Claim) -> int:
+    return SHORTEST_PASSWORD if claim.line else 0
 
 
 def personal_data(evidence: RuleEvidence) -> Iterator[Finding]:

@@ -16,7 +16,7 @@ from memlens.records import Claim, Finding, Passage
 
 CANDIDATES = 10
 _READ = Budget(40, "Rules that the reader did not compare with stock text")
-# Stock text is general, so only a rule that shares words with it, and is this alike, is about it.
+# Stock text is general, so only a rule that has half its words, and is this alike, is about it.
 LEAST_LIKENESS = 0.45
 
 
@@ -54,7 +54,7 @@ def _suspects(evidence: RuleEvidence) -> Iterator[_Suspect]:
         stock = HeadedText(sentence, tuple(map(plain, above)))
         for twins, _ in corpus.similar(words, CANDIDATES):
             claims = [claim for claim in twins if _loads_beside(evidence, claim, passage)]
-            if claims and len(corpus.words(claims[0]) & words) >= 2:
+            if claims and len(corpus.words(claims[0]) & words) >= max(2, len(words) / 2):
                 yield _Suspect(claims, passage, stock)
 
 
