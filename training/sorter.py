@@ -31,7 +31,7 @@ from training.examples import DATA, blocks, marked
 
 LAYERS, HEADS, WIDTH, RANK = 6, 12, 384, 32
 TEMPERATURES = [tenths / 10 for tenths in range(5, 31)]
-PASSES, BATCH_TOKENS, DROPOUT = 4, 700, 0.1
+PASSES, BATCH_TOKENS, DROPOUT = 3, 700, 0.1
 # The learning rates of the head, which reads a unit vector, and of the adapter.
 RATES = 3e-2, 6e-4
 _SORTS = {"F": "fact", "R": "rule", "S": "status", "W": "log", "T": "plan", "J": "junk"}

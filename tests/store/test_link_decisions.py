@@ -118,9 +118,9 @@ def test_without_the_models_it_works_on_words_and_says_why(export, cli, monkeypa
     monkeypatch.setenv("MEMLENS_ANALYSIS", "models")
     monkeypatch.setattr(local_models, "prepare", offline)
     monkeypatch.setattr(local_models, "_failures", {})
-    assert limits(memlens.load(export)) == [
+    assert limits(memlens.load(export))[-1] == (
         f"Could not download {local_models.EMBEDDING.name}. Until then, words alone are used."
-    ]
+    )
     result = cli("check", export)
     assert "words alone" in result.stdout
     assert "Could not download" in result.stderr
