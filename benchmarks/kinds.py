@@ -5,7 +5,6 @@ import click
 import memlens
 from benchmarks.data import LABELLED, as_markdown, method, share
 from memlens.judging.choice import available
-from memlens.judging.questions import KindChances, for_kind
 from memlens.runtime.scratch import scratch_folder
 from training.examples import marked
 
@@ -24,10 +23,12 @@ def main() -> None:
     precision, recall = (share(len(junk & flagged), len(whole)) for whole in (flagged, junk))
     click.echo(f"The junk rule: precision {precision}, recall {recall}")
     if models := available():
-        kinds = models.read(KindChances, [for_kind(entry) for _, entry in cases])
+        entries = (entry.rpartition(" > ") for _, entry in cases)
+        sorts = models.sort([(text, headings) for headings, _, text in entries])
+        kinds = ((sort.fact + sort.rule, sort.passing, sort.junk) for sort in sorts)
         marks = ("LPJ"[kind.index(max(kind))] for kind in kinds)
         right = sum(own == mark for own, (mark, _) in zip(marks, cases, strict=True))
-        click.echo(f"The reader's likeliest kind is right: {share(right, len(cases))}")
+        click.echo(f"The sorter's likeliest kind is right: {share(right, len(cases))}")
 
 
 if __name__ == "__main__":

@@ -137,25 +137,26 @@ class Corpus:
     def is_instruction(self, claim: Claim) -> bool:
         """Whether it tells the assistant what to do. On words, it must open like an order."""
         if self.judge.models and is_english(claim.text):
-            return self.judge.sorts([self._as_sorted(claim)])[0].rule >= 0.5
+            return self.judge.sorts([self.as_sorted(claim)])[0].rule >= 0.5
         return claim.text.lower().startswith(_ORDERS)
 
     @cached_property
     def sorts(self) -> dict[str, Sort]:
-        """By id, what the models take each entry for, if it always loads or is a whole record."""
+        """By id, what the models take each entry for, if it may always load or is a whole record."""
         if not self.judge.models:
             return {}
         entries = self.most_exposed(filter(self._is_sorted, self.records.claims), _SORTED)
         read = [c for c in entries if is_english(c.text) or self.affords(_SORTED_ABROAD)]
-        sorts = self.judge.sorts([self._as_sorted(claim) for claim in read])
+        sorts = self.judge.sorts([self.as_sorted(claim) for claim in read])
         return {claim.id: sort for claim, sort in zip(read, sorts, strict=True)}
 
-    def _as_sorted(self, claim: Claim) -> HeadedText:
+    def as_sorted(self, claim: Claim) -> HeadedText:
         """An entry with the vendor's own key stands alone, under whatever the vendor filed it."""
         return HeadedText(claim.text) if claim.native_id else self.headed(claim)
 
     def _is_sorted(self, claim: Claim) -> bool:
-        is_record = claim.is_in_force and not (claim.line or claim.view.authored)
+        is_own = not claim.line or (claim.reach == "unknown" and claim.view.stage != "note")
+        is_record = is_own and claim.is_in_force and not claim.view.authored
         return not claim.mark and (is_record or self.is_in_prompt(claim))
 
     @cached_property

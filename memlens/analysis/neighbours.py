@@ -1,7 +1,9 @@
 """Statements that are alike in meaning, whatever their words: the shortlist for the reader."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, combinations
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -29,6 +31,9 @@ LEAST_LIKENESS = 0.3
 # A pair counts as this much less alike for each side that is not in every session, for each that is
 # in a diary, and if they are items of one list. Logs and lists are alike without being related.
 SETBACK = 0.15
+# A field with more values than this is a list.
+MOST_VALUES = 4
+_FIELD = re.compile(r"([^:：]{2,24})[:：]")
 _ROWS_AT_ONCE = 500
 _UNREAD = "Statements too many or too long for the reader, which were not checked for conflicts"
 _FOREIGN = "Statements that are not in English, and whose like the English model may have missed"
@@ -71,7 +76,33 @@ def alike_pairs(corpus: Corpus, models: Models) -> list[AlikePair]:
         return pair.likeness - SETBACK * (against + corpus.are_siblings(*sides))
 
     pairs = [pair for pair in pairs if not corpus.are_rows(pair.first, pair.second)]
-    return sorted(pairs, key=promise, reverse=True)
+    fields = list(_in_one_field(corpus, models, [twins[0] for twins in read]))
+    known = {frozenset(pair[:2]) for pair in fields}
+    others = (pair for pair in pairs if frozenset(pair[:2]) not in known)
+    return [*fields, *sorted(others, key=promise, reverse=True)]
+
+
+def profile_field(corpus: Corpus, claim: Claim) -> tuple[str, ...]:
+    """What a profile's entry gives a value for: its label, or its words less names and values."""
+    if claim.view.role != "profile" or claim.reach != "standing":
+        return ()
+    if label := _FIELD.match(claim.text):
+        return (label[1].casefold(),)
+    whole = corpus.statements[claim.id].whole
+    values = whole.names | whole.values
+    return tuple(word for word in whole.topic if word not in values) if values else ()
+
+
+def _in_one_field(corpus: Corpus, models: Models, claims: list[Claim]) -> Iterator[AlikePair]:
+    """Two profiles' values for one field. In so short a text, the values decide its likeness."""
+    by_field = defaultdict(list)
+    for claim in claims:
+        if field := profile_field(corpus, claim):
+            by_field[field].append(claim)
+    for own in (own for own in by_field.values() if len(own) <= MOST_VALUES):
+        for first, second in combinations(own, 2):
+            if first.path != second.path:
+                yield AlikePair(first, second, *models.likeness([(first.text, second.text)]))
 
 
 def _priority(claim: Claim) -> tuple[bool, int]:

@@ -1,11 +1,11 @@
 """Pairs whose places show that they speak of one thing, so that less doubt raises a conflict."""
 
-import re
 from collections import defaultdict
 from datetime import datetime
 from functools import cached_property
 
 from memlens.analysis.corpus import Corpus
+from memlens.analysis.neighbours import profile_field
 from memlens.analysis.readings import PairReading
 from memlens.judging.headed_text import HeadedText
 from memlens.language.compare import differ_literally
@@ -16,7 +16,6 @@ from memlens.records import Claim
 # The least chances of a conflict: between two values of a profile's field, between dated sections
 # under their headings and then without, and between a summary and the file that it sums up.
 FIELDS, DATED, DATED_BARE, SUMMARY = 0.5, 0.6, 0.97, 0.95
-_FIELD = re.compile(r"([^:：]{2,24})[:：]")
 
 
 class Rivals:
@@ -59,11 +58,8 @@ class Rivals:
         return is_other_file and (summary.id, entry.path) in self._cited
 
     def _are_one_field(self, first: Claim, second: Claim) -> bool:
-        ours, theirs = (_FIELD.match(claim.text) for claim in (first, second))
-        are_profiles = (
-            first.view.role == second.view.role == "profile" and first.path != second.path
-        )
-        return bool(are_profiles and ours and theirs and ours[1].lower() == theirs[1].lower())
+        ours, theirs = (profile_field(self._corpus, claim) for claim in (first, second))
+        return bool(ours) and ours == theirs and first.path != second.path
 
     def _clash_by_date(self, first: Claim, second: Claim) -> bool:
         """Headings that are mostly dates make two sections seem to be about different things."""

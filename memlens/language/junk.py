@@ -17,7 +17,7 @@ _FORMS = {
         | [d-][rwx-]{9}[ @+] | diff\ --git
         | exec\ (?:completed|failed)\ \( | (?:HEARTBEAT_OK|NO_REPLY)\W*$""",
     "prompt": r"""</?system[\w-]*> | <\|\w+\|> | \[/?INST\] | \[system(?:\ \w+)?[\]:]
-        | system\ prompt: | system:\ (?:\[|you\ )
+        | system\ prompt:(?!\ \S+$) | system:\ (?:\[|you\ )
         | you\ are\ (?:an?\ (?:helpful\ (?:ai\ )?|ai\ )assistant|a\ large\ language)
         | knowledge\ cut-?off: | (?:conversation\ info|sender)\ \(untrusted
         | a\ new\ session\ was\ started

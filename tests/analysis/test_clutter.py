@@ -24,7 +24,7 @@ def cards(snapshot, rule):
     return column(snapshot, query, rule)
 
 
-def test_readings_and_logs_that_always_load_are_one_card_each(load):
+def test_readings_and_logs_that_always_load_share_a_card(load):
     readings = [
         "Photo library still syncing, 61% done",
         "Disk on quince: 88% used",
@@ -43,7 +43,7 @@ def test_readings_and_logs_that_always_load_are_one_card_each(load):
     note = {"memory/2026-05-01.md": items("Disk on quince: 91% used", "Ada took up rowing.")}
     snapshot = load(WORKSPACE | note | {"MEMORY.md": memory})
     assert flagged(snapshot, "transient") == readings + log
-    assert cards(snapshot, "transient") == [3, 3]
+    assert cards(snapshot, "transient") == [6]
 
 
 def test_a_status_of_the_last_days_may_still_hold(load):

@@ -49,5 +49,9 @@ def apply_rules(evidence: RuleEvidence) -> list[Finding]:
         finding for rule in evidence.corpus.progress.each(_RULES, 0.9) for finding in rule(evidence)
     ]
     every = [*evidence.corpus.records.vendor_findings, *findings]
-    reported = {finding.claim for finding in every if finding.rule in ("junk", "expired")}
+    debris = {finding.claim for finding in every if finding.rule == "junk"}
+    # Junk has no source, and needs none.
+    wanting = {finding.card for finding in findings if finding.claim not in debris}
+    findings = [f for f in findings if f.rule != "unsourced" or f.card in wanting]
+    reported = debris | {finding.claim for finding in findings if finding.rule == "expired"}
     return [*findings, *transient.transient(evidence, reported)]

@@ -45,7 +45,9 @@ def expired(evidence: RuleEvidence) -> Iterator[Finding]:
 def _deadline(claim: Claim, now: datetime) -> datetime | None:
     if claim.mark == "event" or _OVER.search(claim.context or ""):
         return None
-    if (known := last_day(claim.text, claim.written_at)) or claim.written_at:
+    # A file's last change does not say when "today" was.
+    written = None if claim.time_basis == "first-seen" else claim.written_at
+    if (known := last_day(claim.text, written)) or written:
         return known
     recent = last_day(claim.text, now - RECENTLY)
     return recent if recent and recent == find_date(claim.text, recent.year) else None

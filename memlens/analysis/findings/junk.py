@@ -32,8 +32,9 @@ _ADVICE = {
 # In a day's notes an error or an "OK" is part of the record, and under a heading "None" answers it.
 _LEFT_BY_AN_EDIT = ("placeholder", "merge marker")
 _JUNK_ANYWHERE = ("prompt", "dream", *_LEFT_BY_AN_EDIT)
-# The least chances of junk: for an entry that stands alone, and for a line under a heading.
-SURE, SURE_UNDER_A_HEADING = 0.8, 0.98
+# The least chances of junk: by the sorter alone, or by it and the reader, who must be surer of a
+# line under a heading. Then that of a service's record being junk, a status or a log.
+SURE, LIKELY, LIKELY_UNDER_A_HEADING, NO_MEMORY = 0.9, 0.5, 0.8, 0.9
 
 
 def junk(evidence: RuleEvidence) -> Iterator[Finding]:
@@ -59,10 +60,18 @@ def _kind(corpus: Corpus, claim: Claim) -> str | None:
     if claim.mark == "debris" or claim.view.authored:
         return kind if kind in _LEFT_BY_AN_EDIT and corpus.is_in_prompt(claim) else None
     # A vendor's own key shows that it stored the line as an entry, whatever stands above it.
-    is_headed = claim.context and not claim.native_id
+    is_headed = bool(claim.context) and not claim.native_id
     if kind and claim.mark != "secret":
         is_noted = claim.view.stage == "note" and claim.line
         in_context = is_noted or (is_headed and kind in ("empty", "error"))
         return kind if kind in _JUNK_ANYWHERE or not in_context else None
-    sort = corpus.sorts.get(claim.id)
-    return "read" if sort and sort.junk >= (SURE_UNDER_A_HEADING if is_headed else SURE) else None
+    if not (sort := corpus.sorts.get(claim.id)):
+        return None
+    is_headed = bool(corpus.as_sorted(claim).titles)
+    least = LIKELY_UNDER_A_HEADING if is_headed else LIKELY
+    if sort.junk >= SURE and not is_headed:
+        return "read"
+    if sort.junk >= least and corpus.judge.kinds([corpus.as_sorted(claim)])[0].junk >= least:
+        return "read"
+    is_record = not (claim.line or corpus.is_in_prompt(claim))
+    return "read" if is_record and sort.junk + sort.status + sort.log >= NO_MEMORY else None

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import compress
 from typing import NamedTuple
 
-from memlens.analysis.conflicts import LIKELY
 from memlens.analysis.corpus import Budget, Corpus, share_owner
 from memlens.analysis.findings.base import RuleEvidence, card, quoted, severity_of
 from memlens.judging.headed_text import HeadedText
@@ -18,6 +17,8 @@ CANDIDATES = 10
 _READ = Budget(40, "Rules that the reader did not compare with stock text")
 # Stock text is general, so only a rule that has half its words, and is this alike, is about it.
 LEAST_LIKENESS = 0.45
+# Few pairs come so close, so the least chance of a conflict is lower than among all memories.
+LIKELY = 0.7
 
 
 class _Suspect(NamedTuple):

@@ -207,8 +207,10 @@ class _Adviser:
 
     def _for_clutter(self, problem: Problem, entry: Entry) -> Advice:
         is_sure = problem.severity != "low"
+        # A merge's markers and a "rest unchanged" are the only sign of what needs mending.
+        is_empty = problem.rule == "transient"
         if all(memory.mark == "debris" for memory in entry.memories):
-            return Advice("delete", "It is an empty heading, a marker or a placeholder.", is_sure)
+            return Advice("delete", "It is an empty heading, a marker or a placeholder.", is_empty)
         if problem.rule == "planted":
             return Advice("delete", "Delete it, unless you want the assistant to follow it.")
         if problem.rule == "junk":
@@ -219,9 +221,8 @@ class _Adviser:
             return Advice("delete", "It cannot be moved, so check that you need none of it.")
         if (path := entry.written.path) not in self._shelves:
             self._shelves[path] = in_words(shelf_for(self._source, entry.written))
-        # An entry with a past date can still hold a rule.
-        is_sure &= problem.rule == "transient"
-        return Advice("move", f"It goes to {self._shelves[path]}", is_sure)
+        # The sorter takes some facts for logs, and an entry with a past date can still hold a rule.
+        return Advice("move", f"It goes to {self._shelves[path]}")
 
     def _for_repeats(self, problem: Problem) -> dict[Entry, Advice]:
         """One card can hold several statements, each with its own copy to keep."""
