@@ -17,6 +17,9 @@ from tests.support.helpers import ROOT, SAMPLES, write_files
 # A bare `pytest` takes the main path through each layer, and every vendor through the contract.
 # These go deeper, and run in .ci/run, or when they are named.
 SLOW = (
+    "analysis/test_clutter.py::test_a",
+    "analysis/test_clutter.py::test_two",
+    "analysis/test_clutter.py::test_what",
     "analysis/test_dead_paths.py",
     "analysis/test_not_saved.py",
     "analysis/test_planted_faults.py",

@@ -142,7 +142,7 @@ class Corpus:
 
     @cached_property
     def sorts(self) -> dict[str, Sort]:
-        """By id, what the models take each entry for, if it may always load or is a whole record."""
+        """By id, what the models take each record, and each entry that may always load, for."""
         if not self.judge.models:
             return {}
         entries = self.most_exposed(filter(self._is_sorted, self.records.claims), _SORTED)

@@ -108,7 +108,7 @@ def read(text: str, people: People = NOBODY, about: str | None = None) -> Statem
 
 
 def gives_own_name(text: str) -> bool:
-    return bool(_OWN_NAME.match(normalise(text)))
+    return bool(_OWN_NAME.match(normalise(text).replace("**", "")))
 
 
 def find_people(
@@ -117,7 +117,7 @@ def find_people(
     """The names in an export. `known` are the vendor's for the person, which may be mere ids."""
     person: set[str] = set()
     for text in about_person:
-        if named := _OWN_NAME.match(normalise(text)):
+        if named := _OWN_NAME.match(normalise(text).replace("**", "")):
             person |= keywords(named[1])
     casing: set[Token] = set()
     for text in everything:

@@ -3,6 +3,7 @@
 import pytest
 from memlens.loaders.openclaw import stock
 
+from memlens.fixing.tidying.proposals import propose
 from tests.support.helpers import column, flagged
 
 pytestmark = [pytest.mark.model, pytest.mark.usefixtures("models")]
@@ -121,6 +122,14 @@ def test_many_repeats_between_memory_and_instructions_are_one_card(load):
     assert cards(snapshot, "duplicate") == [8]
     kept = "SELECT DISTINCT related, path FROM findings JOIN claims ON related = id"
     assert [row["path"] for row in snapshot.rows(kept)] == ["AGENTS.md"] * 4
+
+
+def test_entries_that_share_a_sentence_overlap_and_tidy_removes_neither(load):
+    shared = "The label printer only accepts PNG files at 300 dpi and silently drops anything else."
+    entries = [f"Parcels go out on Mondays. {shared}", f"{shared} Stock is counted in June."]
+    snapshot = load({"memories/MEMORY.md": "\n§\n".join(entries), "memories/USER.md": "Rows."})
+    assert flagged(snapshot, "duplicate") == entries
+    assert [proposal.action for proposal in propose(snapshot).proposals] == ["keep"]
 
 
 @pytest.mark.parametrize(("name", "conflicts"), [("Ada", [2]), ("Tom", [])])

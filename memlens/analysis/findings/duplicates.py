@@ -10,8 +10,8 @@ import networkx as nx
 
 from memlens.analysis.corpus import Budget, Corpus, share_owner
 from memlens.analysis.findings.base import RuleEvidence, card, quoted
-from memlens.judging.headed_text import LONGEST, size
-from memlens.language.compare import denies, differ_literally
+from memlens.analysis.findings.overlaps import overlap_card, overlaps
+from memlens.language.compare import differ_literally
 from memlens.language.sentences import count, listed
 from memlens.language.words import keywords
 from memlens.records import Claim, Finding
@@ -41,12 +41,15 @@ def duplicates(evidence: RuleEvidence) -> Iterator[Finding]:
         for claim in members
         if _takes_room(evidence.corpus, claim)
     }
-    pairs = chain(
-        _by_words(evidence, entries), _by_the_reader(evidence), _long(evidence.corpus, entries)
-    )
+    pairs = chain(_by_words(evidence, entries), _by_the_reader(evidence))
     graph = nx.Graph([(a, b) for a, b in pairs if a in entries and b in entries and _meet(a, b)])
     place = {claim: number for number, claim in enumerate(evidence.corpus.records.claims)}
     groups = [sorted(group, key=place.__getitem__) for group in nx.connected_components(graph)]
+    for first, second, sentence in overlaps(
+        evidence.corpus, sorted(entries, key=place.__getitem__)
+    ):
+        if _meet(first, second) and first not in graph and second not in graph:
+            yield from overlap_card(first, second, sentence)
     by_files: dict[tuple[str, ...], list[Copies]] = defaultdict(list)
     for copies in sorted(groups, key=lambda group: place[group[0]]):
         by_files[tuple(sorted({claim.path for claim in copies}))].append(_fullest_first(copies))
@@ -57,6 +60,8 @@ def duplicates(evidence: RuleEvidence) -> Iterator[Finding]:
             continue
         trifles += [copies for copies in own if _saving([copies]) < WORTH_SAVING]
         yield from chain.from_iterable(_card([c]) for c in own if _saving([c]) >= WORTH_SAVING)
+    # Instructions often say a short thing twice on purpose.
+    trifles = [copies for copies in trifles if not all(claim.view.authored for claim in copies)]
     for own in [trifles] if len(trifles) >= MANY else [[copies] for copies in trifles]:
         yield from _card(own)
 
@@ -139,18 +144,6 @@ def _by_the_reader(evidence: RuleEvidence) -> Iterator[Pair]:
         is_apart = corpus.decisions.rejects("copy", longer.id, shorter.id)
         if is_same and not (is_fragment or is_part or is_apart or differ_literally(ours, theirs)):
             yield longer, shorter
-
-
-def _long(corpus: Corpus, entries: dict[Claim, None]) -> Iterator[Pair]:
-    """Entries too long for the reader, in mostly the same words."""
-    long = (c for c in entries if c.reach == "standing" and size(c.text) > LONGEST)
-    for claim in corpus.progress.each(list(long)):
-        ours = corpus.statements[claim.id].whole
-        for twins, _ in corpus.similar(ours.stems, 3):
-            theirs = corpus.statements[twins[0].id].whole
-            shared = len(ours.stems & theirs.stems) / max(1, len(ours.stems), len(theirs.stems))
-            if claim not in twins and shared >= SHARE_OF_REPEAT and not denies(ours, theirs):
-                yield from ((claim, other) for other in twins[:WORDINGS_TRIED])
 
 
 def _share_a_subject(corpus: Corpus, first: Claim, second: Claim) -> bool:

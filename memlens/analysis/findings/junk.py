@@ -32,9 +32,12 @@ _ADVICE = {
 # In a day's notes an error or an "OK" is part of the record, and under a heading "None" answers it.
 _LEFT_BY_AN_EDIT = ("placeholder", "merge marker")
 _JUNK_ANYWHERE = ("prompt", "dream", *_LEFT_BY_AN_EDIT)
-# The least chances of junk: by the sorter alone, or by it and the reader, who must be surer of a
-# line under a heading. Then that of a service's record being junk, a status or a log.
-SURE, LIKELY, LIKELY_UNDER_A_HEADING, NO_MEMORY = 0.9, 0.5, 0.8, 0.9
+# The sorter's least chances of junk: for a record, and for a line of a file.
+SURE_OF_A_RECORD, SURE = 0.8, 0.97
+# Or the least of its chance and the reader's, who must be surer of a line under a heading.
+LIKELY, LIKELY_UNDER_A_HEADING = 0.5, 0.8
+# The least chance that a service's record is junk, a status or a log.
+NO_MEMORY = 0.9
 
 
 def junk(evidence: RuleEvidence) -> Iterator[Finding]:
@@ -69,7 +72,8 @@ def _kind(corpus: Corpus, claim: Claim) -> str | None:
         return None
     is_headed = bool(corpus.as_sorted(claim).titles)
     least = LIKELY_UNDER_A_HEADING if is_headed else LIKELY
-    if sort.junk >= SURE and not is_headed:
+    is_whole = claim.native_id or not claim.line
+    if sort.junk >= (SURE_OF_A_RECORD if is_whole else SURE) and not is_headed:
         return "read"
     if sort.junk >= least and corpus.judge.kinds([corpus.as_sorted(claim)])[0].junk >= least:
         return "read"

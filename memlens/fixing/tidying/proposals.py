@@ -237,7 +237,10 @@ class _Adviser:
             entries = [entry for entry in copies if not self.is_changed(entry)]
             going = repeats(entries, fullest)
             self._tidying.repeats |= going
-            if not going and entries[1:]:
+            if memories == [related]:
+                overlap = Advice("keep", "It says other things too. Reword one without the repeat.")
+                advised |= dict.fromkeys(entries, overlap)
+            elif not going and entries[1:]:
                 apart = Advice("keep", "No copy can stand in for the others.")
                 advised = dict.fromkeys(entries, apart) | advised
             advised |= {entry: self._for_repeat(entry, repeat) for entry, repeat in going.items()}
