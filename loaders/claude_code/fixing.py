@@ -16,7 +16,7 @@ from .notes import parse_note
 _LONGEST_SUMMARY = 120
 _MOVED = """---
 name: Earlier notes
-description: Past status and work notes, moved out of the index
+description: Where older entries of this index are kept
 type: project
 ---
 """

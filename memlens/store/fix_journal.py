@@ -145,11 +145,21 @@ class Journal:
 
 def known_sources() -> set[Path]:
     """The paths that have a fix which can be read."""
-    sources = set()
+    return {Path(record.source) for record in _readable_records() if record.source}
+
+
+def changed_wordings() -> set[str]:
+    """The digests of the wordings that memlens itself has changed or removed."""
+    written = (record for record in _readable_records() if record.state == "written")
+    return {wording for record in written for wording in record.wordings}
+
+
+def _readable_records() -> list[FixRecord]:
+    records = []
     for path in home.folder("fixes").glob(f"*/*/{_FILE}"):
         with suppress(MemlensError):
-            sources.add(_record_at(path).read().source)
-    return set(map(Path, sources - {""}))
+            records.append(_record_at(path).read())
+    return records
 
 
 def digest(data: bytes) -> str:

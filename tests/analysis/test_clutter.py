@@ -127,9 +127,33 @@ def test_many_repeats_between_memory_and_instructions_are_one_card(load):
 def test_entries_that_share_a_sentence_overlap_and_tidy_removes_neither(load):
     shared = "The label printer only accepts PNG files at 300 dpi and silently drops anything else."
     entries = [f"Parcels go out on Mondays. {shared}", f"{shared} Stock is counted in June."]
-    snapshot = load({"memories/MEMORY.md": "\n§\n".join(entries), "memories/USER.md": "Rows."})
+    snapshot = load(
+        {"memories/MEMORY.md": "\n§\n".join(entries), "memories/USER.md": "Keeps bees."}
+    )
     assert flagged(snapshot, "duplicate") == entries
     assert [proposal.action for proposal in propose(snapshot).proposals] == ["keep"]
+
+
+@pytest.mark.parametrize(
+    "memory",
+    [
+        "## Ada is allergic to wasps\n\n## Never book flights\n\n## Food\n- Likes figs.\n",
+        "## Replies that approve a payment\n- OK\n- Sounds good\n",
+        "When a check finds nothing, reply with:\n- HEARTBEAT_OK\n",
+        "## Release\n1. Run the whole test suite\n2. Tag it\n3. Run the whole test suite\n",
+        "- [x] Renew the boat licence.\n- [ ] Renew the boat licence.\n",
+        "Ada is older.\n- Allergic to sesame.\n\nBo is younger.\n- Allergic to sesame.\n",
+    ],
+)
+def test_what_its_place_gives_a_meaning_is_no_clutter(load, memory):
+    snapshot = load(WORKSPACE | {"MEMORY.md": memory})
+    assert flagged(snapshot, "junk") == flagged(snapshot, "duplicate") == []
+    assert not [text for text in flagged(snapshot, "transient") if text.startswith("#")]
+
+
+def test_a_life_event_in_a_service_is_no_junk(load):
+    events = ["Paid off the car loan", "Finished a pottery course and enjoyed it"]
+    assert flagged(load(records(*events)), "junk") == []
 
 
 @pytest.mark.parametrize(("name", "conflicts"), [("Ada", [2]), ("Tom", [])])

@@ -178,6 +178,17 @@ def test_a_failed_edit_of_a_file(load, retried):
     assert flagged(load(files), "not-saved") == ([] if retried else ["Deploys on Mondays."])
 
 
+def test_what_a_tidy_deleted_has_not_vanished(folder, cli):
+    hens = "Has six hens behind the barn."
+    path = folder(export([("user", "I keep bees and hens."), add(BEES), add(hens)], BEES, hens))
+    entries = json.loads(cli("tidy", path, "--json").stdout)["entries"]
+    [entry] = [entry for entry in entries if hens in entry["text"]]
+    assert cli("tidy", path, "--delete", entry["id"], "--write").exit_code == 0
+    assert cards(memlens.load(path)) == []
+    (path / "memories/MEMORY.md").write_text("Rows on Sundays.")
+    assert flagged(memlens.load(path), "not-saved") == [BEES]
+
+
 def test_an_older_analysis_still_lists_its_losses(folder, home):
     turns = hermes_session([("user", "Hi."), add(BEES, result={})])
     source = folder({"s.jsonl": turns, "memories/MEMORY.md": "Reads Welsh."})

@@ -45,6 +45,9 @@ def outline(text: str) -> list[Position]:
             label, lead, is_prose = "", "", False
         elif is_prose and not previous and lead != label:
             label = ""
+        elif words[:1] == "|" and not previous and parents and parents[-1][1] != label:
+            # The label was for the list between, and not for this table.
+            label = ""
         if heading:
             headings = {n: title for n, title in headings.items() if n < len(heading[1])}
         parents = [parent for parent in parents if parent[0] < indent or not words]
@@ -77,6 +80,7 @@ class Outlines:
     def __init__(self, files: Iterable[File]) -> None:
         self._texts = {file.path: file.text for file in files if file.text}
         self._positions: dict[str, list[Position]] = {}
+        self._lines: dict[str, list[str]] = {}
 
     def position(self, path: str, line: int | None) -> Position:
         if not (line and path in self._texts):
@@ -84,6 +88,14 @@ class Outlines:
         if path not in self._positions:
             self._positions[path] = outline(self._texts[path])
         return self._positions[path][min(line, len(self._positions[path])) - 1]
+
+    def line(self, memory: Claim) -> str:
+        """A memory's first line as it is written, with its bullet."""
+        if not (memory.line and memory.path in self._texts):
+            return ""
+        if memory.path not in self._lines:
+            self._lines[memory.path] = self._texts[memory.path].split("\n")
+        return "".join(self._lines[memory.path][memory.line - 1 : memory.line])
 
     def headed(self, memory: Claim) -> HeadedText:
         """A memory with the titles that tell the reader something, unlike a stock file name."""

@@ -8,6 +8,7 @@ from itertools import chain
 
 import networkx as nx
 
+from memlens.analysis.copies.outline import ITEM
 from memlens.analysis.corpus import Budget, Corpus, share_owner
 from memlens.analysis.findings.base import RuleEvidence, card, quoted
 from memlens.analysis.findings.overlaps import overlap_card, overlaps
@@ -27,6 +28,7 @@ MANY = 4
 # In characters. Repeats that save less are trifles.
 WORTH_SAVING = 120
 _READ = Budget(60, "Repeats under different headings that were not compared")
+_SIGN = re.compile(r"[\s\d.)*+-]*(\[[ xX]\]|[\u2600-\u27bf\U0001f300-\U0001faff])")
 _PATH = re.compile(r"(?<![\w.~/-])[\w.~-]*/[\w./~-]+", re.ASCII)
 
 Pair = tuple[Claim, Claim]
@@ -41,8 +43,9 @@ def duplicates(evidence: RuleEvidence) -> Iterator[Finding]:
         for claim in members
         if _takes_room(evidence.corpus, claim)
     }
-    pairs = chain(_by_words(evidence, entries), _by_the_reader(evidence))
-    graph = nx.Graph([(a, b) for a, b in pairs if a in entries and b in entries and _meet(a, b)])
+    pairs: Iterator[Pair] = chain(_by_words(evidence, entries), _by_the_reader(evidence))
+    pairs = ((a, b) for a, b in pairs if a in entries and b in entries and _meet(a, b))
+    graph = nx.Graph([pair for pair in pairs if not _are_set_apart(evidence.corpus, *pair)])
     place = {claim: number for number, claim in enumerate(evidence.corpus.records.claims)}
     groups = [sorted(group, key=place.__getitem__) for group in nx.connected_components(graph)]
     for first, second, sentence in overlaps(
@@ -116,6 +119,21 @@ def _meet(first: Claim, second: Claim) -> bool:
         first.project, second.project
     )
     return is_shared and not (is_apart or is_meant)
+
+
+def _are_set_apart(corpus: Corpus, first: Claim, second: Claim) -> bool:
+    """Whether their places tell them apart: a tick and a cross, two steps, or two lead-ins."""
+    lines = [corpus.outlines.line(claim) or claim.text for claim in (first, second)]
+    ours, theirs = (sign[1].lower() if (sign := _SIGN.match(line)) else "" for line in lines)
+    if ours and theirs and ours != theirs:
+        return True
+    if first.path != second.path or not (first.line and second.line):
+        return False
+    here, there = (corpus.outlines.position(claim.path, claim.line) for claim in (first, second))
+    items = [item for line in lines if (item := ITEM.match(line))]
+    if here == there:
+        return len({item[2] for item in items} - {None}) == 2
+    return len(items) == 2 and here.headings == there.headings and here.lead != there.lead
 
 
 def _by_words(evidence: RuleEvidence, entries: dict[Claim, None]) -> Iterator[Pair]:

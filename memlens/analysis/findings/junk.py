@@ -25,6 +25,7 @@ _DELETE_IT = (
     "model in place of a real memory. Delete it."
 )
 _ADVICE = {
+    "read": "A model took this for prompt text, a stray command or chatter. Delete it if so.",
     "placeholder": "The file was saved with this note in place of what it held, and such a note "
     "keeps nothing. Restore the text from a backup or from version control.",
     "merge marker": "Both sides of the merge load. Choose between them, and delete the markers.",
@@ -36,8 +37,10 @@ _JUNK_ANYWHERE = ("prompt", "dream", *_LEFT_BY_AN_EDIT)
 SURE_OF_A_RECORD, SURE = 0.8, 0.97
 # Or the least of its chance and the reader's, who must be surer of a line under a heading.
 LIKELY, LIKELY_UNDER_A_HEADING = 0.5, 0.8
-# The least chance that a service's record is junk, a status or a log.
+# The least chance that a service's record is junk or a status.
 NO_MEMORY = 0.9
+# In characters. Under a heading, so short a line may be the answer to it.
+LONGEST_ANSWER = 40
 
 
 def junk(evidence: RuleEvidence) -> Iterator[Finding]:
@@ -62,20 +65,21 @@ def _kind(corpus: Corpus, claim: Claim) -> str | None:
     kind = junk_kind(claim.text)
     if claim.mark == "debris" or claim.view.authored:
         return kind if kind in _LEFT_BY_AN_EDIT and corpus.is_in_prompt(claim) else None
-    # A vendor's own key shows that it stored the line as an entry, whatever stands above it.
-    is_headed = bool(claim.context) and not claim.native_id
+    is_headed = bool(corpus.as_sorted(claim).titles)
     if kind and claim.mark != "secret":
         is_noted = claim.view.stage == "note" and claim.line
-        in_context = is_noted or (is_headed and kind in ("empty", "error"))
+        is_an_answer = kind in ("empty", "error") or len(claim.text) < LONGEST_ANSWER
+        in_context = is_noted or (is_headed and is_an_answer)
         return kind if kind in _JUNK_ANYWHERE or not in_context else None
-    if not (sort := corpus.sorts.get(claim.id)):
+    # A mask looks like debris to the models.
+    if not (sort := corpus.sorts.get(claim.id)) or has_secret(claim.text):
         return None
-    is_headed = bool(corpus.as_sorted(claim).titles)
-    least = LIKELY_UNDER_A_HEADING if is_headed else LIKELY
     is_whole = claim.native_id or not claim.line
     if sort.junk >= (SURE_OF_A_RECORD if is_whole else SURE) and not is_headed:
         return "read"
-    if sort.junk >= least and corpus.judge.kinds([corpus.as_sorted(claim)])[0].junk >= least:
-        return "read"
+    least = LIKELY_UNDER_A_HEADING if is_headed else LIKELY
+    is_short = is_headed and len(claim.text) < LONGEST_ANSWER
+    if sort.junk >= least and not is_short:
+        return "read" if corpus.judge.kinds([corpus.as_sorted(claim)])[0].junk >= least else None
     is_record = not (claim.line or corpus.is_in_prompt(claim))
-    return "read" if is_record and sort.junk + sort.status + sort.log >= NO_MEMORY else None
+    return "read" if is_record and sort.junk + sort.status >= NO_MEMORY else None

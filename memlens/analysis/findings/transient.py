@@ -88,8 +88,7 @@ def _is_adrift(corpus: Corpus, claim: Claim) -> bool:
 
 
 def _date(corpus: Corpus, claim: Claim) -> datetime | None:
-    named = find_date(claim.text) or section_day(corpus, claim)
-    return max(filter(None, (named, claim.written_at)), default=None)
+    return find_date(claim.text) or section_day(corpus, claim) or claim.written_at
 
 
 def _headings(corpus: Corpus, claim: Claim) -> tuple[str, ...]:

@@ -13,6 +13,7 @@ from memlens.language.sentences import sentences, shorten
 from memlens.language.words import keywords
 from memlens.records import Claim, View
 from memlens.records.conclusions import Lost
+from memlens.store.fix_journal import changed_wordings, wording_digest
 
 AT_ONCE = timedelta(seconds=30)
 SAME_MATTER = 0.25
@@ -28,6 +29,10 @@ class _Suspect(NamedTuple):
 
 def dropped(log: Log) -> Iterator[Missing]:
     suspects = [*_retired(log), *_overwritten(log), *_demoted(log), *_unpromoted(log)]
+    approved = changed_wordings() if suspects else set()
+    suspects = [
+        suspect for suspect in suspects if wording_digest(suspect.lost.text) not in approved
+    ]
     held_by = log.holders(((s.lost.text, s.lost.owner) for s in suspects), log.current)
     for lost, cause, view, claim in log.corpus.progress.each(suspects):
         same, against = held_by[lost.text, lost.owner]

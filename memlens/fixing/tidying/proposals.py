@@ -207,14 +207,18 @@ class _Adviser:
 
     def _for_clutter(self, problem: Problem, entry: Entry) -> Advice:
         is_sure = problem.severity != "low"
-        # A merge's markers and a "rest unchanged" are the only sign of what needs mending.
-        is_empty = problem.rule == "transient"
         if all(memory.mark == "debris" for memory in entry.memories):
-            return Advice("delete", "It is an empty heading, a marker or a placeholder.", is_empty)
+            # A heading may say something, and a marker is the only sign of what needs mending.
+            return Advice("delete", "It is an empty heading, a marker or a placeholder.")
         if problem.rule == "planted":
             return Advice("delete", "Delete it, unless you want the assistant to follow it.")
-        if problem.rule == "junk":
-            return Advice("delete", "It holds no memory.", is_sure and not entry.asides)
+        if problem.rule == "junk" and is_sure:
+            return Advice("delete", "It holds no memory.", not entry.asides)
+        if problem.rule == "junk" and not (entry.is_standing and entry.lines):
+            return Advice("delete", "Check that you need none of it.")
+        if entry.written.view.mirrors and entry.lines:
+            why = "It leads to another file. Reword it, or move it if you are done with that topic."
+            return Advice("keep", why)
         if not entry.is_standing:
             return Advice("delete", "It is out of the prompt, but can still be retrieved.")
         if not entry.lines:

@@ -148,7 +148,7 @@ class Structure:
             is_prose &= not _FENCE.match(line) and number not in self._debris
             is_label = bool(_LABEL.fullmatch(ITEM.sub("", words, count=1)))
             leads = is_prose and (is_label or bool(ITEM.match(following)))
-            if leads or (is_prose and not previous and self._has_led(label, number)):
+            if leads or ((is_prose or is_head) and not previous and self._has_led(label, number)):
                 label = 0
             table = table if "|" in line else ()
             above = (*sum(headings.values(), ()), *filter(None, [label]), *table)

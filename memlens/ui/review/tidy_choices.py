@@ -109,11 +109,12 @@ def _entry(tidying: Tidying, entry: Entry, key: str) -> None:
         show(markup.quotation(entry.text), box("quiet", about))
         if repeat := tidying.repeats.get(entry):
             show(box("turn passed", "", box("quiet", repeat.in_words())))
-    # One entry can be under two findings, and both must show what was chosen.
-    st.session_state[key] = choice.action
+    # A new box for each choice, or a browser that lags could send the old one back as a change.
+    key, actions = f"{key} {choice.action}", tidying.actions(entry)
     control.selectbox(
         markup.literal(f"What to do with {entry.written.place}"),
-        tidying.actions(entry),
+        actions,
+        index=actions.index(choice.action) if choice.action in actions else 0,
         format_func=ACTIONS.__getitem__,
         key=key,
         label_visibility="collapsed",
