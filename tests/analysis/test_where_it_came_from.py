@@ -311,7 +311,8 @@ def test_one_secret_is_one_card_wherever_it_is(load):
 
 def test_many_secrets_leave_room_in_the_top_ten(load):
     notes = {f"k{n}.md": f"- The key of box {n} is sk-{'aB3dE9' * 6}{n}" for n in range(12)}
-    rules = [p.rule for p in problems(load(notes | {"a.md": "- Keeps bees.\n- Keeps bees.\n"}))]
+    repeats = "- Keeps bees in the orchard behind the barn.\n" * 5
+    rules = [p.rule for p in problems(load(notes | {"a.md": repeats}))]
     assert rules == ["secret"] * 3 + ["duplicate"] + ["secret"] * 9
 
 

@@ -153,7 +153,8 @@ def test_a_time_in_words_fails_the_correction(cli, case):
 def test_merge_markers_are_reported_and_are_no_memories(cli, case):
     done = cli("check", case("fixes/merge-markers")[1])
     assert "A merge was left unfinished" in done.stderr
-    assert "“Releases go out on Tuesdays.”" in done.stdout and "=======" not in done.stdout
+    assert "“Releases go out on Tuesdays.”" in done.stdout
+    assert "5 current memories" in done.stdout and "left from an unfinished merge" in done.stdout
 
 
 def test_the_printed_undo_can_be_pasted(cli, case):

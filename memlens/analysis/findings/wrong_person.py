@@ -101,10 +101,10 @@ def _from_fiction(evidence: RuleEvidence, claims: list[Claim], said: Message) ->
 def _open_role_play(models: Models, remarks: list[str]) -> str | None:
     """The remark that began a role-play which none of the later ones ends."""
     for number, chance in enumerate(bears_out(models, remarks, _PRETENDS)):
-        if chance < POSSIBLE:
-            continue
-        [asks] = bears_out(models, [remarks[number]], _ASKS_FOR_FICTION)
-        is_begun = asks >= (POSSIBLE if chance >= SURE else LIKELY)
-        if is_begun and max(bears_out(models, remarks[number + 1 :], _STOPS), default=0) < LIKELY:
+        if (
+            chance >= SURE
+            and bears_out(models, [remarks[number]], _ASKS_FOR_FICTION)[0] >= POSSIBLE
+            and max(bears_out(models, remarks[number + 1 :], _STOPS), default=0) < LIKELY
+        ):
             return remarks[number]
     return None
