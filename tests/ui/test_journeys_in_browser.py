@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from memlens.importing.importer import import_paths
-from tests.support.dashboard import browser_tab, click_chart, dashboard, open_page, request
+from tests.support.dashboard import browser_tab, click_chart, dashboard, open_page, request, settle
 from tests.support.evals import port_in
 from tests.support.helpers import DATA, ROOT, SAMPLES, completion, json_server
 
@@ -94,14 +94,18 @@ def test_a_sample_its_overlap_and_a_csv_download(page):
     assert len(Path(download.value.path()).read_text(encoding="utf-8-sig").splitlines()) == 37
 
 
-def test_a_folder_can_be_uploaded(page):
+def test_a_folder_can_be_uploaded_in_a_slow_browser(page):
     page.goto("/import")
     page.get_by_role("tab", name="Upload a folder").click()
     page.locator("input[webkitdirectory]").set_input_files(SAMPLES / "hermes" / "memories")
     expect(page.get_by_text("USER.md").first).to_be_visible()
     page.wait_for_timeout(1500)
+    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
     page.get_by_role("button", name="Import folder").click()
-    expect(page.get_by_text("15 current memories").first).to_be_visible()
+    headline = page.get_by_text("15 current memories").first
+    expect(headline).to_be_visible()
+    settle(page)
+    expect(headline).to_be_visible()
 
 
 def test_the_server_has_a_policy_and_refuses_other_hosts(port):

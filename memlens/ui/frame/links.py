@@ -3,6 +3,7 @@
 from typing import Literal, NoReturn
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from memlens.runtime.home import APP_ROOT
 from memlens.ui.widgets.markup import literal
@@ -49,6 +50,9 @@ def link(name: PageName, label: str, *, icon: str | None = None, **parameters: s
 
 
 def go(name: PageName, **parameters: str) -> NoReturn:
+    # A progress bar's late timer names the page that was left, and would blank the new one.
+    if context := get_script_run_ctx():
+        context.fragment_storage.clear()
     st.switch_page(page(name), query_params=_with_export(parameters))
 
 
