@@ -102,6 +102,8 @@ class Block:
     otherwise: Reach = "cut"
     # Each limit on it. Without these, `size` is measured against `budget`.
     fills: Sequence[Fill] = ()
+    # Why it should not be sent any more, for the check-up.
+    caution: str = ""
 
 
 @dataclass(frozen=True, slots=True)

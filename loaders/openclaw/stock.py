@@ -5,7 +5,7 @@ each file in its package's docs/reference/templates/.
 """
 
 import hashlib
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from memlens.reading.blocks import parse
@@ -23,6 +23,11 @@ def fingerprints(name: str, text: str) -> set[str]:
 
 def is_stock(name: str, text: str) -> bool:
     return name.lower() in _STOCK_FILES and _fingerprint(name, text) in _known()
+
+
+@lru_cache(maxsize=16)
+def is_untouched(name: str, text: str) -> bool:
+    return set() < fingerprints(name, text) <= _known()
 
 
 def count_stock(name: str, text: str) -> int:

@@ -22,6 +22,7 @@ class Loaded:
     name: str
     chars: int
     fills: list[Fill]
+    caution: str = ""
 
     @property
     def fullest(self) -> Fill | None:
@@ -35,7 +36,7 @@ class Loaded:
 
     @property
     def warning(self) -> str:
-        return self.fullest.consequence if self.fullest else ""
+        return f"{self.fullest.consequence if self.fullest else ''} {self.caution}".strip()
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,7 +155,7 @@ def _loaded(part: Part) -> Loaded:
     if block.budget and not fills:
         over = block.reason or part.view.rule
         fills = [Fill(block.size, block.budget, if_near=part.view.rule, if_over=over)]
-    return Loaded(part.path if part.is_file else part.view.title, block.used, fills)
+    return Loaded(part.path if part.is_file else part.view.title, block.used, fills, block.caution)
 
 
 def _entries(snapshot: Snapshot) -> Iterator[Claim]:

@@ -98,6 +98,18 @@ def test_prompt_text_commands_and_chat_are_junk_in_a_service(load):
     assert flagged(load(records(*junk, *kept)), "junk") == junk
 
 
+def test_a_record_that_is_part_log_and_part_debris_is_junk(load):
+    junk = ["Heartbeat check ran and found nothing to report"]
+    assert flagged(load(records(*junk, "Ada rows on Sundays")), "junk") == junk
+
+
+def test_an_index_line_that_names_a_topic_is_not_passing(load):
+    line = "- [Release](release.md) — 2026-02-03 cache rework, lazy routes, rollout record\n"
+    topic = "---\nname: Release\ntype: project\n---\nRoutes load lazily, as of 2026-05-01."
+    snapshot = load({"memory/MEMORY.md": line, "memory/release.md": topic})
+    assert flagged(snapshot, "transient") == []
+
+
 def test_repeated_records_are_one_card_that_names_the_copy_to_keep(load):
     wordings = [
         "User rows at the city club on Sundays",

@@ -158,6 +158,7 @@ def test_a_private_key_keeps_its_lines(gap):
 @pytest.mark.parametrize(
     "text",
     [
+        f"Signing certificate (`{':'.join(['4F', 'A2', '9C', '07'] * 8)}`), for the store build.",
         "Fixed in commit 9fceb02d0ae598e95dc970b74767f19372d61af8.",
         "sha256: 2cf24dba5fb0a30e26e83b2ac5b9e29e1b161e5c1fa7425e73043362938b9824",
         "Session 550e8400-e29b-41d4-a716-446655440000, order ORD-2026-000481.",

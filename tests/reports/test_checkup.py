@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from memlens.loaders.openclaw import stock
 
 from memlens.importing.importer import import_paths
 from memlens.reports.checkup import checkup
@@ -79,6 +80,16 @@ def test_each_project_has_its_own_budget_and_what_is_cut_never_loads(load):
     [unloaded] = loading.never
     assert unloaded.entries == 4 and "Only the first 200 lines" in unloaded.reason
     assert full(snapshot) == []
+
+
+@pytest.mark.parametrize("notes", [{}, {"MEMORY.md": "- Ada rows."}])
+def test_a_first_run_script_and_a_blank_form_are_warned_of_once_in_use(load, monkeypatch, notes):
+    form = "- What should I call you?"
+    monkeypatch.setattr(stock, "_known", lambda: stock.fingerprints("USER.md", form))
+    files = WORKSPACE | notes | {"BOOTSTRAP.md": "Introduce yourself.", "USER.md": form}
+    [start] = checkup(load(files)).loading.starts
+    warned = [file.name for file in start.loaded if file.warning]
+    assert warned == ["USER.md", "BOOTSTRAP.md"] * bool(notes)
 
 
 def test_a_file_that_is_no_longer_sent_never_loads(load):

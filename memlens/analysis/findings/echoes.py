@@ -45,7 +45,7 @@ def _ignored_rule(evidence: RuleEvidence, claims: list[Claim]) -> Iterator[Findi
     # Another profile or project never had the rule, so saving it there is no repeat.
     claims = [c for c in claims if (c.owner, c.project) == (claims[0].owner, claims[0].project)]
     saves = _saves(evidence, claims)
-    if len(saves) < ECHOES or not evidence.corpus.is_instruction(claims[0]):
+    if len(saves) < ECHOES or not all(map(evidence.corpus.is_instruction, claims[:ECHOES])):
         return
     sources = {evidence.trails[c.id].evidence or "" for c in claims}
     said = [message for name in sources if (message := evidence.corpus.messages.get(name))]

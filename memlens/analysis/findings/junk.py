@@ -77,9 +77,11 @@ def _kind(corpus: Corpus, claim: Claim) -> str | None:
     is_whole = claim.native_id or not claim.line
     if sort.junk >= (SURE_OF_A_RECORD if is_whole else SURE) and not is_headed:
         return "read"
+    # A service may store events on purpose, so a work log counts only beside likelier junk.
+    unwanted = sort.junk + sort.status + (sort.log if sort.junk >= LIKELY else 0)
+    if unwanted >= NO_MEMORY and not (claim.line or corpus.is_in_prompt(claim)):
+        return "read"
     least = LIKELY_UNDER_A_HEADING if is_headed else LIKELY
-    is_short = is_headed and len(claim.text) < LONGEST_ANSWER
-    if sort.junk >= least and not is_short:
-        return "read" if corpus.judge.kinds([corpus.as_sorted(claim)])[0].junk >= least else None
-    is_record = not (claim.line or corpus.is_in_prompt(claim))
-    return "read" if is_record and sort.junk + sort.status >= NO_MEMORY else None
+    if sort.junk < least or (is_headed and len(claim.text) < LONGEST_ANSWER):
+        return None
+    return "read" if corpus.judge.kinds([corpus.as_sorted(claim)])[0].junk >= least else None

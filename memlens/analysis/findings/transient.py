@@ -65,6 +65,9 @@ def _is_passing(corpus: Corpus, claim: Claim, in_passing_section: bool) -> bool:
     # Instructions quote statuses as examples, so a lone line there is let be.
     if claim.id not in corpus.sorts or (claim.view.authored and not in_passing_section):
         return False
+    # An index line that says what its file covers reads like a log.
+    if claim.view.mirrors and claim.line and corpus.sorts[claim.id].status < DATED:
+        return False
     sort, when = corpus.sorts[claim.id], _date(corpus, claim)
     if sort.passing < (IN_A_SECTION if in_passing_section else DATED if when else ALONE):
         return False

@@ -60,7 +60,7 @@ _VARIABLE = re.compile(
 _OTHER_VALUE = re.compile(
     r"""[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,} | \d\d?:\d\d.{0,5} | \d{4}-\d\d-\d\d(?:T.*)?
       | [a-z]{3,}(?:/[a-z]{3,}\d?)+ | [A-Za-z]+\d*-[a-z]+ed | v?\d+(?:\.\d+){1,3}(?::\d+)?
-      | [0-9a-fA-F]{2}(?::[0-9a-fA-F]{2}){4,5}
+      | [0-9a-fA-F]{2}(?::[0-9a-fA-F]{2}){4,}
       | (?:[a-z0-9-]+\.)+(?:com|net|org|io|dev|local|lan|test|internal)(?:[:/].*)?
       | (?i:1password|lastpass|keepass\w*|oauth2?|(?:sha|aes|md|utf|wpa|rsa)-?\d+|base64|argon2\w*
           |pbkdf2\S*|2fa\b.*|\d{1,3}-[a-z]+|\d[\d.,]*[km]\b.*|\d{1,2}\+?|\d+(?:st|nd|rd|th))""",
