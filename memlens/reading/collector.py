@@ -1,7 +1,8 @@
 """Where a loader puts what it reads. It gives ids and accounts for every file."""
 
+import json
 from collections import Counter
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -16,6 +17,7 @@ from memlens.reading.pieces import kind_in_view, passage_kind, pieces
 from memlens.records import (
     MAY_REACH,
     Cause,
+    Choice,
     Citation,
     CitationKind,
     Claim,
@@ -59,6 +61,8 @@ class Collector:
         self.files: dict[str, File] = {}
         # The owner of each root that holds one assistant's home, for the providers inside it.
         self.homes: dict[str, str] = {}
+        # What the person answered to earlier choices, by their ids.
+        self.answers: Mapping[str, str] = {}
         self._progress = progress
         self._views: dict[tuple[str, str, str | None], View] = {}
         self._ids: set[str] = set()
@@ -136,6 +140,24 @@ class Collector:
             self._unknown.add((path, name))
             problem = f"Text marked “{name}” was left out, since memlens does not know that kind."
             self.warn(path, line, problem)
+
+    def choose(self, path: str, about: str, question: str, options: Sequence[str]) -> str:
+        """What the person chose for `about`. Until they have, it is the first option."""
+        name = stable_id("choice", about)
+        answer = self.answers.get(name, "")
+        chosen = answer if answer in options else options[0]
+        if all(choice.id != name for choice in self.records.choices):
+            self.records.choices.append(
+                Choice(
+                    id=name,
+                    path=path,
+                    question=question,
+                    options=json.dumps(list(options), ensure_ascii=False),
+                    chosen=chosen,
+                    is_answered=chosen == answer,
+                )
+            )
+        return chosen
 
     def claim(self, view: View, path: str, text: str, **fields: Any) -> Claim:
         fields.setdefault("reach", view.reach)

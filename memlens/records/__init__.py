@@ -356,6 +356,21 @@ class Setting:
 
 
 @dataclass(slots=True, kw_only=True)
+class Choice:
+    """Something that an export leaves unclear, and that only the person can settle."""
+
+    # The same in every import that raises this question, so that an answer is remembered.
+    id: str
+    path: str
+    question: str
+    # A JSON array.
+    options: str
+    chosen: str
+    # If not, `chosen` is a guess.
+    is_answered: bool = False
+
+
+@dataclass(slots=True, kw_only=True)
 class Link:
     src: str
     dst: str
@@ -405,6 +420,7 @@ class Records:
     recalls: list[Recall] = field(default_factory=list)
     prompts: list[Prompt] = field(default_factory=list)
     settings: list[Setting] = field(default_factory=list)
+    choices: list[Choice] = field(default_factory=list)
     dreams: list[Dream] = field(default_factory=list)
     candidates: list[Candidate] = field(default_factory=list)
     # Faults that only the vendor's own rules reveal.
