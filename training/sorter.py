@@ -23,8 +23,8 @@ from tqdm import tqdm
 
 from memlens.judging.local_models import EMBEDDING
 from memlens.judging.models.download import SORTER_ADAPTER, publishers_files
-from memlens.judging.models.encoder import within_limit
-from memlens.judging.models.tokens import batches, padded
+from memlens.judging.models.encoder import LONGEST_TOKENS
+from memlens.judging.models.tokens import batches, padded, within_limit
 from memlens.judging.questions import Sort, TextPair
 from memlens.runtime.progress import silent
 from training.examples import DATA, blocks, marked
@@ -67,7 +67,7 @@ class Sorter:
     def batched(self, examples: Sequence[Labelled]) -> Iterator[tuple[list[Labelled], Tensor]]:
         """Examples of like length, with their tokens, the tokens' types and a mask."""
         encodings = self._tokenizer.compile().encode_batch([example.texts for example in examples])
-        ids, types = zip(*map(within_limit, encodings), strict=True)
+        ids, types = zip(*(within_limit(e, LONGEST_TOKENS) for e in encodings), strict=True)
         for batch in batches(ids, BATCH_TOKENS):
             tokens, mask = padded([ids[n] for n in batch])
             inputs = np.stack([tokens, padded([types[n] for n in batch])[0], mask.astype(np.int64)])

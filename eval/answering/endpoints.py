@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from memlens.errors import AnswerError, AnswererUnavailableError, OptionError
+from memlens.language.secrets.prose import UNSPACED
 from memlens.reading.masking import masked
 from memlens.runtime.addresses import host_of, is_loopback, usable_key
 from memlens.runtime.progress import Progress
@@ -19,7 +20,11 @@ TIMEOUT_SECONDS = 120
 ANSWER_TOKENS = 2048
 # No model holds fewer, so a smaller count is a server that does not count.
 SMALLEST_CONTEXT = 256
-_AT_LEAST_A_TOKEN = re.compile(r"[^\W\d_]{2,}|\d+")
+# In a script without spaces, a token seldom holds more than two or three characters.
+_AT_LEAST_A_TOKEN = re.compile(rf"[{UNSPACED}]{{1,3}}|[^\W\d_{UNSPACED}]{{2,}}|\d+")
+# A server that cuts a session keeps its whole context or half of it, give or take a few tokens.
+CONTEXT_STEP, FEW_TOKENS = 512, 4
+_PADDING = "\n\nPlease keep your answer as short as you can."
 
 
 class BusyError(AnswerError):
@@ -86,8 +91,33 @@ class Endpoint(ABC):
     def answer(self, turns: Sequence[Turn]) -> str:
         # Sessions are masked already. This is the one way out, so it does not rely on that.
         turns = [Turn(role, masked(text)) for role, text in turns]
+        reply = self._complete(turns)
+        if reply.refused:
+            raise AnswerError("The model refused to answer.")
+        if reply.cut_short:
+            raise AnswerError("The server cut the answer short.")
+        if self._was_cut(turns, reply.tokens_read):
+            raise AnswerError(
+                f"The server read only {reply.tokens_read:,} tokens, so it seems to have cut the "
+                "session. Give the model a larger context."
+            )
+        return self._without_key(reply.text)
+
+    def _was_cut(self, turns: Sequence[Turn], tokens_read: object) -> bool:
+        """Whether the server's count of tokens shows that it dropped part of the session."""
+        if not isinstance(tokens_read, int) or tokens_read < SMALLEST_CONTEXT:
+            return False
+        if tokens_read < 0.8 * sum(len(_AT_LEAST_A_TOKEN.findall(turn.text)) for turn in turns):
+            return True
+        if (tokens_read + FEW_TOKENS) % CONTEXT_STEP > 2 * FEW_TOKENS:
+            return False
+        # A whole session can have that count by chance, but then a longer one has another.
+        longer = [*turns[:-1], Turn(turns[-1].role, turns[-1].text + _PADDING)]
+        return self._complete(longer).tokens_read == tokens_read
+
+    def _complete(self, turns: Sequence[Turn]) -> _Completion:
         try:
-            reply = self._send_in_time(turns)
+            return self._send_in_time(turns)
         except (self._library.APITimeoutError, TimeoutError) as error:
             problem = f"{self._host} did not answer within {self._timeout:g} seconds."
             raise BusyError(problem, False, None) from error
@@ -105,16 +135,6 @@ class Endpoint(ABC):
         ) as error:
             problem = f"{self._host} did not reply with {self._expected}. Check the address."
             raise AnswererUnavailableError(problem) from error
-        if reply.refused:
-            raise AnswerError("The model refused to answer.")
-        if reply.cut_short:
-            raise AnswerError("The server cut the answer short.")
-        if _was_cut(turns, reply.tokens_read):
-            raise AnswerError(
-                f"The server read only {reply.tokens_read:,} tokens, so it seems to have cut the "
-                "session. Give the model a larger context."
-            )
-        return self._without_key(reply.text)
 
     def _send_in_time(self, turns: Sequence[Turn]) -> _Completion:
         """Limits the whole request. The client times only each read, which a trickle defeats."""
@@ -145,6 +165,9 @@ class Endpoint(ABC):
         if status == 404 or status < 400:
             return AnswererUnavailableError(f"{said}. Check the model's name and the address.")
         problem = f"{said}: {self._without_key(_message(error))[:200]}"
+        # It comes with the status of a rate limit, but no wait ends it.
+        if "insufficient_quota" in (getattr(error, name, None) for name in ("code", "type")):
+            return AnswererUnavailableError(problem)
         if status < 500 and status not in (408, 429):
             return AnswerError(problem)
         wait = error.response.headers.get("retry-after", "")
@@ -166,6 +189,8 @@ class OpenAICompatible(Endpoint):
         reply = self._client.chat.completions.create(model=self.model, messages=_messages(turns))
         choice = reply.choices[0]
         text = choice.message.content
+        if isinstance(text, list):
+            text = "".join(chunk["text"] for chunk in text if chunk["type"] == "text")
         return _Completion(
             # Some servers leave a model's reasoning in front of its answer.
             text.rpartition("</think>")[2].strip() if isinstance(text, str) else "",
@@ -214,12 +239,3 @@ def _messages(turns: Sequence[Turn]) -> list[dict[str, str]]:
 def _message(error: Any) -> str:
     body = error.body.get("error", error.body) if isinstance(error.body, dict) else error.body
     return str((body.get("message") if isinstance(body, dict) else body) or error.message)
-
-
-def _was_cut(turns: Sequence[Turn], tokens_read: object) -> bool:
-    """Whether the server's count of tokens shows that it dropped part of the session."""
-    if not isinstance(tokens_read, int) or tokens_read < SMALLEST_CONTEXT:
-        return False
-    words = sum(len(_AT_LEAST_A_TOKEN.findall(turn.text)) for turn in turns)
-    fills_a_context = tokens_read >= 2048 and tokens_read.bit_count() == 1
-    return tokens_read < words * 0.8 or fills_a_context

@@ -5,11 +5,13 @@ import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from memlens.eval.answering.answerers import Turn
 from memlens.eval.results import wording
 
 from memlens.errors import MemlensError
 from memlens.eval import SERVERS, check_memory, make_answerer
 from memlens.judging.models import download
+from memlens.runtime.progress import silent
 from tests.support.evals import HERMES, evaluate, port_in, sample, server_options
 from tests.support.helpers import completion, json_server
 
@@ -91,6 +93,53 @@ def test_a_bad_reply_is_inconclusive_with_its_cause(cli, home, answerer, reply, 
     assert reason in " ".join(result["reasons"])
     assert {request["path"] for request in requests} <= {"/v1/chat/completions", "/v1/messages"}
     assert list(home.glob("answers/*")) == []
+
+
+def counting(tokens):
+    """A server that answers well, and reports `tokens(request)` as read."""
+    return lambda request: (200, sound(request)[1] | {"usage": {"prompt_tokens": tokens(request)}})
+
+
+def answer_of(server, memory="The port is 5544."):
+    with json_server(server) as (address, _):
+        answerer = make_answerer("ollama", base_url=address, model="tiny")
+        answerer.prepare(silent)
+        return answerer.answer([Turn("system", memory), Turn("user", "Which port?")])
+
+
+@pytest.mark.parametrize("kept", [2048, 2050, 2051, 4095, 6146])
+def test_a_count_that_does_not_grow_with_the_session_is_a_cut(kept):
+    with pytest.raises(MemlensError, match="have cut"):
+        answer_of(counting(lambda _: kept))
+
+
+def test_a_whole_session_may_have_a_round_count():
+    def tokens(request):
+        return 4094 + len(request["body"]["messages"][-1]["content"].split())
+
+    assert "5544" in answer_of(counting(tokens))
+
+
+def test_a_cut_session_in_chinese_is_caught():
+    with pytest.raises(MemlensError, match="have cut"):
+        answer_of(counting(lambda _: 1300), "用户每天早上在阳台上给兰花浇水然后去河边散步" * 400)
+
+
+def test_a_reply_in_chunks_is_its_text_without_the_reasoning():
+    thought = {"type": "thinking", "thinking": [{"type": "text", "text": "5544?"}]}
+    assert answer_of(lambda _: completion([thought, {"type": "text", "text": "6432"}])) == "6432"
+
+
+def test_a_spent_quota_is_not_retried(cli):
+    spent = {
+        "message": "No credit left.",
+        "type": "insufficient_quota",
+        "code": "insufficient_quota",
+    }
+    with json_server(lambda _: (429, {"error": spent})) as (address, requests):
+        status, result = evaluate(cli, *server_options(address), "--concurrency", "1")
+    assert (status, len(requests)) == (3, 1)
+    assert "No credit left." in " ".join(result["reasons"])
 
 
 def test_a_server_that_reads_only_part_of_a_session_is_caught(cli, folder):

@@ -1,14 +1,19 @@
 """What the reader is shown, how it is run, and the data that it is trained on."""
 
 import json
+import re
+from types import SimpleNamespace
 
 import pytest
 
 from benchmarks.data import LABELLED
 from memlens.analysis.copies.outline import Outlines
+from memlens.judging import local_models
 from memlens.judging.headed_text import HeadedText, shown
 from memlens.judging.local_models import Models
-from memlens.judging.models.tokens import MOST_TOKENS, _within_limit, batches
+from memlens.judging.models import download
+from memlens.judging.models.encoder import LONGEST_TOKENS
+from memlens.judging.models.tokens import MOST_TOKENS, batches, within_limit
 from memlens.judging.questions import Related
 from memlens.language.statement import People
 from memlens.records import File
@@ -43,12 +48,24 @@ def test_a_file_name_is_a_title_only_if_it_can_say_something(load):
     assert entries == {"Has a shed.": ("Home",), "Has a van.": ("tom",)}
 
 
+@pytest.mark.parametrize("most", [MOST_TOKENS, LONGEST_TOKENS])
 @pytest.mark.parametrize(("first", "second"), [(9, 9), (900, 9), (9, 900), (900, 900)])
-def test_a_long_pair_keeps_the_start_and_the_end_mark_of_each_text(first, second):
-    ids = _within_limit([1] * first + [2] + [3] * second + [4], first + 1)
-    assert len(ids) == min(MOST_TOKENS, first + second + 2)
+def test_a_long_pair_keeps_the_start_and_the_end_mark_of_each_text(first, second, most):
+    pair = SimpleNamespace(
+        ids=[1] * first + [2] + [3] * second + [4], type_ids=[0] * (first + 1) + [1] * (second + 1)
+    )
+    ids, types = within_limit(pair, most)
+    assert len(ids) == min(most, first + second + 2)
     assert list(dict.fromkeys(ids)) == [1, 2, 3, 4]
-    assert min(ids.count(1), ids.count(3)) >= min(first, second, 90)
+    assert min(ids.count(1), ids.count(3)) >= min(first, second, most // 3)
+    assert types == [int(token > 2) for token in ids]
+
+
+def test_every_model_is_fetched_at_a_fixed_revision():
+    known = [m for module in (download, local_models) for m in vars(module).values()]
+    revisions = [model.revision for model in known if isinstance(model, download.Model)]
+    assert len(revisions) >= 5
+    assert all(re.fullmatch("[0-9a-f]{40}", revision) for revision in revisions)
 
 
 def test_a_batch_holds_inputs_of_like_length():

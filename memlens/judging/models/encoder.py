@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from memlens.judging.models.bert import HEAD_FILE
-from memlens.judging.models.tokens import batches
+from memlens.judging.models.tokens import batches, within_limit
 from memlens.runtime.parallel import CORES, in_parallel
 
 Vectors = NDArray[np.float32]
@@ -54,9 +54,8 @@ class Encoder:
         self, inputs: Sequence[str | tuple[str, str]], pulse: Callable[[], None]
     ) -> Iterator[tuple[list[tuple[int, int]], Any]]:
         """Batches of inputs of like length, as (number, tokens), each with the model's output."""
-        encoded = [
-            within_limit(encoding) for encoding in self._tokenizer.encode_batch(list(inputs))
-        ]
+        encodings = self._tokenizer.encode_batch(list(inputs))
+        encoded = [within_limit(encoding, LONGEST_TOKENS) for encoding in encodings]
 
         def forward(batch: list[tuple[int, int]]) -> tuple[list[tuple[int, int]], Any]:
             ids, types = zip(*(encoded[number] for number, _ in batch), strict=True)
@@ -66,11 +65,6 @@ class Encoder:
         for done in in_parallel(forward, _batches([ids for ids, _ in encoded]), CORES):
             pulse()
             yield done
-
-
-def within_limit(encoding: Any) -> tuple[list[int], list[int]]:
-    ids, types = list(encoding.ids), list(encoding.type_ids)
-    return ids[:-1][: LONGEST_TOKENS - 1] + ids[-1:], types[:LONGEST_TOKENS]
 
 
 def _batches(ids: list[list[int]]) -> Iterator[list[tuple[int, int]]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +10,7 @@ from tokenizers import Tokenizer
 
 # The reader's table of distances goes no further.
 MOST_TOKENS = 256
-MOST_OF_THE_SECOND = 96
+SHARE_OF_THE_SECOND = 3 / 8
 
 
 class PairTokenizer:
@@ -18,16 +19,19 @@ class PairTokenizer:
 
     def encode(self, pairs: Sequence[tuple[str, str]]) -> list[list[int]]:
         encodings = self._tokenizer.encode_batch(list(pairs))
-        return [_within_limit(list(pair.ids), list(pair.type_ids).count(0)) for pair in encodings]
+        return [within_limit(pair, MOST_TOKENS)[0] for pair in encodings]
 
 
-def _within_limit(ids: list[int], first_length: int) -> list[int]:
-    def cut(text: list[int], most: int) -> list[int]:
-        return text[:-1][: most - 1] + text[-1:]
+def within_limit(encoding: Any, most: int) -> tuple[list[int], list[int]]:
+    """The tokens and their types. Each text of a pair keeps its start and its end mark."""
 
-    room = max(MOST_OF_THE_SECOND, MOST_TOKENS - first_length)
-    second = cut(ids[first_length:], room)
-    return cut(ids[:first_length], MOST_TOKENS - len(second)) + second
+    def cut(text: list[int], room: int) -> list[int]:
+        return text[:-1][: room - 1] + text[-1:]
+
+    ids, length = list(encoding.ids), list(encoding.type_ids).count(0)
+    second = cut(ids[length:], max(int(most * SHARE_OF_THE_SECOND), most - length))
+    first = cut(ids[:length], most - len(second))
+    return first + second, [0] * len(first) + [1] * len(second)
 
 
 def batches(encoded: Sequence[list[int]], tokens: int) -> Iterator[list[int]]:
