@@ -18,6 +18,7 @@ from memlens.runtime.shell import command
 from memlens.store.inventory import inventory
 from memlens.ui.frame import links
 from memlens.ui.frame.warming import load_charts, prepare_pages
+from memlens.ui.overview.choices import open_questions, settled_questions
 from memlens.ui.overview.loading import what_loads
 from memlens.ui.overview.paste_box import optional_paste, paste_box
 from memlens.ui.overview.problems import method_note, other_problems, problem_card
@@ -158,6 +159,7 @@ warnings = f" {count(len(read.warnings), 'warning')} below." if read.warnings el
 markup.caption(
     f"{listed([layout_title(n) for n in snapshot.layouts])}. {read.sentence()}{warnings}"
 )
+open_questions(snapshot)
 if missing := overview.missing_memory(snapshot):
     paste_box(snapshot, missing)
     links.link("memories", "Read and search its chats")
@@ -180,4 +182,5 @@ elif not missing:
     )
     links.link("import", "Import it again with its memory files, or paste a list")
 files_read()
+settled_questions(snapshot)
 prepare_pages(snapshot)

@@ -11,7 +11,9 @@ from memlens.records import File, View
 
 ATTACHMENT = "An attachment of a chat, and not memory."
 ACCOUNT = "An account or billing file, so it was not opened."
-_MEMORY_LIST = re.compile(r"(.*[ _-])?(memory|memories|saved[ _-]?info)\.(txt|md)", re.IGNORECASE)
+_MEMORY_LIST = re.compile(
+    r"(.*[ _-])?(memory|memories|saved[ _-]?info)\.(txt|md|[ct]sv|jsonl?|ndjson)", re.IGNORECASE
+)
 
 
 def skip_files(out: Collector, paths: Iterable[str], reason: str, layout: str) -> None:

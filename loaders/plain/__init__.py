@@ -1,22 +1,31 @@
-"""Any folder of Markdown or text, or a pasted list, dated or not."""
+"""Any folder of Markdown or text, a pasted list, or a list in CSV or JSON."""
 
+from memlens.reading.collector import Collector
 from memlens.vendor.loader import Layout, Loader
 
+from .lists import LIST, find_lists, read_lists
 from .read import DATED_NOTES, NOTES, find_notes, read_notes
+
+
+def _read(out: Collector, _roots: list[str]) -> None:
+    read_lists(out)
+    read_notes(out)
+
 
 LOADER = Loader(
     layouts=(
         Layout(
             name="plain",
             title="Plain notes",
-            expects="Markdown or text files with at least one note",
+            expects="Markdown or text files with at least one note, a list in CSV or JSON",
             how_to_export=(
-                "Use any folder of `.md` or `.txt` files, or copy the list from your assistant's "
-                "memory settings and paste it, one memory a line."
+                "Use any folder of `.md` or `.txt` files, or a list in a `.csv`, `.json` or "
+                "`.jsonl` file. Or copy the list from your assistant's memory settings and paste "
+                "it, one memory a line."
             ),
-            views=(NOTES, DATED_NOTES),
+            views=(NOTES, DATED_NOTES, LIST),
         ),
     ),
-    find=lambda export: [""] if find_notes(export) else [],
-    read=read_notes,
+    find=lambda export: [""] if find_notes(export) or find_lists(export) else [],
+    read=_read,
 )

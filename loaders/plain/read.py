@@ -64,7 +64,7 @@ _NO_NOTES = (
 _BOILERPLATE = re.compile(r"(licen[cs]e|copying|notice|requirements[\w-]*|robots|cmakelists)\.\w+")
 
 
-def read_notes(out: Collector, _roots: list[str]) -> None:
+def read_notes(out: Collector) -> None:
     for path in find_notes(out.export):
         if path in out.files:
             continue

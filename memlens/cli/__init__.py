@@ -34,6 +34,10 @@ INTERRUPTED = 130
 
 
 class _Commands(click.Group):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        # On Windows, Click would put variables and file names into a person's claim or query.
+        return super().main(*arguments, windows_expand_args=False, **options)
+
     def invoke(self, context: click.Context) -> Any:
         try:
             return super().invoke(context)
@@ -59,6 +63,7 @@ class _Commands(click.Group):
         snapshots.import_,
         snapshots.pull,
         snapshots.list_,
+        snapshots.choose,
         snapshots.remove,
         check.check,
         why.why,
@@ -93,6 +98,6 @@ def main(context: click.Context) -> None:
     """
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     if context.invoked_subcommand is None:
         context.invoke(serve.serve)

@@ -14,9 +14,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from memlens.runtime.progress import NotableStep, Progress
+from memlens.runtime.shell import command
 
 if TYPE_CHECKING:
-    from memlens.records import Claim
+    from memlens.records import Choice, Claim
     from memlens.reports.places import Place
     from memlens.store.snapshot import Snapshot
 
@@ -95,7 +96,20 @@ def open_with_warnings(export: str, with_limits: bool = True) -> "Snapshot":
             warn(f"Warning: {warning}")
     else:
         print_warnings(snapshot, with_limits)
+    print_open_choices(snapshot, export)
     return snapshot
+
+
+def choice_sentence(choice: "Choice") -> str:
+    state = "You chose" if choice.is_answered else "memlens guessed"
+    others = ", ".join(f"“{name}”" for name in choice.offered if name != choice.chosen)
+    return f"{choice.question} {state} “{choice.chosen}”. It could also be {others}."
+
+
+def print_open_choices(snapshot: "Snapshot", export: str) -> None:
+    for choice in (choice for choice in snapshot.choices() if not choice.is_answered):
+        settle = command("memlens", "choose", export, choice.chosen)
+        warn(f"Question: {choice_sentence(choice)}\n  To confirm it, or to name another: {settle}")
 
 
 def print_warnings(snapshot: "Snapshot", with_limits: bool = True) -> None:

@@ -1,4 +1,4 @@
-"""The commands that manage snapshots: `import`, `pull`, `list`, `analyse` and `remove`."""
+"""The commands that manage snapshots: `import`, `pull`, `list`, `choose`, `analyse`, `remove`."""
 
 import sys
 from pathlib import Path
@@ -8,6 +8,7 @@ import click
 
 from memlens.cli import output
 from memlens.cli.options import json_option, words_option
+from memlens.errors import MemlensError
 
 if TYPE_CHECKING:
     from memlens.store.manifest import Manifest
@@ -119,6 +120,44 @@ def list_(as_json: bool) -> None:
 
 
 @click.command()
+@click.argument("export")
+@click.argument("option", required=False)
+@json_option
+def choose(export: str, option: str | None, as_json: bool) -> None:
+    """Settle what an export leaves unclear, such as who you are or which column is the memory.
+
+    EXPORT is a snapshot's name or a path. OPTION answers the first question that offers it, open
+    ones first, and is remembered for later imports. Without it, the questions are listed.
+
+    JSON: an array of questions, each with path, question, options, chosen and is_answered.
+    """
+    from dataclasses import replace
+
+    from memlens.importing.choosing import answer
+    from memlens.importing.importer import open_export
+
+    with output.progress_line() as progress:
+        snapshot = open_export(export, progress, with_models=False)
+        choices = snapshot.choices()
+        if option is not None:
+            if not (choice := next((c for c in choices if option in c.offered), None)):
+                offers = ", ".join(name for other in choices for name in other.offered) or "none"
+                raise MemlensError(f"No question offers “{option}”. The options are: {offers}.")
+            answer(snapshot, choice, option, progress)
+            choices = [replace(choice, chosen=option, is_answered=True)]
+    if as_json:
+        keys = ("path", "question", "chosen", "is_answered")
+        output.print_json(
+            [{k: getattr(c, k) for k in keys} | {"options": c.offered} for c in choices]
+        )
+        return
+    for choice in choices:
+        output.say(output.choice_sentence(choice))
+    if not choices:
+        output.say("This export leaves nothing to choose.")
+
+
+@click.command()
 @click.argument("name")
 @words_option
 @json_option
@@ -185,6 +224,7 @@ def _report(snapshot: "Snapshot", as_json: bool) -> None:
     from memlens.reports.overview import LIST_PROMPT, missing_memory, reading
 
     output.print_warnings(snapshot)
+    output.print_open_choices(snapshot, snapshot.name)
     for layout in missing_memory(snapshot):
         output.warn(
             f"This export holds no memories.\n{str(layout.how_to_list).replace('**', '')}\n"

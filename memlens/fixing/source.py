@@ -3,6 +3,7 @@
 import os
 import shutil
 import stat
+import sys
 import uuid
 from contextlib import suppress
 from dataclasses import dataclass
@@ -120,7 +121,7 @@ def replace_file(path: Path, data: bytes, like: Path | None = None) -> None:
 
 def _take_after(model: Path, path: Path) -> None:
     old, new = model.stat(), path.stat()
-    if (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid):
+    if sys.platform != "win32" and (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid):
         os.chown(path, old.st_uid, old.st_gid)
     shutil.copystat(model, path)
 

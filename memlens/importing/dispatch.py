@@ -29,6 +29,7 @@ from memlens.reading.masking import mask_records
 from memlens.reading.members import ARCHIVE_SUFFIXES
 from memlens.records import Claim, Records
 from memlens.runtime.progress import Progress, silent
+from memlens.store import choices
 from memlens.vendor.loader import Loader
 
 # Each loader that recognises the export, with the places that it will read.
@@ -44,6 +45,7 @@ def read_export(
 ) -> Records:
     """Read every layout in the export, or only the one named."""
     out = Collector(export, progress, on_failure)
+    out.answers = choices.stored()
     readers = _assumed(out, layout) if layout else _recognised(out)
     vendors = [(loader, places) for loader, places in readers if loader is not PLAIN_LOADER]
     for loader, places in vendors:

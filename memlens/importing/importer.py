@@ -1,5 +1,6 @@
 """From paths, uploads or pasted text to a snapshot."""
 
+import ntpath
 import os
 import re
 from collections.abc import Sequence
@@ -111,7 +112,9 @@ def reanalyse(
         return catalog.switch_analysis(draft, write_analysis(draft, manifest, records, analysis))
 
 
-def open_export(export: str | os.PathLike[str], progress: Progress = silent) -> Snapshot:
+def open_export(
+    export: str | os.PathLike[str], progress: Progress = silent, with_models: bool | None = None
+) -> Snapshot:
     """A stored snapshot by name, or else an export at a path, read without being stored."""
     if isinstance(export, str) and catalog.exists(export):
         return catalog.open_snapshot(export)
@@ -122,17 +125,20 @@ def open_export(export: str | os.PathLike[str], progress: Progress = silent) -> 
             f"“{export}” is neither a path nor a snapshot. Stored snapshots: {names}."
         )
     records, name = _read([path], None, progress), default_name(path)
-    analysis = analyse_records(records, name, progress, None)
+    analysis = analyse_records(records, name, progress, with_models)
     return catalog.temporary(records, analysis, name, [str(path.absolute())])
 
 
 def expand(typed: str) -> Path:
-    """A path as people type or paste it: with `~`, or in the quotes that a file manager adds."""
+    """A path as people type or paste it: with `~`, a variable, quotes or escaped spaces."""
     if not typed.strip():
         raise MemlensError("The path is empty.")
+    # Unlike Path's methods, these never raise.
     if not os.path.exists(typed):  # noqa: PTH110
-        typed = typed.strip().strip("\"'")
-    return Path(os.path.expanduser(typed))  # noqa: PTH111  (leaves an unknown ~user as it is)
+        typed = ntpath.expandvars(typed.strip().strip("\"'").replace("$env:", "$"))
+        if os.sep == "/":
+            typed = re.sub(r"\\(\W)", r"\1", typed)
+    return Path(os.path.expanduser(typed))  # noqa: PTH111
 
 
 def _read(paths: Sequence[Path], layout: str | None, progress: Progress) -> "Records":

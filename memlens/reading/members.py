@@ -132,7 +132,8 @@ def _walk(root: Path, folder: Path, above: str) -> Iterator[Member]:
         return
     for entry in entries:
         name, path = above + storable(entry.name), folder / entry.name
-        if entry.is_symlink():
+        # A junction, on Windows, is a link that does not say so.
+        if entry.is_symlink() or (entry.is_dir() and path.resolve() != path):
             yield _linked(root, path, name)
         elif not entry.is_dir():
             yield of_file(path, name)

@@ -1,6 +1,7 @@
 """What is read from an export. Each class is a table of docs/tables.md."""
 
 import hashlib
+import json
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
@@ -368,6 +369,10 @@ class Choice:
     chosen: str
     # If not, `chosen` is a guess.
     is_answered: bool = False
+
+    @property
+    def offered(self) -> list[str]:
+        return list(json.loads(self.options))
 
 
 @dataclass(slots=True, kw_only=True)

@@ -47,9 +47,9 @@ def write_atomically(path: Path, text: str) -> None:
 def lasting_secret(path: Path, make: Callable[[], str]) -> str:
     """The secret in a file, made once however many programs ask for it at the same time."""
     with FileLock(f"{path}.lock"):
-        if not (path.exists() and path.read_text().strip()):
+        if not (path.exists() and path.read_text("utf-8").strip()):
             write_atomically(path, make())
-        return path.read_text().strip()
+        return path.read_text("utf-8").strip()
 
 
 def sync_folder(folder: Path) -> None:

@@ -43,5 +43,7 @@ def _holding(folder: Path, wait: bool = True) -> Iterator[None]:
     finally:
         shutil.rmtree(folder, ignore_errors=True)
         lock.release()
-        with suppress(OSError):
-            path.unlink()
+        # Windows deletes no open file. The lock file then leads the next program here.
+        if not folder.exists():
+            with suppress(OSError):
+                path.unlink()

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import duckdb
 
 from memlens.errors import MemlensError
-from memlens.records import Claim, File, Records, View
+from memlens.records import Choice, Claim, File, Records, View
 from memlens.runtime.progress import Progress, silent
 from memlens.store import schema
 from memlens.store.manifest import Manifest
@@ -95,6 +95,10 @@ class Snapshot:
 
     def views(self) -> list[View]:
         return [View(**row) for row in self.rows("FROM views ORDER BY owner, position")]
+
+    def choices(self) -> list[Choice]:
+        """Those that are still open come first."""
+        return [Choice(**row) for row in self.rows("FROM choices ORDER BY is_answered, path")]
 
     def files(self) -> list[File]:
         """Every file in order of path, with its cause but without its text."""

@@ -1,0 +1,102 @@
+"""The rows of a list in CSV, JSON or JSON Lines, whatever program wrote it."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from memlens.errors import DamagedFileError
+from memlens.reading.decode import parse_json
+
+from .columns import is_known, is_prose
+
+# The column of a list that has only texts.
+ONLY_COLUMN = "text"
+_DELIMITERS = ",;\t|"
+
+
+class Row(NamedTuple):
+    cells: dict[str, str]
+    # The key under which its list stands, such as "preferences".
+    group: str | None = None
+
+
+def of_csv(text: str) -> list[Row]:
+    # Excel names the delimiter in a first line of its own.
+    if hint := re.match(r"sep=(.)\n", text):
+        text = text.replace(hint[0], "\n", 1)
+    delimiters = hint[1] if hint else _DELIMITERS
+    table = max((_table(text, delimiter) for delimiter in delimiters), key=_regular_width)
+    if not _regular_width(table)[0]:
+        table = _table(text, "\0")
+    if not table:
+        return []
+    names = [cell.strip() for cell in table[0]]
+    are_labels = names[1:] and not any(is_prose(name) or name[:1].isdigit() for name in names)
+    if are_labels or any(map(is_known, names)):
+        return [Row(dict(_named(cells, names))) for cells in table[1:]]
+    return [Row(dict(_named(cells, []))) for cells in table]
+
+
+def _table(text: str, delimiter: str) -> list[list[str]]:
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    try:
+        return [cells for cells in reader if any(map(str.strip, cells))]
+    except csv.Error as error:
+        raise DamagedFileError(f"It is not valid CSV: {error}.", reader.line_num) from error
+
+
+def _regular_width(table: list[list[str]]) -> tuple[bool, int]:
+    """Whether most rows have the first row's several cells, as the right delimiter gives."""
+    width = len(table[0]) if table else 0
+    same = sum(len(cells) == width for cells in table)
+    return width > 1 and same > len(table) / 2, same * width
+
+
+def _named(cells: list[str], names: list[str]) -> Iterator[tuple[str, str]]:
+    for number, cell in enumerate(cells):
+        name = names[number] if number < len(names) else ""
+        yield name if name and name not in names[:number] else f"column {number + 1}", cell.strip()
+
+
+def of_json_lines(text: str, damaged: Callable[[int, str], None]) -> list[Row]:
+    rows = []
+    for number, line in enumerate(text.split("\n"), start=1):
+        try:
+            rows += [Row(_cells(parse_json(line)))] if line.strip() else []
+        except DamagedFileError as error:
+            damaged(number, str(error))
+    return rows
+
+
+def of_json(value: object, group: str | None = None) -> list[Row]:
+    """The items of every outermost array, or else the values of an object that is keyed by id."""
+    if isinstance(value, list):
+        return [Row(_cells(item), group) for item in value]
+    if not isinstance(value, dict):
+        return []
+    records = [item for item in value.values() if isinstance(item, dict)]
+    if len(records) == len(value) > 1 and all(_share_fields(records[0], r) for r in records):
+        return [Row({"id": key} | _cells(item), group) for key, item in value.items()]
+    rows = [row for key, item in value.items() for row in of_json(item, key)]
+    if rows or not all(isinstance(item, str) for item in value.values()):
+        return rows
+    return [Row({ONLY_COLUMN: f"{key}: {item}"}, group) for key, item in value.items()]
+
+
+def _share_fields(first: dict[str, object], second: dict[str, object]) -> bool:
+    return any(isinstance(first[key], str) for key in first.keys() & second.keys())
+
+
+def _cells(item: object, name: str = "") -> dict[str, str]:
+    if isinstance(item, dict):
+        return {
+            column: cell
+            for key, value in item.items()
+            for column, cell in _cells(value, f"{name}.{key}" if name else key).items()
+        }
+    if isinstance(item, list):
+        texts = [part for part in item if isinstance(part, str)]
+        return {name or ONLY_COLUMN: "\n".join(texts)}
+    return {} if item is None else {name or ONLY_COLUMN: str(item).strip()}

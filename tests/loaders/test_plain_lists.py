@@ -1,0 +1,109 @@
+"""Any list of memories in CSV, JSON or JSON Lines."""
+
+import json
+
+import pytest
+
+import memlens
+from memlens.errors import MemlensError
+from memlens.importing.importer import import_uploads
+from memlens.store import catalog
+from tests.support.helpers import SAMPLES, column
+
+BEES, ROWS = "Keeps bees, and sells the honey.", "Rows on Sundays."
+UNCLEAR = f'title,detail\nAbout her hobby,"{BEES}"\nAbout her weekends,{ROWS}\n'
+
+
+def texts(snapshot):
+    return column(snapshot, "SELECT text FROM claims WHERE status = 'current' ORDER BY text")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.json", json.dumps([BEES, ROWS])),
+        ("a.json", json.dumps([{"id": 1, "fact": BEES, "why": "She said so"}, {"fact": ROWS}])),
+        (
+            "a.json",
+            json.dumps({"v": "1", "data": {"items": [{"x": {"y": BEES}}, {"x": {"y": ROWS}}]}}),
+        ),
+        ("a.json", json.dumps({"hobbies": [BEES], "sport": [{"text": ROWS}], "tags": ["a", "b"]})),
+        ("a.json", json.dumps({"k1": {"text": BEES}, "k2": {"text": ROWS}})),
+        ("a.jsonl", f'{{"note": "{BEES}"}}\n\n{{"note": "{ROWS}"}}\n'),
+        ("a.csv", f'Memory,Created At\r\n"{BEES}",2 March 2026\r\n{ROWS},3 March 2026\r\n'),
+        ("a.csv", f"sep=;\nNr;Erinnerung\n1;{BEES}\n2;{ROWS}\n"),
+        ("a.csv", f"\ufeffNr;Erinnerung\n1;{BEES}\n2;{ROWS}\n"),
+        ("a.csv", f"{BEES}\n{ROWS}\n"),
+        ("a.csv", f'memory\n"{BEES}"\n{ROWS}\n'),
+        ("a.tsv", f"2026-03-02\t{BEES}\n2026-03-03\t{ROWS}\n".encode("utf-16")),
+    ],
+)
+def test_a_list_of_any_shape_is_read_without_a_question(load, name, content):
+    snapshot = load({name: content})
+    assert (texts(snapshot), snapshot.choices()) == ([BEES, ROWS], [])
+
+
+def test_times_owners_and_deleted_rows_are_kept_apart(load):
+    snapshot = load(
+        {
+            "a.csv": "user_id,text,createdAt,deleted\nada,Lives in Oslo.,2026-01-05,true\n"
+            "ada,Lives in Bergen.,2026-02-05,false\nbo,Lives in Graz.,1770000000,\n"
+        }
+    )
+    query = "SELECT owner, status, month(written_at) AS month FROM claims ORDER BY text"
+    rows = [tuple(row.values()) for row in snapshot.rows(query)]
+    assert rows == [("ada", "current", 2), ("bo", "current", 2), ("ada", "historical", 1)]
+
+
+def test_a_bad_line_and_an_empty_cell_are_reported(load):
+    snapshot = load({"a.jsonl": f'{{"note": "{BEES}"}}\n{{"note": "cut\n{{"id": 3}}\n'})
+    assert texts(snapshot) == [BEES]
+    assert [row["line"] for row in snapshot.rows("FROM warnings")] == [2, None]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("role,content\nuser,Where is it?\nassistant,In the barn.\n", "a conversation"),
+        ("x,y\n1,2\n3,4\n", "No column"),
+    ],
+)
+def test_other_data_is_refused_with_the_cause(load, content, cause):
+    with pytest.raises(MemlensError, match=cause):
+        load({"a.csv": content})
+
+
+def test_data_beside_notes_is_a_list_only_by_its_name(load):
+    files = {"notes.md": f"- {ROWS}", "orders.csv": "text\nTwo boxes of frames.\n"}
+    assert texts(load(files | {"memories.csv": f'text\n"{BEES}"\n'})) == [BEES, ROWS]
+
+
+def test_a_secret_is_masked_in_the_row_and_in_the_file(load):
+    snapshot = load({"a.csv": "text,password\nThe wifi password is Zx81-plum-77.,Qq7!marrow9\n"})
+    stored = json.dumps(texts(snapshot) + column(snapshot, "SELECT text FROM files"))
+    assert "Zx81" not in stored and "marrow9" not in stored
+
+
+def test_an_unclear_column_is_asked_about_once(cli, folder):
+    export = folder({"a.csv": UNCLEAR})
+    assert "memlens guessed “detail”. It could also be “title”." in cli("check", export).stderr
+    assert cli("choose", export, "nope").exit_code == 2
+    assert "You chose “title”" in cli("choose", export, "title").stdout
+    assert "Question" not in cli("check", export).stderr
+    assert texts(memlens.load(export)) == ["About her hobby", "About her weekends"]
+
+
+def test_an_answer_changes_a_stored_snapshot(cli):
+    cli("import", SAMPLES / "list")
+    cli("choose", "list", "reason")
+    assert "The team moved it" in texts(catalog.open_snapshot("list"))
+
+
+def test_the_overview_asks_and_an_upload_need_not_be_sent_again(folder, visit):
+    with (folder({"a.csv": UNCLEAR}) / "a.csv").open("rb") as stream:
+        import_uploads([("a.csv", stream)])
+    page = visit("overview")
+    page.radio[0].set_value("title")
+    next(button for button in page.button if button.label == "Use this").click().run()
+    assert not page.exception
+    assert texts(catalog.open_snapshot("a")) == ["About her hobby", "About her weekends"]
