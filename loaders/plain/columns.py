@@ -9,6 +9,7 @@ from memlens.language.secrets.prose import UNSPACED
 # Each in order of preference, as `_plain` spells them.
 MEMORY = ("memory", "memories", "memorytext", "fact", "facts", "statement", "observation")
 TEXT = ("content", "text", "note", "notes", "value", "body", "summary", "description")
+KEY = ("key", "name", "attribute", "field")
 ID = ("id", "memoryid", "uuid")
 TIME = ("updatedat", "updated", "createdat", "created", "timestamp", "date", "savedat", "time")
 KIND = ("category", "type", "kind", "topic")
@@ -17,7 +18,7 @@ SPEAKER = ("role", "speaker", "sender")
 ENDED = ("deleted", "isdeleted", "deletedat", "archived", "isarchived", "archivedat")
 ACTIVE = ("active", "isactive", "enabled")
 STATE = ("status", "state")
-_KNOWN = {*MEMORY, *TEXT, *ID, *TIME, *KIND, *OWNER}
+_KNOWN = {"title", *MEMORY, *TEXT, *ID, *TIME, *KIND, *OWNER}
 _WORDS = re.compile(rf"[^\W\d_]\S*\s+\S*[^\W\d_]|[{UNSPACED}]{{4}}")
 
 
@@ -43,8 +44,10 @@ def with_words(rows: Sequence[Mapping[str, str]]) -> list[str]:
             if _WORDS.search(cell[:200]) and (is_prose(cell) or not find_date(cell)):
                 lengths[column] = lengths.get(column, 0) + len(cell)
     every = {column: None for cells in rows for column in cells}
-    by_name = named(every, MEMORY) + named(lengths, TEXT)
-    labels = named(every, (*ID, *TIME, *KIND, *OWNER, *SPEAKER, *STATE))
+    is_keyed = named(every, KEY) and named(every, ["value"])
+    by_name = named(every, MEMORY) + named(every if is_keyed else lengths, TEXT)
+    labels = named(every, KEY) * bool(is_keyed)
+    labels += named(every, (*ID, *TIME, *KIND, *OWNER, *SPEAKER, *STATE))
     others = sorted(lengths.keys() - {*by_name, *labels}, key=lambda c: (-lengths[c], c))
     return by_name + others
 

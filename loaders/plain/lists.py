@@ -1,7 +1,9 @@
 """Reads any list of memories in CSV, JSON or JSON Lines."""
 
+import re
 from collections import defaultdict
 from dataclasses import replace
+from functools import partial
 
 from memlens.language.dates import to_utc
 from memlens.reading.collector import Collector
@@ -12,7 +14,7 @@ from memlens.records import File
 from ..chats.downloads import is_memory_list, report_empty
 from . import columns
 from .read import NOTES, find_notes
-from .rows import Row, of_csv, of_json, of_json_lines
+from .rows import Row, of_csv, of_json, of_json_lines, of_pairs
 
 LIST = replace(
     NOTES,
@@ -23,6 +25,7 @@ LIST = replace(
     position=2,
 )
 _TABLES, _LINES = (".csv", ".tsv"), (".jsonl", ".ndjson")
+_NESTED_REPLY = re.compile(r'"(?:role|speaker|sender)"\s*:\s*"assistant"', re.IGNORECASE)
 _NO = ("", "0", "false", "no", "none", "null")
 _ENDED_STATES = ("deleted", "archived", "inactive", "superseded")
 
@@ -44,7 +47,7 @@ def read_lists(out: Collector) -> None:
 
 def _read_list(out: Collector, file: File) -> None:
     rows, earlier = _rows(out, file), len(out.records.claims)
-    if any(_is_a_turn(row) for row in rows):
+    if _is_a_chat(rows, file):
         file.text = None
         report_empty(out, file, "It holds a conversation, in a format that memlens does not read.")
         return
@@ -69,15 +72,27 @@ def _read_list(out: Collector, file: File) -> None:
 def _rows(out: Collector, file: File) -> list[Row]:
     path, text = file.path, out.text(file).text
     if path.lower().endswith(_TABLES):
-        return of_csv(text)
+        return of_csv(text, partial(_is_heading, out, path))
     if path.lower().endswith(_LINES):
         return of_json_lines(text, lambda line, problem: out.warn(path, line, problem))
-    return of_json(parse_json(text))
+    value = parse_json(text)
+    # Any program's settings are such pairs, so the file's name must say that they are memory.
+    is_pairs = isinstance(value, dict) and is_memory_list(path)
+    return of_json(value) or (of_pairs(value) if is_pairs else [])
 
 
-def _is_a_turn(row: Row) -> bool:
-    is_reply = _cell(row, columns.SPEAKER).lower() == "assistant"
-    return is_reply and not columns.named(row.cells, columns.MEMORY)
+def _is_heading(out: Collector, path: str, cells: list[str]) -> bool:
+    question = f"Is the first row of {name_of(path)} its headings, or a memory?"
+    return out.choose(path, f"first row: {cells}", question, ("headings", "memory")) == "headings"
+
+
+def _is_a_chat(rows: list[Row], file: File) -> bool:
+    if any(columns.named(row.cells, columns.MEMORY) for row in rows[:1]):
+        return False
+    has_replies = any(_cell(row, columns.SPEAKER).lower() == "assistant" for row in rows)
+    return has_replies or bool(
+        _NESTED_REPLY.search(file.text or "") and not is_memory_list(file.path)
+    )
 
 
 def _memory_column(out: Collector, path: str, rows: list[Row]) -> str | None:
@@ -97,10 +112,12 @@ def _add(out: Collector, path: str, row: Row, column: str, number: int, has_owne
         or _cell(row, columns.ACTIVE).lower() in _NO[1:]
         or _cell(row, columns.STATE).lower() in _ENDED_STATES
     )
+    # A bare value, such as a date, says nothing without its key.
+    key = _cell(row, columns.KEY) if columns.named([column], ["value"]) else ""
     out.claim(
         view,
         path,
-        row.cells[column],
+        f"{key}: {row.cells[column]}" if key else row.cells[column],
         native_id=_cell(row, columns.ID) or str(number),
         kind=_cell(row, columns.KIND) or None,
         written_at=written,

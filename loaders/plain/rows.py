@@ -22,7 +22,8 @@ class Row(NamedTuple):
     group: str | None = None
 
 
-def of_csv(text: str) -> list[Row]:
+def of_csv(text: str, is_heading: Callable[[list[str]], bool]) -> list[Row]:
+    """`is_heading` is asked about a first row that could be names or a memory."""
     # Excel names the delimiter in a first line of its own.
     if hint := re.match(r"sep=(.)\n", text):
         text = text.replace(hint[0], "\n", 1)
@@ -33,10 +34,20 @@ def of_csv(text: str) -> list[Row]:
     if not table:
         return []
     names = [cell.strip() for cell in table[0]]
-    are_labels = names[1:] and not any(is_prose(name) or name[:1].isdigit() for name in names)
-    if are_labels or any(map(is_known, names)):
+    could_be_names = bool(names[1:]) and all(map(_is_label, names))
+    if any(map(is_known, names)) or (could_be_names and (_has_numbers(table) or is_heading(names))):
         return [Row(dict(_named(cells, names))) for cells in table[1:]]
-    return [Row(dict(_named(cells, []))) for cells in table]
+    is_keyed = all(len(cells) == 2 and _is_label(cells[0]) for cells in table)
+    return [Row(dict(_named(cells, ["key", "value"] * is_keyed))) for cells in table]
+
+
+def _is_label(cell: str) -> bool:
+    return not (is_prose(cell) or cell[:1].isdigit())
+
+
+def _has_numbers(table: list[list[str]]) -> bool:
+    """Whether some column has only numbers or dates under its first cell."""
+    return any(all(cell[:1].isdigit() for cell in cells) for cells in zip(*table[1:], strict=False))
 
 
 def _table(text: str, delimiter: str) -> list[list[str]]:
@@ -79,10 +90,12 @@ def of_json(value: object, group: str | None = None) -> list[Row]:
     records = [item for item in value.values() if isinstance(item, dict)]
     if len(records) == len(value) > 1 and all(_share_fields(records[0], r) for r in records):
         return [Row({"id": key} | _cells(item), group) for key, item in value.items()]
-    rows = [row for key, item in value.items() for row in of_json(item, key)]
-    if rows or not all(isinstance(item, str) for item in value.values()):
-        return rows
-    return [Row({ONLY_COLUMN: f"{key}: {item}"}, group) for key, item in value.items()]
+    return [row for key, item in value.items() for row in of_json(item, key)]
+
+
+def of_pairs(value: object) -> list[Row]:
+    """An object's own texts, each with its key, as in `{"city": "Oslo"}`."""
+    return [Row({ONLY_COLUMN: f"{name}: {cell}"}) for name, cell in _cells(value).items() if cell]
 
 
 def _share_fields(first: dict[str, object], second: dict[str, object]) -> bool:

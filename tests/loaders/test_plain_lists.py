@@ -61,16 +61,38 @@ def test_a_bad_line_and_an_empty_cell_are_reported(load):
     assert [row["line"] for row in snapshot.rows("FROM warnings")] == [2, None]
 
 
+CHAT = [{"title": "Where the frames are", "turns": [{"role": "assistant", "text": "In the barn."}]}]
+
+
 @pytest.mark.parametrize(
-    ("content", "cause"),
+    ("name", "content", "cause"),
     [
-        ("role,content\nuser,Where is it?\nassistant,In the barn.\n", "a conversation"),
-        ("x,y\n1,2\n3,4\n", "No column"),
+        ("a.csv", "role,content\nuser,Where is it?\nassistant,In the barn.\n", "a conversation"),
+        ("a.json", json.dumps(CHAT), "a conversation"),
+        ("a.csv", "x,y\n1,2\n3,4\n", "No column"),
+        ("a.json", '{"name": "hive", "about": "A tool for bees."}', "No column"),
     ],
 )
-def test_other_data_is_refused_with_the_cause(load, content, cause):
+def test_other_data_is_refused_with_the_cause(load, name, content, cause):
     with pytest.raises(MemlensError, match=cause):
-        load({"a.csv": content})
+        load({name: content})
+
+
+def test_a_value_is_read_with_its_key(load):
+    assert texts(load({"a.csv": "key,value\nhome town,Oslo\n"})) == ["home town: Oslo"]
+
+
+def test_a_first_row_that_could_be_a_memory_is_asked_about(cli, folder):
+    export = folder({"a.csv": "name,Ada\nhome town,Mo i Rana\n"})
+    cli("choose", export, "memory")
+    assert texts(memlens.load(export)) == ["home town: Mo i Rana", "name: Ada"]
+
+
+def test_a_file_named_for_memory_may_be_pairs(load):
+    assert texts(load({"memory.json": '{"city": "Oslo", "pets": {"cat": "Miso"}}'})) == [
+        "city: Oslo",
+        "pets.cat: Miso",
+    ]
 
 
 def test_data_beside_notes_is_a_list_only_by_its_name(load):
