@@ -2,7 +2,7 @@
 
 from memlens.vendor.loader import Fact, Layout, Loader, Pull, Trait
 
-from .chats.downloads import is_memory_list
+from .chats.downloads import is_memory_list, skip_descriptions
 from .plain import LOADER as PLAIN_LOADER
 from .registry import fixing_of, layout_title, layouts, loader_of, loaders
 from .sending import send_standing_files
@@ -21,4 +21,5 @@ __all__ = [
     "loader_of",
     "loaders",
     "send_standing_files",
+    "skip_descriptions",
 ]

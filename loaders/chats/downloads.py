@@ -11,6 +11,7 @@ from memlens.records import File, View
 
 ATTACHMENT = "An attachment of a chat, and not memory."
 ACCOUNT = "An account or billing file, so it was not opened."
+_DESCRIBES_EXPORT = re.compile(r"(readme|about)\.(md|txt)", re.IGNORECASE)
 _MEMORY_LIST = re.compile(
     r"(.*[ _-])?(memory|memories|saved[ _-]?info)\.(txt|md|[ct]sv|jsonl?|ndjson)", re.IGNORECASE
 )
@@ -21,6 +22,12 @@ def skip_files(out: Collector, paths: Iterable[str], reason: str, layout: str) -
     for path in paths:
         if path not in out.export.loose:
             out.skip(path, reason, layout)
+
+
+def skip_descriptions(out: Collector) -> None:
+    for path in out.export.paths:
+        if _DESCRIBES_EXPORT.fullmatch(name_of(path)) and path not in out.export.loose:
+            out.skip(path, "It describes the export, and is not memory.")
 
 
 def is_memory_list(path: str) -> bool:

@@ -1,7 +1,7 @@
 """Any folder of Markdown or text, a pasted list, or a list in CSV or JSON."""
 
 from memlens.reading.collector import Collector
-from memlens.vendor.loader import Layout, Loader
+from memlens.vendor.loader import Fact, Layout, Loader
 
 from .lists import LIST, find_lists, read_lists
 from .read import DATED_NOTES, NOTES, find_notes, read_notes
@@ -24,6 +24,11 @@ LOADER = Loader(
                 "it, one memory a line."
             ),
             views=(NOTES, DATED_NOTES, LIST),
+            traits={
+                "location": Fact("In your own files, or in the program that listed it.", "seen"),
+                "trails": Fact("A date at most, unless its chats are imported with it.", "seen"),
+                "omits": Fact("Conversations, and what a session is given.", "seen"),
+            },
         ),
     ),
     find=lambda export: [""] if find_notes(export) or find_lists(export) else [],

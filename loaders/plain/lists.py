@@ -11,7 +11,7 @@ from memlens.reading.decode import parse_json
 from memlens.reading.export import Export, name_of
 from memlens.records import File
 
-from ..chats.downloads import is_memory_list, report_empty
+from ..chats.downloads import is_memory_list, report_empty, skip_descriptions
 from . import columns
 from .read import NOTES, find_notes
 from .rows import Row, of_csv, of_json, of_json_lines, of_pairs
@@ -43,6 +43,8 @@ def read_lists(out: Collector) -> None:
         if path not in out.files:
             with out.reading(path, LIST) as file:
                 _read_list(out, file)
+            if file.outcome == "read":
+                skip_descriptions(out)
 
 
 def _read_list(out: Collector, file: File) -> None:

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from memlens.errors import DamagedFileError, MemlensError, NotAnExportError
 from memlens.importing.file_names import strays
 from memlens.language.sentences import count, listed, shorten
-from memlens.loaders import is_memory_list, layouts, loaders
+from memlens.loaders import is_memory_list, layouts, loaders, skip_descriptions
 from memlens.reading.collector import Collector
 from memlens.reading.database import is_database, open_database
 from memlens.reading.decode import LINE_END, as_mapping, decode, encoding_warning, parse_json
@@ -23,7 +23,6 @@ _WORTH_A_LOOK = 8 * MB
 _ERROR_FIELDS = {"error", "detail", "message", "code", "status", "success"}
 _DATA_SUFFIXES = (".md", ".txt", ".json", ".jsonl", ".db", ".sqlite")
 _PATH = re.compile(r"[\w./-]+")
-_DESCRIBES_EXPORT = re.compile(r"(readme|about)\.(md|txt)", re.IGNORECASE)
 
 
 def lies_on_top(export: Export, path: str) -> bool:
@@ -41,9 +40,7 @@ def skip_unread(out: Collector, loader: Loader, places: list[str]) -> None:
                 if path not in out.files and out.export.members[path].open:
                     passed_over.append(path)
                 out.skip(path, reason, vendor.name, cause=cause)
-    for path in out.export.paths:
-        if _DESCRIBES_EXPORT.fullmatch(name_of(path)) and path not in out.export.loose:
-            out.skip(path, "It describes the export, and is not memory.")
+    skip_descriptions(out)
     _keep_what_sessions_can_open(out, passed_over)
 
 

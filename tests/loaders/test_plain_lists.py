@@ -118,7 +118,8 @@ def test_an_unclear_column_is_asked_about_once(cli, folder):
 def test_an_answer_changes_a_stored_snapshot(cli):
     cli("import", SAMPLES / "list")
     cli("choose", "list", "reason")
-    assert "The team moved it" in texts(catalog.open_snapshot("list"))
+    reasons = texts(catalog.open_snapshot("list"))
+    assert (len(reasons), reasons[-1]) == (7, "The team moved it")
 
 
 def test_the_overview_asks_and_an_upload_need_not_be_sent_again(folder, visit):
