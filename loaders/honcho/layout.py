@@ -6,6 +6,9 @@ from memlens.prompting import Prompting, Search
 from memlens.records import View
 from memlens.vendor.loader import Fact, Layout
 
+# The most conclusions or messages that one call may add.
+BATCH = 100
+
 EXPLICIT = View(
     layout="honcho",
     name="explicit",
@@ -18,6 +21,7 @@ EXPLICIT = View(
     rule="Chat searches conclusions, and a representation holds a selection of them.",
     about_person=True,
     partial_history=True,
+    per_writer=True,
     position=31,
     recall_limit=10,
     template="Conclusions:\n{entries}",
@@ -46,11 +50,21 @@ CARD = replace(
     kept_in="peer card",
     stage="derived",
     reach="standing",
-    rule="The card, of up to 40 entries, is given with every chat about its peer.",
+    rule="A peer's own card, of up to 40 entries, is given with every chat with that peer.",
     mirrors=True,
     position=30,
     template="Peer card:\n{entries}",
 )
+OBSERVERS_CARD = replace(
+    CARD,
+    name="observer's card",
+    title="Observer's peer card",
+    kept_in="peer card with a target",
+    rule="It is given when its observer is asked about the peer, as Hermes does by default.",
+    position=29,
+    template="Observer's peer card:\n{entries}",
+)
+CARDS = (CARD, OBSERVERS_CARD)
 MESSAGES = replace(
     EXPLICIT,
     name="messages",
@@ -61,6 +75,11 @@ MESSAGES = replace(
     rule="Chat can search the messages.",
     position=35,
 )
+
+
+def is_card(view: View) -> bool:
+    return any(view.name == card.name for card in CARDS)
+
 
 _SEARCH = Search(method="Honcho searches its conclusions by meaning. memlens matches keywords.")
 
@@ -73,7 +92,7 @@ HONCHO = Layout(
         "any key in `HONCHO_API_KEY`. Saved API replies can be uploaded too."
     ),
     tested_on="vendor output",
-    views=(MESSAGES, *LEVELS.values(), CARD),
+    views=(MESSAGES, *LEVELS.values(), *CARDS),
     prompting=Prompting(searches={view.name: _SEARCH for view in LEVELS.values()}),
     traits={
         "location": Fact("A database behind its server.", "ran"),
@@ -83,7 +102,9 @@ HONCHO = Layout(
             "Deleting a session leaves the conclusions drawn from it, and the card.", "ran"
         ),
         "editing": Fact("API clients add and delete conclusions, but cannot edit them.", "ran"),
-        "sharing": Fact("Each peer has its own conclusions about each peer it observes.", "ran"),
+        "sharing": Fact(
+            "Each peer has its own conclusions and card of each peer it observes.", "ran"
+        ),
         "omits": Fact("There is no export. The API hides which messages were used.", "source"),
     },
 )

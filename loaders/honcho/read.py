@@ -1,32 +1,31 @@
 """Turns each workspace's records into messages and linked claims."""
 
 import re
-from collections import Counter
-from datetime import datetime
+from collections import defaultdict
 from typing import Any
 
 from memlens.language.dates import to_utc
+from memlens.language.sentences import shorten
 from memlens.reading.collector import Collector
 from memlens.reading.decode import as_list, as_mapping, as_text
 from memlens.records import Claim, Recall, Speaker, View
 
-from ..replies import Row, group_by_name, quotations
+from ..replies import Row, quotations
 from . import layout
+from .peers import is_misfiled, roles_in
 from .representation import Conclusion, conclusions_in
-from .workspace import Workspace, gather, workspace_named_in
+from .workspace import Pair, Workspace, by_workspace, gather, pair_of
 
-_ASSISTANT_NAME = re.compile(
-    r"(?:^|[\W_])(assistant|agent|bot|ai|hermes|claude|gpt)(?:$|[\W_])", re.I
-)
+# The pair of a reply that was saved without its peers.
+_UNNAMED = ("", "")
 _CARD_PREFIX = re.compile(r"(IDENTITY|ATTRIBUTE|RELATIONSHIP|INSTRUCTION): *")
 
 
 def read_workspaces(out: Collector, paths: list[str]) -> None:
-    named = {path: name for path in paths if (name := workspace_named_in(out.export.json(path)))}
-    groups = group_by_name(paths, named)
+    groups = by_workspace(out.export, paths)
     for name, files in groups.items():
         owner = name if len(groups) > 1 else out.owner_of(files[0])
-        _Reader(out, gather(out, files), owner).read()
+        _Reader(out, gather(out, name, files), owner).read()
 
 
 class _Reader:
@@ -34,35 +33,35 @@ class _Reader:
         self._out = out
         self._workspace = workspace
         self._owner = owner
-        self._observed = Counter(
-            as_text(r.get("observed_id")) for _, r in workspace.of("conclusions")
-        )
-        speakers = Counter(as_text(row.get("peer_id")) for _, row in workspace.of("messages"))
-        peers = (peer for counts in (self._observed, speakers) for peer, _ in counts.most_common())
-        self._person = next((peer for peer in peers if not self._is_named_assistant(peer)), None)
+        self._roles = roles_in(out, workspace)
+        self._person = self._roles.person
         self._by_id: dict[str, Claim] = {}
-        self._by_text: dict[str, Claim] = {}
-        self._on_cards: set[tuple[str, str]] = set()
+        self._by_text: dict[tuple[Pair, str], Claim] = {}
+        self._on_cards: set[tuple[Pair, str]] = set()
+        # By the assistant that they are filed under.
+        self._misfiled: dict[str, list[Claim]] = defaultdict(list)
         self._with_premises: set[str] = set()
 
     def read(self) -> None:
-        of = self._workspace.of
-        for path, row in sorted(of("messages"), key=_in_time):
+        of, in_time = self._workspace.of, self._workspace.in_time
+        for path, row in in_time("messages"):
             self._message(path, row)
         conclusions = [
-            (path, row) for path, row in of("conclusions") if as_text(row.get("content"))
+            (path, row) for path, row in in_time("conclusions") if as_text(row.get("content"))
         ]
-        for path, row in sorted(conclusions, key=_in_time):
+        for path, row in conclusions:
             self._conclusion(path, row)
         for _, row in conclusions:
             self._cite_parents(self._by_id[str(row.get("id"))], row)
         for path, row in of("representation"):
             for conclusion in conclusions_in(row["representation"]):
-                self._represented(path, conclusion, as_text(row.get("peer_id")))
+                self._represented(path, conclusion, pair_of(row))
         for path, row in of("card"):
             self._card(path, row)
         for path, row in of("answer"):
             self._answer(path, row)
+        for assistant, claims in self._misfiled.items():
+            self._report_misfiled(assistant, claims)
 
     def _message(self, path: str, row: Row) -> None:
         peer = as_text(row.get("peer_id"))
@@ -80,36 +79,53 @@ class _Reader:
         )
 
     def _speaker(self, peer: str) -> Speaker:
-        """A peer's role, which Honcho does not keep. Another person counts as outside evidence."""
+        """Another person counts as outside evidence."""
         if peer == self._person:
             return "user"
-        another_person = peer in self._observed and not self._is_named_assistant(peer)
-        return "tool" if another_person else "assistant"
+        return "assistant" if peer in self._roles.assistants else "tool"
 
-    def _is_named_assistant(self, peer: str) -> bool:
-        _, row = self._workspace.rows["peers"].get(peer, ("", {}))
-        unobserved = as_mapping(row.get("configuration")).get("observe_me") is False
-        return unobserved or bool(_ASSISTANT_NAME.search(peer))
+    def _claim(self, view: View, path: str, text: str, pair: Pair, **fields: Any) -> Claim:
+        observer, observed = pair
+        misfiled = is_misfiled(text.strip(), observed, self._roles)
+        # A misfiled conclusion is the person's, so that a correction finds it. A card's entry
+        # stays with its card, which is replaced whole.
+        subject = self._person if misfiled and not layout.is_card(view) else observed
+        claim = self._out.claim(
+            self._out.use(view, self._owner, person=self._person),
+            path,
+            text.strip(),
+            about=subject if subject and subject != self._person else None,
+            writer=observer if observer and observer != subject else None,
+            **fields,
+        )
+        if misfiled:
+            claim.note = f"Honcho files it under the assistant, {observed}."
+            self._misfiled[observed].append(claim)
+        return claim
 
-    def _claim(self, view: View, path: str, text: str, about: str, **fields: Any) -> Claim:
-        used = self._out.use(view, self._owner, person=self._person)
-        other = about if about and about != self._person else None
-        return self._out.claim(used, path, text.strip(), about=other, **fields)
+    def _report_misfiled(self, assistant: str, claims: list[Claim]) -> None:
+        facts = list(dict.fromkeys(claim.text for claim in claims))
+        what = f"{len(facts):,} facts about you are" if facts[1:] else f"“{shorten(facts[0])}” is"
+        detail = (
+            f"Honcho took this for knowledge of {assistant}, so a correction that you make in chat "
+            "is filed elsewhere. Turn off observe_me for that peer to stop more from being added."
+        )
+        headline = f"{what} filed under the assistant, {assistant}"
+        self._out.report(claims, "misfiled", "medium", headline, detail)
 
     def _conclusion(self, path: str, row: Row) -> None:
         time, name = to_utc(row.get("created_at")), str(row.get("id"))
-        observer, observed = as_text(row.get("observer_id")), as_text(row.get("observed_id"))
         claim = self._by_id[name] = self._claim(
             layout.LEVELS.get(as_text(row.get("level")), layout.EXPLICIT),
             path,
             row["content"],
-            observed,
+            pair_of(row),
             native_id=name,
-            writer=observer if observer != observed else None,
             written_at=time,
             time_basis="logged" if time else None,
         )
-        self._by_text.setdefault(claim.text, claim)
+        for pair in (pair_of(row), _UNNAMED):
+            self._by_text.setdefault((pair, claim.text), claim)
         sessions = self._workspace.listings["sessions"]
         if session := as_text(row.get("session_id")):
             deleted = sessions.is_complete and session not in sessions.ids
@@ -117,7 +133,7 @@ class _Reader:
             listing = self._workspace.listings.get(f"messages of {session}")
             whole = bool(listing and listing.is_complete) and row.get("level") == "explicit"
             self._out.cite(claim, "session", session, problem=problem, whole=whole)
-        elif row.get("level") == "explicit":
+        elif row.get("level") == "explicit" and not claim.note:
             claim.note = "It names no session, so it may have been added through the API."
 
     def _cite_parents(self, claim: Claim, row: Row) -> None:
@@ -128,30 +144,35 @@ class _Reader:
             problem = "A conclusion that it was drawn from was deleted." if gone else None
             self._out.cite(claim, "claim", parent.id if parent else name, problem=problem)
 
-    def _represented(self, path: str, conclusion: Conclusion, peer: str) -> None:
-        if conclusion.text not in self._by_text:
-            view = layout.LEVELS[conclusion.level]
-            self._by_text[conclusion.text] = self._claim(view, path, conclusion.text, peer)
-        claim = self._by_text[conclusion.text]
+    def _represented(self, path: str, conclusion: Conclusion, pair: Pair) -> None:
+        if not (claim := self._by_text.get((pair, conclusion.text))):
+            claim = self._claim(layout.LEVELS[conclusion.level], path, conclusion.text, pair)
+            self._by_text[pair, conclusion.text] = claim
         claim.event_time = claim.event_time or conclusion.said_at
         if claim.id in self._with_premises:
             return
         self._with_premises.add(claim.id)
-        absent = [premise for premise in conclusion.premises if premise not in self._by_text]
+        parents = {
+            premise: self._by_text.get((pair, premise)) or self._by_text.get((_UNNAMED, premise))
+            for premise in conclusion.premises
+        }
+        absent = [premise for premise, parent in parents.items() if not parent]
         problem = None
         if absent and self._workspace.listings["conclusions"].is_complete:
             problem = f"What it was drawn from has been deleted: {quotations(absent)}"
-        for premise in conclusion.premises:
-            target = self._by_text[premise].id if premise in self._by_text else ""
+        for premise, parent in parents.items():
+            target = parent.id if parent else ""
             self._out.cite(claim, "claim", target, quote=premise, problem=problem)
 
     def _card(self, path: str, row: Row) -> None:
+        observer, observed = pair = pair_of(row)
+        view = layout.CARD if observer == observed else layout.OBSERVERS_CARD
         for line in filter(None, map(as_text, as_list(row.get("peer_card")))):
             prefix = _CARD_PREFIX.match(line)
             text, kind = (line[prefix.end() :], prefix[1].lower()) if prefix else (line, None)
-            if (entry := (as_text(row.get("peer_id")), text)) not in self._on_cards:
-                self._on_cards.add(entry)
-                self._claim(layout.CARD, path, text, entry[0], kind=kind)
+            if (pair, text) not in self._on_cards:
+                self._on_cards.add((pair, text))
+                self._claim(view, path, text, pair, kind=kind)
 
     def _answer(self, path: str, row: Row) -> None:
         text, fields = as_text(row.get("content")), {"owner": self._owner, "from_memory": True}
@@ -163,7 +184,3 @@ class _Reader:
                 self._out.records.recalls.append(
                     Recall(message=answer.id, claim=claim.id, how="read")
                 )
-
-
-def _in_time(record: tuple[str, Row]) -> datetime:
-    return to_utc(record[1].get("created_at")) or datetime.min

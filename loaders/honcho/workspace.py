@@ -2,16 +2,20 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any, Literal
 
+from memlens.language.dates import to_utc
 from memlens.reading.collector import Collector
 from memlens.reading.decode import as_mapping, as_text
 from memlens.reading.export import Export
 
-from ..replies import Listing, Row, beside, has, replies, rows_of
+from ..replies import Listing, Row, beside, group_by_name, has, replies, rows_of
 from . import layout
 
 Kind = Literal["conclusions", "messages", "sessions", "peers", "card", "representation", "answer"]
+# An observer, and the peer that it observes.
+Pair = tuple[str, str]
 _MARKS = ("observer_id", "peer_id", "workspace_id", "peer_card", "representation", "evidence")
 _KINDS: tuple[tuple[Kind, tuple[str, ...]], ...] = (
     ("conclusions", ("content", "observer_id", "observed_id")),
@@ -25,12 +29,30 @@ _KINDS: tuple[tuple[Kind, tuple[str, ...]], ...] = (
 
 @dataclass(slots=True)
 class Workspace:
+    # Empty if no reply names it.
+    name: str
+    # One of its files.
+    path: str
     # Each kind's rows by id, with the file that held each.
     rows: dict[Kind, dict[str, tuple[str, Row]]] = field(default_factory=lambda: defaultdict(dict))
     listings: dict[str, Listing] = field(default_factory=lambda: defaultdict(Listing))
 
     def of(self, kind: Kind) -> list[tuple[str, Row]]:
         return list(self.rows[kind].values())
+
+    def in_time(self, kind: Kind) -> list[tuple[str, Row]]:
+        return sorted(self.of(kind), key=lambda r: to_utc(r[1].get("created_at")) or datetime.min)
+
+    def pairs(self) -> list[Pair]:
+        """The observer and the observed of each conclusion and card."""
+        cards = [record for record in self.of("card") if record[1].get("peer_card")]
+        return [pair_of(row) for _, row in (*self.of("conclusions"), *cards)]
+
+
+def pair_of(row: Row) -> Pair:
+    """Both are empty for a card or a representation that was saved without its peers."""
+    observer = as_text(row.get("observer_id") or row.get("peer_id"))
+    return observer, as_text(row.get("observed_id") or row.get("target_id")) or observer
 
 
 def find_files(export: Export) -> list[str]:
@@ -42,12 +64,17 @@ def find_files(export: Export) -> list[str]:
     )
 
 
-def workspace_named_in(reply: object) -> str | None:
+def by_workspace(export: Export, paths: list[str]) -> dict[str, list[str]]:
+    named = {path: name for path in paths if (name := _workspace_named_in(export.json(path)))}
+    return group_by_name(paths, named)
+
+
+def _workspace_named_in(reply: object) -> str | None:
     return next((as_text(row.get("workspace_id")) for row in rows_of(reply, "items")), None)
 
 
-def gather(out: Collector, paths: list[str]) -> Workspace:
-    workspace = Workspace()
+def gather(out: Collector, name: str, paths: list[str]) -> Workspace:
+    workspace = Workspace(name, paths[0])
     # The command line fills in fields that the server did not send, so a page outranks its list.
     for path in sorted(paths, key=lambda path: isinstance(out.export.json(path), list)):
         reply = out.export.json(path)
@@ -67,8 +94,8 @@ def gather(out: Collector, paths: list[str]) -> Workspace:
             workspace.listings[listed].add(path, reply, rows)
             if kind == "conclusions" and isinstance(reply, list) and len(rows) in (10, 100):
                 _warn_of_one_page(out, path, len(rows), workspace)
-    for name, listing in workspace.listings.items():
-        listing.warn_if_cut_short(out, name, "honcho")
+    for listed, listing in workspace.listings.items():
+        listing.warn_if_cut_short(out, listed, "honcho")
     return workspace
 
 

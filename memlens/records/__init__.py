@@ -65,6 +65,8 @@ class View:
     authored: bool = False
     # The vendor fills it with copies by design.
     mirrors: bool = False
+    # Each writer keeps and searches its own entries, so two writers may both need one fact.
+    per_writer: bool = False
     # The export keeps only some conversations, so a missing source says nothing.
     partial_history: bool = False
     # The profile or agent whose sessions get it. None if every one in the export does.

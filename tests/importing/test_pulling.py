@@ -45,7 +45,7 @@ def honcho(request):
         name = "peer-card" if route[-1] == "card" else "representation"
         empty = {"peer_card": None} if route[-1] == "card" else {"representation": ""}
         own = json.loads((SAMPLES / "honcho" / f"{name}.json").read_bytes())
-        return 200, own if route[1] == "mira" else empty
+        return 200, own if route[1] == "mira" == (request["body"] or query)["target"] else empty
     name = f"messages/{route[1]}" if len(route) > 2 else f"{route[0]}-list"
     reply = json.loads((SAMPLES / "honcho" / f"{name}.json").read_bytes())
     start = (int(query["page"]) - 1) * PAGE

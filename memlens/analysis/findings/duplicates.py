@@ -37,11 +37,13 @@ Copies = list[Claim]
 
 
 def duplicates(evidence: RuleEvidence) -> Iterator[Finding]:
+    # A misfiled entry is no second copy: merging could keep it, and delete the one in its place.
+    misfiled = {f.claim for f in evidence.corpus.records.vendor_findings if f.rule == "misfiled"}
     entries = {
         claim: None
         for members in evidence.live
         for claim in members
-        if _takes_room(evidence.corpus, claim)
+        if _takes_room(evidence.corpus, claim) and claim.id not in misfiled
     }
     pairs: Iterator[Pair] = chain(_by_words(evidence, entries), _by_the_reader(evidence))
     pairs = ((a, b) for a, b in pairs if a in entries and b in entries and _meet(a, b))
@@ -112,7 +114,8 @@ def _takes_room(corpus: Corpus, claim: Claim) -> bool:
 def _meet(first: Claim, second: Claim) -> bool:
     """Whether both reach one session in one way, and neither is a copy by the vendor's design."""
     if first.view.key == second.view.key:
-        return first.project == second.project and first.about == second.about
+        is_together = not first.view.per_writer or first.writer == second.writer
+        return is_together and first.project == second.project and first.about == second.about
     is_apart = "retrievable" in (first.reach, second.reach) or first.layout != second.layout
     is_meant = any(claim.view.mirrors and not claim.line for claim in (first, second))
     is_shared = share_owner(first.owner, second.owner) and share_owner(
