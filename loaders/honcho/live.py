@@ -15,6 +15,7 @@ from memlens.reading.export import Export
 from memlens.reading.service import Service, segment
 from memlens.runtime.jobs import Job
 from memlens.runtime.progress import silent
+from memlens.store import choices
 from memlens.vendor.live.copying import choose, masking_for
 from memlens.vendor.live.masked_data import masked_data
 from memlens.vendor.live.programs import wait_until
@@ -53,13 +54,11 @@ class Server:
         groups = by_workspace(export, find_files(export))
         name = choose({name: name for name in groups}, owner, "Honcho workspace")
         out = Collector(export, silent)
+        out.answers = choices.stored()
         source = gather(out, name, groups[name])
         self._roles = roles = roles_in(out, source)
         if not (person := roles.person):
-            raise MemlensError(
-                "It is not clear which peer is you. Give yours the metadata "
-                '{"role": "user"} in Honcho, and pull again.'
-            )
+            raise MemlensError("It is not clear which peer is you. Say so with: memlens choose")
         watching = {observer for observer, observed in source.pairs() if observed == person}
         self._observers = [*sorted(watching & roles.assistants), person]
         self.bench.note(_REBUILT)
