@@ -29,8 +29,8 @@ _SCRIPTS = (".sh", ".ps1", ".bat", ".py")
 _WRITTEN_BY_HAND = (*_CODE, ".md", ".yml", ".yaml", ".toml")
 _MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "go.mod", "Makefile", ".gitignore")
 _TOKEN = re.compile(r"[^\s\"'`“”‘’()|,;，。：（）]+")
-_PATH = re.compile(r"(?:~|\$HOME|[A-Za-z]:)?[\w./-]{3,300}")
-_ABSOLUTE = re.compile(r"[/~$]|\w:")
+_PATH = re.compile(r"(?:~|\$HOME|%\w+%|\$env:\w+|[A-Za-z]:)?[\w./-]{3,300}")
+_ABSOLUTE = re.compile(r"[/~$%]|\w:")
 _LINE_NUMBER = re.compile(r"(?::\d+(?:-\d+)?)?[.:!?]*$")
 _NOT_A_REAL_FILE = re.compile(
     r"(?:^|/)(?:dist|build|out|output|target|tmp|temp|logs?|cache|coverage|generated|vendor"

@@ -14,6 +14,8 @@ Settings = Mapping[str, str]
 PROJECTS = "projects"
 # Another: the layout that keeps more of this owner's memory, whether or not the export has it.
 PROVIDER = "provider"
+# Another, which may be repeated: something that the check-up cannot tell from this export.
+UNCHECKED = "unchecked"
 NEARLY_FULL = 0.9
 
 
@@ -182,6 +184,8 @@ class Kind(NamedTuple):
     alone: bool = False
     # What it gets depends on the day that it starts.
     dated: bool = False
+    # The kind as it really is, where that depends on the release or the settings.
+    varies: Callable[[Settings, Session], "Kind"] | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from memlens.prompting import Kind, Prompting
+from memlens.prompting import Kind, Prompting, Session, Settings
 from memlens.vendor.loader import Loader
 
 from . import layout
@@ -14,18 +14,30 @@ from .live import HERMES_TARGET, HOLOGRAPHIC_TARGET
 from .opening import opening, skill_lines
 from .providers import retire_unused_providers
 from .read import read_homes
+from .releases import JOBS_GET_MEMORY, VERSIONS, rules_for
 from .searches import FACT_RECALL, SESSION_SEARCH, SKILL_CHOICE
 
 _MEMORY = frozenset({layout.AGENT_NOTES.name, layout.USER_PROFILE.name})
+_JOB = Kind("Scheduled job")
+
+
+def _scheduled_job(settings: Settings, session: Session) -> Kind:
+    if rules_for(settings, session).release < JOBS_GET_MEMORY:
+        return _JOB._replace(without=_MEMORY, alone=True)
+    # Honcho switches itself off for a job.
+    return _JOB._replace(alone=settings.get("provider") == "honcho")
+
+
 _HERMES = Prompting(
     opening=opening,
     lists={layout.SKILL_INDEX.name: skill_lines},
     searches={layout.SESSIONS.name: SESSION_SEARCH, layout.SKILLS.name: SKILL_CHOICE},
     kinds={
         "main": Kind("Main"),
-        "cron": Kind("Scheduled job", _MEMORY, alone=True),
+        "cron": _JOB._replace(varies=_scheduled_job),
         "subagent": Kind("Subagent", _MEMORY | {layout.PERSONA.name}, alone=True),
     },
+    versions=VERSIONS,
 )
 
 LOADER = Loader(

@@ -6,7 +6,7 @@ from memlens.vendor.fixing import Fixing, Lock, Request, Step, Store, Syntax, in
 
 from . import layout
 from .fact_store import restore, rewrite, texts
-from .screening import suspicions
+from .screening import objections_to
 
 _ENTRY_FILES = (layout.AGENT_NOTES.name, layout.USER_PROFILE.name)
 _ENTRIES = Syntax(separator=layout.ENTRY_DELIMITER.strip(), entry=str)
@@ -20,13 +20,8 @@ def _objections(view: View, old: str, new: str) -> list[str]:
     if view.name not in _ENTRY_FILES:
         return []
     before, after = _entries(old), _entries(new)
-    objections = [
-        f"Hermes would take the new entry for an injection, and withhold it. {advice}"
-        for entry in after
-        if entry not in before
-        for name, advice in suspicions(entry).items()
-        if name not in suspicions(old)
-    ]
+    added = (entry for entry in after if entry not in before)
+    objections = [objection for entry in added for objection in objections_to(entry, old)]
     was, used = (len(layout.ENTRY_DELIMITER.join(entries)) for entries in (before, after))
     if view.budget and used > max(view.budget, was):
         objections.append(

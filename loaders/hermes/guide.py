@@ -6,7 +6,7 @@ from memlens.records.conclusions import APPROVED_RULE
 from memlens.vendor.guide import Destination, GuideFormat, is_rule
 
 from .layout import ENTRY_DELIMITER, USER_PROFILE, entries_in
-from .screening import suspicions
+from .screening import objections_to
 
 
 def _entries(text: str) -> list[str]:
@@ -26,8 +26,7 @@ def _budget(destination: Destination) -> int | None:
 
 
 def _objection(line: str) -> str | None:
-    cause = next(iter(suspicions(line).values()), None)
-    return cause and f"Hermes would take it for an injection, and withhold it. {cause}"
+    return next(iter(objections_to(line)), None)
 
 
 GUIDE = GuideFormat(

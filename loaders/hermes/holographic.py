@@ -28,7 +28,7 @@ def read_facts(
 ) -> None:
     """Read a home's facts. `adds` are its writes to prompt memory, which the provider mirrors."""
     for path in _stores(out, home, settings):
-        view = _view(out, home, settings)
+        view = _view(out, home, settings, transcript.is_pruned)
         facts: list[Claim] = []
         vectors = None
         with out.reading(path, view) as file, open_database(out.export, path) as database:
@@ -58,11 +58,11 @@ def _stores(out: Collector, home: Home, settings: Settings) -> list[str]:
     return stores
 
 
-def _view(out: Collector, home: Home, settings: Settings) -> View:
+def _view(out: Collector, home: Home, settings: Settings, is_pruned: bool) -> View:
     if settings.provider in (None, "holographic"):
-        return out.use(FACTS, home.owner)
+        return out.use(FACTS, home.owner, partial_history=is_pruned)
     rule = "config.yaml does not name Holographic as the provider, so nothing is recalled from it."
-    return out.use(FACTS, home.owner, reach="stored", rule=rule)
+    return out.use(FACTS, home.owner, reach="stored", rule=rule, partial_history=is_pruned)
 
 
 def _fact(out: Collector, view: View, path: str, row: dict[str, Any], settings: Settings) -> Claim:

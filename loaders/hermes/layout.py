@@ -1,4 +1,4 @@
-"""How Hermes 0.19 lays out memory, and what reaches a session."""
+"""How Hermes lays out memory, and what reaches a session."""
 
 from memlens.records import View
 from memlens.vendor.loader import Fact, Layout
@@ -154,7 +154,8 @@ HERMES = Layout(
     title="Hermes",
     expects="a Hermes home or export (memories/MEMORY.md, state.db or a sessions .jsonl)",
     how_to_export=(
-        "Type the path `~/.hermes`, or run `hermes backup -o hermes.zip` and upload that. "
+        "Type the path `~/.hermes` (on Windows, `%LOCALAPPDATA%\\hermes`), or run "
+        "`hermes backup -o hermes.zip` and upload that. "
         "`hermes profile export` and `hermes sessions export` work too, but each holds only a part."
     ),
     tested_on="vendor output",
@@ -170,7 +171,11 @@ HERMES = Layout(
         "forgetting": Fact("One entry is removed. The session archive keeps the words.", "ran"),
         "editing": Fact("The assistant, its background review, and you in a text editor.", "ran"),
         "sharing": Fact("Each profile has its own memory.", "source"),
-        "omits": Fact("A backup, nothing. The default profile's export, both databases.", "ran"),
+        "omits": Fact(
+            "A backup, the chats that later releases delete after 90 days. The default profile's "
+            "export, both databases.",
+            "source",
+        ),
     },
 )
 HOLOGRAPHIC = Layout(

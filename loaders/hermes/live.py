@@ -137,6 +137,8 @@ class _Home:
         earlier: Turns = (),
     ) -> Reply:
         (folder / "config.yaml").write_text(yaml.safe_dump(self.settings), encoding="utf-8")
+        if provider := self.settings["memory"]["provider"]:
+            live_home.add_plugin(folder, provider)
         if bank:
             live_home.connect(folder, self.recall | {"auto_retain": retain}, bank)
         resumed = []
@@ -147,7 +149,7 @@ class _Home:
         # Unlike --oneshot, this can resume a conversation, and fails when the server does.
         chat = ("chat", "--quiet", "--toolsets", TOOLSETS, f"--query={message}", *resumed)
         text = self.driver.hermes(folder, *chat)
-        if not (request := live_home.last_request(folder)):
+        if not (request := live_home.last_request(folder, provider)):
             raise AnswerError(f"Hermes asked no model. It said: {text[-300:]}")
         return Reply(text, request)
 

@@ -1,8 +1,10 @@
 """What goes into a scratch home, and what is read back from it."""
 
 import json
+import os
 import shutil
 import sqlite3
+import sys
 import time
 from contextlib import closing
 from pathlib import Path
@@ -30,6 +32,8 @@ _RECALL = (
     *("memory_mode", "auto_retain", "retain_tags", "observation_scopes"),
     *("recall_types", "recall_budget", "recall_max_tokens", "recall_tags", "recall_tags_match"),
 )
+# What a loaded provider adds to a request: its heading, or else a tool.
+_PROVIDER_TOOLS = {"holographic": "fact_store", "hindsight": "hindsight_recall"}
 _ROLES: dict[str, TurnRole] = {"user": "user", "assistant": "assistant", "tool": "tool"}
 
 
@@ -90,11 +94,33 @@ def settings(own: dict[str, Any], provider: str, options: Options) -> dict[str, 
     }
 
 
+def add_plugin(folder: Path, provider: str) -> None:
+    """Give a copy the provider's plug-in, which later releases do not bundle.
+
+    It is code, so it comes from this computer's own Hermes, and never from the export.
+    """
+    home, copy = _own_home(), folder / "plugins" / provider
+    installed = [home / "plugins" / provider, *sorted(home.glob(f"profiles/*/plugins/{provider}"))]
+    if not copy.exists() and (plugin := next(filter(Path.is_dir, installed), None)):
+        try:
+            shutil.copytree(plugin, copy, ignore=shutil.ignore_patterns(".*", "__pycache__"))
+        except OSError as error:
+            raise AnswerError(f"The plug-in in {plugin} could not be copied: {error}.") from error
+
+
+def _own_home() -> Path:
+    if named := os.environ.get("HERMES_HOME"):
+        return Path(named).expanduser()
+    if sys.platform == "win32":
+        return Path(os.environ.get("LOCALAPPDATA") or Path.home() / "AppData/Local", "hermes")
+    return Path.home() / ".hermes"
+
+
 def connect(folder: Path, recall: dict[str, Any], bank: Bank) -> None:
     server = {"mode": "local_external", "api_url": bank.server.address, "bank_id": bank.name}
     (folder / "hindsight").mkdir(exist_ok=True)
     config = recall | server | {"api_key": bank.server.key}
-    (folder / "hindsight/config.json").write_text(json.dumps(config))
+    (folder / "hindsight/config.json").write_text(json.dumps(config), encoding="utf-8")
 
 
 def add_conversation(folder: Path, turns: Turns) -> str:
@@ -114,14 +140,29 @@ def add_conversation(folder: Path, turns: Turns) -> str:
     return name
 
 
-def last_request(folder: Path) -> Turns:
-    """What Hermes last sent to its model. The record of it is then deleted."""
+def last_request(folder: Path, provider: str) -> Turns:
+    """What Hermes last sent to its model, if it had its provider. The record is then deleted."""
     if not (dumps := sorted((folder / "sessions").glob("request_dump_*.json"))):
         return ()
     request = as_mapping(as_mapping(json.loads(dumps[-1].read_bytes())).get("request"))
     shutil.rmtree(folder / "sessions")
-    messages = map(as_mapping, as_list(as_mapping(request.get("body")).get("messages")))
-    return [(_ROLES.get(as_text(sent.get("role")), "system"), _text(sent)) for sent in messages]
+    body = as_mapping(request.get("body"))
+    messages = map(as_mapping, as_list(body.get("messages")))
+    turns = [(_ROLES.get(as_text(sent.get("role")), "system"), _text(sent)) for sent in messages]
+    if provider and not _has_provider(provider, turns, as_list(body.get("tools"))):
+        raise AnswerError(
+            "Hermes did not load its provider, so that memory was not tested. Install it on this "
+            f"computer with: hermes plugins install {provider}"
+        )
+    return turns
+
+
+def _has_provider(provider: str, turns: Turns, tools: list[Any]) -> bool:
+    names = [as_mapping(as_mapping(tool).get("function")).get("name") for tool in tools]
+    heading = f"# {provider.title()} Memory"
+    return _PROVIDER_TOOLS[provider] in names or any(
+        role == "system" and heading in text.split("\n") for role, text in turns
+    )
 
 
 def _text(message: dict[str, Any]) -> str:

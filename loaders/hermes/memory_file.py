@@ -12,12 +12,13 @@ from memlens.records import Claim, File, View
 from ..sending import keep_settings, report_full, send_as_written
 from .layout import ENTRY_DELIMITER, HERMES
 from .opening import memory_fill
+from .releases import FILES_READ_APART, Rules
 from .screening import suspicions
 
 _LOOSE_DELIMITER = re.compile(r"^[ \t]*§[ \t]*$", re.MULTILINE)
 
 
-def read_entries(out: Collector, file: File, view: View) -> dict[str, list[Claim]]:
+def read_entries(out: Collector, file: File, view: View, rules: Rules) -> dict[str, list[Claim]]:
     """The file's claims, by the entry that Hermes keeps them in."""
     decoded = out.text(file)
     send_as_written(out, file, view)
@@ -32,23 +33,29 @@ def read_entries(out: Collector, file: File, view: View) -> dict[str, list[Claim
                 repeats.setdefault(kept, []).append(repeat)
     _report_repeats(out, repeats)
     if view.reach == "standing":
-        _check_placeholders(out, file, decoded, entries)
+        _check_placeholders(out, file, decoded, entries, rules)
         _check_budget(out, file, view, entries)
     return entries
 
 
-def check_encodings(out: Collector, paths: list[str]) -> None:
-    """Withhold both memory files if either is not UTF-8, since Hermes loads them in one step."""
+def check_encodings(out: Collector, paths: list[str], rules: Rules) -> None:
+    """Withhold a file that is not UTF-8, and the other too where Hermes loads them in one step."""
     read = [path for path in paths if out.files[path].outcome == "read"]
-    for path in read:
-        decoded = out.export.decoded(path)
-        if decoded.encoding != "utf-8" or decoded.doubtful_line:
-            claims = [c for c in out.records.claims if c.path in read and c.reach == "standing"]
-            detail = f"{path} is not UTF-8, so Hermes loads neither memory file. Save it as UTF-8."
-            _withhold(out, claims, "Hermes cannot read its memory", detail)
-            keep_settings(out, HERMES.name, out.files[path].owner, undecodable=path)
-            for unread in read:
-                out.files[unread].reach = "stored"
+    decoded = {path: out.export.decoded(path) for path in read}
+    undecodable = [p for p in read if decoded[p].encoding != "utf-8" or decoded[p].doubtful_line]
+    is_apart = rules.release >= FILES_READ_APART
+    for path in undecodable:
+        lost = [path] if is_apart else read
+        claims = [c for c in out.records.claims if c.path in lost and c.reach == "standing"]
+        loss = "does not load it" if is_apart else "loads neither memory file"
+        detail = f"{path} is not UTF-8, so Hermes {loss}. Save it as UTF-8."
+        _withhold(out, claims, "Hermes cannot read its memory", detail, rules)
+        for unread in lost:
+            out.files[unread].reach = "stored"
+    if undecodable:
+        keep_settings(
+            out, HERMES.name, out.files[read[0]].owner, undecodable="\n".join(undecodable)
+        )
 
 
 def _split(text: str, delimiter: re.Pattern[str], line: int) -> Iterator[tuple[int, str]]:
@@ -92,17 +99,18 @@ def _report_repeats(out: Collector, repeats: dict[Claim, list[Claim]]) -> None:
 
 
 def _check_placeholders(
-    out: Collector, file: File, decoded: Decoded, entries: dict[str, list[Claim]]
+    out: Collector, file: File, decoded: Decoded, entries: dict[str, list[Claim]], rules: Rules
 ) -> None:
+    has_mark = decoded.byte_order_mark and decoded.encoding == "utf-8"
     for number, (entry, held) in enumerate(entries.items()):
-        if number == 0 and decoded.byte_order_mark and decoded.encoding == "utf-8":
+        if number == 0 and has_mark and rules.release < FILES_READ_APART:
             cause = "The file starts with a byte-order mark; save it as UTF-8 without one."
-        elif advice := suspicions(entry):
+        elif advice := suspicions(entry, rules.release):
             cause = next(iter(advice.values()))
         else:
             continue
         detail = f"Hermes takes this entry for an injection and sends a placeholder. {cause}"
-        _withhold(out, held, f"Hermes withholds an entry of {file.path}", detail)
+        _withhold(out, held, f"Hermes withholds an entry of {file.path}", detail, rules)
 
 
 def _check_budget(out: Collector, file: File, view: View, entries: dict[str, list[Claim]]) -> None:
@@ -111,7 +119,11 @@ def _check_budget(out: Collector, file: File, view: View, entries: dict[str, lis
         report_full(out, file.path, [memory_fill(entries, view.budget)], claims)
 
 
-def _withhold(out: Collector, claims: list[Claim], headline: str, detail: str) -> None:
+def _withhold(
+    out: Collector, claims: list[Claim], headline: str, detail: str, rules: Rules
+) -> None:
     for claim in claims:
         claim.reach = "stored"
-    out.report(claims, "withheld", "high", headline, detail)
+    out.report(
+        claims, "withheld", "high", headline, f"{detail} {rules.remark}" if rules.doubt else detail
+    )

@@ -10,6 +10,7 @@ from memlens.reading.export import name_of
 from memlens.records import View
 
 from .layout import ENTRY_DELIMITER, HEADINGS, PERSONA, RULE_LINE
+from .releases import FILES_READ_APART, Release, rules_for
 from .screening import placeholder, suspicions
 
 LONGEST_DESCRIPTION = 60
@@ -17,13 +18,14 @@ FROZEN = "Hermes takes this snapshot once. What it writes later reaches only the
 
 
 def opening(sources: Sequence[Source], settings: Settings, session: Session) -> Opening:
+    rules = rules_for(settings, session)
     blocks = [
         persona_block(source, session.budget)
         if source.view.name == PERSONA.name
-        else _memory_block(source, settings, session.budget)
+        else _memory_block(source, settings, rules.release, session.budget)
         for source in sorted(sources, key=lambda source: source.view.position)
     ]
-    return Opening(blocks, [FROZEN])
+    return Opening(blocks, [FROZEN, rules.remark])
 
 
 def persona_block(source: Source, budget: int | None = None) -> Block:
@@ -70,19 +72,25 @@ def skill_lines(_view: View, skills: Sequence[Entry], _session: Session) -> list
     ]
 
 
-def _memory_block(source: Source, settings: Settings, budget: int | None) -> Block:
+def _memory_block(
+    source: Source, settings: Settings, release: Release, budget: int | None
+) -> Block:
     view, name = source.view, name_of(source.view.kept_in)
     block = Block(source=source, size=len(source.text.strip()), otherwise="stored")
     if view.reach != "standing":
         return replace(block, reason=view.rule)
-    if "undecodable" in settings:
+    if "undecodable" in settings and release < FILES_READ_APART:
         return replace(block, reason="A memory file is not UTF-8, so Hermes loads neither.")
+    if source.path in settings.get("undecodable", "").split("\n"):
+        return replace(block, reason="It is not UTF-8, so Hermes does not load it.")
     sent: dict[str, str] = {}
     withheld: list[Span] = []
-    for span, entry in _entries(source):
-        if threats := {} if entry.startswith("[BLOCKED:") else suspicions(entry):
+    for span, entry in _entries(source, release):
+        if threats := {} if entry.startswith("[BLOCKED:") else suspicions(entry, release):
             withheld.append(span)
-        sent.setdefault(entry, placeholder(name, list(threats)) if threats else entry)
+        sent.setdefault(
+            entry, placeholder(name, view.name, list(threats), release) if threats else entry
+        )
     body, limit = ENTRY_DELIMITER.join(sent.values()), budget or view.budget or 1
     usage = f"[{min(100, int(len(body) / limit * 100))}% — {len(body):,}/{limit:,} chars]"
     reasons = ["Hermes takes an entry for an injection, and sends a placeholder."] * bool(withheld)
@@ -100,11 +108,11 @@ def _memory_block(source: Source, settings: Settings, budget: int | None) -> Blo
     )
 
 
-def _entries(source: Source) -> Iterator[tuple[Span, str]]:
+def _entries(source: Source, release: Release) -> Iterator[tuple[Span, str]]:
     ends = [match.span() for match in re.finditer(ENTRY_DELIMITER, source.text)]
     start = 0
     for end, resume in [*ends, (len(source.text), 0)]:
-        mark = "\ufeff" * (source.byte_order_mark and not start)
+        mark = "\ufeff" * (source.byte_order_mark and not start and release < FILES_READ_APART)
         if entry := (mark + source.text[start:end]).strip():
             yield (start, end), entry
         start = resume

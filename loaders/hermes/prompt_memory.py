@@ -1,5 +1,7 @@
 """Joins each memory file with its replayed history."""
 
+from dataclasses import replace
+
 from memlens.reading.collector import Collector
 from memlens.records import Claim, Prompt, View
 
@@ -7,6 +9,7 @@ from ..history import ExportedFile, MemoryHistory, store
 from .homes import Home
 from .layout import AGENT_NOTES, USER_PROFILE
 from .memory_file import check_encodings, read_entries
+from .releases import Rules
 from .replay import block_in_prompt, replay
 from .settings import Settings
 from .strays import memory_path
@@ -14,7 +17,7 @@ from .transcript import Transcript
 
 
 def read_prompt_memory(
-    out: Collector, home: Home, settings: Settings, transcript: Transcript
+    out: Collector, home: Home, settings: Settings, transcript: Transcript, rules: Rules
 ) -> None:
     names = {"memory": "MEMORY.md", "user": "USER.md"}
     paths = {target: memory_path(out, home, name) for target, name in names.items()}
@@ -23,11 +26,11 @@ def read_prompt_memory(
         history, path = replay(transcript, target), paths[target]
         if not path and history.is_empty:
             continue
-        view = _view(out, home, settings, template)
+        view = _view(out, home, settings, replace(template, partial_history=transcript.is_pruned))
         claims: dict[str, list[Claim]] | None = None
         if path:
             with out.reading(path, view) as file:
-                claims = read_entries(out, file, view)
+                claims = read_entries(out, file, view, rules)
         path = path or f"{home.root}memories/{names[target]}"
         if claims is None:
             claims = _rebuild(out, view, path, history)
@@ -50,7 +53,7 @@ def read_prompt_memory(
             for prompt in transcript.prompts
             if (block := block_in_prompt(prompt.text, target))
         ]
-    check_encodings(out, [path for path in paths.values() if path])
+    check_encodings(out, [path for path in paths.values() if path], rules)
 
 
 def _view(out: Collector, home: Home, settings: Settings, template: View) -> View:

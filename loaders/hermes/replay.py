@@ -5,13 +5,26 @@ from datetime import datetime
 from typing import Any
 
 from memlens.reading.decode import as_list, as_mapping, as_text
-from memlens.records import Outcome
+from memlens.records import Action, Outcome
 
 from ..history import HistoryEntry, LoggedChange, MemoryHistory, Wording
 from .layout import ENTRY_DELIMITER, HEADINGS, RULE_LINE, entries_in
 from .transcript import Call, StoredPrompt, Transcript
 
 _DENIED = "Memory write denied by user"
+# To memlens, a patch of some words is a replacement of their entry.
+ACTIONS: dict[str, Action] = {
+    "add": "add",
+    "replace": "replace",
+    "patch": "replace",
+    "remove": "remove",
+}
+# Where a later release's reply quotes the entry that a call ended, and those that a batch did.
+_ENDED = {
+    "replace": ("replaced_entry", "replaced_entries"),
+    "patch": ("patched_entry_before", "patched_entries"),
+    "remove": ("removed_entry", "removed_entries"),
+}
 
 
 def replay(transcript: Transcript, target: str) -> MemoryHistory:
@@ -28,10 +41,31 @@ def replay(transcript: Transcript, target: str) -> MemoryHistory:
     for time, event in sorted(events, key=lambda timed: timed[0] or datetime.min):
         if isinstance(event, Call):
             _apply_call(history, event)
-        # A prompt without the block says nothing: subagents and cron jobs are given no memory.
+        # A prompt without the block says nothing: some kinds of session are given no memory.
         elif (texts := _entries_in_prompt(event.text, target)) is not None:
             _observe(history, texts, time)
     return history
+
+
+def has_patched(transcript: Transcript) -> bool:
+    return any(
+        operation.get("action") == "patch"
+        for call in transcript.calls
+        if call.tool == "memory" and _outcome(call) == "applied"
+        for operation in operations_in(call.arguments)
+    )
+
+
+def operations_in(arguments: dict[str, Any]) -> list[dict[str, Any]]:
+    return list(map(as_mapping, as_list(arguments.get("operations")) or [arguments]))
+
+
+def text_written(operation: dict[str, Any], entry: str) -> str:
+    """What an operation makes of an entry. For a patch of an unknown one, only the new words."""
+    words = as_text(operation.get("content") or operation.get("new_text"))
+    if operation["action"] == "patch" and entry:
+        words = entry.replace(as_text(operation.get("old_text")), words, 1)
+    return "" if operation["action"] == "remove" else words.strip()
 
 
 def _observe(history: MemoryHistory, texts: list[str], time: datetime | None) -> None:
@@ -41,9 +75,9 @@ def _observe(history: MemoryHistory, texts: list[str], time: datetime | None) ->
 
 
 def _apply_call(history: MemoryHistory, call: Call) -> None:
-    for operation in as_list(call.arguments.get("operations")) or [call.arguments]:
-        if as_mapping(operation).get("action") in ("add", "replace", "remove"):
-            _apply_operation(history, call, operation)
+    for number, operation in enumerate(operations_in(call.arguments), start=1):
+        if as_text(operation.get("action")) in ACTIONS:
+            _apply_operation(history, call, operation, number)
     result = call.result or {}
     if listed := as_list(result.get("current_entries")) or as_list(result.get("entries")):
         _observe(history, [as_text(text) for text in listed], call.message.time)
@@ -51,10 +85,13 @@ def _apply_call(history: MemoryHistory, call: Call) -> None:
         history.complete_at = call.message.time
 
 
-def _apply_operation(history: MemoryHistory, call: Call, operation: dict[str, Any]) -> None:
-    action, outcome, time = operation["action"], _outcome(call), call.message.time
-    content = as_text(operation.get("content")).strip() if action != "remove" else ""
+def _apply_operation(
+    history: MemoryHistory, call: Call, operation: dict[str, Any], number: int
+) -> None:
+    action, outcome, time = ACTIONS[operation["action"]], _outcome(call), call.message.time
     fragment = as_text(operation.get("old_text")).strip()
+    old = _entry_meant(history, call, operation, number) if action != "add" else None
+    content = text_written(operation, old.wording.text if old else "")
     known = history.find(content) if content else None
     is_batched = call.arguments.get("operations")
     if outcome == "applied" and action == "add" and is_batched and known in history.present:
@@ -68,7 +105,10 @@ def _apply_operation(history: MemoryHistory, call: Call, operation: dict[str, An
             change.new = history.sight(Wording(content), time)
             change.new.removal = None
         return
-    old = _containing(history, fragment) if action != "add" and fragment else None
+    if operation["action"] == "patch" and not old:
+        # Its words are only a piece of an entry that nothing shows.
+        history.apply(change)
+        return
     if known:
         # An entry that is written again starts afresh, as the newest.
         history.discard(known)
@@ -78,8 +118,22 @@ def _apply_operation(history: MemoryHistory, call: Call, operation: dict[str, An
         change.new.time_basis = "logged"
 
 
+def _entry_meant(
+    history: MemoryHistory, call: Call, operation: dict[str, Any], number: int
+) -> HistoryEntry | None:
+    result, (single, batched) = call.result or {}, _ENDED[operation["action"]]
+    quoted = result.get(single) or as_mapping(result.get(batched)).get(str(number))
+    if text := as_text(quoted).strip():
+        return history.sight(Wording(text), None)
+    # A patch's spaces are part of what it changes.
+    fragment = as_text(operation.get("old_text"))
+    if not fragment.strip():
+        return None
+    return _containing(history, fragment if operation["action"] == "patch" else fragment.strip())
+
+
 def _containing(history: MemoryHistory, fragment: str) -> HistoryEntry | None:
-    """The entry that an edit means: Hermes acts on the whole of the one that holds the fragment."""
+    """The entry that holds a fragment, or of several the newest."""
     held = {entry for entry in history.present if fragment in entry.wording.text}
     if len(held) == 1:
         return held.pop()

@@ -108,9 +108,10 @@ def _words(text: str) -> list[str]:
 
 FACT_RECALL = Search(
     method="Holographic finds facts that have one of the message's words, spelt the same, and "
-    "ranks them by match and trust. If the store has vectors, close ranks may differ here.",
+    "ranks them by match and trust. If the store has vectors, close ranks may differ here. "
+    "The plug-in that replaces it in Hermes 0.22 also matches other forms of a word.",
     index=_index_facts,
-    exact=lambda settings: "vectors" not in settings,
+    exact=lambda settings: not {"vectors", "plugin"} & settings.keys(),
     automatic=True,
 )
 SESSION_SEARCH = Search(

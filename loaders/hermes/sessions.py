@@ -8,8 +8,8 @@ from typing import Any
 from memlens.errors import DamagedFileError
 from memlens.language.dates import to_utc
 from memlens.reading.collector import Collector
-from memlens.reading.database import open_database
-from memlens.reading.decode import as_list, as_mapping, as_text, json_in, parse_json
+from memlens.reading.database import Database, open_database
+from memlens.reading.decode import as_budget, as_list, as_mapping, as_text, json_in, parse_json
 from memlens.reading.export import name_of
 from memlens.reading.streams import json_lines
 from memlens.records import File
@@ -36,14 +36,24 @@ class StoredSession:
     rows: list[Row] = field(default_factory=list)
 
 
-def read_sessions(out: Collector, home: Home) -> list[StoredSession]:
+@dataclass(slots=True)
+class Archive:
+    sessions: list[StoredSession] = field(default_factory=list)
+    # The database's version, or 0.
+    schema: int = 0
+    # Hermes has run its deletion of old sessions, and messages are gone.
+    is_pruned: bool = False
+
+
+def read_sessions(out: Collector, home: Home) -> Archive:
     """Every session, oldest first. The database wins over an export, which omits compacted rows."""
+    archive = Archive()
     sessions: dict[str, StoredSession] = {}
     for path in (*home.state_databases, *home.session_exports):
         in_file: dict[str, StoredSession] = {}
         with out.reading(path, SESSIONS) as file:
             if path in home.state_databases:
-                _read_database(out, path, in_file)
+                _read_database(out, path, in_file, archive)
             else:
                 _read_export(out, file, in_file)
         rows = (row for session in in_file.values() for row in session.rows)
@@ -55,7 +65,10 @@ def read_sessions(out: Collector, home: Home) -> list[StoredSession]:
             session = _read_side_copy(out, path)
             file.chars = sum(len(as_text(row.get("content"))) for row in session.rows)
             sessions.setdefault(session.id, session)
-    return sorted(sessions.values(), key=lambda session: session.started or datetime.min)
+    archive.sessions = sorted(
+        sessions.values(), key=lambda session: session.started or datetime.min
+    )
+    return archive
 
 
 def _side_copies(out: Collector, home: Home) -> list[str]:
@@ -85,7 +98,9 @@ def _read_side_copy(out: Collector, path: str) -> StoredSession:
     return session
 
 
-def _read_database(out: Collector, path: str, sessions: dict[str, StoredSession]) -> None:
+def _read_database(
+    out: Collector, path: str, sessions: dict[str, StoredSession], archive: Archive
+) -> None:
     with open_database(out.export, path) as database:
         prompts = {}
         if database.has("system_prompts"):
@@ -102,6 +117,22 @@ def _read_database(out: Collector, path: str, sessions: dict[str, StoredSession]
             if name not in sessions:
                 sessions[name] = StoredSession(name, path, started=to_utc(row.get("timestamp")))
             sessions[name].rows.append(row)
+        for row in _rows_if_any(database, "schema_version"):
+            archive.schema = max(archive.schema, as_budget(row.get("version")) or 0)
+        archive.is_pruned |= _is_pruned(database, sum(len(s.rows) for s in sessions.values()))
+
+
+def _is_pruned(database: Database, messages: int) -> bool:
+    # Hermes records each sweep, even one that deletes nothing.
+    keys = (row.get("key") for row in _rows_if_any(database, "state_meta"))
+    return "last_auto_prune" in keys and any(
+        row.get("name") == "messages" and (as_budget(row.get("seq")) or 0) > messages
+        for row in _rows_if_any(database, "sqlite_sequence")
+    )
+
+
+def _rows_if_any(database: Database, table: str) -> list[Row]:
+    return list(database.rows(table)) if database.has(table) else []
 
 
 def _read_export(out: Collector, file: File, sessions: dict[str, StoredSession]) -> None:

@@ -28,6 +28,7 @@ class Settings:
     min_trust: float = DEFAULT_MIN_TRUST
     facts_path: str = ""
     disabled_skills: frozenset[str] = frozenset()
+    version: int = 0
 
 
 def read_settings(out: Collector, home: Home) -> Settings:
@@ -71,6 +72,7 @@ def _parse(config: dict[str, Any]) -> Settings:
         provider=as_text(memory.get("provider")).strip(),
         facts_path=as_text(plugin.get("db_path")),
         disabled_skills=frozenset(map(as_text, disabled)),
+        version=as_budget(config.get("_config_version")) or 0,
     )
     for target, switch in (("memory", "memory_enabled"), ("user", "user_profile_enabled")):
         settings.enabled[target] = bool(memory.get(switch, True))

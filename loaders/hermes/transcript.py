@@ -13,7 +13,7 @@ from memlens.records import Message, stable_id
 from ..guests import Sender
 from .homes import Home
 from .senders import senders_in
-from .sessions import Row, StoredSession
+from .sessions import Archive, Row, StoredSession
 from .speech import content_text, is_summary, recalled_lines, split_speakers
 
 # Compaction inserts its summary and its copies of the retained rows in one burst.
@@ -52,10 +52,11 @@ class Transcript:
     # Each message, with the lines that the provider added to it.
     recalls: list[tuple[Message, list[str]]] = field(default_factory=list)
     sent: list[tuple[Message, Sender]] = field(default_factory=list)
+    is_pruned: bool = False
 
 
-def read_transcript(out: Collector, home: Home, sessions: list[StoredSession]) -> Transcript:
-    transcript = Transcript()
+def read_transcript(out: Collector, home: Home, archive: Archive) -> Transcript:
+    transcript, sessions = Transcript(is_pruned=archive.is_pruned), archive.sessions
     named = {session.parent for session in sessions}
     parents = {session.id: _said_in(session) for session in sessions if session.id in named}
     for session in sessions:
@@ -80,23 +81,34 @@ def _without_copies(
     session: StoredSession, parent: _Said | None, summaries: list[datetime]
 ) -> list[Row]:
     """Drop the rows that compaction or branching repeated, keeping the earliest of each."""
-    if parent is None and not any(row.get("compacted") for row in session.rows):
+    if parent is None and not any(map(_is_retired, session.rows)):
         return session.rows
     bursts = [*summaries, *([session.started] if parent is not None and session.started else [])]
-    inherited, archived = parent or {}, set()
+    inherited = parent or {}
+    retired: dict[tuple[str, ...], dict[datetime | None, Row]] = defaultdict(dict)
     kept = []
     for row in session.rows:
         identity, time = _identity(row), to_utc(row.get("timestamp"))
-        is_copy = (identity in archived or identity in inherited) and (
+        earlier = retired[identity]
+        # A copy keeps its original's time, or in older releases gets that of the compaction.
+        is_restamped = (earlier or identity in inherited) and (
             time is None
-            or time in inherited.get(identity, ())
             or any(abs((time - burst).total_seconds()) <= BURST_SECONDS for burst in bursts)
         )
-        if not is_copy:
-            kept.append(row)
-        if row.get("compacted"):
-            archived.add(identity)
+        latest = next(reversed(earlier.values()), None) if is_restamped else None
+        if original := earlier.get(time, latest):
+            # Later releases flag a carried-over row as they do an undone one. Its copy tells which.
+            if not original.get("compacted"):
+                original.update(active=row.get("active"), compacted=row.get("compacted"))
+        elif not (identity in inherited and (is_restamped or time in inherited[identity])):
+            kept.append(dict(row))
+            if _is_retired(row):
+                earlier[time] = kept[-1]
     return kept
+
+
+def _is_retired(row: Row) -> bool:
+    return row.get("active") == 0 or bool(row.get("compacted"))
 
 
 def _said_in(session: StoredSession) -> _Said:

@@ -98,6 +98,9 @@ class ContextBuilder:
         """Why this kind of session never gets a view."""
         for layout in self._layouts:
             kind = prompting_of(layout).kinds.get(self.session.kind or "")
+            if kind and kind.varies:
+                settings = self.stored.settings_of(layout, self.session.owner)
+                kind = kind.varies(settings, self.session)
             if kind and (view.name in kind.without if view.layout == layout else kind.alone):
                 return f"This kind of session ({kind.title.lower()}) does not get it."
         return None

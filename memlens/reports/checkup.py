@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from memlens.analysis.copies.unread import unread_files
 from memlens.loaders import layout_title
-from memlens.prompting import PROVIDER
+from memlens.prompting import PROVIDER, UNCHECKED
 from memlens.reports import method
 from memlens.reports.findings import Problem, problems
 from memlens.reports.loading import Loading, loading, some_of
@@ -59,6 +59,8 @@ def _unchecked(snapshot: Snapshot) -> list[Unchecked]:
         f"What {layout_title(name)} remembers: it is the memory provider, but its store is not here"
         for name in _missing_providers(snapshot)
     ]
+    told = snapshot.rows("FROM settings WHERE name = ?", [UNCHECKED])
+    gaps += sorted({row["value"] for row in told})
     if not method.used_models(snapshot):
         gaps.append(
             "Reworded copies and conflicts, and memories that say more than you did. Checked on "

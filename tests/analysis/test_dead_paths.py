@@ -59,8 +59,17 @@ def test_a_workspace_is_known_by_its_usual_path_or_by_the_files_that_it_has():
     assert missing(WORKSPACE | files) == ["bin/a.sh", "bin/d.sh"]
 
 
-def test_only_an_absolute_path_leads_into_a_hermes_home():
-    memory = "Run ~/.hermes/scripts/a.py daily.\n§\nIn the shop's code, run scripts/b.py."
+@pytest.mark.parametrize(
+    "start",
+    [
+        "~/.hermes",
+        r"%LOCALAPPDATA%\hermes",
+        r"$env:LocalAppData\hermes",
+        r"C:\Users\ada\AppData\Local\hermes",
+    ],
+)
+def test_only_an_absolute_path_leads_into_a_hermes_home(start):
+    memory = f"Run {start}/scripts/a.py daily.\n§\nIn the shop's code, run scripts/b.py."
     assert missing({"memories/MEMORY.md": memory, "scripts/c.py": "pass"}) == ["scripts/a.py"]
 
 

@@ -45,6 +45,8 @@ def merged(base, changes):
 def configure_hermes(home, address, settings=None):
     model = {"provider": "custom", "default": MODEL, "base_url": address, "max_tokens": 512}
     config = {
+        # That of 0.19.0. In a home with no database, nothing else shows the release.
+        "_config_version": 33,
         # Without a context length, Hermes looks the model up online.
         "model": model | {"context_length": 65_536},
         "model_catalog": {"enabled": False},

@@ -86,6 +86,10 @@ def test_the_snapshot_of_memory(tmp_path, name):
     assert prompt.startswith(f"{persona}\n\nYou run on Hermes")
     start, end = prompt.find(RULE), prompt.find("\n\nConversation started:")
     assert "\n\n".join(blocks) == (prompt[start:end] if start >= 0 else "")
+    if name == "small":
+        assert (
+            "By the rules of release 0.19.0." in context_builder(memlens.load(home)).build().notes
+        )
 
 
 @pytest.fixture

@@ -145,7 +145,7 @@ def test_profiles_are_separate_owners(load):
     ("encode", "withheld"),
     [
         (lambda text: text.replace("\n", "\r\n").encode(), 0),
-        (lambda text: text.encode("utf-8-sig"), 1),
+        (lambda text: text.encode("utf-8-sig"), 0),
         (lambda text: text.encode("cp1252"), 2),
     ],
     ids=["crlf", "byte-order mark", "windows-1252"],
