@@ -153,7 +153,7 @@ def test_a_stored_snapshot_needs_no_export(cli, folder):
         ("--session", "party", "This export has main, cron and subagent"),
         ("--owner", "nobody", "no owner “nobody”"),
         ("--project", "shed", "no project “shed”"),
-        ("--version", "2026.1.1", "only one set of rules"),
+        ("--version", "newest", "not a release"),
         ("--budget", "0", "not in the range"),
         ("--total-budget", "10", "no budget for all files"),
     ],
@@ -161,6 +161,11 @@ def test_a_stored_snapshot_needs_no_export(cli, folder):
 def test_a_session_that_cannot_exist_is_refused(cli, folder, option, value, problem):
     result = cli("context", folder({"memories/USER.md": "Keeps bees."}), option, value)
     assert (result.exit_code, problem in result.stderr) == (2, True)
+
+
+def test_a_version_is_refused_where_releases_do_not_differ(cli, folder):
+    result = cli("context", folder({"notes.md": "- Keeps bees."}), "--version", "2026.1.1")
+    assert (result.exit_code, "only one set of rules" in result.stderr) == (2, True)
 
 
 @pytest.mark.parametrize("name", sorted(path.name for path in SAMPLES.iterdir() if path.is_dir()))
