@@ -21,7 +21,8 @@ def _fetch(service: Service, user: str) -> Iterator[Reply]:
     try:
         first = next(hosted)
     except NotFoundError:
-        pages = [service.read("/memories", user_id=user, top_k=max(SILENT_LIMITS))]
+        query = {"user_id": user, "top_k": max(SILENT_LIMITS), "show_expired": "true"}
+        pages = [service.read("/memories", **query)]
         history = "/memories/{}/history"
         # Unless it is at the server's limit, the list is whole, whatever its length.
         if (rows := len(rows_of(pages[0], "results"))) < max(SILENT_LIMITS):

@@ -230,7 +230,8 @@ def say_changes(plan: "Patch") -> None:
             known = "" if step.known == "unknown" else f" [{KNOWN[step.known]}]"
             output.say(f"\n{number}. {step.text}{known}")
             for line in (step.call or step.say or "").splitlines():
-                output.say(f"   {line}")
+                # Python refuses a pasted line that is indented.
+                output.say(line if step.call else f"   {line}")
 
 
 def say_remarks(plan: "Patch") -> None:

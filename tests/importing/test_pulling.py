@@ -64,8 +64,10 @@ def hosted_mem0(request):
 
 
 def mem0_server(request):
-    path, _ = parts(request)
-    return (404, {}) if "/v3/" in path else (200, {"results": ROWS} if path == "/memories" else [])
+    path, query = parts(request)
+    # The first has expired, and is left out unless it is asked for.
+    rows = ROWS if query.get("show_expired") == "true" else ROWS[1:]
+    return (404, {}) if "/v3/" in path else (200, {"results": rows} if path == "/memories" else [])
 
 
 def pull(cli, respond, *arguments):

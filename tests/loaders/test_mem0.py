@@ -2,6 +2,7 @@ import pytest
 
 import memlens
 from memlens.eval import build_scenario, check_memory
+from memlens.fixing.plan import plan_fix
 from tests.support.helpers import (
     DATA,
     SAMPLES,
@@ -109,3 +110,24 @@ def test_a_list_that_was_cut_short_is_never_clean(load):
     moved = build_scenario({"id": "x", "claim": "Lives in Oslo.", "correction": "Lives in Turin."})
     check = check_memory(moved.model_copy(update={"checked": True}), snapshot)
     assert check.state == "unsure" and "probably cut short" in check.unread[0].why
+
+
+def steps_for(snapshot, old, **change):
+    scenario = build_scenario({"id": "a", "claim": old} | change)
+    return plan_fix(scenario, snapshot).steps["Mem0"]
+
+
+def test_an_edit_names_its_text_as_the_hosted_client_needs(load):
+    snapshot = load({"a.json": {"results": [row("m1", "Lives in Oslo.")]}})
+    [step] = steps_for(snapshot, "Lives in Oslo.", correction="Lives in Turin.")
+    assert step.call.startswith("memory.update('m1', text='Lives in Turin.')")
+    assert step.known == "ran"
+
+
+def test_a_hosted_delete_warns_that_a_replaced_memory_can_return(load):
+    rows = [row("m1", "Lives in Oslo.", replaced_by="m2"), row("m2", "Has moved to Turin.")]
+    snapshot = load({"a.json": {"results": rows}})
+    warning, run = steps_for(snapshot, "Has moved to Turin.", apply="forget")
+    assert "delete_linked=True" in warning.text
+    assert (run.call.partition("  #")[0], run.known) == ("memory.delete('m2')", "source")
+    assert len(steps_for(snapshot, "Lives in Oslo.", apply="forget")) == 1
