@@ -21,27 +21,35 @@ def _steps(request: Request) -> list[Step]:
     def in_view(name: str) -> list[Copy]:
         return [c for c in request.copies if c.memory.view.name == name and not c.is_new]
 
-    steps = [_SET_UP, *map(_fact, in_view(layout.FACTS.name))]
+    # An observation is looked up first, since changing a fact under it deletes it.
+    steps = [_SET_UP, *map(_observation, in_view(layout.OBSERVATIONS.name))]
+    steps += map(_fact, in_view(layout.FACTS.name))
     steps += map(_directive, in_view(layout.DIRECTIVES.name))
     for copy in request.copies:
         if copy.is_new:
             retain = _call("POST", "memories", {"items": [{"content": copy.text}]})
             steps.append(Step("Retain the correction.", "ran", call=retain))
-    steps += [
-        Step(
-            f"The observation “{copy.memory.text}” cannot be edited. It goes when a fact under it "
-            "is edited or invalidated; if none is above, look for it in its source_memory_ids.",
-            "ran",
-            call=_call("GET", f"memories/{segment(copy.memory.native_id)}"),
-        )
-        for copy in in_view(layout.OBSERVATIONS.name)
-    ]
-    wait = "Rebuild the observations, and wait until no operation is pending."
-    steps.append(Step(wait, "ran", call=_call("POST", "consolidate")))
-    for model in dict.fromkeys(copy.memory.native_id for copy in in_view(layout.MODELS.name)):
+    wait = Step(
+        "Repeat this until no operation is pending or processing.",
+        "ran",
+        _call("GET", "operations"),
+    )
+    steps += [Step("Rebuild the observations.", "ran", _call("POST", "consolidate")), wait]
+    models = dict.fromkeys(copy.memory.native_id for copy in in_view(layout.MODELS.name))
+    for model in models:
         refresh = _call("POST", f"mental-models/{segment(model)}/refresh")
         steps.append(Step(f"Refresh the mental model “{model}”.", "ran", call=refresh))
-    return steps
+    return [*steps, wait] if models else steps
+
+
+def _observation(copy: Copy) -> Step:
+    return Step(
+        f"The observation “{copy.memory.text}” cannot be edited. It goes when a fact under it is "
+        "edited or invalidated. This lists those facts: if no step below changes one, fix the one "
+        "that misled it.",
+        "ran",
+        _call("GET", f"memories/{segment(copy.memory.native_id)}"),
+    )
 
 
 def _fact(copy: Copy) -> Step:
@@ -56,8 +64,8 @@ def _directive(copy: Copy) -> Step:
     route, old = f"directives/{segment(copy.memory.native_id)}", copy.memory.text
     if copy.text:
         edit = _call("PATCH", route, {"content": copy.text})
-        return Step(f"Edit the directive “{old}”", "source", edit)
-    return Step(f"Delete the directive “{old}”", "source", _call("DELETE", route))
+        return Step(f"Edit the directive “{old}”", "ran", edit)
+    return Step(f"Delete the directive “{old}”", "ran", _call("DELETE", route))
 
 
 FIXING = Fixing(

@@ -84,6 +84,8 @@ def _read_directive(out: Collector, view: View, name: str, record: SavedRow) -> 
     fields: dict[str, Any] = written(row.get("updated_at") or row.get("created_at"))
     if not row.get("is_active"):
         fields |= {"reach": "stored", "note": "This directive is switched off."}
+    elif tags := ", ".join(map(str, as_list(row.get("tags")))):
+        fields["note"] = f"Only a reflect call that is tagged {tags} gets this directive."
     if text := as_text(row.get("content")).strip():
         out.claim(view, path, text, native_id=name, context=as_text(row.get("name")), **fields)
 

@@ -176,7 +176,9 @@ def test_a_bank_has_its_fact_fixed_before_its_model_is_refreshed():
     assert [(call[2], call[3].partition("$BANK/")[2]) for call in calls(plan)] == [
         ("PATCH", "memories/a013337b-ed71-40aa-a7c7-80370619bb88"),
         ("POST", "consolidate"),
+        ("GET", "operations"),
         ("POST", "mental-models/working-guide/refresh"),
+        ("GET", "operations"),
     ]
     assert json.loads(calls(plan)[0][-1]) == {
         "state": "invalidated",

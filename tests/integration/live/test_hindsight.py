@@ -1,6 +1,9 @@
 import hashlib
 import json
+import os
+import re
 import secrets
+import subprocess
 import zipfile
 
 import pytest
@@ -8,14 +11,25 @@ from memlens.loaders.hindsight.pull import PULL
 
 import memlens
 from memlens.reading.service import Service
+from tests.integration.live.printed import printed_calls, removing
 from tests.integration.live.runs import PROVEN, given, grades, outcome, replay, stale_views
-from tests.integration.live.scripts import CLAIM, CORRECTION, assistant
+from tests.integration.live.scripts import CLAIM, CORRECTION, SCENARIO, assistant
 from tests.integration.live.servers import call
 from tests.integration.model_server import model_server
 from tests.integration.programs import installed, wait_for
-from tests.support.helpers import SAMPLES, column, json_server, write_files
+from tests.support.helpers import SAMPLES, claim, column, json_server, write_files
 
 FAILED = ("stale", "failed", "derived")
+AWKWARD = "Prefers “Zoë’s” tool, and it's $HOME in 東京."
+REBUILD = ["POST consolidate", "GET operations"]
+REFRESH = ["POST mental-models", "GET operations"]
+
+
+def settle(root):
+    def statuses():
+        return {row["status"] for row in call("GET", f"{root}/operations").json()["operations"]}
+
+    wait_for(lambda: not statuses() & {"pending", "processing"})
 
 
 @pytest.fixture
@@ -24,19 +38,13 @@ def bank(hindsight):
     name = f"mira-{secrets.token_hex(2)}"
     root = f"{hindsight}/v1/default/banks/{name}"
 
-    def settle():
-        def statuses():
-            return {row["status"] for row in call("GET", f"{root}/operations").json()["operations"]}
-
-        wait_for(lambda: not statuses() & {"pending", "processing"})
-
     call("PUT", root, json={})
     said = {"content": "User: Try Cedar for this disposable prototype."}
     call("POST", f"{root}/memories", json={"items": [said | {"timestamp": "2026-04-03T09:00:00Z"}]})
-    settle()
+    settle(root)
     guide = {"id": "guide", "name": "Working guide", "source_query": "How are tools chosen?"}
     call("POST", f"{root}/mental-models", json=guide)
-    settle()
+    settle(root)
     yield name
     call("DELETE", root)
 
@@ -52,6 +60,79 @@ def banks(address):
 
 def changed_views(result):
     return {change["view"] for change in result["live"]["changes"]}
+
+
+def pulled(cli, address, bank):
+    name = f"pulled-{secrets.token_hex(4)}"
+    done = cli("pull", "hindsight", "--bank", bank, "--base-url", address, "--name", name, "--json")
+    assert json.loads(done.stdout)["warnings"] == []
+    return name
+
+
+def views_saying(name, text):
+    rows = memlens.load(name).rows("SELECT view, text FROM claims WHERE reach != 'stored'")
+    return {row["view"] for row in rows if text in row["text"]}
+
+
+def paste(printed, address, bank):
+    own = {"PATH": os.environ["PATH"], "HINDSIGHT_URL": address, "BANK": bank}
+    return subprocess.run(["sh", "-c", printed], env=own, capture_output=True, check=True).stdout
+
+
+def follow_fix(cli, address, bank, snapshot, *asked):
+    """Runs each printed call, and returns each one's method and first route."""
+    made = []
+    for printed in printed_calls(cli, snapshot, *asked):
+        reply = json.loads(paste(printed, address, bank))
+        # curl succeeds whatever the status, and every refusal has this field.
+        assert "detail" not in reply, printed
+        method, route = re.search(r"(GET|POST|PATCH|DELETE) .*?BANK\W+([\w-]+)", printed).groups()
+        made.append(f"{method} {route}")
+        if "operations" in reply:
+            settle(f"{address}/v1/default/banks/{bank}")
+    return made
+
+
+def test_the_printed_calls_correct_what_was_derived(cli, tmp_path, hindsight, bank):
+    before = pulled(cli, hindsight, bank)
+    assert views_saying(before, CLAIM) == {"observations", "mental models"}
+    trial = removing(tmp_path, before, SCENARIO["not_copies"][0], CORRECTION, CLAIM)
+    made = follow_fix(cli, hindsight, bank, before, trial)
+    assert made == ["GET memories", "PATCH memories", "POST memories", *REBUILD, *REFRESH]
+    after = pulled(cli, hindsight, bank)
+    assert views_saying(after, CLAIM) == set()
+    assert views_saying(after, "Keep Cedar out") == {"facts", "observations", "mental models"}
+
+
+@pytest.mark.parametrize("correction", [AWKWARD, None], ids=["edit", "forget"])
+def test_the_printed_calls_change_a_fact_and_a_directive(cli, hindsight, bank, correction):
+    root, old = f"{hindsight}/v1/default/banks/{bank}", "Prefers Tool Alder for every project."
+    call("POST", f"{root}/memories", json={"items": [{"content": f"User: {old}"}]})
+    call("POST", f"{root}/directives", json={"name": "Tools", "content": old})
+    settle(root)
+    asked = ("--correction", correction) if correction else ("--forget",)
+    made = follow_fix(cli, hindsight, bank, pulled(cli, hindsight, bank), "--claim", old, *asked)
+    assert made == ["PATCH memories", f"{'PATCH' if correction else 'DELETE'} directives", *REBUILD]
+    after = pulled(cli, hindsight, bank)
+    assert views_saying(after, old) == set()
+    assert not correction or views_saying(after, correction) == {"facts", "directives"}
+    recalled = call("POST", f"{root}/memories/recall", json={"query": old}).json()["results"]
+    assert recalled and not any("Alder" in row["text"] for row in recalled)
+
+
+def test_a_tagged_directive_is_given_only_to_a_call_with_its_tag(cli, hindsight, bank):
+    root = f"{hindsight}/v1/default/banks/{bank}"
+    call("POST", f"{root}/directives", json={"name": "All", "content": "Be brief."})
+    tagged = {"name": "Work", "content": "Be formal.", "tags": ["work"]}
+    call("POST", f"{root}/directives", json=tagged)
+
+    def directives(**scope):
+        question = {"query": "Which tool?", "include": {"facts": {}}, **scope}
+        used = call("POST", f"{root}/reflect", json=question).json()["based_on"]["directives"]
+        return {row["name"] for row in used}
+
+    assert (directives(), directives(tags=["work"])) == ({"All"}, {"All", "Work"})
+    assert "tagged work" in claim(memlens.load(pulled(cli, hindsight, bank)), "Be formal")["note"]
 
 
 def test_a_mental_model_is_stale_until_it_is_refreshed(cli, tmp_path, hindsight, bank):
