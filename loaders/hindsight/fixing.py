@@ -6,8 +6,8 @@ from memlens.vendor.fixing import Copy, Fixing, Request, Step, curl
 from . import layout
 
 _SET_UP = Step(
-    "Set HINDSIGHT_URL to the server's address, BANK to the bank's id, and HINDSIGHT_API_KEY if "
-    "the server needs one.",
+    "Set the environment variable HINDSIGHT_URL to the server's address, BANK to the bank's id, "
+    "and HINDSIGHT_API_KEY if the server needs one.",
     "unknown",
 )
 

@@ -6,7 +6,7 @@ from .layout import PATTERNS
 
 # Not printed as a call: the library refuses it, and it deletes memories that nobody approved.
 _LINKED = Step(
-    "The platform has replaced some of these memories with newer ones. If you delete a newer one, "
+    "The platform keeps the memories that it replaced with newer ones. If you delete a newer one, "
     "those that it replaced can come back as current. If they are untrue too, add "
     "`delete_linked=True` to its call, which deletes them all.",
     "source",
