@@ -15,7 +15,7 @@ from memlens.vendor.live.programs import wait_until
 from memlens.vendor.live.target import Bench, Reply, Turns, with_earlier
 
 from ..replies import Row, rows_of
-from .calls import api_key, cancellable, route, send
+from .calls import CALLER, route
 from .layout import HINDSIGHT
 from .restoring import repack
 
@@ -24,12 +24,12 @@ _UNFINISHED = ("pending", "processing")
 
 
 def delete_bank(address: str, name: str) -> None:
-    send(address, "DELETE", route(name), CLEAN_UP_SECONDS)
+    CALLER.send(address, "DELETE", route(name), CLEAN_UP_SECONDS)
 
 
 class Server:
     def __init__(self, bench: Bench) -> None:
-        self.bench, self.key = bench, api_key()
+        self.bench, self.key = bench, CALLER.key()
         self.address = (bench.options.service or "").strip().rstrip("/")
         self.call("GET", "/health")
 
@@ -69,8 +69,10 @@ class Server:
         return bank
 
     def download(self, method: str, path: str, **request: Any) -> Any:
-        call = partial(send, self.address, method, path, self.bench.options.timeout, **request)
-        return cancellable(self.bench, call)
+        call = partial(
+            CALLER.send, self.address, method, path, self.bench.options.timeout, **request
+        )
+        return CALLER.cancellable(self.bench, call)
 
     def call(self, method: str, path: str, **request: Any) -> Row:
         try:

@@ -13,7 +13,6 @@ from memlens.reading.collector import Collector
 from memlens.reading.decode import as_list, as_text
 from memlens.reading.export import Export
 from memlens.reading.service import Service, segment
-from memlens.runtime.jobs import Job
 from memlens.runtime.progress import silent
 from memlens.store import choices
 from memlens.vendor.live.copying import choose, masking_for
@@ -22,7 +21,8 @@ from memlens.vendor.live.programs import wait_until
 from memlens.vendor.live.target import Bench, Reply, Target, Turns, with_earlier
 
 from ..replies import Row, rows_of
-from .calls import GoneError, api_key, send
+from ..service_calls import GoneError
+from .calls import CALLER, send
 from .layout import BATCH, HONCHO
 from .peers import Roles, roles_in
 from .pull import PULL
@@ -75,11 +75,10 @@ class Server:
         return memory
 
     def call(self, method: str, route: str, body: object = None) -> Row:
-        """It is made in the background, so that the person can cancel while a model thinks."""
         timeout = self.bench.options.timeout
-        job = Job(lambda _progress: send(self.address, method, route, body, timeout))
-        wait_until(self.bench, job.has_ended, "Honcho did not answer", 0.01)
-        return job.outcome()
+        return CALLER.cancellable(
+            self.bench, lambda: send(self.address, method, route, body, timeout)
+        )
 
     def _created(self) -> "ScratchWorkspace":
         name, person = self.bench.scratch.reserve(HONCHO.name, self.address), self._observers[-1]
@@ -160,7 +159,7 @@ class ScratchWorkspace:
         return Reply(as_text(reply.get("content")))
 
     def export(self, folder: Path) -> None:
-        headers = PULL.headers(key) if (key := api_key()) else {}
+        headers = PULL.headers(key) if (key := CALLER.key()) else {}
         service = Service(self.server.address, headers, PULL.key_variable)
         try:
             for number, (kind, reply) in enumerate(PULL.fetch(service, self.name)):
