@@ -1,0 +1,81 @@
+"""How claude-mem lays out memory."""
+
+from dataclasses import replace
+
+from memlens.records import View
+from memlens.vendor.loader import Fact, Layout
+
+TITLES = View(
+    layout="claude-mem",
+    name="observations",
+    title="Observations",
+    kept_in="claude-mem.db, observations",
+    stage="memory",
+    reach="standing",
+    known="ran",
+    rule=(
+        "A session starts with the titles of its project's latest observations, 50 by default. "
+        "The others can be searched. These are the rules of claude-mem 13.25, which is assumed."
+    ),
+    partial_history=True,
+    position=10,
+    template="Recent observations:\n{entries}",
+)
+DETAILS = replace(
+    TITLES,
+    name="details",
+    title="Details of observations",
+    reach="retrievable",
+    rule="By default, subtitles, facts and narratives are sent only when the assistant asks.",
+    # They restate their title, and each other.
+    mirrors=True,
+    position=11,
+    template="Details of observations:\n{entries}",
+)
+SUMMARIES = replace(
+    TITLES,
+    name="summaries",
+    title="Session summaries",
+    role="summary",
+    kept_in="claude-mem.db, session_summaries",
+    stage="note",
+    rule=(
+        "A session starts with the requests of its project's latest summaries, 10 by default, and "
+        "with the body of the last one if no observation is newer. The rest can be searched."
+    ),
+    mirrors=True,
+    position=12,
+    template="Recent sessions:\n{entries}",
+)
+PROMPTS = replace(
+    DETAILS,
+    name="prompts",
+    title="Your prompts",
+    role="conversations",
+    kept_in="claude-mem.db, user_prompts",
+    stage="note",
+    rule="Your prompts are kept, and the assistant can search them.",
+    position=13,
+)
+
+CLAUDE_MEM = Layout(
+    name="claude-mem",
+    title="claude-mem",
+    expects="claude-mem's folder, or its claude-mem.db",
+    how_to_export=(
+        "Import the folder `~/.claude-mem` on macOS and Linux, or `%USERPROFILE%\\.claude-mem` on "
+        "Windows, unless `CLAUDE_MEM_DATA_DIR` names another. To upload it, take `claude-mem.db`, "
+        "`claude-mem.db-wal` and `settings.json`."
+    ),
+    tested_on="vendor output",
+    views=(TITLES, DETAILS, SUMMARIES, PROMPTS),
+    traits={
+        "location": Fact("A local SQLite file, with a vector index beside it.", "source"),
+        "trails": Fact("An observation names its session and the prompt that it followed.", "ran"),
+        "corrections": Fact("A new observation is added, and the old one stays.", "ran"),
+        "forgetting": Fact("Old observations leave the session's start, but are searched.", "ran"),
+        "editing": Fact("An observing model. Its API adds and deletes, but cannot edit.", "source"),
+        "sharing": Fact("A session starts with its own project, and can search all.", "source"),
+        "omits": Fact("The assistant's replies, and text that you marked private.", "source"),
+    },
+)
