@@ -18,6 +18,7 @@ TITLES = View(
         "The others can be searched. These are the rules of claude-mem 13.25, which is assumed."
     ),
     partial_history=True,
+    from_work=True,
     position=10,
     template="Recent observations:\n{entries}",
 )
@@ -50,11 +51,11 @@ SUMMARIES = replace(
 PROMPTS = replace(
     DETAILS,
     name="prompts",
-    title="Your prompts",
+    title="Prompts and tool output",
     role="conversations",
-    kept_in="claude-mem.db, user_prompts",
+    kept_in="claude-mem.db, user_prompts and tool_uses",
     stage="note",
-    rule="Your prompts are kept, and the assistant can search them.",
+    rule="The assistant can search your prompts, and fetch what a tool returned.",
     position=13,
 )
 

@@ -28,7 +28,7 @@ def read_places(out: Collector, places: list[str]) -> None:
     for path in paths:
         window = window_of(_settings(out, path))
         with out.reading(path, layout.TITLES), open_database(out.export, path) as database:
-            _Reader(out, path, database, path if paths[1:] else None).read(window)
+            _Reader(out, path, database, is_alone=not paths[1:]).read(window)
 
 
 def _settings(out: Collector, database: str) -> dict[str, Any]:
@@ -44,24 +44,24 @@ def _settings(out: Collector, database: str) -> dict[str, Any]:
 
 
 class _Reader:
-    def __init__(self, out: Collector, path: str, database: Database, owner: str | None) -> None:
-        self.out, self.path, self.database, self.owner = out, path, database, owner
+    def __init__(self, out: Collector, path: str, database: Database, is_alone: bool) -> None:
+        self.out, self.path, self.database, self.is_alone = out, path, database, is_alone
+        sessions = self._rows("sdk_sessions")
         # The observing model has a session of its own for each of the person's.
-        self.sessions = {
-            row.get("memory_session_id"): as_text(row.get("content_session_id"))
-            for row in self._rows("sdk_sessions")
-        }
-
-    def read(self, window: Window) -> None:
-        self._read_prompts()
-        projects: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
+        self.sessions = {row.get("memory_session_id"): _session_of(row) for row in sessions}
+        self.project_by_session = {_session_of(row): project_of(row) for row in sessions}
+        self.projects: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
         for table in COLUMNS:
             for row in self._rows(table):
-                projects[project_of(row)][table].append(row)
-        # With several projects, a session gets only the one that it is started in.
-        only = next(iter(projects)) if len(projects) == 1 else ""
-        keep_settings(self.out, layout.CLAUDE_MEM.name, self.owner, **{PROJECTS: only})
-        for tables in projects.values():
+                self.projects[project_of(row)][table].append(row)
+                if session := self.sessions.get(row.get("memory_session_id")):
+                    self.project_by_session[session] = project_of(row)
+
+    def read(self, window: Window) -> None:
+        self._read_conversations()
+        for project, tables in self.projects.items():
+            owner = self._owner(project)
+            keep_settings(self.out, layout.CLAUDE_MEM.name, owner, **{PROJECTS: project})
             sent, crowded = sent_at_start(tables[OBSERVATIONS], tables[SUMMARIES], window)
             for table, rows in tables.items():
                 for row in rows:
@@ -70,29 +70,38 @@ class _Reader:
                         note = _NO_ROOM if cell in crowded else _FILTERED if is_filtered else None
                         self._add(row, cell, text, cell in sent, note)
 
+    def _owner(self, project: str) -> str | None:
+        """Each project's sessions start differently, so each is an owner if there are several."""
+        if not self.is_alone:
+            return f"{project} ({self.path})"
+        return project or "no project" if len(self.projects) > 1 else None
+
     def _rows(self, table: str) -> list[Row]:
         rows: list[Row] = list(self.database.rows(table)) if self.database.has(table) else []
         return sorted(rows, key=epoch_of)
 
-    def _read_prompts(self) -> None:
-        for row in self._rows("user_prompts"):
-            session, text = (as_text(row.get(k)) for k in ("content_session_id", "prompt_text"))
+    def _read_conversations(self) -> None:
+        for row in sorted(self._rows("user_prompts") + self._rows("tool_uses"), key=epoch_of):
+            is_prompt, session = "prompt_text" in row, _session_of(row)
+            text = as_text(row.get("prompt_text" if is_prompt else "tool_response"))
+            project = self.project_by_session.get(session)
             if text.strip():
                 self.out.message(
                     self.path,
                     session or "no session",
-                    "user",
+                    "user" if is_prompt else "tool",
                     text,
                     native_id=str(row.get("id")),
                     time=to_utc(row.get("created_at")),
-                    owner=self.owner,
+                    owner=None if project is None else self._owner(project),
+                    tool=as_text(row.get("tool_name")) or None,
                 )
 
     def _add(self, row: Row, cell: Cell, text: str, is_sent: bool, note: str | None) -> None:
         time = to_utc(row.get("created_at"))
         is_title = cell.column == "title"
         claim = self.out.claim(
-            self.out.use(_view_of(cell), self.owner),
+            self.out.use(_view_of(cell), self._owner(project_of(row))),
             self.path,
             text,
             native_id=cell.id,
@@ -113,3 +122,7 @@ def _view_of(cell: Cell) -> View:
     if cell.table == SUMMARIES:
         return layout.SUMMARIES
     return layout.TITLES if cell.column == "title" else layout.DETAILS
+
+
+def _session_of(row: Row) -> str:
+    return as_text(row.get("content_session_id"))

@@ -30,6 +30,8 @@ def read_files(out: Collector, paths: list[str]) -> None:
         with out.reading(path, GRAPH) as file:
             faults: dict[int, str] = {}
             text = out.text(file).text
+            # If it were kept, a fix would offer a whole entity's line as a copy of one observation.
+            file.text = None
             saved = whole_graph(text)
             records = [Record(None, row) for row in saved or ()]
             if saved is None:

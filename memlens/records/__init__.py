@@ -69,6 +69,8 @@ class View:
     per_writer: bool = False
     # The export keeps only some conversations, so a missing source says nothing.
     partial_history: bool = False
+    # It is noted from an agent's work, so it is meant to say more than the person did.
+    from_work: bool = field(default=False, repr=False)
     # The profile or agent whose sessions get it. None if every one in the export does.
     owner: str | None = None
     # For shared or team memory, who receives it.

@@ -29,6 +29,7 @@ PLANTED = {
         "assistant-only": ["tide table"],
         "expired": ["deployments"],
     },
+    "claude-mem": {"stale-copy": ["SQLite"], "duplicate": ["Lisbon"]},
     "gemini": {"overreach": ["as a table"], "assistant-only": ["low iron"]},
     "grok": {},
     "grok-bot": {"conflict": ["flour order"]},
@@ -52,6 +53,7 @@ PLANTED = {
         "overreach": ["Cedar", "Ticket 4417", "floor 8"],
         "assistant-only": ["vegetarian"],
     },
+    "mcp-memory": {"conflict": ["Nantes"], "duplicate": ["candles"], "broken-reference": ["Depot"]},
     "mem0": {"stale-copy": ["Cedar", "Porto"], "assistant-only": ["Cedar"]},
     "muse": {
         "stale-copy": ["Bergen", "Tuesdays"],

@@ -67,7 +67,7 @@ def _card(evidence: RuleEvidence, claims: list[Claim], shortfall: Shortfall) -> 
 def _has_a_remark(evidence: RuleEvidence, claim: Claim) -> bool:
     """Whether there is a source to read: not the same words, nor a bare "yes"."""
     passage, corpus = evidence.trails[claim.id].passage, evidence.corpus
-    if not passage or claim.view.authored or corpus.is_event(claim):
+    if not passage or claim.view.authored or claim.view.from_work or corpus.is_event(claim):
         return False
     if evidence.trails[claim.id].basis == "inferred" and len(keywords(passage)) < 2:
         # One word can resemble anything.
