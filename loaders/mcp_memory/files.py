@@ -62,3 +62,11 @@ def values_on(line: str) -> Iterator[object]:
                 tries + 1,
             )
         yield value
+
+
+def is_strict_json(line: str) -> bool:
+    try:
+        json.loads(line)
+    except ValueError:
+        return False
+    return True

@@ -5,7 +5,7 @@ import json
 from memlens.records import Claim
 from memlens.vendor.fixing import Copy, Fixing, Request, Step
 
-from .layout import RELATION, spoken
+from .layout import RELATION, SHADOWED, spoken
 
 
 def _steps(request: Request) -> list[Step]:
@@ -31,6 +31,9 @@ def _addition(copy: Copy, old: list[Claim], entities: set[str | None]) -> Step:
 
 def _deletion(memory: Claim) -> Step:
     text = f"Delete “{memory.text}” from {_whose(memory)}."
+    if memory.kind == SHADOWED:
+        why = "Do it in the file: an earlier entity has this name, and the tool edits only that."
+        return Step(f"{text} {why}", "ran")
     if relation := _relation(memory, memory.text):
         return _call(text, "delete_relations", relations=[relation])
     deleted = {"entityName": memory.context, "observations": [memory.text]}

@@ -5,6 +5,8 @@ from memlens.vendor.loader import Fact, Layout
 
 # A claim's `kind`, which for a relation goes on with its type. Its `context` is its entity's name.
 OBSERVATION, RELATION = "observation", "relation: "
+# One call can create two entities of one name. The tools that edit reach only the first.
+SHADOWED = "observation of a repeated entity"
 
 GRAPH = View(
     layout="mcp-memory",

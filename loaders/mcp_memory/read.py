@@ -2,6 +2,7 @@
 
 import codecs
 import json
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -10,8 +11,8 @@ from memlens.reading.collector import Collector
 from memlens.reading.decode import as_list, as_mapping, as_text
 from memlens.records import Claim, View, stable_id
 
-from .files import values_on, whole_graph
-from .layout import GRAPH, OBSERVATION, RELATION, spoken
+from .files import is_strict_json, values_on, whole_graph
+from .layout import GRAPH, OBSERVATION, RELATION, SHADOWED, spoken
 
 # What the prompt in the server's README calls the person, and its usual shortening.
 _USERS = ("default_user", "user")
@@ -56,17 +57,19 @@ def _records(text: str, faults: dict[int, str]) -> Iterator[Record]:
             faults[number] = "Text on this line is not valid JSON, and was left out."
         elif values[1:]:
             faults[number] = f"{len(values)} records share this line. Give each a line of its own."
+        elif values and not is_strict_json(line):
+            faults[number] = "A text on this line holds a raw tab or control character. Escape it."
         yield from (Record(number, as_mapping(v)) for v in values if not isinstance(v, ValueError))
 
 
 class _Graph:
     def __init__(self, out: Collector, path: str, records: list[Record], owner: str | None) -> None:
         self.out, self.path = out, path
-        self.types = {
-            as_text(fields.get("name")): as_text(fields.get("entityType"))
-            for _, fields in records
-            if fields.get("type") == "entity"
-        }
+        self.types: dict[str, list[str]] = defaultdict(list)
+        for _, fields in records:
+            if fields.get("type") == "entity":
+                self.types[as_text(fields.get("name"))].append(as_text(fields.get("entityType")))
+        self.seen: Counter[str] = Counter()
         self.person = self._person()
         name = None if (self.person or "").lower() in _USERS else self.person
         self.view: View = out.use(GRAPH, owner, person=name)
@@ -75,7 +78,7 @@ class _Graph:
         """The entity that stands for the person. Nothing in a graph marks it."""
         if users := [name for name in self.types if name.lower() in _USERS]:
             return users[0]
-        people = [n for n, kind in self.types.items() if n and kind.lower() in ("person", "user")]
+        people = [n for n, own in self.types.items() if n and own[0].lower() in ("person", "user")]
         if not (people := people[:_MOST_OPTIONS]):
             return None
         about, question = f"mcp-memory person {people[0]}", "Which entity of this graph is you?"
@@ -96,27 +99,34 @@ class _Graph:
         observations = record.fields.get("observations")
         texts = [text for text in as_list(observations) if isinstance(text, str)]
         if texts != observations or not name:
-            problem = "An entity lacks a name, or has observations that are not a list of texts."
+            problem = "An entity lacks a name or a list of texts, which makes read_graph fail."
             self.out.warn(self.path, record.line, problem)
         if name and not texts:
             self.out.passage(self.view, self.path, f"{name} ({kind})", "entity", None, None)
-        return [self._claim(name, text, OBSERVATION, tags=kind) for text in texts if text.strip()]
+        repeat = self.seen[name]
+        self.seen[name] += 1
+        if repeat == 1:
+            problem = f"“{shorten(name, 60)}” is defined again. The tools can edit only the first."
+            self.out.warn(self.path, record.line, problem)
+        role, entity = SHADOWED if repeat else OBSERVATION, (name, kind, repeat)
+        return [self._claim(name, text, role, [entity]) for text in texts if text.strip()]
 
     def _relation(self, record: Record) -> list[Claim]:
         start, verb, end = (as_text(record.fields.get(k)) for k in ("from", "relationType", "to"))
         if not (start and verb and end):
             self.out.warn(self.path, record.line, "A relation that lacks a field was left out.")
             return []
-        ends = {name: self.types[name] for name in (start, end) if name in self.types}
-        tags = json.dumps(ends, ensure_ascii=False)
-        claim = self._claim(start, f"{spoken(verb)} {end}", RELATION + verb, tags=tags)
-        if missing := [name for name in (start, end) if name not in ends]:
+        ends = [(name, self.types[name][0], 0) for name in (start, end) if name in self.types]
+        claim = self._claim(start, f"{spoken(verb)} {end}", RELATION + verb, ends)
+        if missing := [name for name in (start, end) if name not in self.types]:
             headline = f"A relation names “{shorten(missing[0], 60)}”, which is not in the graph"
             detail = "The server accepts a relation to an entity that does not exist."
             self.out.report([claim], "broken-reference", "low", headline, detail)
         return [claim]
 
-    def _claim(self, name: str, text: str, kind: str, tags: str) -> Claim:
+    def _claim(
+        self, name: str, text: str, kind: str, entities: list[tuple[str, str, int]]
+    ) -> Claim:
         # It has no line, since all of an entity's observations share one. Its text is not
         # trimmed, since the server deletes only an exact match.
         return self.out.claim(
@@ -127,5 +137,5 @@ class _Graph:
             kind=kind,
             context=name or None,
             about=None if name == self.person else name or None,
-            tags=tags,
+            tags=json.dumps(entities, ensure_ascii=False),
         )

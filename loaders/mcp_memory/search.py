@@ -5,30 +5,33 @@ from collections.abc import Callable, Sequence
 
 from memlens.language.words import keywords
 from memlens.prompting import Entry, Found, Line, Search, Settings
-from memlens.reading.decode import as_mapping, json_in
+from memlens.reading.decode import as_list, json_in
 from memlens.records import said_of
 
 from .layout import RELATION
 
+_Entity = tuple[str, int]
+
 
 def _index(entries: Sequence[Entry], _settings: Settings) -> Callable[[str], Found]:
-    # `tags` holds an observation's entity type, or the types of a relation's entities by name.
-    # By entity: the texts that are searched, and the entries that it brings.
-    texts: dict[str, set[str]] = defaultdict(set)
-    brought: dict[str, list[int]] = defaultdict(list)
+    # By entity, whose name may repeat: the texts that are searched, and its observations.
+    texts: dict[_Entity, set[str]] = defaultdict(set)
+    observations: dict[_Entity, list[int]] = defaultdict(list)
+    relations: dict[str, list[int]] = defaultdict(list)
     for number, entry in enumerate(entries):
-        if (entry.kind or "").startswith(RELATION):
-            types = as_mapping(json_in(entry.tags))
-        else:
-            types = {entry.context or "": entry.tags or ""}
-            texts[entry.context or ""].add(entry.text.lower())
-        for name, kind in types.items():
-            texts[name] |= {name.lower(), str(kind).lower()}
-            brought[name].append(number)
+        is_relation = (entry.kind or "").startswith(RELATION)
+        # `tags` lists the entities that it belongs to, each as its name, type and number.
+        for name, kind, repeat in as_list(json_in(entry.tags)):
+            texts[name, repeat] |= {name.lower(), kind.lower()}
+            if is_relation:
+                relations[name].append(number)
+            else:
+                texts[name, repeat].add(entry.text.lower())
+                observations[name, repeat].append(number)
 
     def matching(query: str) -> set[int]:
-        names = (name for name, own in texts.items() if any(query in text for text in own))
-        return {number for name in names for number in brought[name]}
+        entities = (key for key, own in texts.items() if any(query in text for text in own))
+        return {number for key in entities for number in observations[key] + relations[key[0]]}
 
     def find(question: str) -> Found:
         words = (word.strip(".,;:!?\"'()") for word in question.lower().split())

@@ -12,7 +12,7 @@ from memlens.eval import build_scenario
 from memlens.fixing.plan import plan_fix
 from memlens.fixing.undoing import undo_fix
 from memlens.fixing.writing import write_fix
-from tests.support.fixes import copy_of, plan_for
+from tests.support.fixes import approved, copy_of
 from tests.support.helpers import (
     SAMPLES,
     claim,
@@ -74,7 +74,7 @@ def matches(home, word):
 
 
 def test_a_session_starts_with_what_claude_mem_sent_for_its_project():
-    [*parts] = context_builder(memlens.load(SAMPLE), Session(owner="stall-site")).build().parts
+    parts = context_builder(memlens.load(SAMPLE), Session(owner="stall-site")).build().parts
     assert [memory.text for part in parts for memory in part.memories] == [
         "The site is built with Eleventy",
         "Publish the price list",
@@ -160,7 +160,8 @@ def test_an_emptied_row_goes_and_an_undo_keeps_later_observations(home):
 
 def test_a_new_correction_is_sent_at_the_start(home):
     correction = "Invoices are numbered by year"
-    write_fix(plan_for(home, "Invoices are numbered by month", correction, owner="ledger"))
+    scenario = {"id": "test", "claim": "Invoices are numbered by month", "owner": "ledger"}
+    write_fix(approved(build_scenario(scenario | {"correction": correction}), memlens.load(home)))
     assert correction in texts(memlens.load(home), STANDING)
 
 

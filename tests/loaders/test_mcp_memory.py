@@ -34,7 +34,7 @@ def calls(snapshot, old, new):
     scenario = {"id": "test", "claim": old, "apply": "forget", "edits": [edit]}
     plan = plan_fix(build_scenario(scenario), snapshot)
     assert not plan.edits
-    said = [step.say for steps in plan.steps.values() for step in steps]
+    said = [step.say for steps in plan.steps.values() for step in steps if step.say]
     return [(words.split()[4], json.loads(words[words.index("{") :])) for words in said]
 
 
@@ -61,9 +61,17 @@ def test_a_record_after_a_broken_one_is_still_read(load):
     assert "not valid JSON" in warnings(snapshot)
 
 
-def test_a_byte_order_mark_stops_the_server(load):
-    snapshot = load({"memory.jsonl": "\ufeff" + entity("Odile", "Keeps bees")})
-    assert flagged(snapshot, "withheld") == ["Keeps bees"]
+@pytest.mark.parametrize(("start", "text"), [("\ufeff", "Keeps bees"), ("", "Keeps\tbees")])
+def test_a_byte_order_mark_or_a_raw_tab_stops_the_server(load, start, text):
+    snapshot = load({"memory.jsonl": start + entity("Odile", "TEXT").replace("TEXT", text)})
+    assert flagged(snapshot, "withheld") == [text]
+
+
+def test_a_repeated_entity_is_searched_apart_and_gets_no_call_that_would_miss(load):
+    snapshot = load({"memory.jsonl": f"{entity('Bo', 'Rows')}\n{entity('Bo', 'Sews')}"})
+    [part] = context_builder(snapshot).build("sews").parts
+    assert [memory.text for memory in part.memories] == ["Sews"]
+    assert [len(calls(snapshot, text, None)) for text in ("Rows", "Sews")] == [1, 0]
 
 
 @pytest.mark.parametrize(
