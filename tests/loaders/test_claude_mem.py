@@ -12,7 +12,7 @@ from memlens.eval import build_scenario
 from memlens.fixing.plan import plan_fix
 from memlens.fixing.undoing import undo_fix
 from memlens.fixing.writing import write_fix
-from tests.support.fixes import approved, copy_of
+from tests.support.fixes import copy_of
 from tests.support.helpers import (
     SAMPLES,
     claim,
@@ -159,9 +159,11 @@ def test_an_emptied_row_goes_and_an_undo_keeps_later_observations(home):
 
 
 def test_a_new_correction_is_sent_at_the_start(home):
-    correction = "Invoices are numbered by year"
-    scenario = {"id": "test", "claim": "Invoices are numbered by month", "owner": "ledger"}
-    write_fix(approved(build_scenario(scenario | {"correction": correction}), memlens.load(home)))
+    snapshot, correction = memlens.load(home), "Backups are made by the bank's own service"
+    old = claim(snapshot, "Backups run")
+    removal = {"at": old["id"], "was": old["text"], "text": None}
+    scenario = {"id": "test", "claim": old["text"], "correction": correction, "edits": [removal]}
+    write_fix(plan_fix(build_scenario(scenario), snapshot))
     assert correction in texts(memlens.load(home), STANDING)
 
 
