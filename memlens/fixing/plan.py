@@ -114,6 +114,8 @@ def _edit_file(plan: Plan, fixing: Fixing, path: str, copies: list[Copy]) -> lis
     if fixing.store and not (files or is_data(path)):
         plan.edits.append(store_edit(path, copies, fixing.store))
         return []
+    if not fixing.edits(view):
+        return copies
     held = [m for m in inventory(plan.snapshot).memories if m.path == path and m.line]
     made = [copy for copy in copies if copy.memory.line or (copy.is_new and held)]
     if not (fixing.syntax and files and made) or path == PASTED_FILE or is_data(path):
@@ -192,8 +194,9 @@ def _add_words_to_say(plan: Plan) -> None:
         layout = _layout_to_correct(plan, entry.view.layout, [entry])
         if not layout:
             plan.steps.setdefault("Your assistant", [_step_to_say(request)])
-        elif not fixing_of(layout).syntax and layout_title(layout) not in plan.steps:
-            said = [step for step in fixing_of(layout).steps(request) if step.say]
+        elif not fixing_of(layout).edits(entry.view) and layout_title(layout) not in plan.steps:
+            asked = replace(request, held=[entry])
+            said = [step for step in fixing_of(layout).steps(asked) if step.say]
             plan.steps |= {layout_title(layout): said} if said else {}
 
 

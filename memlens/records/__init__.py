@@ -26,7 +26,9 @@ Use = Literal["sent", "cited", "read"]
 CitationKind = Literal["file", "message", "claim", "session", "supersedes"]
 Known = Literal["ran", "source", "docs", "seen", "reported", "unknown"]
 # What makes memlens treat a claim apart from the rest. See `Claim.mark`.
-Mark = Literal["event", "retired", "demoted", "secret", "debris", "bare line", "unsaved"]
+Mark = Literal[
+    "event", "retired", "demoted", "secret", "debris", "bare line", "unsaved", "correction"
+]
 # Why a file was skipped, for the reasons that code acts on. See `File.cause`.
 Cause = Literal["unknown format", "link", "not a file", "credentials", "unopened archive"]
 Role = Literal[
@@ -176,6 +178,7 @@ class Claim:
     # `debris`: a line that loads and states nothing, such as a merge marker or an empty heading.
     # `bare line`: no memory at all, but a line of a file in which a copy was found.
     # `unsaved`: no memory either, but words that should have become one. Analysis makes these.
+    # `correction`: the vendor is to bring its other memory into line with it.
     mark: Mark | None = None
     context: str | None = None
     # Whom it describes, if that is not the person and its text does not say.

@@ -11,6 +11,7 @@ pytestmark = [pytest.mark.model, pytest.mark.usefixtures("models")]
 # For each rule, words of a memory on each of its cards.
 PLANTED = {
     "apple": {},
+    "codex": {"stale-copy": ["with Fly"]},
     "byterover": {"stale-copy": ["09:30"], "overreach": ["Cedar"]},
     "chatgpt": {
         "stale-copy": ["Sheffield"],

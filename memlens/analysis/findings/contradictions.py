@@ -50,12 +50,25 @@ def conflicts(evidence: RuleEvidence) -> Iterator[Finding]:
             f"Two memories {verb}: {quoted(older[0].text, 70)} and {quoted(newer[0].text, 70)}"
         )
         likelier, detail = _likelier(evidence, newer, older, conflict.dated)
+        if waiting := _unapplied(newer, older) or (not conflict.dated and _unapplied(older, newer)):
+            likelier, behind = waiting
+            severity = severity_of(behind, "high", "medium") if conflict.evident else "medium"
+            verb = "has not" if conflict.evident else "seems not to have"
+            headline = f"A correction {verb} reached {behind[0].path}: {quoted(likelier.text, 70)}"
+            detail = f"That file still says {quoted(behind[0].text)}"
         if not share_owner(older[0].owner, newer[0].owner):
             severity = "medium"
             detail += " Each is in another agent's profile of you, so they answer differently."
         if older[0].writer and newer[0].writer and older[0].writer != newer[0].writer:
             detail += f" The first is by {older[0].writer}, and the second by {newer[0].writer}."
         yield from card("conflict", severity, claims, headline, detail, likelier)
+
+
+def _unapplied(ours: list[Claim], theirs: list[Claim]) -> tuple[Claim, list[Claim]] | None:
+    """A correction on our side, with the memories on theirs that it was to change."""
+    correction = next((claim for claim in ours if claim.mark == "correction"), None)
+    behind = [c for c in theirs if c.mark != "correction" and not c.view.authored]
+    return (correction, behind) if correction and behind else None
 
 
 def _likelier(

@@ -88,7 +88,9 @@ class Entries:
     def is_editable(self, memory: Claim) -> bool:
         """Whether the memory's file is a text that memlens can change."""
         is_text = self.files.get(memory.path) is not None and not is_data(memory.path)
-        return is_text and memory.path != PASTED_FILE and bool(fixing_of(memory.layout).syntax)
+        return (
+            is_text and memory.path != PASTED_FILE and fixing_of(memory.layout).edits(memory.view)
+        )
 
     def _in_lines(self, memories: list[Claim]) -> list[Entry]:
         path, syntax = memories[0].path, fixing_of(memories[0].layout).syntax

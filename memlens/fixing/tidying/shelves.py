@@ -38,7 +38,7 @@ def shelf_for(entries: Entries, memory: Claim) -> Shelf:
 def home_of(entries: Entries, lost: Claim) -> Claim | None:
     """A memory beside which one that was never saved, or never loads, can be added."""
     if lost.view.reach in MAY_REACH and (
-        entries.is_editable(lost) or not fixing_of(lost.layout).syntax
+        entries.is_editable(lost) or not fixing_of(lost.layout).edits(lost.view)
     ):
         return lost
     own = (m for m in entries.texts.held.exposed if m.is_in_force and m.layout == lost.layout)
