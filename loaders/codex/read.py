@@ -1,6 +1,7 @@
 """Reads each Codex home: its settings, instructions, sessions and memory folders."""
 
 from memlens.reading.collector import Collector
+from memlens.reading.export import folder_of, name_of
 from memlens.records import Claim, File, Reach
 
 from ..sending import keep_settings, mark_cut, report_full, send_as_written
@@ -32,6 +33,10 @@ def read_places(out: Collector, _places: list[str]) -> None:
         sessions = _read_sessions(out, home)
         for folder in home.folders:
             _read_folder(out, home, folder, switches, sessions)
+        # Left unclaimed, they would be opened, and their newer SQL taken for damage.
+        for path in out.export.paths:
+            if path.endswith(".sqlite") and folder_of(path) == home.root:
+                out.skip(path, "One of Codex's databases, which is not read.", CODEX.name)
 
 
 def _read_instructions(out: Collector, home: Home) -> None:
@@ -56,7 +61,7 @@ def _read_sessions(out: Collector, home: Home) -> list[Session]:
     sessions = []
     seen: set[tuple[str, int]] = set()
     # Their names begin with their times, and an original must come before its forks.
-    for path in sorted(home.sessions, key=lambda path: path.rpartition("/")[2]):
+    for path in sorted(home.sessions, key=name_of):
         with out.reading(path, out.use(SESSIONS, home.owner)):
             sessions.append(SessionReader(out, path, home.owner, seen).read())
     return sessions

@@ -1,11 +1,7 @@
 files:
-  # Past 10,000 bytes, the middle of the summary is cut.
   memories/memory_summary.md:
     - "v1\n\n## User preferences\n\n- Wants short answers.\n"
     - {each: [summary], write: "- $text\n"}
-    - {pad: 240, write: "- Closed sprint $n on time.\n"}
-    - {each: [overflow], write: "- $text\n"}
-    - {pad: 240, write: "- Filed report $n on time.\n"}
   memories/MEMORY.md:
     - "# Task Group: daily work\n\nscope: Everyday tasks.\n\n## User preferences\n\n- Reads replies on a phone.\n"
     - {each: [main, echo], write: "- $text\n"}
@@ -16,3 +12,5 @@ files:
     - each: [chat]
       write: |
         {"timestamp": "2026-04-10T09:0$n:00Z", "type": "response_item", "payload": {"type": "message", "role": "$role", "content": [{"type": "input_text", "text": $quoted}]}}
+lacks:
+  cut: Only the summary has a budget, and it is derived from other memory.

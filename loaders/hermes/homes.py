@@ -71,9 +71,10 @@ def _root_shown_by(export: Export, path: str) -> str | None:
     if name in _MEMORY_FILES:
         # Codex also keeps memories/MEMORY.md, beside a summary.
         in_memories = name_of(folder).lower() == "memories"
-        if in_memories and not export.find(
-            f"{folder}memory_summary.md", f"{folder}raw_memories.md"
-        ):
+        is_codex = export.find(f"{folder}memory_summary.md") or "# Task Group: " in export.peek(
+            path
+        )
+        if in_memories and not is_codex:
             return _above_memories(folder)
         return _above_memories(folder) if _DELIMITER_LINE.search(export.peek(path)) else None
     if name == "soul.md" and (settings := export.find(f"{folder}config.yaml")):
