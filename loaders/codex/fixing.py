@@ -48,8 +48,9 @@ def _note(request: Request) -> str:
     """Old words stand in a code block, so that the note is not read as asserting them again."""
     copies = [copy for copy in request.copies if copy.memory.view.name in _GENERATED]
     if request.is_tidying:
-        old = [f"{c.memory.path}: {c.memory.text}" for c in copies if not c.is_new]
-        heading, new = "Remove only these entries", [copy.text for copy in copies]
+        old = [f"{c.memory.place}: {c.memory.text}" for c in copies if not c.is_new]
+        heading = "Remove only these entries, and keep any other that says the same"
+        new = [copy.text for copy in copies]
     else:
         old = [request.claim]
         heading = "Remove this from memory, and keep whatever else an entry says"

@@ -94,9 +94,11 @@ class Layers:
         # A model names the file, so its date is only claimed.
         day = _NOTE_DAY.match(name_of(file.path))
         time = to_utc("-".join(day.groups())) if day else None
-        dated = {"written_at": time, "time_basis": "claimed" if time else None}
+        basis = "claimed" if time else None
         for block in self._out.markdown(file).blocks:
-            self._out.block(view, file.path, block, mark="correction", **dated)
+            self._out.block(
+                view, file.path, block, mark="correction", written_at=time, time_basis=basis
+            )
 
     def _read_rollout(self, view: View, file: File) -> None:
         blocks = list(logical_blocks(self._out.markdown(file).blocks))

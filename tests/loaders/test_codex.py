@@ -136,15 +136,12 @@ def test_an_override_with_text_replaces_the_instructions(override, sent):
     assert standing(files) == [sent]
 
 
-def test_keys_are_never_opened_or_kept(load):
+def test_keys_are_never_opened_or_kept(folder):
     key = "hunter2-very-secret"
     config = f'{ON}[mcp_servers.mail.env]\nPASS = "{key}"\n'
-    snapshot = load({SUMMARY: BEES, "config.toml": config, "auth.json": json.dumps({"a": key})})
-    assert key not in str(snapshot.rows("FROM files")) + str(snapshot.rows("FROM settings"))
-    assert [file.cause for file in read_files({SUMMARY: BEES, "auth.json": "{}"}).files] == [
-        "credentials",
-        None,
-    ]
+    records = read(folder({SUMMARY: BEES, "config.toml": config, "auth.json": f'"{key}"'}))
+    assert key not in str(records)
+    assert [file.path for file in records.files if file.cause == "credentials"] == ["auth.json"]
 
 
 def test_injected_text_under_the_users_role_is_not_the_person():
@@ -223,6 +220,6 @@ def test_tidying_leaves_generated_files_alone(cli, folder):
     )
     home = folder({SUMMARY: BEES + twice})
     before = tree(home)
-    result = cli("tidy", home, "--yes", "--write")
+    result = cli("tidy", home, "--sure", "--write")
     assert "extensions/ad_hoc/notes/" in result.stdout
     assert tree(home) == before
