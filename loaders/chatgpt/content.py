@@ -13,6 +13,8 @@ _MARKER = re.compile(
 _REASONING = ("thoughts", "reasoning_recap")
 _SPEAKERS: dict[str, Speaker] = {"user": "user", "assistant": "assistant", "tool": "tool"}
 _INJECTED = ("user_editable_context", "model_editable_context")
+# Where content without parts has its text: code, a page that was browsed, a connector's result.
+_TEXT_FIELDS = ("text", "result", "output_str")
 
 
 def text_of(message: dict[str, Any]) -> str:
@@ -23,8 +25,9 @@ def text_of(message: dict[str, Any]) -> str:
         part if isinstance(part, str) else as_text(as_mapping(part).get("text"))
         for part in as_list(content.get("parts"))
     ]
-    text = "\n".join(filter(None, parts)) or as_text(
-        content.get("text") or content.get("result") or message.get("content")
+    fields = (as_text(content.get(name)) for name in _TEXT_FIELDS)
+    text = "\n".join(filter(None, parts)) or next(
+        filter(None, fields), as_text(message.get("content"))
     )
     return (_MARKER.sub(r"\1", text) if "\ue200" in text else text).strip()
 

@@ -396,3 +396,12 @@ def test_a_pasted_memory_is_traced_to_its_node_and_not_to_the_write(load):
 def test_an_instruction_that_starts_with_a_time_is_no_log(chats):
     snapshot = chats(chat(0, instructions("07:30 - Opens the shop"), "Hi"))
     assert texts(snapshot) == ["07:30 - Opens the shop"]
+
+
+def test_a_connectors_result_is_kept_as_the_tools_words(load):
+    result = {"content_type": "citable_code_output", "output_str": "The lease ends in May."}
+    talk = chat(1, "When does my lease end?", said("tool", result, name="api_tool"))
+    snapshot = load({"conversations.json": json.dumps([talk])})
+    assert column(snapshot, "SELECT text FROM messages WHERE speaker = 'tool'") == [
+        "The lease ends in May."
+    ]
