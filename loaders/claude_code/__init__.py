@@ -35,6 +35,7 @@ LOADER = Loader(
         {
             "CLAUDE.md",
             "CLAUDE.local.md",
+            "AGENTS.md",
             "MEMORY.md",
             "settings.json",
             ".claude",

@@ -8,7 +8,7 @@ from memlens.errors import DamagedFileError
 from memlens.language.sentences import shorten
 from memlens.reading.collector import Collector
 from memlens.reading.decode import as_list, as_text
-from memlens.reading.export import name_of
+from memlens.reading.export import folder_of, name_of
 from memlens.records import REACHES, Claim, Reach, View
 
 from ..plain.read import SUFFIXES
@@ -17,8 +17,10 @@ from . import layout
 from .imports import imported_files, is_only_imports
 from .notes import Note, parse_note
 from .places import WORKTREES, Places
-from .settings import Settings
-from .signs import INSTRUCTION_NAMES
+from .settings import BOTH, EITHER, MANAGED_ONLY, Settings
+from .signs import INSTRUCTION_NAMES, is_agents_file
+
+_OWN_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,10 +63,10 @@ def plan(out: Collector, places: Places, scopes: list[Scope]) -> dict[str, Instr
         if known and REACHES.index(known.reach) <= REACHES.index(file.reach):
             continue
         planned[file.path] = file
-        if file.reach == "stored" or not _is_prose(file.path):
+        if file.reach == "stored" or not is_prose(file.path):
             continue
         if file.path not in imports:
-            imports[file.path] = list(imported_files(out, file.path, _note(out, file.path), home))
+            imports[file.path] = list(imported_files(out, file.path, note_in(out, file.path), home))
         waiting += (_imported(file, target, line) for line, target in imports[file.path])
     return planned
 
@@ -77,7 +79,7 @@ def read_instruction(out: Collector, planned: Instruction) -> tuple[View, list[C
         text = out.text(file).text
         if planned.reach == "standing":
             send_as_written(out, file, view)
-        if not _is_prose(planned.path):
+        if not is_prose(planned.path):
             out.passage(view, planned.path, text, "code", 1, text.count("\n") + 1)
             return view, claims
         note = parse_note(text)
@@ -95,13 +97,15 @@ def read_instruction(out: Collector, planned: Instruction) -> tuple[View, list[C
 
 def _starting_point(out: Collector, scope: Scope, path: str) -> Instruction | None:
     inner = path[len(scope.root) :]
+    if is_agents_file(out.export, path) and WORKTREES not in inner:
+        return _agents_file(out, scope, path)
     if scope.is_home:
         if inner == "CLAUDE.md":
             return Instruction(path, layout.USER, scope, "standing")
         return _rule(out, scope, path) if re.fullmatch(r"rules/.+\.md", inner) else None
     if WORKTREES in inner:
         return None
-    if inner in ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"):
+    if inner in _OWN_FILES:
         view = layout.LOCAL if inner == "CLAUDE.local.md" else layout.PROJECT
         return Instruction(path, view, scope, "standing")
     if re.fullmatch(r"\.claude/rules/.+\.md", inner):
@@ -110,15 +114,39 @@ def _starting_point(out: Collector, scope: Scope, path: str) -> Instruction | No
         folder = inner.partition("/.claude/")[0].removesuffix(f"/{name_of(path)}")
         note = f"Loads once Claude reads a file in {folder}/."
         return Instruction(path, layout.FOLDERS, scope, "retrievable", note)
-    own = (scope.root + name for name in ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"))
-    if inner == "AGENTS.md" and not out.export.find(*own):
-        note = "Only newer releases load AGENTS.md in a project that has no CLAUDE.md."
-        return Instruction(path, layout.PROJECT, scope, "unknown", note)
     return None
 
 
+def _agents_file(out: Collector, scope: Scope, path: str) -> Instruction | None:
+    """One that Claude Code passes over is left to other agents, unless it lies in .claude."""
+    chosen, folder = scope.settings.instruction_files, folder_of(path)
+    unread = (
+        "Claude Code reads AGENTS.md only in place of a CLAUDE.md, or as instructionFiles says."
+    )
+    if scope.is_home:
+        if folder != scope.root:
+            return None
+        if chosen == BOTH:
+            return Instruction(path, layout.USER, scope, "standing")
+        return Instruction(
+            path, layout.USER, scope, "unknown" if chosen == EITHER else "stored", unread
+        )
+    is_private = name_of(folder) == ".claude"
+    folder = folder_of(folder[:-1]) if is_private else folder
+    rival = out.export.find(*(top + name for top in (scope.root, folder) for name in _OWN_FILES))
+    on_disk = out.export.members[path].on_disk
+    is_linked = rival and on_disk and out.export.members[rival].on_disk == on_disk
+    if is_linked or not (chosen == BOTH or (chosen == EITHER and not rival)):
+        is_ours = is_private and not is_linked
+        return Instruction(path, layout.AGENTS, scope, "stored", unread) if is_ours else None
+    if folder == scope.root:
+        return Instruction(path, layout.AGENTS, scope, "standing")
+    note = f"Loads once Claude reads a file in {folder[len(scope.root) :]}."
+    return Instruction(path, layout.FOLDERS, scope, "retrievable", note)
+
+
 def _rule(out: Collector, scope: Scope, path: str) -> Instruction:
-    paths = _note(out, path).fields.get("paths")
+    paths = note_in(out, path).fields.get("paths")
     globs = [glob for glob in map(as_text, as_list(paths) or [paths]) if glob.strip()]
     if all(glob in ("**", "**/**") for glob in globs):
         return Instruction(path, layout.RULES, scope, "standing")
@@ -141,6 +169,9 @@ def _imported(importer: Instruction, path: str, line: int) -> Instruction:
 def _with_limits(out: Collector, file: Instruction) -> Instruction:
     if out.export.members[file.path].size > layout.LARGEST_INSTRUCTIONS:
         return replace(file, reach="stored", note="Claude Code skips a file of over 4 MiB.")
+    is_dropped = file.scope.settings.instruction_files == MANAGED_ONLY
+    if is_dropped and file.reach == "standing":
+        return replace(file, reach="stored", note="The option instructionFiles leaves it out.")
     root = file.scope.root
     name = ".claude" if file.scope.is_home else name_of(root) or out.export.wrappers.get(root, "")
     excluded = file.scope.settings.excluded(
@@ -154,11 +185,11 @@ def _with_limits(out: Collector, file: Instruction) -> Instruction:
     return file
 
 
-def _is_prose(path: str) -> bool:
+def is_prose(path: str) -> bool:
     return path.lower().endswith(SUFFIXES) or "." not in name_of(path)
 
 
-def _note(out: Collector, path: str) -> Note:
+def note_in(out: Collector, path: str) -> Note:
     try:
         return parse_note(out.export.decoded(path).text)
     except DamagedFileError:

@@ -55,6 +55,18 @@ RULES = replace(
     position=3,
     template="Rules:\n{entries}",
 )
+AGENTS = replace(
+    PROJECT,
+    name="agents file",
+    title="AGENTS.md",
+    kept_in="AGENTS.md or .claude/AGENTS.md",
+    known="ran",
+    rule=(
+        "Sent with every session in a project that has no CLAUDE.md, or beside it if the option "
+        "instructionFiles says so. Older releases do not read it."
+    ),
+    position=3,
+)
 LOCAL = replace(
     PROJECT,
     name="local instructions",
@@ -116,7 +128,7 @@ FOLDERS = replace(
     PROJECT,
     name="folder instructions",
     title="Folder instructions",
-    kept_in="CLAUDE.md in a deeper folder",
+    kept_in="CLAUDE.md or AGENTS.md in a deeper folder",
     reach="retrievable",
     rule="Added when Claude reads a file in that folder.",
     position=9,
@@ -169,6 +181,7 @@ CLAUDE_CODE = Layout(
         USER,
         PROJECT,
         RULES,
+        AGENTS,
         LOCAL,
         INDEX,
         POINTERS,

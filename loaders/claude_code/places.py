@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from memlens.reading.export import Export, folder_of, name_of, once
@@ -11,7 +12,9 @@ from . import signs
 UNNAMED = "project"
 _REPOSITORY_FILES = (".gitignore", "package.json", "pyproject.toml", "Cargo.toml", "go.mod")
 _IN_DOT_CLAUDE = re.compile(r"(?:^|(?<=/))\.claude/")
-_PROJECT_FILE = re.compile(r"(?:^|/)\.claude/(?:rules/.+\.md|settings(?:\.local)?\.json)$")
+_PROJECT_FILE = re.compile(
+    r"(?:^|/)\.claude/(?:rules/.+\.md|AGENTS\.md|settings(?:\.local)?\.json)$"
+)
 _STORE = re.compile(r"(?:^|(?<=/))projects/[^/]+/$")
 _SUBAGENTS = re.compile(r"(?:[^/]+/)?subagents/(?:[^/]+/)*$")
 _MEMORY_TOOL = re.compile(r"(?:^|(?<=/))memory/memories/")
@@ -88,7 +91,12 @@ def survey(export: Export, assumed: bool = False) -> Places:
     outside = [path for path in paths if not _in_home(places, path) and path not in places.managed]
     loose_folders = [folder for folder in folders if not _in_home(places, folder)]
     known = {*places.transcripts.values(), *(_name(export, _above_memory(f)) for f in folders)}
-    places.projects = _projects(export, outside, loose_folders, known)
+    marked = _marked(export, outside, loose_folders)
+    if places.homes:
+        # Beside Claude Code's own folder, a repository needs no more than an AGENTS.md.
+        shared = (folder_of(path) for path in outside if signs.is_agents_file(export, path))
+        marked |= {folder for folder in shared if is_repository(export, folder)}
+    places.projects = project_owners(export, marked, known, loose_folders)
     places.memories = {folder: _memory_owner(export, places, folder) for folder in folders}
     tool_folders = {path[: match.end()] for path in paths if (match := _MEMORY_TOOL.search(path))}
     places.tool_folders = sorted(tool_folders)
@@ -127,7 +135,7 @@ def _homes(export: Export, paths: list[str], stores: set[str]) -> list[str]:
         for home in homes
         if name_of(home) == ".claude"
         or export.find(f"{home}settings.json")
-        or not _is_repository(export, home)
+        or not is_repository(export, home)
     }
     for path in paths:
         folder = folder_of(path)
@@ -147,7 +155,7 @@ def _has_git(export: Export, folder: str) -> bool:
     return any(folder + name in export.members for name in (".git/", ".git", ".git/HEAD"))
 
 
-def _is_repository(export: Export, folder: str) -> bool:
+def is_repository(export: Export, folder: str) -> bool:
     named = (folder + name for name in _REPOSITORY_FILES)
     return _has_git(export, folder) or export.find(*named) is not None
 
@@ -162,21 +170,25 @@ def _is_instructions(export: Export, path: str) -> bool:
         return False
     # Among someone's notes, Claude.md is a note about Claude.
     is_exact = name_of(export.renamed.get(path, path)).startswith("CLAUDE")
-    return is_exact or path in export.loose or _is_repository(export, folder_of(path))
+    return is_exact or path in export.loose or is_repository(export, folder_of(path))
 
 
-def _projects(
-    export: Export, paths: list[str], memories: list[str], known: set[str]
-) -> dict[str, str | None]:
+def _marked(export: Export, paths: list[str], memories: list[str]) -> set[str]:
     instructions = (path for path in paths if _is_instructions(export, path))
     marked = {_outside_dot_claude(path) for path in instructions}
     marked |= {_outside_dot_claude(path) for path in paths if _PROJECT_FILE.search(path)}
-    marked |= {_outside_dot_claude(path) for path in memories if _IN_DOT_CLAUDE.search(path)}
+    return marked | {_outside_dot_claude(path) for path in memories if _IN_DOT_CLAUDE.search(path)}
+
+
+def project_owners(
+    export: Export, marked: set[str], known: set[str], memories: Sequence[str] = ()
+) -> dict[str, str | None]:
+    """The root and owner of each project, given the folders that hold instructions or memory."""
     roots: set[str] = set()
     for folder in (*marked, *memories):
         above = _ancestors(folder)
         under_git = [parent for parent in above if _has_git(export, parent)]
-        likely = [parent for parent in above if parent in marked or _is_repository(export, parent)]
+        likely = [parent for parent in above if parent in marked or is_repository(export, parent)]
         roots.update((under_git or likely)[:1])
     names = Counter(_name(export, root) for root in roots)
     owners: dict[str, str | None] = {}

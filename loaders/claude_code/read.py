@@ -73,7 +73,7 @@ def _note_missing_paths(out: Collector, places: Places) -> None:
 
 def _scopes(out: Collector, places: Places) -> list[Scope]:
     homes = [
-        Scope(root, None, read_settings(out, root, Settings()), is_home=True)
+        Scope(root, None, read_settings(out, root, Settings(), is_home=True), is_home=True)
         for root in places.homes
     ]
     inherited = homes[0].settings if homes else Settings()

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
+from typing import Any
 
 from memlens.reading.collector import Collector
 from memlens.reading.decode import as_list, as_mapping, as_text, parse_json
@@ -13,12 +14,18 @@ from .layout import SETTINGS
 SETTINGS_FILE = re.compile(r"(?<![\w-])(?:(?:managed-)?settings[\w.]{0,40}|\.claude|\.mcp)\.json\b")
 _ALTERNATIVES = re.compile(r"\{([^{},]*,[^{}]*)\}")
 _MOST_ALTERNATIVES = 64
+# The values of the option instructionFiles, and below them those of its earlier name.
+CLAUDE_ONLY, EITHER = "claude-md", "claude-md-or-agents-md"
+BOTH, MANAGED_ONLY = "claude-md-and-agents-md", "managed-only"
+_EARLIER_VALUES = {"claude": CLAUDE_ONLY, "both": BOTH, "none": MANAGED_ONLY}
+_AGENTS_PLUGIN = ("agents-md@builtin", "cc-plugin-agents-md@builtin")
 
 
 @dataclass(frozen=True, slots=True)
 class Settings:
     excludes: tuple[str, ...] = ()
     auto_memory: bool = True
+    instruction_files: str = EITHER
 
     def excluded(self, path: str, folder_name: str, subfolders: frozenset[str]) -> bool | None:
         """Whether claudeMdExcludes names a path within a folder. None if the export cannot tell.
@@ -35,7 +42,9 @@ class Settings:
         return True if True in verdicts else None if None in verdicts else False
 
 
-def read_settings(out: Collector, folder: str, inherited: Settings) -> Settings:
+def read_settings(
+    out: Collector, folder: str, inherited: Settings, is_home: bool = False
+) -> Settings:
     """A folder's settings on top of others: lists are joined, and later switches win."""
     settings = inherited
     for name in ("settings.json", "settings.local.json"):
@@ -50,7 +59,23 @@ def read_settings(out: Collector, folder: str, inherited: Settings) -> Settings:
             settings = replace(settings, excludes=(*settings.excludes, *patterns))
             if isinstance(switch := values.get("autoMemoryEnabled"), bool):
                 settings = replace(settings, auto_memory=switch)
+            # Claude Code ignores this option in a project's settings.
+            if is_home and (chosen := _instruction_files(values)):
+                settings = replace(settings, instruction_files=chosen)
     return settings
+
+
+def _instruction_files(values: dict[str, Any]) -> str | None:
+    if any(as_mapping(values.get("enabledPlugins")).get(name) is False for name in _AGENTS_PLUGIN):
+        return CLAUDE_ONLY
+    for name in _AGENTS_PLUGIN:
+        plugin = as_mapping(as_mapping(values.get("pluginConfigs")).get(name))
+        options = as_mapping(plugin.get("options"))
+        earlier = _EARLIER_VALUES.get(as_text(options.get("projectInstructions")))
+        chosen = as_text(options.get("instructionFiles")) or earlier
+        if chosen in (CLAUDE_ONLY, EITHER, BOTH, MANAGED_ONLY):
+            return chosen
+    return None
 
 
 def _expanded(pattern: str) -> list[str]:

@@ -16,16 +16,18 @@ _TOPIC_FIELD = re.compile(
     r"^[ \t]*(?:originSessionId:|node_type: memory|type: *(?:user|feedback|project|reference) *$)",
     re.M,
 )
-_SETTING = re.compile(r'"(?:permissions|hooks|claudeMdExcludes|autoMemory\w+|enabledPlugins)"')
+_SETTING = re.compile(
+    r'"(?:permissions|hooks|claudeMdExcludes|autoMemory\w+|enabledPlugins|pluginConfigs)"'
+)
 _OTHER_WORKSPACE = re.compile(
-    r"(?:^|(?<=/))(?:SOUL\.md|memories/(?:MEMORY|USER)\.md|memory_summary\.md"
+    r"(?:^|(?<=/))(?:SOUL\.md|memories/(?:MEMORY|USER)\.md|memory_summary\.md|installation_id"
     r"|_ovpack/manifest\.json|memory/bank/\w+\.md)$"
 )
 _DAILY_NOTE = re.compile(r"(?:^|(?<=/))memory/\d{4}-\d\d-\d\d\.md$")
 
 
 def other_workspaces(export: Export) -> tuple[str, ...]:
-    """The roots of Hermes, Muse, OpenClaw, Codex and OpenViking, whatever else lies in them."""
+    """The roots of Hermes, Muse, OpenClaw, Codex, Gemini CLI and OpenViking."""
     roots = set()
     for path in export.paths:
         if match := _OTHER_WORKSPACE.search(path):
@@ -35,6 +37,12 @@ def other_workspaces(export: Export) -> tuple[str, ...]:
             if export.find(*(root + name for name in ("AGENTS.md", "MEMORY.md", "USER.md"))):
                 roots.add(root)
     return tuple(roots)
+
+
+def is_agents_file(export: Export, path: str) -> bool:
+    """A page of documentation called agents.md is not one."""
+    is_exact = name_of(export.renamed.get(path, path)).startswith("AGENTS")
+    return name_of(path) == "AGENTS.md" and (is_exact or path in export.loose)
 
 
 def is_transcript(export: Export, path: str) -> bool:

@@ -383,3 +383,46 @@ def test_a_message_of_an_unknown_kind_is_reported_with_its_line(load):
     snapshot = load({f"{PROJECT}s1.jsonl": transcript(*turns)})
     [warning] = snapshot.rows("FROM warnings")
     assert warning["line"] == 3 and "“remark” was left out" in warning["message"]
+
+
+AGENTS_FILES = {
+    ".claude/history.jsonl": "{}",
+    ".claude/CLAUDE.md": "Answer briefly.",
+    "app/.gitignore": "dist",
+    "app/AGENTS.md": "Deploy with pnpm.",
+    "app/.claude/AGENTS.md": "The staging host is birch.",
+    "app/api/AGENTS.md": "The API uses Postgres.",
+    "app/docs/agents.md": "Our agents sell houses.",
+}
+WITH_CLAUDE = {"app/CLAUDE.md": "Indent with tabs."}
+FALLBACK = {
+    ".claude/CLAUDE.md": "standing",
+    "app/AGENTS.md": "standing",
+    "app/.claude/AGENTS.md": "standing",
+    "app/api/AGENTS.md": "retrievable",
+}
+NO_AGENTS = {".claude/CLAUDE.md": "standing", "app/.claude/AGENTS.md": "stored"}
+CLAUDE = {"app/CLAUDE.md": "standing"}
+
+
+def option(value, name="instructionFiles", folder=""):
+    values = {"pluginConfigs": {"agents-md@builtin": {"options": {name: value}}}}
+    return {f"{folder}.claude/settings.json": json.dumps(values)}
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({}, FALLBACK),
+        (WITH_CLAUDE, NO_AGENTS | CLAUDE),
+        (WITH_CLAUDE | option("claude-md-and-agents-md"), FALLBACK | CLAUDE),
+        (WITH_CLAUDE | option("both", "projectInstructions"), FALLBACK | CLAUDE),
+        (WITH_CLAUDE | option("claude-md-and-agents-md", folder="app/"), NO_AGENTS | CLAUDE),
+        (option("claude-md"), NO_AGENTS),
+        ({".claude/settings.json": '{"enabledPlugins": {"agents-md@builtin": false}}'}, NO_AGENTS),
+        (WITH_CLAUDE | option("managed-only"), dict.fromkeys(NO_AGENTS | CLAUDE, "stored")),
+    ],
+)
+def test_agents_files_load_as_they_do_in_release_2_1_358(load, files, expected):
+    rows = load(AGENTS_FILES | files).rows("FROM claims WHERE layout = 'claude-code'")
+    assert {row["path"]: row["reach"] for row in rows} == expected
