@@ -16,6 +16,8 @@ PROJECTS = "projects"
 PROVIDER = "provider"
 # Another, which may be repeated: something that the check-up cannot tell from this export.
 UNCHECKED = "unchecked"
+# Before the name of one of `Prompting.agents`: JSON that gives a view for each of its paths.
+AGENT_FILES = "files of "
 NEARLY_FULL = 0.9
 
 
@@ -204,5 +206,7 @@ class Prompting:
     searches: Mapping[str, Search] = field(default_factory=dict)
     # The first is the usual one.
     kinds: Mapping[str, Kind] = field(default_factory=dict)
+    # The titles of agents that share a project. Each is a kind of session with its own files.
+    agents: Mapping[str, str] = field(default_factory=dict)
     # Releases whose rules differ, with a few words on each.
     versions: Mapping[str, str] = field(default_factory=dict)

@@ -132,6 +132,9 @@ def _comparable(corpus: Corpus, rivals: Rivals, first: Claim, second: Claim) -> 
         return False
     if not share_owner(first.owner, second.owner):
         return rivals.describe_one_person(first, second)
+    # What every session of one agent is told should hold for the project's other agents too.
+    if first.view.agent != second.view.agent and all(map(corpus.is_in_prompt, (first, second))):
+        return True
     # Procedures contradict each other all the time, each being for its own task.
     return not (first.view.authored and second.view.authored)
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
+from memlens.context.agents import as_given
 from memlens.context.choices import checked_session
 from memlens.context.files import file_parts
 from memlens.context.parts import Context, Part
@@ -53,9 +54,10 @@ class ContextBuilder:
         stored: StoredInputs | None = None,
         session: Session | None = None,
     ) -> None:
-        self.memories = list(memories)
         self.session = session or Session()
-        self.stored = stored or StoredInputs()
+        self.memories, self.stored = as_given(
+            list(memories), stored or StoredInputs(), self.session
+        )
         # For each memory that this session cannot get, why.
         self.reasons: dict[str, str] = {}
         # Whether a budget for each file, and one for all, would change anything.
@@ -120,7 +122,7 @@ class ContextBuilder:
         prompting = prompting_of(layout)
         session = (
             self.session
-            if self.session.kind in prompting.kinds
+            if self.session.kind in (*prompting.kinds, *prompting.agents)
             else replace(self.session, kind=None)
         )
         opening, parts = file_parts(layout, self.memories, self.stored, session)

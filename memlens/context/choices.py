@@ -3,7 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from memlens.context.stored import prompting_of
+from memlens.context.agents import agents_of
+from memlens.context.stored import prompting_of, stored_inputs
 from memlens.errors import MemlensError
 from memlens.language.sentences import listed
 from memlens.prompting import Session
@@ -37,9 +38,8 @@ def choices(snapshot: Snapshot, owner: str | None = None) -> Choices:
     return Choices(
         owners=held.owners,
         owner=owner,
-        kinds={
-            name: kind.title for prompting in promptings for name, kind in prompting.kinds.items()
-        },
+        kinds=agents_of(stored_inputs(snapshot), owner)
+        | {name: kind.title for prompting in promptings for name, kind in prompting.kinds.items()},
         versions={
             name: words for prompting in promptings for name, words in prompting.versions.items()
         },
@@ -55,6 +55,7 @@ def checked_session(snapshot: Snapshot, session: Session) -> Session:
     possible = choices(snapshot, session.owner)
     kind = None if session.kind == "main" and "main" not in possible.kinds else session.kind
     _check("kind of session", kind, list(possible.kinds) or ["main"])
+    kind = kind or next(iter(agents_of(stored_inputs(snapshot), possible.owner)), None)
     _check("project", session.project, possible.projects)
     if session.version and not possible.versions:
         raise MemlensError("memlens knows only one set of rules for this export, so no version.")

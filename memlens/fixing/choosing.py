@@ -67,7 +67,10 @@ def choose_changes(check: MemoryCheck) -> Changes:
     changes.copies = list(changes.approved)
     answered = {place_of(entry) for entry, _ in approved}
     holders = [m for m in check.corrected if m.may_reach and _is_the_correction(finder, m)]
-    changes.held_in = next((memory for memory in holders if memory.reach == "standing"), None)
+    # Where several agents work on one project, each needs the correction in its own files.
+    standing = {m.view.agent: m for m in reversed(holders) if m.reach == "standing"}
+    if all(memory.view.agent in standing for memory in check.stale):
+        changes.held_in = next((memory for memory in holders if memory.reach == "standing"), None)
     corrected = {(memory.path, texts.titles(memory)) for memory in holders}
     sure = [*check.stale, *(m for m in check.history if _can_return(finder, m))]
     sure += [m for m in check.possible if m.reach == "cut" and finder.holds_old(m)]
@@ -83,12 +86,14 @@ def choose_changes(check: MemoryCheck) -> Changes:
         elif doubt := why_not_certain(finder, memory) or _doubt_about_owner(check, finder, memory):
             text = offered_wording(finder, memory, is_copy=True)
             # Memory that holds the correction already does not need it again.
-            is_held = any(m.may_reach for m in check.corrected) and not is_field(finder, memory)
+            own = (m for m in check.corrected if m.view.agent == memory.view.agent)
+            is_held = any(m.may_reach for m in own) and not is_field(finder, memory)
             text = "" if is_held and text == finder.correction else text
             changes.proposed.append(Proposal(entry, memories, doubt, True, text))
         else:
             # A section needs the correction once, and not at all if every session gets it anyway.
-            is_spare = changes.held_in or (memory.path, texts.titles(memory)) in corrected
+            is_spare = memory.view.agent in standing
+            is_spare |= (memory.path, texts.titles(memory)) in corrected
             is_kept = is_dated(memory) or is_field(finder, memory) or entry.text != memory.text
             text = "" if is_spare and not is_kept else certain_wording(finder, memory)
             changes.copies.append(Copy(entry, text or ""))

@@ -77,6 +77,9 @@ class View:
     owner: str | None = None
     # For shared or team memory, who receives it.
     audience: str | None = None
+    # Where several agents work on one project, the one that it is written for. It is left out of
+    # `repr`, which a snapshot's fingerprint uses.
+    agent: str | None = field(default=None, repr=False)
     # What the vendor calls the person, so that "Ada keeps bees" is known to be about them.
     person: str | None = None
     position: int = 0

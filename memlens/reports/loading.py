@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from memlens.context import ContextBuilder, Part, Session, stored_inputs
+from memlens.context import MAIN, ContextBuilder, Part, Session, agents_of, stored_inputs
 from memlens.language.sentences import count, listed
 from memlens.prompting import Fill, total_fill
 from memlens.records import Claim, Reach
@@ -95,8 +95,14 @@ def some_of(paths: list[str], in_full: bool = False) -> str:
 def loading(snapshot: Snapshot) -> Loading:
     builders = session_builders(snapshot)
     reasons = {name: why for builder in builders for name, why in builder.reasons.items()}
+    stored = stored_inputs(snapshot)
+    titles = {k: t for b in builders for k, t in agents_of(stored, b.session.owner).items()}
+    by_agent: dict[str, list[ContextBuilder]] = defaultdict(list)
+    for builder in builders:
+        by_agent[titles.get(builder.session.kind or MAIN, "")].append(builder)
+    names_owners = len({builder.session.owner for builder in builders}) > 1
     return Loading(
-        starts=_starts(builders),
+        starts=[s for agent, own in by_agent.items() for s in _starts(own, agent, names_owners)],
         on_demand=_by_view(snapshot, "retrievable"),
         perhaps=_by_view(snapshot, "unknown"),
         never=_never(snapshot, reasons),
@@ -115,13 +121,17 @@ def session_builders(snapshot: Snapshot) -> list[ContextBuilder]:
     names: list[str | None] = [*sorted(filter(None, owners))]
     return [
         ContextBuilder(
-            by_owner[None] + (by_owner[name] if name else []), stored, Session(owner=name)
+            by_owner[None] + (by_owner[name] if name else []),
+            stored,
+            Session(owner=name, kind=kind or None),
         )
         for name in names or [None]
+        for kind in [*agents_of(stored, name)] or [""]
     ]
 
 
-def _starts(builders: list[ContextBuilder]) -> list[Start]:
+def _starts(builders: list[ContextBuilder], agent: str, names_owners: bool) -> list[Start]:
+    session = f"{agent} session".strip()
     sessions = {builder.session.owner: builder.build() for builder in builders}
     sent = {
         owner: list(map(_loaded, filter(_is_listed, context.parts)))
@@ -137,10 +147,10 @@ def _starts(builders: list[ContextBuilder]) -> list[Start]:
             files = [part.block for part in context.parts if part.is_file]
             fill = total_fill(files, context.total_budget)
             own.append(Loaded("Together", sum(block.used for block in files), [fill]))
-        whose = f" of “{owner}”" if others else ""
+        whose = f" of “{owner}”" if names_owners and owner else ""
         size = sum(part.block.used for part in context.parts if part.delivery == "standing")
-        starts.append(Start(owner, f"In every session{whose}: {count(size, 'character')}", own))
-    everyone = [Start(None, "In the sessions of every profile or project", shared)]
+        starts.append(Start(owner, f"In every {session}{whose}: {count(size, 'character')}", own))
+    everyone = [Start(None, f"In the {session}s of every profile or project", shared)]
     return everyone * bool(shared) + sorted(starts, key=lambda start: -start.fullness)
 
 

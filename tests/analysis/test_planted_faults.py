@@ -10,6 +10,7 @@ pytestmark = [pytest.mark.model, pytest.mark.usefixtures("models")]
 
 # For each rule, words of a memory on each of its cards.
 PLANTED = {
+    "agent-rules": {"conflict": ["staging server"]},
     "apple": {},
     "codex": {"stale-copy": ["with Fly"]},
     "byterover": {"stale-copy": ["09:30"], "overreach": ["Cedar"]},

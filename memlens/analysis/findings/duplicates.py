@@ -117,6 +117,7 @@ def _meet(first: Claim, second: Claim) -> bool:
         is_together = not first.view.per_writer or first.writer == second.writer
         return is_together and first.project == second.project and first.about == second.about
     is_apart = "retrievable" in (first.reach, second.reach) or first.layout != second.layout
+    is_apart |= first.view.agent != second.view.agent
     is_meant = any(claim.view.mirrors and not claim.line for claim in (first, second))
     is_shared = share_owner(first.owner, second.owner) and share_owner(
         first.project, second.project

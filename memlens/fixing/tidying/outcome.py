@@ -6,7 +6,15 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from memlens.context import Context, ContextBuilder, Part, Session, context_builder
+from memlens.context import (
+    Context,
+    ContextBuilder,
+    Part,
+    Session,
+    agents_of,
+    context_builder,
+    stored_inputs,
+)
 from memlens.errors import MemlensError
 from memlens.fixing.downloads import paths_at_hand
 from memlens.fixing.patch import FileEdit
@@ -160,23 +168,30 @@ class _Sessions:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot, self._held = snapshot, inventory(snapshot)
-        self._builders: dict[tuple[str | None, str | None], ContextBuilder] = {}
+        self._builders: dict[Session, ContextBuilder] = {}
         self._prompts: dict[ContextBuilder, tuple[str, set[Claim]]] = {}
         self.owners: list[str | None] = [*self._held.owners] or [None]
         self._by_words = defaultdict(list)
         for memory in (memory for memory in self._held.memories if memory.is_held):
             self._by_words[memory.path, memory.text].append(memory)
 
-    def of(self, owner: str | None, project: str | None = None) -> ContextBuilder:
-        if (owner, project) not in self._builders:
+    def agents(self, owner: str | None) -> list[str]:
+        return list(agents_of(stored_inputs(self._snapshot), owner))
+
+    def of(
+        self, owner: str | None, project: str | None = None, agent: str | None = None
+    ) -> ContextBuilder:
+        if (asked := Session(owner=owner, project=project, kind=agent)) not in self._builders:
             has = any(
                 m.project == project and m.owner in (owner, None) for m in self._held.memories
             )
             session = Session(
-                owner=owner if owner in self.owners else None, project=project if has else None
+                owner=owner if owner in self.owners else None,
+                project=project if has else None,
+                kind=agent if agent in self.agents(owner) else None,
             )
-            self._builders[owner, project] = context_builder(self._snapshot, session)
-        return self._builders[owner, project]
+            self._builders[asked] = context_builder(self._snapshot, session)
+        return self._builders[asked]
 
     def sends(self, memory: Claim, text: str | None = None) -> bool:
         """Whether a session opens with this memory of another import, or with this text instead."""
@@ -189,14 +204,16 @@ class _Sessions:
     def retrieves(self, memory: Claim, path: str) -> bool:
         """Whether a question in a memory's own words would bring it from this file."""
         for own in self._by_words.get((path, memory.text), ()):
-            views = (s for s in self.of(own.owner, own.project).searchable if s.view == own.view)
+            builder = self.of(own.owner, own.project, own.view.agent)
+            views = (s for s in builder.searchable if s.view == own.view)
             parts = filter(None, (view.part(own.statement) for view in views))
             if any(hit.text == own.text for part in parts for hit in part.memories):
                 return True
         return False
 
     def _opening(self, memory: Claim) -> tuple[str, set[Claim]]:
-        if (builder := self.of(memory.owner, memory.project)) not in self._prompts:
+        builder = self.of(memory.owner, memory.project, memory.view.agent)
+        if builder not in self._prompts:
             context = builder.build()
             self._prompts[builder] = " ".join(context.standing.split()), set(context.memories)
         return self._prompts[builder]
@@ -209,7 +226,8 @@ def _compare(
     new, outcome = old if after is before else _Sessions(after), Outcome()
     for owner in old.owners:
         progress("Building the sessions", 0.7)
-        _measure(outcome, owner, old, new)
+        for agent in old.agents(owner) or [""]:
+            _measure(outcome, owner, agent, old, new)
     texts = {change.path: change.after for change in edits}
     for entry in plan.tidying.entries.values():
         progress("Checking each entry", 0.9)
@@ -231,9 +249,11 @@ def _compare(
     return outcome
 
 
-def _measure(outcome: Outcome, owner: str | None, old: _Sessions, new: _Sessions) -> None:
-    before = old.of(owner).build()
-    after = new.of(owner).build() if owner in new.owners else Context([])
+def _measure(
+    outcome: Outcome, owner: str | None, agent: str, old: _Sessions, new: _Sessions
+) -> None:
+    before = old.of(owner, agent=agent).build()
+    after = new.of(owner, agent=agent).build() if owner in new.owners else Context([])
     outcome.prompts.append(PromptPair(owner, before.standing, after.standing, before.total_budget))
     was, now = _by_path(before.parts), _by_path(after.parts)
     for path, part in (was | now).items():
