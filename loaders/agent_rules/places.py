@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from memlens.reading.export import Export, folder_of, is_root, name_of, once
 
 from .. import claude_code, plain
-from ..claude_code.places import is_repository, project_owners, recognised
+from ..claude_code.places import UNNAMED, is_repository, project_owners, recognised
 from ..claude_code.signs import is_agents_file, other_workspaces
 from ..registry import loaders
 
@@ -70,6 +70,9 @@ def survey(export: Export) -> Places:
     known = {*claude.transcripts.values(), *(m.project for m in claude.memories.values())}
     marked = {rule.folder for rule in rules} | claude.projects.keys()
     owners = project_owners(export, marked, set(filter(None, known)))
+    if owners.get("") and "" not in claude.projects:
+        # The name of an archive's wrapping folder is not kept, as it changes with each download.
+        owners[""] = UNNAMED
     projects: dict[str, Project] = {}
     for rule in rules:
         root = max((root for root in owners if rule.folder.startswith(root)), key=len)
@@ -84,7 +87,12 @@ def _rule(export: Export, path: str) -> Rule | None:
         return None
     if match[0] == "AGENTS.md" and not is_agents_file(export, path):
         return None
-    return Rule(path, match.string[: match.start()], match[0])
+    folder = match.string[: match.start()]
+    # Outside a repository, an AGENTS.md beside these is a personal assistant's.
+    is_personal = export.find(f"{folder}MEMORY.md", f"{folder}USER.md")
+    if match[0] == "AGENTS.md" and is_personal and not is_repository(export, folder):
+        return None
+    return Rule(path, folder, match[0])
 
 
 def _gemini_homes(export: Export) -> list[str]:

@@ -134,6 +134,12 @@ def test_what_codex_cuts_still_reaches_another_agent(load, files, kind):
     assert flagged(snapshot, "over-budget")
 
 
+def test_another_agents_rule_is_not_loaded_in_place_of_a_cut_one(load):
+    config = {".codex/config.toml": "project_doc_max_bytes = 11"}
+    snapshot = load(config | {"AGENTS.md": f"Be brief.\n\n{NEW}", "GEMINI.md": OLD})
+    assert column(snapshot, "SELECT severity FROM findings WHERE rule = 'cut'") == ["medium"]
+
+
 def test_an_override_takes_the_place_of_agents_md_for_codex(load):
     snapshot = load({"AGENTS.md": "Use npm.", "AGENTS.override.md": "Use pnpm."})
     assert reaches(snapshot) == {"AGENTS.md": "unknown", "AGENTS.override.md": "standing"}
@@ -177,6 +183,7 @@ def test_notes_beside_a_rule_are_still_read(load):
     [
         {"SOUL.md": "Be kind.", "USER.md": "Keeps bees.", "AGENTS.md": "Work hard."},
         {"memories/MEMORY.md": "Likes tea.\n§\nKeeps bees.", "AGENTS.md": "Work hard."},
+        {"MEMORY.md": "- Keeps bees.", "AGENTS.md": "Work hard."},
         {".codex/AGENTS.md": "Work hard.", "notes.md": "- Keeps bees."},
     ],
 )

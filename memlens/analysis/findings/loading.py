@@ -61,4 +61,6 @@ def _loaded_rivals(corpus: Corpus, claims: list[Claim]) -> dict[str, Claim]:
 
 
 def _load_together(claim: Claim, other: Claim) -> bool:
+    if claim.view.agent != other.view.agent:
+        return False
     return share_owner(claim.owner, other.owner) and share_owner(claim.project, other.project)

@@ -69,7 +69,7 @@ def say_outcome(
     lead = "With these changes" if is_approved else "If every proposal were accepted"
     lead = "Imported again" if is_written else lead if plan.choices else "As it is"
     for pair in outcome.prompts if with_prompts else ():
-        name = f"The prompt of {pair.owner}" if outcome.prompts[1:] else "The prompt"
+        name = f"The prompt of {pair.whose}" if outcome.prompts[1:] else "The prompt"
         for when, text in (("before", pair.before), ("after", pair.after)):
             output.say(f"\n===== {name}, {when}: {count(len(text), 'character')}\n{text}")
     if outcome.files:

@@ -55,6 +55,12 @@ class PromptPair(NamedTuple):
     before: str
     after: str
     budget: int | None
+    # The kind of session, where several agents share the owner.
+    agent: str | None = None
+
+    @property
+    def whose(self) -> str:
+        return f"{self.owner} ({self.agent})" if self.agent else str(self.owner)
 
 
 class Miss(NamedTuple):
@@ -84,7 +90,7 @@ class Outcome:
         """For each file and then each whole prompt: its name, before, after, and its budget."""
         rows = [(size.path, size.before, size.after, size.budget) for size in self.files]
         for pair in self.prompts:
-            name = f"The whole prompt of {pair.owner}" if self.prompts[1:] else "The whole prompt"
+            name = f"The whole prompt of {pair.whose}" if self.prompts[1:] else "The whole prompt"
             rows.append((name, len(pair.before), len(pair.after), pair.budget))
         return rows
 
@@ -254,7 +260,8 @@ def _measure(
 ) -> None:
     before = old.of(owner, agent=agent).build()
     after = new.of(owner, agent=agent).build() if owner in new.owners else Context([])
-    outcome.prompts.append(PromptPair(owner, before.standing, after.standing, before.total_budget))
+    pair = PromptPair(owner, before.standing, after.standing, before.total_budget, agent or None)
+    outcome.prompts.append(pair)
     was, now = _by_path(before.parts), _by_path(after.parts)
     for path, part in (was | now).items():
         sizes = (own[path].block.size if path in own else 0 for own in (was, now))

@@ -29,7 +29,7 @@ def draw(outcome: Outcome, key: str) -> None:
     for note in outcome.notes:
         markup.caption(note)
     for pair in outcome.prompts if outcome.files else ():
-        whose = f" of {pair.owner}" if outcome.prompts[1:] else ""
+        whose = f" of {pair.whose}" if outcome.prompts[1:] else ""
         with st.expander(markup.literal(f"The prompt{whose}, before and after")):
             for when, text in (("Before", pair.before), ("After", pair.after)):
                 show(box("heading", f"{when}: {count(len(text), 'character')}"))
