@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from memlens.reading.export import Export, folder_of, is_root, name_of, once
 
 from .. import claude_code, plain
-from ..claude_code.places import UNNAMED, is_repository, project_owners, recognised
+from ..claude_code.places import is_repository, project_owners, recognised
 from ..claude_code.signs import is_agents_file, other_workspaces
 from ..registry import loaders
 
@@ -70,9 +70,9 @@ def survey(export: Export) -> Places:
     known = {*claude.transcripts.values(), *(m.project for m in claude.memories.values())}
     marked = {rule.folder for rule in rules} | claude.projects.keys()
     owners = project_owners(export, marked, set(filter(None, known)))
-    if owners.get("") and "" not in claude.projects:
-        # The name of an archive's wrapping folder is not kept, as it changes with each download.
-        owners[""] = UNNAMED
+    if len(owners) == 1 and not (taken or claude.listed()):
+        # There is nothing to tell it apart from.
+        owners = dict.fromkeys(owners)
     projects: dict[str, Project] = {}
     for rule in rules:
         root = max((root for root in owners if rule.folder.startswith(root)), key=len)

@@ -11,7 +11,7 @@ from memlens.records import Records
 
 # What a browser adds to a second download, and Notepad to any name.
 _ADDED = re.compile(r" ?\(\d{1,3}\)(?=\.|\Z)|(?<=\.md)\.txt\Z", re.IGNORECASE)
-_ENDING = re.compile(r"\.(?:md|txt|jsonl?|ya?ml|html|db|sqlite)(?:-wal)?\Z", re.IGNORECASE)
+_ENDING = re.compile(r"\.(?:mdc?|txt|jsonl?|ya?ml|html|db|sqlite)(?:-wal)?\Z", re.IGNORECASE)
 
 
 def respell(export: Export) -> None:
