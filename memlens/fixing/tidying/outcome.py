@@ -60,7 +60,7 @@ class PromptPair(NamedTuple):
 
     @property
     def whose(self) -> str:
-        return f"{self.owner} ({self.agent})" if self.agent else str(self.owner)
+        return " in ".join(filter(None, (self.agent, self.owner)))
 
 
 class Miss(NamedTuple):
