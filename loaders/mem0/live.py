@@ -49,7 +49,7 @@ class _Driver:
         job = {"action": action, "store": str(store), "user": user, **details}
         job |= {name: getattr(options, name) for name in ("base_url", "model", "embedding_model")}
         with self.bench.scratch.passing_folder() as empty:
-            (empty / "job.json").write_text(json.dumps(job))
+            (empty / "job.json").write_text(json.dumps(job), "utf-8")
             own = {"MEM0_TELEMETRY": "False", "MEM0_DIR": str(empty), KEY_VARIABLE: model_key()}
             command = [*self._python, "-I", str(_WORKER)]
             run(self.bench, "Mem0", command, confined(empty, own), empty)

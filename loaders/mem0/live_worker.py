@@ -59,9 +59,12 @@ def work(job: dict[str, Any]) -> object:
     for row in rows:
         # Copying a memory in records the user as its speaker, which the export never said.
         row.pop("role", None)
-    Path(job["store"], "get_all.json").write_text(json.dumps({"count": len(rows), "results": rows}))
+    Path(job["store"], "get_all.json").write_text(
+        json.dumps({"count": len(rows), "results": rows}), "utf-8"
+    )
     return None
 
 
 if __name__ == "__main__":
-    Path("result.json").write_text(json.dumps(work(json.loads(Path("job.json").read_bytes()))))
+    result = work(json.loads(Path("job.json").read_bytes()))
+    Path("result.json").write_text(json.dumps(result), "utf-8")
