@@ -13,6 +13,7 @@ from memlens.records import Claim, View
 
 from ..sending import as_on_disk, first_units, mark_cut, plain_length, report_full
 from .layout import START_FILES
+from .links import NOT_FOLLOWED
 from .releases import FIRST_RUN_APART, LATEST, SMALL_BUDGETS, UNTRUSTED, StartLimits, limits_for
 from .shortening import LONGEST_POLICY_LINE, Shortened, shorten_file
 from .workspaces import Workspace
@@ -20,6 +21,7 @@ from .workspaces import Workspace
 # With less than this left, OpenClaw sends no further file.
 SMALLEST_SHARE = 64
 _ASSUMED = "The export does not name its release, so recent defaults are assumed."
+_UNREADABLE = "[UNREADABLE: symlink path component not allowed]"
 _OWN_PROMPT = re.compile(r"Default heartbeat prompt:\r?\n`[^`\r\n]*HEARTBEAT_OK\.`")
 
 
@@ -36,7 +38,11 @@ class StartBudget:
         text = as_on_disk(source).rstrip()
         block = Block(source=source, size=utf16_length(text))
         if reason := limits.withholds(name):
-            return replace(block, reason=reason, otherwise="stored")
+            is_found = limits.searches(name)
+            return replace(block, reason=reason, otherwise="retrievable" if is_found else "stored")
+        if limits.refuses(name):
+            notice = self.miss(source.view) or block
+            return replace(notice, source=source, reason=NOT_FOLLOWED, otherwise="stored")
         if limits.distrusts(name):
             return replace(block, reason=UNTRUSTED, otherwise="retrievable")
         self._stopped |= self._left < SMALLEST_SHARE
@@ -55,8 +61,10 @@ class StartBudget:
         name = view.kept_in
         if self._stopped or not (self.limits.notes_absence(name) and self._path(name) != name):
             return None
-        notice = f"[MISSING] Expected at: {self._path(name)}"
-        block = self._pay(Block(source=Source(view, name, "")), notice)
+        empty = Block(source=Source(view, name, ""))
+        if self.limits.refuses(name) and self.limits.release >= LATEST:
+            return self._pay(empty, _UNREADABLE)
+        block = self._pay(empty, f"[MISSING] Expected at: {self._path(name)}")
         is_dropped = name == "BOOTSTRAP.md" and self.limits.release >= FIRST_RUN_APART
         return None if is_dropped else block
 
@@ -109,16 +117,11 @@ class MainSessionBudget:
 
     def __init__(self, workspace: Workspace) -> None:
         present = [view.kept_in for view in START_FILES if view.kept_in.lower() in workspace.paths]
-        self._budget = StartBudget(limits_for(workspace.session_settings(), present, Session()))
+        self.limits = limits_for(workspace.session_settings(), present, Session())
+        self._budget = StartBudget(self.limits)
         self._present = present
         self._waiting = iter(START_FILES)
         self._taken: list[tuple[Block, list[Claim]]] = []
-
-    def withholds(self, name: str) -> str | None:
-        return self._budget.limits.withholds(name)
-
-    def limit(self, name: str) -> int:
-        return self._budget.limits.limit(name)
 
     def spend(self, source: Source, claims: list[Claim]) -> None:
         """Take a file's share, and mark the claims that do not fit in it."""
@@ -134,7 +137,7 @@ class MainSessionBudget:
         """Report each file's budget that is nearly full, and the one that they share."""
         for block, claims in self._taken:
             report_full(out, block.source.path, block.fills, claims)
-        total = total_fill([block for block, _ in self._taken], self._budget.limits.total)
+        total = total_fill([block for block, _ in self._taken], self.limits.total)
         # Its card hangs on the first entry, since each file's hangs on its last.
         first = [claim for _, claims in self._taken for claim in claims][:1]
         if not total.is_over:

@@ -20,6 +20,7 @@ from .workspaces import Roster, Workspace
 
 # The share of an old statement's words that a new one must keep to count as its replacement.
 SAME_SUBJECT = 0.3
+OVERWRITTEN = "The assistant wrote the whole file anew, and left this out."
 
 
 def record_calls(out: Collector, roster: Roster, calls: list[Call]) -> None:
@@ -55,6 +56,7 @@ class _File:
         self.view = claims[0].view if claims else None
         self._path = path
         self._history = MemoryHistory(letters)
+        self._overwrites: set[LoggedChange] = set()
         self._claims = {letters(claim.text): [claim] for claim in reversed(claims)}
         # What the file says now, and what edits have taken out of it.
         self._known = TextIndex(claim.text for claim in claims)
@@ -75,9 +77,16 @@ class _File:
             self._history.apply(attempt)
             return
         removed, added = self._difference(view, edit)
+        # Nothing shows which new statement, if any, was meant to replace one of these.
+        for entry in map(self._earlier, self._left_out(added) if edit.whole else ()):
+            self._overwrites.add(self._history.apply(change("remove", None), old=entry))
+            if call.unprompted:
+                # As a logged removal, it would be put down to the person's last message.
+                self._history.changes.pop()
         for text in added:
             # Writing a file whole does not make new what it was already seen to hold.
-            if not edit.old and (seen := self._history.find(text)) and (seen.write or seen.uses):
+            seen = None if edit.old else self._history.find(text)
+            if seen and (seen in self._history.present or (seen.uses and not seen.removal)):
                 continue
             if old := _replaced_by(text, removed, alone=len(added) == 1):
                 removed.remove(old)
@@ -98,7 +107,9 @@ class _File:
                 change.old.removal = change
         if self.view:
             file = ExportedFile(self._path, self._claims, vanished=None, dates_removals=False)
-            store(out, self.view, self._history, file)
+            for entry, claim in store(out, self.view, self._history, file):
+                if entry.removal in self._overwrites:
+                    claim.note = OVERWRITTEN
 
     def _difference(self, view: View, edit: FileEdit) -> tuple[list[str], list[str]]:
         """The statements that an edit removed and added."""
@@ -113,6 +124,12 @@ class _File:
         gone = set(map(letters, old)).difference(kept).difference(self._claims)
         removed = [text for text in old if letters(text) in gone]
         return removed, [text for text in new if letters(text) not in kept]
+
+    def _left_out(self, written: list[str]) -> list[str]:
+        """What earlier calls wrote, and neither this whole-file write nor today's file has."""
+        kept = {*map(letters, written), *self._claims}
+        held = self._history.present_in_order()
+        return [entry.wording.text for entry in held if entry.key not in kept]
 
     def _earlier(self, text: str) -> HistoryEntry:
         """The entry for a removed statement, spelt as it was when it was first removed."""

@@ -21,9 +21,12 @@ _REMEMBERED = View(
     known="ran",
     rule="Sent when a main session starts. A file over its budget loses its middle.",
     about_person=True,
+    recall_limit=6,
 )
 _AUTHORED = replace(_REMEMBERED, role="instructions", about_person=False, authored=True)
-_RETIRED = replace(_AUTHORED, rule="Sent when a main session starts, until release 2026.8.1.")
+_RETIRED = replace(
+    _AUTHORED, known="source", rule="Sent when a main session starts, until release 2026.8.1."
+)
 
 AGENTS = _at_start(_AUTHORED, "instructions", "Instructions", "AGENTS.md", 0)
 SOUL = _at_start(_AUTHORED, "persona", "Persona", "SOUL.md", 1)
@@ -34,7 +37,8 @@ HEARTBEAT = _at_start(_RETIRED, "heartbeat", "Heartbeat tasks", "HEARTBEAT.md", 
 BOOTSTRAP = _at_start(_AUTHORED, "first run", "First-run instructions", "BOOTSTRAP.md", 6)
 MEMORY = replace(
     _at_start(_REMEMBERED, "memory", "Long-term memory", "MEMORY.md", 7),
-    rule="Sent last when a main session starts, so it is the first to run out of budget.",
+    rule="Sent last when a main session starts, so it is the first to run out of budget. Memory "
+    "search finds what is cut.",
 )
 # In the order in which they spend the budget.
 START_FILES = (AGENTS, SOUL, TOOLS, IDENTITY, USER, HEARTBEAT, BOOTSTRAP, MEMORY)

@@ -16,6 +16,7 @@ from .budget import MainSessionBudget
 from .conversations import Conversations
 from .directives import apply_comments, person_in
 from .excerpts import is_session_note, take_turns
+from .links import report_linked_notes, report_links
 from .promotions import Promotion, take_promotions
 from .statements import debris_kind
 from .workspaces import Workspace
@@ -52,6 +53,7 @@ class Notes:
             view = self._use(kind)
             with self._out.reading(path, view) as file:
                 self._read_file(file, kind, view)
+        report_linked_notes(self._out, self._workspace)
 
     def _use(self, kind: View, **settings: Any) -> View:
         return self._out.use(kind, self._workspace.owner, **self._settings, **settings)
@@ -62,16 +64,19 @@ class Notes:
             name = kind.kept_in
             if not (path := self._workspace.paths.get(name.lower())):
                 continue
-            if why_not := budget.withholds(name):
-                view = self._use(kind, reach="stored", rule=why_not)
+            searched = budget.limits.searches(name)
+            if why_not := budget.limits.withholds(name):
+                reach = "retrievable" if searched else "stored"
+                view = self._use(kind, reach=reach, known="source", rule=why_not, searched=searched)
             else:
-                view = self._use(kind, budget=budget.limit(name))
+                view = self._use(kind, budget=budget.limits.limit(name), searched=searched)
             with self._out.reading(path, view) as file:
                 self._read_file(file, kind, view)
                 if not why_not:
                     source = send_as_written(self._out, file, view)
                     budget.spend(source, self._workspace.claims[path])
         budget.report(self._out)
+        report_links(self._out, self._workspace, budget.limits)
 
     def _read_file(self, file: File, kind: View, view: View) -> None:
         out, path = self._out, file.path

@@ -68,7 +68,10 @@ _MEMORY_SEARCH = Search(
     method="OpenClaw mixes embeddings and keywords over chunks of the notes, and returns six. "
     "memlens matches keywords, statement by statement."
 )
-_SEARCHED = (layout.DAILY, layout.TOPICS, layout.CONTACTS, layout.SESSION_NOTES, layout.REPORTS)
+_SEARCHED = (
+    *(layout.MEMORY, layout.USER),
+    *(layout.DAILY, layout.TOPICS, layout.CONTACTS, layout.SESSION_NOTES, layout.REPORTS),
+)
 
 PROMPTING = Prompting(
     opening=opening,

@@ -16,7 +16,9 @@ from .calls import record_calls
 from .conversations import Conversations
 from .excerpts import SessionCorpus
 from .funnel import record_dreaming
+from .harness import runs_on_codex
 from .layout import OPENCLAW, RECALL_STORE, START_NAMES, TRANSCRIPTS
+from .links import start_links
 from .logs import TranscriptFile, rows_of, session_keys
 from .notes import Notes
 from .prompts import TRACE_FILE, RunTraces
@@ -124,6 +126,8 @@ class _Reader:
         notes = Notes(out, self._talk, workspace, owner in self._transcripts.owners)
         for path in filter(None, map(workspace.paths.get, _SETUP_FILES)):
             workspace.set_up |= bool(as_mapping(out.export.json(path)).get("setupCompletedAt"))
+        workspace.links = start_links(out.export, workspace.root)
+        workspace.on_codex = runs_on_codex(out, workspace)
         notes.read()
         self._keep_for_sessions(workspace, notes)
         self._report_held_back(workspace)

@@ -31,6 +31,9 @@ UNTRUSTED = (
     "OpenClaw marks this file as untrusted, so only a search can find it. That happens when it is "
     "written in a turn that is not known to be the owner's, or written again after an outside edit."
 )
+ON_CODEX = (
+    "On its Codex harness, OpenClaw tells the model to search MEMORY.md instead of sending it."
+)
 _CORE_FILES = ("AGENTS.md", "SOUL.md", "TOOLS.md", "IDENTITY.md", "USER.md")
 
 
@@ -60,14 +63,29 @@ class StartLimits:
             return "The first run is over."
         if not self._suits_the_session(name):
             return f"A {self.kind} session is not sent {name}."
+        if name == "MEMORY.md" and self.release >= POLICY_KEPT and "codex" in self.settings:
+            return ON_CODEX
         return None
 
+    def searches(self, name: str) -> bool:
+        """Whether memory search covers a start file."""
+        is_indexed = name == "MEMORY.md" or (name == "USER.md" and self.release >= FILES_RETIRED)
+        return is_indexed and name not in self._listed("links")
+
+    def refuses(self, name: str) -> bool:
+        """Whether a start file is a link that OpenClaw does not follow."""
+        return name in self._listed("links" if self.release >= LATEST else "links_out")
+
     def distrusts(self, name: str) -> bool:
-        return self.release >= FILES_RETIRED and name in self.settings.get("untrusted", "").split()
+        return self.release >= FILES_RETIRED and name in self._listed("untrusted")
 
     def notes_absence(self, name: str) -> bool:
         optional = name == "MEMORY.md" or (name == "USER.md" and self.release >= FILES_RETIRED)
-        return not optional and not self.withholds(name)
+        is_noted = not optional or (self.refuses(name) and self.release < FILES_RETIRED)
+        return is_noted and not self.withholds(name)
+
+    def _listed(self, setting: str) -> list[str]:
+        return self.settings.get(setting, "").split()
 
     def _suits_the_session(self, name: str) -> bool:
         if self.kind == "subagent" and self.release >= POLICY_KEPT:

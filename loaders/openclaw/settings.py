@@ -30,6 +30,9 @@ class AgentSettings:
     workspace: str = ""
     # What decides a session's start, under the names that a snapshot keeps them by.
     session: dict[str, str] = field(default_factory=dict)
+    # As "provider/model", and the harness that is set for each model or "provider/*".
+    model: str = ""
+    harnesses: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,12 +44,16 @@ class Settings:
     deep_phase: dict[str, Any] = field(default_factory=dict)
     # Search has been given folders besides memory/.
     searches_elsewhere: bool = False
+    # The harness that is set for a provider, or for one of its models.
+    harnesses: dict[str, str] = field(default_factory=dict)
 
     def of(self, agent: str | None) -> AgentSettings:
         own = self.agents.get(agent or "", AgentSettings())
         return AgentSettings(
             own.workspace or (self.defaults.workspace if agent == self.default_agent else ""),
             self.defaults.session | own.session,
+            own.model or self.defaults.model,
+            self.harnesses | self.defaults.harnesses | own.harnesses,
         )
 
 
@@ -77,6 +84,7 @@ def read_settings(out: Collector, path: str) -> Settings:
             next(iter(chosen or ([] if "main" in agents else agents)), "main"),
             deep_options(document),
             any(key in json.dumps(document) for key in ('"extraPaths"', '"qmd"')),
+            _provider_harnesses(as_mapping(as_mapping(document.get("models")).get("providers"))),
         )
     return Settings()
 
@@ -97,7 +105,7 @@ def _agent(values: dict[str, Any]) -> AgentSettings:
     recent, heartbeat = (as_mapping(values.get(key)) for key in ("startupContext", "heartbeat"))
     never = as_text(heartbeat.get("every")).rstrip("smhd") == "0"
     silent = never or heartbeat.get("includeSystemPromptSection") is False
-    injection = values.get("contextInjection")
+    injection, model = values.get("contextInjection"), values.get("model")
     session = {
         "file_budget": as_budget(values.get("bootstrapMaxChars")),
         "total_budget": as_budget(values.get("bootstrapTotalMaxChars")),
@@ -111,4 +119,24 @@ def _agent(values: dict[str, Any]) -> AgentSettings:
     return AgentSettings(
         as_text(values.get("workspace")),
         {name: str(value) for name, value in session.items() if value},
+        as_text(model) or as_text(as_mapping(model).get("primary")),
+        _harnesses(as_mapping(values.get("models"))),
     )
+
+
+def _provider_harnesses(providers: dict[str, Any]) -> dict[str, str]:
+    return _harnesses(providers) | _harnesses(
+        {
+            f"{name}/{as_text(as_mapping(model).get('id'))}": model
+            for name, provider in providers.items()
+            for model in as_list(as_mapping(provider).get("models"))
+        }
+    )
+
+
+def _harnesses(entries: dict[str, Any]) -> dict[str, str]:
+    return {
+        name: harness
+        for name, entry in entries.items()
+        if (harness := as_text(as_mapping(as_mapping(entry).get("agentRuntime")).get("id")))
+    }

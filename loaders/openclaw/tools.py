@@ -16,7 +16,7 @@ _NAMES = "|".join(re.escape(view.kept_in) for view in START_FILES)
 _MEMORY_FILE = re.compile(rf"(?<![\w.-])(?:memory/[^\s\"';|&<>]*|{_NAMES}|DREAMS\.md)")
 _WRITABLE = re.compile(rf"((?:.*?/)??)(memory/.+\.md|{_NAMES})")
 _RECALLING = ("memory_", "sessions_history", "sessions_search")
-_TARGET = r""">>?\ *["']?(?P<path>[^\s"';|&<>]+\.md)["']?"""
+_TARGET = r"""(?P<sign>>>?)\ *["']?(?P<path>[^\s"';|&<>]+\.md)["']?"""
 _OPENER = r"""<<-?\ *["']?(?P<end>\w+)["']?"""
 _BODY = r"\ *\n(?P<text>.*?)(?:\n(?P=end)$|\Z)"
 _SHELL_WRITES = [
@@ -37,12 +37,14 @@ class FileEdit:
     path: str
     old: str
     new: str
+    # `new` takes the place of all that the file held.
+    whole: bool = False
 
 
 def edits_of(tool: str, arguments: dict[str, Any]) -> list[FileEdit]:
     return [
-        FileEdit(match[1], match[2], old, new)
-        for path, old, new in _changes(tool, arguments)
+        FileEdit(match[1], match[2], old, new, whole)
+        for path, old, new, whole in _changes(tool, arguments)
         if len(path) <= LONGEST_PATH
         if (match := _WRITABLE.fullmatch(path.strip().replace("\\", "/").removeprefix("./")))
     ]
@@ -71,21 +73,23 @@ def _subject(arguments: dict[str, Any]) -> str:
     return (path_of(arguments) or _first(arguments, "command")).replace("\\", "/")
 
 
-def _changes(tool: str, arguments: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
+def _changes(tool: str, arguments: dict[str, Any]) -> Iterator[tuple[str, str, str, bool]]:
     if tool == "write":
-        yield path_of(arguments), "", _first(arguments, "content")
+        yield path_of(arguments), "", _first(arguments, "content"), True
     elif tool == "edit":
         for edit in map(as_mapping, as_list(arguments.get("edits")) or [arguments]):
             old = _first(edit, "oldText", "old_string", "old_text")
-            yield path_of(arguments), old, _first(edit, "newText", "new_string", "new_text")
+            new = _first(edit, "newText", "new_string", "new_text")
+            yield path_of(arguments), old, new, False
     elif tool == "apply_patch":
         for path, hunks in _PATCHED_FILE.findall(_first(arguments, "input", "patch")):
             old, new = ("\n".join(re.findall(rf"^[{sign}](.*)", hunks, re.M)) for sign in "-+")
-            yield path, old, new
+            yield path, old, new, False
     elif tool in ("exec", "bash"):
-        for pattern in _SHELL_WRITES:
-            for match in pattern.finditer(_first(arguments, "command")):
-                yield match["path"], "", match["text"]
+        command = _first(arguments, "command")
+        matches = (match for pattern in _SHELL_WRITES for match in pattern.finditer(command))
+        for match in sorted(matches, key=re.Match.start):
+            yield match["path"], "", match["text"], match["sign"] == ">"
 
 
 def _first(arguments: dict[str, Any], *names: str) -> str:

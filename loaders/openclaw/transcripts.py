@@ -1,6 +1,6 @@
 """Turns a transcript's entries into messages, wherever the entries were stored."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from memlens.language.dates import to_utc
@@ -16,6 +16,7 @@ WITHHELD = "Left out, because it may quote settings or credentials."
 _SUMMARIES = ("compaction", "branch_summary", "custom_message")
 # Shows the settings in a result whose call did not name them, such as `cat *.json`.
 _SETTINGS_KEY = "lastTouchedVersion"
+_APPENDED = "Appended content to "
 _RELAYED = ("inter_session", "internal_system")
 
 
@@ -27,6 +28,8 @@ class Call:
     tool: str
     arguments: dict[str, Any]
     edits: list[FileEdit]
+    # OpenClaw started its turn, and not the person.
+    unprompted: bool = False
     message: Message | None = None
     result: Message | None = None
     failed: bool = False
@@ -39,6 +42,7 @@ class Transcripts:
         self.calls: list[Call] = []
         self.owners: set[str | None] = set()
         self._waiting: dict[tuple[str, str], Call] = {}
+        self._unprompted: dict[str, bool] = {}
         self._seen: set[tuple[str | None, str, str]] = set()
 
     def add(
@@ -67,7 +71,9 @@ class Transcripts:
             relayed = as_mapping(message.get("provenance")).get("kind") in _RELAYED
             spoken = role == "user" and not relayed
             role, stored = "user" if spoken else "system", as_mapping(message.get("__openclaw"))
-            self._talk.add_turn(session, path, role, text, stored, **fields)
+            if parts := self._talk.add_turn(session, path, role, text, stored, **fields):
+                is_own = all(part.speaker == "system" for part in parts)
+                self._unprompted[session.name] = is_own
 
     def _add_calls(
         self,
@@ -83,6 +89,7 @@ class Transcripts:
             tool = as_text(block.get("name")).lower()
             arguments = as_mapping(block.get("arguments") or block.get("input"))
             call = Call(agent, tool, arguments, edits_of(tool, arguments))
+            call.unprompted = self._unprompted.get(session.name, False)
             self._waiting[session.name, as_text(block.get("id"))] = call
             if call.edits:
                 text = f"Writes to {', '.join(sorted({edit.path for edit in call.edits}))}"
@@ -118,6 +125,9 @@ class Transcripts:
         result.failed = refused or bool(details.get("exitCode"))
         if call:
             call.result, call.failed = result, refused
+            # In a flush before compaction, later releases turn a write into an append.
+            if details.get("appendOnly") or text.startswith(_APPENDED):
+                call.edits = [replace(edit, whole=False) for edit in call.edits]
 
 
 def _text_of(content: object) -> str:

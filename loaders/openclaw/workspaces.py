@@ -26,6 +26,10 @@ class Workspace:
     set_up: bool = False
     # The start files that its state marks as written by someone other than the owner.
     untrusted: set[str] = field(default_factory=set)
+    # The start files that are links, each with whether it is known to lead out of the workspace.
+    links: dict[str, bool] = field(default_factory=dict)
+    # Its agent runs on the Codex harness.
+    on_codex: bool = False
     # By each file's path within the workspace, in lower case.
     paths: dict[str, str] = field(default_factory=dict)
     # Start files that OpenClaw passes over for the case of their names.
@@ -46,6 +50,9 @@ class Workspace:
             "release": ".".join(map(str, release or ())),
             "folder": folder.rstrip("\\/"),
             "untrusted": " ".join(sorted(self.untrusted)),
+            "links": " ".join(self.links),
+            "links_out": " ".join(name for name, leads_out in self.links.items() if leads_out),
+            "codex": "yes" if self.on_codex else "",
             "set_up": "yes" if self.set_up else "",
         }
         return own.session | {name: value for name, value in known.items() if value}

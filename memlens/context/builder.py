@@ -185,6 +185,8 @@ class ContextBuilder:
         room = ASSUMED_BUDGET
         for view in self.views:
             searched, unknown, others = (grouped[_key(view), reach] for reach in _NOT_STANDING)
+            if view.searched:
+                searched = searched + grouped[_key(view), "cut"]
             if unknown and (size := sum(len(memory.text) for memory in unknown)) <= room:
                 room -= size
                 self._always.append(list_part(view, "assumed", unknown))

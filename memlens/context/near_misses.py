@@ -105,9 +105,11 @@ def _unexplained(memory: Claim) -> NearMiss:
 def _reason(miss: NearMiss, builder: ContextBuilder, passed: dict[str, str]) -> str:
     """Why a text misses the answer. Empty where only its wording hides it."""
     record = miss.record
+    if record.id in passed:
+        return passed[record.id]
     if isinstance(record, Claim) and builder.reach(record) in ("cut", "stored"):
         return builder.reasons.get(record.id) or record.note or record.view.rule
-    return passed.get(record.id, miss.reason)
+    return miss.reason
 
 
 def _user_messages(archive: ArchiveSearch) -> list[Message]:

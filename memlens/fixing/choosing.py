@@ -66,7 +66,7 @@ def choose_changes(check: MemoryCheck) -> Changes:
     changes.approved = [Copy(entry, text) for entry, text in approved if text != entry.text]
     changes.copies = list(changes.approved)
     answered = {place_of(entry) for entry, _ in approved}
-    holders = [m for m in check.corrected if m.may_reach and _is_the_correction(finder, m)]
+    holders = [m for m in check.corrected if _is_given(m) and _is_the_correction(finder, m)]
     # Where several agents work on one project, each needs the correction in its own files.
     standing = {m.view.agent: m for m in reversed(holders) if m.reach == "standing"}
     if all(memory.view.agent in standing for memory in check.stale):
@@ -87,7 +87,7 @@ def choose_changes(check: MemoryCheck) -> Changes:
             text = offered_wording(finder, memory, is_copy=True)
             # Memory that holds the correction already does not need it again.
             own = (m for m in check.corrected if m.view.agent == memory.view.agent)
-            is_held = any(m.may_reach for m in own) and not is_field(finder, memory)
+            is_held = any(map(_is_given, own)) and not is_field(finder, memory)
             text = "" if is_held and text == finder.correction else text
             changes.proposed.append(Proposal(entry, memories, doubt, True, text))
         else:
@@ -131,7 +131,7 @@ def _addition(check: MemoryCheck, finder: CopyFinder, changes: Changes) -> list[
     if not finder.correction or is_waiting or not (changes.copies or check.state == "missing"):
         return []
     changed = {copy.memory.id for copy in changes.copies}
-    will_hold = [m for m in check.corrected if m.may_reach and m.id not in changed] + [
+    will_hold = [m for m in check.corrected if _is_given(m) and m.id not in changed] + [
         copy.memory
         for copy in changes.copies
         if _is_lasting(copy.memory) and copy.text
@@ -183,6 +183,11 @@ def _can_return(finder: CopyFinder, memory: Claim) -> bool:
     is_kept_out = memory.status == "current" and memory.reach in ("stored", "cut")
     may_return = loads and is_kept_out and memory.view.reach in MAY_REACH
     return may_return and finder.is_stale(replace(memory, reach=memory.view.reach))
+
+
+def _is_given(memory: Claim) -> bool:
+    """A cut correction may be found by a search, but is no reason to leave out one that loads."""
+    return memory.may_reach and memory.reach != "cut"
 
 
 def _is_lasting(memory: Claim) -> bool:

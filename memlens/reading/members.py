@@ -4,7 +4,7 @@ import os
 import re
 import stat
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
@@ -51,6 +51,8 @@ class Member:
     packed: bool = False
     on_disk: Path | None = None
     cause: Cause | None = None
+    # If it is a link in a folder, the link's own path.
+    link: Path | None = None
 
 
 def skipped(path: str, cause: Cause) -> Member:
@@ -134,7 +136,7 @@ def _walk(root: Path, folder: Path, above: str) -> Iterator[Member]:
         name, path = above + storable(entry.name), folder / entry.name
         # A junction, on Windows, is a link that does not say so.
         if entry.is_symlink() or (entry.is_dir() and path.resolve() != path):
-            yield _linked(root, path, name)
+            yield replace(_linked(root, path, name), link=path)
         elif not entry.is_dir():
             yield of_file(path, name)
         elif entry.name in TOOL_FOLDERS:

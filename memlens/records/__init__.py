@@ -73,6 +73,8 @@ class View:
     partial_history: bool = False
     # It is noted from an agent's work, so it is meant to say more than the person did.
     from_work: bool = field(default=False, repr=False)
+    # The vendor's search covers it too, and so finds what a budget cuts.
+    searched: bool = False
     # The profile or agent whose sessions get it. None if every one in the export does.
     owner: str | None = None
     # For shared or team memory, who receives it.
@@ -222,12 +224,13 @@ class Claim:
     @property
     def may_reach(self) -> bool:
         """Whether a model can be given it, with nothing to say that it is out of date."""
-        return self.reach in MAY_REACH and self.status != "historical"
+        is_found = self.reach == "cut" and self.view.searched
+        return (self.reach in MAY_REACH or is_found) and self.status != "historical"
 
     @property
     def is_in_force(self) -> bool:
-        """Whether it may reach an answer, and nothing has replaced it."""
-        return self.may_reach and self.status == "current"
+        """Whether it may reach an answer, and nothing has replaced or cut it."""
+        return self.reach in MAY_REACH and self.status == "current"
 
     @property
     def is_held(self) -> bool:

@@ -173,7 +173,11 @@ def _entries(snapshot: Snapshot) -> Iterator[Claim]:
 
 
 def _by_view(snapshot: Snapshot, reach: Reach) -> dict[str, int]:
-    titles = (memory.view.title for memory in _entries(snapshot) if memory.reach == reach)
+    titles = (
+        memory.view.title
+        for memory in _entries(snapshot)
+        if memory.may_reach and reach == ("retrievable" if memory.reach == "cut" else memory.reach)
+    )
     return dict(Counter(titles).most_common())
 
 
@@ -192,7 +196,7 @@ def _never(snapshot: Snapshot, reasons: dict[str, str]) -> list[Unloaded]:
 def _unloaded_files(snapshot: Snapshot, reasons: dict[str, str]) -> Iterator[tuple[str, int, str]]:
     held = inventory(snapshot)
     entries: Counter[tuple[str, str]] = Counter()
-    for memory in (m for m in _entries(snapshot) if m.reach in ("cut", "stored")):
+    for memory in (m for m in _entries(snapshot) if not m.may_reach):
         rule = memory.view.rule if memory.view.reach == "stored" else None
         entries[memory.path, reasons.get(memory.id) or rule or memory.note or ""] += 1
     yield from ((path, number, reason) for (path, reason), number in entries.items())

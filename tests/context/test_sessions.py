@@ -92,7 +92,8 @@ def test_a_correction_can_fall_over_the_budget(evaluate, lines, apply, stopped_a
 def test_a_longer_correction_can_be_cut_where_the_claim_fitted(evaluate):
     text = f"{padding(640)}\n\n- use npm\n\n{padding(340)}"
     longer = "use pnpm, not npm, in the shop, the hive scale dashboard and the label printer"
-    files = workspace({"MEMORY.md": text}, bootstrapMaxChars=1000)
+    # Unlike MEMORY.md, this file is not searched.
+    files = workspace({"SOUL.md": text}, bootstrapMaxChars=1000)
     result = evaluate(files, apply="every-copy", correction=longer)
     assert (result["memory"], result["stopped_at"]) == ("missing", "loaded")
 

@@ -46,6 +46,7 @@ SMALL = {
     "IDENTITY.md": "- Name: Humle\n",
     "USER.md": "- Name: Marit\n",
     "HEARTBEAT.md": "- Weigh the hives.\n",
+    "BOOTSTRAP.md": "Ask the person's name.\n",
     "MEMORY.md": "# Memory\n\n\n\n- Keeps bees. <!-- importance: 8 -->\n\n",
 }
 WORKSPACES = {
@@ -67,13 +68,18 @@ WORKSPACES = {
         | {"MEMORY.md": ("\ufeff# Hives\n\n\n\n" + hives(90, "🐝" * 9)).replace("\n", " \r\n")},
         {"bootstrapMaxChars": 1000},
     ),
+    "linked": (SMALL, {}),
 }
+# The folder that each of that workspace's links leads to.
+LINKS = {"SOUL.md": "kept", "USER.md": "kept", "IDENTITY.md": "../kept", "MEMORY.md": "../kept"}
 CASES = [
     *((NEW_OPENCLAW, name, "main") for name in WORKSPACES),
     *((NEW_OPENCLAW, "small", kind) for kind in ("group", "cron", "subagent")),
     (MIDDLE_OPENCLAW, "starved by the total", "main"),
     (MIDDLE_OPENCLAW, "over the default budgets", "group"),
     (MIDDLE_OPENCLAW, "small", "subagent"),
+    (MIDDLE_OPENCLAW, "linked", "main"),
+    (OLD_OPENCLAW, "linked", "main"),
     (OLD_OPENCLAW, "starved by the total", "main"),
     (OLD_OPENCLAW, "over the default budgets", "cron"),
 ]
@@ -93,6 +99,10 @@ def test_the_files_that_open_a_session(tmp_path, version, name, kind):
     files, budgets = WORKSPACES[name]
     state = tmp_path / ".openclaw"
     workspace = write_files(state / "workspace", files)
+    for file, folder in LINKS.items() if name == "linked" else ():
+        (workspace / folder).mkdir(exist_ok=True)
+        (workspace / file).rename(workspace / folder / f"{file}.orig")
+        (workspace / file).symlink_to(f"{folder}/{file}.orig")
     with model_server() as (address, requests):
         configure_openclaw(state, version, address, {"agents": {"defaults": budgets}})
         context = context_builder(memlens.load(state), Session(kind=kind)).build()

@@ -141,7 +141,7 @@ def test_the_sample_shows_its_planted_faults():
     assert column(sample, query, "cut", "high") == ["The market stall opens at 08:00."]
 
 
-@pytest.mark.parametrize(("name", "stage"), [("flour-day", "stored"), ("stall-hours", "loaded")])
+@pytest.mark.parametrize(("name", "stage"), [("flour-day", "stored"), ("stall-hours", "stored")])
 def test_the_sample_scenarios_fail_where_they_should(cli, name, stage):
     scenario = SAMPLE / "scenarios" / f"{name}.yaml"
     result = cli("eval", scenario, "--export", SAMPLE, "--answerer", "none", "--json")
