@@ -75,7 +75,7 @@ class _Driver:
 
     def chat(self, workspace: Path, message: str) -> str:
         with self.bench.scratch.passing_folder() as state:
-            (state / "openclaw.json").write_text(json.dumps(self._settings(workspace)))
+            (state / "openclaw.json").write_text(json.dumps(self._settings(workspace)), "utf-8")
             session = ("--session-key", "agent:main:main")
             printed = self._run(
                 state, "agent", "--local", *session, f"--message={message}", "--json"
@@ -139,7 +139,7 @@ class _Workspace:
 
     def export(self, folder: Path) -> None:
         shutil.copytree(self.folder, folder / "workspace", symlinks=True)
-        (folder / "openclaw.json").write_text(json.dumps(self.driver.shown_settings()))
+        (folder / "openclaw.json").write_text(json.dumps(self.driver.shown_settings()), "utf-8")
 
 
 def _is_memory(path: str) -> bool:
