@@ -68,13 +68,13 @@ class View:
     # The vendor fills it with copies by design.
     mirrors: bool = False
     # Each writer keeps and searches its own entries, so two writers may both need one fact.
-    per_writer: bool = False
+    per_writer: bool = field(default=False, repr=False)
     # The export keeps only some conversations, so a missing source says nothing.
     partial_history: bool = False
     # It is noted from an agent's work, so it is meant to say more than the person did.
     from_work: bool = field(default=False, repr=False)
     # The vendor's search covers it too, and so finds what a budget cuts.
-    searched: bool = False
+    searched: bool = field(default=False, repr=False)
     # The profile or agent whose sessions get it. None if every one in the export does.
     owner: str | None = None
     # For shared or team memory, who receives it.
