@@ -1,5 +1,6 @@
 """Finds the projects that have instruction files, and Gemini CLI's own folder."""
 
+import mimetypes
 import re
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ from memlens.reading.export import Export, folder_of, is_root, name_of, once
 from .. import claude_code, plain
 from ..claude_code.places import is_repository, project_owners, recognised
 from ..claude_code.signs import is_agents_file, other_workspaces
+from ..plain.read import SUFFIXES
 from ..registry import loaders
 
 # What follows the folder to which a file applies.
@@ -122,11 +124,18 @@ def _is_project(export: Export, folder: str) -> bool:
     return is_repository(export, folder) or export.find(f"{folder}README.md") is not None
 
 
+def _is_code(path: str) -> bool:
+    """Whether a file is of a kind that a folder of notes, even one under git, does not have."""
+    kind = mimetypes.guess_type(path)[0] or ""
+    is_note = path.lower().endswith((*SUFFIXES, ".mdc", ".pdf", ".canvas", "license"))
+    return not (is_note or "/." in f"/{path}" or kind.startswith(("image/", "audio/", "video/")))
+
+
 def _not_notes(export: Export, project: Project) -> list[str]:
     """A project's other files are no memory. Notes that merely lie beside a rule still are."""
-    if not _is_project(export, project.root):
-        return [rule.path for rule in project.rules]
     paths = export.under(project.root)
+    if not (_is_project(export, project.root) and any(map(_is_code, paths))):
+        return [rule.path for rule in project.rules]
     notes = {path for path in paths if _MEMORY.fullmatch(path[len(project.root) :])}
     if not notes:
         return [project.root]

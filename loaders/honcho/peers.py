@@ -54,7 +54,9 @@ def roles_in(out: Collector, workspace: Workspace) -> Roles:
         is_among_people = bool(peers & (people | assistants))
         person = _choose(out, workspace, candidates, signs, is_among_people)
     others = peers - people - {person}
-    assistants |= {peer for peer in others if signs[peer] or peer not in observed}
+    # While nobody is known to be the person, a weak sign could make an assistant of them.
+    least = 1 if person else SURE
+    assistants |= {peer for peer in others if signs[peer] >= least or peer not in observed}
     if person and len(others) == 1 and not assistants & peers:
         assistants |= others
     return Roles(person, frozenset(assistants - {person}))

@@ -133,7 +133,7 @@ class _Graph:
             self.view,
             self.path,
             text,
-            native_id=stable_id("entity", name),
+            native_id=stable_id("statement", name, text),
             kind=kind,
             context=name or None,
             about=None if name == self.person else name or None,

@@ -10,6 +10,9 @@ from memlens.language.secrets.prose import UNSPACED
 MEMORY = ("memory", "memories", "memorytext", "fact", "facts", "statement", "observation")
 TEXT = ("content", "text", "note", "notes", "value", "body", "summary", "description")
 KEY = ("key", "name", "attribute", "field")
+LABEL = (*KEY, "title", "label")
+ABOUT = ("person", "about", "subject", "entity", "who")
+VERB, OBJECT = ("predicate", "relation"), ("object",)
 ID = ("id", "memoryid", "uuid")
 TIME = ("updatedat", "updated", "createdat", "created", "timestamp", "date", "savedat", "time")
 KIND = ("category", "type", "kind", "topic")
@@ -18,7 +21,8 @@ SPEAKER = ("role", "speaker", "sender")
 ENDED = ("deleted", "isdeleted", "deletedat", "archived", "isarchived", "archivedat")
 ACTIVE = ("active", "isactive", "enabled")
 STATE = ("status", "state")
-_KNOWN = {"title", *MEMORY, *TEXT, *ID, *TIME, *KIND, *OWNER}
+OF_THE_FILE = ("version", "schema_version", "$schema", "exported_at", "updated_at")
+_KNOWN = {"title", *VERB, *MEMORY, *TEXT, *ID, *TIME, *KIND, *OWNER}
 _WORDS = re.compile(rf"[^\W\d_]\S*\s+\S*[^\W\d_]|[{UNSPACED}]{{4}}")
 
 
@@ -47,7 +51,7 @@ def with_words(rows: Sequence[Mapping[str, str]]) -> list[str]:
     is_keyed = named(every, KEY) and named(every, ["value"])
     by_name = named(every, MEMORY) + named(every if is_keyed else lengths, TEXT)
     labels = named(every, KEY) * bool(is_keyed)
-    labels += named(every, (*ID, *TIME, *KIND, *OWNER, *SPEAKER, *STATE))
+    labels += named(every, (*ABOUT, *ID, *TIME, *KIND, *OWNER, *SPEAKER, *STATE))
     others = sorted(lengths.keys() - {*by_name, *labels}, key=lambda c: (-lengths[c], c))
     return by_name + others
 

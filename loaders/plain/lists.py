@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from memlens.language.dates import to_utc
+from memlens.language.sentences import count, shorten
 from memlens.reading.collector import Collector
 from memlens.reading.decode import parse_json
 from memlens.reading.export import Export, name_of
@@ -14,7 +15,7 @@ from memlens.records import File
 from ..chats.downloads import is_memory_list, report_empty, skip_descriptions
 from . import columns
 from .read import NOTES, find_notes
-from .rows import Row, of_csv, of_json, of_json_lines, of_pairs
+from .rows import ONLY_COLUMN, Row, of_csv, of_json, of_json_lines, pairs_of
 
 LIST = replace(
     NOTES,
@@ -48,27 +49,46 @@ def read_lists(out: Collector) -> None:
 
 
 def _read_list(out: Collector, file: File) -> None:
-    rows, earlier = _rows(out, file), len(out.records.claims)
+    rows, earlier = list(map(_with_statement, _rows(out, file))), len(out.records.claims)
     if _is_a_chat(rows, file):
-        file.text = None
         report_empty(out, file, "It holds a conversation, in a format that memlens does not read.")
-        return
+    else:
+        _add_all(out, file.path, rows)
+        if len(out.records.claims) == earlier:
+            report_empty(
+                out, file, "No column of it holds sentences, so it is no list of memories."
+            )
+    # Its other columns are not memory. They are kept only to read an upload again after an answer.
+    if all(choice.is_answered or choice.path != file.path for choice in out.records.choices):
+        file.text = None
+
+
+def _add_all(out: Collector, path: str, rows: list[Row]) -> None:
     groups: dict[str | None, list[Row]] = defaultdict(list)
     for row in rows:
         groups[row.group].append(row)
     number = 0
     for group in groups.values():
-        column = _memory_column(out, file.path, group)
-        owners = {_cell(row, columns.OWNER) for row in group}
+        column, blank = _memory_column(out, path, group), 0
+        has_owners = len({_cell(row, columns.OWNER) for row in group} - {""}) > 1
         for row in group:
             number += 1
-            if column and row.cells.get(column):
-                _add(out, file.path, row, column, number, has_owners=len(owners - {""}) > 1)
-        if column and (blank := sum(not row.cells.get(column) for row in group)):
-            out.warn(file.path, None, f"Rows that have nothing under “{column}”: {blank:,}.")
-    if len(out.records.claims) == earlier:
-        file.text = None
-        report_empty(out, file, "No column of it holds sentences, so it is no list of memories.")
+            # In JSON, rows need not have the same fields.
+            usual = columns.named(row.cells, columns.MEMORY + columns.TEXT)
+            own = column if column in row.cells else next(iter(usual), None)
+            if column and own and row.cells[own]:
+                _add(out, path, row, own, number, has_owners)
+            else:
+                blank += 1
+        if column and blank:
+            out.warn(path, None, f"Left out {count(blank, 'row')} with nothing under “{column}”.")
+
+
+def _with_statement(row: Row) -> Row:
+    """A row of subject, predicate and object states the last two about the first."""
+    verb, thing = _cell(row, columns.VERB), _cell(row, columns.OBJECT)
+    statement = {"statement": f"{verb.replace('_', ' ')} {thing}"} if verb and thing else {}
+    return row._replace(cells=statement | row.cells)
 
 
 def _rows(out: Collector, file: File) -> list[Row]:
@@ -78,9 +98,15 @@ def _rows(out: Collector, file: File) -> list[Row]:
     if path.lower().endswith(_LINES):
         return of_json_lines(text, lambda line, problem: out.warn(path, line, problem))
     value = parse_json(text)
-    # Any program's settings are such pairs, so the file's name must say that they are memory.
-    is_pairs = isinstance(value, dict) and is_memory_list(path)
-    return of_json(value) or (of_pairs(value) if is_pairs else [])
+    rows, pairs = of_json(value), list(pairs_of(value))
+    # A profile mixes texts with lists of texts. Texts alone could be any program's settings.
+    is_profile = all(row.cells.keys() == {ONLY_COLUMN} for row in rows)
+    if is_profile and (columns.with_words([row.cells for row in rows]) or is_memory_list(path)):
+        pairs = [(key, cell) for key, cell in pairs if key.lower() not in columns.OF_THE_FILE]
+        return [*(Row({ONLY_COLUMN: f"{key}: {cell}"}) for key, cell in pairs), *rows]
+    if rows and (left := [key for key, cell in pairs if columns.is_prose(cell)]):
+        out.warn(path, None, f"Left out text that is in no list, under “{shorten(left[0], 40)}”.")
+    return rows
 
 
 def _is_heading(out: Collector, path: str, cells: list[str]) -> bool:
@@ -112,14 +138,17 @@ def _add(out: Collector, path: str, row: Row, column: str, number: int, has_owne
     has_ended = (
         _cell(row, columns.ENDED).lower() not in _NO
         or _cell(row, columns.ACTIVE).lower() in _NO[1:]
-        or _cell(row, columns.STATE).lower() in _ENDED_STATES
+        or (_cell(row, columns.STATE) or row.group or "").lower() in _ENDED_STATES
     )
-    # A bare value, such as a date, says nothing without its key.
-    key = _cell(row, columns.KEY) if columns.named([column], ["value"]) else ""
+    text, label = row.cells[column], _cell(row, columns.LABEL)
+    # A bare value, such as a date or a PIN, says nothing without its label.
+    is_bare = columns.named([column], ["value"]) or not columns.is_prose(text)
     out.claim(
         view,
         path,
-        f"{key}: {row.cells[column]}" if key else row.cells[column],
+        f"{label}: {text}" if is_bare and label not in ("", text) else text,
+        context=label if label not in ("", text) and not is_bare else None,
+        about=_other_person(row),
         native_id=_cell(row, columns.ID) or str(number),
         kind=_cell(row, columns.KIND) or None,
         written_at=written,
@@ -127,6 +156,11 @@ def _add(out: Collector, path: str, row: Row, column: str, number: int, has_owne
         status="historical" if has_ended else "current",
         reach="stored" if has_ended else view.reach,
     )
+
+
+def _other_person(row: Row) -> str | None:
+    name = _cell(row, columns.ABOUT)
+    return None if name.lower() in ("", "user", "me", "i", "self") else name
 
 
 def _cell(row: Row, names: tuple[str, ...]) -> str:

@@ -87,15 +87,23 @@ def of_json(value: object, group: str | None = None) -> list[Row]:
         return [Row(_cells(item), group) for item in value]
     if not isinstance(value, dict):
         return []
-    records = [item for item in value.values() if isinstance(item, dict)]
-    if len(records) == len(value) > 1 and all(_share_fields(records[0], r) for r in records):
+    if _is_keyed_by_id(value):
         return [Row({"id": key} | _cells(item), group) for key, item in value.items()]
     return [row for key, item in value.items() for row in of_json(item, key)]
 
 
-def of_pairs(value: object) -> list[Row]:
-    """An object's own texts, each with its key, as in `{"city": "Oslo"}`."""
-    return [Row({ONLY_COLUMN: f"{name}: {cell}"}) for name, cell in _cells(value).items() if cell]
+def pairs_of(value: object, name: str = "") -> Iterator[tuple[str, str]]:
+    """The texts that lie in no array, each with its key, as in `{"city": "Oslo"}`."""
+    if isinstance(value, str) and name and value.strip():
+        yield name, value.strip()
+    elif isinstance(value, dict) and not _is_keyed_by_id(value):
+        for key, item in value.items():
+            yield from pairs_of(item, f"{name}.{key}" if name else key)
+
+
+def _is_keyed_by_id(value: dict[str, object]) -> bool:
+    records = [item for item in value.values() if isinstance(item, dict)]
+    return len(records) == len(value) > 1 and all(_share_fields(records[0], r) for r in records)
 
 
 def _share_fields(first: dict[str, object], second: dict[str, object]) -> bool:

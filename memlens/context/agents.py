@@ -16,7 +16,9 @@ def agents_of(stored: StoredInputs, owner: str | None) -> dict[str, str]:
     """Each agent's title, if the owner has any. The export's other memory comes first, as main."""
     agents = {agent: prompting_of(layout).agents[agent] for layout, agent in _known(stored, owner)}
     others = [
-        view.layout for view in stored.views if view.owner in (owner, None) and not view.agent
+        view.layout
+        for view in stored.views
+        if view.owner in (owner, None) and not view.agent and view.layout not in agents
     ]
     return ({MAIN: layout_title(others[0])} if agents and others else {}) | agents
 
@@ -55,7 +57,11 @@ def as_given(
         for source in stored.sources
         if (view := files.get(source.path)) and view.reach == "standing"
     ]
-    return own, replace(stored, views=list(dict.fromkeys(files.values())), sources=sources)
+    # An agent that is a layout too has its own memory beside the project's files.
+    own += [memory for memory in memories if memory.layout == session.kind]
+    sources += [source for source in stored.sources if source.view.layout == session.kind]
+    home = [view for view in stored.views if view.layout == session.kind]
+    return own, replace(stored, views=[*home, *dict.fromkeys(files.values())], sources=sources)
 
 
 def _known(stored: StoredInputs, owner: str | None) -> Iterator[tuple[str, str]]:

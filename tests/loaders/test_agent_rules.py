@@ -12,7 +12,12 @@ from memlens.importing.importer import import_paths
 from memlens.reports.loading import loading
 from tests.support.helpers import SAMPLES, claim, column, flagged, texts, warnings
 
-REPOSITORY = {".gitignore": "dist", "README.md": "This is an app.", "docs/use.md": "Press Go."}
+REPOSITORY = {
+    ".gitignore": "dist",
+    "README.md": "This is an app.",
+    "docs/use.md": "Press Go.",
+    "app.py": "go()",
+}
 OLD, NEW = (f"The staging server runs on port {port}." for port in (8080, 9090))
 # Each line has 32 bytes, and fewer characters.
 LONG = "".join(f"- Crate {n:04} holds éclairs too\n" for n in range(1_030))
@@ -189,3 +194,25 @@ def test_notes_beside_a_rule_are_still_read(load):
 )
 def test_another_assistants_agents_file_is_left_alone(load, files):
     assert "agent-rules" not in load(files).layouts
+
+
+def test_notes_under_git_are_still_read(load):
+    files = {".gitignore": "x", "README.md": "Mine.", "AGENTS.md": f"- {OLD}", "me.md": "- Rows."}
+    assert reaches(load(files)) == {"AGENTS.md": "standing", "me.md": "unknown"}
+
+
+def test_the_files_own_name_does_not_hold_back_a_fix(load):
+    snapshot = load(REPOSITORY | {"AGENTS.md": f"# Rules\n- {OLD}\n"})
+    plan = plan_fix(build_scenario({"id": "port", "claim": OLD, "correction": NEW}), snapshot)
+    assert [edit.path for edit in plan.edits] == ["AGENTS.md"]
+
+
+def test_a_codex_session_has_its_home_and_the_project(load):
+    home = {
+        ".codex/AGENTS.md": "- Be brief.",
+        ".codex/memories/memory_summary.md": "v1\n\n## User Profile\n\nKeeps bees.\n",
+        ".codex/memories/MEMORY.md": "# Task Group: hives\n",
+    }
+    snapshot = load(home | {"shop/package.json": "{}", "shop/AGENTS.md": f"- {OLD}"})
+    assert [len(names) for names in starts(snapshot).values()] == [3]
+    assert all(text in sent(snapshot, "codex") for text in ("Be brief.", "Keeps bees.", OLD))

@@ -233,3 +233,13 @@ def test_pull_finds_a_card_that_has_no_conclusions_behind_it(cli):
         cli("pull", "honcho", "--workspace", "w", "--base-url", address, "--name", "pulled")
     row = claim(memlens.load("pulled"), "Keeps bees")
     assert (row["writer"], row["about"]) == ("assistant", None)
+
+
+def test_while_the_person_is_unknown_the_last_word_makes_no_assistant(load):
+    watched = conclusion("c", "Keeps goats.", observer_id="nova")
+    snapshot = load({"c.json": page(watched), "m.json": page(*said("nova", "ada"))})
+    assert person_and_options(snapshot)[0] is None
+    assert column(snapshot, "SELECT speaker FROM messages ORDER BY position") == [
+        "assistant",
+        "tool",
+    ]

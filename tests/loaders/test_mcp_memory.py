@@ -7,6 +7,7 @@ from memlens.context import context_builder
 from memlens.errors import MemlensError
 from memlens.eval import build_scenario
 from memlens.fixing.plan import plan_fix
+from memlens.fixing.tidying.entries import Entries
 from memlens.reading.collector import Collector
 from tests.support.helpers import SAMPLES, claim, column, flagged, texts, warnings, with_models
 
@@ -150,3 +151,8 @@ def test_a_fix_never_offers_a_whole_line():
     plan = plan_fix(build_scenario(scenario), memlens.load(SAMPLE))
     offered = [copy.memory.text for copy in plan.copies] + [p.was for p in plan.proposed]
     assert offered == ["Lives in Nantes"]
+
+
+def test_tidying_one_observation_leaves_the_entitys_others(load):
+    entries = Entries(load({"memory.jsonl": entity("Odile", "Keeps bees", "Rows on Sundays")}))
+    assert [len(entries.of(memory).memories) for memory in entries.texts.held.memories] == [1, 1]

@@ -88,6 +88,38 @@ def test_a_first_row_that_could_be_a_memory_is_asked_about(cli, folder):
     assert texts(memlens.load(export)) == ["home town: Mo i Rana", "name: Ada"]
 
 
+@pytest.mark.parametrize(
+    ("content", "wanted"),
+    [
+        ({"home": "Oslo", "hobbies": [ROWS]}, [ROWS, "home: Oslo"]),
+        ([{"text": BEES}, {"memory": ROWS}], [BEES, ROWS]),
+        ({"facts": [{"fact": BEES}, ROWS], "archived": [{"text": "Kept hens."}]}, [BEES, ROWS]),
+    ],
+)
+def test_uneven_json_loses_no_memory(load, content, wanted):
+    assert texts(load({"a.json": json.dumps(content)})) == wanted
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "person,fact\nTom,lives in Oslo\nuser,lives in Oslo\n",
+        "subject,predicate,object\nTom,lives_in,Oslo\nuser,lives in,Oslo\n",
+    ],
+)
+def test_a_row_says_whom_it_is_about(load, content):
+    snapshot = load({"a.csv": content})
+    assert texts(snapshot) == ["lives in Oslo"] * 2
+    assert column(snapshot, "SELECT about FROM claims ORDER BY native_id") == ["Tom", None]
+    assert snapshot.rows("FROM findings") == []
+
+
+def test_a_secret_is_known_by_the_title_of_its_row(load):
+    snapshot = load({"a.csv": "title,content\nWifi password,plum-Orchard-31\nBank PIN,7305\n"})
+    stored = json.dumps(texts(snapshot) + column(snapshot, "SELECT text FROM files"))
+    assert "Orchard" not in stored and "7305" not in stored
+
+
 def test_a_file_named_for_memory_may_be_pairs(load):
     assert texts(load({"memory.json": '{"city": "Oslo", "pets": {"cat": "Miso"}}'})) == [
         "city: Oslo",

@@ -84,7 +84,9 @@ class Texts:
     def file_titles(self, memory: Claim) -> tuple[str, ...]:
         """The names of a memory's folder and file: `people/tom.md` says whom it is about."""
         path = PurePosixPath(memory.path)
-        return (path.parent.name, path.stem) if memory.line else ()
+        # By a convention of many vendors, this name says who reads the file.
+        stem = "" if path.name == "AGENTS.md" else path.stem
+        return (path.parent.name, stem) if memory.line else ()
 
     def as_written(self, memory: Claim) -> Claim:
         """A memory as its whole lines, with markup but no bullet. An edit replaces this."""
