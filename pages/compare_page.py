@@ -109,4 +109,4 @@ SECTIONS = {
     "Two assistants": two_assistants,
     "Shared memory": shared_memory,
 }
-draw_tabs(SECTIONS, "compared")
+draw_tabs(SECTIONS)

@@ -27,4 +27,4 @@ sections = {
     "Past answers": lambda: past_answers(snapshot, possible.owner),
     "Dreaming": lambda: dreaming(snapshot),
 }
-draw_tabs(sections, "context tab")
+draw_tabs(sections)

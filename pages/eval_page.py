@@ -14,8 +14,4 @@ SECTIONS = {
 
 st.title("Eval")
 report.add_styles()
-if (linked := st.query_params.pop("section", None)) in SECTIONS:
-    st.session_state["eval section"] = linked
-elif "run" in st.query_params:
-    st.session_state.setdefault("eval section", past_runs.TITLE)
-draw_tabs(SECTIONS, "eval section")
+draw_tabs(SECTIONS)

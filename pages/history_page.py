@@ -123,4 +123,4 @@ def two_snapshots() -> None:
 
 
 SECTIONS = {"Timeline": over_time, "What was lost": what_was_lost, "Two snapshots": two_snapshots}
-draw_tabs(SECTIONS, "history")
+draw_tabs(SECTIONS)

@@ -10,7 +10,7 @@ from memlens.reports.labels import RECHECK
 from memlens.reports.search import aliases_in, filter_memories
 from memlens.reports.subjects import Mention, about, excerpt, summary
 from memlens.store.inventory import inventory
-from memlens.ui.frame import session
+from memlens.ui.frame import address, session
 from memlens.ui.frame.warming import prepare_pages
 from memlens.ui.memories.chats import chat_browser
 from memlens.ui.memories.sql_box import sql_box
@@ -30,11 +30,9 @@ held, analysed = inventory(snapshot), snapshot.manifest.is_analysed
 
 def filters() -> tuple[str, list[Claim], dict[Claim, Mention]]:
     search, view, origin, reach, recheck = st.columns([3, 2, 2, 2, 2])
-    if linked := st.query_params.pop("search", None):
-        st.session_state["search"] = linked
     hint = "A person, server, project, or any words"
-    query = search.text_input("Search", placeholder=hint, key="search").strip()
-    views = view.multiselect("Kept in", held.titles, placeholder="Anywhere")
+    query = search.text_input("Search", placeholder=hint, **address.held("search")).strip()
+    views = view.multiselect("Kept in", held.titles, placeholder="Anywhere", **address.held("in"))
     origins = origin.multiselect(
         "Origin",
         labels.ORIGIN,
@@ -42,9 +40,14 @@ def filters() -> tuple[str, list[Claim], dict[Claim, Mention]]:
         placeholder="Any",
         disabled=not analysed,
         help=None if analysed else PENDING,
+        **address.held("origin"),
     )
     reaches = reach.multiselect(
-        "Reaches an answer", labels.REACH, format_func=labels.REACH.__getitem__, placeholder="Any"
+        "Reaches an answer",
+        labels.REACH,
+        format_func=labels.REACH.__getitem__,
+        placeholder="Any",
+        **address.held("reach"),
     )
     volatile = "Facts that a live system can change, such as a version, a port or a price."
     rechecks = recheck.multiselect(
@@ -54,8 +57,9 @@ def filters() -> tuple[str, list[Claim], dict[Claim, Mention]]:
         placeholder="Any",
         disabled=not analysed,
         help=volatile if analysed else PENDING,
+        **address.held("recheck"),
     )
-    earlier = st.toggle("Include replaced and removed memories")
+    earlier = st.toggle("Include replaced and removed memories", **address.held("earlier"))
     for alias in aliases_in(held, query):
         markup.caption(explain(alias))
     allowed = filter_memories(held, "", views, origins, reaches, earlier, rechecks)
@@ -88,10 +92,13 @@ def choice(memory: Claim, mention: Mention | None, query: str) -> ListChoice:
 
 
 def choose(name: str) -> None:
-    """A line is no memory, so the other pages cannot open it and the address does not name it."""
-    st.session_state["line"] = name
+    """A line is no memory, so the other pages cannot open it."""
     if name in held.by_id:
+        st.query_params.pop("line", None)
         session.choose_memory(name)
+    else:
+        st.query_params.pop("memory", None)
+        st.query_params["line"] = name
 
 
 def browse() -> None:
@@ -99,26 +106,31 @@ def browse() -> None:
         no_memories(snapshot, "there are none to list")
         return
     query, matches, mentions = filters()
-    line = st.session_state.get("line")
+    line = st.query_params.get("line")
     lines = (m for m, mention in mentions.items() if mention.entry.is_line and m.id == line)
     chosen = next(lines, None) or session.chosen_memory(held)
     is_narrowed = bool(query) or len(matches) != len(held.current)
     # A search moves on from a memory that it does not find; a link to a replaced one does not.
-    if matches and (chosen is None or (is_narrowed and chosen not in matches)):
+    if matches and chosen and is_narrowed and chosen not in matches:
+        chosen = matches[0]
+        choose(chosen.id)
+    elif matches and not (chosen or "memory" in st.query_params):
         chosen = matches[0]
     left, right = st.columns([5, 7], gap="medium")
-    if not (matches and chosen):
+    if not matches:
         left.info("Nothing matches. Try fewer words, or clear a filter.")
         return
     with left:
         total = f"{count(len(matches), 'entry', 'entries')}."
         markup.caption(f"{summary([*mentions.values()]) if query else total} Click one to open it.")
         place = st.container()
-        at = matches.index(chosen) if chosen in matches and not query else 0
-        start = page_start(len(matches), PAGE_SIZE, "memories", showing=at)
+        at = matches.index(chosen) if chosen and chosen in matches else 0
+        start = page_start(len(matches), PAGE_SIZE, f"memories {query}", showing=at)
         with place:
             shown = (choice(m, mentions.get(m), query) for m in matches[start : start + PAGE_SIZE])
-            choice_list(shown, chosen.id, choose)
+            choice_list(shown, chosen.id if chosen else "", choose)
+    if not chosen:
+        return
     with right.container(border=True):
         (memory_panel if chosen.id in held.by_id else line_panel)(snapshot, chosen)
 
@@ -136,5 +148,5 @@ sections = {"Memories": browse, "Chats": lambda: chat_browser(snapshot), "SQL": 
 if snapshot.manifest.messages and not held.memories:
     del sections["Memories"]
     markup.caption("This export holds chats and no memories. Paste their list on the Overview.")
-draw_tabs(sections, "tab")
+draw_tabs(sections)
 prepare_pages(snapshot)

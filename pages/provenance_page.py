@@ -84,6 +84,6 @@ def whole_export() -> None:
 
 
 if held.memories:
-    draw_tabs({"One memory": one_memory, "The whole export": whole_export}, "provenance")
+    draw_tabs({"One memory": one_memory, "The whole export": whole_export})
 else:
     no_memories(snapshot, "there is nothing to trace")

@@ -13,4 +13,4 @@ SECTIONS = {
 
 st.title("Review")
 audit.add_styles()
-draw_tabs(SECTIONS, "review section")
+draw_tabs(SECTIONS)

@@ -52,6 +52,10 @@ def message_by_id(snapshot: Snapshot, name: str) -> Message:
     return Message(**snapshot.rows("FROM messages WHERE id = ?", [name])[0])
 
 
+def has_message(snapshot: Snapshot, name: str) -> bool:
+    return bool(name and snapshot.rows("SELECT id FROM messages WHERE id = ?", [name]))
+
+
 def turn_ids(snapshot: Snapshot, message: Message) -> list[str]:
     """The ids of the messages of its chat, in order."""
     query = """SELECT id FROM messages WHERE session = ? AND owner IS NOT DISTINCT FROM ?

@@ -54,7 +54,7 @@ def test_the_pages_show_what_was_never_saved(folder, visit, page):
     [card] = cards(snapshot)
     app = visit(page, export=snapshot.name, memory=card.memories[0].id)
     if page == "history":
-        app.session_state["history"] = "What was lost"
+        app.session_state["tab"] = "What was lost"
         app.run()
     links = [link.proto.label for link in app.get("page_link")]
     assert "Keeps bees in the orchard" in " ".join([shown(app), *links])

@@ -249,7 +249,7 @@ def test_the_page_puts_the_earlier_export_first_and_keeps_text_as_text(visit, fo
     import_paths([folder(later)], "april")
     import_paths([folder(workspace(["Indent with tabs.", "Keeps bees."], ["Walked."]))], "march")
     app = visit("history")
-    app.session_state["history"] = "Two snapshots"
+    app.session_state["tab"] = "Two snapshots"
     app.run()
     assert [box.value for box in app.main.selectbox] == ["march", "april"]
     assert "Keeps bees." in shown(app)

@@ -83,10 +83,7 @@ def _run_buttons() -> None:
         "Answers are kept, so a run that you stop goes on from where it was."
     )
     if memory_only or with_answers:
-        # So that the link to the result opens this tab.
-        st.query_params["section"] = TITLE
         work.start("suite", "Running the standard suite", partial(_run, with_answers), "eval")
-        del st.query_params["section"]
     work.outcome("suite")
 
 

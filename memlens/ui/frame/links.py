@@ -1,5 +1,6 @@
 """The pages, and links between them that keep the chosen export."""
 
+from collections.abc import Mapping
 from typing import Literal, NoReturn
 
 import streamlit as st
@@ -49,13 +50,13 @@ def link(name: PageName, label: str, *, icon: str | None = None, **parameters: s
     )
 
 
-def go(name: PageName, **parameters: str) -> NoReturn:
+def go(name: PageName, **parameters: str | list[str]) -> NoReturn:
     # A progress bar's late timer names the page that was left, and would blank the new one.
     if context := get_script_run_ctx():
         context.fragment_storage.clear()
     st.switch_page(page(name), query_params=_with_export(parameters))
 
 
-def _with_export(parameters: dict[str, str]) -> dict[str, str]:
+def _with_export(parameters: Mapping[str, str | list[str]]) -> dict[str, str | list[str]]:
     chosen = st.session_state.get("export")
-    return ({"export": chosen} if chosen else {}) | parameters
+    return {"export": chosen, **parameters} if chosen else {**parameters}

@@ -1,12 +1,13 @@
 """The frame around every page."""
 
 from pathlib import Path
+from typing import cast
 
 import streamlit as st
 
 from memlens.errors import MemlensError
 from memlens.store import catalog
-from memlens.ui.frame import links, session, work
+from memlens.ui.frame import address, links, session, work
 from memlens.ui.widgets import markup
 
 
@@ -18,15 +19,22 @@ def main() -> None:
     page = st.navigation(groups, expanded=True)
     st.set_page_config(page_title=f"{page.title} · memlens")
     markup.add_styles()
+    address.mend_history()
+    name = cast(links.PageName, page.url_path or "overview")
     try:
-        session.choose_export()
+        # The sidebar's links carry no address of their own.
+        if not st.query_params and (view := address.last_view(page.url_path)).keys() - {"export"}:
+            links.go(name, **view)
+        session.choose_export(name)
         is_import = page.url_path == "import"
         st.session_state["export shown"] = None if is_import else st.session_state["export"]
         work.banner(page.url_path)
         if session.is_preview() and page.url_path not in ("", "import", "memories"):
             _not_yet(page.title)
         else:
+            address.note_view(page.url_path)
             page.run()
+            address.note_view(page.url_path)
     except MemlensError as error:
         markup.error(str(error))
     # A run that a click has overtaken stops here. If it ended, Streamlit would drop the newer run's

@@ -16,12 +16,15 @@ from memlens.ui.widgets import markup
 previews: dict[str, Snapshot] = {}
 
 
-def choose_export() -> None:
+def choose_export(page: links.PageName) -> None:
     """Draw the sidebar's choice of export. A link outranks the last choice."""
     # Previews are listed first, since one is stored before it stops being a preview.
     early = [preview.manifest for preview in list(previews.values())]
     manifests = {manifest.name: manifest for manifest in catalog.list_snapshots()}
     manifests |= {manifest.name: manifest for manifest in early if manifest.name not in manifests}
+    if picked := st.session_state.pop("export picked", None):
+        tab = {"tab": st.query_params["tab"]} if "tab" in st.query_params else {}
+        links.go(page, export=picked, **tab)
     linked = st.query_params.get("export")
     if linked and linked not in manifests:
         markup.warning(f"There is no export named “{linked}”. It may have been removed.")
@@ -58,15 +61,19 @@ def is_preview() -> bool:
 
 
 def chosen_memory(held: Inventory) -> Claim | None:
-    """The memory in the URL, or else the last one looked at."""
-    name = st.query_params.get("memory") or st.session_state.get("memory")
-    if memory := held.by_id.get(name or ""):
-        st.session_state["memory"] = memory.id
+    """The memory in the address, or else the last one looked at. Says so if that is unknown."""
+    linked = st.query_params.get("memory")
+    if memory := held.by_id.get(linked or st.session_state.get("memory", "")):
+        choose_memory(memory.id)
+    elif linked:
+        markup.warning("This export no longer holds the memory that the link names. Pick another.")
     return memory
 
 
 def choose_memory(name: str) -> None:
-    st.session_state["memory"] = st.query_params["memory"] = name
+    st.session_state["memory"] = name
+    if st.query_params.get("memory") != name:
+        st.query_params["memory"] = name
 
 
 def switch_to(export: str) -> NoReturn:
@@ -76,7 +83,7 @@ def switch_to(export: str) -> NoReturn:
 
 
 def _switch() -> None:
-    st.query_params.from_dict({"export": st.session_state["export picker"]})
+    st.session_state["export picked"] = st.session_state["export picker"]
 
 
 @st.cache_resource(max_entries=8, show_spinner=False)

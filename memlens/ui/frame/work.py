@@ -175,7 +175,7 @@ def _all() -> dict[str, Work]:
 
 
 def _tab() -> str:
-    return str(st.session_state.setdefault("tab", uuid.uuid4()))
+    return str(st.session_state.setdefault("browser tab", uuid.uuid4()))
 
 
 def _forget(key: str) -> None:

@@ -5,7 +5,7 @@ import streamlit as st
 from memlens.review import removal
 from memlens.store.manifest import Manifest
 from memlens.ui.eval.state import drop_flows
-from memlens.ui.frame import work
+from memlens.ui.frame import address, links, work
 from memlens.ui.widgets import markup
 
 
@@ -22,10 +22,10 @@ def removal_form(manifest: Manifest) -> None:
         with st.spinner("Stopping the work on it"):
             work.stop_for(manifest.name)
         drop_flows(manifest.name)
+        address.forget(manifest.name)
         # First, since some systems cannot delete a file that is open.
         st.cache_resource.clear()
         st.cache_data.clear()
         st.session_state.clear()
         removal.remove(manifest.name, with_all)
-        st.query_params.clear()
-        st.rerun()
+        links.go("import")

@@ -10,6 +10,7 @@ from memlens.records import Message
 from memlens.reports import chats, labels
 from memlens.reports.overview import reading
 from memlens.store.snapshot import Snapshot
+from memlens.ui.frame import address
 from memlens.ui.frame.work import cached
 from memlens.ui.widgets import markup
 from memlens.ui.widgets.listing import ListChoice, choice_list, page_start, paged
@@ -28,7 +29,12 @@ def chat_browser(snapshot: Snapshot) -> None:
             "memory is traced to what was said."
         )
         return
-    query = st.text_input("Search the chats", placeholder="Words that were said", max_chars=200)
+    query = st.text_input(
+        "Search the chats",
+        placeholder="Words that were said",
+        max_chars=200,
+        **address.held("words"),
+    )
     left, right = st.columns([5, 7], gap="medium")
     with left:
         heading, place = st.container(), st.container()
@@ -37,11 +43,12 @@ def chat_browser(snapshot: Snapshot) -> None:
             markup.caption(note)
     if not choices:
         return
-    chosen = st.session_state.get("message", "")
-    if chosen not in (choice.id for choice in choices):
+    chosen = st.query_params.get("message", "")
+    is_listed = chosen in (choice.id for choice in choices)
+    if not is_listed and (query.strip() or not chats.has_message(snapshot, chosen)):
         chosen = choices[0].id
     with place:
-        choice_list(choices, chosen, lambda name: st.session_state.update(message=name))
+        choice_list(choices, chosen, lambda name: st.query_params.update(message=name))
     with right.container(border=True):
         _chat(snapshot, chosen, query)
 

@@ -7,6 +7,7 @@ from memlens.errors import MemlensError
 from memlens.language.sentences import count
 from memlens.reports.spreadsheet import to_csv
 from memlens.store.snapshot import Snapshot
+from memlens.ui.frame import address
 from memlens.ui.widgets import markup
 
 MOST_ROWS = 10_000
@@ -19,7 +20,8 @@ LIMIT 100"""
 
 def sql_box(snapshot: Snapshot) -> None:
     with st.form("sql", border=False):
-        query = st.text_area("One SELECT query, in DuckDB's SQL", EXAMPLE, height=150)
+        key = address.private("sql", EXAMPLE)
+        query = st.text_area("One SELECT query, in DuckDB's SQL", key=key, height=150)
         st.form_submit_button("Run query", type="primary")
     try:
         result = snapshot.query(query, MOST_ROWS)

@@ -1,12 +1,12 @@
-"""Tabs of which only the open one is worked out and drawn."""
+"""Tabs of which only the open one is worked out and drawn. The address names it."""
 
 from collections.abc import Callable, Mapping
 
 import streamlit as st
 
 
-def draw_tabs(sections: Mapping[str, Callable[[], None]], key: str) -> None:
-    tabs = st.tabs(list(sections), key=key, on_change="rerun")
+def draw_tabs(sections: Mapping[str, Callable[[], None]]) -> None:
+    tabs = st.tabs(list(sections), key="tab", on_change="rerun", bind="query-params")
     for tab, draw in zip(tabs, sections.values(), strict=True):
         if tab.open:
             with tab:

@@ -17,5 +17,5 @@ def test_each_comparison_opens(visit, tab, expected):
     for name in ("chatgpt", "grok-bot"):
         import_paths([SAMPLES / name])
     app = visit("compare")
-    app.session_state["compared"] = tab
+    app.session_state["tab"] = tab
     assert expected in shown(app.run())

@@ -203,15 +203,15 @@ def test_a_scenario_file_brings_its_edits(visit, folder):
 
 
 def test_the_standard_suite_has_its_tab(visit):
-    assert "invented corrections" in shown(visit("eval", section="Standard suite"))
+    assert "invented corrections" in shown(visit("eval", tab="Standard suite"))
 
 
 def test_past_runs_are_listed_in_words_opened_regraded_and_deleted(visit, hermes):
     name = save_run(replace(run(hermes, apply="append"), answerer="ollama", model="tiny"))
-    app = visit("eval", section="Past runs")
+    app = visit("eval", tab="Past runs")
 
     def click(label):
-        app.session_state["eval section"] = "Past runs"
+        app.session_state["tab"] = "Past runs"
         return press(app, label)
 
     row = " ".join(shown(app).split())

@@ -12,6 +12,22 @@ def test_a_link_opens_one_memory_with_its_speaker_time_and_line(visit):
     assert "You · 10 April 2026, 11:04 UTC" in text
 
 
+def test_the_address_follows_a_search_to_the_memory_that_it_opens(visit):
+    row = claim(import_paths([SAMPLES / "hermes"]), "Keep Cedar out")
+    app = visit("memories", memory=row["id"])
+    labelled(app.text_input, "Search").set_value("Postgres").run()
+    [opened] = [button.key for button in app.button if button.proto.type == "primary"]
+    assert row["id"] not in opened
+    assert opened == f"open {app.query_params['memory']}"
+
+
+def test_an_unknown_memory_is_said_to_be_gone_and_no_other_is_opened(visit):
+    import_paths([SAMPLES / "hermes"])
+    app = visit("memories", memory="0000")
+    assert "no longer holds the memory" in shown(app)
+    assert [button for button in app.button if button.proto.type == "primary"] == []
+
+
 def test_nothing_unanalysed_is_shown_as_a_fact(visit, monkeypatch):
     previews = {}
     stored = import_paths(

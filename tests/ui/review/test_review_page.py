@@ -66,7 +66,7 @@ def test_a_whole_list_is_decided_at_once(visit):
 
 def test_a_guide_can_be_written_without_an_export(visit):
     def on_guide(action):
-        app.session_state["review section"] = "A guide to working with me"
+        app.session_state["tab"] = "A guide to working with me"
         action.run()
 
     app = visit("review")

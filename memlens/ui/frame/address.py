@@ -1,0 +1,67 @@
+"""The address holds the view, so that Back, a reload and a bookmark return to it.
+
+st.pills("Vendors", names, **address.held("vendors"))
+st.text_area("What it said", key=address.private("said"))
+"""
+
+import secrets
+from pathlib import Path
+from typing import Literal, TypedDict
+
+import streamlit as st
+
+# Private texts, by export and by the token that stands for each in the address. Never on disk.
+_texts: dict[str, dict[str, str]] = {}
+
+
+class Binding(TypedDict):
+    key: str
+    bind: Literal["query-params"]
+    persist_state: Literal["page"]
+
+
+def held(name: str) -> Binding:
+    """A widget's arguments. The address shows an option's label, so that must not be private."""
+    return {"key": name, "bind": "query-params", "persist_state": "page"}
+
+
+def private(name: str, default: str = "") -> str:
+    """The key for a box whose text is kept, with only a token in the address."""
+    state, texts = st.session_state, _texts.setdefault(st.session_state.get("export") or "", {})
+    token, key, last = st.query_params.get(name, ""), f"text of {name}", f"token of {name}"
+    if key not in state or token != state.get(last):
+        state[key] = texts.get(token, default)
+        if token and token not in texts:
+            st.toast("The text that was typed here was kept only until memlens was closed.")
+    elif state[key] != texts.get(token, default):
+        token = st.query_params[name] = secrets.token_hex(4)
+        texts[token] = state[key]
+    state[last] = token
+    return key
+
+
+def forget(export: str) -> None:
+    _texts.pop(export, None)
+    st.session_state.get("views", {}).pop(export, None)
+
+
+def note_view(page: str) -> None:
+    view = {name: st.query_params.get_all(name) for name in st.query_params}
+    # The open memory follows the person from page to page.
+    view.pop("memory", None)
+    _views()[page] = view
+
+
+def last_view(page: str) -> dict[str, list[str]]:
+    return _views().get(page, {})
+
+
+def mend_history() -> None:
+    script = Path(__file__).with_name("one_step_back.js").read_text(encoding="utf-8")
+    with st.container(key="unseen-history"):
+        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+
+
+def _views() -> dict[str, dict[str, list[str]]]:
+    views: dict[str, dict[str, dict[str, list[str]]]] = st.session_state.setdefault("views", {})
+    return views.setdefault(st.session_state.get("export") or "", {})
