@@ -1,3 +1,5 @@
+import os
+import time
 from itertools import count
 
 import numpy as np
@@ -64,6 +66,24 @@ def pytest_collection_modifyitems(config, items):
         for item in items:
             if item.nodeid.removeprefix("tests/").startswith(SLOW):
                 item.add_marker(pytest.mark.slow)
+
+
+def set_zone(name):
+    os.environ["TZ"] = name
+    getattr(time, "tzset", lambda: None)()
+
+
+def pytest_configure():
+    set_zone("UTC")
+
+
+@pytest.fixture
+def in_new_york():
+    if not hasattr(time, "tzset"):
+        pytest.skip("This system's zone cannot be set.")
+    set_zone("EST5EDT,M3.2.0,M11.1.0")
+    yield
+    set_zone("UTC")
 
 
 @pytest.fixture(scope="session", autouse=True)

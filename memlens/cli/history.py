@@ -50,7 +50,7 @@ def diff(before: str, after: str, earlier: tuple[str, ...], as_json: bool) -> No
     "chosen",
     type=click.DateTime(["%Y-%m-%d"]),
     metavar="YYYY-MM-DD",
-    help="Show memory as it stood at the end of this day, in UTC.",
+    help="Show memory as it stood at the end of this day, in local time.",
 )
 @owner_option
 @json_option

@@ -104,9 +104,27 @@ def _spelled(text: str) -> datetime:
     return datetime.fromisoformat(f"{midnight.date()}T{clock}{match['offset'] or ''}")
 
 
+def is_only_a_day(time: datetime) -> bool:
+    return time.tzinfo is None and time.time() == time_of_day.min
+
+
+def local(time: datetime) -> datetime:
+    """On this computer's clock. A day without a time is the same day everywhere."""
+    if is_only_a_day(time):
+        return time
+    time = time if time.tzinfo else time.replace(tzinfo=UTC)
+    # Windows knows no local time before 1970.
+    with suppress(OSError):
+        time = time.astimezone()
+    return time
+
+
 def day(time: datetime) -> str:
+    time = local(time)
     return f"{time.day} {time:%B %Y}"
 
 
 def moment(time: datetime | None) -> str:
-    return f"{day(time)}, {time:%H:%M} UTC" if time else "time not recorded"
+    if not time:
+        return "time not recorded"
+    return day(time) if is_only_a_day(time) else f"{day(time)}, {local(time):%H:%M %Z}"

@@ -55,6 +55,7 @@ PLANTED = {
         "overreach": ["Cedar", "Ticket 4417", "floor 8"],
         "assistant-only": ["vegetarian"],
     },
+    "list": {"conflict": ["Standup"], "duplicate": ["British spelling"]},
     "mcp-memory": {"conflict": ["Nantes"], "duplicate": ["candles"], "broken-reference": ["Depot"]},
     "mem0": {"stale-copy": ["Cedar", "Porto"], "assistant-only": ["Cedar"]},
     "muse": {

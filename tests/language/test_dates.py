@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from memlens.loaders.gemini.local_time import UnclearTimeError, read_stamp
 
-from memlens.language.dates import to_utc
+from memlens.language.dates import day, moment, to_utc
 
 MOMENT = datetime(2026, 4, 3, 14, 5)
 SECONDS = int(MOMENT.replace(tzinfo=UTC).timestamp())
@@ -68,3 +68,10 @@ def test_a_time_survives_being_written(time):
     assert to_utc(f"{time.isoformat()}Z") == time
     assert to_utc(seconds) == to_utc(int(seconds) * 1000) == whole
     assert to_utc(f"{whole:%d %B %Y %I:%M:%S %p}") == whole
+
+
+def test_an_evening_is_dated_by_the_local_clock_and_a_bare_day_stays(in_new_york):
+    assert moment(to_utc("2026-01-16T02:30:00Z")) == "15 January 2026, 21:30 EST"
+    assert moment(datetime(2026, 7, 16, 2, 30, tzinfo=UTC)) == "15 July 2026, 22:30 EDT"
+    assert day(to_utc("2026-01-16T02:30:00Z")) == "15 January 2026"
+    assert day(to_utc("2026-01-16")) == moment(to_utc("2026-01-16")) == "16 January 2026"

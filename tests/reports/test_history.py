@@ -193,3 +193,13 @@ def test_a_replaced_entry_that_stays_in_its_file_is_marked_from_that_day():
 
     assert marked(date(2026, 5, 17)) == []
     assert marked(date(2026, 5, 18)) == ["Send the daily summary by email."]
+
+
+def test_an_evening_s_write_belongs_to_that_day(load, in_new_york):
+    late = START + 2 * 3600  # 21:33 in New York, and the next day in UTC
+    turns = [("user", "I keep bees."), add("Keeps bees.")]
+    files = {"s.jsonl": hermes_session(turns, start=late), "memories/MEMORY.md": "Keeps bees."}
+    snapshot = load(files)
+    assert timeline(snapshot).events[0].when == "31 March 2026, 21:33 EDT"
+    assert state(snapshot, date(2026, 3, 31), "Keeps") == {"memory": "held"}
+    assert state(snapshot, date(2026, 3, 30), "Keeps") == {}

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, datetime
 from functools import cached_property
-from itertools import takewhile
 from typing import Literal, NamedTuple
 
-from memlens.language.dates import day, moment
+from memlens.language.dates import day, local, moment
 from memlens.records import REACHES, Claim, Write
 from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
@@ -44,16 +43,20 @@ class Event(NamedTuple):
     after: datetime | None = None
 
     @property
+    def local_day(self) -> date:
+        return local(self.time).date()
+
+    @property
     def when(self) -> str:
         if self.known == "first-seen":
-            by = day(self.time) if self.time.time() == time.min else moment(self.time)
+            by = moment(self.time)
             return f"Between {moment(self.after)} and {by}" if self.after else f"By {by}"
         return day(self.time) if self.known in ("day", "claimed") else moment(self.time)
 
 
 @dataclass(frozen=True, slots=True)
 class Day:
-    """Memory at the end of a day, in UTC."""
+    """Memory at the end of a day, by this computer's clock."""
 
     date: date
     held: list[Claim]
@@ -77,12 +80,11 @@ class Timeline:
         return [memory for memory in self.memories if memory not in dated]
 
     def on(self, chosen: date) -> Day:
-        end = datetime.combine(chosen, time.max)
-        was = [(m, _was_held(m, life, end)) for m, life in self._lives.items()]
-        coming = (event for event in reversed(self.events) if event.time > end)
+        was = [(m, _was_held(m, life, chosen)) for m, life in self._lives.items()]
+        coming = (event for event in reversed(self.events) if event.local_day > chosen)
         replaced: set[str] = set()
-        for event in takewhile(lambda event: event.time <= end, self.events):
-            if event.memory:
+        for event in self.events:
+            if event.memory and event.local_day <= chosen:
                 replaced.discard(event.memory.id)
                 replaced |= {event.old.id} if event.old else set()
         return Day(
@@ -194,22 +196,26 @@ def _with_returns(events: list[Event]) -> Iterator[Event]:
             gone.discard((new.view, new.cluster))
 
 
-def _was_held(memory: Claim, life: list[Event], end: datetime) -> bool | None:
-    """Whether a memory was held at the time `end`. None if the export cannot tell."""
+def _was_held(memory: Claim, life: list[Event], end: date) -> bool | None:
+    """Whether a memory was held when the day `end` was over. None if the export cannot tell."""
     if memory.is_held:
-        if life and life[-1].memory is memory and life[-1].time <= end:
+        if life and life[-1].memory is memory and life[-1].local_day <= end:
             return True
         # A note that was superseded stays in its file.
         life = life[:-1] if life and life[-1].old is memory else life
-    past = [event for event in life if event.time <= end]
-    coming = next((event for event in life if event.time > end), None)
-    unsure = coming and coming.known == "first-seen" and (not coming.after or coming.after < end)
+    past = [event for event in life if event.local_day <= end]
+    coming = next((event for event in life if event.local_day > end), None)
+    unsure = coming and coming.known == "first-seen" and not _is_later(coming.after, end)
     if not past:
         if coming and coming.memory is memory:
             return None if unsure or coming.known == "claimed" else False
-        return False if memory.written_after and memory.written_after > end else None
+        return False if _is_later(memory.written_after, end) else None
     if past[-1].old is memory:
         return False
     if coming and coming.old is memory:
-        return None if unsure and past[-1].time.date() < end.date() else True
-    return True if memory.is_held or coming or past[-1].time.date() == end.date() else None
+        return None if unsure and past[-1].local_day < end else True
+    return True if memory.is_held or coming or past[-1].local_day == end else None
+
+
+def _is_later(time: datetime | None, than: date) -> bool:
+    return time is not None and local(time).date() > than

@@ -7,6 +7,7 @@ from typing import NewType
 
 import streamlit as st
 
+from memlens.language.secrets.masks import spelled_out
 from memlens.records import Claim
 from memlens.reports import labels
 from memlens.reports.findings import Problem
@@ -105,8 +106,8 @@ def priority(problem: Problem) -> Html:
 
 
 def _visible(text: str) -> str:
-    """Spell out the two overrides of direction, which could make a line read backwards."""
-    return text.replace("\u202d", r"\u202d").replace("\u202e", r"\u202e")
+    """Spell out masks, and the overrides of direction that could make a line read backwards."""
+    return spelled_out(text).replace("\u202d", r"\u202d").replace("\u202e", r"\u202e")
 
 
 def _escape(text: str) -> str:

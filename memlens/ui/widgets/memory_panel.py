@@ -1,12 +1,11 @@
 """One memory in full: its source, its place in its file, its copies and its problems."""
 
-from datetime import datetime, time
 from functools import partial
 
 import streamlit as st
 
 from memlens.language.aliases import explain
-from memlens.language.dates import day, moment
+from memlens.language.dates import moment
 from memlens.language.sentences import count, shorten
 from memlens.records import Citation, Claim, Message
 from memlens.reports import labels
@@ -101,7 +100,7 @@ def _source(snapshot: Snapshot, followed: Trail) -> None:
         markup.caption(followed.end)
     if followed.others:
         with st.expander(count(len(followed.others), "other source")):
-            for step in followed.others[:COPIES_SHOWN]:
+            for step in paged(followed.others, COPIES_SHOWN, f"sources {followed.memory.id}"):
                 _step(snapshot, step, alone=True)
 
 
@@ -131,10 +130,6 @@ def _quote(citation: Citation) -> Html:
     )
 
 
-def _event(when: datetime) -> str:
-    return day(when) if when.time() == time.min else moment(when)
-
-
 def line_panel(snapshot: Snapshot, line: Claim) -> None:
     """A heading, code or other text that holds no memory, among the lines around it."""
     note = box("quiet", "This text is not counted as a memory, so it has no source or copies.")
@@ -154,7 +149,7 @@ def _storage(snapshot: Snapshot, followed: Trail) -> None:
     memory = followed.memory
     facts = {
         "Written": labels.written(memory),
-        "Date of the event": _event(memory.event_time) if memory.event_time else None,
+        "Date of the event": moment(memory.event_time) if memory.event_time else None,
         "Under": memory.context,
         "Note": memory.note,
         "Replaces": " ".join(f"“{old.text}”" for old in followed.replaces),
