@@ -266,3 +266,21 @@ def test_an_uploaded_store_is_changed_through_the_assistant():
 def test_a_sample_of_memlens_itself_is_never_a_source():
     plan = sample_plan("hermes")
     assert plan.source is None and "Copy its folder" in plan.obstacles[0]
+
+
+@pytest.mark.parametrize(
+    ("line", "offered", "left"),
+    [
+        ("[Home](home.md) — Lives in Oslo.", "[Home](home.md)", "[Home](home.md)"),
+        ("[Home](home.md) - Lives in Oslo.", "[Home](home.md)", "[Home](home.md)"),
+        ("[Home](home.md): Lives in Oslo.", None, "[Home](home.md)"),
+        ("[Oslo](home.md) — Lives in Oslo.", None, "[Oslo](home.md)"),
+        ("[Home](home.md) — Lives in Oslo. <!-- a -->", *["[Home](home.md) <!-- a -->"] * 2),
+    ],
+)
+def test_a_forgotten_summary_takes_its_dash_with_it(folder, line, offered, left):
+    index = "projects/-home-ada-shop/memory/MEMORY.md"
+    path = folder({index: f"- {line}\n", index.replace("MEMORY", "home"): "Has a garden.\n"})
+    assert [proposal.text for proposal in plan_for(path, OSLO).to_approve] == [offered]
+    plan = plan_for(path, OSLO, edits=[{"at": f"{index}:1", "was": OSLO, "text": None}])
+    assert plan.edits[0].after == f"- {left}\n"

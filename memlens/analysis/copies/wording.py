@@ -25,6 +25,9 @@ from memlens.records import Claim
 _WORDS_BRIDGED = 3
 _TWINS_COMPARED = 20
 _POINTER = re.compile(r"\[[^\]]+\]\(([\w./-]+\.md)\) [—–-] ")
+# What joins two parts of a line, and must not outlast either.
+_JOINT_BEFORE = re.compile(r"(?:\s-+|[—–:;,])\s*$")
+_JOINT_AFTER = re.compile(r"^\s*[—–:;,.-]+(?:\s+|$)")
 _SMALL = ("a", "an", "the", "and")
 _HIDDEN = re.compile(r"\]\(|<!--")
 # A name or a number straight after a value tends to depend on it: "Oslo, Norway", "10:00-10:15".
@@ -93,17 +96,28 @@ def offered_wording(finder: CopyFinder, memory: Claim, is_copy: bool) -> str | N
             return None
         stale = finder.change.stale_parts(finder.read(memory))
         return None if other_subject(finder, memory, stale) else _fitting_swap(finder, written)
+    # A link that names the claim would keep it in memory, and so is not left standing.
+    pointer = _POINTER.match(written)
+    lead = pointer.end() if pointer and not keywords(pointer[0]) & keywords(finder.claim) else 0
     own = [
         (a, b)
-        for a, b in spans(written)
+        for a, b in ((lead + start, lead + end) for start, end in spans(written[lead:]))
         if finder.subjects.reads_as(plain(written[a:b]), finder.claim)
     ]
     if len(own) == 1 and not _HIDDEN.search(written[slice(*own[0])]):
         before, after = written[: own[0][0]], written[own[0][1] :]
         if not finder.correction:
-            return (before + after.lstrip()).strip()
+            return _joined(before, after)
         return _fitting_swap(finder, written) or before + finder.correction + after
     return _fitting_swap(finder, written) or _replaced_whole(finder, memory, written)
+
+
+def _joined(before: str, after: str) -> str:
+    """What is left of a line once the words between these two parts are gone."""
+    rest = _JOINT_AFTER.sub("", after).lstrip()
+    if not rest or rest.startswith("<!--"):
+        before = _JOINT_BEFORE.sub("", before)
+    return f"{before.rstrip()} {rest}".strip() if before[-1:] != "\n" else before + rest
 
 
 def _replaced_whole(finder: CopyFinder, memory: Claim, written: str) -> str | None:
@@ -122,7 +136,7 @@ def reworded_in_place(written: str, old: str, new: str, is_alone: bool) -> str |
         return ""
     if written.count(old) == 1:
         before, _, after = written.partition(old)
-        return (before + new + (after if new else after.lstrip())).strip()
+        return (before + new + after).strip() if new else _joined(before, after)
     pieces = [re.findall(r"\w+|.", text, re.DOTALL) for text in (old, new)]
     for end in (0, -1):
         while all(pieces) and pieces[0][end] == pieces[1][end]:
