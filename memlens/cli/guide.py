@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 scope_option = click.option("--scope", help="Where the rule applies. Empty means everywhere.")
 revisit_option = click.option("--revisit", help="A reason to look at the rule again.")
 rule_argument = click.argument("name", metavar="RULE")
+_ALL_LEFT_OUT = "Every approved rule was left out. Reword them, or make room with: memlens tidy"
 
 
 @click.group()
@@ -67,7 +68,8 @@ def add(text: str, scope: str | None, revisit: str | None) -> None:
     """
     from memlens.review.guide_rules import write_rule
 
-    _describe(write_rule(text, scope or "", revisit or ""))
+    _describe(rule := write_rule(text, scope or "", revisit or ""))
+    output.say(f"To use it: memlens guide approve {rule.id}")
 
 
 @guide.command()
@@ -106,6 +108,8 @@ def approve(name: str, yes: bool) -> None:
     from memlens.review import guide_rules
 
     _describe(rule := _current(name))
+    if rule.state != "approved":
+        output.say(f"Once you approve it, the assistant reads: {rule.line}")
     if yes or click.confirm("Approve it?"):
         guide_rules.approve(rule.id, rule.line)
         output.say("Approved.")
@@ -169,7 +173,9 @@ def export_(
     elif made.included:
         output.say(made.text.rstrip())
         output.warn(made.format.steps)
-    elif not made.left_out:
+    elif made.left_out:
+        raise MemlensError(_ALL_LEFT_OUT)
+    else:
         raise MemlensError("No rule is approved yet. See them with: memlens guide list")
 
 
@@ -194,13 +200,16 @@ def write(export: str, owner: str | None, yes: bool) -> None:
     if plan.obstacles:
         raise MemlensError(f"{plan.obstacles[0]} Use: memlens guide export --for {target}")
     _warn_of_left_out(made)
+    # Even with no rule to give, an edit takes out those that are no longer approved.
+    if plan.edits:
+        output.say(plan.edits[0].diff)
+        if yes or click.confirm("Write it?"):
+            write_fix(plan)
+            output.say(f"Written to {made.path}. {NEW_SESSION}")
+    if made.left_out and not made.included:
+        raise MemlensError(_ALL_LEFT_OUT)
     if not plan.edits:
         output.say(f"Nothing to change in {made.path}.")
-        return
-    output.say(plan.edits[0].diff)
-    if yes or click.confirm("Write it?"):
-        write_fix(plan)
-        output.say(f"Written to {made.path}. {NEW_SESSION}")
 
 
 def _warn_of_left_out(made: "ExportedGuide") -> None:
@@ -235,10 +244,13 @@ def _describe(rule: "GuideRule") -> None:
     from memlens.language.dates import moment
     from memlens.language.sentences import count
 
-    output.say(f"{rule.id} ({rule.state})\n{rule.line}")
+    # The assistant's line calls the rule approved.
+    text = rule.line if rule.state == "approved" else f"{rule.scoped_text}\nOrigin: {rule.label}"
+    output.say(f"{rule.id} ({rule.state})\n{text}")
     if rule.caution:
         output.say(f"Caution: {rule.caution}")
-    output.say(f"Revisit: {rule.revisit or 'not recorded'}")
+    if rule.revisit:
+        output.say(f"Revisit: {rule.revisit}")
     output.say(f"Evidence, with {count(rule.origins, 'independent origin')}:")
     for evidence in rule.evidence:
         source = f" Its source: “{evidence.passage}”" if evidence.passage else ""

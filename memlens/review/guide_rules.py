@@ -66,11 +66,14 @@ class GuideRule:
         return self.text + (f" (Applies to: {self.scope.rstrip('.')}.)" if self.scope else "")
 
     @property
+    def label(self) -> str:
+        label = ORIGINS[self.origin]
+        return f"probably {label}" if self.likely and self.origin != "unknown" else label
+
+    @property
     def line(self) -> str:
         """Exactly what the assistant is given."""
-        label = ORIGINS[self.origin]
-        label = f"probably {label}" if self.likely and self.origin != "unknown" else label
-        return f"{APPROVED_RULE}{label}): {self.scoped_text}"
+        return f"{APPROVED_RULE}{self.label}): {self.scoped_text}"
 
     def record(self, what: str) -> None:
         self.history.append(Event(now(), what))

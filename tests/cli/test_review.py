@@ -69,6 +69,20 @@ def test_a_rule_is_shown_and_approved_before_it_is_exported(cli, export):
     assert "Choose from" in cli("guide", "export", "--for", "nobody").stderr
 
 
+def test_a_draft_is_not_called_approved(cli):
+    said = cli("guide", "add", "Be brief.").stdout + cli("guide", "show", "rule-").stdout
+    assert said.count("(draft)\nBe brief.") == 2 and "Approved" not in said
+
+
+def test_a_guide_fails_if_every_rule_is_left_out(cli, tmp_path):
+    full = imported(tmp_path / "full", "Keeps bees" + ", and more bees" * 88).name
+    rule = guide_rules.write_rule("Be brief.")
+    guide_rules.approve(rule.id, rule.line)
+    for call in (("write", full, "--yes"), ("export", "--for", "hermes", "--export", full)):
+        result = cli("guide", *call)
+        assert result.exit_code == 2 and "Every approved rule was left out" in result.stderr
+
+
 def test_a_guide_is_written_only_when_confirmed_and_can_be_undone(cli, export, tmp_path):
     home = tmp_path / "home"
     profile = home / "memories" / "USER.md"
