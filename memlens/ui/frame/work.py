@@ -155,7 +155,7 @@ def banner(page: str) -> None:
             is_elsewhere = (work.page, work.tab) != (page, _tab())
             if work.job.has_ended() and is_elsewhere and not work.is_kept:
                 _ended(key, work)
-        if running := _running():
+        if running := _for_the_banner():
             _above_the_page(running)
     st.session_state["work on the page"] = set()
 
@@ -195,11 +195,23 @@ def _make_room(title: str) -> None:
 
 def _show_on_the_page(key: str) -> None:
     st.session_state.setdefault("work on the page", set()).add(key)
+    # The banner was drawn first, and could not know that the page would show this work.
+    st.html(f"<style>:has(> .st-key-{_in_banner(key)}) {{ display: none; }}</style>")
     _on_the_page(key)
+
+
+def _in_banner(key: str) -> str:
+    return stable_id("banner", key)
 
 
 def _running() -> list[str]:
     return [key for key in list(_all()) if is_running(key)]
+
+
+def _for_the_banner() -> list[str]:
+    """The running work, less what another tab's page needs for itself."""
+    others = {key for key, work in list(_all().items()) if work.is_kept and work.tab != _tab()}
+    return [key for key in _running() if key not in others]
 
 
 def _wait_briefly(job: Job[Any]) -> None:
@@ -219,11 +231,12 @@ def _on_the_page(key: str) -> None:
 
 @st.fragment(run_every=2 * _REFRESH_SECONDS)
 def _above_the_page(keys: list[str]) -> None:
-    if _running() != keys:
+    if _for_the_banner() != keys:
         st.rerun()
     for key in keys:
         if key not in st.session_state.get("work on the page", ()):
-            _progress(key, "banner")
+            with st.container(key=_in_banner(key)):
+                _progress(key, "banner")
 
 
 def _progress(key: str, place: str) -> None:
