@@ -9,6 +9,7 @@ import memlens
 from memlens.errors import MemlensError
 from memlens.fixing import writing
 from memlens.fixing.downloads import corrected_files
+from memlens.fixing.tidying.describing import summary
 from memlens.fixing.tidying.outcome import preview
 from memlens.fixing.tidying.plan import Choice, accepted
 from memlens.fixing.tidying.planning import plan_tidy
@@ -318,3 +319,30 @@ def test_an_entry_that_never_loads_is_added_under_no_one_elses_heading(folder):
     tidying = propose(with_findings(path, finding("stranded", "bees"), amend=strand))
     [change] = plan_tidy(tidying, {entry(tidying, "bees"): Choice("add")}).edits
     assert change.after == f"{TIDIED}\n## Added\n\n- farm, Tom: Keeps bees.\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "name", "text"),
+    [
+        (HERMES, "memories/USER.md", "Ada keeps bees.\n§\nAda rows.\n§\nAda keeps her bees."),
+        (OPENCLAW, "MEMORY.md", "- Ada keeps bees.\n- Ada rows.\n- Ada keeps bees.\n"),
+    ],
+)
+def test_a_proposal_saves_what_the_table_shows(folder, files, name, text):
+    repeat = finding("duplicate", "Ada keeps")
+    plan = accepting_all(with_findings(folder(files | {name: text}), repeat))
+    [proposal], [rows] = plan.tidying.changes, preview(plan).sizes.values()
+    assert [row.before - row.after for row in rows if row.name == name] == [proposal.saved]
+    assert f"to save {proposal.saved} characters" in summary(plan.tidying)
+
+
+def test_a_file_that_agents_share_is_listed_under_the_name_of_each(folder):
+    files = {
+        "AGENTS.md": "- Use pnpm.\n",
+        "CLAUDE.md": "@AGENTS.md\n",
+        "GEMINI.md": "- Be brief.\n",
+    }
+    sizes = preview(accepting_all(with_findings(folder(files)))).sizes
+    for agent in ("Claude Code", "Codex"):
+        [rows] = [rows for whose, rows in sizes.items() if agent in whose]
+        assert [row.name for row in rows].count("AGENTS.md") == 1

@@ -83,7 +83,7 @@ def _card(groups: list[Copies]) -> Iterator[Finding]:
         headline = f"{len(groups)} things are each said more than once in {files}"
     is_loaded = first[0].reach != "retrievable"
     cost = (
-        f"The repeats take up {count(saving, 'character')}"
+        "The repeats take up room in the prompt"
         if is_loaded
         else "The repeats can crowd other memories out of a search's results"
     )

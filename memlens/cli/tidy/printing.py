@@ -46,6 +46,8 @@ def proposal_lines(tidying: Tidying, proposal: Proposal, is_whole: bool) -> Iter
         yield entry_line(entry, is_whole)
         if repeat := tidying.repeats.get(entry):
             yield f"      {repeat.kept.id} {repeat.in_words()}"
+            if own := [f"“{word}”" for word in repeat.own_words]:
+                yield f"      It lacks {'the words' if own[1:] else 'the word'} {listed(own)}."
     if more := len(proposal.entries) - len(entries):
         yield f"  - and {more:,} more; --all lists them"
 
@@ -74,13 +76,16 @@ def say_outcome(
             output.say(f"\n===== {name}, {when}: {count(len(text), 'character')}\n{text}")
     if outcome.files:
         output.say(f"\n{lead}, in characters:")
-        output.print_table(
-            ["File", "Before", "After", "Saved", "Budget"],
-            [
-                (name, f"{old:,}", f"{new:,}", f"{old - new:,}", budget_in_words(new, budget))
-                for name, old, new, budget in outcome.sizes
-            ],
-        )
+        for whose, rows in outcome.sizes.items():
+            if outcome.prompts[1:]:
+                output.say(f"\n{whose}")
+            output.print_table(
+                ["File", "Before", "After", "Saved", "Budget"],
+                [
+                    (name, f"{old:,}", f"{new:,}", f"{old - new:,}", budget_in_words(new, budget))
+                    for name, old, new, budget in rows
+                ],
+            )
         output.say(f"\n{outcome.summary}")
     for why, misses in outcome.by_reason().items():
         output.say(f"\n{'Warning: ' if misses[0].is_fault else ''}{why}")

@@ -1,42 +1,35 @@
 """A tidy-up's proposals as totals, and as JSON."""
 
-from collections import Counter
 from typing import Any
 
 from memlens.fixing.tidying.entries import Entry
 from memlens.fixing.tidying.plan import Choice
 from memlens.fixing.tidying.proposals import NO_FINDING, REMOVING, Proposal, Tidying
-from memlens.language.sentences import count, listed
-
-_DONE = {"keep": "keep", "merge": "merge", "move": "move out of the prompt", "delete": "delete"}
+from memlens.language.sentences import count
 
 
 def summary(tidying: Tidying) -> str:
-    standing = [entry for entry in tidying.entries.values() if entry.is_standing]
-    actions = Counter(_proposed(tidying, entry) for entry in standing)
-    shares = [f"{words} {actions[action]:,}" for action, words in _DONE.items() if actions[action]]
-    entries = count(len(standing), "entry", "entries")
-    said = [
-        f"Of {entries} in standing memory: {listed(shares)}."
-        if standing
-        else "This export has no standing memory."
-    ]
-    changed = [entry for proposal in tidying.changes for entry in proposal.entries]
-    if saved := sum(saved_by(tidying, entry) for entry in changed if entry.is_standing):
-        said.append(f"Those that go take up {count(saved, 'character')}.")
-    if others := sum(not entry.is_standing for entry in changed):
-        said.append(f"A change is proposed for {count(others, 'entry', 'entries')} elsewhere.")
+    if not tidying.entries:
+        return "Nothing in this export is known to load in every session."
+    said = ["No change is proposed."]
+    if changes := tidying.changes:
+        saved = sum(proposal.saved for proposal in changes)
+        saving = f", to save {count(saved, 'character')}" if saved else ""
+        said = [f"{count(len(changes), 'change is', 'changes are')} proposed{saving}."]
     if questions := len(tidying.questions):
         said.append(f"{count(questions, 'finding needs', 'findings need')} your choice.")
     return " ".join(said)
 
 
 def budget_in_words(size: int, budget: int | None) -> str:
-    return f"{size / budget:.0%} of {budget:,}" if budget else ""
+    if not budget:
+        return ""
+    share = "<1%" if 0 < size < budget / 100 else f"{size / budget:.0%}"
+    return f"{share} of {budget:,}"
 
 
 def saved_by(tidying: Tidying, entry: Entry) -> int:
-    return entry.size if _proposed(tidying, entry) in REMOVING else 0
+    return entry.saving if _proposed(tidying, entry) in REMOVING else 0
 
 
 def to_json(tidying: Tidying, choices: dict[Entry, Choice]) -> dict[str, Any]:

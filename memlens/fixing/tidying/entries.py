@@ -43,6 +43,11 @@ class Entry:
     def is_standing(self) -> bool:
         return is_standing(self.written)
 
+    @property
+    def saving(self) -> int:
+        """What its removal takes out of standing memory."""
+        return self.size if self.is_standing else 0
+
 
 def is_standing(memory: Claim) -> bool:
     """Whether it is meant to load in every session, or may do for all that the export says."""
@@ -106,6 +111,8 @@ class Entries:
         for memory in memories:
             groups[self.texts.as_written(memory).line].append(memory)
         entries, version = [], stable_id("", path, text)
+        # An entry takes one separator with it.
+        apart = len(separator) + 1 if (separator := syntax(memories[0].view).separator) else 0
         for line, own in groups.items():
             written = self.texts.as_written(by_exposure(own)[0])
             lines = structure.extent(line_numbers(written))
@@ -113,7 +120,7 @@ class Entries:
                 id=short_id(version, line),
                 written=written,
                 memories=own,
-                size=sum(len(structure.lines[number]) + 1 for number in lines),
+                size=sum(len(structure.lines[number]) + 1 for number in lines) + apart,
                 lines=lines,
                 nested=structure.nested(lines),
                 asides=[aside for number in line_numbers(written) for aside in asides[number]],

@@ -48,6 +48,8 @@ class FileSize(NamedTuple):
     before: int
     after: int
     budget: int | None
+    # Agents that share a file may each load it in their own way.
+    agent: str | None = None
 
 
 class PromptPair(NamedTuple):
@@ -57,10 +59,15 @@ class PromptPair(NamedTuple):
     budget: int | None
     # The kind of session, where several agents share the owner.
     agent: str | None = None
+    # Its agent and owner in words, as far as the export has several.
+    whose: str = ""
 
-    @property
-    def whose(self) -> str:
-        return " in ".join(filter(None, (self.agent, self.owner)))
+
+class SizeRow(NamedTuple):
+    name: str
+    before: int
+    after: int
+    budget: int | None
 
 
 class Miss(NamedTuple):
@@ -74,6 +81,8 @@ class Miss(NamedTuple):
 class Outcome:
     files: list[FileSize] = field(default_factory=list)
     prompts: list[PromptPair] = field(default_factory=list)
+    # By whose prompt it is: its files, and then the whole of it.
+    sizes: dict[str, list[SizeRow]] = field(default_factory=dict)
     # Standing entries that were kept and reach a session, and those of them that were cut before.
     reaching: int = 0
     uncut: int = 0
@@ -84,15 +93,6 @@ class Outcome:
     @property
     def faults(self) -> list[Miss]:
         return [miss for miss in self.misses if miss.is_fault]
-
-    @property
-    def sizes(self) -> list[tuple[str, int, int, int | None]]:
-        """For each file and then each whole prompt: its name, before, after, and its budget."""
-        rows = [(size.path, size.before, size.after, size.budget) for size in self.files]
-        for pair in self.prompts:
-            name = f"The whole prompt of {pair.whose}" if self.prompts[1:] else "The whole prompt"
-            rows.append((name, len(pair.before), len(pair.after), pair.budget))
-        return rows
 
     @property
     def summary(self) -> str:
@@ -181,8 +181,8 @@ class _Sessions:
         for memory in (memory for memory in self._held.memories if memory.is_held):
             self._by_words[memory.path, memory.text].append(memory)
 
-    def agents(self, owner: str | None) -> list[str]:
-        return list(agents_of(stored_inputs(self._snapshot), owner))
+    def agents(self, owner: str | None) -> dict[str, str]:
+        return agents_of(stored_inputs(self._snapshot), owner)
 
     def of(
         self, owner: str | None, project: str | None = None, agent: str | None = None
@@ -260,14 +260,20 @@ def _measure(
 ) -> None:
     before = old.of(owner, agent=agent).build()
     after = new.of(owner, agent=agent).build() if owner in new.owners else Context([])
-    pair = PromptPair(owner, before.standing, after.standing, before.total_budget, agent or None)
+    names = (old.agents(owner).get(agent), owner if old.owners[1:] else None)
+    whose, budget = " in ".join(filter(None, names)), before.total_budget
+    pair = PromptPair(owner, before.standing, after.standing, budget, agent or None, whose)
     outcome.prompts.append(pair)
+    rows = outcome.sizes[whose] = []
     was, now = _by_path(before.parts), _by_path(after.parts)
     for path, part in (was | now).items():
         sizes = (own[path].block.size if path in own else 0 for own in (was, now))
-        size = FileSize(part.view.owner, path, next(sizes), next(sizes), part.block.budget)
-        if (size.before or size.after) and size not in outcome.files:
-            outcome.files.append(size)
+        row = SizeRow(path, next(sizes), next(sizes), part.block.budget)
+        if row.before or row.after:
+            rows.append(row)
+            if (size := FileSize(part.view.owner, *row, pair.agent)) not in outcome.files:
+                outcome.files.append(size)
+    rows.append(SizeRow("The whole prompt", len(pair.before), len(pair.after), budget))
 
 
 def _by_path(parts: list[Part]) -> dict[str, Part]:

@@ -67,7 +67,7 @@ class Proposal:
 
     @property
     def saved(self) -> int:
-        return sum(entry.size for entry in self.entries) if self.action in REMOVING else 0
+        return sum(entry.saving for entry in self.entries) if self.action in REMOVING else 0
 
     @property
     def can_be_fixed(self) -> bool:

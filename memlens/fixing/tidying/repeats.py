@@ -22,10 +22,8 @@ class Repeat(NamedTuple):
 
     def in_words(self) -> str:
         """What to show beside the copy."""
-        stays = f"Stays: {self.kept.written.place}"
-        said = "" if self.is_same else f", “{' '.join(self.kept.text.split())}”"
-        only = f". Only the copy has: {', '.join(self.own_words)}" if self.own_words else ""
-        return stays + said + only
+        said = "The same" if self.is_same else f"“{' '.join(self.kept.text.split())}”"
+        return f"{said} stays in {self.kept.written.place}."
 
 
 def repeats(copies: list[Entry], fullest: Entry | None) -> dict[Entry, Repeat]:

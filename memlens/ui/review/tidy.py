@@ -27,12 +27,8 @@ from memlens.ui.review import tidy_choices, tidy_outcome
 from memlens.ui.widgets import markup
 from memlens.ui.widgets.markup import box, show
 
-_IMPORTING, _WRITTEN, _NOTICE, _PROBLEM = (
-    "tidy import",
-    "tidy written",
-    "tidy notice",
-    "tidy problem",
-)
+_WRITTEN, _NOTICE, _PROBLEM = "tidy written", "tidy notice", "tidy problem"
+_IMPORTING = "Importing the folder"
 _CHANGED = (
     "The folder had changed since it was imported, so nothing was written. It has been imported "
     "again. Check the proposals once more."
@@ -42,16 +38,17 @@ _CHANGED = (
 def tidy() -> None:
     snapshot = session.current()
     add_styles()
-    is_importing = work.is_running(_IMPORTING)
-    if imported := work.outcome(_IMPORTING):
+    is_importing = work.is_running(_importing(snapshot))
+    if imported := work.outcome(_importing(snapshot)):
         after, st.session_state[_WRITTEN] = imported
+        tidy_choices.forget()
         session.switch_to(after.name)
     if is_importing:
         return
     inputs = snapshot.name, snapshot.manifest.analysis
     if not (
         tidying := work.needed(
-            "Going through standing memory", inputs, lambda _: propose(snapshot), patient=True
+            "Looking for what can go", inputs, lambda _: propose(snapshot), patient=True
         )
     ):
         return
@@ -62,10 +59,15 @@ def tidy() -> None:
     is_shown = _what_was_written(snapshot)
     left, right = st.columns([6, 5], gap="large")
     with left:
-        show(box("text", summary(tidying)))
+        show(box("claim", summary(tidying)))
         tidy_choices.draw(tidying)
     with right:
         _effect(tidying, snapshot, is_shown)
+
+
+def _importing(snapshot: Snapshot) -> str:
+    """The work's key. A tab that shows another export must not take its outcome."""
+    return f"tidy import of {snapshot.name}"
 
 
 def _what_was_written(snapshot: Snapshot) -> bool:
@@ -121,8 +123,7 @@ def _write(plan: TidyPlan) -> None:
     except MemlensError as error:
         st.session_state[_PROBLEM] = str(error)
     else:
-        tidy_choices.forget()
-        work.start(_IMPORTING, "Importing the folder", partial(_check, plan), "review")
+        work.start(_importing(plan.snapshot), _IMPORTING, partial(_check, plan), "review")
 
 
 def _check(plan: TidyPlan, progress: Progress) -> tuple[Snapshot, tuple[str, TidyPlan, Outcome]]:
@@ -140,12 +141,10 @@ def _after_undo(snapshot: Snapshot, problem: str | None) -> None:
 def _import_again(snapshot: Snapshot, notice: str) -> None:
     st.session_state[_NOTICE] = notice
     again = partial(replay.import_again, Patch(title="", snapshot=snapshot))
-    work.start(
-        _IMPORTING, "Importing the folder", lambda progress: (again(progress), None), "review"
-    )
+    work.start(_importing(snapshot), _IMPORTING, lambda p: (again(p), None), "review")
 
 
 def _copy(snapshot: Snapshot) -> None:
     st.session_state[_NOTICE] = "This is a copy of the sample, which you can write to."
     copy = partial(replay.practice_copy, snapshot)
-    work.start(_IMPORTING, "Copying the sample", lambda progress: (copy(progress), None), "review")
+    work.start(_importing(snapshot), "Copying the sample", lambda p: (copy(p), None), "review")

@@ -1,20 +1,23 @@
 """The proposals of a tidy-up, each with what the person can choose for it."""
 
+import json
+import re
 from collections.abc import Iterable
 
 import streamlit as st
 
 from memlens.fixing.tidying.entries import Entry
 from memlens.fixing.tidying.plan import Choice, accepted
-from memlens.fixing.tidying.proposals import ACTIONS, NO_FINDING, Proposal, Tidying
+from memlens.fixing.tidying.proposals import ACTIONS, Proposal, Tidying
 from memlens.language.sentences import count
-from memlens.ui.frame import links
+from memlens.ui.frame import address, links
 from memlens.ui.widgets import markup
 from memlens.ui.widgets.listing import paged
-from memlens.ui.widgets.markup import badge, box, show
+from memlens.ui.widgets.markup import Html, badge, box, show
 
 PROPOSALS_A_PAGE, ENTRIES_A_PAGE, KEPT_A_PAGE = 6, 5, 15
 _KEEP = Choice("keep")
+_CHOICES = "choices"
 
 
 def chosen(tidying: Tidying) -> dict[Entry, Choice]:
@@ -23,7 +26,7 @@ def chosen(tidying: Tidying) -> dict[Entry, Choice]:
 
 
 def forget() -> None:
-    _choices().clear()
+    st.query_params.pop(_CHOICES, None)
 
 
 def draw(tidying: Tidying) -> None:
@@ -36,14 +39,14 @@ def draw(tidying: Tidying) -> None:
             st.button("Clear my choices", on_click=forget)
     for title, proposals in (("Proposed", tidying.changes), ("Your choice", tidying.questions)):
         if proposals:
-            st.subheader(f"{title} ({len(proposals):,})", anchor=False)
+            if title == "Your choice":
+                st.subheader(f"{title} ({len(proposals):,})", anchor=False)
             place = st.container()
             for proposal in paged(proposals, PROPOSALS_A_PAGE, f"tidy {title}"):
                 with place.container(border=True):
                     _proposal(tidying, proposal)
     if kept := [entry for entry in tidying.entries.values() if entry not in tidying.proposed]:
-        with st.expander(f"Keep ({len(kept):,})"):
-            markup.caption(f"{NO_FINDING} You can still choose one.")
+        with st.expander(f"Everything else ({len(kept):,})"):
             paths = list(dict.fromkeys(entry.written.path for entry in kept))
             path = st.selectbox("File", paths) if paths[1:] else paths[0]
             own = [entry for entry in kept if entry.written.path == path]
@@ -51,18 +54,21 @@ def draw(tidying: Tidying) -> None:
 
 
 def _choices() -> dict[str, Choice]:
-    by_export: dict[str, dict[str, Choice]] = st.session_state.setdefault("tidy choices", {})
-    return by_export.setdefault(st.session_state["export"], {})
+    """They are kept as typed text is, so that Back and a reload return to them."""
+    kept = json.loads(st.session_state[address.private(_CHOICES, "{}")])
+    return {name: Choice(*choice) for name, choice in kept.items()}
+
+
+def _keep(choices: dict[str, Choice]) -> None:
+    st.session_state[address.private(_CHOICES, "{}")] = json.dumps(_choices() | choices)
 
 
 def _accept(proposals: Iterable[Proposal]) -> None:
-    _choices().update({entry.id: choice for entry, choice in accepted(proposals).items()})
+    _keep({entry.id: choice for entry, choice in accepted(proposals).items()})
 
 
 def _accept_sure(proposals: list[Proposal]) -> None:
-    own = dict(_choices())
-    _accept(proposals)
-    _choices().update(own)
+    _keep({entry.id: choice for entry, choice in accepted(proposals).items()} | _choices())
 
 
 def _proposal(tidying: Tidying, proposal: Proposal) -> None:
@@ -72,7 +78,9 @@ def _proposal(tidying: Tidying, proposal: Proposal) -> None:
         badges.append(badge("Sure", "passed") if proposal.is_sure else badge("Check it", "open"))
     if proposal.saved:
         badges.append(box("quiet", f"Saves {count(proposal.saved, 'character')}"))
-    detail = "" if proposal.is_sure else f"{problem.detail} "
+    # Where the copy that stays is shown, the finding has nothing to add.
+    is_plain = proposal.is_sure or proposal.action == "merge"
+    detail = "" if is_plain else f"{problem.detail} "
     show(
         box("badges", "", *badges),
         box("heading", problem.headline),
@@ -104,11 +112,14 @@ def _entries(tidying: Tidying, entries: list[Entry], name: str, size: int) -> No
 def _entry(tidying: Tidying, entry: Entry, key: str) -> None:
     choice = _choices().get(entry.id, _KEEP)
     words, control = st.columns([5, 3], vertical_alignment="center")
+    repeat = tidying.repeats.get(entry)
+    own = repeat.own_words if repeat else []
     with words:
         about = f"{entry.written.place} · {count(entry.size, 'character')}"
-        show(markup.quotation(entry.text), box("quiet", about))
-        if repeat := tidying.repeats.get(entry):
-            show(box("turn passed", "", box("quiet", repeat.in_words())))
+        show(_marked(entry.text, own) if own else markup.quotation(entry.text), box("quiet", about))
+    if repeat:
+        lacking = " It lacks what is underlined." if own else ""
+        show(box("turn passed", "", box("quiet", repeat.in_words() + lacking)))
     # A new box for each choice, or a browser that lags could send the old one back as a change.
     key, actions = f"{key} {choice.action}", tidying.actions(entry)
     control.selectbox(
@@ -126,7 +137,16 @@ def _entry(tidying: Tidying, entry: Entry, key: str) -> None:
         st.text_area("The whole entry", key=f"{key} text", on_change=_choose, args=[entry, key])
 
 
+def _marked(text: str, words: list[str]) -> Html:
+    # A script without spaces has no edge of a word to look for.
+    edged = (
+        rf"(?<![A-Za-z]){re.escape(word)}(?![A-Za-z])" for word in sorted(words, key=len)[::-1]
+    )
+    pieces = re.split(f"({'|'.join(edged)})", text, flags=re.IGNORECASE)
+    return box("text marked", "", *(box("own" * (n % 2), piece) for n, piece in enumerate(pieces)))
+
+
 def _choose(entry: Entry, key: str) -> None:
     action = st.session_state[key]
     typed = st.session_state.get(f"{key} text", "").strip() or entry.text
-    _choices()[entry.id] = Choice(action, typed if action == "reword" else "")
+    _keep({entry.id: Choice(action, typed if action == "reword" else "")})
