@@ -47,8 +47,10 @@ def warnings(check: MemoryCheck, changes: Changes, snapshot: Snapshot) -> list[s
         derived, "was drawn from a copy that is being fixed. Check that it still holds."
     )
     links = "FROM whole.files WHERE cause = 'link' ORDER BY path"
-    if paths := [row["path"] for row in snapshot.rows(links)][:MOST_LISTED]:
-        said.append(f"Links were not followed, so a copy may remain in {listed(paths)}.")
+    if paths := [row["path"] for row in snapshot.rows(links)]:
+        more = [f"{len(paths) - MOST_LISTED:,} more"] if paths[MOST_LISTED:] else []
+        places = listed([*paths[:MOST_LISTED], *more])
+        said.append(f"Links were not followed, so a copy may remain in {places}.")
     return list(dict.fromkeys(said))
 
 

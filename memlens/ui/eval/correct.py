@@ -53,6 +53,7 @@ def correct() -> None:
         return
     flow = linked_flow(snapshot)
     _fit(flow, snapshot)
+    flow.note_step()
     with st.container(horizontal=True, vertical_alignment="center", key="flow-bar"):
         _steps(flow, snapshot)
         bar = st.container(horizontal=True, horizontal_alignment="right", gap="xsmall")
@@ -155,7 +156,7 @@ def _steps(flow: Flow, snapshot: Snapshot | None) -> None:
 def _heading(flow: Flow, snapshot: Snapshot | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         if flow.step == FlowStep.SAY:
-            show(box("text", "Correct what your assistant remembers, and check that it took."))
+            show(box("text", "Correct what your assistant remembers, then test that it worked."))
         else:
             shown = evaluation.masked_scenario(flow.form.scenario([]), snapshot)
             new = f"“{shorten(shown.correction, 160)}”" if shown.correction else "Forget it"

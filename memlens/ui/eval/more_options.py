@@ -15,8 +15,8 @@ from memlens.ui.widgets import markup
 
 
 def more_options(flow: Flow, now: MemoryNow | None) -> None:
-    title = "More: compare with an earlier export, options, save this test"
-    with st.expander(title if now else "More", key="more", on_change="rerun") as more:
+    title = "Save this test, and other options"
+    with st.expander(title, key="more", on_change="rerun", type="compact") as more:
         if not more.open:
             return
         if now:

@@ -1,12 +1,16 @@
 """How far the person has got with one correction."""
 
+from copy import copy, deepcopy
 from dataclasses import dataclass, field
 from enum import IntEnum
 from pathlib import Path
 from typing import Literal
+from uuid import uuid4
 
 import streamlit as st
+from streamlit import runtime
 from streamlit.delta_generator import DeltaGenerator
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from memlens.eval import Result
 from memlens.fixing.plan import Plan
@@ -34,6 +38,9 @@ class FlowStep(IntEnum):
 class Flow:
     form: ScenarioForm
     step: FlowStep = FlowStep.SAY
+    # The step that the address last named, and the browser tab that has the flow open.
+    addressed: FlowStep | None = None
+    tab: str = ""
     # The export that it was last drawn for.
     seen: Sighting | None = None
     # The memory that it started from, until that has been counted as a copy.
@@ -69,6 +76,26 @@ class Flow:
     def go(self, step: FlowStep) -> None:
         self.step, self.notice, self.problem = step, "", ""
 
+    def follow_address(self) -> None:
+        """Go to the step that Back or a link has put in the address. A click outranks it."""
+        linked = FlowStep.__members__.get(st.query_params.get("step", "").upper())
+        if linked and linked != self.step == self.addressed:
+            self.go(linked)
+
+    def note_step(self) -> None:
+        self.addressed = self.step
+        if st.query_params.get("step") != (name := self.step.name.lower()):
+            st.query_params["step"] = name
+
+    def twin(self) -> "Flow":
+        """The same correction, to go on with apart from this one."""
+        twin = copy(self)
+        twin.form = deepcopy(self.form)
+        twin.form.key = uuid4().hex[:12]
+        twin.sure, twin.edits, twin.drafts = dict(self.sure), dict(self.edits), dict(self.drafts)
+        twin.notice = twin.problem = ""
+        return twin
+
     def outdate(self, why: ImportReason) -> None:
         self.outdated, self.changes, self.problem = why, self.changes + 1, ""
 
@@ -95,15 +122,29 @@ def current() -> Flow:
     names = (st.query_params.get("flow"), st.session_state.get("flow"))
     flow = next((_kept()[name] for name in names if name in _kept()), None)
     if flow:
-        return _shown(flow)
+        flow = _shown(flow.twin() if _is_open_elsewhere(flow) else flow)
+        flow.follow_address()
+        return flow
     flow = begin({})
     if names[0]:
-        flow.problem = "That correction is no longer open. What you settled and wrote is kept."
+        flow.problem = "That correction has been closed. What you decided and wrote is kept."
     return flow
 
 
 def begin(start: Fields, step: FlowStep = FlowStep.SAY) -> Flow:
+    st.query_params.pop("missed", None)
     return _shown(Flow(ScenarioForm.of(start), step))
+
+
+def _is_open_elsewhere(flow: Flow) -> bool:
+    """Whether another browser tab has it open. After a reload, the tab that had it is gone."""
+    is_anothers = flow.tab != _tab() and runtime.exists()
+    return is_anothers and runtime.get_instance().is_active_session(flow.tab)
+
+
+def _tab() -> str:
+    context = get_script_run_ctx()
+    return context.session_id if context else ""
 
 
 def _shown(flow: Flow) -> Flow:
@@ -111,7 +152,7 @@ def _shown(flow: Flow) -> Flow:
     kept[flow.key] = kept.pop(flow.key, flow)
     for old in list(kept)[:-MOST_KEPT]:
         kept.pop(old, None)
-    st.session_state["flow"] = flow.key
+    st.session_state["flow"], flow.tab = flow.key, _tab()
     if st.query_params.get("flow") != flow.key:
         st.query_params["flow"] = flow.key
     return flow

@@ -30,11 +30,10 @@ def say(flow: Flow, snapshot: Snapshot | None, bar: DeltaGenerator) -> None:
         flow.next_button(bar, "Draft the questions", FlowStep.ASK)
     old, new = st.columns(2)
     with old:
-        form.widget(st.text_input, "claim", "What it has wrong", placeholder="The old claim")
+        form.widget(st.text_input, "claim", "What it has wrong", placeholder="As it remembers it")
         if flow.memory:
             markup.caption(
-                f"From {flow.memory.place}, which counts as a copy. If only part of it is wrong, "
-                "cut it down to that part."
+                f"From {flow.memory.place}. If only part of it is wrong, keep just that part."
             )
         if form.fields.get("about") is not None:
             hint = "Empty it if the claim is about you."
@@ -75,17 +74,17 @@ def _ready_made(flow: Flow, snapshot: Snapshot | None) -> None:
         markup.warning(problem)
     if offers:
         chosen = st.selectbox(
-            "Or start from a ready one",
+            "Or pick a correction",
             range(len(offers)),
             None,
             lambda number: _title(offers[number], snapshot),
             key=f"{flow.key} offer",
-            placeholder="Choose a correction",
+            placeholder="Found in this export, or saved earlier",
         )
         if chosen is not None:
             from_offer(offers[chosen], snapshot)
             st.rerun()
-    with st.expander("Open a scenario file"):
+    with st.expander("Open a test from a file", type="compact"):
         label, key = "A scenario in YAML", f"{flow.key} file"
         file = st.file_uploader(label, ["yaml", "yml"], key=key, max_upload_size=1)
     if file:

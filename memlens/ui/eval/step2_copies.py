@@ -16,7 +16,7 @@ from memlens.ui.eval import report
 from memlens.ui.eval.checks import MemoryNow
 from memlens.ui.eval.judge import on_entries
 from memlens.ui.eval.state import Flow, FlowStep
-from memlens.ui.frame import links
+from memlens.ui.frame import address, links
 from memlens.ui.widgets import markup
 from memlens.ui.widgets.copies import whereabouts
 from memlens.ui.widgets.listing import paged
@@ -38,7 +38,10 @@ def settle(flow: Flow, now: MemoryNow, bar: DeltaGenerator) -> None:
     _actions(flow, now, bar)
     _unread(flow, now)
     _unchecked(flow, now)
-    for title, is_sure in (("Copies", True), ("Does this say the old claim too?", False)):
+    for title, is_sure in (
+        ("These say the old claim. Choose No for any that does not", True),
+        ("Do these say it?", False),
+    ):
         if own := [memory for memory in listed if flow.sure[memory.id] == is_sure]:
             show(box("heading", title))
             opinions = {} if is_sure else _opinions(flow, now)
@@ -172,7 +175,7 @@ def _unchecked(flow: Flow, now: MemoryNow) -> None:
 
 
 def _search(flow: Flow, now: MemoryNow, listed: set[str]) -> None:
-    label, key = "Did it miss a copy?", f"{flow.key} missed"
+    label, key = "Did it miss a copy?", address.private("missed")
     typed = st.text_input(label, key=key, placeholder="Search memory", type="search").strip()
     if not typed:
         return
@@ -187,4 +190,4 @@ def _search(flow: Flow, now: MemoryNow, listed: set[str]) -> None:
     if others[MATCHES_SHOWN:]:
         markup.caption("There are more. Add a word to narrow them down.")
     elif not others:
-        markup.caption("No other entry that can reach an answer has those words.")
+        markup.caption("No other memory in use has those words.")

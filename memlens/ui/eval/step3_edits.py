@@ -43,7 +43,7 @@ def approve(flow: Flow, now: MemoryNow, bar: DeltaGenerator) -> None:
                 if proposal in waiting and (opinion := opinions.get(proposal.entry.id)):
                     _judges_wording(flow, plan, proposal, opinion)
     if plan.copies:
-        show(box("heading", "Edits that need no approval"))
+        show(box("heading", "These say only the old claim, so they need no approval"))
         rows = st.container(gap="xsmall")
         for copy in paged(plan.copies, PAGE, f"{flow.key} certain"):
             was = "" if copy.is_new else copy.memory.text
@@ -133,7 +133,7 @@ def _undecided(flow: Flow, plan: Plan, proposal: Proposal, name: str) -> None:
     show(whereabouts(plan.snapshot, proposal.entry, proposal.why), box("text", was))
     label = "Suggested wording"
     if proposal.text is None:
-        label = "memlens has no safe wording. Reword it yourself"
+        label = "Reword it without the old claim"
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False, gap="xsmall"):
         removed = "Empty: the entry is removed"
         st.text_area(label, text, "content", key=field, placeholder=removed, on_change=typed)

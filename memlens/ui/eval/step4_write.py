@@ -42,12 +42,12 @@ def write(flow: Flow, now: MemoryNow, bar: DeltaGenerator) -> None:
     elif plan.edits:
         offer_download(plan, bar)
     elif plan.steps:
-        st.info("This memory is changed by the steps below. Follow them, then ask your assistant.")
+        st.info("Follow the steps below, then ask your assistant.")
         bar.button("Ask your assistant", type="primary", on_click=_ask_own, args=[flow])
     elif plan.to_approve:
         flow.next_button(bar, "Choose the edits", FlowStep.EDITS)
     elif plan.proposed:
-        flow.next_button(bar, "Settle the copies", FlowStep.COPIES)
+        flow.next_button(bar, "Check the copies", FlowStep.COPIES)
     else:
         markup.caption("There is nothing to write.")
         flow.next_button(bar, "Ask in new chats", FlowStep.ASK)
@@ -80,11 +80,10 @@ def offer_download(plan: Patch, bar: DeltaGenerator) -> None:
     paths = [edit.path for edit in plan.edits if paths_at_hand(plan) or not edit.needs_original]
     if not paths or any(edit.brings_a_mask for edit in plan.edits):
         return
-    why = "" if plan.source else f"{plan.obstacles[0]} "
     st.info(
         markup.literal(
-            f"{why}Download the corrected files, and put them in place of {listed(paths)} in the "
-            "folder that this export came from. Keep the old ones until you have checked it."
+            f"Download the corrected files, unzip them, and put them in place of {listed(paths)} "
+            "in your assistant's folder. Keep the old ones as a backup."
         )
     )
     bar.download_button(
@@ -92,6 +91,7 @@ def offer_download(plan: Patch, bar: DeltaGenerator) -> None:
         partial(corrected_zip, plan),
         "corrected-files.zip",
         "application/zip",
+        help=markup.literal(f"memlens cannot write them itself. {plan.obstacles[0]}"),
         type="primary",
         icon=":material/download:",
         on_click="ignore",

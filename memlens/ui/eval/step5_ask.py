@@ -51,7 +51,7 @@ def ask(flow: Flow, now: MemoryNow | None, bar: DeltaGenerator) -> None:
     if memory == REHEARSAL:
         flow.next_button(bar, "Write it for real", FlowStep.WRITE, main=bool(results))
     elif now and now.check.state not in ("clean", "unknown"):
-        label = "Settle the copies" if now.check.state == "unsure" else "Fix it"
+        label = "Check the copies" if now.check.state == "unsure" else "Fix it"
         flow.next_button(bar, label, FlowStep.COPIES, main=bool(results))
     running.run_button(flow, run if scenario.probes else run._replace(ask=None), name, bar)
     title = f"The questions ({len(scenario.probes)})"
@@ -66,7 +66,7 @@ def ask(flow: Flow, now: MemoryNow | None, bar: DeltaGenerator) -> None:
         if not _verdict(results, judge):
             _not_yet(plans)
         if not scenario.probes:
-            st.info("Add a question first. Only answers can prove that the correction took.")
+            st.info("Add a question first. Only answers show that the correction worked.")
 
 
 def _who(now: MemoryNow | None) -> str:
@@ -74,7 +74,12 @@ def _who(now: MemoryNow | None) -> str:
         return OWN
     options = [BUILTIN, OWN, SERVER, LIVE]
     return st.radio(
-        "Who answers", options, horizontal=True, key="answerer", persist_state="session"
+        "Who answers",
+        options,
+        horizontal=True,
+        key="answerer",
+        bind="query-params",
+        persist_state="session",
     )
 
 
@@ -86,7 +91,7 @@ def _which_memory(flow: Flow, now: MemoryNow | None, who: str) -> str:
     options = [NOW, REHEARSAL, *[scripted] * (now.scenario.apply != "none"), WAYS]
     at = options.index(flow.asked_of) if flow.asked_of in options else 0
     key = f"{flow.key} asked of"
-    flow.asked_of = st.selectbox("Which memory it is given", options, at, key=key, width=310)
+    flow.asked_of = st.selectbox("Which memory it gets", options, at, key=key, width=310)
     return flow.asked_of
 
 

@@ -114,3 +114,31 @@ def test_an_uploaded_zip_is_downloaded_with_its_line_ends(tmp_path):
             page.get_by_role("button", name="Download the files").click()
         with zipfile.ZipFile(download.value.path()) as archive:
             assert archive.read("MEMORY.md") == b"- Lives in Turin.\r\n- Keeps bees.\r\n"
+
+
+def test_the_address_holds_the_step_and_a_second_tab_goes_its_own_way(folder):
+    import_paths([folder(SAM)])
+    with correcting("Sam is vegan.") as page:
+        answer(page, "nut allergy", "Yes")
+        go_on(page, "Choose the edits", "Edits for you to approve")
+        page.go_back()
+        expect(page.get_by_text("Did it miss a copy?")).to_be_visible()
+        page.go_forward()
+        expect(page.get_by_text("Edits for you to approve")).to_be_visible()
+        address = page.url
+        page.reload()
+        expect(page.get_by_text("Edits for you to approve")).to_be_visible()
+        settle(page)
+        assert page.url == address and "vegan" not in address
+
+        with page.expect_popup() as opened:
+            page.evaluate("open(location.href)")
+        second = opened.value
+        second.get_by_role("button", name="Skip").click()
+        expect(second.get_by_text("Skipped")).to_be_visible()
+        go_on(second, "1. What is true", "What it has wrong")
+        second.get_by_label("What it has wrong").fill("Sam plays chess on Sundays.")
+        go_on(second, "Find the copies", "Memory holds")
+
+        reword(page, "nut allergy", "Sam has a severe nut allergy.")
+        expect(page.get_by_text("“Sam is vegan.”")).to_be_visible()
