@@ -17,8 +17,8 @@ from memlens.store.snapshot import Snapshot
 
 Standing = Literal["unchallenged", "challenged", "confirmed"]
 STANDINGS: dict[Standing, str] = {
-    "unchallenged": "Unchallenged, but not confirmed",
-    "challenged": "Challenged",
+    "unchallenged": "Not confirmed by you",
+    "challenged": "Disputed",
     "confirmed": "Confirmed by you",
 }
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&!#~$]")

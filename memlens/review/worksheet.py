@@ -121,7 +121,8 @@ def _scope(case: Case) -> str:
 def _later_evidence(case: Case, followed: Trail) -> str:
     contradictions = list(map(_contradiction, case.against))
     replaced = [f"Replaced by “{shorten(m.text, 200)}” ({m.place})" for m in followed.replaced_by]
-    return "\n".join((contradictions or replaced)[:3])
+    lines = contradictions or replaced
+    return "\n".join([*lines[:3], *([f"and {len(lines) - 3:,} more"] if lines[3:] else [])])
 
 
 def _contradiction(problem: Problem) -> str:

@@ -16,12 +16,12 @@ from memlens.runtime.progress import Progress
 from memlens.store import catalog
 from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
-from memlens.ui.frame import links, session, work
+from memlens.ui.frame import address, links, session, work
 from memlens.ui.review.decision import choose
 from memlens.ui.review.worksheet import STATES, worksheet
 from memlens.ui.widgets import markup
 from memlens.ui.widgets.empty import no_memories
-from memlens.ui.widgets.listing import ListChoice, choice_list, paged
+from memlens.ui.widgets.listing import ListChoice, choice_list, page_start, paged
 
 PAGE = 8
 # Up to this many memories the queue is waited for, since a progress bar would close the worksheet.
@@ -40,12 +40,12 @@ def audit() -> None:
     imports = [manifest.analysis for manifest in (snapshot.manifest, *catalog.list_snapshots())]
     # A new review has yet to be followed into any later import.
     inputs = imports, [review.id for review in REVIEWS.read()]
-    title, prepare = "Bringing the queue up to date", partial(_prepare, snapshot)
+    title, prepare = "Gathering what to review", partial(_prepare, snapshot)
     if snapshot.manifest.claims > QUICK and not work.needed(title, inputs, prepare):
         return
-    if saved := work.outcome("deciding"):
+    if saved := work.outcome(f"deciding on {snapshot.name}"):
         st.toast(f"Saved {count(len(saved), 'decision')}.")
-    if work.is_running("deciding"):
+    if work.is_running(f"deciding on {snapshot.name}"):
         return
     entries = queue(snapshot)
     if not (entries or inventory(snapshot).memories):
@@ -67,7 +67,7 @@ def audit() -> None:
                     label, icon=":material/arrow_forward:", on_click=choose, args=[entries[0].id]
                 )
         else:
-            st.info("No finding needs a decision. Search for any memory to open its worksheet.")
+            st.info("Nothing needs a decision. You can still find any memory, and review it.")
 
 
 def _prepare(snapshot: Snapshot, progress: Progress) -> bool:
@@ -96,11 +96,18 @@ def _chosen(snapshot: Snapshot, entries: list[QueueItem]) -> QueueItem | None:
 
 
 def _queue(snapshot: Snapshot, entries: list[QueueItem], chosen: QueueItem | None) -> None:
-    words = st.text_input("Find any memory", placeholder="Words that it holds", type="search")
+    words = st.text_input(
+        "Find any memory",
+        placeholder="Find any memory",
+        type="search",
+        label_visibility="collapsed",
+        **address.held("search"),
+    )
     if words.strip():
-        memories = memories_about(snapshot, words) or [
-            match.memory for match in like(snapshot, words, PAGE).best if not match.is_line
-        ]
+        if not (memories := memories_about(snapshot, words)):
+            nearest = like(snapshot, words, PAGE).best
+            if memories := [match.memory for match in nearest if not match.is_line]:
+                markup.caption("No memory has all of those words. These come nearest.")
         place = st.container()
         items = (item_for(snapshot, entries, memory) for memory in paged(memories, PAGE, "matches"))
         with place:
@@ -110,13 +117,18 @@ def _queue(snapshot: Snapshot, entries: list[QueueItem], chosen: QueueItem | Non
         return
     done = [entry for entry in entries if entry.state == "done"]
     waiting = [entry for entry in entries if entry.state != "done"]
-    sizes = {TO_DO: len(waiting), DECIDED: len(done)}
-    shown = st.segmented_control(
-        "Show", list(sizes), default=TO_DO, required=True, label_visibility="collapsed"
-    )
-    markup.caption(f"{sizes[TO_DO]:,} to do, {sizes[DECIDED]:,} done. The most pressing are first.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        shown = st.segmented_control(
+            "Show",
+            [TO_DO, DECIDED],
+            default=TO_DO,
+            required=True,
+            label_visibility="collapsed",
+            **address.held("show"),
+        )
+        markup.caption(f"{len(waiting):,} to do, {len(done):,} done")
     if shown == DECIDED:
-        _list(done, chosen, "Nothing is done yet. Your decisions will be kept here.")
+        _list(done, chosen, "Nothing is done yet.")
     else:
         _waiting(snapshot, waiting, chosen)
     if reviewed := [entry for entry in entries if entry.review]:
@@ -140,6 +152,7 @@ def _waiting(snapshot: Snapshot, waiting: list[QueueItem], chosen: QueueItem | N
         placeholder="Every kind of finding",
         label_visibility="collapsed",
         disabled=not groups,
+        **address.held("kind"),
     )
     listed = [entry for entry in waiting if not group or group in entry.groups]
     _list(listed, chosen, "Nothing is waiting for you.")
@@ -155,9 +168,9 @@ def _list(entries: list[QueueItem], chosen: QueueItem | None, if_empty: str) -> 
     if not entries:
         markup.caption(if_empty)
     place = st.container()
-    shown = [
-        ListChoice(entry.id, entry.claim, _why(entry)) for entry in paged(entries, PAGE, "reviews")
-    ]
+    at = next((n for n, entry in enumerate(entries) if chosen and entry.id == chosen.id), 0)
+    start = page_start(len(entries), PAGE, "reviews", showing=at)
+    shown = [ListChoice(e.id, e.claim, _why(e)) for e in entries[start : start + PAGE]]
     with place:
         choice_list(shown, chosen.id if chosen else "", choose)
 
@@ -188,5 +201,5 @@ def _together(snapshot: Snapshot, entries: list[QueueItem], group: str) -> None:
             markup.error("Choose the memories, and a decision.")
             return
         saving = partial(decide, snapshot, picked, decision, "", None)
-        work.start("deciding", "Saving your decisions", saving, "review")
+        work.start(f"deciding on {snapshot.name}", "Saving your decisions", saving, "review")
     st.rerun()

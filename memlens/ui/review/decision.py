@@ -20,7 +20,7 @@ _MEANING = {
     "correct": "It is wrong, or no longer true.",
     "forget": "It should not be remembered at all.",
     "ask": "It may be true. Your guide can tell the assistant to ask before relying on it.",
-    "dismiss": "The finding is mistaken or does not matter. This does not confirm the claim.",
+    "dismiss": "The finding is mistaken or does not matter. The memory stays unconfirmed.",
 }
 
 
@@ -48,13 +48,13 @@ def decision_form(snapshot: Snapshot, entry: QueueItem) -> None:
         key=f"decision {key}",
     )
     if not decision:
-        markup.caption("A decision changes no memory. You see and approve any fix afterwards.")
+        markup.caption("Nothing in memory changes until you approve a fix.")
         return
     markup.caption(_MEANING[decision])
     with st.form(f"deciding {key} {decision}", border=False):
         typed, due = "", None
         if decision in REWORDING:
-            typed = st.text_area("What should memory hold instead?", wording, "content") or ""
+            typed = st.text_area("What should memory hold instead?", wording, 68) or ""
         if decision not in FIXING:
             later = review.due if review and review.due and review.due > today else None
             due = st.date_input(

@@ -13,7 +13,7 @@ from memlens.review.rule_checks import current_rules
 from memlens.runtime.progress import Progress
 from memlens.store import catalog
 from memlens.store.snapshot import Snapshot
-from memlens.ui.frame import links, session, work
+from memlens.ui.frame import address, links, session, work
 from memlens.ui.review.guide_export import export_panel
 from memlens.ui.review.saving import saving
 from memlens.ui.review.worksheet import history
@@ -30,7 +30,7 @@ _ORIGINS = {
 
 def guide() -> None:
     snapshot = session.current() if st.session_state.get("export") else None
-    st.write("A short set of rules for your assistant. Only those that you approve are exported.")
+    st.write("Rules for your assistant. It gets only those that you approve.")
     imports = [manifest.analysis for manifest in catalog.list_snapshots()]
     if not work.needed("Checking the rules", imports, partial(_prepare, snapshot)):
         return
@@ -59,7 +59,8 @@ def guide() -> None:
         for rule in every:
             if rule.state != "retired":
                 _card(rule)
-        if retired and st.toggle(f"Show {count(len(retired), 'retired rule')}", key="show retired"):
+        label = f"Show {count(len(retired), 'retired rule')}"
+        if retired and st.toggle(label, **address.held("retired")):
             for rule in retired:
                 _card(rule)
     with right:
@@ -108,16 +109,16 @@ def _rule_fields(rule: GuideRule | None) -> tuple[str, str, str]:
 def _card(rule: GuideRule) -> None:
     origin = _ORIGINS[rule.origin]
     origin = f"Probably {origin.lower()}" if rule.likely and rule.origin != "unknown" else origin
-    origins = count(rule.origins, "independent origin") if rule.origins else "No origin found"
+    origins = [badge(f"{rule.origins:,} separate sources")] if rule.origins > 1 else []
+    scope = [box("quiet", f"Applies to: {rule.scope}")] if rule.scope else []
     state = badge(rule.state.title(), "passed" if rule.state == "approved" else "plain")
     if rule.state == "draft" and rule.approved_at:
         state = badge("Back for review", "high")
     with st.container(border=True, gap="xsmall", key=rule.id):
         show(
             box("heading", rule.text),
-            box("badges", "", state, badge(origin, rule.origin), badge(origins)),
-            box("quiet", f"Applies: {rule.scope or 'everywhere'}"),
-            box("quiet", f"Revisit: {rule.revisit or 'not recorded'}"),
+            box("badges", "", state, badge(origin, rule.origin), *origins),
+            *scope,
         )
         if rule.caution and rule.state == "draft":
             show(box("card medium", "", box("text", rule.caution)))
@@ -153,7 +154,10 @@ def _actions(rule: GuideRule) -> None:
 
 
 def _evidence(rule: GuideRule) -> None:
-    show(box("quiet", "The assistant would read:"), box("text", rule.line))
+    when = "The assistant reads:" if rule.state == "approved" else "Once approved, it would read:"
+    show(box("quiet", when), box("text", rule.line))
+    if rule.revisit:
+        markup.caption(f"Revisit: {rule.revisit}")
     for evidence in rule.evidence:
         words = (
             [box("quiet", "Its source:"), quotation(evidence.passage)] if evidence.passage else []

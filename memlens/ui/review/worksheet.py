@@ -20,6 +20,19 @@ from memlens.ui.widgets import markup
 from memlens.ui.widgets.markup import Html, badge, box, show
 
 ONE_LINE = 80
+FINDINGS_SHOWN = 3
+# The downloaded worksheet keeps an auditor's terms.
+_TITLES = FIELDS | {
+    "passage": "The source's words",
+    "scope": "Holds for",
+    "later_evidence": "Since then",
+    "event_time": "Date of the source",
+    "last_verified": "Last checked",
+    "authority": "What to trust now",
+    "recheck": "When to check again",
+    "verification": "Test of the fix",
+    "uncertainty": "Still in doubt",
+}
 STATES: dict[State, tuple[str, str]] = {
     "open": ("Not decided", "plain"),
     "reopened": ("Reopened", "high"),
@@ -33,25 +46,28 @@ def worksheet(snapshot: Snapshot, entry: QueueItem) -> None:
     runs, review = list_runs(), entry.review
     filled = sheet(snapshot, entry, runs)
     standing = badge(STANDINGS[filled.standing], _TONES[filled.standing])
+    is_decided = bool(review and review.decision and not review.reopened)
+    problems = without_recounts(entry.case.problems) if entry.case and not is_decided else []
+    cards = [box(f"card {p.severity}", "", box("text", p.headline)) for p in problems]
     show(
         box("claim", shorten(entry.claim, 600)),
         box("badges", "", badge(*STATES[entry.state]), standing),
+        box("findings", "", *cards[:FINDINGS_SHOWN]),
     )
+    if more := cards[FINDINGS_SHOWN:]:
+        with st.expander(count(len(more), "more finding"), type="compact"):
+            show(box("findings", "", *more))
     if review and review.reopened:
         markup.warning(review.reopened)
     elif review and not review.held:
         markup.caption(f"The latest import, “{review.seen.export}”, no longer holds this claim.")
-    is_decided = bool(review and review.decision and not review.reopened)
     is_fixing = bool(is_decided and review and review.decision in FIXING)
-    problems = without_recounts(entry.case.problems) if entry.case and not is_decided else []
-    for problem in problems[:3]:
-        show(box(f"card {problem.severity}", "", box("text", problem.headline)))
     if review and is_fixing:
         label = "Test the fix, or undo it" if entry.state == "done" else "Fix it"
         if st.button(label, type="secondary" if entry.state == "done" else "primary"):
             links.go("eval", review=review.id)
-    title = f"Your decision: {filled.fields['decision']}" if is_decided else "Your decision"
-    with st.expander(markup.literal(title), expanded=not is_decided):
+    title = markup.literal(f"Your decision: {filled.fields['decision']}")
+    with st.expander(title) if is_decided else st.container(border=True):
         decision_form(snapshot, entry)
     with st.expander("Worksheet", expanded=True):
         _fields(snapshot, filled)
@@ -78,25 +94,28 @@ def _fields(snapshot: Snapshot, filled: Sheet) -> None:
     place = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
         is_editing = st.toggle("Edit", key=f"editing {key}")
-        if st.button("I checked it against its source today", type="tertiary"):
+        if st.button("I checked its source today", type="tertiary"):
             save(lambda: deciding.mark_verified(snapshot, entry))
         markdown = to_markdown(snapshot, [entry])
         st.download_button("Download", markdown, "worksheet.md", on_click="ignore", type="tertiary")
         if entry.case:
-            links.link("provenance", "See its lineage", memory=entry.case.memory.id)
+            links.link("provenance", "See where it came from", memory=entry.case.memory.id)
     with place:
         if is_editing:
             _editor(snapshot, filled, key)
         else:
             blank = filled.blank
-            show(*(_row(filled, name) for name in FIELDS if name not in blank))
+            # The claim, and a decision that still holds, stand above the worksheet already.
+            above = {"claim"} if entry.state == "reopened" else {"claim", "decision"}
+            above -= set(filled.edited)
+            show(*(_row(filled, name) for name in FIELDS if name not in (*blank, *above)))
             if blank:
                 with st.expander(f"{count(len(blank), 'field')} not recorded", type="compact"):
-                    markup.caption(f"{', '.join(FIELDS[name] for name in blank)}.")
+                    markup.caption(f"{', '.join(_TITLES[name] for name in blank)}.")
 
 
 def _row(filled: Sheet, name: str) -> Html:
-    title = f"{FIELDS[name]} (edited)" if name in filled.edited else FIELDS[name]
+    title = f"{_TITLES[name]} (edited)" if name in filled.edited else _TITLES[name]
     return box("row field", "", box("quiet", title), box("text", filled.fields[name]))
 
 
@@ -106,7 +125,7 @@ def _editor(snapshot: Snapshot, filled: Sheet, key: str) -> None:
     with st.form(f"fields {key}", border=False):
         markup.caption("These are your notes, and change no memory. Empty a field to reset it.")
         for name in TYPED:
-            title, text = FIELDS[name], known.get(name, "")
+            title, text = _TITLES[name], known.get(name, "")
             if name == "kind":
                 kinds = list(dict.fromkeys([*KINDS, *filter(None, [text])]))
                 at = kinds.index(text) if text else None
@@ -123,7 +142,7 @@ def _editor(snapshot: Snapshot, filled: Sheet, key: str) -> None:
 def _verification(snapshot: Snapshot, filled: Sheet, runs: list[RunSummary]) -> None:
     if not runs:
         return
-    with st.expander("Verification", expanded=bool(filled.run)):
+    with st.expander("Tests of the fix", expanded=bool(filled.run)):
         if filled.run:
             show(box("text", describe_run(filled.run)))
             links.link("eval", "Open this run", tab="Past runs", run=filled.run.run)

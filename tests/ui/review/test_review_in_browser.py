@@ -66,6 +66,8 @@ def test_from_a_finding_to_a_fix_and_a_written_guide(tmp_path, models):
         press(page, "Write it to USER.md")
         press(page, "Yes, write the guide")
         expect(page.get_by_text("USER.md holds this guide")).to_be_visible()
+        page.reload()
+        expect(page.get_by_role("button", name="Undo the last fix")).to_be_visible()
         assert "Approved rule" in (home / "memories" / "USER.md").read_text(encoding="utf-8")
 
         page.get_by_role("tab", name="Review memories").click()
@@ -75,9 +77,9 @@ def test_from_a_finding_to_a_fix_and_a_written_guide(tmp_path, models):
         expect(page.get_by_role("link", name="Open this run")).to_be_visible()
         settle(page)
         page.get_by_text("Edit", exact=True).click()
-        page.get_by_label("Scope supported").fill("One prototype")
+        page.get_by_label("Holds for").fill("One prototype")
         press(page, "Save the worksheet")
-        expect(page.get_by_text("Scope supported (edited)")).to_be_attached()
+        expect(page.get_by_text("Holds for (edited)")).to_be_attached()
         page.get_by_role("link", name="Open this run").click()
         expect(page.get_by_text("It had wrong", exact=True)).to_be_visible()
     assert outside == []

@@ -1,3 +1,7 @@
+import re
+
+from memlens.fixing.source import SourceFolder
+from memlens.fixing.undoing import undo_fix
 from memlens.importing.importer import import_paths
 from memlens.review.following import current_reviews
 from memlens.review.rule_checks import current_rules
@@ -5,6 +9,7 @@ from tests.support.flows import answer, go, press, write
 from tests.support.helpers import SAMPLES, claim, with_models
 from tests.support.reviewing import decided
 from tests.support.screens import labelled, shown
+from tests.support.tidying import HERMES
 
 
 @with_models
@@ -50,7 +55,7 @@ def test_fields_that_are_not_recorded_are_folded_away(visit, folder):
 def test_a_link_opens_any_memory(visit):
     printer = claim(import_paths([SAMPLES / "hermes"]), "The label printer", "view = 'memory'")
     text = shown(visit("review", memory=printer["id"]))
-    assert "62 mm" in text and "Unchallenged, but not confirmed" in text
+    assert "62 mm" in text and "Not confirmed by you" in text
 
 
 def test_a_whole_list_is_decided_at_once(visit):
@@ -77,3 +82,32 @@ def test_a_guide_can_be_written_without_an_export(visit):
     on_guide(labelled(app.button, "Approve").click())
     assert "(the user said this): Be *brief*." in app.code[0].value
     assert [rule.state for rule in current_rules()] == ["approved"]
+
+
+def test_an_undo_outside_the_dashboard_reopens_the_review(visit, folder):
+    path = folder({"a.md": "- Lives in Oslo.\n- Keeps bees.\n"})
+    review = decided(import_paths([path]), "Oslo", "correct", "Lives in Rome.")
+    write(visit("eval", review=review.id))
+    assert "0 to do, 1 done" in shown(visit("review"))
+    undo_fix(SourceFolder.at(path))
+    assert "Still to fix" in shown(visit("review"))
+
+
+def test_the_address_holds_the_list(visit, folder):
+    snapshot = import_paths([folder({"a.md": "- Lives in Oslo.\n- Keeps bees.\n"})])
+    decided(snapshot, "Oslo", "keep")
+
+    def listed(**view):
+        buttons = visit("review", **view).button
+        return [b.label.split()[0] for b in buttons if (b.key or "").startswith("open ")]
+
+    assert (listed(), listed(show="Done"), listed(search="bees")) == ([], ["Lives"], ["Keeps"])
+
+
+def test_a_merge_shows_both_wordings_and_one_size(visit, folder):
+    notes = "Ada wants short answers with British spelling.\n§\nKeeps bees."
+    copy = "Ada wants short answers in British spelling.\n§\nRows on Sundays."
+    import_paths([folder(HERMES | {"memories/USER.md": notes, "memories/MEMORY.md": copy})])
+    text = " ".join(shown(visit("review", tab="Tidy up")).split())
+    assert "spelling.” stays in memories/" in text and "lacks what is underlined" in text
+    assert len(set(re.findall(r"(\d+) characters", text))) == 1
