@@ -56,8 +56,7 @@ def _from_review(snapshot: Snapshot, name: str) -> Flow | None:
     entry = next((entry for entry in queue(snapshot) if entry.id == name), None)
     if not (entry and (review := entry.review) and review.decision in FIXING):
         return None
-    flow = state.current()
-    if flow.review == review.id and flow.form.correction == review.wording:
+    if flow := state.resumed(review.id, review.wording):
         return flow
     # Once its own entry is gone, the same words about someone else must not take its place.
     if not entry.case or subject_of(snapshot, entry.case.memory) != review.about:

@@ -122,7 +122,7 @@ def current() -> Flow:
     names = (st.query_params.get("flow"), st.session_state.get("flow"))
     flow = next((_kept()[name] for name in names if name in _kept()), None)
     if flow:
-        flow = _shown(flow.twin() if _is_open_elsewhere(flow) else flow)
+        flow = _opened(flow)
         flow.follow_address()
         return flow
     flow = begin({})
@@ -131,15 +131,25 @@ def current() -> Flow:
     return flow
 
 
+def resumed(review: str, wording: str) -> Flow | None:
+    """The last flow for a review's decision, so that its edits need not be made again."""
+    flows = [
+        f for f in list(_kept().values()) if (f.review, f.form.correction) == (review, wording)
+    ]
+    flows.sort(key=lambda flow: flow.tab == _tab())
+    return _opened(flows[-1]) if flows else None
+
+
 def begin(start: Fields, step: FlowStep = FlowStep.SAY) -> Flow:
     st.query_params.pop("missed", None)
     return _shown(Flow(ScenarioForm.of(start), step))
 
 
-def _is_open_elsewhere(flow: Flow) -> bool:
-    """Whether another browser tab has it open. After a reload, the tab that had it is gone."""
+def _opened(flow: Flow) -> Flow:
+    """The flow, or its twin if another browser tab has it. After a reload, that tab is gone."""
     is_anothers = flow.tab != _tab() and runtime.exists()
-    return is_anothers and runtime.get_instance().is_active_session(flow.tab)
+    is_in_use = is_anothers and runtime.get_instance().is_active_session(flow.tab)
+    return _shown(flow.twin() if is_in_use else flow)
 
 
 def _tab() -> str:

@@ -104,10 +104,12 @@ def test_the_address_holds_the_list(visit, folder):
     assert (listed(), listed(show="Done"), listed(search="bees")) == ([], ["Lives"], ["Keeps"])
 
 
+@with_models
 def test_a_merge_shows_both_wordings_and_one_size(visit, folder):
     notes = "Ada wants short answers with British spelling.\n§\nKeeps bees."
     copy = "Ada wants short answers in British spelling.\n§\nRows on Sundays."
     import_paths([folder(HERMES | {"memories/USER.md": notes, "memories/MEMORY.md": copy})])
     text = " ".join(shown(visit("review", tab="Tidy up")).split())
     assert "spelling.” stays in memories/" in text and "lacks what is underlined" in text
-    assert len(set(re.findall(r"(\d+) characters", text))) == 1
+    card = text[text.index("is proposed") : text.index("stays in")]
+    assert re.findall(r"(\d+) characters", card) == [str(copy.index("Rows"))] * 3
