@@ -3,11 +3,10 @@
 import streamlit as st
 
 from memlens.language.aliases import explain
-from memlens.language.sentences import count
 from memlens.records import Claim
 from memlens.reports import labels
 from memlens.reports.labels import RECHECK
-from memlens.reports.search import aliases_in, filter_memories
+from memlens.reports.search import aliases_in, breakdown, filter_memories
 from memlens.reports.subjects import Mention, about, excerpt, summary
 from memlens.store.inventory import inventory
 from memlens.ui.frame import address, session
@@ -29,11 +28,17 @@ held, analysed = inventory(snapshot), snapshot.manifest.is_analysed
 
 
 def filters() -> tuple[str, list[Claim], dict[Claim, Mention]]:
-    search, view, origin, reach, recheck = st.columns([3, 2, 2, 2, 2])
-    hint = "A person, server, project, or any words"
-    query = search.text_input("Search", placeholder=hint, **address.held("search")).strip()
-    views = view.multiselect("Kept in", held.titles, placeholder="Anywhere", **address.held("in"))
-    origins = origin.multiselect(
+    search, side = st.columns([6, 1])
+    query = search.text_input(
+        "Search",
+        placeholder="Search for a person, a project, or any words",
+        icon=":material/search:",
+        label_visibility="collapsed",
+        **address.held("search"),
+    ).strip()
+    menu = side.popover("Filters", icon=":material/filter_list:", width="stretch")
+    views = menu.multiselect("Kept in", held.titles, placeholder="Anywhere", **address.held("in"))
+    origins = menu.multiselect(
         "Origin",
         labels.ORIGIN,
         format_func=labels.ORIGIN.__getitem__,
@@ -42,7 +47,7 @@ def filters() -> tuple[str, list[Claim], dict[Claim, Mention]]:
         help=None if analysed else PENDING,
         **address.held("origin"),
     )
-    reaches = reach.multiselect(
+    reaches = menu.multiselect(
         "Reaches an answer",
         labels.REACH,
         format_func=labels.REACH.__getitem__,
@@ -50,7 +55,7 @@ def filters() -> tuple[str, list[Claim], dict[Claim, Mention]]:
         **address.held("reach"),
     )
     volatile = "Facts that a live system can change, such as a version, a port or a price."
-    rechecks = recheck.multiselect(
+    rechecks = menu.multiselect(
         "Needs a recheck",
         RECHECK,
         format_func=RECHECK.__getitem__,
@@ -59,12 +64,15 @@ def filters() -> tuple[str, list[Claim], dict[Claim, Mention]]:
         help=volatile if analysed else PENDING,
         **address.held("recheck"),
     )
-    earlier = st.toggle("Include replaced and removed memories", **address.held("earlier"))
+    earlier = menu.toggle("Include replaced and removed memories", **address.held("earlier"))
+    only = [*views, *map(labels.ORIGIN.get, origins), *map(labels.REACH.get, reaches)]
+    if only := [*only, *map(RECHECK.get, rechecks)]:
+        markup.caption(f"Only: {' · '.join(map(str, only))}")
     for alias in aliases_in(held, query):
         markup.caption(explain(alias))
     allowed = filter_memories(held, "", views, origins, reaches, earlier, rechecks)
     if not query:
-        return query, allowed, {}
+        return query, sorted(allowed, key=lambda entry: entry.counts_as != "memory"), {}
     memories = set(allowed)
 
     def is_allowed(mention: Mention) -> bool:
@@ -78,7 +86,9 @@ def filters() -> tuple[str, list[Claim], dict[Claim, Mention]]:
     everything = about(snapshot, query)
     mentions = {mention.memory: mention for mention in filter(is_allowed, everything)}
     if hidden := len(everything) - len(mentions):
-        markup.caption(f"The filters and the switch above hide {hidden:,} more.")
+        markup.caption(
+            f"{hidden:,} more {'is' if hidden == 1 else 'are'} replaced or filtered out: see Filters."
+        )
     return query, list(mentions), mentions
 
 
@@ -121,8 +131,7 @@ def browse() -> None:
         left.info("Nothing matches. Try fewer words, or clear a filter.")
         return
     with left:
-        total = f"{count(len(matches), 'entry', 'entries')}."
-        markup.caption(f"{summary([*mentions.values()]) if query else total} Click one to open it.")
+        markup.caption(summary([*mentions.values()]) if query else breakdown(matches))
         place = st.container()
         at = matches.index(chosen) if chosen and chosen in matches else 0
         start = page_start(len(matches), PAGE_SIZE, f"memories {query}", showing=at)

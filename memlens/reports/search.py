@@ -1,6 +1,7 @@
 """Finds memories: by the words typed, or by something that the assistant said."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,7 +14,7 @@ from memlens.judging.local_models import READER
 from memlens.language.aliases import Aliases
 from memlens.language.compare import conflicts, denies
 from memlens.language.index import WordIndex
-from memlens.language.sentences import sentences
+from memlens.language.sentences import count, sentences
 from memlens.language.statement import People, read
 from memlens.language.words import keywords, normalise
 from memlens.records import Claim
@@ -161,6 +162,20 @@ def filter_memories(
         if not reaches or memory.reach in reaches
         if not rechecks or memory.recheck in rechecks
     ]
+
+
+def breakdown(entries: list[Claim]) -> str:
+    """How many there are of each kind that the Overview counts."""
+    kinds = Counter(e.counts_as if e.status == "current" else "earlier" for e in entries)
+    parts = {
+        "memory": count(kinds["memory"], "memory", "memories"),
+        "instruction": f"{kinds['instruction']:,} in skills or instructions",
+        "note": f"{kinds['note']:,} in notes or logs",
+        "earlier": f"{kinds['earlier']:,} replaced or removed",
+    }
+    rest = kinds.total() - sum(kinds[kind] for kind in parts)
+    said = [text for kind, text in parts.items() if kinds[kind]]
+    return " · ".join([*said, *[count(rest, "other line")] * bool(rest)])
 
 
 def by_alias(held: Inventory, query: str) -> Iterator[tuple[Alias, str, set[Claim]]]:
