@@ -86,9 +86,7 @@ def filters() -> tuple[str, list[Claim], dict[Claim, Mention]]:
     everything = about(snapshot, query)
     mentions = {mention.memory: mention for mention in filter(is_allowed, everything)}
     if hidden := len(everything) - len(mentions):
-        markup.caption(
-            f"{hidden:,} more {'is' if hidden == 1 else 'are'} replaced or filtered out: see Filters."
-        )
+        markup.caption(f"Replaced or filtered out: {hidden:,} more. See Filters.")
     return query, list(mentions), mentions
 
 

@@ -1,6 +1,7 @@
 """Slow first steps, taken while something else is being waited for."""
 
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from importlib import import_module
 from threading import Timer
@@ -19,6 +20,8 @@ from memlens.store.snapshot import Snapshot
 LARGE = 10_000
 # The browser needs the cores first.
 DRAWING_SECONDS = 1.5
+# Python waits for this at exit. A daemon thread, ended inside DuckDB, would abort the program.
+_WORKER = ThreadPoolExecutor(1)
 
 
 def load_libraries() -> None:
@@ -40,7 +43,13 @@ def load_charts() -> None:
 @per_snapshot
 def prepare_pages(snapshot: Snapshot) -> None:
     """Do what the search and the other pages need, while the person reads this one."""
-    later = Timer(DRAWING_SECONDS, _prepare, [snapshot])
+
+    def begin() -> None:
+        # The program may be ending.
+        with suppress(RuntimeError):
+            _WORKER.submit(_prepare, snapshot)
+
+    later = Timer(DRAWING_SECONDS, begin)
     later.daemon = True
     later.start()
 

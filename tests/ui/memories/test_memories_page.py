@@ -1,4 +1,5 @@
 from memlens.importing.importer import QuickStart, import_paths
+from memlens.reports.overview import reading
 from memlens.store import catalog
 from memlens.ui.frame import session
 from tests.support.helpers import SAMPLES, claim
@@ -26,6 +27,12 @@ def test_an_unknown_memory_is_said_to_be_gone_and_no_other_is_opened(visit):
     app = visit("memories", memory="0000")
     assert "no longer holds the memory" in shown(app)
     assert [button for button in app.button if button.proto.type == "primary"] == []
+
+
+def test_the_list_counts_as_the_overview_does(visit):
+    read = reading(import_paths([SAMPLES / "openclaw"]))
+    text = shown(visit("memories"))
+    assert f"{read.memories} memories · " in text and f"{read.notes} in notes or logs" in text
 
 
 def test_nothing_unanalysed_is_shown_as_a_fact(visit, monkeypatch):
