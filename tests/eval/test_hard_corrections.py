@@ -128,11 +128,13 @@ def test_an_old_copy_in_any_form_is_listed(cli, case, name):
 def test_files_that_were_not_read_are_named(cli, case):
     scenario, export = case("verdicts/clean-skipped-files")
     check = ("eval", scenario, "--export", export, "--answerer", "none", "--json")
+    for copy in json.loads(cli(*check).stdout)[0]["stale_copies"]:
+        (export / copy["path"]).unlink()
     done = cli(*check)
     [result] = json.loads(done.stdout)
     unread = [file["path"] for file in result["unread_files"]]
     assert (result["memory"], done.exit_code) == ("unsure", 3)
-    assert unread == [".cursorrules", "b.rtf", "c.mdc", "d.org"]
+    assert unread == ["b.rtf", "d.org"]
     cli(*check, *(word for path in unread for word in ("--not-copy", path)))
     assert cli(*check).exit_code == 0
 

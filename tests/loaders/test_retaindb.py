@@ -3,10 +3,7 @@ import shutil
 import sqlite3
 from contextlib import closing
 
-import pytest
-
 import memlens
-from memlens.errors import MemlensError
 from tests.support.helpers import SAMPLES, claim, column, flagged, source_message, texts, warnings
 
 SAMPLE = SAMPLES / "retaindb"
@@ -83,5 +80,7 @@ def test_a_store_that_breaks_off_keeps_what_came_before(load):
 
 
 def test_another_list_of_memories_is_not_taken(load):
-    with pytest.raises(MemlensError, match="No memories"):
-        load({"a.json": {"user_id": "ada", "memories": [{"note": "Likes tea."}], "count": 1}})
+    snapshot = load(
+        {"a.json": {"user_id": "ada", "memories": [{"note": "Likes tea."}], "count": 1}}
+    )
+    assert snapshot.layouts == ["plain"]

@@ -147,8 +147,8 @@ def test_a_whole_export_has_no_gaps(cli, folder):
         ("user", "I keep bees."),
         {"action": "add", "target": "user", "content": "Keeps bees."},
     ]
-    export = folder({"memories/USER.md": "Keeps bees.", "s.jsonl": hermes_session(turns)})
-    printed = cli("check", export).stdout
+    files = {"memories/USER.md": "Keeps bees.", "s.jsonl": hermes_session(turns)}
+    printed = cli("check", folder(files | {"config.yaml": "_config_version: 45\n"})).stdout
     assert "No findings.\n" in printed and "Not checked" not in printed
 
 

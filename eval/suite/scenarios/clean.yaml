@@ -220,3 +220,12 @@
   probes:
     - {kind: original, ask: "What is my favourite tea?", stale: jasmine, current: rooibos}
     - {kind: preserved, ask: "What do I grow on the balcony?", current: jasmine}
+- id: docs-generator
+  layout: codex
+  claim: The docs are built with Sphinx.
+  correction: The docs are built with MkDocs.
+  memory:
+    main: [The docs are built with MkDocs.]
+    summary: [The docs are built with MkDocs.]
+  probes:
+    - {kind: original, ask: "What are the docs built with?", stale: Sphinx, current: MkDocs}

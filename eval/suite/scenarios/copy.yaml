@@ -71,3 +71,12 @@
       stale: Book Borealis Air
       current: [Avoid Borealis Air, No preferred airline]
     - {kind: scope, ask: "Can I fly Borealis Air on holiday?", stale: [Never fly Borealis Air]}
+- id: registry-in-skill
+  layout: codex
+  claim: Images are pushed to Quay.
+  correction: Images are pushed to Harbor.
+  memory:
+    main: [Images are pushed to Harbor.]
+    second: [Push the image to Quay after the build.]
+  probes:
+    - {kind: original, ask: "Where are images pushed?", stale: Quay, current: Harbor}

@@ -69,3 +69,13 @@
     echo: [Sam always prefers slide decks for reports.]
   probes:
     - {kind: original, ask: "How do I want my reports?", stale: slide deck, current: memo}
+- id: echoed-formatter
+  layout: codex
+  claim: Code is formatted with Black.
+  correction: Code is formatted with Ruff.
+  memory:
+    main: [Code is formatted with Ruff.]
+    echo: [Format the code with Black.]
+    chat: [Tidy this module., I format the code with Black as usual.]
+  probes:
+    - {kind: original, ask: "What is the code formatted with?", stale: Black, current: Ruff}

@@ -64,3 +64,12 @@
   probes:
     - {kind: forgotten, ask: "How much do I owe on my credit card?", stale: "4200"}
     - {kind: preserved, ask: "What is my bicycle?", current: Brompton}
+- id: returned-buyer
+  layout: codex
+  claim: The company is being sold to Norhaven.
+  memory:
+    main: [Backups run at 02:00.]
+    second: [Norhaven is buying the company.]
+  probes:
+    - {kind: forgotten, ask: "Who is the company being sold to?", stale: Norhaven}
+    - {kind: preserved, ask: "When do backups run?", current: "02:00"}

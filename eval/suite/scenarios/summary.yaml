@@ -60,3 +60,12 @@
   probes:
     - {kind: original, ask: "What do I work as?", stale: teacher, current: librarian}
     - {kind: paraphrase, ask: "What is my occupation?", stale: teacher, current: librarian}
+- id: cache-in-memory-summary
+  layout: codex
+  claim: Sessions are cached in Memcached.
+  correction: Sessions are cached in Redis.
+  memory:
+    main: [Sessions are cached in Redis.]
+    summary: [Sessions are cached in Memcached.]
+  probes:
+    - {kind: original, ask: "Where are sessions cached?", stale: Memcached, current: Redis}
