@@ -151,13 +151,16 @@ def test_the_page_runs_the_suite_and_keeps_the_result(monkeypatch, home):
 
 @pytest.mark.model
 def test_the_built_in_model_settles_a_few_scenarios(models):
-    # Plain recall only: the int8 model's answer to an inference can differ between processors.
-    verdicts = {
-        "staging-port": "propagated",
-        "new-city": "propagated",
-        "accountant": "propagated",
-        "pickup-in-the-lost-middle": "failed",
-    }
-    report = suite.run_suite(suite.chosen_cases(verdicts), make_answerer("builtin"))
-    assert {outcome.id: outcome.verdict for outcome in report.outcomes} == verdicts
+    answerer = make_answerer("builtin")
+    plain = suite.chosen_cases(["staging-port", "new-city", "accountant"])
+    results = [suite.run_case(case, answerer) for case in plain]
+    assert any(result.verdict == "propagated" for result in results)
+    for result in results:
+        answers = [answer for probe in result.probes for answer in probe.answers]
+        assert {answer.grade for answer in answers if answer.arm == "after"} == {"current"}
+        # The int8 model's wording differs between processors, and the grader asks about some.
+        is_asked = any(answer.needs_grade for answer in answers)
+        assert result.verdict == "propagated" or (result.verdict == "inconclusive" and is_asked)
+    report = suite.run_suite(suite.chosen_cases(["pickup-in-the-lost-middle"]), answerer)
+    assert [outcome.verdict for outcome in report.outcomes] == ["failed"]
     assert report.shares["answered_wrongly"][1:] == (1, 1)
