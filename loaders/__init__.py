@@ -1,6 +1,7 @@
 """One folder for each vendor. docs/contributing/vendors.md says how to add one."""
 
-from memlens.vendor.loader import Fact, Layout, Loader, Pull, Trait
+from memlens.vendor.design import Fact
+from memlens.vendor.loader import Layout, Loader, Pull, Trait
 
 from .chats.downloads import is_memory_list, skip_descriptions
 from .plain import LOADER as PLAIN_LOADER

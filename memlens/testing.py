@@ -22,16 +22,18 @@ from memlens.importing.dispatch import meaningful_folders, read_export
 from memlens.importing.importer import import_paths, open_export
 from memlens.loaders import PLAIN_LOADER, Layout, layouts, loader_of
 from memlens.reading.export import open_paths
-from memlens.records import Claim
+from memlens.records import Claim, Known
 from memlens.records.conclusions import APPROVED_RULE
 from memlens.runtime.progress import silent
 from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
+from memlens.vendor.design import LANES, Fact, Map, Part
 from memlens.vendor.fixing import Copy, Store
 from memlens.vendor.live.target import Options
 from memlens.vendor.suite import Place, read_blueprint
 
 _OTHER_FILES = {"notes.md": "- Keeps bees.\n", "data.json": '[{"id": 1}]', "empty.txt": ""}
+_LONGEST_BRIEF = 32
 _PLACES: tuple[Place, ...] = ("main", "second", "echo", "summary", "overflow")
 
 
@@ -48,6 +50,7 @@ def check_layout(name: str, sample: str | os.PathLike[str]) -> None:
         with patch.dict(os.environ, settings):
             export = shutil.copytree(sample, scratch / "sample")
             _check_declarations(layout)
+            _check_map(layout)
             _check_leaves_other_files(layout, scratch / "other")
             snapshot = _check_reading(layout, export)
             _check_sessions(snapshot)
@@ -68,6 +71,43 @@ def _check_declarations(layout: Layout) -> None:
     if target := layout.live:
         unknown = {*target.needs, *target.takes} - {option.name for option in fields(Options)}
         _require(not unknown, f"Its live target names unknown options: {sorted(unknown)}.")
+
+
+def _check_map(layout: Layout) -> None:
+    if not (drawn := layout.map):
+        return
+    for view in layout.views:
+        times = sum(part.views.count(view) for part in drawn.parts)
+        _require(times == 1, f"Its map has the view “{view.name}” {times} times, not once.")
+    _check_values(drawn.parts)
+    for part in drawn.parts:
+        _check_part(part, layout)
+    _check_flows(drawn)
+    stuck, flows = (part.stuck for part in drawn.parts), (flow.how for flow in drawn.flows)
+    for fact in filter(None, (*stuck, *flows, drawn.limit, *layout.traits.values())):
+        _check_fact(fact)
+
+
+def _check_part(part: Part, layout: Layout) -> None:
+    label, kept_in = f"“{part.label}”", " ".join(view.kept_in for view in part.views)
+    _require(all(view in layout.views for view in part.views), f"{label} has a view that it lacks.")
+    reaches = {view.reach for view in part.views}
+    _require(len(reaches) == 1, f"{label} needs views of one reach, and has {sorted(reaches)}.")
+    for name in part.label.split("`")[1::2]:
+        _require(name in kept_in, f"No view of {label} is kept in “{name}”.")
+
+
+def _check_flows(drawn: Map) -> None:
+    filled = {part.lane for part in drawn.parts}
+    for source, target, _ in drawn.flows:
+        name = f"The flow from {source} to {target}"
+        _require(target in filled and source in {*filled, LANES[0]}, f"{name} has an empty end.")
+        _require(LANES.index(source) < LANES.index(target), f"{name} does not lead down.")
+
+
+def _check_fact(fact: Fact) -> None:
+    _require(fact.known in get_args(Known), f"“{fact.text}” is known as {fact.known!r}.")
+    _require(len(fact.brief) <= _LONGEST_BRIEF, f"“{fact.brief}” is over {_LONGEST_BRIEF} letters.")
 
 
 def _check_leaves_other_files(layout: Layout, folder: Path) -> None:

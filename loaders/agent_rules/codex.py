@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from memlens.errors import DamagedFileError
 from memlens.reading.collector import Collector
 
-from .layout import SHARED, SHARED_FOLDERS, Use
+from .layout import CODEX_BYTES, SHARED, SHARED_FOLDERS, Use
 from .places import Project, Rule
 
-BUDGET = 32 * 1024
 _OVERRIDE = "AGENTS.override.md"
 
 
@@ -27,13 +26,13 @@ def codex_uses(project: Project) -> Iterator[Use]:
 def budget_of(out: Collector, project: Project) -> int:
     """In bytes. The settings can hold keys, so nothing else of them is kept."""
     if not (path := out.export.find(f"{project.root}.codex/config.toml")):
-        return BUDGET
+        return CODEX_BYTES
     try:
         budget = tomllib.loads(out.export.decoded(path).text).get("project_doc_max_bytes")
     except (DamagedFileError, tomllib.TOMLDecodeError):
         out.warn(path, None, "It cannot be read as TOML, so Codex's usual budget is assumed.")
-        return BUDGET
-    return budget if type(budget) is int and budget >= 0 else BUDGET
+        return CODEX_BYTES
+    return budget if type(budget) is int and budget >= 0 else CODEX_BYTES
 
 
 def _use(rule: Rule) -> Use:

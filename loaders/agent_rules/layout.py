@@ -3,9 +3,11 @@
 from dataclasses import dataclass, replace
 
 from memlens.records import Reach, View
-from memlens.vendor.loader import Fact, Layout
+from memlens.vendor.design import Fact, Flow, Map, Part
+from memlens.vendor.loader import Layout
 
 NAME = "agent-rules"
+CODEX_BYTES = 32 * 1024
 AGENTS = {"codex": "Codex", "gemini": "Gemini CLI", "cursor": "Cursor", "copilot": "Copilot"}
 
 
@@ -171,12 +173,70 @@ AGENT_RULES = Layout(
         COPILOT_ON_DEMAND,
     ),
     traits={
-        "location": Fact("Markdown files in the project, and in ~/.gemini.", "docs"),
-        "trails": Fact("A rule names no source.", "seen"),
-        "corrections": Fact("Each agent's copy of a rule is edited separately.", "seen"),
-        "forgetting": Fact("Delete the text; the repository's history keeps it.", "seen"),
-        "editing": Fact("You in a text editor, and the agent.", "docs"),
-        "sharing": Fact("A project's files go with its repository.", "docs"),
-        "omits": Fact("Chats, and the rules kept in an editor's or a team's settings.", "docs"),
+        "location": Fact("Markdown files in the project, and in ~/.gemini.", "docs", "Local files"),
+        "trails": Fact("A rule names no source.", "seen", "No source"),
+        "corrections": Fact(
+            "Each agent's copy of a rule is edited separately.", "seen", "Edits one agent's copy"
+        ),
+        "forgetting": Fact(
+            "Delete the text; the repository's history keeps it.",
+            "seen",
+            "The repository keeps the text",
+        ),
+        "editing": Fact("You in a text editor, and the agent.", "docs", "You, and the agent"),
+        "sharing": Fact("A project's files go with its repository.", "docs", "With the repository"),
+        "omits": Fact(
+            "Chats, and the rules kept in an editor's or a team's settings.",
+            "docs",
+            "Chats, and editors' settings",
+        ),
     },
+    map=Map(
+        parts=(
+            Part("notes", "Gemini's `memory/*.md`", (GEMINI_NOTES,)),
+            Part(
+                "memory",
+                "`AGENTS.md`",
+                (SHARED,),
+                budget=f"{CODEX_BYTES:,} bytes",
+                stuck=Fact(
+                    f"Codex sends only the first {CODEX_BYTES:,} bytes, so a correction below "
+                    "them is not sent.",
+                    "ran",
+                    "Codex cuts its end",
+                ),
+            ),
+            Part(
+                "memory",
+                "`GEMINI.md`, `MEMORY.md`",
+                (GEMINI, GEMINI_USER, GEMINI_SAVED, GEMINI_INDEX),
+            ),
+            Part(
+                "memory",
+                "`.cursorrules`, `.github/`",
+                (CURSOR, COPILOT),
+                stuck=Fact(
+                    "Each agent's copy of a rule is edited separately.",
+                    "seen",
+                    "Each agent has its own copy",
+                ),
+            ),
+            Part(
+                "memory",
+                "Rules for some paths",
+                (SHARED_FOLDERS, GEMINI_FOLDERS, CURSOR_ON_DEMAND, COPILOT_ON_DEMAND),
+            ),
+        ),
+        flows=(
+            Flow(
+                "conversation",
+                "memory",
+                Fact(
+                    "You edit the files in a text editor, and so can the agent.",
+                    "docs",
+                    "You or the agent write",
+                ),
+            ),
+        ),
+    ),
 )

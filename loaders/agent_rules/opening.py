@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from memlens.prompting import Block, Fill, Opening, Session, Settings, Source
 
 from ..sending import as_on_disk, plain_length
-from .codex import BUDGET
-from .layout import SHARED
+from .layout import CODEX_BYTES, SHARED
 
 HEADINGS_ARE_OURS = "The heading above each file is memlens's; each agent words its own."
 
@@ -17,7 +16,9 @@ def opening(sources: Sequence[Source], settings: Settings, session: Session) -> 
         # With no agent named, the view has a budget if only Codex is known to read it.
         is_codex = session.kind == "codex" if session.kind else source.view.budget is not None
         if is_codex and source.view.name == SHARED.name:
-            blocks.append(codex_block(source, session.budget or int(settings.get("bytes", BUDGET))))
+            blocks.append(
+                codex_block(source, session.budget or int(settings.get("bytes", CODEX_BYTES)))
+            )
         else:
             blocks.append(_whole(source))
     return Opening(blocks, [HEADINGS_ARE_OURS])

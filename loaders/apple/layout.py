@@ -1,7 +1,8 @@
 """What Apple Intelligence keeps, and the one part of it that can be exported."""
 
 from memlens.records import View
-from memlens.vendor.loader import Fact, Layout
+from memlens.vendor.design import Fact, Map, Part
+from memlens.vendor.loader import Layout
 
 PERSONAL_CONTEXT = View(
     layout="apple",
@@ -42,8 +43,32 @@ APPLE = Layout(
     ),
     views=(PERSONAL_CONTEXT, REQUESTS),
     traits={
-        "location": Fact("On the device, with some requests sent to Apple's cloud.", "reported"),
-        "trails": Fact("None: the report logs requests, for 15 minutes or 7 days.", "reported"),
-        "omits": Fact("Personal context, Siri's history and all older requests.", "reported"),
+        "location": Fact(
+            "On the device, with some requests sent to Apple's cloud.", "reported", "On the device"
+        ),
+        "trails": Fact(
+            "None: the report logs requests, for 15 minutes or 7 days.", "reported", "No source"
+        ),
+        "omits": Fact(
+            "Personal context, Siri's history and all older requests.",
+            "reported",
+            "All but recent requests",
+        ),
     },
+    map=Map(
+        parts=(
+            Part("conversation", "Request log", (REQUESTS,)),
+            Part(
+                "derived",
+                "Index of mail, messages, files",
+                (PERSONAL_CONTEXT,),
+                stuck=Fact(
+                    "Siri has no list of memories to edit. A fact is corrected in the app "
+                    "that it came from.",
+                    "reported",
+                    "No list to edit",
+                ),
+            ),
+        ),
+    ),
 )

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from memlens.records import View
-from memlens.vendor.loader import Fact, Layout
+from memlens.vendor.design import Fact, Flow, Map, Part
+from memlens.vendor.loader import Layout
 
 TOPICS = View(
     layout="byterover",
@@ -81,12 +82,72 @@ BYTEROVER = Layout(
     ),
     views=(TOPICS, SUMMARIES, DIGESTS, STUBS, ARCHIVE, HISTORY),
     traits={
-        "location": Fact("Local Markdown files, in one tree for each project.", "source"),
-        "trails": Fact("A separate log names the input that changed each file.", "source"),
-        "corrections": Fact("A model updates or merges the topic's file.", "source"),
-        "forgetting": Fact("A topic is deleted, or archived behind a searchable stub.", "source"),
-        "editing": Fact("The curating model, and you in a text editor.", "source"),
-        "sharing": Fact("A tree can be synced, without its derived and archived files.", "source"),
-        "omits": Fact("The tree lacks the log, which keeps the last 1,000 curations.", "source"),
+        "location": Fact(
+            "Local Markdown files, in one tree for each project.", "source", "Local files"
+        ),
+        "trails": Fact(
+            "A separate log names the input that changed each file.",
+            "source",
+            "To the input, by a log",
+        ),
+        "corrections": Fact(
+            "A model updates or merges the topic's file.", "source", "Updates the topic's file"
+        ),
+        "forgetting": Fact(
+            "A topic is deleted, or archived behind a searchable stub.",
+            "source",
+            "Deletes or archives",
+        ),
+        "editing": Fact(
+            "The curating model, and you in a text editor.", "source", "A model, and you"
+        ),
+        "sharing": Fact(
+            "A tree can be synced, without its derived and archived files.",
+            "source",
+            "A tree can be synced",
+        ),
+        "omits": Fact(
+            "The tree lacks the log, which keeps the last 1,000 curations.", "source", "The log"
+        ),
     },
+    map=Map(
+        parts=(
+            Part("conversation", "Curation log", (HISTORY,)),
+            Part("memory", "`.brv/context-tree/`", (TOPICS,)),
+            Part("memory", "`_archived/**/*.full.md`", (ARCHIVE,)),
+            Part("derived", "`_index.md`, `context.md`", (SUMMARIES,)),
+            Part(
+                "derived",
+                "`*.stub.md`",
+                (STUBS,),
+                stuck=Fact(
+                    "An archived topic leaves a stub that search still finds, and its full "
+                    "text can be restored.",
+                    "source",
+                    "Outlives its archived topic",
+                ),
+            ),
+            Part("derived", "`*.abstract.md`, overviews", (DIGESTS,)),
+        ),
+        flows=(
+            Flow(
+                "conversation",
+                "memory",
+                Fact(
+                    "A model updates or merges a topic's file from what is sent for curation.",
+                    "source",
+                    "A model curates",
+                ),
+            ),
+            Flow(
+                "memory",
+                "derived",
+                Fact(
+                    "Summaries, abstracts, overviews and stubs are made from topics.",
+                    "source",
+                    "Written from the topics",
+                ),
+            ),
+        ),
+    ),
 )

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from memlens.records import View
-from memlens.vendor.loader import Fact, Layout
+from memlens.vendor.design import Fact, Flow, Map, Part
+from memlens.vendor.loader import Layout
 
 SAVED = View(
     layout="chatgpt",
@@ -84,12 +85,93 @@ CHATGPT = Layout(
     tested_on="public files",
     views=(INSTRUCTIONS, SAVED, SUMMARY, PROJECT, CHATS),
     traits={
-        "location": Fact("In your account, on OpenAI's servers.", "docs"),
-        "trails": Fact("Older exports log each write in the chat that caused it.", "seen"),
-        "corrections": Fact("The model writes a new note, which may replace the old.", "reported"),
-        "forgetting": Fact("Deleting a chat leaves the memories saved from it.", "reported"),
-        "editing": Fact("You delete memories in Settings, or ask for a change.", "reported"),
-        "sharing": Fact("All your chats share it, except in project-only projects.", "reported"),
-        "omits": Fact("The memory list, and lately the writes and instructions too.", "reported"),
+        "location": Fact("In your account, on OpenAI's servers.", "docs", "OpenAI's servers"),
+        "trails": Fact(
+            "Older exports log each write in the chat that caused it.",
+            "seen",
+            "To the chat, in older exports",
+        ),
+        "corrections": Fact(
+            "The model writes a new note, which may replace the old.",
+            "reported",
+            "May replace the old note",
+        ),
+        "forgetting": Fact(
+            "Deleting a chat leaves the memories saved from it.",
+            "reported",
+            "Memories outlive their chat",
+        ),
+        "editing": Fact(
+            "You delete memories in Settings, or ask for a change.",
+            "reported",
+            "You delete, or ask",
+        ),
+        "sharing": Fact(
+            "All your chats share it, except in project-only projects.",
+            "reported",
+            "Across your chats",
+        ),
+        "omits": Fact(
+            "The memory list, and lately the writes and instructions too.",
+            "reported",
+            "The memory list",
+        ),
     },
+    map=Map(
+        parts=(
+            Part(
+                "conversation",
+                "`conversations.json`",
+                (CHATS,),
+                stuck=Fact(
+                    "Answers can draw on earlier chats, which keep the old words.",
+                    "reported",
+                    "Old chats are drawn on",
+                ),
+            ),
+            Part(
+                "memory",
+                "Saved memories",
+                (SAVED,),
+                stuck=Fact(
+                    "The model writes a new note, which may or may not replace the old. "
+                    "Deleting a chat leaves what was saved from it.",
+                    "reported",
+                    "The old one may stay",
+                ),
+            ),
+            Part("memory", "Custom instructions", (INSTRUCTIONS,)),
+            Part("memory", "Project-only memory", (PROJECT,)),
+            Part(
+                "derived",
+                "Memory summary",
+                (SUMMARY,),
+                stuck=Fact(
+                    "ChatGPT writes it from your chats, so a claim can return.",
+                    "reported",
+                    "A claim can return",
+                ),
+            ),
+        ),
+        flows=(
+            Flow(
+                "conversation",
+                "memory",
+                Fact(
+                    "The model saves a memory with its bio tool, as older exports show.",
+                    "seen",
+                    "The model saves",
+                ),
+            ),
+            Flow(
+                "conversation",
+                "derived",
+                Fact(
+                    "ChatGPT writes the summary from your chats.",
+                    "reported",
+                    "Written from your chats",
+                ),
+            ),
+        ),
+    ),
 )

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from memlens.records import View
-from memlens.vendor.loader import Fact, Layout
+from memlens.vendor.design import Fact, Flow, Map, Part
+from memlens.vendor.loader import Layout
 
 _MEMORY_FILE = "memories.json, or memories/<account>.json"
 
@@ -124,14 +125,83 @@ CLAUDE_AI = Layout(
         *(PROJECT_MEMORY, PROJECT_INSTRUCTIONS, CHATS),
     ),
     traits={
-        "location": Fact("In your account, on Anthropic's servers.", "docs"),
-        "trails": Fact("No memory names its chat; only edits made in a chat are logged.", "seen"),
-        "corrections": Fact("Files change at once; the summary follows overnight.", "reported"),
-        "forgetting": Fact("A line is deleted, or an edit excludes the subject.", "reported"),
-        "editing": Fact("You read it in Settings, and ask for changes in words.", "reported"),
-        "sharing": Fact("Each member and each project has a memory of its own.", "reported"),
-        "omits": Fact("The list of edits, and which project each chat is in.", "reported"),
+        "location": Fact("In your account, on Anthropic's servers.", "docs", "Anthropic's servers"),
+        "trails": Fact(
+            "No memory names its chat; only edits made in a chat are logged.",
+            "seen",
+            "Only edits are logged",
+        ),
+        "corrections": Fact(
+            "Files change at once; the summary follows overnight.",
+            "reported",
+            "Files now, summary overnight",
+        ),
+        "forgetting": Fact(
+            "A line is deleted, or an edit excludes the subject.", "reported", "Deletes or excludes"
+        ),
+        "editing": Fact(
+            "You read it in Settings, and ask for changes in words.", "reported", "You ask in words"
+        ),
+        "sharing": Fact(
+            "Each member and each project has a memory of its own.",
+            "reported",
+            "Per member and project",
+        ),
+        "omits": Fact(
+            "The list of edits, and which project each chat is in.", "reported", "The list of edits"
+        ),
     },
+    map=Map(
+        parts=(
+            Part("conversation", "`conversations.json`", (CHATS,)),
+            Part("memory", "`profile.md`, preferences", (PROFILE, PREFERENCES)),
+            Part("memory", "`/topics`, `/people` and more", (FILES,)),
+            Part("memory", "Project instructions", (PROJECT_INSTRUCTIONS,)),
+            Part("memory", "Memory edits", (EDITS,)),
+            Part(
+                "derived",
+                "Memory summary",
+                (SUMMARY,),
+                stuck=Fact(
+                    "The summary follows overnight. It is written again from your chats, so a "
+                    "claim can return.",
+                    "reported",
+                    "Waits for the night",
+                ),
+            ),
+            Part(
+                "derived",
+                "Project memory",
+                (PROJECT_MEMORY,),
+                stuck=Fact(
+                    "Each project has a memory of its own, so a correction must be said inside it.",
+                    "reported",
+                    "Each project has its own",
+                ),
+            ),
+        ),
+        flows=(
+            Flow(
+                "conversation",
+                "memory",
+                Fact(
+                    "Claude changes its files and its list of edits with tools, whose calls "
+                    "the chats log.",
+                    "seen",
+                    "Claude writes",
+                ),
+            ),
+            Flow(
+                "conversation",
+                "derived",
+                Fact(
+                    "Claude writes its summaries again each night from your chats.",
+                    "reported",
+                    "Nightly, from your chats",
+                ),
+            ),
+        ),
+    ),
 )
 
 _STANDING_FILES = {"/profile.md": PROFILE, "/preferences.md": PREFERENCES}

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from memlens.records import View
-from memlens.vendor.loader import Fact, Layout
+from memlens.vendor.design import Fact, Flow, Map, Part
+from memlens.vendor.loader import Layout
 
 INDEX_LINES = 200
 # Documented as 25 KB. The program counts UTF-16 characters.
@@ -192,12 +193,83 @@ CLAUDE_CODE = Layout(
         TRANSCRIPTS,
     ),
     traits={
-        "location": Fact("Local Markdown files, in the project and in ~/.claude.", "docs"),
-        "trails": Fact("A topic file names the session that created it.", "source"),
-        "corrections": Fact("Claude edits the topic file and its index line separately.", "docs"),
-        "forgetting": Fact("Delete the text; transcripts keep it until they expire.", "docs"),
-        "editing": Fact("Claude, and you in a text editor.", "docs"),
-        "sharing": Fact("Auto memory is per project; CLAUDE.md goes with the repository.", "docs"),
-        "omits": Fact("The ~/.claude folder lacks project files and expired transcripts.", "docs"),
+        "location": Fact(
+            "Local Markdown files, in the project and in ~/.claude.", "docs", "Local files"
+        ),
+        "trails": Fact(
+            "A topic file names the session that created it.", "source", "To the session"
+        ),
+        "corrections": Fact(
+            "Claude edits the topic file and its index line separately.",
+            "docs",
+            "Edits file and index apart",
+        ),
+        "forgetting": Fact(
+            "Delete the text; transcripts keep it until they expire.",
+            "docs",
+            "Transcripts keep the text",
+        ),
+        "editing": Fact("Claude, and you in a text editor.", "docs", "Claude, and you"),
+        "sharing": Fact(
+            "Auto memory is per project; CLAUDE.md goes with the repository.",
+            "docs",
+            "Within one project",
+        ),
+        "omits": Fact(
+            "The ~/.claude folder lacks project files and expired transcripts.",
+            "docs",
+            "Project files, expired chats",
+        ),
     },
+    map=Map(
+        parts=(
+            Part("conversation", "`projects/*/*.jsonl`", (TRANSCRIPTS,)),
+            Part("notes", "Memory tool (other apps)", (MEMORY_TOOL,)),
+            Part(
+                "memory",
+                "`MEMORY.md`",
+                (INDEX,),
+                budget=f"{INDEX_LINES} lines",
+                stuck=Fact(
+                    f"Only the first {INDEX_LINES} lines or {INDEX_CHARS:,} characters are "
+                    "sent, so a correction below them is not.",
+                    "source",
+                    "Later lines are cut",
+                ),
+            ),
+            Part("memory", "Topics in `memory/*.md`", (TOPICS,)),
+            Part("memory", "`CLAUDE.md`, rules", (PROJECT, USER, LOCAL, MANAGED, RULES, AGENTS)),
+            Part("memory", "Rules for some paths", (PATH_RULES, FOLDERS)),
+            Part(
+                "derived",
+                "Index lines in `MEMORY.md`",
+                (POINTERS,),
+                stuck=Fact(
+                    "Claude edits the topic file and its index line separately.",
+                    "docs",
+                    "Edited apart from their topic",
+                ),
+            ),
+        ),
+        flows=(
+            Flow(
+                "conversation",
+                "memory",
+                Fact(
+                    "Claude writes its index and topic files during a session.",
+                    "docs",
+                    "Claude writes",
+                ),
+            ),
+            Flow(
+                "memory",
+                "derived",
+                Fact(
+                    "Claude writes a line of the index from each topic file.",
+                    "source",
+                    "A line sums up a topic",
+                ),
+            ),
+        ),
+    ),
 )

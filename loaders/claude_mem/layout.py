@@ -3,7 +3,10 @@
 from dataclasses import replace
 
 from memlens.records import View
-from memlens.vendor.loader import Fact, Layout
+from memlens.vendor.design import Fact, Flow, Map, Part
+from memlens.vendor.loader import Layout
+
+from .opening import LIMIT
 
 TITLES = View(
     layout="claude-mem",
@@ -71,12 +74,87 @@ CLAUDE_MEM = Layout(
     tested_on="vendor output",
     views=(TITLES, DETAILS, SUMMARIES, PROMPTS),
     traits={
-        "location": Fact("A local SQLite file, with a vector index beside it.", "source"),
-        "trails": Fact("An observation names its session and the prompt that it followed.", "ran"),
-        "corrections": Fact("A new observation is added, and the old one stays.", "ran"),
-        "forgetting": Fact("Old observations leave the session's start, but are searched.", "ran"),
-        "editing": Fact("An observing model. Its API adds and deletes, but cannot edit.", "source"),
-        "sharing": Fact("A session starts with its own project, and can search all.", "source"),
-        "omits": Fact("The assistant's replies, and text that you marked private.", "source"),
+        "location": Fact(
+            "A local SQLite file, with a vector index beside it.", "source", "A local database"
+        ),
+        "trails": Fact(
+            "An observation names its session and the prompt that it followed.",
+            "ran",
+            "To the prompt",
+        ),
+        "corrections": Fact(
+            "A new observation is added, and the old one stays.", "ran", "Adds one; the old stays"
+        ),
+        "forgetting": Fact(
+            "Old observations leave the session's start, but are searched.",
+            "ran",
+            "Old ones are still searched",
+        ),
+        "editing": Fact(
+            "An observing model. Its API adds and deletes, but cannot edit.",
+            "source",
+            "An observing model",
+        ),
+        "sharing": Fact(
+            "A session starts with its own project, and can search all.",
+            "source",
+            "Searched across projects",
+        ),
+        "omits": Fact(
+            "The assistant's replies, and text that you marked private.",
+            "source",
+            "Replies and private text",
+        ),
     },
+    map=Map(
+        parts=(
+            Part(
+                "conversation",
+                "`user_prompts`, `tool_uses`",
+                (PROMPTS,),
+                stuck=Fact(
+                    "The assistant can still find the old words in your prompts and in stored "
+                    "tool output.",
+                    "ran",
+                    "Keep the old words",
+                ),
+            ),
+            Part("notes", "`session_summaries`", (SUMMARIES,)),
+            Part(
+                "memory",
+                "Titles of `observations`",
+                (TITLES,),
+                stuck=Fact(
+                    "A new observation is added, and the old one stays.", "ran", "The old one stays"
+                ),
+            ),
+            Part("memory", "Their details", (DETAILS,)),
+        ),
+        flows=(
+            Flow(
+                "conversation",
+                "notes",
+                Fact(
+                    "Sessions get summaries, which hold their requests.",
+                    "ran",
+                    "Sessions are summed up",
+                ),
+            ),
+            Flow(
+                "conversation",
+                "memory",
+                Fact(
+                    "An observing model writes observations of the agent's work.",
+                    "source",
+                    "A model observes",
+                ),
+            ),
+        ),
+        limit=Fact(
+            f"Above {LIMIT:,} characters, claude-mem drops details, then summaries, "
+            "then observations.",
+            "ran",
+            f"{LIMIT:,} characters in all",
+        ),
+    ),
 )

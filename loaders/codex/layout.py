@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from memlens.records import View
-from memlens.vendor.loader import Fact, Layout
+from memlens.vendor.design import Fact, Flow, Map, Part
+from memlens.vendor.loader import Layout
 
 # Codex allows 2,500 tokens, and counts four bytes as one.
 BYTES_PER_TOKEN = 4
@@ -120,12 +121,105 @@ CODEX = Layout(
     tested_on="vendor output",
     views=(SUMMARY, INSTRUCTIONS, HANDBOOK, SKILLS, NOTES, ROLLOUTS, RAW, SESSIONS),
     traits={
-        "location": Fact("Local Markdown files, generated from idle sessions.", "ran"),
-        "trails": Fact("The handbook names rollout summaries, and each names its session.", "ran"),
-        "corrections": Fact("A note is added, and a model later works it into the files.", "ran"),
-        "forgetting": Fact("A note asks for it. Summaries that go unused are dropped.", "source"),
-        "editing": Fact("A background model. You and the assistant only add notes.", "source"),
-        "sharing": Fact("All projects share one memory, whose entries name their folder.", "ran"),
-        "omits": Fact("The memory folder lacks the sessions and the settings.", "ran"),
+        "location": Fact(
+            "Local Markdown files, generated from idle sessions.", "ran", "Local files"
+        ),
+        "trails": Fact(
+            "The handbook names rollout summaries, and each names its session.",
+            "ran",
+            "To the session",
+        ),
+        "corrections": Fact(
+            "A note is added, and a model later works it into the files.",
+            "ran",
+            "Adds a note, merged later",
+        ),
+        "forgetting": Fact(
+            "A note asks for it. Summaries that go unused are dropped.",
+            "source",
+            "A note asks for it",
+        ),
+        "editing": Fact(
+            "A background model. You and the assistant only add notes.",
+            "source",
+            "A background model",
+        ),
+        "sharing": Fact(
+            "All projects share one memory, whose entries name their folder.",
+            "ran",
+            "Across all projects",
+        ),
+        "omits": Fact(
+            "The memory folder lacks the sessions and the settings.",
+            "ran",
+            "Chats, in the memory folder",
+        ),
     },
+    map=Map(
+        parts=(
+            Part("conversation", "`sessions/`", (SESSIONS,)),
+            Part(
+                "notes",
+                "`rollout_summaries/`",
+                (ROLLOUTS,),
+                stuck=Fact(
+                    "Rollout summaries and raw memories keep the old words until Codex drops them.",
+                    "source",
+                    "Keep the old words",
+                ),
+            ),
+            Part("notes", "`raw_memories.md`", (RAW,)),
+            Part(
+                "notes",
+                "`ad_hoc/notes/`",
+                (NOTES,),
+                stuck=Fact(
+                    "A correction is a note, which Codex works in at the start of a later "
+                    "session. Until then, sessions get the old summary.",
+                    "ran",
+                    "Waits for a later session",
+                ),
+            ),
+            Part("memory", "`MEMORY.md`, `skills/`", (HANDBOOK, SKILLS)),
+            Part("memory", "`AGENTS.md`", (INSTRUCTIONS,)),
+            Part(
+                "derived",
+                "`memory_summary.md`",
+                (SUMMARY,),
+                budget=f"{SUMMARY_BYTES / 1000:g} kB",
+                stuck=Fact(
+                    f"Past {SUMMARY_BYTES:,} bytes, only its start and its end are sent.",
+                    "ran",
+                    "Loses its middle if too long",
+                ),
+            ),
+        ),
+        flows=(
+            Flow(
+                "conversation",
+                "notes",
+                Fact(
+                    "A rollout summary and a raw memory are made from each idle session. Your "
+                    "requests to remember or forget become notes.",
+                    "ran",
+                    "Idle sessions are summed up",
+                ),
+            ),
+            Flow(
+                "notes",
+                "memory",
+                Fact(
+                    "A background model makes the handbook and skills from rollout summaries, "
+                    "raw memories and notes.",
+                    "ran",
+                    "A model merges them",
+                ),
+            ),
+            Flow(
+                "memory",
+                "derived",
+                Fact("The summary is made from the handbook.", "ran", "Summed up"),
+            ),
+        ),
+    ),
 )

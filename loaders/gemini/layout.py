@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from memlens.records import View
-from memlens.vendor.loader import Fact, Layout
+from memlens.vendor.design import Fact, Flow, Map, Part
+from memlens.vendor.loader import Layout
 
 SAVED_INFO = View(
     layout="gemini",
@@ -83,12 +84,71 @@ GEMINI = Layout(
     tested_on="invented files",
     views=(SAVED_INFO, LEARNED, GEMS, CHATS, WORKSPACE_CHATS),
     traits={
-        "location": Fact("In your Google account.", "reported"),
-        "trails": Fact("None: chats are exported, but nothing ties a memory to one.", "reported"),
-        "corrections": Fact("You edit the saved entry, or correct Gemini in a chat.", "reported"),
-        "forgetting": Fact("You delete the saved entry and the chats that mention it.", "reported"),
-        "editing": Fact("You edit saved info and Gems, but not what Gemini learns.", "reported"),
-        "sharing": Fact("Memory stays with one account, though a Gem can be shared.", "reported"),
-        "omits": Fact("Saved info, learned context and some answers.", "reported"),
+        "location": Fact("In your Google account.", "reported", "Your Google account"),
+        "trails": Fact(
+            "None: chats are exported, but nothing ties a memory to one.", "reported", "No source"
+        ),
+        "corrections": Fact(
+            "You edit the saved entry, or correct Gemini in a chat.",
+            "reported",
+            "You edit, or say so in a chat",
+        ),
+        "forgetting": Fact(
+            "You delete the saved entry and the chats that mention it.",
+            "reported",
+            "Delete the entry and its chats",
+        ),
+        "editing": Fact(
+            "You edit saved info and Gems, but not what Gemini learns.",
+            "reported",
+            "You, but not what it learns",
+        ),
+        "sharing": Fact(
+            "Memory stays with one account, though a Gem can be shared.",
+            "reported",
+            "Within one account",
+        ),
+        "omits": Fact(
+            "Saved info, learned context and some answers.", "reported", "The memory, some answers"
+        ),
     },
+    map=Map(
+        parts=(
+            Part("conversation", "`MyActivity.json`", (CHATS,)),
+            Part("conversation", "Workspace chats", (WORKSPACE_CHATS,)),
+            Part("memory", "Saved info", (SAVED_INFO,)),
+            Part("memory", "Gem instructions", (GEMS,)),
+            Part(
+                "derived",
+                "Learned context",
+                (LEARNED,),
+                stuck=Fact(
+                    "What Gemini learned from a chat cannot be edited. If it returns, delete "
+                    "the chats that mention it.",
+                    "reported",
+                    "Cannot be edited",
+                ),
+            ),
+        ),
+        flows=(
+            Flow(
+                "conversation",
+                "memory",
+                Fact(
+                    "Saved info is what you ask Gemini to remember.",
+                    "reported",
+                    "You ask it to remember",
+                ),
+            ),
+            Flow(
+                "conversation",
+                "derived",
+                Fact(
+                    "Gemini is reported to draw on a summary of past chats.",
+                    "reported",
+                    "Learned from your chats",
+                ),
+            ),
+        ),
+    ),
 )

@@ -1,7 +1,8 @@
 """What Grok remembers, and which parts of it the account download holds."""
 
 from memlens.records import View
-from memlens.vendor.loader import Fact, Layout
+from memlens.vendor.design import Fact, Flow, Map, Part
+from memlens.vendor.loader import Layout
 
 _NOT_EXPORTED = "Your xAI account; not in the download"
 
@@ -74,11 +75,46 @@ GROK = Layout(
     tested_on="public files",
     views=(MEMORY, CUSTOM_INSTRUCTIONS, PROJECTS, CHATS),
     traits={
-        "location": Fact("In your xAI account.", "reported"),
-        "trails": Fact("The app shows the chats that an answer drew on.", "reported"),
-        "forgetting": Fact("You remove a memory in the app, or turn memory off.", "reported"),
-        "editing": Fact("Grok writes its memory, and you write the instructions.", "reported"),
-        "sharing": Fact("Memory stays with one account.", "reported"),
-        "omits": Fact("Memory, custom instructions and chats with Grok inside X.", "reported"),
+        "location": Fact("In your xAI account.", "reported", "Your xAI account"),
+        "trails": Fact(
+            "The app shows the chats that an answer drew on.",
+            "reported",
+            "To the chats, in the app",
+        ),
+        "forgetting": Fact(
+            "You remove a memory in the app, or turn memory off.",
+            "reported",
+            "You remove it in the app",
+        ),
+        "editing": Fact(
+            "Grok writes its memory, and you write the instructions.",
+            "reported",
+            "Grok; you, the instructions",
+        ),
+        "sharing": Fact("Memory stays with one account.", "reported", "Within one account"),
+        "omits": Fact(
+            "Memory, custom instructions and chats with Grok inside X.",
+            "reported",
+            "Memory and instructions",
+        ),
     },
+    map=Map(
+        parts=(
+            Part("conversation", "`prod-grok-backend.json`", (CHATS,)),
+            Part("memory", "Grok memory", (MEMORY,)),
+            Part("memory", "Custom instructions", (CUSTOM_INSTRUCTIONS,)),
+            Part("memory", "Project instructions", (PROJECTS,)),
+        ),
+        flows=(
+            Flow(
+                "conversation",
+                "memory",
+                Fact(
+                    "Grok writes its memory, and you write the instructions.",
+                    "reported",
+                    "Grok writes",
+                ),
+            ),
+        ),
+    ),
 )

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from memlens.records import View
-from memlens.vendor.loader import Fact, Layout
+from memlens.vendor.design import Fact, Flow, Lane, Map, Part
+from memlens.vendor.loader import Layout
 
 Scope = Literal["private", "shared", "project"]
 Tier = Literal["profile", "log"]
@@ -78,6 +79,14 @@ TEAM_LEARNINGS = View(
     position=6,
 )
 
+
+def _on_map(scope: Scope, tier: Tier, stuck: Fact | None = None) -> Part:
+    limited = PARTS[scope, tier]
+    lane: Lane = "notes" if tier == "log" else "memory"
+    label = f"{scope.capitalize()} `{'log/' if tier == 'log' else 'profile.md'}`"
+    return Part(lane, label, (limited.view,), f"{limited.most_facts} facts", stuck)
+
+
 GROK_BOT = Layout(
     name="grok-bot",
     title="Grok Bot",
@@ -89,14 +98,82 @@ GROK_BOT = Layout(
     ),
     views=(*(part.view for part in PARTS.values()), TEAM_LEARNINGS),
     traits={
-        "location": Fact("Markdown files on the Bots' cloud computer, or a server.", "reported"),
-        "trails": Fact("To the day and the Bot that wrote a fact, but no message.", "reported"),
-        "corrections": Fact(
-            "A Bot adds its own fact, and another Bot's old one stays.", "reported"
+        "location": Fact(
+            "Markdown files on the Bots' cloud computer, or a server.",
+            "reported",
+            "The Bots' cloud computer",
         ),
-        "forgetting": Fact("A Bot removes a line, from its own files only.", "reported"),
-        "editing": Fact("Each Bot writes its own files, and you can edit them all.", "reported"),
-        "sharing": Fact("Private to a Bot, shared by all, or shared in a project.", "reported"),
-        "omits": Fact("Team learnings, and any memory kept only on the server.", "reported"),
+        "trails": Fact(
+            "To the day and the Bot that wrote a fact, but no message.",
+            "reported",
+            "To the day and the Bot",
+        ),
+        "corrections": Fact(
+            "A Bot adds its own fact, and another Bot's old one stays.",
+            "reported",
+            "Another Bot's fact stays",
+        ),
+        "forgetting": Fact(
+            "A Bot removes a line, from its own files only.",
+            "reported",
+            "From one Bot's files only",
+        ),
+        "editing": Fact(
+            "Each Bot writes its own files, and you can edit them all.",
+            "reported",
+            "Each Bot, and you",
+        ),
+        "sharing": Fact(
+            "Private to a Bot, shared by all, or shared in a project.",
+            "reported",
+            "One Bot, a project, or all",
+        ),
+        "omits": Fact(
+            "Team learnings, and any memory kept only on the server.",
+            "reported",
+            "Team and server memory",
+        ),
     },
+    map=Map(
+        parts=(
+            _on_map("private", "log"),
+            _on_map("shared", "log"),
+            _on_map("project", "log"),
+            _on_map("private", "profile"),
+            _on_map(
+                "shared",
+                "profile",
+                Fact(
+                    "A Bot cannot change another's facts, in any shared or project file. It "
+                    "adds its own, and the old one stays.",
+                    "reported",
+                    "Another Bot's fact stays",
+                ),
+            ),
+            _on_map("project", "profile"),
+            Part("memory", "Team learnings", (TEAM_LEARNINGS,)),
+        ),
+        flows=(
+            Flow(
+                "conversation",
+                "notes",
+                Fact("Each Bot writes dated facts to its own logs.", "reported", "Each Bot logs"),
+            ),
+            Flow(
+                "conversation",
+                "memory",
+                Fact(
+                    "Each Bot writes dated facts to its own profiles.",
+                    "reported",
+                    "Each Bot writes",
+                ),
+            ),
+        ),
+        limit=Fact(
+            "Each file has its own limit, in facts and mostly in characters too. The "
+            "newest facts are sent.",
+            "reported",
+            "The newest facts of each file",
+        ),
+    ),
 )

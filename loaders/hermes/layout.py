@@ -1,7 +1,8 @@
 """How Hermes lays out memory, and what reaches a session."""
 
 from memlens.records import View
-from memlens.vendor.loader import Fact, Layout
+from memlens.vendor.design import Fact, Flow, Map, Part
+from memlens.vendor.loader import Layout
 
 ENTRY_DELIMITER = "\n§\n"
 RULE_LINE = "═" * 46
@@ -161,22 +162,98 @@ HERMES = Layout(
     tested_on="vendor output",
     views=(PERSONA, SKILL_INDEX, AGENT_NOTES, USER_PROFILE, SKILLS, SESSIONS),
     traits={
-        "location": Fact("Local files, in one home for each profile.", "source"),
+        "location": Fact("Local files, in one home for each profile.", "source", "Local files"),
         "trails": Fact(
-            "To the message, by replaying tool calls. Background writes leave none.", "ran"
+            "To the message, by replaying tool calls. Background writes leave none.",
+            "ran",
+            "To the message",
         ),
         "corrections": Fact(
-            "One entry is replaced. Skills and providers keep their copies.", "ran"
+            "One entry is replaced. Skills and providers keep their copies.",
+            "ran",
+            "Replaces one entry",
         ),
-        "forgetting": Fact("One entry is removed. The session archive keeps the words.", "ran"),
-        "editing": Fact("The assistant, its background review, and you in a text editor.", "ran"),
-        "sharing": Fact("Each profile has its own memory.", "source"),
+        "forgetting": Fact(
+            "One entry is removed. The session archive keeps the words.", "ran", "Removes one entry"
+        ),
+        "editing": Fact(
+            "The assistant, its background review, and you in a text editor.",
+            "ran",
+            "The assistant, and you",
+        ),
+        "sharing": Fact("Each profile has its own memory.", "source", "Within one profile"),
         "omits": Fact(
             "A backup, the chats that later releases delete after 90 days. The default profile's "
             "export, both databases.",
             "source",
+            "Old chats, or the databases",
         ),
     },
+    map=Map(
+        parts=(
+            Part(
+                "conversation",
+                "`state.db`",
+                (SESSIONS,),
+                stuck=Fact(
+                    "An entry is replaced or removed, but the session archive keeps its words.",
+                    "ran",
+                    "Keeps the old words",
+                ),
+            ),
+            Part(
+                "memory",
+                "`MEMORY.md`",
+                (AGENT_NOTES,),
+                stuck=Fact(
+                    "A full memory file is still sent whole, but Hermes refuses new memories "
+                    "until it is shorter. The same goes for USER.md.",
+                    "source",
+                    "Refuses new entries when full",
+                ),
+            ),
+            Part("memory", "`USER.md`", (USER_PROFILE,)),
+            Part("memory", "`SOUL.md`", (PERSONA,)),
+            Part(
+                "memory",
+                "`SKILL.md` files",
+                (SKILLS,),
+                stuck=Fact(
+                    "A correction replaces one entry. Skills and memory providers keep their "
+                    "copies.",
+                    "ran",
+                    "Keep their own copies",
+                ),
+            ),
+            Part("derived", "List of skills", (SKILL_INDEX,)),
+        ),
+        flows=(
+            Flow(
+                "conversation",
+                "memory",
+                Fact(
+                    "The assistant writes with its memory tool, in the chat or in a "
+                    "background review.",
+                    "ran",
+                    "The assistant writes",
+                ),
+            ),
+            Flow(
+                "memory",
+                "derived",
+                Fact(
+                    "The list has each skill's name and description, from its front matter.",
+                    "ran",
+                    "Each skill is listed",
+                ),
+            ),
+        ),
+        limit=Fact(
+            "A session reads both memory files once, when it starts.",
+            "ran",
+            "Read once, at the start",
+        ),
+    ),
 )
 HOLOGRAPHIC = Layout(
     name="holographic",
@@ -186,14 +263,59 @@ HOLOGRAPHIC = Layout(
     tested_on="vendor output",
     views=(FACTS,),
     traits={
-        "location": Fact("A local SQLite file in the Hermes home.", "ran"),
+        "location": Fact("A local SQLite file in the Hermes home.", "ran", "A local database"),
         "trails": Fact(
-            "None of its own. A fact is matched to the Hermes call that added it.", "source"
+            "None of its own. A fact is matched to the Hermes call that added it.",
+            "source",
+            "None of its own",
         ),
-        "corrections": Fact("Hermes mirrors adds only, so the old fact is still recalled.", "ran"),
-        "forgetting": Fact("Removing an entry from Hermes leaves the fact here.", "ran"),
-        "editing": Fact("The assistant, with its fact_store tool.", "source"),
-        "sharing": Fact("One store for each profile, unless db_path joins them.", "source"),
-        "omits": Fact("It is in a backup, but not in the default profile's export.", "ran"),
+        "corrections": Fact(
+            "Hermes mirrors adds only, so the old fact is still recalled.",
+            "ran",
+            "The old fact stays",
+        ),
+        "forgetting": Fact(
+            "Removing an entry from Hermes leaves the fact here.", "ran", "The fact stays here"
+        ),
+        "editing": Fact("The assistant, with its fact_store tool.", "source", "The assistant"),
+        "sharing": Fact(
+            "One store for each profile, unless db_path joins them.", "source", "Within one profile"
+        ),
+        "omits": Fact(
+            "It is in a backup, but not in the default profile's export.",
+            "ran",
+            "All of it, in a profile export",
+        ),
     },
+    map=Map(
+        parts=(
+            Part(
+                "memory",
+                "`memory_store.db`",
+                (FACTS,),
+                stuck=Fact(
+                    "Hermes mirrors its adds here, but not its replacements or removals.",
+                    "ran",
+                    "The old fact is still recalled",
+                ),
+            ),
+        ),
+        flows=(
+            Flow(
+                "conversation",
+                "memory",
+                Fact(
+                    "What Hermes adds to its own memory is also added here.",
+                    "ran",
+                    "Hermes's adds are copied",
+                ),
+            ),
+        ),
+        limit=Fact(
+            f"Up to {FACTS.recall_limit} trusted facts that share a word with the "
+            "message are added to each turn.",
+            "ran",
+            f"Up to {FACTS.recall_limit} facts a turn",
+        ),
+    ),
 )

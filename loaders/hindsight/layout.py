@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from memlens.prompting import Kind, Prompting, Search
 from memlens.records import View
-from memlens.vendor.loader import Fact, Layout
+from memlens.vendor.design import Fact, Flow, Map, Part
+from memlens.vendor.loader import Layout
 
 DIRECTIVES = View(
     layout="hindsight",
@@ -103,16 +104,92 @@ HINDSIGHT = Layout(
     views=(DOCUMENTS, FACTS, OBSERVATIONS, MODELS, DIRECTIVES),
     prompting=_PROMPTING,
     traits={
-        "location": Fact("A PostgreSQL database behind its server.", "ran"),
-        "trails": Fact("Model to observation to fact to document, but never to a speaker.", "ran"),
+        "location": Fact(
+            "A PostgreSQL database behind its server.", "ran", "Its server's database"
+        ),
+        "trails": Fact(
+            "Model to observation to fact to document, but never to a speaker.",
+            "ran",
+            "To the document",
+        ),
         "corrections": Fact(
-            "The observation is rewritten. Old facts stay, and a model waits for a refresh.", "ran"
+            "The observation is rewritten. Old facts stay, and a model waits for a refresh.",
+            "ran",
+            "Rewrites the observation",
         ),
         "forgetting": Fact(
-            "A fact can be invalidated or its document deleted. Models keep their text.", "ran"
+            "A fact can be invalidated or its document deleted. Models keep their text.",
+            "ran",
+            "Mental models keep the text",
         ),
-        "editing": Fact("Any client of the API. Observations cannot be edited.", "ran"),
-        "sharing": Fact("Every client of a bank gets the same memory.", "ran"),
-        "omits": Fact("The zip omits observations' history, and whether a model is stale.", "ran"),
+        "editing": Fact(
+            "Any client of the API. Observations cannot be edited.", "ran", "Any API client"
+        ),
+        "sharing": Fact(
+            "Every client of a bank gets the same memory.", "ran", "Every client of a bank"
+        ),
+        "omits": Fact(
+            "The zip omits observations' history, and whether a model is stale.",
+            "ran",
+            "Observations' history",
+        ),
     },
+    map=Map(
+        parts=(
+            Part(
+                "conversation",
+                "Documents",
+                (DOCUMENTS,),
+                stuck=Fact(
+                    "Reprocessing a document undoes edits, and brings its invalidated facts back.",
+                    "ran",
+                    "Reprocessing undoes edits",
+                ),
+            ),
+            Part(
+                "notes",
+                "Facts",
+                (FACTS,),
+                stuck=Fact(
+                    "Recall searches every valid fact, including those that a later one corrects.",
+                    "ran",
+                    "Old facts are still recalled",
+                ),
+            ),
+            Part("memory", "Observations", (OBSERVATIONS,)),
+            Part("memory", "Directives", (DIRECTIVES,)),
+            Part(
+                "derived",
+                "Mental models",
+                (MODELS,),
+                stuck=Fact(
+                    "A mental model is rewritten only when it is refreshed, and reflect reads "
+                    "even a stale one first.",
+                    "ran",
+                    "Stale until refreshed",
+                ),
+            ),
+        ),
+        flows=(
+            Flow(
+                "conversation",
+                "notes",
+                Fact("Each fact is drawn from a document.", "ran", "Facts are extracted"),
+            ),
+            Flow(
+                "notes",
+                "memory",
+                Fact("Observations are rebuilt from facts.", "ran", "Consolidated"),
+            ),
+            Flow(
+                "memory",
+                "derived",
+                Fact(
+                    "A mental model is rewritten from the bank when it is refreshed.",
+                    "ran",
+                    "Written on a refresh",
+                ),
+            ),
+        ),
+    ),
 )

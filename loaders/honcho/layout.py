@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from memlens.prompting import Prompting, Search
 from memlens.records import View
-from memlens.vendor.loader import Fact, Layout
+from memlens.vendor.design import Fact, Flow, Map, Part
+from memlens.vendor.loader import Layout
 
 # The most conclusions or messages that one call may add.
 BATCH = 100
@@ -95,16 +96,91 @@ HONCHO = Layout(
     views=(MESSAGES, *LEVELS.values(), *CARDS),
     prompting=Prompting(searches={view.name: _SEARCH for view in LEVELS.values()}),
     traits={
-        "location": Fact("A database behind its server.", "ran"),
-        "trails": Fact("To a session, not a message. A peer card has no sources.", "ran"),
-        "corrections": Fact("A new conclusion is added. The old ones and the card stay.", "ran"),
+        "location": Fact("A database behind its server.", "ran", "Its server's database"),
+        "trails": Fact(
+            "To a session, not a message. A peer card has no sources.", "ran", "To the session"
+        ),
+        "corrections": Fact(
+            "A new conclusion is added. The old ones and the card stay.",
+            "ran",
+            "Adds one; the old stays",
+        ),
         "forgetting": Fact(
-            "Deleting a session leaves the conclusions drawn from it, and the card.", "ran"
+            "Deleting a session leaves the conclusions drawn from it, and the card.",
+            "ran",
+            "Conclusions outlive a session",
         ),
-        "editing": Fact("API clients add and delete conclusions, but cannot edit them.", "ran"),
+        "editing": Fact(
+            "API clients add and delete conclusions, but cannot edit them.",
+            "ran",
+            "API clients add and delete",
+        ),
         "sharing": Fact(
-            "Each peer has its own conclusions and card of each peer it observes.", "ran"
+            "Each peer has its own conclusions and card of each peer it observes.",
+            "ran",
+            "Each observer has its own",
         ),
-        "omits": Fact("There is no export. The API hides which messages were used.", "source"),
+        "omits": Fact(
+            "There is no export. The API hides which messages were used.",
+            "source",
+            "There is no export",
+        ),
     },
+    map=Map(
+        parts=(
+            Part("conversation", "Messages", (MESSAGES,)),
+            Part(
+                "notes",
+                "Explicit conclusions",
+                (EXPLICIT,),
+                stuck=Fact(
+                    "A new conclusion is added, and the old ones stay, even if their session "
+                    "is deleted.",
+                    "ran",
+                    "The old ones stay",
+                ),
+            ),
+            Part(
+                "memory",
+                "Deductions, patterns",
+                (*(view for view in LEVELS.values() if view is not EXPLICIT),),
+                stuck=Fact(
+                    "A later dream can draw it again, from any conclusion that is left.",
+                    "source",
+                    "A dream can draw it again",
+                ),
+            ),
+            Part(
+                "derived",
+                "Peer cards",
+                CARDS,
+                stuck=Fact(
+                    "A correction adds a conclusion, and the card stays as it was.",
+                    "ran",
+                    "Keep the old entry",
+                ),
+            ),
+        ),
+        flows=(
+            Flow(
+                "conversation",
+                "notes",
+                Fact(
+                    "Each observer draws its own conclusions from a session.",
+                    "ran",
+                    "Conclusions are drawn",
+                ),
+            ),
+            Flow(
+                "notes",
+                "memory",
+                Fact("A dream derives conclusions from other conclusions.", "source", "Dreaming"),
+            ),
+            Flow(
+                "memory",
+                "derived",
+                Fact("A dream can write a card from any conclusion.", "source", "Dreaming"),
+            ),
+        ),
+    ),
 )

@@ -1,7 +1,8 @@
 """How the MCP memory server lays out memory."""
 
 from memlens.records import View
-from memlens.vendor.loader import Fact, Layout
+from memlens.vendor.design import Fact, Flow, Map, Part
+from memlens.vendor.loader import Layout
 
 # A claim's `kind`, which for a relation goes on with its type. Its `context` is its entity's name.
 OBSERVATION, RELATION = "observation", "relation: "
@@ -44,12 +45,55 @@ MCP_MEMORY = Layout(
     tested_on="vendor output",
     views=(GRAPH,),
     traits={
-        "location": Fact("One local file, with an entity or a relation on each line.", "ran"),
-        "trails": Fact("None. An observation has no source and no time.", "ran"),
-        "corrections": Fact("A new observation joins the old one, until that is deleted.", "ran"),
-        "forgetting": Fact("A deletion leaves nothing in the file.", "ran"),
-        "editing": Fact("The assistant through its tools, and you in the file.", "ran"),
-        "sharing": Fact("Every client that is given the same file.", "source"),
-        "omits": Fact("Conversations, dates and earlier wordings.", "ran"),
+        "location": Fact(
+            "One local file, with an entity or a relation on each line.", "ran", "One local file"
+        ),
+        "trails": Fact("None. An observation has no source and no time.", "ran", "No source"),
+        "corrections": Fact(
+            "A new observation joins the old one, until that is deleted.",
+            "ran",
+            "Adds one; the old stays",
+        ),
+        "forgetting": Fact("A deletion leaves nothing in the file.", "ran", "Leaves nothing"),
+        "editing": Fact(
+            "The assistant through its tools, and you in the file.", "ran", "The assistant, and you"
+        ),
+        "sharing": Fact(
+            "Every client that is given the same file.", "source", "Every client of the file"
+        ),
+        "omits": Fact(
+            "Conversations, dates and earlier wordings.", "ran", "Chats, dates, old wordings"
+        ),
     },
+    map=Map(
+        parts=(
+            Part(
+                "memory",
+                "`memory.jsonl`",
+                (GRAPH,),
+                stuck=Fact(
+                    "A new observation joins the old one, and a deletion reports success even "
+                    "when nothing matched.",
+                    "ran",
+                    "The old one stays",
+                ),
+            ),
+        ),
+        flows=(
+            Flow(
+                "conversation",
+                "memory",
+                Fact(
+                    "The assistant adds and deletes through the server's tools.",
+                    "ran",
+                    "The assistant calls a tool",
+                ),
+            ),
+        ),
+        limit=Fact(
+            "Nothing is sent until the assistant calls a tool, and read_graph returns everything.",
+            "ran",
+            "Only what a tool returns",
+        ),
+    ),
 )

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from memlens.prompting import Prompting, Search
 from memlens.records import View
-from memlens.vendor.loader import Fact, Layout
+from memlens.vendor.design import Fact, Flow, Map, Part
+from memlens.vendor.loader import Layout
 
 MEMORIES = View(
     layout="mem0",
@@ -61,12 +62,73 @@ MEM0 = Layout(
     views=(HISTORY, MEMORIES, PATTERNS),
     prompting=Prompting(searches={view.name: _SEARCH for view in (MEMORIES, PATTERNS)}),
     traits={
-        "location": Fact("For the library, a vector store and a local SQLite file.", "ran"),
-        "trails": Fact("None in the library. The hosted history keeps the messages.", "docs"),
-        "corrections": Fact("A new memory is added beside the old, and both are returned.", "ran"),
-        "forgetting": Fact("A memory is deleted, but history.db keeps its text.", "ran"),
-        "editing": Fact("The application, with update and delete.", "ran"),
-        "sharing": Fact("Whatever searches with the same user, agent or run id.", "ran"),
-        "omits": Fact("All but 20 rows unless top_k is set, and all but ten messages.", "ran"),
+        "location": Fact(
+            "For the library, a vector store and a local SQLite file.", "ran", "A vector store"
+        ),
+        "trails": Fact(
+            "None in the library. The hosted history keeps the messages.",
+            "docs",
+            "Only when hosted",
+        ),
+        "corrections": Fact(
+            "A new memory is added beside the old, and both are returned.",
+            "ran",
+            "Adds one; the old stays",
+        ),
+        "forgetting": Fact(
+            "A memory is deleted, but history.db keeps its text.",
+            "ran",
+            "The history keeps the text",
+        ),
+        "editing": Fact("The application, with update and delete.", "ran", "The application"),
+        "sharing": Fact(
+            "Whatever searches with the same user, agent or run id.", "ran", "By user, agent or run"
+        ),
+        "omits": Fact(
+            "All but 20 rows unless top_k is set, and all but ten messages.",
+            "ran",
+            "Most rows, by default",
+        ),
     },
+    map=Map(
+        parts=(
+            Part("conversation", "`history.db`", (HISTORY,)),
+            Part(
+                "memory",
+                "The vector store",
+                (MEMORIES,),
+                stuck=Fact(
+                    "A new memory is added beside the old, and a search returns both.",
+                    "ran",
+                    "Returns old and new alike",
+                ),
+            ),
+            Part(
+                "derived",
+                "Patterns, if hosted",
+                (PATTERNS,),
+                stuck=Fact(
+                    "The platform infers these, and can infer one again.",
+                    "docs",
+                    "Can be inferred again",
+                ),
+            ),
+        ),
+        flows=(
+            Flow(
+                "conversation",
+                "memory",
+                Fact(
+                    "The application adds messages, and Mem0 makes memories of them.",
+                    "ran",
+                    "Memories are added",
+                ),
+            ),
+        ),
+        limit=Fact(
+            f"A search returns up to {MEMORIES.recall_limit} memories.",
+            "source",
+            f"Up to {MEMORIES.recall_limit} memories a search",
+        ),
+    ),
 )

@@ -6,7 +6,8 @@ from dataclasses import replace
 from memlens.prompting import Prompting
 from memlens.reading.export import folder_of, name_of
 from memlens.records import View
-from memlens.vendor.loader import Fact, Layout
+from memlens.vendor.design import Fact, Flow, Map, Part
+from memlens.vendor.loader import Layout
 
 MEMORY = View(
     layout="muse",
@@ -202,12 +203,77 @@ MUSE = Layout(
     ),
     prompting=Prompting(whole_files=True),
     traits={
-        "location": Fact("Markdown files and a database on Muse's cloud computer.", "reported"),
-        "trails": Fact("Summaries cite a line, and notes cite a message and quote it.", "seen"),
-        "corrections": Fact("A new note supersedes the old, which stays in the bank.", "seen"),
-        "editing": Fact("Muse writes it, in the chat and in background runs.", "seen"),
-        "omits": Fact("The download has neither the memory files nor side chats.", "reported"),
+        "location": Fact(
+            "Markdown files and a database on Muse's cloud computer.",
+            "reported",
+            "Muse's cloud computer",
+        ),
+        "trails": Fact(
+            "Summaries cite a line, and notes cite a message and quote it.",
+            "seen",
+            "To the message",
+        ),
+        "corrections": Fact(
+            "A new note supersedes the old, which stays in the bank.",
+            "seen",
+            "Adds a note; the old stays",
+        ),
+        "editing": Fact("Muse writes it, in the chat and in background runs.", "seen", "Muse"),
+        "omits": Fact(
+            "The download has neither the memory files nor side chats.",
+            "reported",
+            "Memory files and side chats",
+        ),
     },
+    map=Map(
+        parts=(
+            Part("conversation", "The chat", (CHATS,)),
+            Part("notes", "`memory/YYYY-MM-DD.md`", (DAILY,)),
+            Part("memory", "`MEMORY.md`", (MEMORY,)),
+            Part("memory", "`USER.md` and 2 more", (USER, IDENTITY, PERSONALIZATION)),
+            Part("memory", "`memory.claims` table", (CLAIMS_TABLE,)),
+            Part("memory", "Proactive preferences", (PROACTIVE,)),
+            Part("derived", "Synthesis, `INDEX.md` files", (SYNTHESIS, PEOPLE_INDEX, GROUPS_INDEX)),
+            Part("derived", "`people/`, `groups/`", (PEOPLE, GROUPS)),
+            Part(
+                "derived",
+                "`memory/bank/` and 4 more",
+                (*BANKS.values(), SHOPPING, STATE, PROGRESSION, REPAIRS),
+                stuck=Fact(
+                    "Muse copies the bank from its notes and MEMORY.md, and keeps replaced "
+                    "statements in it.",
+                    "seen",
+                    "Keeps replaced statements",
+                ),
+            ),
+            Part("derived", "`dreams/YYYY-MM-DD.md`", (DREAMS,)),
+        ),
+        flows=(
+            Flow(
+                "conversation",
+                "notes",
+                Fact("A note cites a message, and quotes it.", "seen", "Notes quote the message"),
+            ),
+            Flow(
+                "conversation",
+                "memory",
+                Fact(
+                    "Muse writes its memory in the chat and in background runs.",
+                    "seen",
+                    "Muse writes",
+                ),
+            ),
+            Flow(
+                "memory",
+                "derived",
+                Fact(
+                    "The bank is copied from the notes and MEMORY.md, and summaries cite a line.",
+                    "seen",
+                    "Copied, with the notes",
+                ),
+            ),
+        ),
+    ),
 )
 
 _BY_NAME = {

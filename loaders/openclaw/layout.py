@@ -4,7 +4,11 @@ import re
 from dataclasses import replace
 
 from memlens.records import View
-from memlens.vendor.loader import Fact, Layout
+from memlens.vendor.design import Fact, Flow, Map, Part
+from memlens.vendor.loader import Layout
+
+# The defaults of the latest release.
+FILE_BUDGET, USER_BUDGET, TOTAL_BUDGET = 20_000, 4_000, 60_000
 
 
 def _at_start(view: View, name: str, title: str, file: str, position: int) -> View:
@@ -160,19 +164,132 @@ OPENCLAW = Layout(
         *(RECALL_STORE, EARLIER_MEMORY, TRANSCRIPTS, CORPUS),
     ),
     traits={
-        "location": Fact("Markdown files and SQLite databases on your own machine.", "source"),
-        "trails": Fact("A promoted memory cites its source lines; others cite nothing.", "source"),
+        "location": Fact(
+            "Markdown files and SQLite databases on your own machine.",
+            "source",
+            "Local files and databases",
+        ),
+        "trails": Fact(
+            "A promoted memory cites its source lines; others cite nothing.",
+            "source",
+            "To the line, if promoted",
+        ),
         "corrections": Fact(
-            "The assistant edits its files, and marks old profile entries as superseded.", "docs"
+            "The assistant edits its files, and marks old profile entries as superseded.",
+            "docs",
+            "The assistant edits its files",
         ),
         "forgetting": Fact(
             "A command removes what it can trace to chosen sessions; the rest needs editing.",
             "docs",
+            "Removes what it can trace",
         ),
-        "editing": Fact("Every memory file can be changed in a text editor.", "docs"),
-        "sharing": Fact("Each agent has its own workspace unless two are given the same.", "docs"),
-        "omits": Fact("A workspace alone lacks the transcripts and the settings.", "source"),
+        "editing": Fact(
+            "Every memory file can be changed in a text editor.", "docs", "You, in a text editor"
+        ),
+        "sharing": Fact(
+            "Each agent has its own workspace unless two are given the same.",
+            "docs",
+            "Within one workspace",
+        ),
+        "omits": Fact(
+            "A workspace alone lacks the transcripts and the settings.",
+            "source",
+            "Chats, in a workspace alone",
+        ),
     },
+    map=Map(
+        parts=(
+            Part("conversation", "`sessions/`", (TRANSCRIPTS, CORPUS)),
+            Part(
+                "notes",
+                "`memory/YYYY-MM-DD.md`",
+                (DAILY,),
+                stuck=Fact(
+                    "Dreaming promotes notes into MEMORY.md, so a copy in one can return.",
+                    "source",
+                    "An old note can be promoted",
+                ),
+            ),
+            Part("notes", "Other notes in `memory/`", (TOPICS, CONTACTS, SESSION_NOTES)),
+            Part(
+                "memory",
+                "`MEMORY.md`",
+                (MEMORY,),
+                budget=f"{FILE_BUDGET:,} chars",
+                stuck=Fact(
+                    "A file over its budget loses its middle, and MEMORY.md is the first to "
+                    "run out. Only a search finds a correction that is cut.",
+                    "ran",
+                    "Loses its middle if too long",
+                ),
+            ),
+            Part(
+                "memory",
+                "`USER.md`",
+                (USER,),
+                budget=f"{USER_BUDGET:,} chars",
+                stuck=Fact(
+                    "From release 2026.8.1, a MEMORY.md or USER.md that the agent writes "
+                    "again after an outside edit is untrusted, and is withheld from every "
+                    "session's start.",
+                    "source",
+                    "A hand edit can get it withheld",
+                ),
+            ),
+            Part(
+                "memory",
+                "`AGENTS.md` and 5 more",
+                (AGENTS, SOUL, TOOLS, IDENTITY, HEARTBEAT, BOOTSTRAP),
+            ),
+            Part("derived", "`memory/dreaming/`", (REPORTS,)),
+            Part("derived", "`DREAMS.md`, logs, backups", (DIARY, RECALL_STORE, EARLIER_MEMORY)),
+        ),
+        flows=(
+            Flow(
+                "conversation",
+                "notes",
+                Fact(
+                    "The agent writes its notes, and the last turns before a reset are saved "
+                    "as one.",
+                    "source",
+                    "The agent takes notes",
+                ),
+            ),
+            Flow(
+                "conversation",
+                "memory",
+                Fact("The agent edits its memory files itself.", "docs", "It edits"),
+            ),
+            Flow(
+                "notes",
+                "memory",
+                Fact(
+                    "Light and REM sleep add to a note's score, by which deep sleep promotes "
+                    "it to MEMORY.md.",
+                    "source",
+                    "Dreaming",
+                ),
+            ),
+            Flow(
+                "memory",
+                "derived",
+                Fact(
+                    "Dreaming writes a diary and lists what it considered, and MEMORY.md is "
+                    "copied before it is rewritten.",
+                    "source",
+                    "Dreaming keeps a record",
+                ),
+            ),
+        ),
+        limit=Fact(
+            f"By default, the files of a session's start share {TOTAL_BUDGET:,} "
+            f"characters, and each gets at most {FILE_BUDGET:,}. Older releases "
+            "differ.",
+            "ran",
+            f"{TOTAL_BUDGET:,} characters in all",
+        ),
+    ),
 )
 
 _CONTACT = re.compile(r"memory/(?:.*/)?(?:contacts|people)/.+")

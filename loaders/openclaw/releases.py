@@ -7,6 +7,7 @@ from memlens.errors import MemlensError
 from memlens.prompting import Session, Settings
 
 from ..sending import release_of
+from .layout import FILE_BUDGET, TOTAL_BUDGET, USER_BUDGET
 from .settings import Release
 
 # The first release seen to have each change.
@@ -25,7 +26,6 @@ VERSIONS = {
     "2026.5.12": "12,000 a file; subagents get the profile",
     "2026.3.28": "150,000 in all; a cut keeps 70% and 20%",
 }
-USER_BUDGET = 4_000
 RETIRED_FILES = ("TOOLS.md", "HEARTBEAT.md")
 UNTRUSTED = (
     "OpenClaw marks this file as untrusted, so only a search can find it. That happens when it is "
@@ -106,8 +106,8 @@ def limits_for(settings: Settings, files: Collection[str], session: Session) -> 
     total = session.total_budget or int(settings.get("total_budget", 0))
     return StartLimits(
         release=release,
-        each=each or (12_000 if SMALL_BUDGETS <= release < LARGER_FILES else 20_000),
-        total=total or (60_000 if release >= SMALL_BUDGETS else 150_000),
+        each=each or (12_000 if SMALL_BUDGETS <= release < LARGER_FILES else FILE_BUDGET),
+        total=total or (TOTAL_BUDGET if release >= SMALL_BUDGETS else 150_000),
         assumed=not (named or (each and total)),
         settings=settings,
         kind=session.kind or "main",

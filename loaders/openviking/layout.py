@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from memlens.records import View
-from memlens.vendor.loader import Fact, Layout
+from memlens.vendor.design import Fact, Flow, Map, Part
+from memlens.vendor.loader import Layout
 
 MEMORIES = View(
     layout="openviking",
@@ -73,15 +74,76 @@ OPENVIKING = Layout(
     views=(PROFILE, MEMORIES, PEERS, PERSONA, SESSIONS),
     traits={
         "location": Fact(
-            "Markdown files on an OpenViking server, in a space for each user.", "ran"
+            "Markdown files on an OpenViking server, in a space for each user.",
+            "ran",
+            "Files on its server",
         ),
-        "trails": Fact("To the conversation, through the change log of each commit.", "ran"),
-        "corrections": Fact("A commit rewrites the file, and logs the old text.", "source"),
+        "trails": Fact(
+            "To the conversation, through the change log of each commit.",
+            "ran",
+            "To the conversation",
+        ),
+        "corrections": Fact(
+            "A commit rewrites the file, and logs the old text.", "source", "Rewrites the file"
+        ),
         "forgetting": Fact(
-            "The file goes, but archived messages and logs keep its words.", "source"
+            "The file goes, but archived messages and logs keep its words.",
+            "source",
+            "Logs keep the words",
         ),
-        "editing": Fact("The extracting model, and any client that may write files.", "ran"),
-        "sharing": Fact("A user's agents share one space, with a folder for each peer.", "source"),
-        "omits": Fact("A user's export lacks other users and shared resources.", "ran"),
+        "editing": Fact(
+            "The extracting model, and any client that may write files.",
+            "ran",
+            "A model, and clients",
+        ),
+        "sharing": Fact(
+            "A user's agents share one space, with a folder for each peer.",
+            "source",
+            "Across a user's agents",
+        ),
+        "omits": Fact(
+            "A user's export lacks other users and shared resources.",
+            "ran",
+            "Other users, shared resources",
+        ),
     },
+    map=Map(
+        parts=(
+            Part("conversation", "`sessions/`", (SESSIONS,)),
+            Part(
+                "notes",
+                "`peers/*/memories/`",
+                (PEERS,),
+                stuck=Fact(
+                    "Hermes mirrors its adds here, but not its replacements or removals.",
+                    "source",
+                    "Misses Hermes's corrections",
+                ),
+            ),
+            Part("memory", "`memories/`", (MEMORIES,)),
+            Part("memory", "`profile.md`", (PROFILE,)),
+            Part("memory", "`soul.md`, `identity.md`", (PERSONA,)),
+        ),
+        flows=(
+            Flow(
+                "conversation",
+                "notes",
+                Fact(
+                    "Hermes mirrors its adds to a peer's memories.",
+                    "source",
+                    "Hermes's adds are copied",
+                ),
+            ),
+            Flow(
+                "conversation",
+                "memory",
+                Fact(
+                    "When a session is committed, a model extracts memories, and the changes "
+                    "are logged.",
+                    "ran",
+                    "A commit extracts",
+                ),
+            ),
+        ),
+    ),
 )

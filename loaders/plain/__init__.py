@@ -1,7 +1,8 @@
 """Any folder of Markdown or text, a pasted list, or a list in CSV or JSON."""
 
 from memlens.reading.collector import Collector
-from memlens.vendor.loader import Fact, Layout, Loader
+from memlens.vendor.design import Fact, Map, Part
+from memlens.vendor.loader import Layout, Loader
 
 from .lists import LIST, find_lists, read_lists
 from .read import DATED_NOTES, NOTES, find_notes, read_notes
@@ -25,10 +26,25 @@ LOADER = Loader(
             ),
             views=(NOTES, DATED_NOTES, LIST),
             traits={
-                "location": Fact("In your own files, or in the program that listed it.", "seen"),
-                "trails": Fact("A date at most, unless its chats are imported with it.", "seen"),
-                "omits": Fact("Conversations, and what a session is given.", "seen"),
+                "location": Fact(
+                    "In your own files, or in the program that listed it.", "seen", "Your own files"
+                ),
+                "trails": Fact(
+                    "A date at most, unless its chats are imported with it.",
+                    "seen",
+                    "A date at most",
+                ),
+                "omits": Fact(
+                    "Conversations, and what a session is given.", "seen", "Chats, and what is sent"
+                ),
             },
+            map=Map(
+                parts=(
+                    Part("notes", "Files named by date", (DATED_NOTES,)),
+                    Part("memory", "`.md`, `.txt` files", (NOTES,)),
+                    Part("memory", "`.csv`, `.json` lists", (LIST,)),
+                ),
+            ),
         ),
     ),
     find=lambda export: [""] if find_notes(export) or find_lists(export) else [],

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from memlens.records import View
-from memlens.vendor.loader import Fact, Layout
+from memlens.vendor.design import Fact, Flow, Map, Part
+from memlens.vendor.loader import Layout
 
 MEMORIES = View(
     layout="retaindb",
@@ -43,12 +44,65 @@ RETAINDB = Layout(
     ),
     views=(MEMORIES, TURNS),
     traits={
-        "location": Fact("A server's database, or one JSON file in the local edition.", "source"),
-        "trails": Fact("A memory names its session, but no message.", "source"),
-        "corrections": Fact("The server adds a version, and keeps the old ones.", "source"),
-        "forgetting": Fact("Removing an entry from Hermes leaves the memory here.", "source"),
-        "editing": Fact("The extractor, and any client of the API.", "source"),
-        "sharing": Fact("By project, and within it by user, agent, task or session.", "source"),
-        "omits": Fact("The profile reply has no messages and no earlier versions.", "source"),
+        "location": Fact(
+            "A server's database, or one JSON file in the local edition.",
+            "source",
+            "A server, or a local file",
+        ),
+        "trails": Fact("A memory names its session, but no message.", "source", "To the session"),
+        "corrections": Fact(
+            "The server adds a version, and keeps the old ones.", "source", "Adds a version"
+        ),
+        "forgetting": Fact(
+            "Removing an entry from Hermes leaves the memory here.",
+            "source",
+            "Removals in Hermes miss it",
+        ),
+        "editing": Fact(
+            "The extractor, and any client of the API.", "source", "The extractor, and clients"
+        ),
+        "sharing": Fact(
+            "By project, and within it by user, agent, task or session.", "source", "By project"
+        ),
+        "omits": Fact(
+            "The profile reply has no messages and no earlier versions.",
+            "source",
+            "Messages, earlier versions",
+        ),
     },
+    map=Map(
+        parts=(
+            Part(
+                "conversation",
+                "Turns in `local-store.json`",
+                (TURNS,),
+                stuck=Fact(
+                    "The local edition stores messages as memories, and search returns them too.",
+                    "source",
+                    "Search returns old messages",
+                ),
+            ),
+            Part(
+                "memory",
+                "Memories",
+                (MEMORIES,),
+                stuck=Fact(
+                    "Removing an entry from Hermes leaves the memory here.",
+                    "source",
+                    "Misses Hermes's removals",
+                ),
+            ),
+        ),
+        flows=(
+            Flow(
+                "conversation",
+                "memory",
+                Fact(
+                    "An extractor writes memories, each of which names its session.",
+                    "source",
+                    "Memories are extracted",
+                ),
+            ),
+        ),
+    ),
 )

@@ -96,6 +96,23 @@ def test_the_manuals_vendor_keeps_the_contract(acme):
     check_layout("acme", acme)
 
 
+@pytest.mark.parametrize(
+    ("right", "wrong", "problem"),
+    [
+        ('f"`{FILE}`"', '"`facts.md`"', "is kept in “facts.md”"),
+        ("(FACTS,), stuck", "(), stuck", "“facts” 0 times"),
+        ('Part("memory"', 'Part("attic"', "`lane` is 'attic'"),
+        ('"conversation", "memory"', '"conversation", "notes"', "has an empty end"),
+        ('"conversation", "memory"', '"memory", "memory"', "does not lead down"),
+        ('"docs", "You tell it"', '"guessed", "You tell it"', "is known as 'guessed'"),
+    ],
+)
+def test_the_contract_finds_a_wrong_map(install, folder, right, wrong, problem):
+    install(EXAMPLE.replace(right, wrong))
+    with pytest.raises(AssertionError, match=problem):
+        check_layout("acme", folder({"acme-facts.txt": "Keeps bees.\n"}))
+
+
 def test_a_plug_in_is_fixed_in_its_own_syntax(acme, cli):
     change = ["--claim", "Listens on port 5432.", "--correction", "Listens on port 6432."]
     cli("fix", *change, "--export", acme, "--write")
