@@ -1,15 +1,18 @@
 import json
 
 import pytest
+from memlens.loaders.openclaw.releases import limits_for
 
 import memlens
 from memlens.importing.importer import add_list, import_paths
 from memlens.loaders import layouts
+from memlens.prompting import Session
 from memlens.reports.compare.agreement import agreement
 from memlens.reports.compare.designs import compare_designs
+from memlens.reports.compare.maps import map_of
 from memlens.reports.compare.measures import measure
 from memlens.reports.compare.sharing import sharing
-from memlens.reports.overview import missing_memory
+from memlens.reports.overview import by_origin, missing_memory, reading
 from memlens.store.inventory import inventory
 from tests.support.helpers import (
     DATA,
@@ -66,16 +69,14 @@ def test_a_design_cell_says_how_it_is_known_or_that_it_is_not():
     questions = compare_designs([layouts()["hermes"], layouts()["plain"]])
     cells = {question.title: question.cells for question in questions}
     assert any("2,200" in e.text and e.known == "ran" for e in cells["In every session"]["hermes"])
-    assert [entry.known for entry in cells["Where it lives"]["plain"]] == ["unknown"]
+    assert [entry.known for entry in cells["Who can edit it"]["plain"]] == ["unknown"]
 
 
 @with_models
 def test_measures(hermes_with_models, load):
     measures = measure(hermes_with_models)
-    assert (measures.memories, measures.share_from_person) == (36, round(26 / 36, 3))
-    assert measures.statements == len(
-        {memory.cluster for memory in inventory(hermes_with_models).current}
-    )
+    assert measures.statements < measures.memories
+    assert measures.share_from_person == round(measures.from_person / measures.memories, 3)
     files = [SAMPLES / "hermes" / "memories" / name for name in ("MEMORY.md", "USER.md")]
     assert measures.standing_characters > sum(len(file.read_text("utf-8")) for file in files)
     assert measure(load({"a.md": "- Keeps bees."})).share_from_person is None
@@ -86,14 +87,73 @@ def test_what_two_assistants_agree_on(load):
     first = load({"a.md": "- Name: Ida\n- Ida keeps bees.\n- Lives in Oslo.\n- Reads Welsh."})
     second = load({"a.md": "- The user keeps bees.\n- Lives in Turin.\n- Rides a tandem."})
     compared = agreement(inventory(first), inventory(second))
-    assert [(a.text, b.text) for a, b in compared.agree] == [
+    assert [(a.text, b.text) for [a], [b] in compared.agree] == [
         ("Ida keeps bees.", "The user keeps bees.")
     ]
-    assert [(a.text, b.text) for a, b in compared.disagree] == [
+    assert [(a.text, b.text) for [a], [b] in compared.disagree] == [
         ("Lives in Oslo.", "Lives in Turin.")
     ]
     assert {memory.text for memory in compared.only_first} == {"Name: Ida", "Reads Welsh."}
     assert [memory.text for memory in compared.only_second] == ["Rides a tandem."]
+
+
+def test_measures_are_the_overviews_numbers(hermes, muse):
+    for snapshot in (hermes, muse):
+        measures, read = measure(snapshot), reading(snapshot)
+        assert (measures.memories, measures.messages) == (read.memories, read.messages)
+        assert measures.from_person == by_origin(inventory(snapshot))["user"]
+
+
+@pytest.mark.parametrize("layout", layouts().values(), ids=layouts())
+def test_each_bundled_layout_has_a_map_and_brief_traits(layout):
+    stuck, flows = (part.stuck for part in layout.map.parts), (f.how for f in layout.map.flows)
+    assert all(fact.brief for fact in (*layout.traits.values(), *stuck, *flows) if fact)
+
+
+def test_a_map_has_the_budgets_that_a_session_is_built_with():
+    places = {place.label: place for place in map_of(layouts()["openclaw"]).places}
+    limits = limits_for({}, (), Session())
+    for name in ("MEMORY.md", "USER.md"):
+        assert places[f"`{name}`"].budget == f"{limits.limit(name):,} chars"
+    # Some of these files were seen by running it, and others only read in its source.
+    assert places["`AGENTS.md` and 5 more"].known == "source"
+
+
+def test_a_line_that_one_cuts_is_still_held_by_both(load):
+    filler = "".join(f"- Shelf {number} holds jar {number + 500}.\n" for number in range(200))
+    cut = load({".claude/projects/p/memory/MEMORY.md": f"{filler}- Keeps bees on the roof.\n"})
+    compared = agreement(inventory(load({"a.md": "- Keeps bees on the roof."})), inventory(cut))
+    [([ours], [theirs])] = compared.agree
+    assert (ours.may_reach, theirs.may_reach, theirs.reach) == (True, False, "cut")
+    assert compared.only_first == []
+
+
+def test_a_disagreement_is_listed_once_however_often_each_holds_it(load):
+    profiles = {f"profiles/{name}/memories/USER.md": "Has two cats." for name in "abc"}
+    many = inventory(load(profiles | {"memories/USER.md": "Has four cats."}))
+    three = inventory(load({"a.md": "- Has three cats."}))
+    [(ours, [theirs])] = agreement(many, three).disagree
+    assert sorted(memory.text for memory in ours) == ["Has four cats.", "Has two cats."]
+    assert theirs.text == "Has three cats."
+    with_itself = agreement(many, many)
+    assert (len(with_itself.disagree), with_itself.agree) == (1, [])
+
+
+def test_the_command_says_when_only_words_were_compared(cli, folder):
+    exports = [folder({"a.md": f"- Has {number} cats."}) for number in ("two", "three")]
+    result = cli("compare", *exports, "--json")
+    report = json.loads(result.stdout)
+    [[_, theirs]] = report["agreement"]["disagree"]
+    assert (report["used_models"], theirs["text"]) == (False, "Has three cats.")
+    assert "Only words were compared" in result.stderr
+    assert "Has two cats. / Has three cats." in cli("compare", *exports).stdout
+
+
+def test_the_command_gives_the_maps(cli):
+    [drawn] = json.loads(cli("compare", "--layout", "hermes", "--json").stdout)["maps"]
+    [profile] = [part for part in drawn["parts"] if part["label"] == "USER.md"]
+    assert (profile["budget"], profile["views"]) == ("1,375 chars", ["user"])
+    assert "A correction can get stuck: " in cli("compare", "--layout", "hermes").stdout
 
 
 def test_shared_memory_names_writers_receivers_and_their_conflicts(hermes):

@@ -19,7 +19,7 @@ def test_a_bounded_comparison_matches_the_rest_word_for_word_and_says_so(load):
     first = inventory(load({"a.md": "- Lives in Leeds.\n- Keeps bees.\n"}))
     second = inventory(load({"a.md": "- Lives in Glasgow.\n- Keeps bees.\n"}))
     compared = agreement(first, second, most=1)
-    assert [pair[0].text for pair in (*compared.disagree, *compared.agree)] == [
+    assert [ours.text for [ours], _ in (*compared.disagree, *compared.agree)] == [
         "Lives in Leeds.",
         "Keeps bees.",
     ]

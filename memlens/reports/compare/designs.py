@@ -22,7 +22,16 @@ _LOADING: dict[Reach, str] = {
     "unknown": "Not known to load",
     "stored": "Never loaded",
 }
-_TRAITS: dict[Trait, str] = {
+TRAIT_HEADINGS: dict[Trait, str] = {
+    "corrections": "Correcting",
+    "forgetting": "Forgetting",
+    "trails": "Traced",
+    "editing": "Edited by",
+    "sharing": "Shared",
+    "location": "Kept in",
+    "omits": "Export lacks",
+}
+_TRAIT_TITLES: dict[Trait, str] = {
     "trails": "How deep trails go",
     "corrections": "What a correction does",
     "forgetting": "What forgetting does",
@@ -73,7 +82,7 @@ def compare_designs(layouts: list[Layout]) -> list[DesignRow]:
         DesignRow(
             "How it behaves", title, {layout.name: [_trait(layout, trait)] for layout in layouts}
         )
-        for trait, title in _TRAITS.items()
+        for trait, title in _TRAIT_TITLES.items()
     ]
     return [question for question in (*traits, *loading, *roles) if any(question.cells.values())]
 
@@ -85,10 +94,10 @@ def _kept(layout: Layout, role: Role) -> list[CellText]:
 
 def _loaded(layout: Layout, reach: Reach) -> list[CellText]:
     views = (view for view in layout.views if view.reach == reach)
-    return _merged((_rule(view), view) for view in views)
+    return _merged((rule_of(view), view) for view in views)
 
 
-def _rule(view: View) -> str:
+def rule_of(view: View) -> str:
     unsaid = view.budget and f"{view.budget:,}" not in view.rule
     return f"{view.rule} Budget: {view.budget:,} characters." if unsaid else view.rule
 

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from memlens.context import Context, Session, context_builder
-from memlens.reports.overview import missing_memory, takes_a_list
+from memlens.reports.overview import missing_memory, reading, takes_a_list
 from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
 
@@ -16,6 +16,7 @@ class Measures:
     memories: int
     statements: int
     copies_per_statement: float | None
+    from_person: int
     # None if the export holds nothing that a memory could be traced to.
     share_from_person: float | None
     # For the owner who gets the most. Memory of unknown reach is counted apart.
@@ -28,7 +29,8 @@ class Measures:
 
 def measure(snapshot: Snapshot) -> Measures:
     held = inventory(snapshot)
-    current = held.current
+    # As the Overview counts them, without instructions and notes.
+    current = [memory for memory in held.current if memory.counts_as == "memory"]
     statements = len({memory.cluster for memory in current})
     [said] = snapshot.rows(
         "SELECT count(*) AS messages, sum(length(text)) AS size FROM messages WHERE NOT from_memory"
@@ -49,10 +51,11 @@ def measure(snapshot: Snapshot) -> Measures:
         memories=len(current),
         statements=statements,
         copies_per_statement=round(len(current) / statements, 2) if statements else None,
+        from_person=from_person,
         share_from_person=round(from_person / len(current), 3) if traceable else None,
         standing_characters=None if left_out else max(map(len, contexts)),
-        unknown_reach_characters=sum(len(m.text) for m in current if m.reach == "unknown"),
-        messages=said["messages"],
+        unknown_reach_characters=sum(len(m.text) for m in held.current if m.reach == "unknown"),
+        messages=reading(snapshot).messages,
         characters_by_role=dict(+by_role),
     )
 
