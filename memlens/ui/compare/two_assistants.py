@@ -31,7 +31,7 @@ def draw(exports: list[Manifest]) -> None:
     second = right.selectbox("With", [n for n in known if n != first], **address.held("second"))
     with st.spinner("Loading the models"):
         has_models = reader_at_hand() is not None
-    both = (session.opened(known[name]) for name in (first, second))
+    both = session.opened(known[first]), session.opened(known[second])
     compared = work.cached(_compared, "Comparing their memories")(*both, has_models)
     disputes, agreed = len(compared.disagree), len(compared.agree)
     headline = f"{count(disputes, 'disagreement')} found" if disputes else "No disagreement found"
@@ -48,7 +48,7 @@ def draw(exports: list[Manifest]) -> None:
         title = markup.literal(f"Only in {name} ({len(memories):,})")
         with column.expander(title, key=key, bind="query-params"):
             listing(memories, lambda memory: box("row", "", memory_cell(memory)), name)
-    markup.caption("Notes and instructions are counted too.")
+    markup.caption("Notes and instructions count too. These two lists can hide a missed match.")
 
 
 def _compared(first: Snapshot, second: Snapshot, _has_models: bool) -> Agreement:
