@@ -90,7 +90,8 @@ def _check_map(layout: Layout) -> None:
 
 def _check_part(part: Part, layout: Layout) -> None:
     label, kept_in = f"“{part.label}”", " ".join(view.kept_in for view in part.views)
-    _require(all(view in layout.views for view in part.views), f"{label} has a view that it lacks.")
+    for view in part.views:
+        _require(view in layout.views, f"The view “{view.name}” is not among the layout's `views`.")
     reaches = {view.reach for view in part.views}
     _require(len(reaches) == 1, f"{label} needs views of one reach, and has {sorted(reaches)}.")
     for name in part.label.split("`")[1::2]:
