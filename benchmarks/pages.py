@@ -50,7 +50,7 @@ def _clicks(page: Page) -> Timings:
     yield from _click("its lineage", page.get_by_role("link", name="See its lineage"))
     yield from _tabs(page, "The whole export")
     _open(page, "context")
-    yield "ask a question", _type(page, "Ask a question, to see what retrieval would add", sentence)
+    yield "ask a question", _type(page, "Ask a question, to see what it adds", sentence)
     yield from _tabs(page, "Past answers", "Dreaming")
     _open(page, "history")
     yield from _tabs(page, "What was lost")

@@ -2,29 +2,36 @@
 
 import streamlit as st
 
-from memlens.ui.context.controls import chosen_session, whose
+from memlens.language.sentences import listed
+from memlens.ui.context.controls import chosen_session, supposed, whose
 from memlens.ui.context.dreaming import dreaming
 from memlens.ui.context.past import past_answers
-from memlens.ui.context.question import question_panel
+from memlens.ui.context.question import question_panel, typed_question
 from memlens.ui.context.start import start_panel
-from memlens.ui.frame import session
+from memlens.ui.widgets.empty import export_for
 from memlens.ui.widgets.tabs import draw_tabs
 
-st.title("Context")
-st.write("A fact can be in a memory file and still never reach an answer. See what does, and why.")
-snapshot = session.current()
-possible = whose(snapshot)
+heading = st.container(horizontal=True, vertical_alignment="bottom")
+heading.title("Context")
+snapshot = export_for("See which memories reach an answer, and why others do not.")
+with heading:
+    possible = whose(snapshot)
 
 
 def fresh_session() -> None:
-    builder = chosen_session(snapshot, possible)
-    question_panel(snapshot, builder)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        question = typed_question()
+        builder = chosen_session(snapshot, possible)
+    if settings := supposed(builder.session):
+        st.info(f"What if: with {listed(settings)}.")
+    if question:
+        question_panel(snapshot, builder, question)
     start_panel(snapshot, builder)
 
 
 sections = {
     "A fresh session": fresh_session,
     "Past answers": lambda: past_answers(snapshot, possible.owner),
-    "Dreaming": lambda: dreaming(snapshot),
+    "Dreaming": lambda: dreaming(snapshot, possible.owner if possible.owners[1:] else None),
 }
 draw_tabs(sections)

@@ -33,9 +33,13 @@ def diff(before: str, after: str, earlier: tuple[str, ...], as_json: bool) -> No
 
     JSON: removed, changed, added, returned, reworded, moved, unchanged and alerts.
     """
+    from memlens.judging.choice import choose
     from memlens.reports.history.diff import diff as compare
+    from memlens.runtime.progress import silent
 
     old, new, *older = map(output.open_with_warnings, (before, after, *earlier))
+    if why_not := choose(silent)[1]:
+        output.warn(f"Comparing by words alone. {why_not}")
     compared = compare(old, new, older)
     if as_json:
         output.print_json(_diff_json(compared))

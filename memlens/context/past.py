@@ -9,6 +9,9 @@ from memlens.records import Claim, Message, Prompt, Use
 from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
 
+_RECORDED = """(owner ISNULL OR owner = $1) AND (
+    session IN (SELECT session FROM prompts) OR id IN (SELECT message FROM recalls))"""
+
 
 @dataclass(frozen=True, slots=True)
 class Outdated:
@@ -59,9 +62,8 @@ def past_sessions(
         prompts[row["session"]].append(Prompt(**row))
     turns: dict[str, list[Message]] = defaultdict(list)
     for row in snapshot.rows(
-        """FROM messages WHERE (owner ISNULL OR owner = $1) AND NOT undone AND session IN (
-               SELECT session FROM messages WHERE (owner ISNULL OR owner = $1) AND (
-                   session IN (SELECT session FROM prompts) OR id IN (SELECT message FROM recalls))
+        f"""FROM messages WHERE (owner ISNULL OR owner = $1) AND NOT undone AND session IN (
+               SELECT session FROM messages WHERE {_RECORDED}
                GROUP BY session ORDER BY max(time) DESC NULLS LAST, session LIMIT $2)
            ORDER BY position""",
         [owner, latest],
@@ -80,6 +82,12 @@ def past_sessions(
         if any(exchange.prompts or exchange.recalled for exchange in exchanges):
             sessions.append(PastSession(name, messages[0].title, messages[0].time, exchanges))
     return sorted(sessions, key=lambda session: session.started or datetime.min, reverse=True)
+
+
+def recorded_sessions(snapshot: Snapshot, owner: str | None) -> int:
+    """How many sessions `past_sessions` reads, if it is not limited to the latest."""
+    query = f"SELECT count(DISTINCT session) AS number FROM messages WHERE {_RECORDED}"
+    return int(snapshot.rows(query, [owner])[0]["number"])
 
 
 def _exchanges(

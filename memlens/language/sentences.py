@@ -39,6 +39,13 @@ def shorten(text: str, limit: int = 90) -> str:
     return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
 
 
+def abridge(text: str, limit: int = 90) -> str:
+    """As `shorten`, but ending with a whole word, in a script that has spaces."""
+    line = " ".join(text.split())
+    end = line.rfind(" ", limit // 2, limit)
+    return f"{line[:end]}…" if len(line) > limit and end > 0 else shorten(line, limit)
+
+
 def count(number: int, singular: str, plural: str | None = None) -> str:
     return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
 

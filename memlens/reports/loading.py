@@ -134,7 +134,7 @@ def _starts(builders: list[ContextBuilder], agent: str, names_owners: bool) -> l
     session = f"{agent} session".strip()
     sessions = {builder.session.owner: builder.build() for builder in builders}
     sent = {
-        owner: list(map(_loaded, filter(_is_listed, context.parts)))
+        owner: list(map(loaded, filter(_is_listed, context.parts)))
         for owner, context in sessions.items()
     }
     first, *others = sent.values()
@@ -160,7 +160,7 @@ def _is_listed(part: Part) -> bool:
     return part.delivery != "assumed" and is_sent and part.block.size > 0
 
 
-def _loaded(part: Part) -> Loaded:
+def loaded(part: Part) -> Loaded:
     block, fills = part.block, list(part.block.fills)
     if block.budget and not fills:
         over = block.reason or part.view.rule

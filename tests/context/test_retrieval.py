@@ -139,7 +139,8 @@ def test_past_answers_show_what_was_recalled(cli):
 
 def test_the_page_follows_its_controls(cli, visit):
     cli("import", SAMPLES / "openclaw", "--name", "stall")
-    page = visit("context", export="stall", question="When does the flour come?")
+    page = visit("context", export="stall")
+    page.text_input[0].set_value("When does the flour come?").run()
     assert "is cut, while" in shown(page)
     assert "What the question adds" in [header.value for header in page.subheader]
     page.number_input[0].set_value(50_000).run()

@@ -114,6 +114,41 @@ def test_a_long_entry_with_one_word_changed_is_a_change(compare):
     assert change.kind == "changed"
 
 
+REVERSED = [
+    ("Ben owes Pat 200 pounds.", "Pat owes Ben 200 pounds."),
+    ("Owes Sam 40 euros.", "Sam owes the user 40 euros."),
+    ("Allergic to penicillin.", "Allergic to pollen."),
+    ("Dentist: Dr Shah", "Dentist: Dr Okafor"),
+    ("Lives in Oslo.", "Lives in Oslo with a greyhound."),
+]
+
+
+def assert_all_changed(compare, pairs):
+    """Each stands between unchanged lines, and a new first line moves them all."""
+    before, after = (
+        [line for n, pair in enumerate(pairs) for line in (FIFTY[6 * n], pair[side])]
+        for side in (0, 1)
+    )
+    assert summary(compare(before, ["Reads Welsh.", *after])) == [
+        *(("changed", *pair) for pair in pairs),
+        ("added", None, "Reads Welsh."),
+    ]
+
+
+def test_an_entry_edited_in_place_is_changed_on_words_alone(compare):
+    assert_all_changed(compare, REVERSED)
+
+
+@with_models
+def test_the_models_call_no_change_of_meaning_a_rewording(compare):
+    assert_all_changed(compare, [*REVERSED, ("Has a poodle.", "Has a dog.")])
+
+
+def test_a_like_entry_in_another_place_hides_no_loss(compare):
+    compared = compare(["Allergic to penicillin.", *FIFTY[:2]], [*FIFTY[:2], "Allergic to pollen."])
+    assert [change.kind for change in compared.changes] == ["lost", "added"]
+
+
 def test_a_line_that_is_now_read_as_a_log_is_not_lost(load):
     note = {"memory/2026-03-02.md": "## Heartbeat 09:00\n- The inbox is empty."}
     before, after = load(workspace([], ["The inbox is empty."])), load(workspace([]) | note)

@@ -35,6 +35,10 @@ class Weighed:
         return [gate for gate in self.gates if gate.passed is False]
 
     @property
+    def is_never_recalled(self) -> bool:
+        return self.candidate.standing == "promoted" and self.candidate.recalls == 0
+
+    @property
     def scores_agree(self) -> bool | None:
         ours, logged = self.candidate.score, self.candidate.logged_score
         return None if ours is None or logged is None else abs(ours - logged) <= SAME_SCORE
@@ -106,8 +110,7 @@ class Funnel:
 
     @property
     def never_recalled(self) -> list[Weighed]:
-        promoted = (note for note in self.weighed if note.candidate.standing == "promoted")
-        return [note for note in promoted if note.candidate.recalls == 0]
+        return [note for note in self.weighed if note.is_never_recalled]
 
     @property
     def rules(self) -> list[str]:

@@ -18,10 +18,10 @@ from memlens.store.snapshot import Snapshot
 
 Support = Literal["outdated", "none", "repeated", "traced"]
 SUPPORT: dict[Support, str] = {
-    "outdated": "Rests on a corrected claim",
-    "none": "No supporting claim found",
-    "repeated": "Repeats a line that has no source",
-    "traced": "Matches a claim with a source",
+    "outdated": "Corrected since",
+    "none": "No source found",
+    "repeated": "Repeats a line with no source",
+    "traced": "Has a source",
 }
 # The share of a request's words that a memory must have to be what was meant.
 MEANT = 0.6

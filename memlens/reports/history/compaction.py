@@ -7,7 +7,7 @@ from memlens.analysis import cues
 from memlens.analysis.losses.base import place_of
 from memlens.analysis.losses.requests import LONGEST_MESSAGE, to_remember
 from memlens.analysis.quoting import is_pasted
-from memlens.judging.choice import available
+from memlens.judging.choice import if_downloaded
 from memlens.judging.local_models import READER
 from memlens.judging.questions import KindChances, for_kind, said
 from memlens.language.sentences import sentences
@@ -45,7 +45,7 @@ def left_out_of_summaries(snapshot: Snapshot) -> Iterator[Loss]:
             for fact in _of_themselves(row["text"]) if row["owner"] == summary["owner"] else ():
                 if len((words := keywords(fact)) & kept) * 2 < len(words):
                     omitted.append((Message(**row), fact, summary["time"]))
-    if not (omitted and (models := available(needed=(READER,)))):
+    if not (omitted and (models := if_downloaded((READER,)))):
         return
     omitted = sorted(omitted, key=lambda omission: omission[0].position)[-MOST_READ:]
     kinds = models.read(KindChances, [for_kind(said(fact)) for _, fact, _ in omitted])

@@ -1,11 +1,11 @@
 """Compares two snapshots by meaning: what was lost, changed, added, reworded or moved."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from memlens.judging.choice import are_wanted
+from memlens.judging.judge import Judge
 from memlens.language.junk import is_placeholder
 from memlens.language.sentences import shorten
 from memlens.language.statement import read
@@ -13,6 +13,7 @@ from memlens.language.words import keywords
 from memlens.records import REACHES, Claim
 from memlens.reports.history.alerts import alerts
 from memlens.reports.history.pairing import Pairing, pair_up, wording, wordings
+from memlens.reports.history.rewording import LESS, differences
 from memlens.reports.labels import REACH
 from memlens.store.inventory import by_exposure, inventory
 from memlens.store.snapshot import Snapshot
@@ -77,6 +78,7 @@ def diff(before: Snapshot, after: Snapshot, earlier: Sequence[Snapshot] = ()) ->
     ]
     pairing = pair_up(old, new, removed, replaced)
     changes = list(_Sorter(pairing, set(removed), new.memories).changes())
+    changes = _checked(changes, pairing.judge)
     # One release of memlens can take for a log what another took for a memory.
     set_aside = {"lost": _passages(after), "added": _passages(before)}
     changes = [
@@ -95,10 +97,26 @@ def diff(before: Snapshot, after: Snapshot, earlier: Sequence[Snapshot] = ()) ->
     lost = [change.memory for change in changes if change.kind == "lost"]
     unchanged = sum(then.reach == now.reach for then, now in pairing.kept)
     warnings = alerts(before, after, lost)
-    if pairing.unread and are_wanted():
+    if pairing.unread:
         left = f"{pairing.unread:,} less alike pairs were compared by words alone"
         warnings.append(f"So much has changed that {left}. Some rewordings may show as lost.")
     return Diff(before.name, after.name, warnings, changes, unchanged)
+
+
+def _checked(changes: list[Change], judge: Judge) -> list[Change]:
+    """The changes, with each rewording that alters the meaning made a change."""
+    uses = Counter(memory for change in changes for memory in (change.was, change.memory))
+    # Each part of a merge or a split says less than the whole.
+    pairs = {
+        number: (change.was.statement, change.memory.statement)
+        for number, change in enumerate(changes)
+        if change.kind == "reworded" and change.was and uses[change.was] == uses[change.memory] == 1
+    }
+    notes = dict(zip(pairs, differences(list(pairs.values()), judge), strict=True))
+    return [
+        replace(change, kind="changed", note=note) if (note := notes.get(number)) else change
+        for number, change in enumerate(changes)
+    ]
 
 
 def _passages(snapshot: Snapshot) -> set[tuple[str, str]]:
@@ -172,9 +190,7 @@ class _Sorter:
         said = set().union(*(keywords(part.text) for part in parts))
         if len(words - said) * 4 >= len(words):
             others = by_exposure([m for m in self._related[old, "same"] if m not in parts])
-            return [
-                Change("changed", part, old, "It says less than before.", others) for part in parts
-            ]
+            return [Change("changed", part, old, LESS, others) for part in parts]
         return [Change("reworded", part, old) for part in parts]
 
     def _earlier_life(self, new: Claim) -> Claim | None:

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from memlens.analysis.corpus import Corpus
 from memlens.analysis.losses import find_losses
-from memlens.judging.choice import available
+from memlens.judging.choice import if_downloaded
 from memlens.records import Link
 from memlens.reports.history.compaction import left_out_of_summaries
 from memlens.reports.history.loss import TITLES, Loss
@@ -32,5 +32,5 @@ def _analysed(snapshot: Snapshot) -> list[Row]:
     if snapshot.manifest.analysed_with != UNANALYSED and snapshot.rows(query):
         return snapshot.rows("FROM losses")
     links = [Link(**row) for row in snapshot.rows("FROM links")]
-    corpus = Corpus(snapshot.records(), available())
+    corpus = Corpus(snapshot.records(), if_downloaded())
     return [asdict(missing.lost) for missing in find_losses(corpus, links)]

@@ -4,13 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 
-from memlens.analysis.holders import Shortlist
+from memlens.analysis.holders import Shortlist, relations
+from memlens.judging.judge import Judge
 from memlens.language.compare import Relation
 from memlens.language.statement import read
 from memlens.language.words import keywords, normalise
 from memlens.reading.export import name_of
 from memlens.records import Claim
-from memlens.reports.history.matching import MOST_READ, judge, same_owner
+from memlens.reports.history.matching import MOST_READ, judge_at_hand, same_owner
 from memlens.store.inventory import Inventory
 
 CANDIDATES = 4
@@ -18,7 +19,10 @@ CANDIDATES = 4
 NEARBY = 0.3
 # Two entries of one file with this share of their words in common are one entry, edited.
 NEAR_COPY = 0.65
+# So is one that stands where another stood, with this share of the shorter one's words.
+IN_PLACE = 0.5
 Pair = tuple[Claim, Claim]
+Places = dict[Claim, list[Hashable]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,12 +31,14 @@ class Pairing:
     kept: list[Pair]
     gone: list[Claim]
     new: list[Claim]
-    # The export says that the second is an edit of the first, or their words nearly all match.
+    # The export says that the second is an edit of the first, or their words and places do.
     edits: list[Pair]
     # From an earlier memory to a later one, the closest first. Unrelated pairs are left out.
     relations: dict[Pair, Relation]
     # How many pairs were too many for the reader.
     unread: int
+    # It keeps its answers, so asking it again about a pair is free.
+    judge: Judge
 
 
 def wording(memory: Claim) -> str:
@@ -74,20 +80,24 @@ def pair_up(
         kept += [(earlier[key], later[key]) for key in earlier if key in later]
         gone = [m for m in gone if old_keys[m] not in later]
         new = [m for m in new if new_keys[m] not in earlier]
+    left, arrived = _places(before, gone, worded), _places(after, new, worded)
     pairs = [
         (old, now)
-        for old, now in _shortlisted(before, after, gone, new, removed)
+        for old, now in (*_shortlisted(before, after, gone, new, removed), *_in_turn(left, arrived))
         if same_owner(owner(old), owner(now))
     ]
     edits = list(_edits(gone, new, replaced))
     pairs = [*edits, *pairs]
-    verdicts = judge((a.statement, b.statement) for a, b in pairs if wording(a) != wording(b))
+    texts = [(a.statement, b.statement) for a, b in pairs if wording(a) != wording(b)]
+    judge = judge_at_hand() if texts else Judge(None)
+    verdicts = relations(texts, judge, MOST_READ)
     judged = {(a, b): verdicts.get((a.statement, b.statement), "same") for a, b in pairs}
-    relations: dict[Pair, Relation] = {
+    related: dict[Pair, Relation] = {
         pair: verdict for pair, verdict in judged.items() if verdict != "unrelated"
     }
-    edits += _near_copies(pairs, set(gone), set(new), [*edits, *relations])
-    return Pairing(kept, gone, new, edits, relations, max(0, len(verdicts) - MOST_READ))
+    edits += _near_copies(pairs, left, arrived, [*edits, *related])
+    unread = max(0, len(verdicts) - MOST_READ) if judge.models else 0
+    return Pairing(kept, gone, new, edits, related, unread, judge)
 
 
 def _shortlisted(
@@ -127,22 +137,60 @@ def _edits(gone: list[Claim], new: list[Claim], replaced: list[Pair]) -> Iterato
             yield old, later_ids[key]
 
 
-def _near_copies(
-    pairs: list[Pair], gone: set[Claim], new: set[Claim], explained: list[Pair]
-) -> list[Pair]:
-    """Pair the entries of one file that share nearly all their words, as edits.
+def _places(held: Inventory, changed: list[Claim], worded: dict[Claim, Hashable]) -> Places:
+    """Where each changed memory stands: after one unchanged entry, and before another.
 
-    The judge misses these: a long entry with one word changed often contradicts nothing.
+    Its line would not do, since an entry that is added above moves it.
+    """
+    places: Places = {memory: [] for memory in changed}
+    sections = defaultdict(list)
+    for memory in sorted((m for m in held.current if m.line), key=lambda m: m.line or 0):
+        sections[memory.path, memory.context].append(memory)
+    for (path, heading), entries in sections.items():
+        for step in (1, -1):
+            neighbour = None
+            for memory in entries[::step]:
+                if memory in places:
+                    places[memory].append((name_of(path), heading, step, neighbour))
+                else:
+                    neighbour = worded[memory]
+    return places
+
+
+def _in_turn(gone: Places, new: Places) -> Iterator[Pair]:
+    """What left each place, beside what took it. The two may share no word."""
+    sides: dict[Hashable, tuple[list[Claim], list[Claim]]] = defaultdict(lambda: ([], []))
+    for side, memories in enumerate((gone, new)):
+        for memory, places in memories.items():
+            for place in places:
+                sides[place][side].append(memory)
+    for left, arrived in sides.values():
+        yield from zip(left, arrived, strict=False)
+
+
+def _near_copies(
+    pairs: list[Pair],
+    gone: Places,
+    new: Places,
+    explained: list[Pair],
+) -> list[Pair]:
+    """Pair, as edits, entries of one file that share most words, or some words and a place.
+
+    The judge misses these: one allergy in place of another contradicts nothing.
     """
     taken = {memory for pair in explained if pair[0] in gone and pair[1] in new for memory in pair}
     shares = {}
     for old, now in pairs:
         if old in gone and now in new and name_of(old.path) == name_of(now.path):
             ours, theirs = keywords(old.text), keywords(now.text)
-            shares[old, now] = len(ours & theirs) / max(1, len(ours | theirs))
+            common = len(ours & theirs)
+            share = common / max(1, len(ours | theirs))
+            is_alike = common >= IN_PLACE * max(1, min(len(ours), len(theirs)))
+            if share >= NEAR_COPY or (is_alike and set(gone[old]) & set(new[now])):
+                shares[old, now] = share
     edits = []
     for pair in sorted(shares, key=shares.__getitem__, reverse=True):
-        if shares[pair] >= NEAR_COPY and taken.isdisjoint(pair):
+        if taken.isdisjoint(pair):
             taken.update(pair)
             edits.append(pair)
     return edits

@@ -1,32 +1,78 @@
-"""Which two snapshots are one assistant at two times."""
+"""Which two snapshots are one assistant at two times, and which of them came first."""
 
+import re
+from contextlib import suppress
 from datetime import datetime
+from typing import NamedTuple
 
+from memlens.errors import MemlensError
+from memlens.store import catalog
+from memlens.store.manifest import Manifest
 from memlens.store.snapshot import Snapshot
 
 
+class Order(NamedTuple):
+    earlier: str
+    later: str
+    # Why the other order is possible too.
+    doubt: str | None = None
+
+
 def shared_memories(first: Snapshot, second: Snapshot) -> int:
-    ours, theirs = (
-        {row["text"] for row in side.rows("SELECT text FROM claims")} for side in (first, second)
-    )
-    return len(ours & theirs)
+    return len(_texts(first) & _texts(second))
 
 
-def likely_pair(snapshot: Snapshot, others: list[Snapshot]) -> list[str | None]:
-    """The names of this snapshot and its closest relative, the earlier first.
+def closest_relative(snapshot: Snapshot, stored: list[Manifest]) -> str | None:
+    """The import of the same path before this one, or else the one that shares most memories."""
+    own = snapshot.manifest
+    by_time = sorted((m for m in stored if m.name != own.name), key=lambda m: m.imported_at)
+    before = [other for other in by_time if other.imported_at <= own.imported_at]
+    nearest_first = [*reversed(before), *by_time[len(before) :]]
+    if same_path := [other for other in nearest_first if _share_path(own, other)]:
+        return same_path[0].name
+    ours, shared = _texts(snapshot), {}
+    for other in nearest_first:
+        if set(other.layouts) & set(own.layouts) or _share_name(own, other):
+            # One damaged snapshot must not hide the others.
+            with suppress(MemlensError):
+                shared[other.name] = len(ours & _texts(catalog.open_snapshot(other.name)))
+    return max(filter(shared.get, shared), key=shared.__getitem__, default=None)
 
-    The first is None if no other snapshot shares a memory with this one.
+
+def in_order(one: Snapshot, other: Snapshot) -> Order:
+    """The order of import, unless the second import looks like an old backup.
+
+    Deleting the newest note makes an export look older, so lacking something is no sign of age.
     """
-    shared = {other: shared_memories(snapshot, other) for other in others}
-    closest = max(others, key=shared.__getitem__, default=None)
-    if not closest or not shared[closest]:
-        return [None, snapshot.name]
-    return [side.name for side in sorted((closest, snapshot), key=_age)]
+    first, second = sorted((one, other), key=lambda side: side.manifest.imported_at)
+    if _share_path(first.manifest, second.manifest) or _newest(second) >= _newest(first):
+        return Order(first.name, second.name)
+    doubt = (
+        f"“{second.name}” was imported last, but “{first.name}” has newer dates in it. "
+        "Check which is the earlier."
+    )
+    if _share_name(first.manifest, second.manifest) or _texts(second) <= _texts(first):
+        return Order(first.name, second.name, doubt)
+    return Order(second.name, first.name, doubt)
 
 
-def _age(snapshot: Snapshot) -> tuple[datetime, str]:
+def _share_path(first: Manifest, second: Manifest) -> bool:
+    return bool(first.sources) and set(first.sources) == set(second.sources)
+
+
+def _share_name(first: Manifest, second: Manifest) -> bool:
+    """An upload keeps no path, but a second one of its name is numbered."""
+    ours, theirs = ({m.name, re.sub(r"-[1-9]\d?$", "", m.name)} for m in (first, second))
+    return not ours.isdisjoint(theirs)
+
+
+def _texts(snapshot: Snapshot) -> set[str]:
+    return {row["text"] for row in snapshot.rows("SELECT text FROM claims")}
+
+
+def _newest(snapshot: Snapshot) -> datetime:
     [row] = snapshot.rows(
         """SELECT greatest((SELECT max("time") FROM messages),
                            (SELECT max(written_at) FROM claims)) AS latest"""
     )
-    return row["latest"] or datetime.min, snapshot.manifest.imported_at
+    return row["latest"] or datetime.min

@@ -20,13 +20,6 @@ ACTIONS: dict[Action, str] = {
     "removed": "Removed",
     "failed": "Not saved",
 }
-KNOWN: dict[Known, str] = {
-    "write": "From the write log",
-    "logged": "From its timestamp",
-    "first-seen": "Seen in a stored prompt or listing",
-    "day": "From a dated note",
-    "claimed": "Dated by a model, unverified",
-}
 _WRITTEN: dict[str, Action] = {"add": "added", "replace": "replaced", "remove": "removed"}
 
 

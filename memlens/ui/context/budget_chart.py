@@ -1,46 +1,34 @@
-"""Each file's text as a bar: what it is spent on, what is cut, and where its budget lies."""
+"""Each file as a bar: how much of it is memories, how much is not sent, and where its budget is."""
 
-from collections import Counter
-
-from memlens.context import Part
-from memlens.context.usage import SPENT, Spent
-from memlens.language.sentences import shorten
+from memlens.reports.opening import Opened
 from memlens.ui.widgets.bars import Bar, Segment, bars
 from memlens.ui.widgets.markup import Html
 
-MOST_BARS = 30
-_TONES: dict[Spent, str] = {
-    "memories": "blue",
-    "copies": "blue ruled",
-    "outdated": "purple barred",
-    "templates": "green hollow",
-    "junk": "amber dotted",
-    "layout": "plain",
-}
 
-
-def budget_bars(titles: list[str], parts: list[Part], spent: list[Counter[Spent]]) -> Html:
-    shown = list(zip(titles, parts, spent, strict=True))[:MOST_BARS]
+def budget_bars(files: list[Opened]) -> Html:
     # A budget far beyond every file, or a cut of a megabyte, would shrink the rest to slivers.
-    furthest = max(4_000, *(4 * part.block.used for _, part, _ in shown))
-    return bars([_bar(title, part, share, furthest) for title, part, share in shown])
+    furthest = max(4_000, *(2 * (file.size - file.unsent) for file in files))
+    return bars([_bar(file, furthest) for file in files])
 
 
-def share_bars(spent: Counter[Spent]) -> Html:
-    shares = {kind: spent[kind] / spent.total() for kind in SPENT if spent[kind]}
-    return bars(
-        [
-            Bar(SPENT[kind], [Segment(n, _TONES[kind])], f"{n:.0%}" if n >= 0.01 else "under 1%")
-            for kind, n in shares.items()
-        ]
-    )
+def figure(file: Opened) -> str:
+    if not file.part.text:
+        return "not sent"
+    fill = file.loaded.fullest
+    size = fill.figures if fill else f"{file.size:,} characters"
+    if file.unsent:
+        return f"{size}, {file.unsent:,} not sent"
+    if file.part.delivery == "assumed":
+        return f"{size}, assumed to load"
+    return f"{size}, over its budget" if file.is_over else size
 
 
-def _bar(title: str, part: Part, share: Counter[Spent], furthest: int) -> Bar:
-    used, budget, unsent = part.block.used, part.block.budget, part.unsent
-    # The bar is as long as the vendor counts, which leaves out its own headings.
-    sizes = {**share, "layout": used - (share.total() - share["layout"])}
-    segments = [Segment(sizes.get(kind, 0), _TONES[kind], name) for kind, name in SPENT.items()]
-    segments.append(Segment(min(unsent, furthest - used), "cut", "Not sent"))
-    figure = f"{used:,} of {used + unsent:,}" if unsent else f"{used:,}"
-    return Bar(shorten(title, 60), segments, figure, budget if (budget or 0) <= furthest else None)
+def _bar(file: Opened, furthest: int) -> Bar:
+    sent, budget = file.size - file.unsent, file.part.block.budget
+    segments = [
+        Segment(file.in_memories, "blue", "Facts and instructions"),
+        Segment(sent - file.in_memories, "plain", "Other text"),
+        Segment(min(file.unsent, furthest - sent), "cut", "Not sent"),
+    ]
+    is_in_sight = budget and budget <= furthest
+    return Bar(file.loaded.name, segments, figure(file), budget if is_in_sight else None)

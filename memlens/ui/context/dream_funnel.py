@@ -1,153 +1,119 @@
-"""Draws the funnel from notes to promotions, and one note's score and gates."""
+"""Draws the funnel from notes to promotions, and why one note got where it did."""
 
 import pandas as pd
 import streamlit as st
 
 from memlens.language.dates import day, moment
-from memlens.language.sentences import count, shorten
+from memlens.language.sentences import abridge, count
+from memlens.records import stable_id
 from memlens.records.dreams import Dream, Gate, ScorePart
 from memlens.reports.dreaming.funnel import Funnel, Night, Weighed
-from memlens.ui.frame import links
+from memlens.ui.frame import address, links
 from memlens.ui.widgets import markup
 from memlens.ui.widgets.bars import Bar, Segment, bars, tally
-from memlens.ui.widgets.listing import listing
+from memlens.ui.widgets.listing import ListChoice, choice_list, listing, page_start
 from memlens.ui.widgets.markup import Html, badge, box, show
 
-MOST_ROWS = 2_000
+NOTES_ON_A_PAGE = 6
+NEVER_RECALLED = "Promoted, though never looked up"
 _PASSED = {True: ("Passed", "passed"), False: ("Failed", "failed"), None: ("Not known", "open")}
 
 
 def draw_funnel(funnel: Funnel) -> None:
     if funnel.weighed:
-        _summary(funnel)
-        _never_recalled(funnel.never_recalled)
-        _candidates(funnel)
+        left, right = st.columns(2, gap="large")
+        with right:
+            show(tally(funnel.stages, "blue"))
+            detail = st.container()
+        with left:
+            _summary(funnel)
+            chosen = _choose(funnel)
+        if chosen:
+            with detail, st.container(border=True):
+                _detail(chosen)
     else:
         st.info("Dreaming ran, but this export keeps none of the notes that it weighed.")
     if funnel.nights:
         with st.expander(f"Night by night ({len(funnel.nights):,})"):
-            markup.caption("As the assistant's own reports and logs give them.")
+            markup.caption(funnel.explanation)
             st.dataframe(pd.DataFrame(map(_night, funnel.nights)), hide_index=True, placeholder="–")
     if funnel.diary:
         with st.expander(f"Dream diary ({len(funnel.diary):,})"):
-            markup.caption(
-                "A model wrote these from fragments of memory, for you to read. They are never "
-                "evidence, and memlens traces no memory to them."
-            )
+            markup.caption("A model wrote these for you to read. They are never evidence.")
             listing(funnel.diary, _diary_entry, "diary", size=5)
 
 
 def _summary(funnel: Funnel) -> None:
-    left, right = st.columns(2, gap="large")
-    with left:
-        st.subheader("From notes to lasting memory", anchor=False)
-        show(tally(funnel.stages, "blue"))
-        markup.caption(funnel.explanation)
-    with right:
-        st.subheader("What stopped the rest", anchor=False)
-        if funnel.stopped_by:
-            show(tally(funnel.stopped_by))
-            markup.caption("Each note is counted at the first gate that it fails.")
-        elif funnel.rules:
-            markup.caption("No note was stopped by a gate.")
-        else:
-            markup.caption(
-                "This export lacks the counters that scores and gates are worked out from. "
-                "Import the assistant's whole folder, hidden files and databases included."
-            )
-
-
-def _never_recalled(promoted: list[Weighed]) -> None:
-    if not promoted:
-        return
-    st.subheader(f"Promoted, though nobody ever recalled them ({len(promoted):,})", anchor=False)
-    markup.caption(
-        "The export records no search that returned these. Dreaming counted its own passes over "
-        "the text as use."
+    promoted = sum(note.candidate.standing == "promoted" for note in funnel.weighed)
+    unused = len(funnel.never_recalled)
+    st.write(
+        f"**Dreaming weighed {count(len(funnel.weighed), 'note')}, and promoted {promoted:,} to "
+        "lasting memory.**" + (f" {unused:,} of those had never been looked up." if unused else "")
     )
 
-    def row(weighed: Weighed) -> Html:
-        state = (
-            markup.badges(weighed.memory, weighed.memory.place)
-            if weighed.memory
-            else badge(weighed.outcome)
-        )
-        return box("row", "", box("text", shorten(weighed.text, 300)), state)
 
-    listing(promoted, row, "never recalled", size=5)
-
-
-def _candidates(funnel: Funnel) -> None:
-    st.subheader("Every note that was weighed", anchor=False)
+def _choose(funnel: Funnel) -> Weighed | None:
+    """Draw the filters and the list, and return the open note."""
+    outcomes = [NEVER_RECALLED] * bool(funnel.never_recalled)
+    outcomes += dict.fromkeys(note.outcome for note in funnel.weighed)
     left, right = st.columns(2)
-    outcomes = list(dict.fromkeys(weighed.outcome for weighed in funnel.weighed))
-    outcome = left.selectbox("What became of it", outcomes, None, placeholder="Anything")
-    words = right.text_input("Words in the note").casefold().split()
-    shown = [
-        weighed
-        for weighed in funnel.weighed
-        if outcome in (None, weighed.outcome)
-        and all(word in weighed.text.casefold() for word in words)
-    ]
-    if not shown:
-        st.info("No note matches. Clear a filter.")
-        return
-    score = st.column_config.NumberColumn(format="%.3f")
-    picked = st.dataframe(
-        pd.DataFrame(map(_row, shown[:MOST_ROWS])),
-        hide_index=True,
-        height=min(320, 38 + 35 * len(shown)),
-        on_select="rerun",
-        selection_mode="single-row-required",
-        key=f"candidates {len(funnel.weighed)} {outcome} {words}",
-        placeholder="–",
-        column_config={
-            "Note": st.column_config.TextColumn(width="large"),
-            "Our score": score,
-            "Logged score": score,
-        },
+    outcome = left.selectbox(
+        "What became of it", outcomes, None, placeholder="Anything", **address.held("outcome")
     )
-    if shown[MOST_ROWS:]:
-        markup.caption(f"The first {MOST_ROWS:,} of {len(shown):,}. Filter to see the rest.")
-    with st.container(border=True):
-        _detail(shown[min(len(shown) - 1, next(iter(picked.selection.rows), 0))])
-    for rules in funnel.rules:
-        markup.caption(rules)
-
-
-def _row(weighed: Weighed) -> dict[str, object]:
-    return {
-        "Note": shorten(weighed.text, 200),
-        "What became of it": weighed.outcome,
-        "Our score": weighed.candidate.score,
-        "Logged score": weighed.candidate.logged_score,
-        "Recalls": weighed.candidate.recalls,
+    words = right.text_input("Words in the note", **address.held("search")).casefold().split()
+    notes = {
+        stable_id("note", number, note.text): note
+        for number, note in enumerate(funnel.weighed)
+        if outcome in (None, note.outcome, _fate(note))
+        and all(word in note.text.casefold() for word in words)
     }
+    if not notes:
+        st.info("No note matches. Clear a filter.")
+        return None
+    names, named = list(notes), st.query_params.get("note", "")
+    chosen, place = named if named in notes else names[0], st.container()
+    start = page_start(len(names), NOTES_ON_A_PAGE, "notes", names.index(chosen))
+    with place:
+        choice_list(
+            (
+                ListChoice(name, abridge(notes[name].text, 120), _fate(notes[name]))
+                for name in names[start : start + NOTES_ON_A_PAGE]
+            ),
+            chosen,
+            lambda name: st.query_params.update(note=name),
+        )
+    return notes[chosen]
+
+
+def _fate(weighed: Weighed) -> str:
+    return NEVER_RECALLED if weighed.is_never_recalled else weighed.outcome
 
 
 def _detail(weighed: Weighed) -> None:
     note = weighed.candidate
-    source = f"From {note.path}{f', line {note.line}' if note.line else ''}" if note.path else ""
-    when = [badge(day(note.promoted_at))] if note.promoted_at else []
+    source = f"{note.path}{f', line {note.line}' if note.line else ''}"
+    facts = (day(note.promoted_at) if note.promoted_at else None, source)
     tone = "passed" if note.standing in ("promoted", "ready") else "plain"
+    where = box("quiet", " · ".join(filter(None, facts)))
     show(
-        box("heading", shorten(weighed.text, 700)),
-        box("badges", "", badge(weighed.outcome, tone), *when, box("quiet", source)),
+        box("heading", abridge(weighed.text, 700)),
+        box("badges", "", badge(weighed.outcome, tone), where),
+        *map(_gate, weighed.failed),
     )
+    if weighed.is_never_recalled:
+        markup.caption("No search for it is recorded. Dreaming counted its own reading as use.")
     if weighed.memory:
-        links.link("provenance", "See its lineage", memory=weighed.memory.id)
+        links.link("provenance", "See where it came from", memory=weighed.memory.id)
     if note.score is None:
         logged = f"Its logged score is {note.logged_score:.3f}. " if note.logged_score else ""
-        markup.caption(f"{logged}The export lacks its counters, so memlens cannot score it.")
+        markup.caption(f"{logged}To see why, import the assistant's hidden files and databases.")
         return
-    left, right = st.columns(2, gap="large")
-    with left:
+    with st.expander("How it was scored"):
         show(box("heading", _scores(weighed, note.score)), box("quiet", _as_of(weighed)))
         show(bars(list(map(_score_part, weighed.parts))))
-        with st.expander("How each part is worked out"):
-            show(*(box("row", f"{part.name}: {part.basis}") for part in weighed.parts))
-    with right:
-        show(box("heading", count(len(weighed.gates), "gate")), *map(_gate, weighed.gates))
+        show(*map(_gate, weighed.gates))
+        show(*(box("quiet", f"{part.name}: {part.basis}") for part in weighed.parts))
+        markup.caption(note.rules or "")
 
 
 def _score_part(part: ScorePart) -> Bar:

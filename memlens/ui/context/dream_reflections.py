@@ -1,11 +1,13 @@
 """Draws the current guidance, and apart from it the dated dreams that led to it."""
 
+from collections import Counter
+from collections.abc import Callable
+
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
-from memlens.language.dates import day, moment
-from memlens.language.sentences import count, shorten
+from memlens.language.dates import day
+from memlens.language.sentences import abridge, count, listed
 from memlens.records.dreams import Dream
 from memlens.reports.dreaming.reflections import (
     SUPPORT,
@@ -16,82 +18,69 @@ from memlens.reports.dreaming.reflections import (
     Support,
 )
 from memlens.reports.labels import REACH
-from memlens.ui.widgets import charts, markup
+from memlens.ui.widgets import markup
 from memlens.ui.widgets.listing import listing
 from memlens.ui.widgets.markup import Html, badge, box
-from memlens.ui.widgets.palette import BLUE
 from memlens.ui.widgets.turns import turn
 
 LONGEST_DREAM = 6_000
-_TONES: dict[Support, str] = {
-    "outdated": "high",
-    "none": "medium",
-    "repeated": "plain",
-    "traced": "passed",
-}
+_TONES: dict[Support, str] = {"outdated": "high", "traced": "passed"}
 
 
-def draw_reflections(reflections: Reflections) -> None:
+def draw_reflections(reflections: Reflections, offer_models: Callable[[], None]) -> None:
+    guidance, remnants = reflections.guidance, reflections.remnants
+    st.write(_summary(guidance))
+    offer_models()
     now, past = st.columns(2, gap="large")
-    with now:
-        _guidance(reflections.guidance)
-    with past:
-        st.subheader(f"Dated dreams ({len(reflections.dreams):,})", anchor=False)
-        markup.caption(
-            "History, not guidance: each looks back on one stretch of conversation."
-            if reflections.dreams
-            else "This export has none."
-        )
-        listing(reflections.dreams, _dream, "dreams", size=3)
-        st.subheader(
-            f"Corrected or forgotten, but in history ({len(reflections.remnants):,})", anchor=False
-        )
-        markup.caption(
-            "That is harmless where it never loads, and a fault where it can reach an answer."
-            if reflections.remnants
-            else "None was found in the dreams or the dated notes."
-        )
-        listing(reflections.remnants, _remnant, "remnants", size=8)
-    st.subheader("How it says it is doing", anchor=False)
-    markup.caption(
-        "The assistant reports these about itself. Nothing shows that they are enforced, or that "
-        "a thread changes any answer."
-    )
-    progress, repairs = st.columns(2, gap="large")
-    with progress:
-        _progression(reflections.outcomes)
-    with repairs:
-        markup.show(box("heading", count(len(reflections.repairs), "repair thread")))
-        listing(reflections.repairs, _repair, "repairs", size=5)
+    if guidance:
+        with now:
+            how = "They cite no sources, so memlens looks for memories that say the same."
+            st.subheader("Its conclusions", anchor=False, help=how)
+            listing(guidance, _statement, "guidance", size=5)
+    with past if guidance else now:
+        if remnants:
+            harm = "That is harmless if it never loads."
+            st.subheader(f"Still in old notes ({len(remnants):,})", anchor=False, help=harm)
+            listing(remnants, _remnant, "remnants", size=3)
+    if reflections.dreams:
+        with st.expander(f"Past dreams ({len(reflections.dreams):,})"):
+            listing(reflections.dreams, _dream, "dreams", size=3)
+    if reflections.outcomes or reflections.repairs:
+        with st.expander("How it says it is doing"):
+            markup.caption("These are its own reports. Nothing shows that they are enforced.")
+            if reflections.outcomes:
+                rows = pd.DataFrame(map(_outcome, reflections.outcomes))
+                st.dataframe(rows, hide_index=True, placeholder="–")
+            if reflections.repairs:
+                markup.show(box("heading", "Problems that it noted"))
+                listing(reflections.repairs, _repair, "repairs", size=5)
 
 
-def _guidance(guidance: list[Guidance]) -> None:
-    st.subheader("Current synthesis", anchor=False)
+def _summary(guidance: list[Guidance]) -> str:
     if not guidance:
-        markup.caption("This export has none.")
-        return
-    unsupported = sum(statement.support != "traced" for statement in guidance)
-    markup.caption(
-        f"{unsupported:,} of {count(len(guidance), 'statement')} could not be tied to a current "
-        "claim with a source. The synthesis cites none, so memlens matches by wording."
-    )
-    listing(guidance, _statement, "guidance", size=12)
+        return "**This export holds no current conclusions from dreaming.**"
+    support = Counter(statement.support for statement in guidance)
+    faults = {
+        ("was corrected since", "were corrected since"): support["outdated"],
+        ("has no known source", "have no known source"): support["none"] + support["repeated"],
+    }
+    said = listed([count(number, *words) for words, number in faults.items() if number])
+    return f"**Dreaming has drawn {count(len(guidance), 'conclusion')}.** {said}{'.' * bool(said)}"
 
 
 def _statement(guidance: Guidance) -> Html:
     memory, other = guidance.memory, guidance.related
-    lead = {"outdated": "Corrected by", "none": "The closest is"}.get(guidance.support, "Compare")
-    basis = [box("quiet", f"{lead} “{shorten(other.text, 160)}” ({other.place})")] if other else []
-    badges = (
-        badge(SUPPORT[guidance.support], _TONES[guidance.support]),
-        badge(REACH[memory.reach]),
-    )
+    basis = ""
+    if other:
+        lead = {"outdated": "Now", "none": "Closest"}.get(guidance.support)
+        basis = f"{lead}: “{abridge(other.text, 120)}”" if lead else other.place
+    reach = [] if memory.reach == "standing" else [badge(REACH[memory.reach])]
+    support = badge(SUPPORT[guidance.support], _TONES.get(guidance.support, "plain"))
     return box(
         "row",
         "",
-        box("text", shorten(memory.text, 500)),
-        box("badges", "", *badges, box("quiet", memory.context or "")),
-        *basis,
+        box("text", abridge(memory.text, 500)),
+        box("badges", "", support, *reach, box("quiet", basis)),
     )
 
 
@@ -99,9 +88,11 @@ def _dream(dream: Dream) -> Html:
     when, start, end = dream.day or dream.time, dream.window_start, dream.window_end
     window = "It does not say what it drew on."
     if start or end:
-        window = f"Drew on {moment(start)} to {moment(end)}"
+        window = (
+            f"Drew on {day(start) if start else 'the time up'} to {day(end) if end else 'then'}"
+        )
     figures = [] if dream.turns is None else [badge(count(dream.turns, "turn"))]
-    troubles = ((dream.corrections, "reported rupture"), (dream.open_repairs, "open repair"))
+    troubles = ((dream.corrections, "difficult turn"), (dream.open_repairs, "open problem"))
     figures += [badge(count(number, name)) for number, name in troubles if number]
     if dream.in_prompt:
         figures.append(badge("Says that it was put in the prompt", "medium"))
@@ -111,7 +102,7 @@ def _dream(dream: Dream) -> Html:
         "",
         box("heading", day(when) if when else dream.path),
         box("badges", "", box("quiet", window), *figures),
-        box("text", text if len(text) <= LONGEST_DREAM else f"{text[:LONGEST_DREAM]}…"),
+        box("text", text if len(text) <= LONGEST_DREAM else abridge(text, LONGEST_DREAM)),
     )
 
 
@@ -122,7 +113,7 @@ def _remnant(remnant: Remnant) -> Html:
     return box(
         "row",
         "",
-        box("text", shorten(memory.text, 300)),
+        box("text", abridge(memory.text, 300)),
         box(
             "badges",
             "",
@@ -130,46 +121,19 @@ def _remnant(remnant: Remnant) -> Html:
             reach,
             box("quiet", memory.place),
         ),
-        box("quiet", f"{lead} “{shorten(remnant.words, 200)}”"),
+        box("quiet", f"{lead} “{abridge(remnant.words, 200)}”"),
     )
 
 
-def _progression(outcomes: list[Dream]) -> None:
-    markup.show(box("heading", "Progression"))
-    if not outcomes:
-        markup.caption("This export has no record of it.")
-        return
-    if sum(outcome.correction_free_rate is not None for outcome in outcomes) > 1:
-        charts.draw(_progression_chart(outcomes), "progression")
-    rows = [
-        {
-            "Day": day(outcome.time) if outcome.time else "Not recorded",
-            "Free of corrections": (
-                "No data" if (rate := outcome.correction_free_rate) is None else f"{rate:.0%}"
-            ),
-            "Turns": outcome.turns,
-            "Open repairs": outcome.open_repairs,
-            "Its verdict": outcome.verdict,
-        }
-        for outcome in outcomes
-    ]
-    st.dataframe(pd.DataFrame(rows), hide_index=True, placeholder="–")
-
-
-def _progression_chart(outcomes: list[Dream]) -> go.Figure:
-    """The share of turns free of corrections, by day. A day without data is a gap."""
-    dated = [outcome for outcome in reversed(outcomes) if outcome.time]
-    figure = go.Figure(
-        go.Scatter(
-            x=[outcome.time for outcome in dated],
-            y=[outcome.correction_free_rate for outcome in dated],
-            mode="lines+markers",
-            line_color=BLUE,
-            hovertemplate="%{x|%-d %B %Y}: %{y:.0%}<extra></extra>",
-        )
-    )
-    figure.update_yaxes(range=[0, 1.08], tickformat=".0%", title="Free of corrections")
-    return figure.update_layout(height=190, margin=charts.MARGIN)
+def _outcome(outcome: Dream) -> dict[str, object]:
+    rate = outcome.correction_free_rate
+    return {
+        "Day": day(outcome.time) if outcome.time else "Not recorded",
+        "Turns": outcome.turns,
+        "Free of corrections": "No data" if rate is None else f"{rate:.0%}",
+        "Open problems": outcome.open_repairs,
+        "Its verdict": outcome.verdict,
+    }
 
 
 def _repair(repair: Repair) -> Html:

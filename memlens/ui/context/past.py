@@ -2,17 +2,19 @@
 
 import streamlit as st
 
-from memlens.context.past import Exchange, PastSession, past_sessions
+from memlens.context.past import PastSession, past_sessions, recorded_sessions
 from memlens.language.dates import moment
-from memlens.language.sentences import count, shorten
-from memlens.records import Prompt, Use
+from memlens.language.sentences import abridge, count
+from memlens.records import Claim, Prompt, Use, stable_id
 from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
 from memlens.ui.context.exact_text import exact
+from memlens.ui.frame import address
 from memlens.ui.frame.work import cached
 from memlens.ui.widgets import markup
-from memlens.ui.widgets.listing import paged
-from memlens.ui.widgets.markup import badge, box
+from memlens.ui.widgets.linked import linked
+from memlens.ui.widgets.listing import listing, paged
+from memlens.ui.widgets.markup import Html, badge, box
 from memlens.ui.widgets.turns import turn
 
 LATEST = 200
@@ -20,30 +22,40 @@ USE: dict[Use, str] = {"sent": "Recalled", "cited": "Cited", "read": "Looked up"
 
 
 def past_answers(snapshot: Snapshot, owner: str | None) -> None:
-    sessions = cached(past_sessions, "Reading the conversations")(snapshot, owner, LATEST)
+    recorded = cached(recorded_sessions, "Counting the chats")(snapshot, owner)
+    reads_all = recorded <= LATEST or st.checkbox(
+        f"Read all {recorded:,} chats, not only the latest {LATEST}", **address.held("all")
+    )
+    latest = None if reads_all else LATEST
+    sessions = cached(past_sessions, "Reading the chats")(snapshot, owner, latest)
     if not sessions:
         st.info(
             "This export does not record what past answers were given. Some assistants keep that "
-            "with their conversations, so import the whole folder, not only the memory files."
+            "with their chats, so import the whole folder."
         )
         return
-    frozen = [session for session in sessions if session.frozen]
-    st.write(f"This is what {count(len(sessions), 'conversation')} really got.")
-    markup.caption(f"The latest {LATEST} at most are read. “memlens context --past” reads all.")
-    if frozen:
+    if frozen := [session for session in sessions if session.frozen]:
         markup.warning(
-            f"{count(len(frozen), 'conversation')} kept running on a snapshot of memory from "
-            "before a correction. After you correct something, start a new conversation."
+            f"{count(len(frozen), 'chat')} went on using memory from before a correction. "
+            "After you correct something, start a new chat."
         )
     ordered = [*frozen, *(session for session in sessions if not session.frozen)]
-    number = st.selectbox(
-        "Conversation", range(len(ordered)), format_func=lambda n: _title(ordered[n])
+    # A chat's title is private, so the address holds an id.
+    by_id = {stable_id("chat", session.name): session for session in ordered}
+    named = st.query_params.get("chat", "")
+    if named and named not in by_id:
+        markup.warning("The chat that the link names is not among these.")
+    chosen = st.selectbox(
+        f"What {count(len(sessions), 'chat was', 'chats were')} really given",
+        list(by_id),
+        format_func=lambda name: _title(by_id[name]),
+        **linked("chat", named if named in by_id else next(iter(by_id))),
     )
-    session, shown = ordered[number], st.container()
+    session, shown = by_id[chosen], st.container()
     titles = {(view.layout, view.name): view.title for view in inventory(snapshot).views}
-    for exchange in paged(session.exchanges, 10, session.name):
+    for number in paged(list(range(len(session.exchanges))), 10, session.name):
         with shown.container(border=True):
-            _exchange(session, exchange, titles)
+            _exchange(session, number, titles)
 
 
 def _title(session: PastSession) -> str:
@@ -52,34 +64,33 @@ def _title(session: PastSession) -> str:
         session.name,
     )
     when = f"{moment(session.started)} · " if session.started else ""
-    return f"{'Frozen · ' * bool(session.frozen)}{when}{shorten(session.title or first, 70)}"
+    return f"{'Old memory · ' * bool(session.frozen)}{when}{abridge(session.title or first, 70)}"
 
 
-def _exchange(session: PastSession, exchange: Exchange, titles: dict[tuple[str, str], str]) -> None:
+def _exchange(session: PastSession, number: int, titles: dict[tuple[str, str], str]) -> None:
+    exchange = session.exchanges[number]
     said, supplied = st.columns(2, gap="medium")
     with said:
         markup.show(*(turn(message) for message in (exchange.question, exchange.answer) if message))
     with supplied:
         for change in exchange.outdated:
-            what = f"corrected to “{shorten(change.new.text, 140)}”" if change.new else "removed"
-            where = " earlier in this conversation" if change.session == session.name else ""
+            what = f"corrected to “{abridge(change.new.text, 140)}”" if change.new else "removed"
+            where = " earlier in this chat" if change.session == session.name else ""
             markup.warning(
-                f"The prompt still said “{shorten(change.old.text, 140)}” It had been "
+                f"The prompt still said “{abridge(change.old.text, 140)}” It had been "
                 f"{what}{where} on {moment(change.time)}."
             )
-        if exchange.recalled:
-            markup.show(
-                *(
-                    box("badges", "", badge(USE[how]), box("text", shorten(memory.text, 240)))
-                    for memory, how in exchange.recalled[:30]
-                )
-            )
+        listing(exchange.recalled, _recalled, f"recalled {session.name} {number}", 10)
         _prompts(exchange.prompts, titles)
         if exchange.injected:
             with st.expander("Text added to this turn"):
                 exact("\n\n".join(message.text for message in exchange.injected))
         if not (exchange.recalled or exchange.prompts):
             markup.caption("No memory is recorded for this answer.")
+
+
+def _recalled(use: tuple[Claim, Use]) -> Html:
+    return box("badges", "", badge(USE[use[1]]), box("text", abridge(use[0].text, 240)))
 
 
 def _prompts(prompts: list[Prompt], titles: dict[tuple[str, str], str]) -> None:
@@ -93,4 +104,4 @@ def _prompts(prompts: list[Prompt], titles: dict[tuple[str, str], str]) -> None:
         with st.expander(f"{markup.literal(title)}, as sent · {size}"):
             exact(prompt.text)
     if sizes:
-        markup.caption(f"Characters sent, as the text was not kept: {'; '.join(sizes)}.")
+        markup.caption(f"Only sizes were kept, in characters sent: {'; '.join(sizes)}.")

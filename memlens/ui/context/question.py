@@ -2,46 +2,61 @@
 
 import streamlit as st
 
-from memlens.context import ContextBuilder
-from memlens.context.near_misses import MOST_COMPARED, QUICKLY_COMPARED, NearMiss
+from memlens.context import ContextBuilder, Session
+from memlens.context.near_misses import MOST_COMPARED, QUICKLY_COMPARED, WORDS_ONLY, NearMiss
 from memlens.context.report import SessionReport, report
 from memlens.language.sentences import listed
 from memlens.records import Claim
 from memlens.store.snapshot import Snapshot
+from memlens.ui.context.controls import session_builder
 from memlens.ui.context.exact_text import exact
+from memlens.ui.frame import address
 from memlens.ui.widgets import markup
 from memlens.ui.widgets.markup import Html, badge, box
+from memlens.ui.widgets.model_offer import with_offer
 from memlens.ui.widgets.turns import said_by, turn
 
 
-def question_panel(snapshot: Snapshot, builder: ContextBuilder) -> None:
-    question = st.text_input(
-        "Ask a question, to see what retrieval would add",
-        key="question",
-        placeholder="Which port does the billing server use?",
-        bind="query-params",
+def typed_question() -> str:
+    return st.text_input(
+        "Ask a question, to see what it adds",
+        key=address.private("question"),
+        placeholder="Where do I live?",
         max_chars=2_000,
-    )
-    if not question.strip():
-        return
-    most = MOST_COMPARED if st.session_state.get("look further") else QUICKLY_COMPARED
-    with st.spinner("Searching"):
-        retrieval = report(snapshot, builder, question, most)
+    ).strip()
+
+
+def question_panel(snapshot: Snapshot, builder: ContextBuilder, question: str) -> None:
     added, missed = st.columns(2, gap="large")
+    looks_further = st.query_params.get("further") == "yes"
+    retrieval, offer = with_offer(
+        _asked,
+        "Searching",
+        snapshot,
+        builder.session,
+        question,
+        MOST_COMPARED if looks_further else QUICKLY_COMPARED,
+        models_would="also find other wordings",
+    )
     with added:
         st.subheader("What the question adds", anchor=False)
         _added(retrieval, builder)
     with missed:
-        st.subheader("Near misses", anchor=False)
+        st.subheader("Related, but not given", anchor=False)
         if retrieval.misses.nearest:
             markup.show(*map(_miss, retrieval.misses.nearest))
         else:
-            st.write("None were found.")
-        if retrieval.misses.note:
-            markup.caption(retrieval.misses.note)
-        if retrieval.misses.is_partial and most < MOST_COMPARED:
-            st.button("Compare more of them", key="look further")
+            st.write("Nothing was found.")
+        if note := (retrieval.misses.note or "").removeprefix(WORDS_ONLY):
+            markup.caption(note.strip())
+        if retrieval.misses.is_partial and not looks_further:
+            st.button("Compare more", on_click=st.query_params.update, kwargs={"further": "yes"})
+        offer()
     st.divider()
+
+
+def _asked(snapshot: Snapshot, session: Session, question: str, most: int) -> SessionReport:
+    return report(snapshot, session_builder(snapshot, session), question, most)
 
 
 def _added(retrieval: SessionReport, builder: ContextBuilder) -> None:
@@ -69,8 +84,8 @@ def _added(retrieval: SessionReport, builder: ContextBuilder) -> None:
 
 
 def _heading(title: str, method: str, approximate: bool, automatic: bool) -> Html:
-    how = badge("Approximation", "medium") if approximate else badge("Its own method", "passed")
-    when = badge("Runs on every question" if automatic else "Only if it is looked up")
+    how = badge("Our estimate", "medium") if approximate else badge("Its own search", "passed")
+    when = badge("On every question" if automatic else "Only if it is looked up")
     return box(
         "entry", "", box("badges", "", box("heading", title), how, when), box("quiet", method)
     )

@@ -24,12 +24,13 @@ _DAY_MS = 86_400_000
 def activity(events: list[Event], chosen: date) -> go.Figure:
     """Changes by day: what came stands above the line, and what went hangs below."""
     figure = go.Figure()
-    first, last = events[0].time.date(), events[-1].time.date()
+    dated = [event.local_day for event in events]
+    first, last = min(dated), max(dated)
     # Over years, a bar one day wide would be too thin to see or click.
     step = (last - first).days // MOST_BARS + 1
     changes: Counter[tuple[Action, date]] = Counter()
     for (action, when), number in Counter(
-        (event.action, event.time.date()) for event in events
+        (event.action, when) for event, when in zip(events, dated, strict=True)
     ).items():
         changes[action, when + timedelta(days=(last - when).days % step)] += number
     period = f"{step} days to " * (step > 1)
@@ -61,5 +62,5 @@ def activity(events: list[Event], chosen: date) -> go.Figure:
     )
     legend = {"orientation": "h", "y": 1.18}
     return figure.update_layout(
-        barmode="relative", height=230, margin=MARGIN, legend=legend, showlegend=True
+        barmode="relative", height=190, margin=MARGIN, legend=legend, showlegend=True
     )

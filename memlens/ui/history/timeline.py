@@ -6,11 +6,13 @@ from datetime import date, datetime
 import streamlit as st
 
 from memlens.language.dates import day
-from memlens.language.sentences import count, shorten
+from memlens.language.sentences import abridge, count
 from memlens.records import Claim
-from memlens.reports.history.timeline import ACTIONS, KNOWN, Action, Day, Event, Timeline
+from memlens.reports.history.timeline import ACTIONS, Action, Day, Event, Timeline
+from memlens.ui.frame import address
 from memlens.ui.history.activity_chart import activity
 from memlens.ui.widgets import charts, markup
+from memlens.ui.widgets.linked import linked
 from memlens.ui.widgets.listing import listing
 from memlens.ui.widgets.markup import Html, badge, box
 
@@ -24,39 +26,35 @@ _TONES: dict[Action, str] = {
 }
 
 
-def draw_timeline(timeline: Timeline, key: str) -> None:
-    """Draw the chart and the chosen day. Each `key`, an export and an owner, keeps its own day."""
+def draw_timeline(timeline: Timeline) -> None:
     if not timeline.events:
         st.info(
-            "This export does not say when anything was remembered. Import its conversations "
-            "too, or import it again later and use **Two snapshots**."
+            "This export does not say when anything was remembered. Import its chats too, or "
+            "import it again later and open **Two snapshots**."
         )
         return
-    key, first, last = f"history day {key}", timeline.events[0].time, timeline.events[-1].time
-    if key not in st.session_state:
-        st.session_state[key] = _linked_day() or last.date()
+    first, last = timeline.events[0], timeline.events[-1]
+    chosen = _linked_day() or max(first.local_day, last.local_day)
     undated = len(timeline.undated)
-    span = f"on {day(last)}" if first.date() == last.date() else f"from {day(first)} to {day(last)}"
+    span = f"from {day(first.time)} to" if first.local_day != last.local_day else "on"
     st.write(
-        f"{count(len(timeline.events), 'change')} {span}."
-        + (f" {count(undated, 'memory has', 'memories have')} no date." if undated else "")
+        f"**{count(len(timeline.events), 'change')} {span} {day(last.time)}.**"
+        + (f" {count(undated, 'entry has', 'entries have')} no date." if undated else "")
     )
 
     def choose(point: list[str]) -> None:
-        st.session_state[key] = date.fromisoformat(point[0])
+        st.query_params["day"] = point[0]
 
-    chosen = st.session_state[key]
     charts.draw(activity(timeline.events, chosen), f"activity {chosen}", choose)
-    left, right = st.columns([2, 3], vertical_alignment="bottom")
+    left, right = st.columns(2, gap="large")
     left.date_input(
         "Day (or click a bar)",
-        key=key,
         format="YYYY-MM-DD",
         min_value=_FIRST_DAY,
         max_value=_LAST_DAY,
+        **linked("day", chosen),
     )
-    st.query_params["day"] = chosen.isoformat()
-    words = right.text_input("Only memories with these words").casefold().split()
+    words = right.text_input("Search", **address.held("search")).casefold().split()
 
     def matches(*texts: str) -> bool:
         return not words or all(map(" ".join(texts).casefold().__contains__, words))
@@ -72,17 +70,17 @@ def draw_timeline(timeline: Timeline, key: str) -> None:
         past = [
             event
             for event in reversed(timeline.events)
-            if event.time.date() <= chosen
+            if event.local_day <= chosen
             and matches(event.text, event.old.text if event.old else "")
         ]
         st.subheader(f"Changes up to that day ({len(past):,})", anchor=False)
-        listing(past, _event, "events", size=15)
+        listing(past, _event, "events", size=10)
 
 
 def _linked_day() -> date | None:
     with suppress(ValueError):
-        linked = date.fromisoformat(st.query_params.get("day", ""))
-        return linked if _FIRST_DAY <= linked <= _LAST_DAY else None
+        named = date.fromisoformat(st.query_params.get("day", ""))
+        return named if _FIRST_DAY <= named <= _LAST_DAY else None
     return None
 
 
@@ -98,29 +96,30 @@ def _day(then: Day, held: list[Claim], unsure: list[Claim], shared: bool) -> Non
             "quiet", " · ".join(filter(None, (memory.owner if shared else None, memory.view.title)))
         )
         return box(
-            "row", "", box("text", shorten(memory.statement, 300)), box("badges", "", *since, place)
+            "row", "", box("text", abridge(memory.statement, 300)), box("badges", "", *since, place)
         )
 
     when = day(datetime(then.date.year, then.date.month, then.date.day))
     st.subheader(f"Memory on {when} ({len(held):,})", anchor=False)
     if not held:
-        markup.caption("No memory is known to have been held at the end of that day.")
-    listing(held, row, "held", size=15)
+        markup.caption("None is known for that day.")
+    listing(held, row, "held", size=10)
     if unsure:
-        with st.expander(f"{len(unsure):,} more that the export cannot place on that day"):
-            listing(unsure, row, "uncertain", size=15)
+        with st.expander(f"{len(unsure):,} more may have been there that day"):
+            listing(unsure, row, "uncertain", size=10)
 
 
 def _event(event: Event) -> Html:
     subject = event.memory or event.old
-    facts = (event.when, subject.view.title if subject else None, KNOWN[event.known])
+    doubt = "dated by a model, unverified" if event.known == "claimed" else None
+    facts = (event.when, subject.view.title if subject else None, doubt)
     was = []
     if event.old and event.memory:
-        was = [box("quiet", f"Was “{shorten(event.old.statement, 200)}”")]
+        was = [box("quiet", f"Was “{abridge(event.old.statement, 200)}”")]
     return box(
         "row",
         "",
-        box("text", shorten(event.text, 300)),
+        box("text", abridge(event.text, 300)),
         *was,
         box(
             "badges",

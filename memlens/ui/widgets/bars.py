@@ -69,6 +69,6 @@ def _legend(rows: Sequence[Bar]) -> Html:
     drawn = {segment.title for segment in segments if segment.size > 0}
     tones = {segment.title: segment.tone for segment in segments if segment.title in drawn}
     if any(row.budget for row in rows):
-        tones["Its budget"] = "budget"
+        tones["Budget"] = "budget"
     keys = (box("key", "", box(f"fill {tone}"), box("", title)) for title, tone in tones.items())
     return box("legend", "", *keys)

@@ -2,11 +2,10 @@
 
 import re
 from difflib import SequenceMatcher
-from html import escape
 
 import streamlit as st
 
-from memlens.language.sentences import count, shorten
+from memlens.language.sentences import abridge, count
 from memlens.reports.history.diff import TITLES, Change, Diff, Kind
 from memlens.reports.labels import REACH
 from memlens.ui.widgets import markup
@@ -28,8 +27,9 @@ def draw_diff(diff: Diff, key: str = "diff") -> None:
         return
     groups = {kind: diff.of(kind) for kind in TITLES}
     tally = [
-        badge(f"{TITLES[kind]}: {len(changes):,}", _TONES.get(kind, "user") if changes else "plain")
+        badge(f"{TITLES[kind]}: {len(changes):,}", _TONES.get(kind, "user"))
         for kind, changes in groups.items()
+        if changes
     ]
     show(box("badges", "", *tally, badge(f"Unchanged: {diff.unchanged:,}")))
     for kind, changes in groups.items():
@@ -40,36 +40,36 @@ def draw_diff(diff: Diff, key: str = "diff") -> None:
 
 def before_and_after(old: str, new: str) -> list[Html]:
     """Two wordings, with the words that differ marked."""
-    first, second = (re.findall(r"\w+|\W", shorten(text, LONGEST)) for text in (old, new))
+    # In a long entry, the change must not lie beyond what is shown.
+    shared = next((n for n, letter in enumerate(old) if letter != new[n : n + 1]), len(old))
+    if shared > LONGEST // 2 and max(len(old), len(new)) > LONGEST:
+        start = max(old.rfind(" ", 0, shared - 80) + 1, shared - 120)
+        old, new = f"…{old[start:]}", f"…{new[start:]}"
+    first, second = (re.findall(r"\w+|\W", abridge(text, LONGEST)) for text in (old, new))
     edits = SequenceMatcher(None, first, second, autojunk=False).get_opcodes()
     sides = (
         ("high", "Was", [("".join(first[a:b]), tag != "equal") for tag, a, b, _, _ in edits]),
         ("passed", "Now", [("".join(second[a:b]), tag != "equal") for tag, _, _, a, b in edits]),
     )
     return [
-        box(f"turn {tone}", "", box("quiet", label), _marked(pieces))
+        box(f"turn {tone}", "", box("quiet", label), markup.marked(pieces))
         for tone, label, pieces in sides
     ]
 
 
-def _marked(pieces: list[tuple[str, bool]]) -> Html:
-    marked = (f"<mark>{escape(text)}</mark>" if on else escape(text) for text, on in pieces if text)
-    return box("text", "", *map(Html, marked))
-
-
 def _change(change: Change) -> Html:
     memory, was = change.memory, change.was
-    words = [box("text", shorten(memory.statement, LONGEST))]
+    words = [box("text", abridge(memory.statement, LONGEST))]
     if was and was.statement != memory.statement and change.kind != "returned":
         words = [box("grid", "", *before_and_after(was.statement, memory.statement))]
     reach = REACH[memory.reach]
     if change.kind == "lost":
         reach = f"Was: {reach.lower()}"
-    where = " · ".join(filter(None, (memory.view.title, memory.place, change.note)))
+    where = " · ".join(filter(None, (memory.place, change.note)))
     rows = [*words, box("badges", "", badge(reach), box("quiet", where))]
     for survivor in change.survivors[:SURVIVORS_SHOWN]:
-        said = box("quiet", f"“{shorten(survivor.text)}” · {survivor.place}")
-        rows.append(box("badges", "", badge("Still held", "medium"), said))
+        said = box("quiet", f"“{abridge(survivor.text)}” · {survivor.place}")
+        rows.append(box("badges", "", badge("Still in memory", "medium"), said))
     if more := len(change.survivors[SURVIVORS_SHOWN:]):
         rows.append(box("quiet", f"And {more:,} more."))
     return box("row", "", *rows)

@@ -88,6 +88,14 @@ def quotation(text: str, passage: str | None = None) -> Html:
     return Html(f'<div class="ml-text">{_escape(before)}{marked}{_escape(after)}</div>')
 
 
+def marked(pieces: list[tuple[str, bool]]) -> Html:
+    """A text from its pieces, each with whether it is marked."""
+    parts = (
+        f"<mark>{_escape(text)}</mark>" if on else _escape(text) for text, on in pieces if text
+    )
+    return box("text", "", *map(Html, parts))
+
+
 def badges(memory: Claim, place: str = "") -> Html:
     status = [] if memory.status == "current" else [badge(labels.STATUS[memory.status], "medium")]
     origin = badge(labels.origin(memory), memory.origin)

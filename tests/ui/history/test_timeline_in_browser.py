@@ -19,10 +19,12 @@ def test_a_click_chooses_a_day_and_dreaming_shows_its_gates():
         first_bar = page.locator(".barlayer .point").first
         click_chart(page, first_bar, page.get_by_text("Memory on 20 April 2026"))
         expect(page.get_by_text("Replaced later")).to_be_visible()
+        page.reload()
+        expect(page.get_by_text("Memory on 20 April 2026")).to_be_visible()
         open_page(page, "Context")
         page.get_by_role("tab", name="Dreaming").click()
         page.get_by_label("Words in the note").fill("rye loaves")
         page.keyboard.press("Enter")
-        expect(page.get_by_text("Seen 2 times; needs 3")).to_be_visible()
+        expect(page.get_by_text("Seen 2 times; needs 3").first).to_be_visible()
         settle(page)
     assert outside == []
