@@ -11,11 +11,9 @@ from memlens.ui.context.start import start_panel
 from memlens.ui.widgets.empty import export_for
 from memlens.ui.widgets.tabs import draw_tabs
 
-heading = st.container(horizontal=True, vertical_alignment="bottom")
-heading.title("Context")
+st.title("Context")
 snapshot = export_for("See which memories reach an answer, and why others do not.")
-with heading:
-    possible = whose(snapshot)
+possible = whose(snapshot)
 
 
 def fresh_session() -> None:
@@ -23,7 +21,7 @@ def fresh_session() -> None:
         question = typed_question()
         builder = chosen_session(snapshot, possible)
     if settings := supposed(builder.session):
-        st.info(f"What if: with {listed(settings)}.")
+        st.info(f"This supposes {listed(settings)}.")
     if question:
         question_panel(snapshot, builder, question)
     start_panel(snapshot, builder)

@@ -65,11 +65,14 @@ class Opening:
 
     def warnings(self) -> list[str]:
         """Each budget that cuts or is exceeded, and then each that is nearly full."""
-        over, tight = [], []
+        over: list[str] = []
+        tight: list[str] = []
+        measured = []
         for file in self.files:
-            if file.is_cut and not file.is_over:
+            if file.is_cut and not (file.is_over and file.part.block.fills):
                 over.append(f"{file.loaded.name} is cut. {file.part.block.reason}")
-        measured = [file.loaded for file in self.files if file.part.text]
+            elif file.part.text or file.is_cut:
+                measured.append(file.loaded)
         for whole in filter(None, [*measured, self.together]):
             if (fill := whole.fullest) and fill.is_tight:
                 sentence = f"{whole.name}: {fill.figures}, {fill.state}. {fill.consequence}"

@@ -61,8 +61,8 @@ def _share_path(first: Manifest, second: Manifest) -> bool:
 
 
 def _share_name(first: Manifest, second: Manifest) -> bool:
-    """An upload keeps no path, but a second one of its name is numbered."""
-    ours, theirs = ({m.name, re.sub(r"-[1-9]\d?$", "", m.name)} for m in (first, second))
+    """An upload keeps no path, but a second one of its name gets a number or a date."""
+    ours, theirs = ({m.name, re.sub(r"(-[1-9]\d?| \(.*\))$", "", m.name)} for m in (first, second))
     return not ours.isdisjoint(theirs)
 
 

@@ -88,9 +88,7 @@ def _dream(dream: Dream) -> Html:
     when, start, end = dream.day or dream.time, dream.window_start, dream.window_end
     window = "It does not say what it drew on."
     if start or end:
-        window = (
-            f"Drew on {day(start) if start else 'the time up'} to {day(end) if end else 'then'}"
-        )
+        window = "Drew on " + " to ".join(day(t) if t else "an unknown day" for t in (start, end))
     figures = [] if dream.turns is None else [badge(count(dream.turns, "turn"))]
     troubles = ((dream.corrections, "difficult turn"), (dream.open_repairs, "open problem"))
     figures += [badge(count(number, name)) for number, name in troubles if number]

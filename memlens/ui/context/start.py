@@ -43,7 +43,9 @@ def start_panel(snapshot: Snapshot, builder: ContextBuilder) -> None:
     if drawn := [file for _, file in files if file.size]:
         with chart:
             markup.show(budget_bars(drawn))
-    together = [f"{start.together.name}: {start.together.size}."] if start.together else []
+    total = start.together
+    # A total that is nearly spent is among the warnings.
+    together = [f"{total.name}: {total.size}."] if total and not total.warning else []
     markup.caption(" ".join([*together, *start.report.context.notes]))
     if files:
         st.subheader("The exact text", anchor=False)
@@ -66,7 +68,7 @@ def _summary(start: Opening) -> str:
         given = count(memories["standing"], "memory", "memories")
         answer = f"**A fresh session is given {count(start.characters, 'character')}"
         answer += f", with {given}.**" if memories["standing"] else ".**"
-        answer += f" It may also be given {assumed}." if start.assumed else ""
+        answer += f" It may also be given {start.assumed:,} more." if start.assumed else ""
     elif start.report.context.standing:
         answer = "**This export does not say what a session is given.** memlens assumes "
         answer += f"these {assumed}." if start.assumed > 1 else "the text below."

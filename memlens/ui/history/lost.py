@@ -54,14 +54,10 @@ def what_was_lost(snapshot: Snapshot) -> None:
 
 def _summary(lost: list[Loss]) -> str:
     missing = sum(not loss.saved for loss in lost)
+    answer = f"{count(missing, 'thing is', 'things are')}" if missing else "Nothing was found"
     saved = len(lost) - missing
-    answer = f"{count(missing, 'thing is', 'things are')} missing from this export's memory."
-    return f"**{answer if missing else 'Nothing was found missing from this export.'}**" + (
-        f" {count(saved, 'other was', 'others were')} lost once, but memory has "
-        f"{'it' if saved == 1 else 'them'}."
-        if saved
-        else ""
-    )
+    anyway = f" {count(saved, 'thing')} below reached memory another way." if saved else ""
+    return f"**{answer} missing from memory.**{anyway}"
 
 
 def _row(loss: Loss, names_owner: bool) -> Html:

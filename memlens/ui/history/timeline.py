@@ -100,7 +100,7 @@ def _day(then: Day, held: list[Claim], unsure: list[Claim], shared: bool) -> Non
         )
 
     when = day(datetime(then.date.year, then.date.month, then.date.day))
-    st.subheader(f"Memory on {when} ({len(held):,})", anchor=False)
+    st.subheader(f"Memory on {when} ({count(len(held), 'entry', 'entries')})", anchor=False)
     if not held:
         markup.caption("None is known for that day.")
     listing(held, row, "held", size=10)
