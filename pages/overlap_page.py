@@ -1,84 +1,119 @@
-"""Overlap: which views hold the same statements."""
+"""Overlap: which statements live in which views, and what each view adds."""
+
+from pathlib import Path
 
 import streamlit as st
 
 from memlens.language.sentences import count, shorten
-from memlens.reports.overlap import StatementCopies, in_cell, overlap
-from memlens.store.inventory import MOST_VIEWS, inventory
-from memlens.ui.frame import links
-from memlens.ui.frame.work import cached
-from memlens.ui.overlap.heat_map import cell_title, heat_map
-from memlens.ui.widgets import charts, markup
-from memlens.ui.widgets.copies import copy_list
+from memlens.reports.overlap import StatementCopies, overlap
+from memlens.store.inventory import inventory
+from memlens.ui import overlap as parts
+from memlens.ui.frame import address, links
+from memlens.ui.overlap.upset import upset
+from memlens.ui.overlap.wordings import counted, statement_row, wording
+from memlens.ui.widgets import markup, picture
 from memlens.ui.widgets.empty import export_for, no_memories
-from memlens.ui.widgets.listing import paged
+from memlens.ui.widgets.listing import page_start, paged
+from memlens.ui.widgets.markup import box, show
 
-PAGE_SIZE = 10
-COPIES_SHOWN = 6
+STATEMENTS_SHOWN = 7
+WORDINGS_SHOWN = 6
+
+
+def choose_cell(clicked: list[str]) -> None:
+    """`clicked` is a name in the address, and its values. Choosing the same again clears it."""
+    is_new = bool(clicked) and st.query_params.get_all(clicked[0]) != clicked[1:]
+    for name in ("cell", "in", "statement"):
+        st.query_params.pop(name, None)
+    if is_new:
+        st.query_params[clicked[0]] = clicked[1:]
+
+
+def choose_statement(clicked: list[str]) -> None:
+    st.query_params["statement"] = clicked[0]
+
+
+def chosen_list() -> tuple[str, list[StatementCopies]]:
+    if cell:
+        own = report.cells.get(cell, [])
+        where = f"these {len(cell)} places" if len(cell) > 1 else shorten(min(cell), 40)
+        return f"{count(len(own), 'statement')} only in {where}", own
+    if view:
+        own = [statement for statement in report.statements if view in statement.views]
+        return f"{count(len(own), 'statement')} in {shorten(view, 40)}", own
+    own, total = report.repeated, count(len(report.statements), "statement")
+    return f"{len(own):,} of {total} {'is' if len(own) == 1 else 'are'} stored more than once", own
+
+
+def statement_list() -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        show(box("heading", title))
+        if cell or view:
+            st.button("Clear", type="tertiary", on_click=choose_cell, args=[[]])
+    if not statements:
+        markup.caption("Click a place to see what it holds.")
+        return
+    place, at = st.container(), statements.index(chosen) if chosen in statements else 0
+    start = page_start(
+        len(statements), STATEMENTS_SHOWN, f"{owner} {sorted(cell)} {view}", showing=at
+    )
+    page = statements[start : start + STATEMENTS_SHOWN]
+    rows = (statement_row(snapshot, report, statement, statement is chosen) for statement in page)
+    with place:
+        picture.draw(box("statements", "", *rows), "statements", choose_statement)
+
+
+def wordings(statement: StatementCopies) -> None:
+    first, own = statement.copies[0], counted(snapshot, report, statement)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        note = " Copies of one origin are one piece of evidence."
+        is_echo = own.origins < sum(bool(copy.evidence) for copy in own.copies)
+        show(box("heading", f"{own.tally}.{note if is_echo else ''}"))
+        copies = paged(statement.copies, WORDINGS_SHOWN, f"wordings {first.id}")
+        links.link("provenance", "See its lineage", memory=first.id)
+    cards = (wording(snapshot, report, copy, copy in own.copies) for copy in copies)
+    show(box("wordings", "", *cards))
+
 
 st.title("Overlap")
 snapshot = export_for("See which statements are stored in several places, and where.")
-owners, owner = inventory(snapshot).owners, None
+st.html(Path(parts.__file__).with_name("overlap.css"))
+body = st.container(gap="xsmall")
+plot, right = body.columns([8, 5], gap="medium")
+side, owners, owner = right.container(gap="xsmall"), inventory(snapshot).owners, None
 if owners[1:]:
-    owner = st.selectbox("Whose memory", owners, None, placeholder="Everyone's", width=320)
-held, statements, shared = cached(overlap, "Counting the copies")(snapshot, owner)
-if not statements:
+    owner = side.selectbox(
+        "Whose memory",
+        owners,
+        None,
+        placeholder="Everyone's memory",
+        label_visibility="collapsed",
+        on_change=choose_cell,
+        args=[[]],
+        **address.held("owner"),
+    )
+with st.spinner("Counting the copies"):
+    report = overlap(snapshot, owner)
+if not report.statements:
     no_memories(snapshot, "there is nothing to compare")
     st.stop()
 
-views = list(shared)
-repeated = [statement for statement in statements if len(statement.copies) > 1]
-
-
-def choose(cell: list[str]) -> None:
-    st.session_state["first view"], st.session_state["second view"] = cell
-
-
-def statement_list(title: str, listed: list[StatementCopies]) -> None:
-    st.subheader(markup.literal(f"{title} ({len(listed):,})"), anchor=False)
-    if not listed:
-        markup.caption("None were found.")
-    else:
-        markup.caption("Every alike entry is counted here, also those that are only history.")
-    shown = st.container(gap="xsmall")
-    for statement in paged(listed, PAGE_SIZE):
-        first = statement.copies[0]
-        label = f"**{statement.tally}** · {markup.literal(shorten(first.statement, 140))}"
-        with shown.expander(label):
-            copy_list(held, statement.copies, COPIES_SHOWN)
-            links.link("provenance", "See its lineage", memory=first.id)
-
-
-def between_places() -> None:
-    picked = [st.session_state.get(key) for key in ("first view", "second view")]
-    picked = [view for view in picked if view in views]
-    cell = (str(picked[0]), str(picked[-1])) if picked else None
-    chart, listing = st.columns([6, 5], gap="medium")
-    with chart:
-        charts.draw(heat_map(shared, cell), f"overlap {cell}", choose)
-        largest = f" The {MOST_VIEWS} largest places are drawn." * (len(held.titles) > MOST_VIEWS)
-        markup.caption(
-            "Each cell counts the statements that two places share; the diagonal counts those "
-            f"that only one holds. Click a cell to see them.{largest}"
-        )
-    with listing:
-        left, right = st.columns(2)
-        left.selectbox("Kept in", views, None, key="first view", placeholder="Anywhere")
-        unset = "Nowhere else" if picked else "Anywhere else"
-        right.selectbox("And also in", views, None, key="second view", placeholder=unset)
-        if cell:
-            statement_list(cell_title(*cell), in_cell(statements, *cell))
-        else:
-            statement_list("Stored more than once", repeated)
-
-
-st.write(
-    f"{count(len(statements), 'distinct statement')}, of which {len(repeated):,} "
-    f"{'is' if len(repeated) == 1 else 'are'} stored more than once. Copies of one source are one "
-    "piece of evidence, and a correction has to reach them all."
-)
-if views[1:]:
-    between_places()
-else:
-    markup.caption(f"All of them are kept in one place: {views[0]}.")
-    statement_list("Stored more than once", repeated)
+cell = frozenset(st.query_params.get_all("cell"))
+view = st.query_params.get("in")
+if not cell <= report.views.keys() or view not in (None, *report.views):
+    st.toast("This export has no such place.")
+    choose_cell([])
+    cell, view = frozenset(), None
+title, statements = chosen_list()
+linked = st.query_params.get("statement")
+chosen = report.by_copy.get(linked) if linked else next(iter(statements), None)
+with plot:
+    marked = frozenset(chosen.views if chosen else ())
+    picture.draw(upset(report, cell, view, marked), "upset", choose_cell)
+with side:
+    statement_list()
+with body:
+    if chosen:
+        wordings(chosen)
+    elif linked:
+        markup.warning("This export no longer holds the statement that the link names.")

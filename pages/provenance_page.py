@@ -1,86 +1,124 @@
-"""Provenance: one memory's lineage, and the flow between views."""
+"""Provenance: one memory's lineage, and the flow of the whole export."""
+
+from functools import partial
+from pathlib import Path
 
 import streamlit as st
 
-from memlens.language.sentences import count, shorten
+from memlens.language.sentences import listed, shorten
 from memlens.records import Claim
 from memlens.reports.findings import problems
-from memlens.reports.flow import flow
+from memlens.reports.flow import flows
 from memlens.reports.lineage import lineage
 from memlens.reports.subjects import memories_about
 from memlens.store.inventory import inventory
-from memlens.ui.frame import session
+from memlens.ui import provenance
+from memlens.ui.frame import address, session
 from memlens.ui.frame.work import cached
-from memlens.ui.provenance.flow_chart import sankey
-from memlens.ui.provenance.lineage_chart import lineage_figure
-from memlens.ui.widgets import charts, markup
+from memlens.ui.provenance.details import answer, details
+from memlens.ui.provenance.flow_chart import flow_figure
+from memlens.ui.provenance.lineage_chart import lineage_picture
+from memlens.ui.widgets import charts, markup, picture
 from memlens.ui.widgets.empty import export_for, no_memories
-from memlens.ui.widgets.markup import box, show
-from memlens.ui.widgets.memory_panel import correction_links, memory_panel
 from memlens.ui.widgets.tabs import draw_tabs
-from memlens.ui.widgets.turns import conversation
 
 MOST_OPTIONS = 300
+KINDS = {
+    "memory": ("Memories", "current memory", "current memories"),
+    "note": ("Notes and logs", "entry in notes or logs", "entries in notes or logs"),
+    "instruction": (
+        "Skills and instructions",
+        "entry in skills or instructions",
+        "entries in skills or instructions",
+    ),
+}
 
 st.title("Provenance")
 snapshot = export_for("Follow a memory from the words that started it to the answers it reaches.")
 held = inventory(snapshot)
+st.html(Path(provenance.__file__).with_name("provenance.css"))
 
 
-def pick(chosen: Claim) -> None:
+def pick(chosen: Claim | None) -> None:
     def title(name: str) -> str:
         memory = held.by_id[name]
         return f"{shorten(memory.statement, 110)}  ·  {memory.place}"
 
-    memories, label, place = held.exposed, "Memory to trace", st.container()
-    if memories[MOST_OPTIONS:]:
-        left, place = st.columns([1, 3])
-        if words := left.text_input("Narrow the list", placeholder="Words").strip():
-            memories = memories_about(snapshot, words)
-        label += f" ({min(len(memories), MOST_OPTIONS):,} of {len(held.memories):,} listed)"
-    st.session_state["traced"] = chosen.id
+    def picked() -> None:
+        st.query_params.pop("box", None)
+        session.choose_memory(st.session_state["traced"])
+
+    memories = held.exposed
+    with st.container(horizontal=True, vertical_alignment="center"):
+        place = st.container()
+        if memories[MOST_OPTIONS:]:
+            search = address.held("search")
+            hint = f"Search all {len(memories):,} entries"
+            words = st.text_input(
+                "Search", placeholder=hint, label_visibility="collapsed", width=190, **search
+            )
+            memories = memories_about(snapshot, words) if words.strip() else memories
+            shown = f"{min(len(memories), MOST_OPTIONS):,} of {len(memories):,} listed"
+            st.caption(shown if memories else "No match", width=115)
     options = [memory.id for memory in memories[:MOST_OPTIONS]]
+    st.session_state["traced"] = chosen.id if chosen else None
     place.selectbox(
-        label,
-        options if chosen.id in options else [chosen.id, *options],
+        "Memory to trace",
+        [chosen.id, *options] if chosen and chosen.id not in options else options,
         key="traced",
         format_func=title,
-        on_change=lambda: session.choose_memory(st.session_state["traced"]),
+        on_change=picked,
+        placeholder="Pick a memory",
+        label_visibility="collapsed",
     )
 
 
-def open_node(data: list[str]) -> None:
-    if data[0] in held.by_id:
-        session.choose_memory(data[0])
-    st.session_state["node"] = data[0]
+def open_box(memory: Claim, clicked: list[str]) -> None:
+    """The traced memory stays as it is, so the graph does too."""
+    session.choose_memory(memory.id)
+    st.query_params["box"] = clicked[0]
 
 
 def one_memory() -> None:
-    pressing = (problem.memories[0] for problem in problems(snapshot))
-    memory = session.chosen_memory(held) or next(pressing, held.memories[0])
+    memory = session.chosen_memory(held)
+    if not memory and "memory" not in st.query_params:
+        memory = next((problem.memories[0] for problem in problems(snapshot)), held.memories[0])
     pick(memory)
-    with st.container(horizontal=True):
-        correction_links(memory)
+    if not memory:
+        return
     traced = lineage(snapshot, memory)
-    node = traced.nodes.get(st.session_state.pop("node", ""), traced.nodes[memory.id])
-    charts.draw(lineage_figure(traced, node.id), f"lineage {node.id}", open_node)
-    left_out = f" {count(traced.left_out, 'more copy is', 'more copies are')} not drawn."
-    markup.caption(f"Click a box to open it below.{left_out if traced.left_out else ''}")
-    with st.container(border=True):
-        if node.message:
-            conversation(snapshot, node.message, node.text)
-        elif node.kind == "message":
-            show(box("quiet", node.heading), markup.quotation(node.text))
-        else:
-            memory_panel(snapshot, memory, with_links=False)
+    node = traced.nodes.get(st.query_params.get("box", ""), traced.nodes[memory.id])
+    graph, side = st.columns([5, 2])
+    with graph:
+        drawn = lineage_picture(traced, node.id, answer(snapshot, memory, traced))
+        picture.draw(drawn, "lineage", partial(open_box, memory))
+    with side.container(border=True, key="details", gap="xsmall"):
+        details(snapshot, traced, node)
 
 
 def whole_export() -> None:
-    markup.caption(
-        "Memories flow from their origins, through the places where they are kept, to what a "
-        "session gets. Copying between two places is drawn if it is common."
-    )
-    charts.draw(sankey(cached(flow, "Following every memory")(snapshot)), "flow")
+    every = cached(flows, "Following every memory")(snapshot)
+    if not (kinds := [kind for kind in KINDS if kind in every]):
+        st.info("Nothing in this export is current.")
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        place, kind = st.container(), kinds[0]
+        if kinds[1:]:
+            kind = st.segmented_control(
+                "What to count",
+                kinds,
+                default=kind,
+                required=True,
+                format_func=lambda name: KINDS[name][0],
+                label_visibility="collapsed",
+                **address.held("count"),
+            )
+    flow = every[kind]
+    with place:
+        markup.show(markup.box("heading", flow.sentence(*KINDS[kind][1:])))
+    charts.draw(flow_figure(flow), "flow")
+    if others := [f"{title} ({number:,})" for title, number in flow.merged.items()]:
+        markup.caption(f"The other places are {listed(others)}.")
 
 
 if held.memories:

@@ -1,67 +1,84 @@
 """The whole export as a flow: from origins, through views, to what a session gets."""
 
 from collections import Counter
+from dataclasses import dataclass
+from statistics import fmean
 from typing import NamedTuple
 
-import networkx as nx
-
+from memlens.language.sentences import count
+from memlens.records import Origin, Reach
 from memlens.reports import labels
 from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
 
-MOST_PLACES = 14
-OTHER_PLACES = "Other places"
-# Copying that concerns less than this share of the memories would only tangle the picture.
-LEAST_SHARE = 0.02
+MOST_PLACES = 16
 
 
-class Stop(NamedTuple):
-    # "origin", "view" or "reach", and for the first and last the table's own value.
-    kind: str
-    value: str
-    title: str
+class Route(NamedTuple):
+    origin: Origin
+    place: str
+    reach: Reach
 
 
-def flow(snapshot: Snapshot) -> "nx.DiGraph[Stop]":
-    """The graph of memories, each flowing from its best source.
+@dataclass(frozen=True, slots=True)
+class Flow:
+    """Each entry takes one route, so the columns have one total. Each is in drawing order."""
 
-    Edges count the memories in `weight`, and stops in `memories`.
-    """
+    routes: Counter[Route]
+    origins: dict[str, int]
+    places: dict[str, int]
+    reaches: dict[str, int]
+    # The views that share the last of the places.
+    merged: dict[str, int]
+
+    def sentence(self, singular: str, plural: str) -> str:
+        total, always = self.routes.total(), self.reaches.get("standing", 0)
+        start = f"{count(total, singular, plural)}, of which"
+        if not always:
+            return f"{start} none is known to load in every session."
+        unknown = sum(n for r, n in self.routes.items() if r[::2] == ("unknown", "standing"))
+        doubt = f" {unknown:,} of those {'has' if unknown == 1 else 'have'} no known source."
+        loads = f"{always:,} {'loads' if always == 1 else 'load'} in every session."
+        return f"{start} {loads}{doubt if unknown else ''}"
+
+
+def flows(snapshot: Snapshot) -> dict[str, Flow]:
+    """The current entries by what they count as, which is how the Overview counts them."""
     held = inventory(snapshot)
-    rows = snapshot.rows("SELECT src, dst FROM links WHERE kind = 'source' AND rank = 1")
-    source_of = {row["src"]: row["dst"] for row in rows}
-    kept = [memory for memory in held.memories if memory.is_held]
-    largest = dict(Counter(memory.view.title for memory in kept).most_common(MOST_PLACES))
-    place = {m.id: m.view.title if m.view.title in largest else OTHER_PLACES for m in kept}
-    routes = Counter(
-        (m.origin, place.get(source_of.get(m.id, "")), place[m.id], m.reach) for m in kept
+    routes: dict[str, Counter[Route]] = {}
+    for memory in held.current:
+        route = Route(memory.origin, held.title(memory.view), memory.reach)
+        routes.setdefault(memory.counts_as, Counter())[route] += 1
+    return {kind: _flow(own) for kind, own in routes.items()}
+
+
+def _flow(every: Counter[Route]) -> Flow:
+    sizes = _totals(every, 1).most_common()
+    merged = dict(sizes[MOST_PLACES - 1 :]) if sizes[MOST_PLACES:] else {}
+    others = count(len(merged), "other place")
+    routes: Counter[Route] = Counter()
+    for route, number in every.items():
+        routes[route._replace(place=others) if route.place in merged else route] += number
+    origins, places, reaches = (_totals(routes, column) for column in range(3))
+
+    def level(place: str) -> tuple[bool, float, float, int]:
+        """Places that lead to the same end stand together, so that few ribbons cross."""
+        own = {route: n for route, n in routes.items() if route.place == place}
+        reach = fmean([list(labels.REACH).index(r.reach) for r in own], list(own.values()))
+        origin = fmean([list(labels.ORIGIN).index(r.origin) for r in own], list(own.values()))
+        return place == others, reach, origin, -places[place]
+
+    return Flow(
+        routes,
+        {origin: origins[origin] for origin in labels.ORIGIN if origin in origins},
+        {place: places[place] for place in sorted(places, key=level)},
+        {reach: reaches[reach] for reach in labels.REACH if reach in reaches},
+        merged,
     )
-    copied: Counter[tuple[str | None, str]] = Counter()
-    for (_, source, title, _), number in routes.items():
-        copied[source, title] += number
-    drawn = _copying(copied, LEAST_SHARE * len(kept))
-    graph: nx.DiGraph[Stop] = nx.DiGraph()
-    sizes: Counter[Stop] = Counter()
-    weights: Counter[tuple[Stop, Stop]] = Counter()
-    for (origin, source, title, reach), number in routes.items():
-        view, end = Stop("view", "", title), Stop("reach", reach, labels.REACH[reach])
-        if source and drawn.has_edge(source, title):
-            start = Stop("view", "", source)
-        else:
-            start = Stop("origin", origin, labels.ORIGIN[origin])
-            sizes[start] += number
-        sizes.update({view: number, end: number})
-        weights.update({(start, view): number, (view, end): number})
-    graph.add_nodes_from((stop, {"memories": size}) for stop, size in sizes.items())
-    graph.add_weighted_edges_from((*edge, weight) for edge, weight in weights.items())
-    return graph
 
 
-def _copying(copied: Counter[tuple[str | None, str]], least: float) -> "nx.DiGraph[str]":
-    """The copying between views that is drawn. Of two opposite directions, the larger is kept."""
-    drawn: nx.DiGraph[str] = nx.DiGraph()
-    drawn.add_nodes_from(title for _, title in copied)
-    for (source, title), number in copied.most_common():
-        if source and number >= least and not nx.has_path(drawn, title, source):
-            drawn.add_edge(source, title)
-    return drawn
+def _totals(routes: Counter[Route], column: int) -> Counter[str]:
+    totals: Counter[str] = Counter()
+    for route, number in routes.items():
+        totals[route[column]] += number
+    return totals

@@ -1,25 +1,34 @@
-"""One statement's lineage as a graph: message, note, view, context."""
+"""One statement's lineage as a graph: what was said, where it was saved and copied, what loads."""
 
+from collections import deque
 from dataclasses import dataclass
+from hashlib import sha256
 from typing import Literal
 
 import networkx as nx
 
 from memlens.language.dates import day
 from memlens.records import Claim, Message, Reach
+from memlens.records.conclusions import Correction
 from memlens.reports import labels
+from memlens.reports.counts import copies_of, correction_finding
+from memlens.reports.findings import Problem, outlived, problems
 from memlens.reports.graph_layout import Arrangement, arrange
 from memlens.reports.trail import TrailStep, quotes, replacements, sources
-from memlens.store.inventory import Inventory, inventory
+from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
 
-# More copies than this make a picture that cannot be read.
-MOST_COPIES = 10
-MOST_CLAIMS = 24
+# More than these make a picture that does not fit on a screen.
+MOST_COPIES = 8
+MOST_MEMORIES = 14
+MOST_STEPS = 3
+# A memory's second and later sources are drawn only while there are fewer boxes than this.
+ROOMY = 14
 
 NodeKind = Literal["message", "memory", "context", "end"]
-EdgeKind = Literal["cited", "logged", "inferred", "supersedes", "reaches", "end"]
-_STAGE_TITLES = {"note": "Notes", "memory": "Memory", "derived": "Summaries"}
+# `stale` is an outdated copy's way into an answer.
+EdgeKind = Literal["cited", "logged", "inferred", "supersedes", "reaches", "stale", "end"]
+Standing = Literal["outdated", "correction", "unsaved", "superseded", "historical"]
 _ENDS = {
     "session": "A conversation is named, but no passage was found",
     "file": "Its cited source is gone",
@@ -29,15 +38,15 @@ _ENDS = {
 
 @dataclass(frozen=True, slots=True)
 class Node:
+    # It goes in the address, so it holds none of the export's words.
     id: str
     kind: NodeKind
     heading: str
     text: str
-    column: str
-    # Whose words they are, or for context the reach.
-    tone: str = "unknown"
-    outdated: bool = False
-    message: Message | None = None
+    # Whose words they are.
+    speaker: str = "unknown"
+    standing: Standing | None = None
+    record: Claim | Message | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,97 +56,173 @@ class Lineage:
     nodes: dict[str, Node]
     columns: list[str]
     arrangement: Arrangement
-    # The chosen memory, all that it came from and all that came from it.
-    highlighted: set[str]
-    left_out: int
+    # The correction that copies have outlived, or else the memory's most pressing problem.
+    problem: Problem | None
+    copies_left_out: int
+    sources_left_out: int
+
+    def through(self, name: str) -> set[str]:
+        """A node, all that it came from and all that came from it."""
+        descent = _descent(self.graph)
+        return {name} | nx.ancestors(descent, name) | nx.descendants(descent, name)
 
 
 def lineage(snapshot: Snapshot, memory: Claim) -> Lineage:
-    builder = _LineageBuilder(snapshot, inventory(snapshot))
-    copies = [memory, *(m for m in builder.held.clusters[memory.cluster] if m is not memory)]
+    held, own = inventory(snapshot), problems(snapshot, memory.id)
+    alike = held.clusters[memory.cluster]
+    corrected = _outlived(snapshot, memory, alike)
+    problem = corrected[1] if corrected else next(iter(own), None)
+    opposed = [p.related for p in own[:1] if p.rule == "conflict" and p.related]
+    stale = corrected[1].memories if corrected else []
+    copies = list(dict.fromkeys([memory, *opposed, *stale, *alike]))
+    builder = _LineageBuilder(snapshot, stale, corrected[0] if corrected else None)
     builder.add_all(copies[:MOST_COPIES])
     graph, nodes = builder.graph, builder.nodes
-    present = {node.column for node in nodes.values()}
-    columns = [c for c in ("Source", *_STAGE_TITLES.values(), "Context") if c in present]
-    descent = nx.subgraph_view(graph, filter_edge=lambda a, b: graph[a][b]["kind"] != "supersedes")
-    highlighted = (
-        {memory.id} | nx.ancestors(descent, memory.id) | nx.descendants(descent, memory.id)
-    )
-    left_out = sum(copy.id not in nodes for copy in copies)
-    arrangement = arrange(graph, {name: columns.index(n.column) for name, n in nodes.items()})
-    return Lineage(graph, nodes, columns, arrangement, highlighted, left_out)
+    column_of, columns = _columns(graph, nodes)
+    left_out = sum(copy.id not in nodes for copy in stale or copies_of(snapshot, memory))
+    arrangement = arrange(graph, column_of)
+    return Lineage(graph, nodes, columns, arrangement, problem, left_out, len(builder.left_out))
+
+
+def _outlived(
+    snapshot: Snapshot, memory: Claim, alike: list[Claim]
+) -> tuple[Correction, Problem] | None:
+    """The correction that this memory survived, that it is, or that a copy of it survived."""
+    if correction_finding(snapshot, memory):
+        return outlived(snapshot, [memory])
+    made = (p for p in problems(snapshot) if p.rule == "stale-copy" and p.related is memory)
+    finding = next(made, None)
+    return outlived(snapshot, finding.memories if finding else alike)
+
+
+def _descent(graph: "nx.DiGraph[str]") -> "nx.DiGraph[str]":
+    return nx.subgraph_view(graph, filter_edge=lambda a, b: graph[a][b]["kind"] != "supersedes")
+
+
+def _columns(graph: "nx.DiGraph[str]", nodes: dict[str, Node]) -> tuple[dict[str, int], list[str]]:
+    """Each memory stands to the right of those that it was copied from."""
+    memories = _descent(graph).subgraph(n for n, node in nodes.items() if node.kind == "memory")
+    # Two entries can cite each other.
+    merged = nx.condensation(memories)
+    steps = {
+        name: min(step, MOST_STEPS)
+        for step, generation in enumerate(nx.topological_generations(merged), 1)
+        for group in generation
+        for name in merged.nodes[group]["members"]
+    }
+    titles = ["Source", "Saved", "Copied", "Copied again"][: max(steps.values()) + 1]
+    ends = {name: len(titles) for name, node in nodes.items() if node.kind == "context"}
+    column_of = dict.fromkeys(nodes, 0) | steps | ends
+    return column_of, [*titles, "In answers"] if ends else titles
 
 
 class _LineageBuilder:
-    def __init__(self, snapshot: Snapshot, held: Inventory) -> None:
-        self.held = held
+    def __init__(
+        self, snapshot: Snapshot, stale: list[Claim], correction: Correction | None
+    ) -> None:
         self.graph: nx.DiGraph[str] = nx.DiGraph()
         self.nodes: dict[str, Node] = {}
-        self._snapshot = snapshot
-        self._waiting: list[Claim] = []
+        self.left_out: set[str] = set()
+        self._snapshot, self._held = snapshot, inventory(snapshot)
+        self._stale, self._correction = {memory.id for memory in stale}, correction
+        self._waiting: deque[Claim] = deque()
+        self._further: deque[tuple[Claim, TrailStep | Node]] = deque()
 
     def add_all(self, memories: list[Claim]) -> None:
         for memory in memories:
             self._memory(memory)
-        for memory in self._waiting:
-            self._add_sources(memory)
-            self._add_changes(memory)
-            if memory.may_reach:
-                self._edge(memory.id, self._context(memory.reach), "reaches")
+        if self._correction:
+            self._add_correction(self._correction)
+        while self._waiting or self._further:
+            if self._waiting:
+                self._follow(self._waiting.popleft())
+            else:
+                self._link(*self._further.popleft(), may_add=len(self.nodes) < ROOMY)
+        self.left_out -= self.nodes.keys()
 
-    def _add_sources(self, memory: Claim) -> None:
-        steps, cited = sources(self._snapshot, memory.id), quotes(self._snapshot, memory.id)
-        for step in steps[:3]:
-            if name := self._source(step):
-                self._edge(name, memory.id, step.link.basis)
-        for citation in cited[:3]:
+    def _add_correction(self, correction: Correction) -> None:
+        old, new = self._memory(self._held.by_id[correction.old]), None
+        if memory := self._held.by_id.get(correction.new or ""):
+            new = self._memory(memory)
+        elif rows := self._snapshot.rows("FROM messages WHERE id = ?", [correction.evidence]):
+            said = Message(**rows[0])
+            if words := correction.passage:
+                new = self._add(_message(said, words, "correction"))
+        if old and new:
+            self.graph.add_edge(old, new, kind="supersedes")
+
+    def _follow(self, memory: Claim) -> None:
+        known: list[TrailStep | Node] = [*sources(self._snapshot, memory.id)]
+        for citation in quotes(self._snapshot, memory.id):
             text = citation.quote or "A message that is not in this export"
-            name, tone = f"quote {citation.target} {text}", citation.speaker or "unknown"
-            self._add(Node(name, "message", labels.quoted_from(citation), text, "Source", tone))
-            self._edge(name, memory.id, "cited")
-        if not steps and not cited:
-            has_messages = self._snapshot.manifest.messages > 0
-            unknown = "No source found" if has_messages else "This export cannot tell the source"
-            text = _ENDS.get(memory.trail_end, unknown)
-            self._edge(self._add(Node(text, "end", "Trail ends", text, "Source")), memory.id, "end")
-
-    def _add_changes(self, memory: Claim) -> None:
+            name = f"quote-{sha256(f'{citation.target} {text}'.encode()).hexdigest()[:14]}"
+            who = labels.quoted_from(citation)
+            known.append(Node(name, "message", who, text, citation.speaker or "unknown"))
+        best, *others = known or [self._end(memory)]
+        self._link(memory, best, may_add=True)
+        self._further.extend((memory, source) for source in others)
         for replaced, replacement in replacements(self._snapshot, memory.id):
             new, old = self._memory(replacement), self._memory(replaced)
             if new and old:
-                self._edge(old, new, "supersedes")
+                self.graph.add_edge(old, new, kind="supersedes")
+        if memory.may_reach:
+            kind = "stale" if memory.id in self._stale else "reaches"
+            self.graph.add_edge(memory.id, self._context(memory.reach), kind=kind)
 
-    def _source(self, step: TrailStep) -> str | None:
+    def _link(self, memory: Claim, source: TrailStep | Node, may_add: bool) -> None:
+        name = source.id if isinstance(source, Node) else source.source.id
+        if name not in self.nodes and not (may_add and self._source(source)):
+            self.left_out.add(name)
+        elif isinstance(source, Node):
+            self.graph.add_edge(name, memory.id, kind="end" if source.kind == "end" else "cited")
+        else:
+            self.graph.add_edge(name, memory.id, kind=source.link.basis)
+
+    def _source(self, step: TrailStep | Node) -> str | None:
+        if isinstance(step, Node):
+            return self._add(step)
         source = step.source
         if isinstance(source, Claim):
             return self._memory(source)
-        if not isinstance(source, Message):
-            heading = labels.place(source)
-            return self._add(Node(source.id, "message", heading, source.text, "Source"))
-        heading = labels.speaker(source) + (f", {day(source.time)}" if source.time else "")
-        text = step.link.passage or source.text
-        return self._add(
-            Node(source.id, "message", heading, text, "Source", source.speaker, message=source)
-        )
+        if isinstance(source, Message):
+            return self._add(_message(source, step.link.passage or source.text))
+        return self._add(Node(source.id, "message", labels.place(source), source.text))
+
+    def _end(self, memory: Claim) -> Node:
+        has_messages = self._snapshot.manifest.messages > 0
+        unknown = "No source found" if has_messages else "This export holds no conversations"
+        end = memory.trail_end if memory.trail_end in _ENDS else "none"
+        return Node(f"end-{end}", "end", "Unknown", _ENDS.get(end, unknown))
 
     def _memory(self, memory: Claim) -> str | None:
-        if memory.id not in self.nodes:
-            if len(self._waiting) >= MOST_CLAIMS:
-                return None
-            self._waiting.append(memory)
-        outdated = memory.status != "current"
-        state = f" · {labels.STATUS[memory.status].lower()}" if outdated else ""
-        heading, column = self.held.title(memory.view) + state, _STAGE_TITLES[memory.view.stage]
-        text = memory.statement
-        return self._add(Node(memory.id, "memory", heading, text, column, memory.origin, outdated))
+        if memory.id in self.nodes:
+            return memory.id
+        if sum(node.kind == "memory" for node in self.nodes.values()) >= MOST_MEMORIES:
+            return None
+        self._waiting.append(memory)
+        title, standing = self._held.title(memory.view), self._standing(memory)
+        return self._add(
+            Node(memory.id, "memory", title, memory.statement, standing=standing, record=memory)
+        )
+
+    def _standing(self, memory: Claim) -> Standing | None:
+        if memory.id in self._stale:
+            return "outdated"
+        if memory.mark == "unsaved":
+            return "unsaved"
+        if memory.status != "current":
+            return memory.status
+        return "correction" if self._correction and self._correction.new == memory.id else None
 
     def _context(self, reach: Reach) -> str:
-        return self._add(Node(reach, "context", "", labels.REACH[reach], "Context", reach))
+        return self._add(Node(reach, "context", "", labels.REACH[reach]))
 
     def _add(self, node: Node) -> str:
         self.nodes.setdefault(node.id, node)
         self.graph.add_node(node.id)
         return node.id
 
-    def _edge(self, start: str, end: str, kind: EdgeKind) -> None:
-        self.graph.add_edge(start, end, kind=kind)
+
+def _message(message: Message, passage: str, standing: Standing | None = None) -> Node:
+    heading = labels.speaker(message) + (f", {day(message.time)}" if message.time else "")
+    return Node(message.id, "message", heading, passage, message.speaker, standing, message)

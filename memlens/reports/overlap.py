@@ -1,16 +1,15 @@
 """Which views hold the same statements, and how many origins those copies really have."""
 
 from collections import Counter
-from itertools import permutations
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from memlens.language.sentences import count
 from memlens.records import Claim
-from memlens.store.inventory import MOST_VIEWS, Inventory, inventory
+from memlens.reports.findings import problems
+from memlens.store.caching import per_snapshot
+from memlens.store.inventory import Inventory, inventory
 from memlens.store.snapshot import Snapshot
-
-# Statements by the titles of two views.
-Matrix = dict[str, dict[str, int]]
 
 
 class StatementCopies(NamedTuple):
@@ -25,12 +24,38 @@ class StatementCopies(NamedTuple):
         return f"{count(len(self.copies), 'copy', 'copies')}, {origins}"
 
 
-def overlap(
-    snapshot: Snapshot, owner: str | None = None
-) -> tuple[Inventory, list[StatementCopies], Matrix]:
-    held = inventory(snapshot).of_owner(owner) if owner else inventory(snapshot)
-    grouped = statements(held)
-    return held, grouped, matrix(held, grouped)
+@dataclass(frozen=True, slots=True)
+class Overlap:
+    held: Inventory
+    # The most copied first.
+    statements: list[StatementCopies]
+    # How many statements each view holds, the largest first.
+    views: dict[str, int]
+    # The statements that are in exactly these views.
+    cells: dict[frozenset[str], list[StatementCopies]]
+    # The statement of each copy, by its id.
+    by_copy: dict[str, StatementCopies]
+    # The copies that outlived a correction.
+    outdated: set[str]
+
+    @property
+    def repeated(self) -> list[StatementCopies]:
+        return [statement for statement in self.statements if statement.copies[1:]]
+
+    @property
+    def shared(self) -> list[frozenset[str]]:
+        """The cells of two views or more: the fullest first, and then those of most views."""
+        several = (views for views in self.cells if len(views) > 1)
+        return sorted(several, key=lambda views: (-len(self.cells[views]), -len(views)))
+
+    def only_in(self, view: str) -> list[StatementCopies]:
+        return self.cells.get(frozenset([view]), [])
+
+
+def overlap(snapshot: Snapshot, owner: str | None = None) -> Overlap:
+    # The person can rule a copy in or out at any time, so these are part of the cache's key.
+    stale = [[m.id for m in p.memories] for p in problems(snapshot) if p.rule == "stale-copy"]
+    return _overlap(snapshot, owner, stale)
 
 
 def statement_of(held: Inventory, copies: list[Claim]) -> StatementCopies:
@@ -39,27 +64,35 @@ def statement_of(held: Inventory, copies: list[Claim]) -> StatementCopies:
     return StatementCopies(copies, views, len({m.evidence for m in copies if m.evidence}))
 
 
-def statements(held: Inventory) -> list[StatementCopies]:
-    """Each statement with its copies, the most copied first."""
-    kept = ([m for m in copies if m.is_held] for copies in held.clusters.values())
-    grouped = [statement_of(held, copies) for copies in kept if copies]
-    return sorted(grouped, key=lambda statement: -len(statement.copies))
+@per_snapshot
+def _overlap(snapshot: Snapshot, owner: str | None, stale: list[list[str]]) -> Overlap:
+    held = inventory(snapshot).of_owner(owner) if owner else inventory(snapshot)
+    survivors = [[held.by_id[name] for name in names if name in held.by_id] for names in stale]
+    statements = [statement_of(held, copies) for copies in _grouped(held, survivors)]
+    statements.sort(key=lambda statement: -len(statement.copies))
+    cells: dict[frozenset[str], list[StatementCopies]] = {}
+    for statement in statements:
+        cells.setdefault(frozenset(statement.views), []).append(statement)
+    views = Counter(view for statement in statements for view in statement.views)
+    # An entry that says two things can be in two statements. It opens the one that it leads.
+    by_copy = {copy.id: statement for statement in statements for copy in statement.copies}
+    by_copy |= {statement.copies[0].id: statement for statement in statements}
+    outdated = {name for names in stale for name in names}
+    return Overlap(held, statements, dict(views.most_common()), cells, by_copy, outdated)
 
 
-def matrix(held: Inventory, grouped: list[StatementCopies]) -> Matrix:
-    """Statements shared by each pair of views. The diagonal counts those that no other holds."""
-    shared: Counter[tuple[str, str]] = Counter()
-    sizes: Counter[str] = Counter()
-    for views, number in Counter(tuple(statement.views) for statement in grouped).items():
-        pairs = permutations(views, 2) if views[1:] else [(views[0], views[0])]
-        shared.update(dict.fromkeys(pairs, number))
-        sizes.update(dict.fromkeys(views, number))
-    present = dict(sizes.most_common(MOST_VIEWS))
-    names = [title for title in dict.fromkeys(map(held.title, held.views)) if title in present]
-    return {row: {column: shared[row, column] for column in names} for row in names}
-
-
-def in_cell(grouped: list[StatementCopies], first: str, second: str) -> list[StatementCopies]:
-    if first == second:
-        return [statement for statement in grouped if statement.views == [first]]
-    return [s for s in grouped if first in s.views and second in s.views]
+def _grouped(held: Inventory, survivors: list[list[Claim]]) -> list[list[Claim]]:
+    """Alike entries together. A correction's search finds more copies than likeness does."""
+    alike = {
+        name: [memory for memory in copies if memory.is_held and memory.mark != "unsaved"]
+        for name, copies in held.clusters.items()
+    }
+    corrected: dict[str, list[Claim]] = {}
+    for copies in filter(None, survivors):
+        corrected.setdefault(copies[0].cluster, copies)
+    taken = {memory for copies in corrected.values() for memory in copies}
+    groups = [
+        list(dict.fromkeys([*copies, *alike.pop(name)])) for name, copies in corrected.items()
+    ]
+    rest = (sorted(copies, key=taken.__contains__) for copies in alike.values())
+    return groups + [copies for copies in rest if copies and copies[0] not in taken]

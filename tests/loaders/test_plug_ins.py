@@ -62,7 +62,7 @@ def test_a_loader_for_the_last_release_shows_on_every_page(install, folder, visi
         "overview": "Acme. Read 1 of 1 file: 3 current memories",
         "memories": "Acme facts · acme.json",
         "provenance": "Every fact is sent with each session.",
-        "overlap": "Acme facts · acme.json",
+        "overlap": "1 of 2 statements is stored more than once",
         "context": "- Lives in Oslo.",
         "history": "say when anything was remembered",
         "compare": "A cloud profile.",

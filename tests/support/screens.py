@@ -1,6 +1,7 @@
 """Reads what a page shows, without a browser."""
 
 import html
+import json
 import re
 
 from memlens.ui.frame.links import GROUPS
@@ -11,6 +12,7 @@ PAGES = [name for group in GROUPS.values() for name in group]
 def shown(app):
     assert not app.exception
     markup = [element.proto.body for element in app.get("html")]
+    markup += [json.loads(e.proto.json)["markup"] for e in app.get("bidi_component")]
     plain = [e.value for kind in ("markdown", "info", "warning", "error") for e in app.get(kind)]
     stripped = html.unescape(re.sub("<[^>]+>", " ", " ".join(markup)))
     return f"{stripped} {' '.join(plain)}".replace("\\", "")

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from memlens.importing.importer import import_paths
-from tests.support.dashboard import browser_tab, click_chart, dashboard, open_page, request, settle
+from tests.support.dashboard import browser_tab, dashboard, open_page, request, settle
 from tests.support.evals import port_in
 from tests.support.helpers import DATA, ROOT, SAMPLES, completion, json_server
 
@@ -36,8 +36,9 @@ def test_the_journey_from_upload_to_fresh_answers(models, page):
 
     page.get_by_role("link", name="was corrected, but 4 copies survive").click()
     expect(page.locator("mark")).to_have_text("Try Cedar for this disposable prototype.")
-    skill = page.locator(".annotation", has_text="Scaffold with")
-    click_chart(page, skill, until=page.get_by_text("Skills · skills/new-project-setup/SKILL.md"))
+    page.get_by_role("button", name="Scaffold with").click()
+    expect(page.get_by_text("Skills · skills/new-project-setup/SKILL.md")).to_be_visible()
+    settle(page)
 
     page.get_by_role("link", name="This is wrong").click()
     expect(page.get_by_text("Memory holds 4 copies of the old claim")).to_be_visible()
@@ -84,8 +85,8 @@ def test_a_sample_its_overlap_and_a_csv_download(page):
     page.get_by_role("button", name="Open the Hermes sample").click()
     expect(page.get_by_text("Things to fix")).to_be_visible()
     open_page(page, "Overlap")
-    cell = page.locator(".textpoint text", has_text="8").first
-    click_chart(page, cell, until=page.get_by_role("heading", name="Holographic facts (8)"))
+    page.get_by_title("Only in Persona").click()
+    expect(page.get_by_text("2 statements only in Persona")).to_be_visible()
 
     open_page(page, "Memories")
     page.get_by_role("tab", name="SQL").click()
