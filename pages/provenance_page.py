@@ -117,8 +117,10 @@ def whole_export() -> None:
     with place:
         markup.show(markup.box("heading", flow.sentence(*KINDS[kind][1:])))
     charts.draw(flow_figure(flow), "flow")
+    notes = [f"memlens guessed {flow.guessed:,} of the origins."] if flow.guessed else []
     if others := [f"{title} ({number:,})" for title, number in flow.merged.items()]:
-        markup.caption(f"The other places are {listed(others)}.")
+        notes.append(f"The other places are {listed(others)}.")
+    markup.caption(" ".join(notes))
 
 
 if held.memories:

@@ -30,29 +30,33 @@ class Flow:
     reaches: dict[str, int]
     # The views that share the last of the places.
     merged: dict[str, int]
+    # How many of the origins were inferred, and not confirmed.
+    guessed: int
 
     def sentence(self, singular: str, plural: str) -> str:
         total, always = self.routes.total(), self.reaches.get("standing", 0)
-        start = f"{count(total, singular, plural)}, of which"
+        start = count(total, singular, plural)
         if not always:
-            return f"{start} none is known to load in every session."
+            return f"{start}, none known to load in every session."
         unknown = sum(n for r, n in self.routes.items() if r[::2] == ("unknown", "standing"))
         doubt = f" {unknown:,} of those {'has' if unknown == 1 else 'have'} no known source."
-        loads = f"{always:,} {'loads' if always == 1 else 'load'} in every session."
-        return f"{start} {loads}{doubt if unknown else ''}"
+        share = f"{always:,} of them " if always < total else "all " * (total > 1)
+        return f"{start}, {share}in every session.{doubt if unknown else ''}"
 
 
 def flows(snapshot: Snapshot) -> dict[str, Flow]:
     """The current entries by what they count as, which is how the Overview counts them."""
     held = inventory(snapshot)
     routes: dict[str, Counter[Route]] = {}
+    guessed: Counter[str] = Counter()
     for memory in held.current:
+        guessed[memory.counts_as] += labels.is_guessed(memory)
         route = Route(memory.origin, held.title(memory.view), memory.reach)
         routes.setdefault(memory.counts_as, Counter())[route] += 1
-    return {kind: _flow(own) for kind, own in routes.items()}
+    return {kind: _flow(own, guessed[kind]) for kind, own in routes.items()}
 
 
-def _flow(every: Counter[Route]) -> Flow:
+def _flow(every: Counter[Route], guessed: int) -> Flow:
     sizes = _totals(every, 1).most_common()
     merged = dict(sizes[MOST_PLACES - 1 :]) if sizes[MOST_PLACES:] else {}
     others = count(len(merged), "other place")
@@ -74,6 +78,7 @@ def _flow(every: Counter[Route]) -> Flow:
         {place: places[place] for place in sorted(places, key=level)},
         {reach: reaches[reach] for reach in labels.REACH if reach in reaches},
         merged,
+        guessed,
     )
 
 

@@ -105,8 +105,12 @@ def quoted_from(citation: Citation) -> str:
     return f"{SPEAKER[citation.speaker] if citation.speaker else 'Someone'}, as quoted"
 
 
+def is_guessed(memory: Claim) -> bool:
+    return memory.basis == "inferred" and memory.origin != "unknown" and not memory.confirmed
+
+
 def origin(memory: Claim) -> str:
-    guessed = memory.basis == "inferred" and memory.origin != "unknown" and not memory.confirmed
+    guessed = is_guessed(memory)
     return f"Likely {ORIGIN[memory.origin].lower()}" if guessed else ORIGIN[memory.origin]
 
 

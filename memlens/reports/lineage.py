@@ -68,8 +68,13 @@ class Lineage:
 
 
 def lineage(snapshot: Snapshot, memory: Claim) -> Lineage:
-    held, own = inventory(snapshot), problems(snapshot, memory.id)
-    alike = held.clusters[memory.cluster]
+    alike, counted = inventory(snapshot).clusters[memory.cluster], copies_of(snapshot, memory)
+    # A finding of repeats leaves out those made by design, so its number may not be the picture's.
+    own = [
+        problem
+        for problem in problems(snapshot, memory.id)
+        if problem.rule != "duplicate" or len(problem.memories) == len(counted)
+    ]
     corrected = _outlived(snapshot, memory, alike)
     problem = corrected[1] if corrected else next(iter(own), None)
     opposed = [p.related for p in own[:1] if p.rule == "conflict" and p.related]
@@ -79,7 +84,7 @@ def lineage(snapshot: Snapshot, memory: Claim) -> Lineage:
     builder.add_all(copies[:MOST_COPIES])
     graph, nodes = builder.graph, builder.nodes
     column_of, columns = _columns(graph, nodes)
-    left_out = sum(copy.id not in nodes for copy in stale or copies_of(snapshot, memory))
+    left_out = sum(copy.id not in nodes for copy in stale or counted)
     arrangement = arrange(graph, column_of)
     return Lineage(graph, nodes, columns, arrangement, problem, left_out, len(builder.left_out))
 
@@ -166,7 +171,8 @@ class _LineageBuilder:
             if new and old:
                 self.graph.add_edge(old, new, kind="supersedes")
         if memory.may_reach:
-            kind = "stale" if memory.id in self._stale else "reaches"
+            is_stale = memory.id in self._stale or memory.status == "superseded"
+            kind = "stale" if is_stale else "reaches"
             self.graph.add_edge(memory.id, self._context(memory.reach), kind=kind)
 
     def _link(self, memory: Claim, source: TrailStep | Node, may_add: bool) -> None:

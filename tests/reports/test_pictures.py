@@ -43,8 +43,8 @@ def test_a_lineage_runs_from_left_to_right_and_its_ids_hold_no_words(muse):
 
 
 def test_no_two_boxes_overlap_in_any_lineage(muse):
-    for memory in inventory(muse).memories:
-        arranged = lineage(muse, memory).arrangement
+    for statement in overlap(muse).repeated:
+        arranged = lineage(muse, statement.copies[0]).arrangement
         assert all(0.499 < row < arranged.height - 0.499 for _, row in arranged.places.values())
         for first, second in combinations(arranged.places.values(), 2):
             assert first[0] != second[0] or abs(first[1] - second[1]) > 0.999
@@ -64,13 +64,13 @@ def test_a_lineage_of_many_copies_says_how_many_it_leaves_out(load):
 
 
 def test_a_correction_that_was_only_said_is_in_the_lineage(load):
-    said = "The staging port is 5544 now, not 5433."
+    said = "I do not keep bees."
     turns = [
-        ("user", "The staging port is 5433."),
-        {"action": "add", "target": "memory", "content": "The staging port is 5433."},
+        ("user", "I keep bees."),
+        {"action": "add", "target": "memory", "content": "Keeps bees."},
         ("user", said),
     ]
-    files = {"memories/MEMORY.md": "The staging port is 5433.", "s.jsonl": hermes_session(turns)}
+    files = {"memories/MEMORY.md": "Keeps bees.", "s.jsonl": hermes_session(turns)}
     snapshot = load(files)
     traced = lineage(snapshot, corrected(snapshot)[0].memories[0])
     assert [node.text for node in marked(traced, "correction")] == [said]

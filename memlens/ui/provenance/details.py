@@ -17,8 +17,7 @@ from memlens.ui.widgets import markup
 from memlens.ui.widgets.guesses import guess_list
 from memlens.ui.widgets.listing import listing, paged
 from memlens.ui.widgets.markup import Html, box, quotation, show
-from memlens.ui.widgets.memory_panel import source_summary
-from memlens.ui.widgets.turns import conversation
+from memlens.ui.widgets.turns import conversation, said_by
 
 PAGE_SIZE = 4
 
@@ -28,7 +27,7 @@ def answer(snapshot: Snapshot, memory: Claim, traced: Lineage) -> Html:
         tone, heading, detail = problem.severity, problem.headline, problem.detail
     else:
         newer = trail(snapshot, memory).replaced_by
-        tone, heading = "plain", f"{labels.origin(memory)}. {labels.REACH[memory.reach]}."
+        tone, heading = "plain", f"{labels.origin(memory)} · {labels.REACH[memory.reach]}"
         detail = f"Replaced by “{newer[0].statement}”" if newer else f"{tally(snapshot, memory)}."
     return box(f"card answer {tone}", "", box("heading", heading), box("detail", detail))
 
@@ -37,7 +36,7 @@ def details(snapshot: Snapshot, traced: Lineage, node: Node) -> None:
     if isinstance(node.record, Claim):
         _memory(snapshot, node.record)
     elif isinstance(node.record, Message):
-        show(box("heading", "In the conversation"))
+        show(box("claim", f"“{shorten(node.text, 300)}”"), box("quiet", "In the conversation:"))
         conversation(snapshot, node.record, node.text)
     elif node.kind == "context":
         memories = _memories(traced, list(traced.graph.predecessors(node.id)))
@@ -60,10 +59,24 @@ def _rule(memory: Claim) -> Html:
     return box("", "", box("text", memory.view.rule), known)
 
 
+def _source(snapshot: Snapshot, memory: Claim) -> Html:
+    """Only the words at the trail's end. Their own box has the conversation around them."""
+    followed = trail(snapshot, memory)
+    last = followed.steps[-1] if followed.steps else None
+    if cited := next((citation for citation in followed.quotes if citation.quote), None):
+        speaker, who, words = cited.speaker, labels.quoted_from(cited), cited.quote or ""
+    elif last and isinstance(said := last.source, Message):
+        speaker, who, words = said.speaker, said_by(said), last.link.passage or said.text
+    else:
+        return box("quiet", followed.end)
+    words = shorten(words, 240)
+    return box(f"turn {speaker}", "", box("quiet", who), quotation(words, words))
+
+
 def _memory(snapshot: Snapshot, memory: Claim) -> None:
     where = f"{inventory(snapshot).title(memory.view)} · {memory.place}"
-    words = box("claim", shorten(memory.statement, 2000))
-    show(words, markup.badges(memory, where), source_summary(trail(snapshot, memory)))
+    words = box("claim", shorten(memory.statement, 300))
+    show(words, markup.badges(memory, where), _source(snapshot, memory))
     with st.container(horizontal=True, gap="xsmall"):
         links.link("eval", "This is wrong", correct=memory.id)
         links.link("review", "Review it", memory=memory.id)

@@ -132,5 +132,5 @@ def _legend(lineage: Lineage) -> Html:
     more = [count(copies, "more copy", "more copies")] if copies else []
     more += [count(sources, "more source")] if sources else []
     if more:
-        keys.append(box("key", f"Not drawn: {listed(more)}. Memories lists them."))
+        keys.append(box("key", f"Not drawn: {listed(more)}. See them in Memories."))
     return box("lines", "", *keys)
