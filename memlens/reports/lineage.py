@@ -101,7 +101,11 @@ def _outlived(
 
 
 def _descent(graph: "nx.DiGraph[str]") -> "nx.DiGraph[str]":
-    return nx.subgraph_view(graph, filter_edge=lambda a, b: graph[a][b]["kind"] != "supersedes")
+    descent = graph.copy()
+    descent.remove_edges_from(
+        [(a, b) for a, b in graph.edges if graph[a][b]["kind"] == "supersedes"]
+    )
+    return descent
 
 
 def _columns(graph: "nx.DiGraph[str]", nodes: dict[str, Node]) -> tuple[dict[str, int], list[str]]:

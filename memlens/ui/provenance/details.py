@@ -24,7 +24,7 @@ PAGE_SIZE = 4
 
 def answer(snapshot: Snapshot, memory: Claim, traced: Lineage) -> Html:
     if problem := traced.problem:
-        tone, heading, detail = problem.severity, problem.headline, problem.detail
+        tone, heading, detail = str(problem.severity), problem.headline, problem.detail
     else:
         newer = trail(snapshot, memory).replaced_by
         tone, heading = "plain", f"{labels.origin(memory)} · {labels.REACH[memory.reach]}"

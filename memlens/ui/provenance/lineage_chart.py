@@ -122,7 +122,7 @@ def _curve(
 
 
 def _legend(lineage: Lineage) -> Html:
-    present = {kind for _, _, kind in lineage.graph.edges(data="kind")}
+    present = {lineage.graph[start][end]["kind"] for start, end in lineage.graph.edges}
     keys = [
         box("key", "", Html(f"<svg>{_path('M0,6 H24', f'by-{kind}')}</svg>"), box("", title))
         for kind, title in LINES.items()
