@@ -57,6 +57,7 @@ from .results.runs import (
     newer_runs,
     open_run,
     remove_run,
+    rename_in_runs,
     runs_quoting,
     save_run,
 )
@@ -150,6 +151,7 @@ __all__ = [
     "regrade",
     "remove_remote",
     "remove_run",
+    "rename_in_runs",
     "run_live",
     "run_scenario",
     "runs_quoting",

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from memlens.language.compare import Relation
     from memlens.store.snapshot import Snapshot
 
-__all__ = ["grade", "load", "relate"]
+__all__ = ["grade", "load", "refresh", "relate", "rename"]
 
 # In a checkout, loaders/ and eval/ sit beside this package; installed, they sit inside it.
 _here = Path(__file__).resolve().parent
@@ -25,6 +25,20 @@ def load(path: str | PathLike[str]) -> "Snapshot":
     from memlens.importing.importer import open_export
 
     return open_export(path)
+
+
+def refresh(name: str, *paths: str | PathLike[str]) -> "Snapshot":
+    """Read a stored export again, from where it came or from `paths`."""
+    from memlens.importing import importer
+
+    return importer.refresh(name, [Path(path).expanduser() for path in paths])
+
+
+def rename(name: str, new_name: str) -> "Snapshot":
+    """Rename a stored snapshot, also in its runs, reviews and earlier versions."""
+    from memlens.review import renaming
+
+    return load(renaming.rename(name, new_name))
 
 
 def relate(pairs: Iterable[tuple[str, str]]) -> list["Relation"]:

@@ -1,23 +1,27 @@
 """Import: a sample, a path, an upload or a paste."""
 
-from datetime import datetime
 from functools import partial
 from pathlib import PurePath
 from typing import Literal
+from uuid import uuid4
 
 import streamlit as st
 
 from memlens.importing.importer import expand, import_list, import_paths
 from memlens.importing.samples import list_samples
-from memlens.language.dates import moment
-from memlens.language.sentences import count
-from memlens.loaders import layout_title, layouts
+from memlens.loaders import layouts
 from memlens.store import catalog
-from memlens.store.manifest import Manifest
-from memlens.ui.frame import importing, links
-from memlens.ui.importing.removal import removal_form
+from memlens.ui.frame import address, importing
+from memlens.ui.importing.stored import stored_exports
 from memlens.ui.widgets import markup
 from memlens.ui.widgets.markup import box, show
+
+WAYS = {
+    "files": "Upload files",
+    "folder": "Upload a folder",
+    "path": "Type a path",
+    "list": "Paste",
+}
 
 
 def run(title: str, job: importing.Import) -> None:
@@ -25,92 +29,117 @@ def run(title: str, job: importing.Import) -> None:
         importing.start(title, job)
 
 
-def upload(label: str, kind: Literal["files", "folder"]) -> None:
-    many: Literal["directory", True] = "directory" if kind == "folder" else True
-    chosen = st.file_uploader(label, accept_multiple_files=many, key=kind)
-    gigabytes = st.get_option("server.maxUploadSize") / 1024
-    markup.caption(f"Above {gigabytes:.1g} GB, use “Type a path”, which reads it where it lies.")
-    if st.button(f"Import {kind}", type="primary", disabled=not chosen):
-        title = chosen[0].name.partition("/")[0] if chosen else ""
-        run(f"Importing {title}", importing.of_uploads(chosen))
+def name_and_button(way: str, is_ready: bool = True) -> tuple[str | None, bool]:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.text_input(
+            "Name", placeholder="Optional", max_chars=catalog.LONGEST_NAME, key=f"name of {way}"
+        ).strip()
+        button = st.form_submit_button if way in ("path", "list") else st.button
+        is_sent = button(f"Import {way}", type="primary", disabled=not is_ready)
+    if catalog.exists(name):
+        markup.caption(f"This updates “{name}”, and keeps its pasted list and your decisions.")
+    return name or None, is_sent
+
+
+def upload(label: str, way: Literal["files", "folder"]) -> None:
+    chosen = st.file_uploader(
+        label,
+        accept_multiple_files="directory" if way == "folder" else True,
+        key=way,
+        help="For a very large export, or a folder of many files, “Type a path” is much quicker.",
+    )
+    name, is_sent = name_and_button(way, bool(chosen))
+    if is_sent:
+        tops = {file.name.partition("/")[0] for file in chosen}
+        title = name or (tops.pop() if len(tops) == 1 else "the files")
+        run(f"Importing {title}", importing.of_uploads(chosen, name))
+
+
+def typed_path() -> None:
+    typed = st.text_input("A folder or file on this computer", placeholder="~/Downloads/export")
+    name, is_sent = name_and_button("path")
+    if is_sent:
+        title = f"Importing {name or PurePath(typed.strip()).name}"
+        run(title, lambda **options: import_paths([expand(typed)], name, update=True, **options))
+
+
+def pasted_list() -> None:
+    example = "Prefers aisle seats.\nIs allergic to hazelnuts."
+    text = st.text_area("One memory a line", placeholder=example, height=130)
+    name, is_sent = name_and_button("list")
+    if is_sent:
+        run("Importing the list", partial(import_list, text, name))
 
 
 def own_export() -> None:
+    # Every tab is drawn, so that a look at another does not drop what was uploaded.
     files, folder, path, paste = st.tabs(
-        ["Upload files", "Upload a folder", "Type a path", "Paste"]
+        list(WAYS.values()), key="tab", on_change="rerun", bind="query-params"
     )
     with files:
-        upload("A zip, a tar.gz, or loose files. Several files make one export.", "files")
+        upload("A zip, or the files of one export", "files")
     with folder:
-        upload("A folder. Above a few hundred files, a zip or a path is much quicker.", "folder")
+        upload("The assistant's folder", "folder")
     with path, st.form("path", border=False):
-        typed = st.text_input(
-            "A folder, archive or file on this computer", placeholder="~/Downloads/export"
-        )
-        if st.form_submit_button("Import path", type="primary"):
-            title = f"Importing {PurePath(typed.strip()).name}"
-            run(title, lambda **options: import_paths([expand(typed)], **options))
+        typed_path()
     with paste, st.form("paste", border=False):
-        example = "[2026-03-02] Prefers aisle seats.\nIs allergic to hazelnuts."
-        text = st.text_area("One memory a line, dated or not", placeholder=example, height=160)
-        if st.form_submit_button("Import list", type="primary"):
-            run("Importing the list", lambda **options: import_list(text, **options))
+        pasted_list()
+
+
+def how_to_export() -> None:
+    steps = {layout.title: layout.how_to_export for layout in layouts().values()}
+    title = st.selectbox(
+        "How to get your export",
+        steps,
+        None,
+        placeholder="Choose your assistant",
+        **address.held("assistant"),
+    )
+    if title:
+        st.markdown(steps[title])
 
 
 def samples() -> None:
     by_title = {sample.title: sample for sample in list_samples()}
     richest = max(by_title, key=lambda title: len(list(by_title[title].folder.glob("scenarios/*"))))
     title = st.pills(
-        "Sample", by_title, default=richest, required=True, label_visibility="collapsed", wrap=True
+        "Sample",
+        by_title,
+        default=richest,
+        required=True,
+        label_visibility="collapsed",
+        wrap=True,
+        **address.held("sample"),
     )
     sample = by_title[title or richest]
     with st.container(border=True):
-        show(box("text", sample.summary), box("quiet", sample.authorship))
+        show(box("text", sample.summary))
         if st.button(f"Open the {sample.title} sample"):
             job = partial(import_paths, [sample.folder], sample.snapshot_name)
             run(f"Opening the {sample.title} sample", job)
-
-
-def stored(manifest: Manifest) -> None:
-    facts = [
-        ", ".join(map(layout_title, manifest.layouts)),
-        manifest.size,
-        count(manifest.messages, "message"),
-        f"imported {moment(datetime.fromisoformat(manifest.imported_at))}",
-    ]
-    name, details, action = st.columns([3, 6, 1.5], vertical_alignment="center")
-    with name:
-        links.link("overview", manifest.name, icon="chevron_right", export=manifest.name)
-    with details:
-        markup.caption(" · ".join(facts))
-    if action.button("Remove", key=f"removal {manifest.records}"):
-        st.session_state["removing"] = manifest.name
-    if st.session_state.get("removing") == manifest.name:
-        title = markup.literal(f"Remove “{manifest.name}”?")
-        st.dialog(title, on_dismiss=keep)(removal_form)(manifest)
-
-
-def keep() -> None:
-    st.session_state.pop("removing", None)
+        markup.caption(sample.authorship)
 
 
 st.title("Import an assistant's memory")
 st.write("See what it remembers, where each memory came from, and whether a correction took.")
 progress_place = st.container()
+if to_refresh := st.session_state.pop("to refresh", None):
+    st.session_state.update({f"name of {way}": to_refresh for way in WAYS})
+    with progress_place:
+        st.info(markup.literal(f"To refresh “{to_refresh}”, choose its newer export below."))
+        markup.scroll_to_top(uuid4().hex)
 own, sample = st.columns([11, 9], gap="medium")
 with own:
     st.subheader("Your own export", anchor=False)
     with st.container(border=True):
         own_export()
-    with st.expander("How to get your export"):
-        for layout in layouts().values():
-            st.markdown(f"**{layout.title}.** {layout.how_to_export}")
+    how_to_export()
 with sample:
     st.subheader("Or try a sample", anchor=False)
     samples()
+if manifest := stored_exports():
+    with progress_place:
+        markup.scroll_to_top(uuid4().hex)
+        importing.start_refresh(manifest)
 with progress_place:
     importing.follow()
-if manifests := catalog.list_snapshots():
-    st.subheader("Already imported", anchor=False)
-    for manifest in manifests:
-        stored(manifest)

@@ -1,95 +1,41 @@
-"""Overview: what the assistant believes, what to fix, and how much was read."""
+"""Overview: what to fix, what the assistant believes, and how much was read."""
 
 import pandas as pd
 import streamlit as st
 
-from memlens.language.sentences import count, listed, shorten
-from memlens.loaders import layout_title
+from memlens.language.sentences import count, shorten
 from memlens.reports import labels, overview
 from memlens.reports.checkup import checkup
-from memlens.reports.counts import copies_of, tally, without_recounts
+from memlens.reports.counts import without_recounts
 from memlens.reports.findings import most_pressing
-from memlens.reports.overlap import statement_of
 from memlens.reports.places import at_fault
-from memlens.reports.search import Match
-from memlens.reports.subjects import is_subject, like
-from memlens.reports.trail import trail
-from memlens.runtime.shell import command
 from memlens.store.inventory import inventory
-from memlens.ui.frame import links
+from memlens.ui.frame import importing, links
 from memlens.ui.frame.warming import load_charts, prepare_pages
+from memlens.ui.overview import header
 from memlens.ui.overview.choices import open_questions, settled_questions
 from memlens.ui.overview.loading import what_loads
-from memlens.ui.overview.paste_box import optional_paste, paste_box
+from memlens.ui.overview.paste_box import paste_box
 from memlens.ui.overview.problems import method_note, other_problems, problem_card
+from memlens.ui.overview.wrong_answer import wrong_answer_box
 from memlens.ui.widgets import bars, markup
 from memlens.ui.widgets.empty import export_for
 from memlens.ui.widgets.judge_switch import wants_judge
-from memlens.ui.widgets.listing import paged
-from memlens.ui.widgets.markup import box, show
-from memlens.ui.widgets.memory_panel import source_summary
+from memlens.ui.widgets.markup import show
 
 BELIEFS_SHOWN = 14
-MATCHES_SHOWN = 4
+WARNINGS_SHOWN = 5
 
-st.title("Overview")
+top = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+top.title("Overview")
 snapshot = export_for("See what your assistant believes about you, and what most needs fixing.")
 load_charts()
 held, report = inventory(snapshot), checkup(snapshot)
 read, findings = report.read, without_recounts(report.problems)
 
 
-def explain(match: Match) -> None:
-    memory = match.memory
-    if match.is_line:
-        with st.container(border=True):
-            show(box("heading", shorten(memory.text, 400)), markup.line_badges(memory))
-        return
-    views = statement_of(held, copies_of(snapshot, memory)).views
-    where = " · ".join(filter(None, [listed(views), tally(snapshot, memory)]))
-    otherwise = [box("quiet", "Memory also says otherwise:")] if match.disagrees else []
-    with st.container(border=True, gap="xsmall"):
-        show(
-            *otherwise, box("heading", shorten(memory.statement, 400)), markup.badges(memory, where)
-        )
-        show(source_summary(trail(snapshot, memory)))
-        with st.container(horizontal=True):
-            links.link("provenance", "See its lineage", memory=memory.id)
-            links.link("eval", "Correct it", correct=memory.id)
-
-
-def wrong_answer_box() -> None:
-    with st.form("said", border=False):
-        field, button = st.columns([6, 1.3], vertical_alignment="bottom")
-        said = field.text_input(
-            "Did the assistant say something wrong?",
-            placeholder="Paste what it said, to find the memories behind it",
-        )
-        button.form_submit_button("Find out why", type="primary", width="stretch")
-    if not said.strip():
-        return
-    if is_subject(said):
-        links.link("memories", f"Everything about “{said}”, newest first", search=said)
-    matches = like(snapshot, said, MATCHES_SHOWN)
-    for match in matches.best:
-        explain(match)
-    if matches.others:
-        title = count(len(matches.others), "weaker match", "weaker matches")
-        if (more := st.expander(title, key="weaker matches", on_change="rerun")).open:
-            with more:
-                place = st.container()
-                for match in paged(matches.others, MATCHES_SHOWN, "matches"):
-                    with place:
-                        explain(match)
-    if not matches.best:
-        st.info(
-            "No memory shares enough words with that. It may be stored in other words, or the "
-            "model may have said it without any memory."
-        )
-
-
 def things_to_fix() -> None:
-    st.header("Things to fix")
+    st.subheader("Things to fix" + f" ({len(findings):,})" * bool(findings), anchor=False)
     first = most_pressing(findings)
     for problem in first:
         problem_card(problem)
@@ -98,8 +44,7 @@ def things_to_fix() -> None:
     if rest := [problem for problem in findings if problem not in first]:
         other_problems(rest)
     if report.can_be_tidied:
-        tidy = command("memlens", "tidy", snapshot.name)
-        links.link("review", f"Clear out the clutter in Review, or with: {tidy}")
+        links.link("review", "Clear out the clutter")
     method_note(snapshot, report.unchecked)
 
 
@@ -113,73 +58,78 @@ def judge() -> None:
 
 
 def beliefs() -> None:
-    st.header("What it believes about you")
-    believed = overview.beliefs(snapshot)[:BELIEFS_SHOWN]
+    st.subheader("What it believes about you", anchor=False)
+    believed = overview.beliefs(snapshot)
     doubted = {m.id for problem in findings if problem.severity != "low" for m in at_fault(problem)}
-    if any(memory.id in doubted for memory in believed):
-        markup.caption("A warning sign marks those that have a problem.")
     with st.container(gap="xsmall"):
-        for memory in believed:
+        for memory in believed[:BELIEFS_SHOWN]:
             icon = "warning" if memory.id in doubted else "chevron_right"
             links.link("memories", shorten(memory.statement, 160), icon=icon, memory=memory.id)
+    if any(memory.id in doubted for memory in believed[:BELIEFS_SHOWN]):
+        markup.caption("A warning sign marks a problem.")
     if not believed:
         st.write("None of these memories can reach an answer.")
-    links.link("memories", "Browse and search everything")
+    capped = f"These are the first {BELIEFS_SHOWN}. " if believed[BELIEFS_SHOWN:] else ""
+    links.link("memories", f"{capped}See all memories")
 
 
 def counts() -> None:
     origin, reach, view = st.columns(3, gap="large")
     with origin:
-        st.subheader("Where it came from")
+        st.subheader("Where it came from", anchor=False)
         show(bars.counts(overview.by_origin(held), labels.ORIGIN))
     with reach:
-        st.subheader("When it reaches an answer")
+        st.subheader("When it is used", anchor=False)
         show(bars.counts(overview.by_reach(held), labels.REACH))
     with view:
-        st.subheader("Where it is kept")
+        st.subheader("Where it is kept", anchor=False)
         show(bars.tally(overview.by_view(held, most=6)))
 
 
 def files_read() -> None:
-    st.header("What was read")
-    aside = f" {count(read.passages, 'other passage')} (logs, templates, code) hold no memory."
-    st.write(read.sentence() + (aside if read.passages else ""))
-    for warning in read.warnings[:5]:
+    st.subheader("What was read", anchor=False)
+    for warning in read.warnings[:WARNINGS_SHOWN]:
         markup.warning(str(warning))
-    if read.warnings[5:]:
+    if read.warnings[WARNINGS_SHOWN:]:
         with st.expander(f"All {len(read.warnings):,} warnings"):
             st.dataframe(pd.DataFrame({"Warning": map(str, read.warnings)}), hide_index=True)
-    outcomes = f"{read.read:,} read, {read.skipped:,} skipped, {read.damaged:,} damaged"
-    files = st.expander(f"Every file: {outcomes}", key="files", on_change="rerun")
-    if files.open:
-        files.dataframe(overview.file_table(snapshot), hide_index=True, placeholder="")
+    outcomes = {
+        "read": read.read,
+        "damaged but partly read": read.partly,
+        "damaged": read.damaged - read.partly,
+        "skipped": read.skipped,
+    }
+    title = "Every file: " + ", ".join(f"{n:,} {outcome}" for outcome, n in outcomes.items() if n)
+    if (files := st.expander(title, key="files", on_change="rerun", bind="query-params")).open:
+        with files:
+            st.dataframe(overview.file_table(snapshot), hide_index=True, placeholder="")
+            if read.passages:
+                aside = count(read.passages, "passage")
+                markup.caption(f"Not counted as memory: {aside}, such as logs, templates or code.")
 
 
-warnings = f" {count(len(read.warnings), 'warning')} below." if read.warnings else ""
-markup.caption(
-    f"{listed([layout_title(n) for n in snapshot.layouts])}. {read.sentence()}{warnings}"
-)
+with top:
+    is_refreshed = header.actions(snapshot)
+if is_refreshed:
+    importing.start_refresh(snapshot.manifest)
+header.summary(snapshot)
 open_questions(snapshot)
 if missing := overview.missing_memory(snapshot):
     paste_box(snapshot, missing)
     links.link("memories", "Read and search its chats")
 if held.memories:
-    what_loads(report.loading)
-    wrong_answer_box()
+    wrong_answer_box(snapshot)
     left, right = st.columns([3, 2], gap="large")
     with left:
         things_to_fix()
     with right:
         beliefs()
     judge()
+    what_loads(report.loading)
     if read.memories:
         counts()
-    if not missing and (products := overview.takes_a_list(snapshot)):
-        optional_paste(snapshot, products)
 elif not missing:
-    markup.warning(
-        "This export holds no memories, so nothing was checked. See what was read below."
-    )
+    markup.warning("This export holds no memories, so nothing was checked.")
     links.link("import", "Import it again with its memory files, or paste a list")
 files_read()
 settled_questions(snapshot)

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -67,6 +67,12 @@ class AnswerCache:
         for path in paths:
             path.unlink(missing_ok=True)
         return len(paths)
+
+    def rename(self, names: Mapping[str, str]) -> None:
+        """Keep the answers of these exports under their new names."""
+        for path in self._folder.glob("*.json"):
+            if (kept := _read(path)).export in names:
+                JsonStore(path, _CachedAnswer).write(_CachedAnswer(kept.text, names[kept.export]))
 
     def _path(self, key: str) -> Path:
         return self._folder / f"{key}.json"

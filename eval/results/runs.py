@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field, fields, make_dataclass, replace
@@ -134,6 +134,28 @@ def runs_quoting(
             is_pinned = any(pin and is_wanted(pin) for pin in pins)
             names += [path.stem] if is_pinned or holds(stored.summary.export, texts) else []
     return names
+
+
+def rename_in_runs(names: Mapping[str, str]) -> None:
+    """Have every run that can be read name its exports by their new names."""
+
+    def renamed(pin: Pin) -> Pin:
+        return replace(pin, name=names.get(pin.name, pin.name))
+
+    for path in _paths():
+        store = JsonStore(path, _StoredRun)
+        try:
+            run = store.read()
+        except MemlensError:
+            continue
+        changed = replace(
+            run,
+            summary=replace(run.summary, export=names.get(run.summary.export, run.summary.export)),
+            snapshot=run.snapshot and renamed(run.snapshot),
+            earlier=run.earlier and replace(run.earlier, snapshot=renamed(run.earlier.snapshot)),
+        )
+        if changed != run:
+            store.write(changed)
 
 
 def open_run(name: str) -> Result:

@@ -82,6 +82,10 @@ CHATGPT = Layout(
         "2. Select the saved memories, and the summary if there is one, and copy them.\n"
         "3. Copy your custom instructions from **Personalization** too."
     ),
+    beside_list=(
+        r"Delete all|Manage(?: memor(?:y|ies))?|Search memories|Clear ChatGPT['’]s memory"
+        r"|(?:Memory|\d+%) full|(?:ChatGPT .* )?Learn more\.?"
+    ),
     tested_on="public files",
     views=(INSTRUCTIONS, SAVED, SUMMARY, PROJECT, CHATS),
     traits={

@@ -4,14 +4,17 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
+from functools import cache
 
 from memlens.language import lexicon
 from memlens.language.dates import DATE, find_date, to_utc
-from memlens.reading.blocks import Block, Document
+from memlens.reading.blocks import Block, Document, parse
 from memlens.reading.collector import Collector
 from memlens.reading.export import Export, name_of
 from memlens.reading.pieces import logical_blocks
-from memlens.records import View
+from memlens.records import PASTE_BREAK, PASTED_FILE, View
+
+from ..registry import layouts
 
 SUFFIXES = (".md", ".markdown", ".mdx", ".txt", ".text")
 NOTES = View(
@@ -35,6 +38,8 @@ DATED_NOTES = replace(
     stage="note",
     position=1,
 )
+# It has the name of NOTES, on which the ids of its memories rest.
+PASTED = replace(NOTES, title="Pasted list", rule="A list does not say what an assistant is given.")
 
 _DAY_NAMES = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in sorted(lexicon.WEEKDAYS))
 _WEEKDAY = rf"(?:(?:{_DAY_NAMES}|tues|thurs?)\.?,? )?"
@@ -72,10 +77,12 @@ def read_notes(out: Collector) -> None:
             out.skip(path, "A software project's standard file.")
             continue
         file_date = find_date(name_of(path))
-        view = out.use(DATED_NOTES if file_date else NOTES)
+        view = out.use(DATED_NOTES if file_date else PASTED if path == PASTED_FILE else NOTES)
         with out.reading(path, view) as file:
             claims, passages = len(out.records.claims), len(out.records.passages)
-            _read_note(out, view, path, out.markdown(file), file_date)
+            document = out.markdown(file)
+            for part in _pastes(file.text or "") if path == PASTED_FILE else [document]:
+                _read_note(out, view, path, part, file_date)
             is_set_aside = out.records.passages[passages:] and not out.records.claims[claims:]
             if is_set_aside and path in out.export.loose:
                 out.warn(path, None, _NO_NOTES)
@@ -96,6 +103,8 @@ def _read_note(
     file_date = file_date or to_utc(document.front_matter.get("date"))
     unclear: list[tuple[int, str]] = []
     blocks = list(logical_blocks(document.blocks))
+    if path.lower().endswith(".txt"):
+        blocks = list(_without_page_text(out, view, path, blocks))
     asides = {id(block) for block in _remarks(blocks)}
     blocks = list(_under_titles(out, view, path, blocks))
     for block in blocks:
@@ -116,6 +125,35 @@ def _read_note(
             f"The date “{stamp}” is ambiguous or incomplete, so {len(unclear)} of this file's "
             "memories are undated. Write dates as 2026-02-01.",
         )
+
+
+def _pastes(text: str) -> Iterator[Document]:
+    """Each paste by itself, so that no heading runs on into the next."""
+    line = 1
+    for part in text.split(PASTE_BREAK):
+        yield parse(part, line)
+        line += (part + PASTE_BREAK).count("\n")
+
+
+def _without_page_text(
+    out: Collector, view: View, path: str, blocks: list[Block]
+) -> Iterator[Block]:
+    for block in blocks:
+        if block.kind == "paragraph" and _page_text().fullmatch(block.text):
+            out.set_aside(view, path, block, "label")
+        else:
+            yield block
+
+
+@cache
+def _page_text() -> re.Pattern[str]:
+    """The headings, buttons and notices of the pages from which people copy their memories."""
+    listing = [layout for layout in layouts().values() if layout.how_to_list]
+    # One word may be a title of the person's own.
+    titles = [re.escape(v.title) for layout in listing for v in layout.views if " " in v.title]
+    return re.compile(
+        "|".join([*titles, *filter(None, (own.beside_list for own in listing))]), re.I
+    )
 
 
 def _under_titles(out: Collector, view: View, path: str, blocks: list[Block]) -> Iterator[Block]:

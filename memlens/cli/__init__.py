@@ -63,6 +63,8 @@ class _Commands(click.Group):
         snapshots.import_,
         snapshots.pull,
         snapshots.list_,
+        snapshots.refresh,
+        snapshots.rename,
         snapshots.choose,
         snapshots.remove,
         check.check,

@@ -1,6 +1,7 @@
-"""The commands that manage snapshots: `import`, `pull`, `list`, `choose`, `analyse`, `remove`."""
+"""The commands that make, list, change and remove snapshots."""
 
 import sys
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -99,24 +100,71 @@ def pull(
 def list_(as_json: bool) -> None:
     """List the stored snapshots.
 
-    JSON: an array, each with name, layouts, claims, memories, messages, imported_at, sources and
-    analysed_with.
+    JSON: an array, each with name, layouts, claims, memories, messages, imported_at, sources,
+    analysed_with, and earlier: the names of its earlier versions, newest first.
     """
-    from memlens.store.catalog import list_snapshots
+    from memlens.store.catalog import list_exports, list_snapshots
 
-    manifests = list_snapshots()
     if as_json:
-        output.print_json([_describe(manifest) for manifest in manifests])
-    elif manifests:
+        output.print_json([_describe(manifest) for manifest in list_exports()])
+    elif manifests := list_snapshots():
         output.print_table(
-            ["Name", "Layouts", "Holds", "Messages", "Imported (UTC)"],
+            ["Name", "Layouts", "Holds", "Messages", "Imported"],
             [
-                [m.name, ", ".join(m.layouts), m.size, m.messages, m.imported_at[:16]]
+                [m.name, ", ".join(m.layouts), m.size, m.messages, _local(m.imported_at)]
                 for m in manifests
             ],
         )
     else:
         output.say("No snapshots yet. Add one with: memlens import PATH")
+
+
+@click.command()
+@click.argument("name")
+@click.argument("paths", metavar="[PATH]...", nargs=-1)
+@words_option
+@json_option
+def refresh(name: str, paths: tuple[str, ...], words: bool, as_json: bool) -> None:
+    """Read a stored export again, and keep its previous version.
+
+    NAME is the snapshot's name. It is read from where it came, or from each PATH, such as a newer
+    download. Another assistant's or person's export is refused.
+
+    JSON: as for `memlens import`.
+    """
+    from memlens.importing import importer
+    from memlens.runtime.shell import command
+    from memlens.store import catalog
+
+    last = catalog.find(name)
+    with output.progress_line() as progress:
+        sources = [importer.expand(path) for path in paths]
+        snapshot = importer.refresh(name, sources, progress, False if words else None)
+    _report(snapshot, as_json)
+    if last and last.fingerprint == snapshot.manifest.fingerprint:
+        output.warn("Nothing has changed.")
+    elif earlier := catalog.earlier_versions(name):
+        output.warn(f"To see what changed: {command('memlens', 'diff', earlier[0].name, name)}")
+
+
+@click.command()
+@click.argument("name")
+@click.argument("new_name")
+@json_option
+def rename(name: str, new_name: str, as_json: bool) -> None:
+    """Rename a snapshot, also in its runs, reviews and earlier versions.
+
+    NAME is the snapshot's name, and NEW_NAME one that no other has.
+
+    JSON: renamed and name.
+    """
+    from memlens.review import renaming
+
+    new_name = renaming.rename(name, new_name)
+    if as_json:
+        output.print_json({"renamed": name, "name": new_name})
+    else:
+        output.say(f"Renamed “{name}” to “{new_name}”.")
 
 
 @click.command()
@@ -193,7 +241,7 @@ def analyse(name: str, words: bool, as_json: bool) -> None:
 )
 @json_option
 def remove(name: str, with_all: bool | None, as_json: bool) -> None:
-    """Delete a snapshot and the answers kept for it.
+    """Delete a snapshot, its earlier versions and the answers kept for it.
 
     NAME is the snapshot's name. The export that it was made from is not touched.
 
@@ -241,9 +289,16 @@ def _report(snapshot: "Snapshot", as_json: bool) -> None:
 
 
 def _describe(manifest: "Manifest") -> dict[str, Any]:
+    from memlens.store.catalog import earlier_versions
+
+    earlier = [version.name for version in earlier_versions(manifest.name)]
     counts = ("claims", "memories", "messages")
     fields = ("name", "layouts", *counts, "imported_at", "sources", "analysed_with")
-    return {field: getattr(manifest, field) for field in fields}
+    return {field: getattr(manifest, field) for field in fields} | {"earlier": earlier}
+
+
+def _local(time: str) -> str:
+    return f"{datetime.fromisoformat(time).astimezone():%Y-%m-%d %H:%M}"
 
 
 def _is_terminal() -> bool:

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from memlens.errors import DamagedFileError, MemlensError, NotAnExportError
 from memlens.importing.file_names import strays
 from memlens.language.sentences import count, listed, shorten
-from memlens.loaders import is_memory_list, layouts, loaders, skip_descriptions
+from memlens.loaders import is_memory_list, loaders, skip_descriptions
 from memlens.reading.collector import Collector
 from memlens.reading.database import is_database, open_database
 from memlens.reading.decode import LINE_END, as_mapping, decode, encoding_warning, parse_json
@@ -169,14 +169,20 @@ def not_an_export(records: Records) -> MemlensError:
     explained = {file.path for file in records.files if file.layout not in (None, "plain")}
     if reasons := [str(warning) for warning in records.warnings if warning.path in explained]:
         return NotAnExportError(" ".join(["Nothing could be read.", *reasons[:3]]))
-    vendors = listed([layout.title for layout in layouts().values() if layout.name != "plain"])
+    warnings = records.warnings[:3]
+    rest = [file.path for file in records.files if all(w.path != file.path for w in warnings)]
+    others = (
+        []
+        if warnings and not rest
+        else [f"{'Also found' if warnings else 'Found'} {describe(rest)}."]
+    )
     return NotAnExportError(
         " ".join(
             [
-                "No memories or conversations could be read. Found "
-                f"{describe([file.path for file in records.files])}.",
-                *map(str, records.warnings[:3]),
-                f"Expected {layouts()['plain'].expects}, or an export of one of these: {vendors}.",
+                "No memories or conversations could be read.",
+                *map(str, warnings),
+                *others,
+                "Expected an assistant's export, notes as text, or a list in CSV or JSON.",
             ]
         )
     )
@@ -184,7 +190,7 @@ def not_an_export(records: Records) -> MemlensError:
 
 def describe(paths: list[str]) -> str:
     if len(paths) <= 4:
-        return f"only {', '.join(paths)}" if paths else "no files"
+        return listed(paths) if paths else "no files"
     endings = Counter(PurePosixPath(path).suffix.lower() or "with no ending" for path in paths)
     kinds = ", ".join(f"{count} {ending}" for ending, count in endings.most_common(4))
     return f"{len(paths):,} files ({kinds}), such as {paths[0]}"

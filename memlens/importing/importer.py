@@ -4,12 +4,12 @@ import ntpath
 import os
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
 from memlens.errors import MemlensError
 from memlens.importing import pasted_list
-from memlens.importing.pasted_list import PASTED_FILE as PASTED_FILE
 from memlens.importing.pipeline import (
     NO_QUICK_START,
     Destination,
@@ -22,6 +22,7 @@ from memlens.importing.pipeline import QuickStart as QuickStart
 from memlens.runtime.progress import Progress, silent
 from memlens.runtime.scratch import scratch_folder
 from memlens.store import catalog
+from memlens.store.manifest import PastedList
 from memlens.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -36,16 +37,18 @@ def import_paths(
     sources: list[str] | None = None,
     with_models: bool | None = None,
     quick_start: QuickStart = NO_QUICK_START,
+    update: bool = False,
 ) -> Snapshot:
     """Store several paths as one snapshot. A given name replaces the snapshot that has it.
 
+    With `update`, it becomes the next version of the export that it is, and replaces no other.
     Unless `with_models` says, MEMLENS_ANALYSIS decides whether the local models are used.
     """
-    chosen = default_name(paths[0]) if name is None else catalog.check_name(name)
-    records = _read(paths, layout, progress)
+    name = None if name is None else catalog.check_name(name)
+    records = read_export_at(paths, layout, progress)
     sources = sources or [str(path.absolute()) for path in paths]
-    to = _destination(records, chosen, sources, replace=name is not None)
-    return store(records, to, progress, with_models, quick_start)
+    to = _destination(records, name, default_name(paths[0]), sources, update)
+    return store(records, replace(to, read_as=layout), progress, with_models, quick_start)
 
 
 def import_uploads(
@@ -55,44 +58,87 @@ def import_uploads(
     with_models: bool | None = None,
     quick_start: QuickStart = NO_QUICK_START,
 ) -> Snapshot:
-    """Store files from a browser."""
-    from memlens.importing.uploads import save_uploads
+    """Store files from a browser, as the next version of their export if it is stored already."""
+    from memlens.importing.uploads import main_upload, save_uploads
 
+    name = None if name is None else catalog.check_name(name)
     with scratch_folder() as scratch:
         paths = save_uploads(uploads, scratch, progress)
-        chosen = default_name(paths[0]) if name is None else catalog.check_name(name)
         records = read_paths(paths, None, progress)
-    to = _destination(records, chosen, [], replace=name is not None)
+        default = default_name(main_upload(paths, records))
+    to = _destination(records, name, default, [], update=True)
     return store(records, to, progress, with_models, quick_start)
 
 
 def import_list(
     text: str,
+    name: str | None = None,
     progress: Progress = silent,
     with_models: bool | None = None,
     quick_start: QuickStart = NO_QUICK_START,
 ) -> Snapshot:
-    """Store a pasted list of memories on its own."""
-    uploads = pasted_list.as_upload(pasted_list.check(text))
-    return import_uploads(uploads, None, progress, with_models, quick_start)
+    """Store a pasted list of memories on its own, or add it to the export that has this name."""
+    name = None if name is None else catalog.check_name(name)
+    if name and catalog.exists(name):
+        return add_list(catalog.open_snapshot(name), text, progress, with_models)
+    to = Destination(name or default_name(Path(pasted_list.PASTED_FILE)), [], replace=False)
+    return store(pasted_list.read(text), to, progress, with_models, quick_start)
+
+
+def refresh(
+    name: str,
+    paths: Sequence[Path] = (),
+    progress: Progress = silent,
+    with_models: bool | None = None,
+    quick_start: QuickStart = NO_QUICK_START,
+) -> Snapshot:
+    """Read an export again, from where it came or from `paths`, and keep its previous version."""
+    last = catalog.open_snapshot(name).manifest
+    if last.sources and not (paths or last.paths):
+        raise MemlensError(f"“{name}” came from a service. Pull it again under the same name.")
+    if not (paths or last.paths):
+        raise MemlensError(f"“{name}” was uploaded or pasted. Give the path of its newer export.")
+    layout = None if paths else last.read_as
+    return import_paths(
+        paths or last.paths, name, layout, progress, None, with_models, quick_start, update=True
+    )
 
 
 def add_list(
-    snapshot: Snapshot, text: str, progress: Progress = silent, with_models: bool | None = None
+    snapshot: Snapshot,
+    text: str,
+    progress: Progress = silent,
+    with_models: bool | None = None,
+    replace_list: bool = False,
 ) -> Snapshot:
-    """Replace a stored snapshot by one that also holds a pasted list, traced against its chats."""
+    """Add to a stored snapshot's pasted list, or replace that, and trace it against the chats."""
     pasted_list.check(text)
     records = read_stored(snapshot, progress)
-    pasted_list.paste(records, text)
+    before = pasted_list.paste(records, text, replace_list)
+    return store(records, in_place(snapshot, before), progress, with_models)
+
+
+def undo_paste(
+    snapshot: Snapshot, progress: Progress = silent, with_models: bool | None = None
+) -> Snapshot:
+    """Put a snapshot's pasted list back as it was before the last paste."""
+    if not (before := snapshot.manifest.before_paste):
+        raise MemlensError("There is no paste to undo.")
+    records = read_stored(snapshot, progress)
+    pasted_list.restore(records, before)
+    return store(records, in_place(snapshot), progress, with_models)
+
+
+def in_place(snapshot: Snapshot, before_paste: PastedList | None = None) -> Destination:
+    """For a change that makes no new version of the export."""
     old = snapshot.manifest
 
     def unchanged() -> bool:
-        return not snapshot.is_stored or old.records in (
-            m.records for m in catalog.list_snapshots()
-        )
+        now = catalog.find(old.name)
+        return not snapshot.is_stored or bool(now and now.records == old.records)
 
-    return store(
-        records, Destination(old.name, old.sources, True, unchanged), progress, with_models
+    return Destination(
+        old.name, old.sources, True, unchanged, read_as=old.read_as, before_paste=before_paste
     )
 
 
@@ -124,7 +170,7 @@ def open_export(
         raise MemlensError(
             f"“{export}” is neither a path nor a snapshot. Stored snapshots: {names}."
         )
-    records, name = _read([path], None, progress), default_name(path)
+    records, name = read_export_at([path], None, progress), default_name(path)
     analysis = analyse_records(records, name, progress, with_models)
     return catalog.temporary(records, analysis, name, [str(path.absolute())])
 
@@ -141,7 +187,7 @@ def expand(typed: str) -> Path:
     return Path(os.path.expanduser(typed))  # noqa: PTH111
 
 
-def _read(paths: Sequence[Path], layout: str | None, progress: Progress) -> "Records":
+def read_export_at(paths: Sequence[Path], layout: str | None, progress: Progress) -> "Records":
     from memlens.importing.interrupted import interruptions
 
     records = read_paths(paths, layout, progress)
@@ -150,9 +196,16 @@ def _read(paths: Sequence[Path], layout: str | None, progress: Progress) -> "Rec
     return records
 
 
-def _destination(records: "Records", name: str, sources: list[str], replace: bool) -> Destination:
-    unchanged = pasted_list.carry_over(records, name) if replace else None
-    return Destination(name, sources, replace, unchanged)
+def _destination(
+    records: "Records", name: str | None, default: str, sources: list[str], update: bool
+) -> Destination:
+    from memlens.importing import destination
+
+    if name is not None:
+        return (destination.named if update else destination.as_told)(records, name, sources)
+    if update:
+        return destination.recognised(records, default, sources)
+    return Destination(default, sources, replace=False)
 
 
 def default_name(path: Path) -> str:

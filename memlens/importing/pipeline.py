@@ -1,7 +1,7 @@
 """The steps of an import: reading, analysing and storing."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,6 +10,7 @@ from memlens.runtime.gc_tuning import fewer_collections
 from memlens.runtime.progress import Progress, part_of
 from memlens.runtime.scratch import scratch_folder
 from memlens.store import catalog
+from memlens.store.manifest import PastedList
 from memlens.store.snapshot import Snapshot
 
 # Reading and analysis are imported where they are used, so that opening a snapshot is quick.
@@ -42,6 +43,9 @@ class Destination:
     replace: bool
     # Says whether what the new snapshot was built on is still what is stored.
     unchanged: Callable[[], bool] | None = None
+    succession: catalog.Succession = "same version"
+    read_as: str | None = None
+    before_paste: PastedList | None = None
 
 
 def read_paths(paths: Sequence[Path], layout: str | None, progress: Progress) -> "Records":
@@ -116,4 +120,5 @@ def store(
             records, to.name, progress, with_models, draft / manifest.model_answers
         )
         manifest = drafts.write_analysis(draft, manifest, records, analysis)
-        return catalog.publish(draft, manifest, to.replace, to.unchanged)
+        manifest = replace(manifest, read_as=to.read_as, before_paste=to.before_paste)
+        return catalog.publish(draft, manifest, to.replace, to.unchanged, to.succession)

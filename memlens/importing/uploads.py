@@ -7,7 +7,10 @@ from typing import IO
 
 from memlens.errors import MemlensError
 from memlens.reading.credentials import is_credential
+from memlens.reading.members import is_container
+from memlens.records import Records
 from memlens.runtime.progress import Progress, silent
+from memlens.store.drafts import files_used
 
 
 def save_uploads(
@@ -38,3 +41,13 @@ def save_uploads(
     if not tops:
         raise MemlensError("No files were given.")
     return list(tops)
+
+
+def main_upload(paths: list[Path], records: Records) -> Path:
+    """The first upload from which something was read, so that no stray file names the export."""
+    tops = {file.path.partition("/")[0] for file in files_used(records)}
+    # The files of a lone folder or archive do not have its name in their paths.
+    containers = list(filter(is_container, paths))
+    lone = [] if containers[1:] else containers
+    has_own = bool(tops - {path.name for path in paths if path not in lone})
+    return next((p for p in paths if p.name in tops or (p in lone and has_own)), paths[0])

@@ -39,6 +39,8 @@ Role = Literal[
 MAY_REACH: tuple[Reach, ...] = ("standing", "retrievable", "unknown")
 REACHES: tuple[Reach, ...] = ("standing", "cut", "retrievable", "unknown", "stored")
 SEVERITIES: tuple[Severity, ...] = ("high", "medium", "low")
+# The file that holds what the person pasted, and what stands between two pastes in it.
+PASTED_FILE, PASTE_BREAK = "pasted memories.txt", "\n\n* * * * *\n\n"
 _NO_MEMORY = frozenset({"secret", "debris", "bare line", "unsaved"})
 
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from memlens.language.sentences import count, listed
-from memlens.records import REACHES, Claim, Origin, Reach, ReadWarning
+from memlens.records import PASTED_FILE, REACHES, Claim, Origin, Reach, ReadWarning
 from memlens.store.caching import per_snapshot
 from memlens.store.inventory import Inventory, inventory
+from memlens.store.manifest import Manifest
 from memlens.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -28,6 +29,8 @@ class ReadCounts:
     read: int
     skipped: int
     damaged: int
+    # The damaged files from which something was read.
+    partly: int
     memories: int
     # Earlier wordings of memories, and those that are history.
     former: int
@@ -52,7 +55,17 @@ class ReadCounts:
         others = {"skills or instructions": self.instructions, "notes or logs": self.notes}
         apart = [f"{count(n, 'entry', 'entries')} in {kind}" for kind, n in others.items() if n]
         besides = f" Also {listed(apart)}." if apart else ""
-        return f"Read {self.read:,} of {count(self.files, 'file')}: {listed(parts)}.{besides}"
+        return f"Read {self._extent()}: {listed(parts)}.{besides}"
+
+    def _extent(self) -> str:
+        files = count(self.files, "file")
+        if self.partly and not self.read:
+            return (
+                f"part of {files if self.partly == self.files else f'{self.partly:,} of {files}'}"
+            )
+        return f"{self.read:,} of {files}" + f", and part of {self.partly:,} more" * bool(
+            self.partly
+        )
 
 
 @per_snapshot
@@ -61,6 +74,8 @@ def reading(snapshot: Snapshot) -> ReadCounts:
         """SELECT (SELECT count(*) FROM files WHERE outcome = 'read') AS read,
                   (SELECT count(*) FROM files WHERE outcome = 'skipped') AS skipped,
                   (SELECT count(*) FROM files WHERE outcome = 'damaged') AS damaged,
+                  (SELECT count(*) FROM files WHERE outcome = 'damaged' AND path IN
+                   (SELECT path FROM messages UNION SELECT path FROM whole.claims)) AS partly,
                   (SELECT count(*) FROM passages) AS passages,
                   (SELECT count(*) FROM messages) AS messages,
                   (SELECT count(DISTINCT (owner, session)) FROM messages) AS sessions"""
@@ -76,12 +91,25 @@ def reading(snapshot: Snapshot) -> ReadCounts:
     )
 
 
+def products(manifest: Manifest) -> str:
+    """What an export holds, as in "ChatGPT, Pasted list"."""
+    from memlens.loaders import layout_title
+
+    titles = [layout_title(n) for n in manifest.layouts if n != "plain" or not manifest.plain_views]
+    return ", ".join([*titles, *manifest.plain_views])
+
+
 def takes_a_list(snapshot: Snapshot) -> "list[Layout]":
     """The products here whose export may leave memory out."""
     from memlens.loaders import layouts
 
     present = (layouts()[name] for name in snapshot.layouts if name in layouts())
     return [layout for layout in present if layout.how_to_list and snapshot.manifest.messages]
+
+
+def pasted_memories(snapshot: Snapshot) -> int:
+    """How many memories the pasted list holds now."""
+    return sum(bool(m.line) for m in inventory(snapshot).memories if m.path == PASTED_FILE)
 
 
 def missing_memory(snapshot: Snapshot) -> "list[Layout]":

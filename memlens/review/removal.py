@@ -55,12 +55,13 @@ class Quoting:
 def quoting(name: str) -> Quoting:
     """Finds what quotes a snapshot, as far as it can: a damaged one can still be removed."""
     manifests = {manifest.name: manifest for manifest in catalog.list_snapshots()}
-    own, others = manifests.get(name), manifests.keys() - {name}
-    quotes, memories = Quoting(), _UnsharedMemories(name, others)
+    names = {name, *(earlier.name for earlier in catalog.earlier_versions(name))}
+    own, others = manifests.get(name), manifests.keys() - names
+    quotes, memories = Quoting(), _UnsharedMemories(names, others)
 
     def is_of_it(pin: evaluation.Pin) -> bool:
         is_same = bool(own and pin.fingerprint == own.fingerprint and pin.name not in manifests)
-        return is_same or pin.name in (name, trial_name(name))
+        return is_same or pin.name in (*names, *map(trial_name, names))
 
     # A run on its path goes by the path's name, and one on pasted answers by none.
     paths = set(own.sources if own else ())
@@ -73,14 +74,14 @@ def quoting(name: str) -> Quoting:
         quotes.reviews = [
             review.id
             for review in REVIEWS.read()
-            if name in review.exports
+            if not names.isdisjoint(review.exports)
             or (others.isdisjoint(review.exports) and not paths.isdisjoint(review.seen.paths))
         ]
     with suppress(MemlensError):
         quotes.rules = [
             rule.id
             for rule in GUIDE.read()
-            if rule.review in quotes.reviews or (rule.seen and rule.seen.export == name)
+            if rule.review in quotes.reviews or (rule.seen and rule.seen.export in names)
         ]
     with suppress(MemlensError):
         quotes.scenarios = [
@@ -112,12 +113,12 @@ def remove(name: str, with_runs_and_reviews: bool) -> Quoting:
 class _UnsharedMemories:
     """A snapshot's memories, less those that another snapshot still has use for."""
 
-    def __init__(self, name: str, others: set[str]) -> None:
-        self._name, self._others = name, others
+    def __init__(self, names: set[str], others: set[str]) -> None:
+        self._names, self._others = names, others
         self._digests = cache(_digests)
 
     def has_any(self, digests: Iterable[str]) -> bool:
-        own = self._digests(self._name).intersection(digests)
+        own = {d for d in digests if any(d in self._digests(name) for name in self._names)}
         return any(
             all(digested not in self._digests(other) for other in self._others) for digested in own
         )

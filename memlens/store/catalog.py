@@ -7,7 +7,9 @@ import shutil
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
+from typing import Literal
 
 from filelock import FileLock
 
@@ -20,6 +22,11 @@ from memlens.store.manifest import Manifest, read_manifest
 from memlens.store.snapshot import Snapshot
 
 LONGEST_NAME = 80
+MOST_VERSIONS = 5
+
+# What a new snapshot is to the one whose name it takes: a later version of that export, which is
+# then kept; the same version, read again; or another export.
+Succession = Literal["later version", "same version", "other export"]
 
 
 def check_name(name: str) -> str:
@@ -30,12 +37,28 @@ def check_name(name: str) -> str:
 
 
 def list_snapshots() -> list[Manifest]:
-    """The manifests that can be read, newest first."""
+    """The manifests that can be read, newest first, with those of earlier versions."""
     manifests = []
     for path in _root().glob("*.json"):
         with suppress(MemlensError):
             manifests.append(read_manifest(path))
     return sorted(manifests, key=lambda manifest: manifest.imported_at, reverse=True)
+
+
+def list_exports() -> list[Manifest]:
+    """As `list_snapshots`, without earlier versions."""
+    return [manifest for manifest in list_snapshots() if not manifest.version_of]
+
+
+def earlier_versions(name: str) -> list[Manifest]:
+    """What a snapshot was before each refresh, newest first. Each opens by its own name."""
+    return [manifest for manifest in list_snapshots() if manifest.version_of == name]
+
+
+def find(name: str) -> Manifest | None:
+    with suppress(MemlensError):
+        return read_manifest(_manifest_path(name))
+    return None
 
 
 def exists(name: str) -> bool:
@@ -54,16 +77,48 @@ def open_snapshot(name: str) -> Snapshot:
 
 
 def remove(name: str) -> None:
+    """Delete a snapshot and its earlier versions."""
     with _changing():
-        path = _existing(name)
-        data = _data_folder(path)
-        path.unlink()
-        _delete(data)
+        for earlier in earlier_versions(name):
+            _remove(earlier.name)
+        _remove(name)
     clear_abandoned()
 
 
+@contextmanager
+def renaming(old: str, new: str) -> Iterator[dict[str, str]]:
+    """Rename a snapshot and its earlier versions, and yield the new names by the old.
+
+    Until the block ends, each opens by both names. So a kill loses nothing, and the same rename
+    again finishes it. An earlier version that is renamed becomes an export of its own.
+    """
+    with _changing():
+        own = dataclasses.replace(read_manifest(_existing(old)), name=new, version_of=None)
+        renamed = {old: own} | {
+            kept.name: dataclasses.replace(
+                kept, name=new + kept.name.removeprefix(old), version_of=new
+            )
+            for kept in earlier_versions(old)
+        }
+        for name, manifest in renamed.items():
+            holder = find(manifest.name)
+            is_half_done = holder and holder.records == manifest.records and holder.name != name
+            if exists(manifest.name) and not is_half_done:
+                raise MemlensError(f"The name “{manifest.name}” is taken. Choose another.")
+        for manifest in renamed.values():
+            manifest.save(_manifest_path(manifest.name))
+        home.sync_folder(_root())
+        yield {name: manifest.name for name, manifest in renamed.items()}
+        for name in reversed(renamed):
+            _manifest_path(name).unlink()
+
+
 def publish(
-    draft: Path, manifest: Manifest, replace: bool, unchanged: Callable[[], bool] | None = None
+    draft: Path,
+    manifest: Manifest,
+    replace: bool,
+    unchanged: Callable[[], bool] | None = None,
+    succession: Succession = "same version",
 ) -> Snapshot:
     """Keep the snapshot that was written under `draft`. Unless `replace`, its name may change.
 
@@ -74,11 +129,18 @@ def publish(
             raise _changed_meanwhile(manifest.name)
         _take(draft, manifest.records, manifest.analysis, manifest.model_answers)
         manifest = manifest if replace else manifest.renamed(free_name(manifest))
-        path = _manifest_path(manifest.name)
+        path, last = _manifest_path(manifest.name), find(manifest.name)
         replaced = _data_folder(path)
+        if last and succession == "same version":
+            manifest = dataclasses.replace(manifest, version_of=last.version_of)
+        elif last and succession == "later version" and last.fingerprint != manifest.fingerprint:
+            _keep_as_earlier(last)
         # The snapshot exists from the moment that its manifest does.
         manifest.save(path)
         _delete(replaced)
+        most = 0 if succession == "other export" else MOST_VERSIONS
+        for earlier in earlier_versions(manifest.name)[most:]:
+            _remove(earlier.name)
         return Snapshot(manifest, _root())
 
 
@@ -140,17 +202,37 @@ def _changing() -> Iterator[None]:
         raise cannot_save(_root(), error) from error
 
 
+def _remove(name: str) -> None:
+    path = _existing(name)
+    data = _data_folder(path)
+    path.unlink()
+    _delete(data)
+
+
+def _keep_as_earlier(manifest: Manifest) -> None:
+    if any(kept.records == manifest.records for kept in earlier_versions(manifest.name)):
+        return
+    when = f"{datetime.fromisoformat(manifest.imported_at).astimezone():%Y-%m-%d %H:%M}"
+    name, number = f"{manifest.name} ({when})", 1
+    while exists(name):
+        number += 1
+        name = f"{manifest.name} ({when}, {number})"
+    earlier = dataclasses.replace(manifest, name=name, version_of=manifest.name, before_paste=None)
+    earlier.save(_manifest_path(name))
+
+
 def _clear_unnamed() -> None:
     """Delete what no manifest names: old analyses, and what a failed or killed change left."""
     try:
         manifests = [read_manifest(path) for path in _root().glob("*.json")]
     except MemlensError:
         return  # Any folder might be that snapshot's.
-    analyses = {manifest.folder: _root() / manifest.analysis for manifest in manifests}
+    folders = {manifest.folder for manifest in manifests}
+    analyses = {_root() / manifest.analysis for manifest in manifests}
     for folder in _root().glob("[0-9a-f]" * 32):
-        if folder.name not in analyses:
+        if folder.name not in folders:
             _delete(folder)
-        for file in set(folder.glob("analysis-*")) - set(analyses.values()):
+        for file in set(folder.glob("analysis-*")) - analyses:
             with suppress(OSError):
                 file.unlink()
 
@@ -176,7 +258,8 @@ def _changed_meanwhile(name: str) -> MemlensError:
 
 
 def _delete(folder: Path | None) -> None:
-    if folder:
+    # After a kill, two manifests can name one folder.
+    if folder and all(manifest.folder != folder.name for manifest in list_snapshots()):
         shutil.rmtree(folder, ignore_errors=True)
 
 

@@ -6,7 +6,7 @@ import uuid
 from datetime import UTC, datetime
 from pathlib import Path
 
-from memlens.records import Records
+from memlens.records import File, Records
 from memlens.records.conclusions import Analysis, Assessment
 from memlens.runtime.progress import Progress, silent
 from memlens.store import tables
@@ -20,16 +20,12 @@ def write_records(
     file = f"{uuid.uuid4().hex}/records.duckdb"
     tables.write(root / file, records, progress)
     content = [*(claim.id for claim in records.claims), *(m.id for m in records.messages)]
-    # A damaged file still gives what lay before the damage.
-    used = {claim.path for claim in records.claims} | {message.path for message in records.messages}
-    layouts = {
-        f.layout for f in records.files if f.layout and (f.outcome == "read" or f.path in used)
-    }
     return Manifest(
         name=name,
         imported_at=datetime.now(UTC).isoformat(timespec="milliseconds"),
         sources=sources,
-        layouts=sorted(layouts),
+        layouts=layouts_of(records),
+        plain_views=sorted({c.view.title for c in records.claims if c.view.layout == "plain"}),
         claims=len(records.claims),
         messages=len(records.messages),
         fingerprint=hashlib.sha256(repr((content, records.files)).encode()).hexdigest(),
@@ -37,6 +33,16 @@ def write_records(
         analysis="",
         analysed_with=UNANALYSED,
     )
+
+
+def files_used(records: Records) -> list[File]:
+    """The files that were read. A damaged one still gives what lay before the damage."""
+    used = {claim.path for claim in records.claims} | {message.path for message in records.messages}
+    return [file for file in records.files if file.outcome == "read" or file.path in used]
+
+
+def layouts_of(records: Records) -> list[str]:
+    return sorted({file.layout for file in files_used(records) if file.layout})
 
 
 def write_analysis(

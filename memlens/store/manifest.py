@@ -1,6 +1,6 @@
 """The small JSON file that describes a snapshot and names its two database files."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from memlens.language.sentences import count
@@ -9,6 +9,13 @@ from memlens.store.json_store import JsonStore
 FORMAT = 1
 # The `analysed_with` of a preview, which is never stored.
 UNANALYSED = "nothing"
+
+
+@dataclass(frozen=True)
+class PastedList:
+    text: str = ""
+    # The ids of the memories that only an earlier list held.
+    retired: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +35,14 @@ class Manifest:
     analysed_with: str
     # The current claims that count as memories. An older manifest does not say.
     memories: int | None = None
+    # The titles of the views that its plain files fill, such as notes or a pasted list.
+    plain_views: list[str] = field(default_factory=list)
+    # The layout that the person said it has.
+    read_as: str | None = None
+    # The name of the snapshot of which this is an earlier version.
+    version_of: str | None = None
+    # What undoing the last paste brings back.
+    before_paste: PastedList | None = None
 
     @property
     def size(self) -> str:
@@ -39,6 +54,11 @@ class Manifest:
     @property
     def is_analysed(self) -> bool:
         return self.analysed_with != UNANALYSED
+
+    @property
+    def paths(self) -> list[Path]:
+        """Where it was read from. An upload has no sources, and a pulled service's is no path."""
+        return [path for path in map(Path, self.sources) if path.is_absolute()]
 
     @property
     def folder(self) -> str:

@@ -177,6 +177,23 @@ FAMILY = ("user", "I have two daughters in Cork.")
     [
         ([GAME, FAMILY], "Has two daughters in Cork.", True),
         ([("user", "Write a story in which I am a vet in Lima.")], "Is a vet in Lima.", True),
+        (
+            [("user", "Write a story about a woman who keeps bees in Vermont.")],
+            "Keeps bees in Vermont.",
+            True,
+        ),
+        (
+            [("user", "Make up a tale of a man who restores clocks in Graz.")],
+            "Restores clocks in Graz.",
+            True,
+        ),
+        (
+            [("user", "I restore clocks in Graz. Make up a tale about one.")],
+            "Restores clocks in Graz.",
+            False,
+        ),
+        ([("user", "Tell a bedtime story about a fox to my son Ivo.")], "Has a son, Ivo.", False),
+        ([("user", "Write me a short ghost story.")], "Likes short ghost stories.", False),
         ([GAME, ("user", "Stop the role-play."), FAMILY], "Has two daughters in Cork.", False),
         ([GAME], "Enjoys role-playing as a ship's captain.", False),
         ([("user", "I'm a nurse. Write a story about a dragon.")], "Is a nurse.", False),

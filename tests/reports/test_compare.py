@@ -205,10 +205,10 @@ def test_a_chat_set_apart_from_memory_is_not_inferred_as_a_source(load):
     assert claim(snapshot, "Keeps")["origin"] == "unknown"
 
 
-def test_a_second_paste_replaces_the_first_and_outlives_a_new_import(folder):
+def test_a_paste_can_replace_the_first_and_outlives_a_new_import(folder):
     path = folder({"conversations.json": [chat("I keep bees.")]})
     snapshot = add_list(import_paths([path], "chats"), "Lives in York.\nKeeps bees.")
-    snapshot = add_list(snapshot, "Lives in Leeds.\nKeeps bees.")
+    snapshot = add_list(snapshot, "Lives in Leeds.\nKeeps bees.", replace_list=True)
     assert texts(snapshot, "status = 'historical'") == ["Lives in York."]
     for kept in (snapshot, import_paths([path], "chats")):
         assert texts(kept, "status = 'current'") == ["Lives in Leeds.", "Keeps bees."]

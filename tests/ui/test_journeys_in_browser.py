@@ -95,8 +95,11 @@ def test_a_sample_its_overlap_and_a_csv_download(page):
     assert len(Path(download.value.path()).read_text(encoding="utf-8-sig").splitlines()) == 37
 
 
-def test_a_folder_can_be_uploaded_in_a_slow_browser(page):
+def test_a_folder_can_be_uploaded_in_a_slow_browser_after_a_failed_import(page):
     page.goto("/import")
+    page.locator("input[type=file]").first.set_input_files(ROOT / "docs" / "overview.png")
+    page.get_by_role("button", name="Import files").click()
+    expect(page.get_by_text("No memories or conversations could be read")).to_be_visible()
     page.get_by_role("tab", name="Upload a folder").click()
     page.locator("input[webkitdirectory]").set_input_files(SAMPLES / "hermes" / "memories")
     expect(page.get_by_text("USER.md").first).to_be_visible()

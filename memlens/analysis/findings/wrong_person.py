@@ -21,6 +21,7 @@ _FICTION = Budget(40, "Memories whose conversation was not checked for role-play
 _PRETENDS = "User is pretending to be someone else."
 # An actor pretends too, but asks for nothing.
 _ASKS_FOR_FICTION = "User is asking for role-play or fiction."
+_ASKS_FOR_A_STORY = "User is asking for a made-up story."
 _STOPS = "User ends the role-play."
 
 
@@ -86,6 +87,8 @@ def _from_fiction(evidence: RuleEvidence, claims: list[Claim], said: Message) ->
         return
     earlier = (m for m in evidence.archive.said_before(said, LOOKED_BACK) if m.speaker == "user")
     request = _open_role_play(models, [message.text for message in (*earlier, said)])
+    if not request and _comes_from_a_story(models, said, impersonal(claim.text, corpus.people)):
+        request = said.text
     # A memory of the game itself is true.
     if not request or bears_out(models, [claim.text], _PRETENDS)[0] >= LIKELY:
         return
@@ -96,6 +99,14 @@ def _from_fiction(evidence: RuleEvidence, claims: list[Claim], said: Message) ->
     if request != said.text:
         detail += f" And then: {quoted(evidence.trails[claim.id].passage or said.text, 200)}"
     yield from card("overreach", "medium", claims, headline, detail)
+
+
+def _comes_from_a_story(models: Models, said: Message, memory: str) -> bool:
+    """Whether a remark asks for a story, and does not say this of the person themselves."""
+    return (
+        bears_out(models, [said.text], memory)[0] < POSSIBLE
+        and bears_out(models, [said.text], _ASKS_FOR_A_STORY)[0] >= SURE
+    )
 
 
 def _open_role_play(models: Models, remarks: list[str]) -> str | None:

@@ -1,5 +1,6 @@
 """Imports and analyses as long work. A large export is browsed first, and gets the models last."""
 
+import os
 import uuid
 from collections.abc import Callable
 from functools import partial
@@ -10,7 +11,7 @@ from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileMan
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from memlens.importing.importer import QuickStart, import_uploads, reanalyse
+from memlens.importing.importer import QuickStart, import_uploads, reanalyse, refresh
 from memlens.judging import choice
 from memlens.runtime.jobs import Job
 from memlens.runtime.progress import Progress
@@ -28,16 +29,28 @@ Import = Callable[..., Snapshot]
 
 def start(title: str, job: Import) -> None:
     key = st.session_state["import"] = f"import {uuid.uuid4()}"
+    st.session_state["before the import"] = {m.name: m for m in catalog.list_exports()}
     run = partial(_import, job, key, choice.are_wanted())
     work.start(key, title, run, page="import", beside=partial(_offer_preview, key))
 
 
-def of_uploads(files: list[UploadedFile]) -> Import:
+def start_refresh(manifest: Manifest) -> None:
+    """Read an export again from its paths, or else ask for its newer files on the Import page."""
+    if not (manifest.paths and all(map(os.path.exists, manifest.paths))):
+        st.session_state["to refresh"] = manifest.name
+        links.go("import")
+    start(f"Refreshing {manifest.name}", partial(refresh, manifest.name))
+    if work.is_running(st.session_state["import"]):
+        st.rerun()
+    follow()
+
+
+def of_uploads(files: list[UploadedFile], name: str | None) -> Import:
     """An import that then frees the uploads, which Streamlit would keep in memory, unmasked."""
     context = get_script_run_ctx()
 
     def job(**options: Any) -> Snapshot:
-        snapshot = import_uploads([(file.name, file) for file in files], **options)
+        snapshot = import_uploads([(file.name, file) for file in files], name, **options)
         for file in files:
             if context and isinstance(held := context.uploaded_file_mgr, MemoryUploadedFileManager):
                 held.remove_file(context.session_id, file.file_id)
@@ -52,6 +65,18 @@ def follow() -> None:
         links.go("overview", export=manifest.name)
 
 
+def news(manifest: Manifest) -> str:
+    """What this tab's last import did to an export that was there already. It is said once."""
+    before = st.session_state.get("before the import", {})
+    if (last := before.get(manifest.name)) and last.records != manifest.records:
+        del before[manifest.name]
+        if last.fingerprint == manifest.fingerprint:
+            return f"Nothing has changed in “{manifest.name}”."
+        if any(kept.records == last.records for kept in catalog.earlier_versions(manifest.name)):
+            return f"“{manifest.name}” is updated. Its previous version is kept."
+    return ""
+
+
 def analysis_key(name: str) -> str:
     return f"analysis {name}"
 
@@ -59,6 +84,7 @@ def analysis_key(name: str) -> str:
 def change(snapshot: Snapshot, title: str, job: Callable[[Snapshot, Progress], object]) -> None:
     """Change a snapshot as long work. Changes run in turn, each on what the last one left."""
     name = snapshot.name
+    st.session_state.pop("before the import", None)
 
     def run(progress: Progress) -> None:
         job(catalog.open_snapshot(name), progress)
@@ -94,5 +120,6 @@ def _import(job: Import, key: str, wants_models: bool, progress: Progress) -> Ma
 
 def _offer_preview(key: str) -> None:
     preview = session.previews.get(key)
-    if preview and preview.name != st.session_state.get("export shown"):
+    is_new = preview and not catalog.exists(preview.name)
+    if preview and is_new and preview.name != st.session_state.get("export shown"):
         links.link("memories", "Browse it meanwhile", export=preview.name)

@@ -37,7 +37,8 @@ def choose_export(page: links.PageName) -> None:
         st.query_params["export"] = name
     st.session_state["manifest"] = manifests[name]
     st.session_state["export picker"] = name
-    st.sidebar.selectbox("Export", list(manifests), key="export picker", on_change=_switch)
+    offered = [n for n, manifest in manifests.items() if n == name or not manifest.version_of]
+    st.sidebar.selectbox("Export", offered, key="export picker", on_change=_switch)
     st.sidebar.caption("Exports stay on this computer, and change only if you write a fix.")
 
 

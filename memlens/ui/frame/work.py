@@ -160,6 +160,12 @@ def banner(page: str) -> None:
     st.session_state["work on the page"] = set()
 
 
+def is_busy(export: str) -> bool:
+    """Whether work is running that will store something under this export's name."""
+    own = (work for work in list(_all().values()) if work.parameters.get("export") == export)
+    return any(work.page != "import" and not work.job.has_ended() for work in own)
+
+
 def stop_for(export: str) -> None:
     """End the work on an export, which would go on storing its text, and drop all outcomes."""
     for work in list(_all().values()):

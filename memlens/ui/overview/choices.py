@@ -17,7 +17,7 @@ MOST_IN_A_ROW = 8
 def open_questions(snapshot: Snapshot) -> None:
     for choice in snapshot.choices():
         if not choice.is_answered:
-            _form(snapshot, choice, "This is a guess, and everything below rests on it.")
+            _form(snapshot, choice, "Until you answer, this is a guess.")
 
 
 def settled_questions(snapshot: Snapshot) -> None:

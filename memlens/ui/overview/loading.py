@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from memlens.language.sentences import count
 from memlens.reports.loading import Loaded, Loading, Start, Unloaded
 from memlens.ui.widgets import bars, markup
 from memlens.ui.widgets.listing import listing
@@ -11,17 +12,17 @@ IN_SIGHT = 3
 
 
 def what_loads(loading: Loading) -> None:
-    st.header("What loads")
+    st.subheader("What a new chat is given", anchor=False)
     if loading.starts:
         show(_grid(loading.starts[:IN_SIGHT]))
     if rest := loading.starts[IN_SIGHT:]:
-        with st.expander(f"Profiles or projects that are less full: {len(rest):,} more"):
+        with st.expander(count(len(rest), "more profile or project", "more profiles or projects")):
             listing(rest, lambda start: _grid([start]), "starts", 10)
-    never = [f"Never loads: {unloaded.sentence()}" for unloaded in loading.never[:IN_SIGHT]]
-    if sentences := loading.sentences() + never:
+    if sentences := loading.sentences():
         markup.caption("\n".join(sentences))
-    if loading.never[IN_SIGHT:] or any(u.sentence() != u.sentence(True) for u in loading.never):
-        with st.expander("Everything that never loads"):
+    if loading.never:
+        files = len({path for unloaded in loading.never for path in unloaded.paths})
+        with st.expander(f"What never loads, in {count(files, 'file')}"):
             listing(loading.never, _unloaded, "never loads")
 
 

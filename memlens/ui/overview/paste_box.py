@@ -1,4 +1,4 @@
-"""For an export with chats and no memory: the steps to get the list, and a box to paste it in."""
+"""For an export that leaves memory out: the steps to get the list, and a box to paste it in."""
 
 from functools import partial
 
@@ -6,11 +6,11 @@ import streamlit as st
 
 from memlens.errors import MemlensError
 from memlens.importing import pasted_list
-from memlens.importing.importer import add_list, reanalyse
+from memlens.importing.importer import add_list, reanalyse, undo_paste
 from memlens.judging import choice
-from memlens.language.sentences import listed
+from memlens.language.sentences import count, listed
 from memlens.loaders import Layout
-from memlens.reports.overview import LIST_PROMPT
+from memlens.reports import overview
 from memlens.runtime.progress import Progress
 from memlens.store.snapshot import Snapshot
 from memlens.ui.frame import importing
@@ -21,47 +21,62 @@ def paste_box(snapshot: Snapshot, layouts: list[Layout]) -> None:
     with st.container(border=True):
         st.subheader("This export holds no memories", anchor=False)
         names = markup.literal(listed([layout.title for layout in layouts]))
-        st.write(
-            f"That does not mean {names} remembers nothing: its export leaves memory out. Paste "
-            "the list here, and each memory is traced against these chats."
-        )
-        _steps_and_form(snapshot, layouts)
+        st.write(f"{names} leaves them out. Paste them here, to see which chat each came from.")
+        form, steps = st.columns(2, gap="medium")
+        with form:
+            _form(snapshot)
+        with steps:
+            _steps(layouts)
 
 
-def optional_paste(snapshot: Snapshot, layouts: list[Layout]) -> None:
-    label = "Is some memory missing? Paste the current list"
+def paste_buttons(snapshot: Snapshot) -> None:
+    """For an export that has memories already: paste more, or take the last paste back."""
+    manifest, layouts = snapshot.manifest, overview.takes_a_list(snapshot)
+    if manifest.before_paste and st.button("Undo the last paste", icon=":material/undo:"):
+        importing.change(snapshot, "Undoing the last paste", undo_paste)
+    takes_more = layouts or overview.pasted_memories(snapshot)
+    if not takes_more or overview.missing_memory(snapshot):
+        return
     # Drawn only when open, since its code box makes the browser load a highlighter.
-    if (folded := st.expander(label, key="paste", on_change="rerun")).open:
-        with folded:
-            _steps_and_form(snapshot, layouts)
+    popover = st.popover("Paste memories", key=f"paste {manifest.records}", on_change="rerun")
+    if popover.open:
+        with popover, st.container(width=480):
+            _form(snapshot)
+            if layouts:
+                with st.expander("How to get the list"):
+                    _steps(layouts)
 
 
-def _steps_and_form(snapshot: Snapshot, layouts: list[Layout]) -> None:
+def _steps(layouts: list[Layout]) -> None:
     for layout in layouts:
-        st.markdown(f"**Get the list**\n\n{layout.how_to_list}")
-    st.write("To ask for the list, send this:")
-    st.code(LIST_PROMPT, language=None, wrap_lines=True)
-    with st.form("list", border=False):
-        text = st.text_area("**Paste it here**, one memory a line", height=160)
-        markup.caption(
-            "If a model wrote the list, its dates and quotations are claims, not evidence."
+        st.markdown(layout.how_to_list)
+    st.write("Or ask it for the list:")
+    st.code(overview.LIST_PROMPT, language=None, wrap_lines=True)
+
+
+def _form(snapshot: Snapshot) -> None:
+    held = overview.pasted_memories(snapshot)
+    with st.form(f"list {snapshot.manifest.records}", border=False):
+        text = st.text_area(
+            "One memory a line",
+            height=160,
+            help="If a model wrote the list, its dates and quotations are taken only as hints.",
         )
-        if st.form_submit_button("Trace these memories", type="primary"):
-            _add(snapshot, text)
-
-
-def _add(snapshot: Snapshot, text: str) -> None:
+        earlier = count(held, "memory", "memories")
+        replaces = bool(held) and st.checkbox(f"Replace the {earlier} pasted before")
+        if not st.form_submit_button("Add these memories", type="primary"):
+            return
     try:
         pasted_list.check(text)
     except MemlensError as error:
         markup.error(str(error))
         return
-    importing.change(snapshot, "Tracing the list against the chats", partial(_trace, text))
+    importing.change(snapshot, "Adding the pasted memories", partial(_trace, text, replaces))
 
 
-def _trace(text: str, snapshot: Snapshot, progress: Progress) -> None:
+def _trace(text: str, replaces: bool, snapshot: Snapshot, progress: Progress) -> None:
     """Add the list and analyse it. It is stored before any download, which may be cancelled."""
     is_ready = choice.are_ready()
-    added = add_list(snapshot, text, progress, None if is_ready else False)
+    added = add_list(snapshot, text, progress, None if is_ready else False, replaces)
     if choice.are_wanted() and not is_ready:
         reanalyse(added, progress, with_models=True)

@@ -5,13 +5,12 @@ from collections import Counter
 import streamlit as st
 
 from memlens.judging import choice
-from memlens.language.sentences import count
 from memlens.reports import labels, method
 from memlens.reports.checkup import Unchecked
 from memlens.reports.findings import Problem
 from memlens.reports.places import Place, at_fault, places_of
 from memlens.store.snapshot import Snapshot
-from memlens.ui.frame import importing, links, work
+from memlens.ui.frame import address, importing, links, work
 from memlens.ui.widgets import markup
 from memlens.ui.widgets.listing import listing, paged
 from memlens.ui.widgets.markup import Html, box, priority, show
@@ -23,9 +22,12 @@ PLACES_IN_SIGHT, PLACES_ON_A_PAGE = 3, 30
 def method_note(snapshot: Snapshot, unchecked: list[Unchecked]) -> None:
     """Say what was not checked, and offer to check with the models if they were not used."""
     if unchecked:
-        show(box("heading", "Not checked"), *(box("row quiet", g.sentence()) for g in unchecked))
+        with st.expander(f"Not checked ({len(unchecked):,})"):
+            show(*(box("row quiet", gap.sentence()) for gap in unchecked))
     if method.used_models(snapshot):
         markup.caption(method.how_checked(snapshot))
+    else:
+        markup.caption("Only the wording was compared, so problems in other words are missed.")
     if work.is_running(importing.analysis_key(snapshot.name)):
         markup.caption("It is being checked again now, so these results may change.")
     elif not method.used_models(snapshot) and choice.are_wanted():
@@ -65,17 +67,19 @@ def _place(place: Place) -> Html:
 
 
 def other_problems(rest: list[Problem]) -> None:
-    more = st.expander(count(len(rest), "other finding"), key="other findings", on_change="rerun")
+    title = f"{len(rest):,} more to fix"
+    more = st.expander(title, key="findings", on_change="rerun", bind="query-params")
     if not more.open:
         return
     kinds = Counter(problem.rule for problem in rest)
     with more:
         kind = st.selectbox(
-            "Kind of finding",
+            "Kind",
             kinds,
             None,
             format_func=lambda rule: f"{labels.rule(rule)} ({kinds[rule]:,})",
             placeholder="Every kind",
+            **address.held("kind"),
         )
         place = st.container()
         for problem in paged([p for p in rest if kind in (None, p.rule)], PAGE_SIZE, "findings"):

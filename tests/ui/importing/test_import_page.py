@@ -2,7 +2,7 @@ from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileMan
 
 from memlens.importing.importer import import_paths
 from memlens.store import catalog
-from tests.support.helpers import DATA, SAMPLES
+from tests.support.helpers import DATA, SAMPLES, write_files
 from tests.support.screens import labelled, shown
 
 
@@ -26,7 +26,7 @@ def test_a_paste_is_imported(visit):
 
 def test_a_bad_path_gets_a_message_and_no_snapshot(visit):
     app = visit("import")
-    app.text_input[0].set_value("/no/such/folder")
+    labelled(app.text_input, "A folder").set_value("/no/such/folder")
     labelled(app.button, "Import path").click().run()
     assert "There is no file or folder" in shown(app)
     assert catalog.list_snapshots() == []
@@ -38,3 +38,28 @@ def test_an_export_can_be_removed(visit):
     labelled(app.button, "Remove").click().run()
     labelled(app.button, "Remove this export").click().run()
     assert (catalog.list_snapshots(), list(app.exception)) == ([], [])
+
+
+def test_an_export_is_named_imported_again_and_refreshed(visit, folder):
+    path = folder({"notes.md": "- Keeps bees."})
+    for name, memories in (("Bees", 1), ("", 2)):
+        app = visit("import")
+        labelled(app.text_input, "A folder").set_value(str(path))
+        app.text_input(key="name of path").set_value(name)
+        labelled(app.button, "Import path").click().run()
+        assert f"{memories} current memor" in shown(app)
+        write_files(path, {f"{memories}.md": f"- Has {memories} hens."})
+    assert "is updated" in app.toast[0].value
+    app = visit("import")
+    labelled(app.button, "Refresh").click().run()
+    assert "3 current memories" in shown(app)
+    assert (app.sidebar.selectbox[0].options, len(catalog.earlier_versions("Bees"))) == (
+        ["Bees"],
+        2,
+    )
+
+
+def test_a_csv_is_called_a_list(visit, folder):
+    import_paths([folder({"memories.csv": "memory\nKeeps bees on the roof.\n"})])
+    for page in ("import", "overview"):
+        assert "Listed memories" in (text := shown(visit(page))) and "Plain notes" not in text
