@@ -26,6 +26,8 @@ from memlens.ui.widgets.markup import show
 BELIEFS_SHOWN = 14
 WARNINGS_SHOWN = 5
 
+# A row would otherwise lie under Streamlit's header.
+st.space(1)
 top = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
 top.title("Overview")
 snapshot = export_for("See what your assistant believes about you, and what most needs fixing.")

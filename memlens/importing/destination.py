@@ -9,6 +9,7 @@ from memlens.errors import MemlensError
 from memlens.importing import pasted_list
 from memlens.importing.pipeline import Destination
 from memlens.language.statement import find_people
+from memlens.reading.members import ARCHIVE_SUFFIXES
 from memlens.records import PASTED_FILE, Claim, Records, View
 from memlens.store import catalog
 from memlens.store.drafts import layouts_of
@@ -50,15 +51,21 @@ def named(records: Records, name: str, sources: list[str]) -> Destination:
 
 def recognised(records: Records, name: str, sources: list[str]) -> Destination:
     """A later version of the export that this surely is, or else a new one with a name like it."""
-    layouts = set(layouts_of(records))
-    for last in catalog.list_exports():
-        if last.sources == sources and (sources or not layouts.isdisjoint(last.layouts)):
+    layouts, is_download = set(layouts_of(records)), _is_download(sources)
+    for last in sorted(catalog.list_exports(), key=lambda last: not _is_same_place(last, sources)):
+        is_there = _is_same_place(last, sources)
+        if is_there or (is_download and _is_download(last.sources) and layouts & {*last.layouts}):
             # One that is damaged stays as it is.
             with suppress(MemlensError):
                 alike = _likeness(records, stored := catalog.open_snapshot(last.name))
-                if alike == "same" or (sources and alike != "other"):
+                if alike == "same" or (is_there and alike != "other"):
                     return _later_version(records, stored, sources)
     return Destination(name, sources, replace=False)
+
+
+def _is_download(sources: list[str]) -> bool:
+    """Whether it is an upload or an archive, and so no place that a fix could write to."""
+    return all(source.lower().endswith(ARCHIVE_SUFFIXES) for source in sources)
 
 
 def _is_same_place(last: Manifest, sources: list[str]) -> bool:

@@ -183,8 +183,8 @@ FAMILY = ("user", "I have two daughters in Cork.")
             True,
         ),
         (
-            [("user", "Make up a tale of a man who restores clocks in Graz.")],
-            "Restores clocks in Graz.",
+            [("user", "I need a fairy tale about a baker who is allergic to flour.")],
+            "Is allergic to flour.",
             True,
         ),
         (

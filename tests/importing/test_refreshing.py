@@ -139,3 +139,11 @@ def test_an_error_names_a_file_once_and_no_product():
     with pytest.raises(MemlensError) as refusal:
         import_uploads([("photo.png", io.BytesIO(PHOTO))])
     assert str(refusal.value).count("photo.png") == 1 and "Hermes" not in str(refusal.value)
+
+
+def test_an_upload_updates_an_archive_but_not_a_folder_that_can_be_fixed(folder):
+    import_paths([folder(SAM)], "folder")
+    assert import_uploads([upload("a.zip", SAM)]).name == "a"
+    catalog.remove("a")
+    import_paths([folder({"b.zip": upload("", SAM)[1].getvalue()}) / "b.zip"])
+    assert import_uploads([upload("a.zip", SAM)]).name == "b"

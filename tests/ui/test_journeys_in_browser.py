@@ -30,7 +30,9 @@ def page(port):
 @pytest.mark.model
 def test_the_journey_from_upload_to_fresh_answers(models, page):
     page.goto("/")
-    page.locator("input[type=file]").first.set_input_files(DATA / "hermes" / "hermes-backup.zip")
+    page.locator("input[type=file]:not([webkitdirectory])").set_input_files(
+        DATA / "hermes" / "hermes-backup.zip"
+    )
     page.get_by_role("button", name="Import files").click()
     expect(page.get_by_text("30 current memories").first).to_be_visible()
 
@@ -97,7 +99,9 @@ def test_a_sample_its_overlap_and_a_csv_download(page):
 
 def test_a_folder_can_be_uploaded_in_a_slow_browser_after_a_failed_import(page):
     page.goto("/import")
-    page.locator("input[type=file]").first.set_input_files(ROOT / "docs" / "overview.png")
+    page.locator("input[type=file]:not([webkitdirectory])").set_input_files(
+        ROOT / "docs" / "overview.png"
+    )
     page.get_by_role("button", name="Import files").click()
     expect(page.get_by_text("No memories or conversations could be read")).to_be_visible()
     page.get_by_role("tab", name="Upload a folder").click()

@@ -58,6 +58,8 @@ def _places(problem: Problem) -> None:
     if places[PLACES_IN_SIGHT:]:
         with st.expander(f"All {len(problem.memories):,} entries"):
             listing(places, _place, problem.id, PLACES_ON_A_PAGE)
+    elif len(places) == 1 and places[0].words in problem.headline:
+        markup.caption(places[0].where)
     elif places:
         show(*map(_place, places))
 

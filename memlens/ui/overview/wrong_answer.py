@@ -3,7 +3,6 @@
 import streamlit as st
 
 from memlens.language.sentences import count, listed, sentences, shorten
-from memlens.reports import labels
 from memlens.reports.counts import copies_of, correction_finding, tally, without_recounts
 from memlens.reports.findings import problems
 from memlens.reports.overlap import statement_of
@@ -87,5 +86,5 @@ def _problems(snapshot: Snapshot, match: Match) -> list[Html]:
         mark = badge("Corrected, but still stored", corrected.severity)
         return [box("badges", "", mark), box("text", corrected.detail)]
     own = without_recounts(problems(snapshot, match.memory.id))
-    marks = {p.rule: badge(labels.rule(p.rule), p.severity) for p in reversed(own)}
-    return [box("badges", "", *reversed(marks.values()))] if marks else []
+    more = f", with {count(len(own) - 1, 'other problem')}" if own[1:] else ""
+    return [box(f"card {first.severity} text", first.headline + more) for first in own[:1]]

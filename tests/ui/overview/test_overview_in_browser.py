@@ -19,7 +19,7 @@ def test_pastes_an_undo_a_rename_and_a_new_upload_lose_nothing():
             page.get_by_role("button", name=name).click()
 
         def upload():
-            page.locator("input[type=file]").first.set_input_files(chats)
+            page.locator("input[type=file]:not([webkitdirectory])").set_input_files(chats)
             click("Import files")
 
         def holds(memories):
