@@ -6,7 +6,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
-import memlens
 from memlens.errors import MemlensError
 from memlens.fixing import database, locks
 from memlens.fixing.merging import ConflictError
@@ -110,7 +109,7 @@ def _take_back(source: SourceFolder, journal: Journal, record: FixRecord) -> Non
 @contextmanager
 def guarded(source: SourceFolder) -> Iterator[None]:
     """Starts a second process that rolls back if this one is killed between two files."""
-    package_parent = memlens.__file__.rpartition("memlens")[0]
+    package_parent = __file__.rpartition("memlens")[0]
     with subprocess.Popen(
         [sys.executable, "-P", "-c", _GUARD, package_parent, source.path],
         stdin=subprocess.PIPE,

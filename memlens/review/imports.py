@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import PurePath
 
@@ -72,6 +72,12 @@ def latest_import(snapshot: Snapshot) -> str | None:
     again = (m for m in catalog.list_snapshots() if paths and m.sources == paths)
     newest = next(again, snapshot.manifest)
     return newest.name if newest.imported_at > snapshot.manifest.imported_at else None
+
+
+def under_its_name_now(seen: Sighting) -> Sighting:
+    """After a refresh, what was seen is an earlier version, with a name of its own."""
+    kept = (m for m in catalog.earlier_versions(seen.export) if m.imported_at == seen.imported_at)
+    return next((replace(seen, export=version.name) for version in kept), seen)
 
 
 def _same_place(first: Sighting, second: Sighting) -> bool:

@@ -7,7 +7,7 @@ import streamlit as st
 from memlens import eval as evaluation
 from memlens.errors import MemlensError
 from memlens.language.sentences import shorten
-from memlens.review.imports import latest_import, same_assistant, sighting
+from memlens.review.imports import latest_import, same_assistant, sighting, under_its_name_now
 from memlens.runtime.progress import Progress
 from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
@@ -125,6 +125,7 @@ def _fit(flow: Flow, snapshot: Snapshot | None) -> None:
 def _follow_export(flow: Flow, snapshot: Snapshot) -> None:
     """Carry the flow over to another export. If it is another assistant's, go back to step 1."""
     seen, flow.seen = flow.seen, sighting(snapshot)
+    seen = seen and under_its_name_now(seen)
     if not seen or seen.export == snapshot.name:
         return
     flow.sure, flow.memory, flow.notice = {}, None, ""

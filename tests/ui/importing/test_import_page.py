@@ -1,8 +1,10 @@
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 
+import memlens
 from memlens.importing.importer import import_paths
 from memlens.store import catalog
-from tests.support.helpers import DATA, SAMPLES, write_files
+from memlens.ui.eval import state
+from tests.support.helpers import DATA, SAMPLES, claim, write_files
 from tests.support.screens import labelled, shown
 
 
@@ -63,3 +65,14 @@ def test_a_csv_is_called_a_list(visit, folder):
     import_paths([folder({"memories.csv": "memory\nKeeps bees on the roof.\n"})])
     for page in ("import", "overview"):
         assert "Listed memories" in (text := shown(visit(page))) and "Plain notes" not in text
+
+
+def test_a_correction_goes_on_with_the_refreshed_export(visit, folder):
+    path = folder({"notes.md": "- Lives in Oslo.\n- Keeps bees."})
+    import_paths([path], "mine")
+    app = visit("eval", correct=claim(memlens.load("mine"), "Lives in Oslo")["id"])
+    memlens.refresh("mine", write_files(path, {"notes.md": "- Lives in Turin.\n- Keeps bees."}))
+    flow = state._kept()[app.session_state["flow"]]
+    flow.go(state.FlowStep.WRITE)
+    assert not app.run().exception
+    assert flow.before == catalog.earlier_versions("mine")[0].name
