@@ -45,7 +45,7 @@ def upload(label: str, way: Literal["files", "folder"]) -> None:
     chosen = st.file_uploader(
         label,
         accept_multiple_files="directory" if way == "folder" else True,
-        key=way,
+        key=f"upload {way}",
         help="For a very large export, or a folder of many files, “Type a path” is much quicker.",
     )
     name, is_sent = name_and_button(way, bool(chosen))

@@ -70,7 +70,7 @@ def test_a_loader_for_the_last_release_shows_on_every_page(install, folder, visi
         "review": "Keeps bees",
     }
     for page in PAGES:
-        app = visit(page, correct=claim(snapshot, "Lives")["id"])
+        app = visit(page, correct=claim(snapshot, "Lives")["id"], assistant="Acme")
         if page == "eval":
             labelled(app.text_input, "What is true").set_value("Lives in Turin.").run()
             labelled(app.button, "Find the copies").click().run()
