@@ -14,7 +14,7 @@ from memlens.judging.local_models import READER
 from memlens.language.aliases import Aliases
 from memlens.language.compare import conflicts, denies
 from memlens.language.index import WordIndex
-from memlens.language.sentences import sentences
+from memlens.language.sentences import count, sentences
 from memlens.language.statement import People, read
 from memlens.language.words import keywords, normalise
 from memlens.records import Claim

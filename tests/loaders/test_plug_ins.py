@@ -62,7 +62,7 @@ def test_a_loader_for_the_last_release_shows_on_every_page(install, folder, visi
         "overview": "Acme. Read 1 of 1 file: 3 current memories",
         "memories": "Acme facts · acme.json",
         "provenance": "Every fact is sent with each session.",
-        "overlap": "Acme facts · acme.json",
+        "overlap": "1 of 2 statements is stored more than once",
         "context": "- Lives in Oslo.",
         "history": "say when anything was remembered",
         "compare": "A cloud profile.",
@@ -70,7 +70,7 @@ def test_a_loader_for_the_last_release_shows_on_every_page(install, folder, visi
         "review": "Keeps bees",
     }
     for page in PAGES:
-        app = visit(page, correct=claim(snapshot, "Lives")["id"])
+        app = visit(page, correct=claim(snapshot, "Lives")["id"], assistant="Acme")
         if page == "eval":
             labelled(app.text_input, "What is true").set_value("Lives in Turin.").run()
             labelled(app.button, "Find the copies").click().run()
@@ -94,6 +94,23 @@ def acme(install, folder):
 
 def test_the_manuals_vendor_keeps_the_contract(acme):
     check_layout("acme", acme)
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "problem"),
+    [
+        ('f"`{FILE}`"', '"`facts.md`"', "is kept in “facts.md”"),
+        ("(FACTS,), stuck", "(), stuck", "“facts” 0 times"),
+        ('Part("memory"', 'Part("attic"', "`lane` is 'attic'"),
+        ('"conversation", "memory"', '"conversation", "notes"', "has an empty end"),
+        ('"conversation", "memory"', '"memory", "memory"', "does not lead down"),
+        ('"docs", "You tell it"', '"guessed", "You tell it"', "is known as 'guessed'"),
+    ],
+)
+def test_the_contract_finds_a_wrong_map(install, folder, right, wrong, problem):
+    install(EXAMPLE.replace(right, wrong))
+    with pytest.raises(AssertionError, match=problem):
+        check_layout("acme", folder({"acme-facts.txt": "Keeps bees.\n"}))
 
 
 def test_a_plug_in_is_fixed_in_its_own_syntax(acme, cli):

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from memlens.importing.importer import import_paths
-from tests.support.dashboard import browser_tab, click_chart, dashboard, open_page, request, settle
+from tests.support.dashboard import browser_tab, dashboard, open_page, request, settle
 from tests.support.evals import port_in
 from tests.support.helpers import DATA, ROOT, SAMPLES, completion, json_server
 
@@ -30,14 +30,17 @@ def page(port):
 @pytest.mark.model
 def test_the_journey_from_upload_to_fresh_answers(models, page):
     page.goto("/")
-    page.locator("input[type=file]").first.set_input_files(DATA / "hermes" / "hermes-backup.zip")
+    page.locator("input[type=file]:not([webkitdirectory])").set_input_files(
+        DATA / "hermes" / "hermes-backup.zip"
+    )
     page.get_by_role("button", name="Import files").click()
     expect(page.get_by_text("30 current memories").first).to_be_visible()
 
     page.get_by_role("link", name="was corrected, but 4 copies survive").click()
     expect(page.locator("mark")).to_have_text("Try Cedar for this disposable prototype.")
-    skill = page.locator(".annotation", has_text="Scaffold with")
-    click_chart(page, skill, until=page.get_by_text("Skills · skills/new-project-setup/SKILL.md"))
+    page.get_by_role("button", name="Scaffold with").click()
+    expect(page.get_by_text("Skills · skills/new-project-setup/SKILL.md")).to_be_visible()
+    settle(page)
 
     page.get_by_role("link", name="This is wrong").click()
     expect(page.get_by_text("Memory holds 4 copies of the old claim")).to_be_visible()
@@ -84,8 +87,8 @@ def test_a_sample_its_overlap_and_a_csv_download(page):
     page.get_by_role("button", name="Open the Hermes sample").click()
     expect(page.get_by_text("Things to fix")).to_be_visible()
     open_page(page, "Overlap")
-    cell = page.locator(".textpoint text", has_text="8").first
-    click_chart(page, cell, until=page.get_by_role("heading", name="Holographic facts (8)"))
+    page.get_by_title("Only in Persona").click()
+    expect(page.get_by_text("2 statements only in Persona")).to_be_visible()
 
     open_page(page, "Memories")
     page.get_by_role("tab", name="SQL").click()
@@ -94,8 +97,13 @@ def test_a_sample_its_overlap_and_a_csv_download(page):
     assert len(Path(download.value.path()).read_text(encoding="utf-8-sig").splitlines()) == 37
 
 
-def test_a_folder_can_be_uploaded_in_a_slow_browser(page):
+def test_a_folder_can_be_uploaded_in_a_slow_browser_after_a_failed_import(page):
     page.goto("/import")
+    page.locator("input[type=file]:not([webkitdirectory])").set_input_files(
+        ROOT / "docs" / "overview.png"
+    )
+    page.get_by_role("button", name="Import files").click()
+    expect(page.get_by_text("No memories or conversations could be read")).to_be_visible()
     page.get_by_role("tab", name="Upload a folder").click()
     page.locator("input[webkitdirectory]").set_input_files(SAMPLES / "hermes" / "memories")
     expect(page.get_by_text("USER.md").first).to_be_visible()
