@@ -145,7 +145,7 @@ def _verification(snapshot: Snapshot, filled: Sheet, runs: list[RunSummary]) -> 
     with st.expander("Tests of the fix", expanded=bool(filled.run)):
         if filled.run:
             show(box("text", describe_run(filled.run)))
-            links.link("eval", "Open this run", tab="Past runs", run=filled.run.run)
+            links.link("eval", "Open this run", open=filled.run.run)
         others = {run.run: describe_run(run) for run in runs if run != filled.run}
         if others and (
             name := st.selectbox("Link another run of this claim", others, None, others.__getitem__)
