@@ -18,5 +18,5 @@ SECTIONS = {
 st.title("Compare")
 parts.add_styles()
 chosen = st.session_state.get("export")
-imported = sorted(catalog.list_snapshots(), key=lambda manifest: manifest.name != chosen)
+imported = sorted(catalog.list_exports(), key=lambda manifest: manifest.name != chosen)
 draw_tabs({title: partial(draw, imported) for title, draw in SECTIONS.items()})

@@ -28,7 +28,7 @@ def closest_relative(snapshot: Snapshot, stored: list[Manifest]) -> str | None:
     by_time = sorted((m for m in stored if m.name != own.name), key=lambda m: m.imported_at)
     before = [other for other in by_time if other.imported_at <= own.imported_at]
     nearest_first = [*reversed(before), *by_time[len(before) :]]
-    if same_path := [other for other in nearest_first if _share_path(own, other)]:
+    if same_path := [other for other in nearest_first if _are_one_export(own, other)]:
         return same_path[0].name
     ours, shared = _texts(snapshot), {}
     for other in nearest_first:
@@ -45,7 +45,7 @@ def in_order(one: Snapshot, other: Snapshot) -> Order:
     Deleting the newest note makes an export look older, so lacking something is no sign of age.
     """
     first, second = sorted((one, other), key=lambda side: side.manifest.imported_at)
-    if _share_path(first.manifest, second.manifest) or _newest(second) >= _newest(first):
+    if _are_one_export(first.manifest, second.manifest) or _newest(second) >= _newest(first):
         return Order(first.name, second.name)
     doubt = (
         f"“{second.name}” was imported last, but “{first.name}” has newer dates in it. "
@@ -56,8 +56,10 @@ def in_order(one: Snapshot, other: Snapshot) -> Order:
     return Order(second.name, first.name, doubt)
 
 
-def _share_path(first: Manifest, second: Manifest) -> bool:
-    return bool(first.sources) and set(first.sources) == set(second.sources)
+def _are_one_export(first: Manifest, second: Manifest) -> bool:
+    """Whether they were read from one place, or are versions of one export."""
+    is_version = (first.version_of or first.name) == (second.version_of or second.name)
+    return is_version or (bool(first.sources) and set(first.sources) == set(second.sources))
 
 
 def _share_name(first: Manifest, second: Manifest) -> bool:

@@ -1,4 +1,8 @@
-from memlens.importing.importer import import_paths
+from io import BytesIO
+
+from memlens.importing.importer import import_paths, import_uploads
+from memlens.reports.history.relatives import closest_relative, in_order
+from memlens.store import catalog
 from tests.support.helpers import SAMPLES
 from tests.support.screens import shown
 
@@ -9,3 +13,11 @@ def test_the_page_opens_on_a_linked_day_and_lists_losses(visit):
     assert "09:30" in shown(app) and "10:00" not in shown(app)
     app.session_state["tab"] = "What was lost"
     assert "No entry matched" in shown(app.run())
+
+
+def test_an_upload_s_earlier_version_is_paired_with_it_without_doubt():
+    notes = ["[2026-01-05] Keeps bees.\n", "[2026-03-09] Is allergic to penicillin.\n"]
+    for kept in (notes, notes[:1]):
+        later = import_uploads([("notes.md", BytesIO("".join(kept).encode()))], name="notes")
+    name = closest_relative(later, catalog.list_snapshots())
+    assert in_order(later, catalog.open_snapshot(name)) == (name, "notes", None)
