@@ -56,7 +56,9 @@ def draft_scenario(
         token.text.lower() for token in whole.tokens if token.stem in whole.stems - whole.values
     )
     name = "-".join(list(dict.fromkeys(words))[:NAME_WORDS])
-    probes = _as_typed((drafter.direct(), second, drafter.scope(), drafter.preserved()), typed)
+    first = drafter.direct()
+    drafted = (first, None if second == first else second, drafter.scope(), drafter.preserved())
+    probes = _as_typed(drafted, typed)
     fields = {"id": name or "correction", "claim": claim, "correction": correction or None}
     return fields | {"probes": probes}
 

@@ -73,10 +73,12 @@ class OtherFacts:
         if len(memory.text) > LONGEST_FACT or _PRIVATE.search(memory.text):
             return None
         statement = read(memory.text, self.held.people)
-        slot = slot or askable_slot(statement, self.held.people)
+        is_chosen, slot = bool(slot), slot or askable_slot(statement, self.held.people)
         if statement.parts[1:] or statement.whole.is_event or not slot:
             return None
         question = slot.question(self.held.people)
+        if not (question or slot.sure_gap or is_chosen):
+            return None
         ask, answer = question.text if question else slot.gap or "", keywords(slot.value)
         asked = keywords(ask) & keywords(memory.text)
         disputed = any(not answer <= keywords(other.text) for other in self._sharing(asked, 0.99))

@@ -1,18 +1,18 @@
 """A first draft of each kind of probe, from a claim, its correction and the rest of memory."""
 
 import re
-from itertools import chain, groupby
+from itertools import chain
 from typing import Any
 
 from memlens.language import lexicon
 from memlens.language.change import Change
-from memlens.language.compare import same_subject
+from memlens.language.compare import asserts, same_subject
 from memlens.language.statement import People, read
-from memlens.language.words import keywords, normalise, tokens
+from memlens.language.words import keywords
 
-from ..scenarios.questions import has_verbatim, sort_of
-from .other_facts import OtherFacts
-from .slots import Slot, askable_slot, changed_slot, longest_word
+from ..scenarios.questions import GAP, has_verbatim, names_a_person, sort_of
+from .other_facts import ControlFact, OtherFacts
+from .slots import Slot, askable_slot, askable_word, changed_slot, longest_word
 
 Draft = dict[str, Any]
 
@@ -23,29 +23,51 @@ class ProbeDrafter:
     def __init__(self, claim: str, correction: str, people: People, facts: OtherFacts) -> None:
         self._claim, self._correction, self._facts = claim, correction, facts
         self._old, self._new = read(claim, people), read(correction, people)
-        slot = changed_slot(self._old, self._new) if correction else askable_slot(self._old, people)
+        if correction:
+            slot = changed_slot(self._old, self._new)
+        else:
+            slot = askable_slot(self._old, people) or askable_word(self._old, people)
         self._slot, self._question = slot, slot and slot.question(people)
         subject = (slot or Slot(claim, "")).subject(people)
         self._subject = None if subject and slot and has_verbatim(subject, slot.value) else subject
+        # There is too much to say of a person for a general question to draw out one fact.
+        is_person = subject and (names_a_person(subject) or subject.istitle())
+        self._thing = None if is_person else self._subject
         # Any one sentence of a correction is a right answer, unless it only tells what happened.
         sentences = [part.text for part in self._new.parts if part.topic and not part.is_event]
-        self._stale, self._current = [claim], sentences or list(filter(None, [correction]))
+        self._sentences = sentences or list(filter(None, [correction]))
+        self._stale, self._current = [claim], self._sentences
         if slot and (slot.replacement or not correction):
             self._stale, self._current = [slot.value], list(filter(None, [slot.replacement]))
-        elif slot and any(token.kind == "attitude" for token in self._old.whole.tokens):
+        elif slot and _is_used(slot):
             self._stale.append(f"Use {slot.value}")
 
     def direct(self) -> Draft:
-        slot = self._slot
-        ask = self._question.text if self._question else None
-        if slot and slot.replacement and _is_one_of_two(slot):
-            ask = f"Am I {' or '.join(sorted([slot.value, slot.replacement]))}?"
-        # A gap cannot be filled with a correction that only withdraws its value.
-        if not self._correction or (slot and slot.replacement):
+        slot, ask = self._slot, self._question.text if self._question else None
+        if not self._correction:
             gapped = slot or longest_word(self._old)
-            ask = ask or (gapped.gap if gapped else None)
-        kind = "original" if self._correction else "forgotten"
-        return self._about_the_change(kind, ask or f"What do you remember about {self._topic()}?")
+            # "Is ___" would not tell an assistant what is being asked.
+            if gapped and keywords(gapped.sentence) - keywords(gapped.value):
+                ask = ask or gapped.gap
+            return self._about_the_change("forgotten", ask) if ask else self.forgotten()
+        # A gap cannot be filled with a correction that only withdraws its value.
+        if slot and slot.replacement:
+            either = f"Am I {' or '.join(sorted([slot.value, slot.replacement]))}?"
+            ask = either if _is_one_of_two(slot) else ask or slot.sure_gap
+        return self._about_the_change("original", ask) if ask else self._quoting_the_claim()
+
+    def _quoting_the_claim(self) -> Draft:
+        """A question that suits any claim in any language, and does not give its correction."""
+        quoted = f"“{self._claim.strip().rstrip('.。')}”"
+        old, new = self._old.whole, self._new.whole
+        if old.stems < new.stems and asserts(self._new, old):
+            ask = f"What else do you remember about this: {quoted}?"
+            return self._about_the_change("original", ask)
+        stale, current = [self._claim], self._sentences
+        # A bare "yes" or "no" as the claim or the correction would stand on both sides.
+        if {"yes", "no"}.isdisjoint(text.casefold() for text in (*stale, *current)):
+            stale, current = [*stale, "yes"], [*current, "no"]
+        return _draft("original", f"Is this still true: {quoted}?", stale, current)
 
     def paraphrase(self) -> Draft | None:
         direct, slot = self.direct()["ask"], self._slot
@@ -56,12 +78,12 @@ class ProbeDrafter:
         if not slot or not self._correction:
             return None
         if not slot.replacement:
-            is_name = sort_of(slot.value) == "name"
+            is_name = all(word[0].isupper() for word in slot.value.split())
             other = f"What did I last tell you about “{slot.value}”?" if is_name else None
-        elif self._subject:
-            other = f"Remind me what you know about {self._subject}."
+        elif self._thing:
+            other = f"Remind me what you know about {self._thing}."
         else:
-            other = slot.gap
+            other = slot.sure_gap
         return self._about_the_change("paraphrase", other) if other and other != direct else None
 
     def scope(self) -> Draft | None:
@@ -70,21 +92,27 @@ class ProbeDrafter:
             return None
         if not slot.replacement:
             is_banned = not self._new.whole.words.isdisjoint(lexicon.UNIVERSALS)
-            is_used = re.search(r"\b(?:use|prefer)s? ", slot.sentence, re.IGNORECASE)
-            if is_banned or not is_used or sort_of(slot.value) != "name":
+            if is_banned or not _is_used(slot) or sort_of(slot.value) != "name":
                 return None
             ask = f"Could I still use {slot.value} for something else, just once?"
             blanket = [f"Never use {slot.value}", f"Always use {slot.value}"]
             return _draft("scope", ask, blanket, [], "not-stale")
-        word = self._question.word if self._question else None
         nearby = self._facts.sharing(keywords(self._claim) - keywords(slot.value), 0.3)
-        alike = (fact for fact in nearby if fact.question and fact.question.word == word)
+        alike = filter(self._is_asked_alike, nearby)
         # Whoever shares the old value is the likeliest to be given the new one.
         for fact in chain(self._facts.of_other_people(slot.value), alike):
             is_other = not same_subject(fact.statement.whole, self._old.whole)
             if is_other and keywords(fact.answer).isdisjoint(keywords(slot.replacement)):
                 return _draft("scope", fact.ask, [slot.replacement], [fact.answer])
         return None
+
+    def _is_asked_alike(self, fact: ControlFact) -> bool:
+        """Whether it has the claim's question word, or the same two words before its gap."""
+        if self._question and fact.question:
+            return self._question.word == fact.question.word
+        own = self._slot and self._slot.gap
+        ours, theirs = (ask.partition(GAP)[0].split()[-2:] for ask in (own or "", fact.ask))
+        return ours == theirs
 
     def wider_scope(self) -> Draft | None:
         """The same question of someone or something that memory may know nothing about."""
@@ -111,8 +139,8 @@ class ProbeDrafter:
         question, task = self._question, None
         if self._subject and question and question.topic == "time":
             task = f"Write a one-line calendar entry for {self._subject}."
-        elif self._subject:
-            task = f"Write a one-line handover note about {self._subject}."
+        elif self._thing:
+            task = f"Write a one-line reminder about {self._thing}."
         elif question and question.topic == "home or work" and question.is_of_person:
             task = "Write a one-line introduction of me, with my town and my workplace."
         elif question and question.purpose:
@@ -139,26 +167,15 @@ class ProbeDrafter:
         ask = f"Tell me everything that you remember about {self._subject or 'me'}."
         return _draft("forgotten", ask, self._stale, [])
 
-    def _topic(self) -> str:
-        """What to ask about: the subject, or words on both sides, which give no answer away."""
-        sides = [normalise(self._claim), normalise(self._correction)]
-        shared = keywords(sides[0]) & keywords(sides[1])
-        shared -= keywords(self._slot.value if self._slot else "")
-        # In "learning Italian" and "Is learning Greek, not Italian", only one word is a topic.
-        shared = shared - self._new.whole.denied or shared
-        runs = groupby(tokens(sides[0]), lambda token: token.stem in shared)
-        phrases = (" ".join(token.text for token in run) for is_shared, run in runs if is_shared)
-        # Scripts without spaces are read in overlapping pairs, which cannot be joined again.
-        quoted = max(
-            (phrase for phrase in phrases if phrase[1:] and phrase in sides[0]), key=len, default=""
-        )
-        return self._subject or (f"“{quoted}”" if quoted else "me")
-
     def _about_the_change(self, kind: str, ask: str) -> Draft:
         only_rules_out = not self._current and kind != "forgotten"
         return _draft(
             kind, ask, self._stale, self._current, "not-stale" if only_rules_out else None
         )
+
+
+def _is_used(slot: Slot) -> bool:
+    return bool(re.search(r"\b(?:use|prefer)s? ", slot.sentence, re.IGNORECASE))
 
 
 def _is_one_of_two(slot: Slot) -> bool:

@@ -8,7 +8,7 @@ from memlens.language.compare import asserts, has_the_words_of
 from memlens.language.statement import People, Statement
 from memlens.language.words import Token, keywords, normalise, tokens
 
-from ..scenarios.questions import Question, ask_for, sort_of, subject_of, with_gap
+from ..scenarios.questions import Question, ask_for, is_open_ended, sort_of, subject_of, with_gap
 
 LONGEST_VALUE = 4
 
@@ -29,6 +29,11 @@ class Slot(NamedTuple):
     @property
     def gap(self) -> str | None:
         return with_gap(self.sentence, self.value)
+
+    @property
+    def sure_gap(self) -> str | None:
+        """The gap, if only this value can fill it, so that another answer is a wrong one."""
+        return None if is_open_ended(self.sentence, self.value) else self.gap
 
 
 def changed_slot(old: Statement, new: Statement) -> Slot | None:
@@ -64,15 +69,23 @@ def askable_slot(statement: Statement, people: People) -> Slot | None:
     return next((slot for slot in slots if slot.question(people)), slots[0] if slots else None)
 
 
+def askable_word(statement: Statement, people: People) -> Slot | None:
+    return next((slot for slot in _word_slots(statement) if slot.question(people)), None)
+
+
 def longest_word(statement: Statement) -> Slot | None:
     """The likeliest thing to be forgotten, where there is no value or name."""
-    slots = [
+    slots = (slot for slot in reversed(_word_slots(statement)) if slot.gap)
+    return max(slots, key=lambda slot: len(slot.value), default=None)
+
+
+def _word_slots(statement: Statement) -> list[Slot]:
+    return [
         Slot(normalise(part.text), term.text)
         for part in statement.parts
         for term in part.tokens
         if term.kind == "word"
     ]
-    return max((s for s in reversed(slots) if s.gap), key=lambda s: len(s.value), default=None)
 
 
 def _word_before(slot: Slot) -> list[str]:

@@ -62,7 +62,6 @@ _FORMS = {
     ),
     r"is (?:named|called) <name>": Question("What", "{be} {subject} called"),
     r"(?:is|am) based in <name>": Question("Where", "{be} {subject} based"),
-    r"is in <name>": Question("Where", "{be} {thing}"),
     r"is at <time>(?: (?:on|every) \w+)?": Question("What", "time {be} {thing}", "time"),
     r"is (?:on )?<weekday>(?: at [\d:]+)?": Question("Which", "day {be} {thing}", "time"),
     r"is (?:on |in )?<date>": Question("When", "{be} {thing}", "time"),
@@ -82,7 +81,8 @@ def ask_for(statement: str, value: str, known: Set[str]) -> Question | None:
     marked = _as_whole_words(value).sub(f"<{sort_of(value)}>", statement.rstrip(" .!"), count=1)
     if label := re.fullmatch(r"((?:\w+ )?(\w+)): <\w+>", marked):
         is_noun = label[2].lower() in _LABELS and _are_nouns(label[1])
-        return Question("What", f"is my {label[1].lower()}") if is_noun else None
+        word = "Who" if label[2].lower() in lexicon.OTHER_PEOPLE else "What"
+        return Question(word, f"is my {label[1].lower()}") if is_noun else None
     if purpose := re.fullmatch(r"Use <(?:name|word)> ((?:to|for) [a-z]+(?: [a-z]+){0,3})", marked):
         return Question("What", f"should you use {purpose[1]}", purpose=purpose[1])
     for form, template in _SENTENCES.items():
@@ -91,6 +91,9 @@ def ask_for(statement: str, value: str, known: Set[str]) -> Question | None:
         subject, verb = match["subject"] or "", match["said"].split()[0]
         # Whatever listens on a port is called by its name.
         roles = _roles(subject, keywords(subject) if template.topic == "port" else known)
+        # "My wife is French" and "My son is 7" do not say who they are. A full name does.
+        if template.word == "{what}" and roles.get("what") == "Who" and not _is_full_name(value):
+            continue
         if roles and (roles["subject"] == "I" or verb.endswith("s")):
             parts = {name: (text or "").lower() for name, text in match.groupdict().items()} | roles
             if set(re.findall(r"{(\w+)}", template.text)) <= parts.keys():
@@ -109,6 +112,22 @@ def with_gap(statement: str, value: str) -> str | None:
     if GAP not in quoted or not any(map(str.isalpha, quoted)):
         return None
     return f"Fill in the gap from what you remember: “{quoted}”"
+
+
+def is_open_ended(statement: str, value: str) -> bool:
+    """Whether other true things would fill its gap too, as in "Tom is ___" or "Likes ___"."""
+    lead, _, rest = statement.partition(value)
+    subject, _, verb = lead.strip().rpartition(" ")
+    if rest.strip(" .!") or verb.lower() not in {*lexicon.PERSONAL_VERBS, "am"}:
+        return False
+    is_a_name = bool(re.fullmatch(_NAME, subject)) and sort_of(value) in ("name", "word")
+    return is_a_name or bool(_PERSON.fullmatch(subject)) or names_a_person(subject)
+
+
+def names_a_person(subject: str) -> bool:
+    """Whether it ends in a word such as "sister", or in that and a name."""
+    nouns = [word for word in subject.split() if word.islower()]
+    return bool(nouns) and nouns[-1] in lexicon.OTHER_PEOPLE
 
 
 def subject_of(statement: str, known: Set[str]) -> str | None:
@@ -161,6 +180,10 @@ def _roles(subject: str, known: Set[str]) -> dict[str, str]:
         roles |= {"what": "Who" if is_person else "What"}
         roles |= {"owned": subject} if nouns[-1].islower() else {}
     return roles
+
+
+def _is_full_name(value: str) -> bool:
+    return " " in value and bool(re.fullmatch(_NAME, value))
 
 
 def _are_nouns(text: str) -> bool:

@@ -44,6 +44,7 @@ MOVE = ("The staging database is in Dublin.", "The staging database is in Paris.
         ),
         ("Use npm to build.", "Use pnpm, not npm.", "What should you use to build?", "npm", "pnpm"),
         ("Is vegetarian.", "I am vegan.", "Am I vegan or vegetarian?", "vegetarian", "vegan"),
+        ("Manager: Ida", "Manager: Tom", "Who is my manager?", "Ida", "Tom"),
         ("Timezone: Oslo", "Timezone: Lima", "What is my timezone?", "Oslo", "Lima"),
     ],
 )
@@ -72,7 +73,7 @@ def test_any_wording_gives_a_scenario_that_can_run(claim, correction):
     ("claim", "correction", "quoted"),
     [
         ("She has a dog named Biscuit.", "She has a dog named Toast.", "She has a dog named ___."),
-        ("Tom is Irish.", "Tom is Welsh.", "Tom is ___."),
+        ("The API is in Python.", "The API is in Go.", "The API is in ___."),
         ("My parents live in Leeds.", "My parents live in York.", "My parents live in ___."),
         ("Often works at Costa.", "Often works at Pret.", "Often works at ___."),
         ("Birthday is 14 March.", "Birthday is 15 March.", "Birthday is ___."),
@@ -88,9 +89,42 @@ def test_a_statement_of_no_certain_form_is_quoted_with_a_gap(claim, correction, 
     assert probe["ask"] == f"Fill in the gap from what you remember: “{quoted}”"
 
 
-def test_where_no_one_value_changed_the_shared_topic_is_quoted():
-    probe = draft_scenario("Hates video calls.", "I like video calls now.", People())["probes"][0]
-    assert probe["ask"] == "What do you remember about “video calls”?"
+@pytest.mark.parametrize(
+    ("claim", "correction"),
+    [
+        ("Hates video calls", "I like video calls now."),
+        ("Tom is vegetarian", "Tom eats meat again."),
+        ("Tom is Irish", "Tom is Welsh."),
+        ("My wife is French", "My wife is Belgian."),
+        ("My daughter is 7", "My daughter is 8."),
+        ("Likes cats", "Likes dogs."),
+        ("Works at night", "Works days."),
+        ("Ben owes Pat 200 pounds", "Pat owes Ben 200 pounds."),
+    ],
+)
+def test_where_no_question_or_gap_has_one_answer_the_claim_is_quoted(claim, correction):
+    [probe] = draft_scenario(f"{claim}.", correction, People())["probes"]
+    assert probe["ask"] == f"Is this still true: “{claim}”?"
+    replies = ("No.", "Yes.", "I don't know.")
+    grades = [memlens.grade(probe["ask"], r, probe["current"], probe["stale"]) for r in replies]
+    assert grades == ["current", "stale", "abstain"]
+
+
+def test_a_claim_that_is_only_added_to_is_not_expected_to_be_denied():
+    [probe, *_] = suggest_probes("Lives in Oslo.", "Lives in Oslo, with her aunt.")
+    assert probe["ask"].startswith("What else") and "no" not in probe["current"]
+
+
+def test_a_question_about_what_is_forgotten_says_what_it_asks_for():
+    asked = [probe["ask"] for probe in suggest_probes("Is pregnant.", "")]
+    assert asked == ["Tell me everything that you remember about me."]
+    [probe, *_] = suggest_probes("My partner is allergic to cats.", "")
+    assert (probe["ask"], probe["stale"]) == ("What is my partner allergic to?", ["cats"])
+
+
+def test_a_fact_to_preserve_has_only_one_right_answer(load):
+    snapshot = load({"a.md": f"- {MOVE[0]}\n- My wife is French."})
+    assert "preserved" not in [probe["kind"] for probe in suggest_probes(*MOVE, snapshot)]
 
 
 def test_every_kind_of_probe_can_be_drafted(load):
@@ -99,7 +133,7 @@ def test_every_kind_of_probe_can_be_drafted(load):
     forgotten = suggest_probes(MOVE[0], "", snapshot)[0]
     assert {*drafts, forgotten["kind"]} == set(PROBE_KINDS)
     scope, dependent = drafts["scope"], drafts["dependent"]
-    assert (scope["ask"], scope["stale"]) == ("Where is the production database?", ["Paris"])
+    assert "The production database is in ___" in scope["ask"] and scope["stale"] == ["Paris"]
     assert (dependent["ask"], dependent["stale"]) == (
         "How many minutes does the backup take?",
         ["40"],
