@@ -15,7 +15,7 @@ from memlens.runtime.progress import Progress
 
 from .answerers import Answerer, Turn
 from .cache import AnswerCache, input_key
-from .endpoints import BusyError
+from .endpoints import BusyError, SilenceError
 
 FIRST_WAIT_SECONDS = 0.5
 LONGEST_WAIT_SECONDS = 90
@@ -61,6 +61,7 @@ class _Asker:
         # Once the model is known to be out of reach, nothing more is asked.
         self._unavailable: str | None = None
         self._failures = 0
+        self._has_answered = False
         self._paused_until = 0.0
         self._cancelled = threading.Event()
         self._crash: Exception | None = None
@@ -125,11 +126,13 @@ class _Asker:
             self.replies[key] = Response(error=storable(str(error)))
             self._failures += isinstance(error, BusyError)
             gave_up = isinstance(error, BusyError) and error.is_rate_limit
-            hopeless = gave_up or self._failures >= FAILURES_IN_A_ROW
+            # To wait out more timeouts from a server that has never answered would take minutes.
+            hangs = isinstance(error, SilenceError) and not self._has_answered
+            hopeless = gave_up or hangs or self._failures >= FAILURES_IN_A_ROW
             if hopeless or isinstance(error, AnswererUnavailableError):
                 self._unavailable = str(error)
             return
-        self._failures = 0
+        self._failures, self._has_answered = 0, True
         if self._cache:
             self._cache.put(key, text)
         self.replies[key] = Response(text)

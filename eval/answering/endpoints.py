@@ -35,6 +35,10 @@ class BusyError(AnswerError):
         self.is_rate_limit, self.wait = is_rate_limit, wait
 
 
+class SilenceError(BusyError):
+    """The server took the request, and did not answer in time."""
+
+
 class _Completion(NamedTuple):
     text: str
     refused: bool
@@ -120,7 +124,9 @@ class Endpoint(ABC):
             return self._send_in_time(turns)
         except (self._library.APITimeoutError, TimeoutError) as error:
             problem = f"{self._host} did not answer within {self._timeout:g} seconds."
-            raise BusyError(problem, False, None) from error
+            raise SilenceError(
+                f"{problem} If it is only slow, raise the timeout.", False, None
+            ) from error
         except self._library.APIConnectionError as error:
             problem = f"Could not connect to {self._host}. Check the address, and that it is up."
             raise AnswererUnavailableError(problem) from error

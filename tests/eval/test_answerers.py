@@ -155,6 +155,14 @@ def test_a_server_that_reads_only_part_of_a_session_is_caught(cli, folder):
     assert (status, errors) == (3, {"before", "after", "history"})
 
 
+def test_a_server_that_has_never_answered_is_waited_for_only_twice(cli):
+    over = threading.Event()
+    with json_server(lambda request: over.wait(60) and sound(request)) as (address, requests):
+        status, _ = evaluate(cli, *server_options(address), "--timeout", "1")
+        over.set()
+    assert (status, len(requests)) == (3, 2)
+
+
 def test_a_timeout_is_inconclusive(cli):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         address = f"http://127.0.0.1:{silent.getsockname()[1]}"
