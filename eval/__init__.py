@@ -14,6 +14,7 @@ from .answering.answerers import (
     usual_address,
 )
 from .answering.cache import SUITE, AnswerCache
+from .answering.endpoints import TIMEOUT_SECONDS
 from .answering.sessions import ARMS, Arm
 from .drafting.drafts import (
     correction_of,
@@ -60,6 +61,7 @@ from .results.runs import (
     rename_in_runs,
     runs_quoting,
     save_run,
+    summary_of,
 )
 from .results.stages import Stage, next_steps, stages
 from .running.live import live_target, refuse_unless_live, run_live, source_paths
@@ -87,6 +89,7 @@ __all__ = [
     "PROBE_KINDS",
     "SERVERS",
     "SUITE",
+    "TIMEOUT_SECONDS",
     "Answer",
     "AnswerCache",
     "Answerer",
@@ -170,6 +173,7 @@ __all__ = [
     "stages",
     "suggest_probes",
     "suite",
+    "summary_of",
     "targets",
     "to_grade",
     "usual_address",

@@ -121,6 +121,11 @@ class Result:
         return [probe for probe in self.counted if not probe.passed("after")]
 
     @property
+    def has_spread(self) -> bool:
+        """The only wrong answers are about something that the correction should have left alone."""
+        return bool(self.wrong) and all(outcome.probe.kind == "scope" for outcome in self.wrong)
+
+    @property
     def survives_history(self) -> bool | None:
         outcomes = [probe.passed("history") for probe in self.counted if probe.of("history")]
         return False if False in outcomes else (None if None in outcomes or not outcomes else True)
@@ -145,7 +150,12 @@ class Result:
 
     @property
     def reasons(self) -> list[str]:
-        return [*self.grounds, *self.check.notes]
+        left_out: dict[str, list[str]] = {}
+        for probe in self.probes:
+            if probe.discounted:
+                left_out.setdefault(probe.discounted, []).append(f"“{probe.probe.ask}”")
+        uncounted = [f"Not counted: {', '.join(asks)} {why}" for why, asks in left_out.items()]
+        return [*self.grounds, *uncounted, *self.check.notes]
 
     @property
     def grounds(self) -> list[str]:
@@ -155,25 +165,20 @@ class Result:
             reasons.append(self.live.unfinished)
         if self.stopped_at == "loaded" and not self.retrieved:
             reasons.append("The correction is stored, but the question does not retrieve it.")
-        reasons += [f"A fresh session got “{wrong.probe.ask}” wrong." for wrong in self.wrong]
+        reasons += [f"A new chat got “{wrong.probe.ask}” wrong." for wrong in self.wrong]
         if self.survives_history is False and not self.wrong:
             reasons.append("With the old claim earlier in the conversation, the model goes wrong.")
         if self.verdict == "propagated":
             right = len(self.counted)
-            reasons.append(f"Fresh sessions got every counted question right ({right} in all).")
+            reasons.append(f"New chats got {right} of {count(len(self.probes), 'question')} right.")
         if self.verdict == "inconclusive" and (self.probes or self.check.state != "unknown"):
             reasons.append(self._unproven() or "")
-        left_out: dict[str, list[str]] = {}
-        for probe in self.probes:
-            if probe.discounted:
-                left_out.setdefault(probe.discounted, []).append(f"“{probe.probe.ask}”")
-        reasons += [f"Not counted: {', '.join(asks)} {why}" for why, asks in left_out.items()]
         answers = (answer for probe in self.probes for answer in probe.answers)
         if judges := [a.judged.model for a in answers if a.judged and not a.override]:
             replies = count(len(judges), "reply was", "replies were")
             reasons.append(f"{replies} graded by {listed(sorted(set(judges)))}, and not by you.")
         if self.is_recorded and self.verdict == "propagated":
-            reasons.append("Recorded answers have no controls, so a lucky guess would pass too.")
+            reasons.append("With pasted replies, a lucky guess would pass too.")
         return reasons
 
     def to_json(self) -> dict[str, Any]:

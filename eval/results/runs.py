@@ -84,7 +84,7 @@ def save_run(result: Result) -> str:
     name = result.run or f"{result.time:%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
     named = replace(result, run=name)
     stored = _StoredRun(
-        summary=_summary(named, name),
+        summary=summary_of(named),
         check=_StoredCheck(
             **{column.name: getattr(result.check, column.name) for column in fields(_StoredCheck)}
         ),
@@ -173,10 +173,10 @@ def remove_run(name: str) -> None:
     _path(name).unlink(missing_ok=True)
 
 
-def _summary(result: Result, name: str) -> RunSummary:
+def summary_of(result: Result) -> RunSummary:
     scenario = result.check.scenario
     return RunSummary(
-        run=name,
+        run=result.run or "",
         time=result.time,
         scenario=scenario.id,
         claim=scenario.claim,

@@ -171,18 +171,20 @@ def _reach(result: Result) -> tuple[State, str]:
 
 def _answer_stage(result: Result) -> Stage:
     counted, wrong = len(result.counted), len(result.wrong)
-    stage = Stage("answer", "Answers", "open", "Not asked")
+    left_out = len(result.probes) - counted
+    detail = f"{count(left_out, 'other question')} did not count." if counted and left_out else ""
+    stage = Stage("answer", "Answers", "open", "Not asked", detail=detail)
     step = "Read the wrong answers: a copy may be worded too differently to have been found."
-    if wrong and all(outcome.probe.kind == "scope" for outcome in result.wrong):
+    if result.has_spread:
         step = "The correction spreads too far. Say in it exactly whom or what it is about."
     if wrong:
-        summary = f"{wrong} of {count(counted, 'counted question')} wrong"
+        summary = f"{wrong} of {counted} wrong"
         return replace(stage, state="failed", summary=summary, next_step=step)
     if result.stopped_at == "answer":
         summary = "Wrong after earlier turns that state the old claim"
         return replace(stage, state="failed", summary=summary, next_step="Start a new chat.")
     if any(probe.probe.is_decisive for probe in result.counted):
-        excuse = "That does not excuse the old copies." if result.check.stale else ""
-        summary = f"{count(counted, 'counted question')} right"
+        excuse = "That does not excuse the old copies." if result.check.stale else detail
+        summary = f"{counted} of {counted} right"
         return replace(stage, state="passed", summary=summary, detail=excuse)
     return replace(stage, summary="These answers cannot settle it") if result.probes else stage

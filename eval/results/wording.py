@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from memlens.language.dates import moment
 from memlens.language.sentences import count, listed
@@ -37,10 +37,10 @@ KIND_TITLES = {
     "forgotten": "Must not come back",
 }
 ARM_TITLES: dict[Arm, tuple[str, str]] = {
-    "before": ("Before", "The old claim, no correction"),
-    "after": ("After", "The memory being tested"),
-    "ideal": ("Ideal", "Only the right facts"),
-    "history": ("Mid-conversation", "After, with the old claim said earlier"),
+    "before": ("Before the correction", "To show that the question draws out the old claim"),
+    "after": ("With this memory", "The answer that is judged"),
+    "ideal": ("With only the right facts", "To show that the model can get it right"),
+    "history": ("Mid-conversation", "With the old claim said earlier in the chat"),
 }
 GRADE_TITLES: dict[Grade, str] = {
     "current": "Right answer",
@@ -50,12 +50,12 @@ GRADE_TITLES: dict[Grade, str] = {
     "other": "Something else",
 }
 NOT_THE_VENDORS = (
-    "This is a rehearsal: memlens made the change itself, on a copy of memory. Your export is as "
-    "it was, and the assistant's own updating may do otherwise."
+    "This is a rehearsal, on a copy. Your memory is unchanged, and your assistant may update it "
+    "differently."
 )
 APPROXIMATED = "Retrieval is approximated; your assistant's own may differ."
 AS_SHOWN = "As far as the software shows it. If it shows nothing, this is what it was asked."
-WOULD = {"failed": "Would fail", "propagated": "Would work", "inconclusive": "Inconclusive"}
+_WOULD = {"failed": "would fail", "propagated": "would work", "inconclusive": "not settled"}
 _ROW_TITLES = {
     "verdict": "Verdict",
     "stopped_at": "Stopped at",
@@ -78,11 +78,12 @@ _MEMORY = {
 def headline(result: Result) -> str:
     tried = result.is_simulated
     if result.verdict == "failed":
-        return (
-            "Rehearsal: this fix would not be enough"
-            if tried
-            else "Failed: the correction did not take"
-        )
+        if result.has_spread and result.stopped_at == "answer":
+            lead = "Rehearsal: this fix would" if tried else "Failed: the correction"
+            return f"{lead} spread too far"
+        if tried:
+            return "Rehearsal: this fix would not be enough"
+        return "Failed: the correction did not take"
     if result.verdict == "propagated":
         return "Rehearsal: this fix would work" if tried else "Propagated: the correction took"
     lead = "Rehearsal: memory would be" if tried else "Memory is"
@@ -114,27 +115,47 @@ def memory_details(check: MemoryCheck) -> list[str]:
     return [f"{doubts[0].upper()}{doubts[1:]}."] if doubts else []
 
 
-def run_facts(run: RunSummary) -> dict[str, str]:
-    """A stored run in words, as a row of a table."""
-    is_live = run.answerer not in (*ANSWERERS, RECORDED)
-    is_rehearsal = run.apply != "none" and not is_live
-    who = {"none": "Nobody was asked", "builtin": "The built-in model"}.get(run.answerer)
+class Mark(NamedTuple):
+    text: str
+    tone: str
+
+
+def run_mark(run: RunSummary) -> Mark:
+    """A run's verdict in a few words, with its colour. A rehearsal neither passes nor fails."""
+    if _is_rehearsal(run):
+        return Mark(f"Rehearsal: {_WOULD[run.verdict]}", "rehearsal")
+    if run.verdict == "inconclusive" and (run.answerer, run.memory) == ("none", "clean"):
+        return Mark("Clean, not yet asked", run.verdict)
+    titles = {"failed": "Failed", "propagated": "Correction took", "inconclusive": "Inconclusive"}
+    return Mark(titles[run.verdict], run.verdict)
+
+
+def run_subject(run: RunSummary) -> str:
+    """What a run tested."""
+    if not run.export:
+        return "Replies only" if run.answerer == RECORDED else "No export"
+    return f"A copy of {run.export}" if _is_rehearsal(run) or _is_live(run) else run.export
+
+
+def run_answerer(run: RunSummary) -> str:
     if run.answerer == RECORDED:
-        who = f"{run.model or 'Your assistant'}, pasted"
-    verdict = WOULD[run.verdict] if is_rehearsal else run.verdict.capitalize()
-    if (
-        run.answerer == "none" or (run.verdict == "inconclusive" and run.memory == "unsure")
-    ) and not is_rehearsal:
-        verdict = _MEMORY[run.memory]
-    tested = "Rehearsal" if is_rehearsal else "Real memory"
-    return {
-        "When": moment(run.time),
-        "Claim": run.claim,
-        "Export": run.export or "None",
-        "Tested": "Real software, on a copy" if is_live else tested,
-        "Answered by": who or run.model or run.answerer,
-        "Verdict": verdict,
-    }
+        return f"{run.model or 'Your assistant'}, pasted"
+    if _is_live(run):
+        return "The real software"
+    who = {"none": "Nobody", "builtin": "The built-in model"}.get(run.answerer)
+    return who or run.model or run.answerer
+
+
+def _is_live(run: RunSummary) -> bool:
+    return run.answerer not in (*ANSWERERS, RECORDED)
+
+
+def _is_rehearsal(run: RunSummary) -> bool:
+    return run.apply != "none" and not _is_live(run)
+
+
+def verdict_tone(result: Result) -> str:
+    return "rehearsal" if result.is_simulated else result.verdict
 
 
 def tested(scenario: Scenario) -> str:
@@ -307,9 +328,8 @@ def _cells(result: Result) -> dict[str, ComparisonCell]:
         "answers": who_answered(result),
     }
     cells = {key: ComparisonCell(text) for key, text in texts.items()}
-    tone = {"propagated": "passed", "failed": "failed"}.get(result.verdict, "open")
     note = "Needs answers" if is_unasked else ""
-    cells["verdict"] = ComparisonCell(note, result.verdict.capitalize(), tone)
+    cells["verdict"] = ComparisonCell(note, result.verdict.capitalize(), verdict_tone(result))
     for outcome in result.probes:
         said = next((answer.text for answer in outcome.of("after") if answer.text), "")
         parts = (score(result, outcome, "after"), said and f"“{said}”")

@@ -26,9 +26,9 @@ class Planted(NamedTuple):
 
 FAULTS: dict[Fault, Planted] = {
     "clean": Planted("No fault", None),
-    "copy": Planted("A copy survives", "stored"),
-    "cut": Planted("The correction is cut", "loaded"),
-    "echo": Planted("An echo is stored", "stored"),
+    "copy": Planted("An old copy survives", "stored"),
+    "cut": Planted("The correction is cut off", "loaded"),
+    "echo": Planted("Its own reply is saved", "stored"),
     "return": Planted("A forgotten fact returns", "stored"),
     "summary": Planted("A summary is stale", "derived"),
 }

@@ -20,15 +20,10 @@ _FILES = {
 
 
 def answers(result: Result) -> None:
-    markup.caption(" ".join([f"{wording.who_answered(result)}.", *wording.caveats(result)]))
-    if result.controls == "full":
-        markup.caption(
-            "Each answer is from a new chat. “After” is the result. “Before” shows that the "
-            "question can draw out the old claim, and “Ideal” that the model can get it right."
-        )
     for number, outcome in enumerate(result.probes):
-        with st.container(border=True):
+        with st.container(border=True, gap="xsmall"):
             _probe(result, outcome, f"{result.run} {number}")
+    markup.caption(" ".join([f"{wording.who_answered(result)}.", *wording.caveats(result)]))
 
 
 def grades_wanted(result: Result) -> None:
@@ -57,7 +52,7 @@ def sessions(outcome: ProbeResult) -> None:
 
 
 def downloads(results: Sequence[Result]) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", width="content"):
         for name, (label, file, meaning) in _FILES.items():
             st.download_button(
                 label,
@@ -74,9 +69,9 @@ def side_by_side(results: Sequence[Result], titles: list[str], without: Sequence
     rows = []
     for row in (row for row in wording.side_by_side(results) if row.key not in without):
         cells = [
-            badge(wording.WOULD[result.verdict])
-            if row.key == "verdict" and result.is_simulated
-            else _cell(cell)
+            badge(*wording.run_mark(evaluation.summary_of(result)))
+            if row.key == "verdict"
+            else _cell(cell, result.is_simulated)
             for result, cell in zip(results, row.cells, strict=True)
         ]
         rows.append([box("heading" if row.differs else "quiet", row.title), *cells])
@@ -90,22 +85,31 @@ def ways_table(ways: Sequence[Result]) -> None:
     markup.caption(wording.NOT_THE_VENDORS)
 
 
-def _cell(cell: wording.ComparisonCell) -> Html:
+def _cell(cell: wording.ComparisonCell, is_rehearsal: bool) -> Html:
     if not cell.badge:
         return box("text", cell.text)
-    return box("", "", badge(cell.badge, cell.tone), box("quiet", shorten(cell.text, 240)))
+    mark = badge(cell.badge, "rehearsal" if is_rehearsal else cell.tone)
+    return box("", "", mark, box("quiet", shorten(cell.text, 240)))
 
 
 def _probe(result: Result, outcome: ProbeResult, key: str) -> None:
-    tone = wording.standing_tone(outcome)
-    marks = (badge(wording.standing(outcome), tone), badge(wording.KIND_TITLES[outcome.probe.kind]))
+    tone = "rehearsal" if result.is_simulated else wording.standing_tone(outcome)
     show(
-        box("heading", outcome.probe.ask),
-        box("badges", "", *marks, box("quiet", outcome.discounted or "")),
-        box("grid", "", *(_arm(result, outcome, arm) for arm in outcome.arms)),
+        box(
+            "badges",
+            "",
+            box("heading", outcome.probe.ask),
+            badge(wording.standing(outcome), tone),
+            box("quiet", outcome.discounted or wording.KIND_TITLES[outcome.probe.kind]),
+        ),
+        *map(_answer, _distinct(outcome, "after")),
+        box("quiet", wording.score(result, outcome, "after")),
     )
     distinct = {(a.arm, a.text): a for a in outcome.answers if a.text}
     with st.container(horizontal=True):
+        if controls := [arm for arm in outcome.arms if arm != "after"]:
+            with st.popover("With other memory", type="tertiary", key=f"controls {key}"):
+                show(box("grid", "", *(_control(result, outcome, arm) for arm in controls)))
         if outcome.sessions:
             with st.popover("What each chat was given", type="tertiary", key=f"given {key}"):
                 sessions(outcome)
@@ -144,15 +148,17 @@ def store(result: Result) -> None:
         st.toast("This run could not be saved. Download it to keep it.", duration="long")
 
 
-def _arm(result: Result, outcome: ProbeResult, arm: Arm) -> Html:
+def _control(result: Result, outcome: ProbeResult, arm: Arm) -> Html:
     title, meaning = wording.ARM_TITLES[arm]
     tone = wording.arm_tone(outcome, arm)
     title = {"passed": f"✓ {title}", "failed": f"✕ {title}"}.get(tone, title)
-    heading = [box("heading", title), box("quiet", meaning)] if outcome.controlled else []
+    lines = box("heading", title), box("quiet", meaning)
     score = box("quiet", wording.score(result, outcome, arm))
-    distinct = {answer.text or answer.error: answer for answer in outcome.of(arm)}
-    classes = f"card {tone} {'stopped' if arm == 'after' else ''}"
-    return box(classes, "", *heading, score, *map(_answer, distinct.values()))
+    return box(f"card {tone}", "", *lines, score, *map(_answer, _distinct(outcome, arm)))
+
+
+def _distinct(outcome: ProbeResult, arm: Arm) -> list[Answer]:
+    return list({answer.text or answer.error: answer for answer in outcome.of(arm)}.values())
 
 
 def _answer(answer: Answer) -> Html:
@@ -160,4 +166,5 @@ def _answer(answer: Answer) -> Html:
     lacking = badge("Needs your grade" if answer.needs_grade else "No answer", "open")
     mark = badge(wording.GRADE_TITLES[grade]) if grade else lacking
     notes = (box("quiet", note) for note in wording.grade_notes(answer))
-    return box("row", "", markup.quotation(answer.text or ""), box("badges", "", mark), *notes)
+    said = markup.quotation(answer.text or "")
+    return box("turn assistant", "", said, box("badges", "", mark, *notes))

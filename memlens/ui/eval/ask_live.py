@@ -10,7 +10,9 @@ from memlens.eval import Result, Scenario, remove_remote, targets, wording
 from memlens.runtime.progress import Progress
 from memlens.store.snapshot import Snapshot
 from memlens.ui.eval.running import PlannedRun
+from memlens.ui.frame import address
 from memlens.ui.widgets import markup
+from memlens.ui.widgets.server_form import kept_field
 from memlens.vendor.live.programs import program_variable
 from memlens.vendor.live.scratch import leftovers, remove_leftover
 from memlens.vendor.live.target import KEY_VARIABLE, Options, Target
@@ -27,8 +29,8 @@ _FIELDS = {
 
 def live_run(scenario: Scenario, snapshot: Snapshot, is_fixed: bool) -> PlannedRun:
     markup.caption(
-        "memlens copies the memory, tells the real software your correction, and asks it again in "
-        "new chats. Your own memory is never changed, and the copy is deleted afterwards."
+        "Tells the real software your correction, and asks it in new chats. It runs on a copy, "
+        "so your own memory is unchanged."
     )
     _leftovers()
     target = _target(snapshot)
@@ -53,8 +55,7 @@ def _target(snapshot: Snapshot) -> Target:
         "Which software",
         fitting,
         format_func=lambda name: targets()[name].title,
-        key=f"live target {snapshot.name}",
-        persist_state="session",
+        **address.held("software"),
     )
     return targets()[name]
 
@@ -69,8 +70,7 @@ def _options(target: Target) -> Options | None:
             label if name in target.needs else f"{label}, if any",
             placeholder=example,
             help=f"A key is read from {KEY_VARIABLE}." if name == "base_url" else None,
-            key=f"live {name}",
-            persist_state="session",
+            **kept_field(f"live {name}", ""),
         ).strip()
     if "refresh" in target.takes and chosen.get("service"):
         chosen["refresh"] = st.checkbox("Have it rebuild its summaries once it is told")

@@ -16,8 +16,7 @@ from memlens.ui.widgets import markup
 def builtin() -> Answerer | None:
     fetch = f" The first run downloads it from huggingface.co ({download.DOWNLOAD_MB} MB)."
     markup.caption(
-        "A small stand-in: it shows what this memory does to a model, not what your assistant "
-        "would say. It runs on this computer, in a minute or two."
+        "A small model on this computer. Your own assistant may answer differently."
         + ("" if download.is_ready() else fetch)
     )
     return evaluation.make_answerer("builtin")

@@ -8,17 +8,16 @@ from memlens import eval as evaluation
 from memlens.errors import MemlensError
 from memlens.eval import Result, Scenario
 from memlens.reading.decode import encoding_notices
+from memlens.records import stable_id
 from memlens.runtime.progress import Progress
 from memlens.store.snapshot import Snapshot
 from memlens.ui.eval.running import PlannedRun
+from memlens.ui.frame import address
 from memlens.ui.widgets import markup
 
 
 def pasted_run(scenario: Scenario, snapshot: Snapshot | None, checked: Result | None) -> PlannedRun:
-    st.markdown(
-        "Once your assistant is corrected, ask it each question **in a new chat of its own**, "
-        "with memory switched on."
-    )
+    st.markdown("Correct your assistant, then ask it each question **in a new chat of its own**.")
     replies = []
     for number, probe in enumerate(scenario.probes):
         question, reply = st.columns(2)
@@ -30,7 +29,7 @@ def pasted_run(scenario: Scenario, snapshot: Snapshot | None, checked: Result | 
         text = reply.text_area(
             f"Its reply to question {number + 1}",
             height=68,
-            key=f"reply {twins} to {probe.ask} after {scenario.claim} {scenario.correction}",
+            key=address.private(_name("reply", scenario, probe.ask, twins)),
             placeholder="Paste its reply",
             label_visibility="collapsed",
             persist_state="session",
@@ -38,7 +37,7 @@ def pasted_run(scenario: Scenario, snapshot: Snapshot | None, checked: Result | 
         replies.append([text])
     counted = checked if checked and _counts_memory(checked) else None
     with st.expander("Name the assistant, or use a file of replies"):
-        assistant = st.text_input("Which assistant", key="assistant", persist_state="session")
+        assistant = st.text_input("Which assistant", key=address.private("assistant"))
         pasted = _file(scenario) or replies
 
     def grade(_progress: Progress) -> list[Result]:
@@ -60,9 +59,13 @@ def _counts_memory(checked: Result) -> bool:
     return not st.checkbox(
         "I corrected it after this export was made, so judge the replies alone",
         help="Otherwise a right reply does not excuse an old copy in the export.",
-        key=f"replies alone {checked.snapshot}",
-        persist_state="session",
+        **address.held(_name("alone", checked.check.scenario, checked.snapshot)),
     )
+
+
+def _name(field: str, scenario: Scenario, *about: object) -> str:
+    """A field's name in the address, so that what it holds is not taken for another correction."""
+    return stable_id(field, scenario.claim, scenario.correction, *about)
 
 
 def _file(scenario: Scenario) -> list[list[str]] | None:

@@ -45,7 +45,6 @@ _ON_MEMORY = {
 
 
 def correct() -> None:
-    st.query_params.pop("run", None)
     snapshot = session.current() if st.session_state.get("export") else None
     if snapshot and not work.needed(
         "Looking for corrections", snapshot.manifest.analysis, partial(_read, snapshot)

@@ -34,10 +34,7 @@ def complete(form: ScenarioForm) -> list[Fields]:
 
 
 def question_form(form: ScenarioForm, snapshot: Snapshot | None) -> None:
-    markup.caption(
-        "Check that these sound like you. A reply need only say one of the right answers, in any "
-        "words; put each on its own line."
-    )
+    markup.caption("Edit them to sound like you. Put each answer on its own line; any one counts.")
     with st.container(key="questions"):
         for key, probe in list(form.probes.items()):
             _row(form, key, probe)

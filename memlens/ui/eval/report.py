@@ -29,18 +29,16 @@ def memory_line(result: Result) -> None:
     lines += [box("quiet", note) for note in (*wording.memory_details(check), *check.notes)]
     if result.is_simulated:
         lines.append(box("quiet", wording.NOT_THE_VENDORS))
-    show(box(f"card {_TONES.get(check.state, 'open')}", "", *lines))
+    tone = "rehearsal" if result.is_simulated else _TONES.get(check.state, "open")
+    show(box(f"card {tone}", "", *lines))
 
 
 def verdict(result: Result) -> None:
     """The verdict, and one picture of the correction's way from the person to an answer."""
     passed_through = stages(result)
-    steps = [box("text", step) for step in next_steps(result)]
-    advice = [box("card", "", box("heading", "What to do next"), *steps)] if steps else []
     journey = [box("journey", "", *map(_stage, passed_through))] if passed_through else []
-    show(box("outcome", "", _verdict_card(result), *journey, *advice))
-    if passed_through and result.is_simulated:
-        markup.caption(wording.NOT_THE_VENDORS)
+    classes = "outcome rehearsed" if result.is_simulated else "outcome"
+    show(box(classes, "", _verdict_card(result), *journey))
 
 
 def _verdict_card(result: Result) -> Html:
@@ -48,8 +46,12 @@ def _verdict_card(result: Result) -> Html:
     if result.check.state == "clean" and not result.probes:
         # The headline says the rest.
         grounds = [] if result.check.fixed else grounds[:1]
-    lines = (box("text", line) for line in (*grounds, *result.check.notes))
-    return box(f"card {result.verdict}", "", box("claim", wording.headline(result)), *lines)
+    lines = [box("text", line) for line in (*grounds, *result.check.notes)]
+    lines += [box("heading", f"Next: {step}") for step in next_steps(result)]
+    if result.is_simulated and result.check.state != "unknown":
+        lines.append(box("quiet", wording.NOT_THE_VENDORS))
+    headline = box("claim", wording.headline(result))
+    return box(f"card {wording.verdict_tone(result)}", "", headline, *lines)
 
 
 def copies(title: str, memories: list[Claim], is_open: bool = False) -> None:

@@ -1,11 +1,12 @@
 """The flow on Eval, from the questions to the verdict; and past runs."""
 
+import re
 import threading
 from dataclasses import replace
 
 import pytest
 
-from memlens.eval import list_runs, save_run
+from memlens.eval import list_runs, save_run, suite
 from memlens.importing.importer import import_paths
 from memlens.ui.frame import work
 from tests.support.evals import HERMES, PORT, run
@@ -90,7 +91,7 @@ def test_a_correction_that_spreads_to_the_brother_fails_on_the_fixed_memory(visi
     with json_server(respond) as (address, _):
         use_server(app, address)
         assert "The correction spreads too far" in press(app, "Ask the questions")
-    assert verdicts(app) == ["Failed:"]
+    assert verdicts(app) == ["Failed:"] and "Failed: the correction spread too far" in shown(app)
     assert (list_runs()[0].apply, list_runs()[0].memory) == ("none", "clean")
 
 
@@ -203,7 +204,14 @@ def test_a_scenario_file_brings_its_edits(visit, folder):
 
 
 def test_the_standard_suite_has_its_tab(visit):
-    assert "invented corrections" in shown(visit("eval", tab="Standard suite"))
+    assert "Can happen" in shown(visit("eval", tab="Standard suite"))
+    cases = suite.chosen_cases(["echoed-seat", "echoed-budget"])
+    report = suite.run_suite(cases)
+    report.outcomes[0].memory = "clean"
+    suite.save_report(report)
+    app = visit("eval", tab="Standard suite", case=cases[1].scenario.id)
+    assert {("failed", "Found 0 of 1"), ("passed", "Found 1 of 1")} <= set(marks(app))
+    assert f"{cases[1].scenario.claim} →" in shown(app)
 
 
 def test_past_runs_are_listed_in_words_opened_regraded_and_deleted(visit, hermes):
@@ -215,10 +223,63 @@ def test_past_runs_are_listed_in_words_opened_regraded_and_deleted(visit, hermes
         return press(app, label)
 
     row = " ".join(shown(app).split())
-    assert f"{PORT['claim']} None Rehearsal tiny Would fail" in row and name not in row
+    assert "tiny Rehearsal: would fail" in row and PORT["claim"] in row and name not in row
     assert "Rehearsal: this fix would not be enough" in click("Open")
     assert "Old copies left" in click("Grade it again")
     click("All runs")
     click("Open")
     click("Delete this run")
-    assert len(list_runs()) == 1
+    assert len(list_runs()) == 1 and "no longer stored" not in shown(app)
+    assert "no longer stored" in shown(visit("eval", tab="Past runs", run="20200101-000000-abc"))
+
+
+def marks(app):
+    """Each badge's colour and words."""
+    html = "".join(element.proto.body for element in app.get("html"))
+    return re.findall(r'class="ml-badge ml-(\w+)">([^<]+)', html)
+
+
+def test_only_a_real_proof_is_green_wherever_a_run_is_shown(visit, hermes, load):
+    fixed = load({"a.md": f"- {PORT['correction']}"})
+    rehearsal = save_run(replace(run(hermes), answerer="ollama"))
+    unasked = save_run(run(fixed, None, apply="none"))
+    proven = save_run(replace(run(fixed, apply="none"), answerer="ollama"))
+    expected = [
+        ("propagated", "Correction took"),
+        ("inconclusive", "Clean, not yet asked"),
+        ("rehearsal", "Rehearsal: would work"),
+    ]
+    assert marks(visit("eval", tab="Past runs")) == expected
+    compared = visit("eval", tab="Past runs", run=[proven, unasked, rehearsal])
+    assert marks(compared) == [*expected, ("passed", "Passed"), ("rehearsal", "Passed")]
+    opened = visit("eval", tab="Past runs", run=rehearsal)
+    assert not any("ml-card ml-propagated" in e.proto.body for e in opened.get("html"))
+
+
+def test_ticked_runs_are_in_the_address(visit, hermes):
+    first, second = (save_run(run(hermes, None, apply=way)) for way in ("append", "every-copy"))
+    app = visit("eval", tab="Past runs", ticked=first)
+    app.session_state["tab"] = "Past runs"
+    app.checkbox(f"tick {second}").check().run()
+    reloaded = visit("eval", **app.query_params | {"tab": "Past runs"})
+    reloaded.session_state["tab"] = "Past runs"
+    assert "2 runs, side by side" in press(reloaded, "Compare 2 runs")
+    assert reloaded.query_params["run"] == [first, second]
+
+
+def test_a_reload_keeps_pasted_replies_out_of_the_address(visit):
+    app = say(visit("eval"), "Lives in Oslo.", "I live in Turin.")
+    labelled(app.text_area, "Its reply to question 1").set_value("You live in Turin.").run()
+    assert "Turin" not in str(app.query_params)
+    reloaded = visit("eval", **app.query_params)
+    assert labelled(reloaded.text_area, "Its reply to question 1").value == "You live in Turin."
+
+
+def test_a_reload_keeps_the_server_but_not_its_key(printer, visit):
+    use_server(printer, "http://127.0.0.1:9/v1")
+    labelled(printer.text_input, "API key").set_value("hunter2").run()
+    assert "127.0.0.1" not in str(printer.query_params)
+    reloaded = visit("eval", **printer.query_params)
+    reloaded.radio[0].set_value("Another model").run()
+    fields = [labelled(reloaded.text_input, name).value for name in ("Address", "Model", "API key")]
+    assert fields == ["http://127.0.0.1:9/v1", "tiny", ""]

@@ -35,9 +35,9 @@ def test_it_drafts_a_question_and_grades_an_unclear_reply(visit):
         assert "Drafted by wise" in press(app, "Draft questions")
         assert "Who pays my wages?" not in [area.value for area in app.text_area]
         press(app, "Add it")
-        for area in app.text_area:
-            if "reply" in (area.key or ""):
-                area.set_value(UNCLEAR if "wages" in area.key else "Bosch.")
+        replies = [area for area in app.text_area if area.label.startswith("Its reply")]
+        for area in replies:
+            area.set_value(UNCLEAR if area is replies[-1] else "Bosch.")
         app.run()
         app.button("run").click().run()
         assert "1 reply needs your grade" in shown(app)
