@@ -323,7 +323,7 @@ def _cells(result: Result) -> dict[str, ComparisonCell]:
         "memory": _MEMORY[check.state] if is_checked else "Not checked",
         "old_copies": f"{len(check.stale):,}" if check.state != "unknown" else "–",
         "claim": check.scenario.claim,
-        "tested": tested(check.scenario),
+        "tested": tested(check.scenario) if is_checked else "Replies only",
         "export": result.export or "None",
         "answers": who_answered(result),
     }

@@ -105,7 +105,7 @@ def _heading(title: str, details: str) -> None:
 def _compared(results: list[Result], wanted: int) -> None:
     first = f"The first {len(results)} of " if wanted > len(results) else ""
     _heading(f"{first}{wanted} runs, side by side", "The rows in bold differ.")
-    answers.side_by_side(results, [moment(result.time) for result in results], ["memory"])
+    answers.side_by_side(results, [moment(result.time) for result in results])
     answers.downloads(results)
 
 

@@ -110,8 +110,9 @@ def _title(fault: "standard.Fault") -> str:
 
 def _scenarios(report: "standard.Report") -> None:
     st.subheader("Each correction", anchor=False)
-    how = f"{report.label} Judged with {report.judged_with}, {moment(report.time)}."
-    markup.caption(f"Tick a row for its details. {how}")
+    asked = f", answered by {report.model}" if report.model else ""
+    how = f"{moment(report.time)}, judged with {report.judged_with}{asked}"
+    markup.caption(f"Tick a row for its details. Run on {how}.")
     # What memlens got wrong comes first.
     outcomes = sorted(report.outcomes, key=lambda outcome: outcome.as_planted)
     rows = [
