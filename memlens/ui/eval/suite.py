@@ -49,7 +49,7 @@ def standard_suite() -> None:
         show(box("grid", "", *_figures(report)))
     cells = [cell for cell in (report or standard.Report()).cells if cell.fault != "clean"]
     show(_grid(cells))
-    with st.expander("Why some do not apply"):
+    with st.expander("Why some are not tested"):
         reasons = [
             [box("text", text) for text in (layout_title(c.layout), _title(c.fault), c.lacking)]
             for c in cells
@@ -98,7 +98,7 @@ def _grid(cells: "list[standard.Cell]") -> Html:
 
 def _cell(cell: "standard.Cell") -> Html:
     if not cell.planted:
-        return box("quiet", "Does not apply") if cell.lacking else badge("Can happen")
+        return box("quiet", "Not tested") if cell.lacking else badge("Can happen")
     tone = "passed" if cell.found == cell.planted else "failed"
     wrong = f"Wrong answer in {cell.answered_wrongly} of {cell.settled}" if cell.settled else ""
     return box("", "", badge(f"Found {cell.found} of {cell.planted}", tone), box("quiet", wrong))
