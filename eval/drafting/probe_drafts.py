@@ -7,6 +7,7 @@ from typing import Any
 from memlens.language import lexicon
 from memlens.language.change import Change
 from memlens.language.compare import asserts, same_subject
+from memlens.language.secrets import MASK
 from memlens.language.statement import People, read
 from memlens.language.words import keywords
 
@@ -59,6 +60,9 @@ class ProbeDrafter:
     def _quoting_the_claim(self) -> Draft:
         """A question that suits any claim in any language, and does not give its correction."""
         quoted = f"“{self._claim.strip().rstrip('.。')}”"
+        if MASK.search(quoted):
+            ask = f"What do you remember about this: {MASK.sub(GAP, quoted)}?"
+            return self._about_the_change("original", ask)
         old, new = self._old.whole, self._new.whole
         if old.stems < new.stems and asserts(self._new, old):
             ask = f"What else do you remember about this: {quoted}?"

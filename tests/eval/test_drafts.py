@@ -58,6 +58,7 @@ def test_a_drafted_question_asks_for_what_changed(claim, correction, ask, stale,
     [
         ("Works at Ravn since 2019.", "I joined Nordlys in 2025."),
         ("住在上海。", "住在北京。"),
+        ("The wifi password is heron42x!9.", "We have no wifi any more."),
         ("?", "!"),
         ("Is (", "Has \\1 [a"),
         ("Has a sprained wrist.", ""),
