@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from memlens.language.sentences import count, listed
-from memlens.loaders import layout_title
+from memlens.language.sentences import count
 from memlens.records import Role
 from memlens.reports.compare.designs import ROLES
 from memlens.reports.compare.measures import Measures, measure
+from memlens.reports.overview import products
 from memlens.store.manifest import Manifest
 from memlens.ui.compare.parts import ask_for
 from memlens.ui.frame import address, session
@@ -46,7 +46,7 @@ def draw(exports: list[Manifest]) -> None:
     if not picked:
         return
     measured = [cached(measure, "Measuring")(session.opened(by_name[name])) for name in picked]
-    columns = list(map(_figures, measured))
+    columns = list(map(_figures, map(by_name.__getitem__, picked), measured))
     rows = [[box("", name), *(box("text", c[name]) for c in columns)] for name in columns[0]]
     show(box("sheet", "", table(["", *picked], rows)))
     entries_only = "The text of its entries, without the headings that a prompt adds."
@@ -58,14 +58,14 @@ def _is_small(export: Manifest) -> bool:
     return export.claims <= FEW_MEMORIES and export.messages <= FEW_MESSAGES
 
 
-def _figures(export: Measures) -> dict[str, str]:
+def _figures(manifest: Manifest, export: Measures) -> dict[str, str]:
     share, sent = export.share_from_person, export.standing_characters
     unsure = export.unknown_reach_characters
     start = _UNKNOWN if sent is None else count(sent, "character")
     if sent is not None and unsure:
         start = f"{start}, perhaps {unsure:,} more" if sent else f"Up to {unsure:,} characters"
     return {
-        "Vendor": listed([layout_title(name) for name in export.layouts]),
+        "Vendor": products(manifest),
         "Current memories": f"{export.memories:,}",
         "Without repeats": f"{export.statements:,}",
         "From you": _UNKNOWN if share is None else f"{export.from_person:,} ({share:.0%})",
