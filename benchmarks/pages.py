@@ -36,9 +36,10 @@ def _clicks(page: Page) -> Timings:
     yield from _click("next page", page.get_by_role("button", name="Next page"))
     yield "search", _type(page, "Search", words)
     _type(page, "Search", "")
+    page.get_by_role("button", name="Filters").click()
     page.get_by_role("combobox", name="Reaches an answer").click()
     yield from _click("filter", page.get_by_role("option", name="In every session"))
-    page.keyboard.press("Escape")
+    page.get_by_role("heading", level=1).click()
     yield from _tabs(page, "Chats")
     if page.get_by_label("Search the chats").count():
         yield "search the chats", _type(page, "Search the chats", words)

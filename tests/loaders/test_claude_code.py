@@ -160,7 +160,10 @@ def test_a_repository_gives_its_instructions_and_nothing_else(load):
         "Handlers return JSON.": "retrievable",
         "Indent with tabs.": "standing",
         "Sort selectors.": "retrievable",
+        "For other agents.": "standing",
     }
+    rows = snapshot.rows("SELECT DISTINCT layout FROM claims WHERE path = 'AGENTS.md'")
+    assert rows == [{"layout": "agent-rules"}]
     assert warnings(snapshot) == ""
 
 
