@@ -81,5 +81,5 @@ def test_from_a_finding_to_a_fix_and_a_written_guide(tmp_path, models):
         press(page, "Save the worksheet")
         expect(page.get_by_text("Holds for (edited)")).to_be_attached()
         page.get_by_role("link", name="Open this run").click()
-        expect(page.get_by_text("It had wrong", exact=True)).to_be_visible()
+        expect(page.get_by_role("button", name="Grade it again")).to_be_visible()
     assert outside == []
