@@ -14,7 +14,4 @@ SECTIONS = {
 
 st.title("Eval")
 report.add_styles()
-# A link from a page with tabs cannot name a tab: Streamlit drops what that page had bound.
-if run := st.query_params.pop("open", None):
-    st.query_params["run"], st.session_state["tab"] = run, past_runs.TITLE
 draw_tabs(SECTIONS)

@@ -74,7 +74,7 @@ def pasted_list() -> None:
 def own_export() -> None:
     # Every tab is drawn, so that a look at another does not drop what was uploaded.
     files, folder, path, paste = st.tabs(
-        list(WAYS.values()), key="tab", on_change="rerun", bind="query-params"
+        list(WAYS.values()), key=address.key_of("tab"), on_change="rerun", bind="query-params"
     )
     with files:
         upload("A zip, or the files of one export", "files")

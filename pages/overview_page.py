@@ -10,7 +10,7 @@ from memlens.reports.counts import without_recounts
 from memlens.reports.findings import most_pressing
 from memlens.reports.places import at_fault
 from memlens.store.inventory import inventory
-from memlens.ui.frame import importing, links
+from memlens.ui.frame import address, importing, links
 from memlens.ui.frame.warming import load_charts, prepare_pages
 from memlens.ui.overview import header
 from memlens.ui.overview.choices import open_questions, settled_questions
@@ -102,7 +102,11 @@ def files_read() -> None:
         "skipped": read.skipped,
     }
     title = "Every file: " + ", ".join(f"{n:,} {outcome}" for outcome, n in outcomes.items() if n)
-    if (files := st.expander(title, key="files", on_change="rerun", bind="query-params")).open:
+    if (
+        files := st.expander(
+            title, key=address.key_of("files"), on_change="rerun", bind="query-params"
+        )
+    ).open:
         with files:
             st.dataframe(overview.file_table(snapshot), hide_index=True, placeholder="")
             if read.passages:

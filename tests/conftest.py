@@ -178,9 +178,9 @@ def visit(tmp_path):
     script = tmp_path / "dashboard.py"
     script.write_text("from memlens.ui.frame.navigation import main\nmain()\n")
 
-    def open_page(name, **parameters):
+    def open_page(name, tab=None, **parameters):
         app = AppTest.from_file(script, default_timeout=60).run()
-        app.query_params.update(parameters)
+        app.query_params.update(parameters | ({f"{name}-tab": tab} if tab else {}))
         app.switch_page(str(ROOT / "pages" / f"{name}_page.py")).run()
         assert not app.exception
         return app

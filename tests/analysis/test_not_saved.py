@@ -11,7 +11,7 @@ from memlens.reports.history.losses import losses
 from memlens.reports.overview import reading
 from memlens.store.inventory import inventory
 from tests.support.helpers import column, flagged, hermes_session, with_models
-from tests.support.screens import shown
+from tests.support.screens import choose_tab, shown
 
 FULL = {"success": False, "error": "Memory is full."}
 BEES = "Keeps bees in the orchard."
@@ -54,7 +54,7 @@ def test_the_pages_show_what_was_never_saved(folder, visit, page):
     [card] = cards(snapshot)
     app = visit(page, export=snapshot.name, memory=card.memories[0].id)
     if page == "history":
-        app.session_state["tab"] = "What was lost"
+        choose_tab(app, "What was lost")
         app.run()
     links = [link.proto.label for link in app.get("page_link")]
     assert "Keeps bees in the orchard" in " ".join([shown(app), *links])

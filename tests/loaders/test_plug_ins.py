@@ -17,6 +17,7 @@ from memlens.importing.importer import import_paths
 from memlens.loaders import layouts, loaders
 from memlens.review.guide_rules import write_rule
 from memlens.testing import check_layout
+from memlens.ui.frame.address import setting
 from tests.support.helpers import DATA, ROOT, claim, texts, write_files
 from tests.support.screens import PAGES, labelled, shown
 
@@ -70,7 +71,7 @@ def test_a_loader_for_the_last_release_shows_on_every_page(install, folder, visi
         "review": "Keeps bees",
     }
     for page in PAGES:
-        app = visit(page, correct=claim(snapshot, "Lives")["id"], assistant="Acme")
+        app = visit(page, correct=claim(snapshot, "Lives")["id"], **setting(page, assistant="Acme"))
         if page == "eval":
             labelled(app.text_input, "What is true").set_value("Lives in Turin.").run()
             labelled(app.button, "Find the copies").click().run()

@@ -8,7 +8,7 @@ from memlens.judging.judge import Judge
 from memlens.language.junk import is_placeholder
 from memlens.reports.history.diff import diff
 from tests.support.helpers import SAMPLES, hermes_session, with_models
-from tests.support.screens import shown
+from tests.support.screens import choose_tab, shown
 
 THINGS = (
     "kettle",
@@ -284,7 +284,7 @@ def test_the_page_puts_the_earlier_export_first_and_keeps_text_as_text(visit, fo
     import_paths([folder(later)], "april")
     import_paths([folder(workspace(["Indent with tabs.", "Keeps bees."], ["Walked."]))], "march")
     app = visit("history")
-    app.session_state["tab"] = "Two snapshots"
+    choose_tab(app, "Two snapshots")
     app.run()
     assert [box.value for box in app.main.selectbox] == ["march", "april"]
     assert "Keeps bees." in shown(app)

@@ -4,6 +4,7 @@ import pytest
 
 from memlens.importing.importer import import_paths
 from memlens.reports.subjects import about, is_subject, like
+from memlens.ui.frame.address import setting
 from tests.support.helpers import with_models
 from tests.support.screens import labelled, shown
 
@@ -126,7 +127,7 @@ def test_a_sentence_is_not(text):
 
 def test_the_pages_search_by_subject(folder, visit):
     import_paths([folder(FILES)])
-    app = visit("memories", search="alder")
+    app = visit("memories", **setting("memories", search="alder"))
     assert "11 entries in 6 files, newest first, and the 8 undated last." in shown(app)
     assert app.button[0].label.startswith("Alder lives in the attic")
     labelled(app.button, "rsync").click().run()

@@ -20,3 +20,7 @@ def shown(app):
 
 def labelled(widgets, label):
     return next(widget for widget in widgets if widget.label.startswith(label))
+
+
+def choose_tab(app, title):
+    app.session_state[f"{app.session_state['page']}-tab"] = title

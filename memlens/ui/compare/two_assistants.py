@@ -38,7 +38,7 @@ def draw(exports: list[Manifest]) -> None:
     st.subheader(headline, anchor=False, help=compared.note)
     _method(compared)
     pair_table([first, second], compared.disagree, _side, "disagreements")
-    with st.expander(f"They agree ({agreed:,})", key="agreed", bind="query-params"):
+    with st.expander(f"They agree ({agreed:,})", key=address.key_of("agreed"), bind="query-params"):
         pair_table([first, second], compared.agree, _side, "agreements")
     alone = {
         "only-first": (first, compared.only_first),
@@ -46,7 +46,7 @@ def draw(exports: list[Manifest]) -> None:
     }
     for column, (key, (name, memories)) in zip(st.columns(2), alone.items(), strict=True):
         title = markup.literal(f"Only in {name} ({len(memories):,})")
-        with column.expander(title, key=key, bind="query-params"):
+        with column.expander(title, key=address.key_of(key), bind="query-params"):
             listing(memories, lambda memory: box("row", "", memory_cell(memory)), name)
     markup.caption("Notes and instructions count too. These two lists can hide a missed match.")
 

@@ -21,7 +21,7 @@ from memlens.ui.eval.checks import MemoryNow
 from memlens.ui.eval.state import REHEARSAL, Flow, FlowStep
 from memlens.ui.eval.step3_edits import approved_plan
 from memlens.ui.eval.step5_ask import BUILTIN, LIVE, OWN
-from memlens.ui.frame import links
+from memlens.ui.frame import address, links
 from memlens.ui.widgets import markup
 from memlens.ui.widgets.markup import box, show
 
@@ -126,14 +126,14 @@ def _rehearse(flow: Flow) -> None:
     flow.go(FlowStep.ASK)
     flow.asked_of = REHEARSAL
     # Only a model can be asked in a rehearsal.
-    if st.session_state.get("answerer") in (OWN, LIVE):
-        st.session_state["answerer"] = BUILTIN
+    if st.session_state.get(address.key_of("answerer")) in (OWN, LIVE):
+        st.session_state[address.key_of("answerer")] = BUILTIN
 
 
 def _ask_own(flow: Flow) -> None:
     """Go on to the person's own assistant. A model would get the export, which is unchanged."""
     flow.go(FlowStep.ASK)
-    st.session_state["answerer"] = OWN
+    st.session_state[address.key_of("answerer")] = OWN
 
 
 def _write(flow: Flow, plan: Plan) -> None:

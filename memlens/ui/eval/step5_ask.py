@@ -15,7 +15,7 @@ from memlens.ui.eval.judge import on_answers
 from memlens.ui.eval.running import PlannedRun
 from memlens.ui.eval.state import REHEARSAL, Flow, FlowStep
 from memlens.ui.eval.step3_edits import approved_plan
-from memlens.ui.frame import work
+from memlens.ui.frame import address, work
 from memlens.ui.widgets import markup
 from memlens.ui.widgets.server_form import server_form
 
@@ -77,7 +77,7 @@ def _who(now: MemoryNow | None) -> str:
         "Who answers",
         options,
         horizontal=True,
-        key="answerer",
+        key=address.key_of("answerer"),
         bind="query-params",
         persist_state="session",
     )

@@ -22,7 +22,20 @@ class Binding(TypedDict):
 
 def held(name: str) -> Binding:
     """A widget's arguments. The address shows an option's label, so that must not be private."""
-    return {"key": name, "bind": "query-params", "persist_state": "page"}
+    return {"key": key_of(name), "bind": "query-params", "persist_state": "page"}
+
+
+def key_of(name: str, page: str | None = None) -> str:
+    """A bound widget's key, which is also its name in the address.
+
+    It names the page, since Streamlit drops from a new address whatever the last page had bound.
+    """
+    return f"{page or st.session_state['page']}-{name}"
+
+
+def setting(page: str, **values: str) -> dict[str, str]:
+    """For a link that sets another page's widgets."""
+    return {key_of(name, page): value for name, value in values.items()}
 
 
 def private(name: str, default: str = "") -> str:

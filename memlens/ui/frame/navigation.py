@@ -20,7 +20,7 @@ def main() -> None:
     st.set_page_config(page_title=f"{page.title} · memlens")
     markup.add_styles()
     address.mend_history()
-    name = cast(links.PageName, page.url_path or "overview")
+    name = st.session_state["page"] = cast(links.PageName, page.url_path or "overview")
     try:
         # The sidebar's links carry no address of their own.
         if not st.query_params and (view := address.last_view(page.url_path)).keys() - {"export"}:

@@ -23,8 +23,7 @@ def choose_export(page: links.PageName) -> None:
     manifests = {manifest.name: manifest for manifest in catalog.list_snapshots()}
     manifests |= {manifest.name: manifest for manifest in early if manifest.name not in manifests}
     if picked := st.session_state.pop("export picked", None):
-        tab = {"tab": st.query_params["tab"]} if "tab" in st.query_params else {}
-        links.go(page, export=picked, **tab)
+        links.go(page, export=picked)
     linked = st.query_params.get("export")
     if linked and linked not in manifests:
         markup.warning(f"There is no export named “{linked}”. It may have been removed.")

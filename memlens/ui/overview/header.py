@@ -6,7 +6,7 @@ from memlens.language.sentences import count
 from memlens.reports import overview
 from memlens.store import catalog
 from memlens.store.snapshot import Snapshot
-from memlens.ui.frame import importing, links
+from memlens.ui.frame import address, importing, links
 from memlens.ui.importing.stored import imported, refresh_button, rename_button
 from memlens.ui.overview.paste_box import paste_buttons
 from memlens.ui.widgets import markup
@@ -34,6 +34,8 @@ def summary(snapshot: Snapshot) -> None:
         if manifest.version_of:
             links.link("overview", "Open the current version", export=manifest.version_of)
         elif catalog.earlier_versions(manifest.name):
-            links.link("history", "See what changed", tab="Two snapshots")
+            links.link(
+                "history", "See what changed", **address.setting("history", tab="Two snapshots")
+            )
     if news := importing.news(manifest):
         st.toast(markup.literal(news), duration="long")

@@ -70,7 +70,9 @@ def _place(place: Place) -> Html:
 
 def other_problems(rest: list[Problem]) -> None:
     title = f"{len(rest):,} more to fix"
-    more = st.expander(title, key="findings", on_change="rerun", bind="query-params")
+    more = st.expander(
+        title, key=address.key_of("findings"), on_change="rerun", bind="query-params"
+    )
     if not more.open:
         return
     kinds = Counter(problem.rule for problem in rest)

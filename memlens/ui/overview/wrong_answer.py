@@ -32,7 +32,11 @@ def wrong_answer_box(snapshot: Snapshot) -> None:
     if not said.strip():
         return
     if is_subject(said):
-        links.link("memories", f"Everything about “{said}”, newest first", search=said)
+        links.link(
+            "memories",
+            f"Everything about “{said}”, newest first",
+            **address.setting("memories", search=said),
+        )
     if len(sentences(said)) > SENTENCES_READ:
         markup.caption(f"Only its first {SENTENCES_READ} sentences were looked up.")
     matches = work.cached(like, "Looking for the memories behind it")(snapshot, said, IN_SIGHT)
@@ -44,7 +48,11 @@ def wrong_answer_box(snapshot: Snapshot) -> None:
     _cards(snapshot, matches.best)
     if matches.others:
         title = count(len(matches.others), "more match", "more matches")
-        if (rest := st.expander(title, key="more", on_change="rerun", bind="query-params")).open:
+        if (
+            rest := st.expander(
+                title, key=address.key_of("more"), on_change="rerun", bind="query-params"
+            )
+        ).open:
             with rest:
                 place, shown = st.container(), paged(matches.others, IN_SIGHT, "matches")
             with place:

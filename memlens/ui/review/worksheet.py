@@ -14,7 +14,7 @@ from memlens.review.storage import Event
 from memlens.review.verification import describe_run, runs_of
 from memlens.review.worksheet import FIELDS, KINDS, NOT_RECORDED, TYPED
 from memlens.store.snapshot import Snapshot
-from memlens.ui.frame import links
+from memlens.ui.frame import address, links
 from memlens.ui.review.decision import decision_form, save
 from memlens.ui.widgets import markup
 from memlens.ui.widgets.markup import Html, badge, box, show
@@ -145,7 +145,12 @@ def _verification(snapshot: Snapshot, filled: Sheet, runs: list[RunSummary]) -> 
     with st.expander("Tests of the fix", expanded=bool(filled.run)):
         if filled.run:
             show(box("text", describe_run(filled.run)))
-            links.link("eval", "Open this run", open=filled.run.run)
+            links.link(
+                "eval",
+                "Open this run",
+                run=filled.run.run,
+                **address.setting("eval", tab="Past runs"),
+            )
         others = {run.run: describe_run(run) for run in runs if run != filled.run}
         if others and (
             name := st.selectbox("Link another run of this claim", others, None, others.__getitem__)

@@ -25,7 +25,9 @@ def test_four_maps_fit_one_screen_and_the_address_holds_each_choice(folder):
     command = [sys.executable, "-m", "memlens", "serve", "--port"]
     with dashboard(command, ROOT) as port, browser_tab(port) as (page, _):
         page.set_viewport_size({"width": 1366, "height": 768})
-        page.goto("/compare?export=ash&vendors=Hermes&vendors=OpenClaw&vendors=Muse")
+        page.goto(
+            "/compare?export=ash&compare-vendors=Hermes&compare-vendors=OpenClaw&compare-vendors=Muse"
+        )
         choose(page, 0, "Codex")
         page.reload()
         expect(page.locator(".ml-map-title")).to_have_text(["Hermes", "OpenClaw", "Muse", "Codex"])
@@ -45,7 +47,7 @@ def test_four_maps_fit_one_screen_and_the_address_holds_each_choice(folder):
         assert heading["y"] > max(0, first_row["y"])
         page.set_viewport_size({"width": 1366, "height": 768})
 
-        page.goto("/compare?export=ash&tab=Your+exports&exports=birch")
+        page.goto("/compare?export=ash&compare-tab=Your+exports&compare-exports=birch")
         choose(page, 0, "cedar")
         page.reload()
         expect(page.locator(".ml-sheet th")).to_have_text(["", "birch", "cedar"])

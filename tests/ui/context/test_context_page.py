@@ -7,8 +7,9 @@ from memlens.reports.loading import loading
 from memlens.reports.opening import opening
 from memlens.reports.overview import by_reach
 from memlens.store.inventory import inventory
+from memlens.ui.frame.address import setting
 from tests.support.helpers import SAMPLES
-from tests.support.screens import shown
+from tests.support.screens import choose_tab, shown
 
 
 def test_a_cut_file_has_its_own_size_and_the_overviews_figures(visit):
@@ -34,10 +35,12 @@ def test_the_summary_says_that_a_budget_is_exceeded_though_nothing_is_cut(visit,
 def test_the_address_holds_the_kind_of_session_and_the_chat(visit):
     import_paths([SAMPLES / "openclaw"])
     import_paths([SAMPLES / "hermes"])
-    assert "is cut, while" not in shown(visit("context", export="openclaw", session="Subagent"))
+    assert "is cut, while" not in shown(
+        visit("context", export="openclaw", **setting("context", session="Subagent"))
+    )
     app = visit("context", export="hermes", tab="Past answers")
     first = shown(app)
-    app.session_state["tab"] = "Past answers"
+    choose_tab(app, "Past answers")
     app.main.selectbox[0].select_index(1).run()
     reloaded = visit("context", **dict(app.query_params) | {"tab": "Past answers"})
     assert shown(reloaded) == shown(app) != first

@@ -12,7 +12,7 @@ from memlens.ui.frame import work
 from tests.support.evals import HERMES, PORT, run
 from tests.support.flows import PRIYA, answer, go, press, say, use_server, write
 from tests.support.helpers import ROOT, SAMPLES, claim, completion, json_server, until
-from tests.support.screens import labelled, shown
+from tests.support.screens import choose_tab, labelled, shown
 
 QUESTION, CORRECTION = "The direct question", "What is true instead"
 VERDICTS = ("Failed:", "Propagated:", "Inconclusive:", "Rehearsal:", "Memory is", "Memory holds")
@@ -219,7 +219,7 @@ def test_past_runs_are_listed_in_words_opened_regraded_and_deleted(visit, hermes
     app = visit("eval", tab="Past runs")
 
     def click(label):
-        app.session_state["tab"] = "Past runs"
+        choose_tab(app, "Past runs")
         return press(app, label)
 
     row = " ".join(shown(app).split())
@@ -259,10 +259,10 @@ def test_only_a_real_proof_is_green_wherever_a_run_is_shown(visit, hermes, load)
 def test_ticked_runs_are_in_the_address(visit, hermes):
     first, second = (save_run(run(hermes, None, apply=way)) for way in ("append", "every-copy"))
     app = visit("eval", tab="Past runs", ticked=first)
-    app.session_state["tab"] = "Past runs"
+    choose_tab(app, "Past runs")
     app.checkbox(f"tick {second}").check().run()
     reloaded = visit("eval", **app.query_params | {"tab": "Past runs"})
-    reloaded.session_state["tab"] = "Past runs"
+    choose_tab(reloaded, "Past runs")
     assert "2 runs, side by side" in press(reloaded, "Compare 2 runs")
     assert reloaded.query_params["run"] == [first, second]
 

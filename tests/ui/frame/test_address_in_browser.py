@@ -86,3 +86,19 @@ def test_typed_text_is_kept_but_stays_out_of_the_address(page):
     open_page(page, "Overlap")
     open_page(page, "Memories")
     expect(box).to_have_value(QUERY)
+
+
+def test_a_tab_survives_a_visit_to_another_page_s_tab(page):
+    open_tab(page, "Chats")
+    open_page(page, "History")
+    open_tab(page, "What was lost")
+    page.go_back()
+    settle(page)
+    page.go_back()
+    expect(page.get_by_role("tab", name="Chats")).to_have_attribute("aria-selected", "true")
+    settle(page)
+    open_page(page, "History")
+    expect(page.get_by_role("tab", name="Timeline")).to_have_attribute("aria-selected", "true")
+    open_tab(page, "What was lost")
+    open_page(page, "Memories")
+    expect(page.get_by_role("tab", name="Chats")).to_have_attribute("aria-selected", "true")

@@ -4,14 +4,14 @@ from memlens.importing.importer import import_paths, import_uploads
 from memlens.reports.history.relatives import closest_relative, in_order
 from memlens.store import catalog
 from tests.support.helpers import SAMPLES
-from tests.support.screens import shown
+from tests.support.screens import choose_tab, shown
 
 
 def test_the_page_opens_on_a_linked_day_and_lists_losses(visit):
     import_paths([SAMPLES / "hermes"])
     app = visit("history", day="2026-04-05")
     assert "09:30" in shown(app) and "10:00" not in shown(app)
-    app.session_state["tab"] = "What was lost"
+    choose_tab(app, "What was lost")
     assert "No entry matched" in shown(app.run())
 
 

@@ -8,7 +8,7 @@ from memlens.judging import choice, local_models
 from memlens.reports.history.relatives import in_order
 from memlens.ui.widgets.changes import before_and_after
 from tests.support.helpers import SAMPLES
-from tests.support.screens import labelled, shown
+from tests.support.screens import choose_tab, labelled, shown
 
 NOTES = {
     "MEMORY.md": "- Keeps bees.\n- Lives in Oslo.\n",
@@ -48,7 +48,7 @@ def test_a_deleted_note_is_lost_whatever_was_imported_between(visit, twice):
 def test_a_swap_is_held_in_the_address(visit, twice):
     twice()
     app = visit("history", export="now", **TAB)
-    app.session_state["tab"] = TAB["tab"]
+    choose_tab(app, TAB["tab"])
     labelled(app.button, "Swap").click().run()
     reloaded = visit("history", **dict(app.query_params) | TAB)
     assert pair(reloaded) == ["now", "then"]
@@ -93,7 +93,7 @@ def test_only_the_button_downloads_and_its_failure_is_shown(visit, twice, fetche
         app := visit("history", export="now", **TAB),
     ]
     assert all("Compared by words only" in shown(each) for each in apps) and tried == []
-    app.session_state["tab"] = TAB["tab"]
+    choose_tab(app, TAB["tab"])
     labelled(app.button, f"Use the models ({choice.DOWNLOAD_MB} MB").click().run()
     assert tried and "Could not download it." in shown(app)
 

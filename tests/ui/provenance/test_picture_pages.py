@@ -1,5 +1,6 @@
 from memlens.importing.importer import import_paths
 from memlens.reports.flow import flows
+from memlens.ui.frame.address import setting
 from memlens.ui.provenance.flow_chart import flow_figure
 from tests.support.helpers import SAMPLES
 from tests.support.screens import shown
@@ -30,5 +31,5 @@ def test_the_address_holds_the_owner_and_the_cell(visit, folder):
         "profiles/work/memories/USER.md": "Deploys with Nix.",
     }
     import_paths([folder(files)])
-    text = shown(visit("overlap", owner="home", cell="User profile"))
+    text = shown(visit("overlap", cell="User profile", **setting("overlap", owner="home")))
     assert "2 statements only in User profile" in text and "Nix" not in text

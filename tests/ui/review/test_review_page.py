@@ -8,7 +8,7 @@ from memlens.review.rule_checks import current_rules
 from tests.support.flows import answer, go, press, write
 from tests.support.helpers import SAMPLES, claim, with_models
 from tests.support.reviewing import decided
-from tests.support.screens import labelled, shown
+from tests.support.screens import choose_tab, labelled, shown
 from tests.support.tidying import HERMES
 
 
@@ -71,7 +71,7 @@ def test_a_whole_list_is_decided_at_once(visit):
 
 def test_a_guide_can_be_written_without_an_export(visit):
     def on_guide(action):
-        app.session_state["tab"] = "A guide to working with me"
+        choose_tab(app, "A guide to working with me")
         action.run()
 
     app = visit("review")
