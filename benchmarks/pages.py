@@ -48,7 +48,7 @@ def _clicks(page: Page) -> Timings:
     yield "find out why", _type(page, "Did the assistant say something wrong?", sentence)
     _open(page, "overlap")
     yield from _click("open the most copied", page.locator(".ml-statement"))
-    yield from _click("its lineage", page.get_by_role("link", name="See its lineage"))
+    yield from _click("where it came from", page.get_by_role("link", name="See where it came from"))
     yield from _click("open a box", page.locator(".ml-node"))
     yield from _tabs(page, "The whole export")
     _open(page, "context")

@@ -70,7 +70,7 @@ def wordings(statement: StatementCopies) -> None:
         is_echo = own.origins < sum(bool(copy.evidence) for copy in own.copies)
         show(box("heading", f"{own.tally}.{note if is_echo else ''}"))
         copies = paged(statement.copies, WORDINGS_SHOWN, f"wordings {first.id}")
-        links.link("provenance", "See its lineage", memory=first.id)
+        links.link("provenance", "See where it came from", memory=first.id)
     cards = (wording(snapshot, report, copy, copy in own.copies) for copy in copies)
     show(box("wordings", "", *cards))
 

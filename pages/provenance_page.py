@@ -42,7 +42,7 @@ st.html(Path(provenance.__file__).with_name("provenance.css"))
 def pick(chosen: Claim | None) -> None:
     def title(name: str) -> str:
         memory = held.by_id[name]
-        return f"{shorten(memory.statement, 110)}  ·  {memory.place}"
+        return f"{markup.visible(shorten(memory.statement, 110))}  ·  {memory.place}"
 
     def picked() -> None:
         st.query_params.pop("box", None)

@@ -12,6 +12,7 @@ from memlens.reports.compare.designs import compare_designs
 from memlens.reports.compare.maps import map_of
 from memlens.reports.compare.measures import measure
 from memlens.reports.compare.sharing import sharing
+from memlens.reports.loading import loading
 from memlens.reports.overview import by_origin, missing_memory, reading
 from memlens.store.inventory import inventory
 from tests.support.helpers import (
@@ -78,7 +79,12 @@ def test_measures(hermes_with_models, load):
     assert measures.statements < measures.memories
     assert measures.share_from_person == round(measures.from_person / measures.memories, 3)
     files = [SAMPLES / "hermes" / "memories" / name for name in ("MEMORY.md", "USER.md")]
-    assert measures.standing_characters > sum(len(file.read_text("utf-8")) for file in files)
+    assert measures.standing_characters >= sum(len(file.read_text("utf-8")) for file in files)
+    assert (
+        loading(hermes_with_models)
+        .starts[0]
+        .title.endswith(f" {measures.standing_characters:,} characters")
+    )
     assert measure(load({"a.md": "- Keeps bees."})).share_from_person is None
 
 

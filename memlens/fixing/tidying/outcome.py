@@ -273,7 +273,7 @@ def _measure(
             rows.append(row)
             if (size := FileSize(part.view.owner, *row, pair.agent)) not in outcome.files:
                 outcome.files.append(size)
-    rows.append(SizeRow("The whole prompt", len(pair.before), len(pair.after), budget))
+    rows.append(SizeRow("All, with headings", len(pair.before), len(pair.after), budget))
 
 
 def _by_path(parts: list[Part]) -> dict[str, Part]:

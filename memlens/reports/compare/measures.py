@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from memlens.context import Context, Session, context_builder
+from memlens.context import Session, context_builder
 from memlens.reports.overview import missing_memory, reading, takes_a_list
 from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
@@ -53,13 +53,14 @@ def measure(snapshot: Snapshot) -> Measures:
         copies_per_statement=round(len(current) / statements, 2) if statements else None,
         from_person=from_person,
         share_from_person=round(from_person / len(current), 3) if traceable else None,
-        standing_characters=None if left_out else max(map(len, contexts)),
+        standing_characters=None if left_out else max(contexts),
         unknown_reach_characters=sum(len(m.text) for m in held.current if m.reach == "unknown"),
         messages=reading(snapshot).messages,
         characters_by_role=dict(+by_role),
     )
 
 
-def _standing(snapshot: Snapshot, owner: str | None) -> str:
+def _standing(snapshot: Snapshot, owner: str | None) -> int:
+    """As the Overview and Context count it, without the headings that a vendor adds."""
     parts = context_builder(snapshot, Session(owner=owner)).build().parts
-    return Context([part for part in parts if part.delivery != "assumed"]).standing
+    return sum(part.block.used for part in parts if part.delivery == "standing")

@@ -48,7 +48,7 @@ def past_answers(snapshot: Snapshot, owner: str | None) -> None:
     chosen = st.selectbox(
         f"What {count(len(sessions), 'chat was', 'chats were')} really given",
         list(by_id),
-        format_func=lambda name: _title(by_id[name]),
+        format_func=lambda name: markup.visible(_title(by_id[name])),
         **linked("chat", named if named in by_id else next(iter(by_id))),
     )
     session, shown = by_id[chosen], st.container()

@@ -77,7 +77,7 @@ def _ready_made(flow: Flow, snapshot: Snapshot | None) -> None:
             "Or pick a correction",
             range(len(offers)),
             None,
-            lambda number: _title(offers[number], snapshot),
+            lambda number: markup.visible(_title(offers[number], snapshot)),
             key=f"{flow.key} offer",
             placeholder="Found in this export, or saved earlier",
         )

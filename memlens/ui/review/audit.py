@@ -190,7 +190,9 @@ def _together(snapshot: Snapshot, entries: list[QueueItem], group: str) -> None:
             f"{'The first' if entries[MOST_AT_ONCE:] else 'All'} {len(by_id)} in this list"
         )
         names = st.multiselect(
-            "Or choose them", list(by_id), format_func=lambda name: shorten(by_id[name].claim, 80)
+            "Or choose them",
+            list(by_id),
+            format_func=lambda name: markup.visible(shorten(by_id[name].claim, 80)),
         )
         options = [decision for decision in DECISIONS if decision not in REWORDING]
         decision = st.selectbox("Decision for all", options, None, DECISIONS.__getitem__)

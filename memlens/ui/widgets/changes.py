@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 
 import streamlit as st
 
+from memlens.language.secrets import MASK
 from memlens.language.sentences import abridge, count
 from memlens.reports.history.diff import TITLES, Change, Diff, Kind
 from memlens.reports.labels import REACH
@@ -14,6 +15,7 @@ from memlens.ui.widgets.markup import Html, badge, box, show
 
 LONGEST = 700
 SURVIVORS_SHOWN = 4
+_PIECE = re.compile(rf"{MASK.pattern}|\w+|\W")
 _TONES: dict[Kind, str] = {"lost": "high", "changed": "medium", "returned": "medium"}
 
 
@@ -45,7 +47,7 @@ def before_and_after(old: str, new: str) -> list[Html]:
     if shared > LONGEST // 2 and max(len(old), len(new)) > LONGEST:
         start = max(old.rfind(" ", 0, shared - 80) + 1, shared - 120)
         old, new = f"…{old[start:]}", f"…{new[start:]}"
-    first, second = (re.findall(r"\w+|\W", abridge(text, LONGEST)) for text in (old, new))
+    first, second = (_PIECE.findall(abridge(text, LONGEST)) for text in (old, new))
     edits = SequenceMatcher(None, first, second, autojunk=False).get_opcodes()
     sides = (
         ("high", "Was", [("".join(first[a:b]), tag != "equal") for tag, a, b, _, _ in edits]),

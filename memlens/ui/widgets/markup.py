@@ -34,9 +34,7 @@ def scroll_to_top(occasion: str) -> None:
 
 def literal(text: str) -> str:
     """Escape text for a label or a message, where Streamlit would read Markdown."""
-    return _PUNCTUATION.sub(
-        r"\\\g<0>", _FOUND_LATER.sub("\u2060", " ".join(_visible(text).split()))
-    )
+    return _PUNCTUATION.sub(r"\\\g<0>", _FOUND_LATER.sub("\u2060", " ".join(visible(text).split())))
 
 
 def error(text: str) -> None:
@@ -113,13 +111,13 @@ def priority(problem: Problem) -> Html:
     return badge(f"{problem.severity.title()} priority", problem.severity)
 
 
-def _visible(text: str) -> str:
+def visible(text: str) -> str:
     """Spell out masks, and the overrides of direction that could make a line read backwards."""
     return spelled_out(text).replace("\u202d", r"\u202d").replace("\u202e", r"\u202e")
 
 
 def _escape(text: str) -> str:
-    return html.escape(_visible(text))
+    return html.escape(visible(text))
 
 
 def _classes(names: str) -> str:

@@ -45,11 +45,11 @@ def memory_panel(snapshot: Snapshot, memory: Claim, with_links: bool = True) -> 
             markup.caption(explain(alias))
     if with_links:
         with st.container(horizontal=True):
-            links.link("provenance", "See its lineage", memory=memory.id)
+            links.link("provenance", "See where it came from", memory=memory.id)
             correction_links(memory)
     _problems(without_recounts(problems(snapshot, memory.id)))
     copies = copies_of(snapshot, memory)
-    titles = ["Where it came from", "Where it is stored", "Copies", "Check its links"]
+    titles = ["Where it came from", "Where it is stored", "Copies", "Check the guesses"]
     source, stored, copied, guessed = st.tabs(titles)
     with source:
         _source(snapshot, followed)

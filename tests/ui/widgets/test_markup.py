@@ -1,5 +1,6 @@
 from memlens.reading.masking import masked
 from memlens.ui.widgets import markup
+from memlens.ui.widgets.changes import before_and_after
 
 
 def test_a_page_shows_an_override_of_direction():
@@ -12,3 +13,8 @@ def test_a_mask_is_shown_in_words():
     wanted = "• The password is [hidden secret], and the card is [hidden number]."
     assert wanted in markup.quotation(text)
     assert markup.literal(text).replace("\\", "") == wanted
+
+
+def test_a_changed_secret_is_marked_whole():
+    sides = before_and_after(*(masked(f"The password is {word}77") for word in ("plum", "quince")))
+    assert all("<mark>[hidden secret]</mark>" in side for side in sides)
