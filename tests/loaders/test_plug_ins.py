@@ -64,7 +64,7 @@ def test_a_loader_for_the_last_release_shows_on_every_page(install, folder, visi
         "memories": "Acme facts · acme.json",
         "provenance": "Every fact is sent with each session.",
         "overlap": "1 of 2 statements is stored more than once",
-        "context": "- Lives in Oslo.",
+        "context": "is given 43 characters, with 3 memories",
         "history": "say when anything was remembered",
         "compare": "A cloud profile.",
         "eval": "acme.json",

@@ -12,6 +12,7 @@ PAGES = [name for group in GROUPS.values() for name in group]
 def shown(app):
     assert not app.exception
     markup = [element.proto.body for element in app.get("html")]
+    markup = [body for body in markup if not body.startswith(("<script", "<style"))]
     markup += [json.loads(e.proto.json)["markup"] for e in app.get("bidi_component")]
     plain = [e.value for kind in ("markdown", "info", "warning", "error") for e in app.get(kind)]
     stripped = html.unescape(re.sub("<[^>]+>", " ", " ".join(markup)))

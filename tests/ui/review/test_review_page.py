@@ -5,6 +5,7 @@ from memlens.fixing.undoing import undo_fix
 from memlens.importing.importer import import_paths
 from memlens.review.following import current_reviews
 from memlens.review.rule_checks import current_rules
+from memlens.ui.frame.address import setting
 from tests.support.flows import answer, go, press, write
 from tests.support.helpers import SAMPLES, claim, with_models
 from tests.support.reviewing import decided
@@ -98,7 +99,7 @@ def test_the_address_holds_the_list(visit, folder):
     decided(snapshot, "Oslo", "keep")
 
     def listed(**view):
-        buttons = visit("review", **view).button
+        buttons = visit("review", **setting("review", **view)).button
         return [b.label.split()[0] for b in buttons if (b.key or "").startswith("open ")]
 
     assert (listed(), listed(show="Done"), listed(search="bees")) == ([], ["Lives"], ["Keeps"])
