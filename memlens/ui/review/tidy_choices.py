@@ -130,11 +130,13 @@ def _entry(tidying: Tidying, entry: Entry, key: str) -> None:
         key=key,
         label_visibility="collapsed",
         on_change=_choose,
-        args=[entry, key],
+        args=[entry, key, choice],
     )
     if choice.action == "reword":
         st.session_state[f"{key} text"] = choice.text
-        st.text_area("The whole entry", key=f"{key} text", on_change=_choose, args=[entry, key])
+        st.text_area(
+            "The whole entry", key=f"{key} text", on_change=_choose, args=[entry, key, choice]
+        )
 
 
 def _marked(text: str, words: list[str]) -> Html:
@@ -146,7 +148,10 @@ def _marked(text: str, words: list[str]) -> Html:
     return box("text marked", "", *(box("own" * (n % 2), piece) for n, piece in enumerate(pieces)))
 
 
-def _choose(entry: Entry, key: str) -> None:
+def _choose(entry: Entry, key: str, drawn: Choice) -> None:
     action = st.session_state[key]
     typed = st.session_state.get(f"{key} text", "").strip() or entry.text
-    _keep({entry.id: Choice(action, typed if action == "reword" else "")})
+    choice = Choice(action, typed if action == "reword" else "")
+    # After Back, a box that is drawn again can report its own value as a change.
+    if choice != drawn:
+        _keep({entry.id: choice})
