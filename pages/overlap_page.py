@@ -117,3 +117,6 @@ with body:
         wordings(chosen)
     elif linked:
         markup.warning("This export no longer holds the statement that the link names.")
+markup.caption(
+    "A statement counts once, however often it is stored. Notes and instructions count too."
+)

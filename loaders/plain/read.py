@@ -12,7 +12,7 @@ from memlens.reading.blocks import Block, Document, parse
 from memlens.reading.collector import Collector
 from memlens.reading.export import Export, name_of
 from memlens.reading.pieces import logical_blocks
-from memlens.records import PASTE_BREAK, PASTED_FILE, View
+from memlens.records import PASTE_BREAK, PASTED_FILE, PASTED_TITLE, View
 
 from ..registry import layouts
 
@@ -39,7 +39,7 @@ DATED_NOTES = replace(
     position=1,
 )
 # It has the name of NOTES, on which the ids of its memories rest.
-PASTED = replace(NOTES, title="Pasted list", rule="A list does not say what an assistant is given.")
+PASTED = replace(NOTES, title=PASTED_TITLE, rule="A list does not say what an assistant is given.")
 
 _DAY_NAMES = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in sorted(lexicon.WEEKDAYS))
 _WEEKDAY = rf"(?:(?:{_DAY_NAMES}|tues|thurs?)\.?,? )?"

@@ -18,7 +18,7 @@ from memlens.fixing.patch import FileEdit, Patch
 from memlens.fixing.plan import Plan
 from memlens.fixing.undoing import explained
 from memlens.importing.dispatch import meaningful_folders, read_export
-from memlens.importing.importer import import_paths, open_export
+from memlens.importing.importer import import_after_writing, import_paths, open_export
 from memlens.importing.pipeline import Destination, store
 from memlens.reading.export import Export, open_paths
 from memlens.reading.members import Member
@@ -87,17 +87,38 @@ def _as_rehearsal(plan: Plan) -> Scenario:
 
 def import_again(plan: Patch, progress: Progress = silent) -> Snapshot:
     """Imports the same paths as a new snapshot, stored if the old one is. The old one stays."""
+    return _imported(plan, None, progress)
+
+
+def next_version(plan: Patch, progress: Progress = silent) -> Snapshot:
+    """Imports the same paths under the export's own name, and keeps what it was as a version."""
+    was = plan.snapshot.manifest
+    name = was.version_of or was.name
+    own = (
+        export.name
+        for export in catalog.list_exports()
+        if export.sources == was.sources and name in (export.name, *export.former_names)
+    )
+    return _imported(plan, next(own, None) if plan.snapshot.is_stored else None, progress)
+
+
+def _imported(plan: Patch, name: str | None, progress: Progress) -> Snapshot:
     if not (paths := paths_at_hand(plan)):
         raise MemlensError("The export is no longer where it was imported from.")
+    was = plan.snapshot.manifest
     try:
+        if name:
+            return import_after_writing(name, paths, progress)
         if plan.snapshot.is_stored:
             return import_paths(paths, progress=progress)
         return open_export(paths[0], progress)
     except NotAnExportError:
-        name, sources = plan.snapshot.name, plan.snapshot.manifest.sources
-        if plan.snapshot.is_stored:
-            return store(_emptied(plan), Destination(name, sources, False), progress, None)
-        return catalog.temporary(_emptied(plan), Analysis(), name, sources)
+        if not plan.snapshot.is_stored:
+            return catalog.temporary(_emptied(plan), Analysis(), was.name, was.sources)
+        to = Destination(was.name, was.sources, False)
+        if name:
+            to = Destination(name, was.sources, True, succession="later version")
+        return store(_emptied(plan), to, progress, None)
 
 
 def _emptied(plan: Patch) -> Records:

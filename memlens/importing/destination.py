@@ -46,7 +46,7 @@ def named(records: Records, name: str, sources: list[str]) -> Destination:
             f"This looks like another assistant's or person's export than “{name}”, so nothing "
             "was changed. Import it under another name."
         )
-    return _later_version(records, stored, sources)
+    return later_version(records, stored, sources)
 
 
 def recognised(records: Records, name: str, sources: list[str]) -> Destination:
@@ -59,7 +59,7 @@ def recognised(records: Records, name: str, sources: list[str]) -> Destination:
             with suppress(MemlensError):
                 alike = _likeness(records, stored := catalog.open_snapshot(last.name))
                 if alike == "same" or (is_there and alike != "other"):
-                    return _later_version(records, stored, sources)
+                    return later_version(records, stored, sources)
     return Destination(name, sources, replace=False)
 
 
@@ -72,7 +72,7 @@ def _is_same_place(last: Manifest, sources: list[str]) -> bool:
     return bool(sources) and last.sources == sources
 
 
-def _later_version(records: Records, stored: Snapshot, sources: list[str]) -> Destination:
+def later_version(records: Records, stored: Snapshot, sources: list[str]) -> Destination:
     last = stored.manifest
     # A list that was the whole export is not beside it.
     if any(file.path != PASTED_FILE for file in stored.files()):

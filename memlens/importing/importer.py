@@ -104,6 +104,17 @@ def refresh(
     )
 
 
+def import_after_writing(name: str, paths: Sequence[Path], progress: Progress = silent) -> Snapshot:
+    """As `refresh`, but it refuses nothing: a fix may have changed even the person's name."""
+    from memlens.importing.destination import later_version
+
+    stored = catalog.open_snapshot(name)
+    last = stored.manifest
+    records = read_export_at(paths, last.read_as, progress)
+    to = replace(later_version(records, stored, last.sources), read_as=last.read_as)
+    return store(records, to, progress, None)
+
+
 def add_list(
     snapshot: Snapshot,
     text: str,

@@ -41,6 +41,7 @@ REACHES: tuple[Reach, ...] = ("standing", "cut", "retrievable", "unknown", "stor
 SEVERITIES: tuple[Severity, ...] = ("high", "medium", "low")
 # The file that holds what the person pasted, and what stands between two pastes in it.
 PASTED_FILE, PASTE_BREAK = "pasted memories.txt", "\n\n* * * * *\n\n"
+PASTED_TITLE = "Pasted list"
 _NO_MEMORY = frozenset({"secret", "debris", "bare line", "unsaved"})
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from memlens.language.sentences import count, listed
-from memlens.records import PASTED_FILE, REACHES, Claim, Origin, Reach, ReadWarning
+from memlens.records import PASTED_FILE, PASTED_TITLE, REACHES, Claim, Origin, Reach, ReadWarning
 from memlens.store.caching import per_snapshot
 from memlens.store.inventory import Inventory, inventory
 from memlens.store.manifest import Manifest
@@ -97,6 +97,10 @@ def products(manifest: Manifest) -> str:
 
     titles = [layout_title(n) for n in manifest.layouts if n != "plain" or not manifest.plain_views]
     return ", ".join([*titles, *manifest.plain_views])
+
+
+def is_only_pasted(manifest: Manifest) -> bool:
+    return not manifest.sources and products(manifest) == PASTED_TITLE
 
 
 def takes_a_list(snapshot: Snapshot) -> "list[Layout]":

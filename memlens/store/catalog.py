@@ -93,7 +93,9 @@ def renaming(old: str, new: str) -> Iterator[dict[str, str]]:
     again finishes it. An earlier version that is renamed becomes an export of its own.
     """
     with _changing():
-        own = dataclasses.replace(read_manifest(_existing(old)), name=new, version_of=None)
+        own = read_manifest(_existing(old))
+        former = [*own.former_names, old]
+        own = dataclasses.replace(own, name=new, version_of=None, former_names=former)
         renamed = {old: own} | {
             kept.name: dataclasses.replace(
                 kept, name=new + kept.name.removeprefix(old), version_of=new
@@ -131,6 +133,8 @@ def publish(
         manifest = manifest if replace else manifest.renamed(free_name(manifest))
         path, last = _manifest_path(manifest.name), find(manifest.name)
         replaced = _data_folder(path)
+        if last and succession != "other export":
+            manifest = dataclasses.replace(manifest, former_names=last.former_names)
         if last and succession == "same version":
             manifest = dataclasses.replace(manifest, version_of=last.version_of)
         elif last and succession == "later version" and last.fingerprint != manifest.fingerprint:
@@ -217,7 +221,9 @@ def _keep_as_earlier(manifest: Manifest) -> None:
     while exists(name):
         number += 1
         name = f"{manifest.name} ({when}, {number})"
-    earlier = dataclasses.replace(manifest, name=name, version_of=manifest.name, before_paste=None)
+    earlier = dataclasses.replace(
+        manifest, name=name, version_of=manifest.name, before_paste=None, former_names=[]
+    )
     earlier.save(_manifest_path(name))
 
 

@@ -41,6 +41,8 @@ class Manifest:
     read_as: str | None = None
     # The name of the snapshot of which this is an earlier version.
     version_of: str | None = None
+    # By which old addresses still find it.
+    former_names: list[str] = field(default_factory=list)
     # What undoing the last paste brings back.
     before_paste: PastedList | None = None
 

@@ -76,7 +76,7 @@ def _card(groups: list[Copies]) -> Iterator[Finding]:
     groups = sorted(groups, key=lambda copies: -_saving([copies]))
     claims, first = list(chain.from_iterable(groups)), groups[0]
     saving = _saving(groups)
-    headline = f"{quoted(first[0].text)} can reach one session {len(first)} times"
+    headline = f"{quoted(first[0].text)} is repeated: a session can get {len(first)} copies"
     if groups[1:]:
         paths = list(dict.fromkeys(claim.path for claim in claims))
         files = count(len(paths), "file") if paths[2:] else listed(paths)

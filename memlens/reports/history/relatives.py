@@ -10,6 +10,9 @@ from memlens.store import catalog
 from memlens.store.manifest import Manifest
 from memlens.store.snapshot import Snapshot
 
+# Two assistants of one person share a few memories.
+SHARED = 1 / 3
+
 
 class Order(NamedTuple):
     earlier: str
@@ -35,7 +38,9 @@ def closest_relative(snapshot: Snapshot, stored: list[Manifest]) -> str | None:
         if set(other.layouts) & set(own.layouts) or _share_name(own, other):
             # One damaged snapshot must not hide the others.
             with suppress(MemlensError):
-                shared[other.name] = len(ours & _texts(catalog.open_snapshot(other.name)))
+                theirs = _texts(catalog.open_snapshot(other.name))
+                enough = 0 if _share_name(own, other) else SHARED * max(len(ours), len(theirs))
+                shared[other.name] = len(ours & theirs) * (len(ours & theirs) >= enough)
     return max(filter(shared.get, shared), key=shared.__getitem__, default=None)
 
 

@@ -67,7 +67,7 @@ def _figures(manifest: Manifest, export: Measures) -> dict[str, str]:
     return {
         "Vendor": products(manifest),
         "Current memories": f"{export.memories:,}",
-        "Without repeats": f"{export.statements:,}",
+        "The same, without repeats": f"{export.statements:,}",
         "From you": _UNKNOWN if share is None else f"{export.from_person:,} ({share:.0%})",
         "In every session": start,
         "Chat messages": f"{export.messages:,}",

@@ -1,6 +1,7 @@
 """The tab that shows what two assistants disagree on, agree on, and know alone."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from memlens.errors import MemlensError
 from memlens.judging import choice
@@ -27,8 +28,8 @@ def draw(exports: list[Manifest]) -> None:
         ask_for("two exports with memories")
         return
     left, right = st.columns(2)
-    first = left.selectbox("Compare", known, **address.held("first"))
-    second = right.selectbox("With", [n for n in known if n != first], **address.held("second"))
+    first = _pick(left, "Compare", "first", list(known))
+    second = _pick(right, "With", "second", [name for name in known if name != first])
     with st.spinner("Loading the models"):
         has_models = reader_at_hand() is not None
     both = session.opened(known[first]), session.opened(known[second])
@@ -48,7 +49,14 @@ def draw(exports: list[Manifest]) -> None:
         title = markup.literal(f"Only in {name} ({len(memories):,})")
         with column.expander(title, key=address.key_of(key), bind="query-params"):
             listing(memories, lambda memory: box("row", "", memory_cell(memory)), name)
-    markup.caption("Notes and instructions count too. These two lists can hide a missed match.")
+    markup.caption(
+        "Notes and instructions count too. A fact in very different words may be in both lists."
+    )
+
+
+def _pick(place: DeltaGenerator, label: str, side: str, names: list[str]) -> str:
+    held = address.chosen_at_first(side, names[0], names)
+    return place.selectbox(label, names, None, **held) or names[0]
 
 
 def _compared(first: Snapshot, second: Snapshot, _has_models: bool) -> Agreement:

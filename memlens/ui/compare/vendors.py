@@ -19,16 +19,16 @@ def draw(exports: list[Manifest]) -> None:
     imported = [name for export in exports for name in export.layouts if name in known]
     described = [name for name in imported if known[name].traits]
     best_known = sorted(known, key=lambda name: known[name].tested_on != "vendor output")
+    first = list(dict.fromkeys([*described, *best_known]))[:SIDE_BY_SIDE]
+    by_title = {layout_title(name): layout for name, layout in known.items()}
     left, right = st.columns(2, vertical_alignment="center")
     picked = left.multiselect(
         "Vendors",
-        known,
-        list(dict.fromkeys([*described, *best_known]))[:SIDE_BY_SIDE],
-        format_func=layout_title,
+        by_title,
         placeholder="Pick vendors to compare",
         label_visibility="collapsed",
         wrap=True,
-        **address.held("vendors"),
+        **address.chosen_at_first("vendors", [*map(layout_title, first)], ()),
     )
     if picked:
         right.html(maps.legend())
@@ -37,7 +37,7 @@ def draw(exports: list[Manifest]) -> None:
     rows = -(-len(picked) // SIDE_BY_SIDE)
     for row in range(rows):
         start, end = (-(-len(picked) * n // rows) for n in (row, row + 1))
-        group = [known[name] for name in picked[start:end]]
+        group = [by_title[title] for title in picked[start:end]]
         drawn = maps.side_by_side(list(map(map_of, group)), popovers)
         show(box(f"vendors of-{len(group)}", "", drawn, _matrix(group, popovers)))
 

@@ -7,6 +7,7 @@ import streamlit as st
 from memlens import eval as evaluation
 from memlens.errors import MemlensError
 from memlens.language.sentences import shorten
+from memlens.language.words import keywords
 from memlens.review.imports import latest_import, same_assistant, sighting, under_its_name_now
 from memlens.runtime.progress import Progress
 from memlens.store.inventory import inventory
@@ -118,15 +119,25 @@ def _fit(flow: Flow, snapshot: Snapshot | None) -> None:
         typed = {key: text for key, text in flow.edits.items() if text}
         flow.about, flow.sure, flow.edits, flow.drafts = about, {}, {}, flow.drafts | typed
     if snapshot and flow.memory:
-        form.take_lists(evaluation.settle_copies(scenario, snapshot, [flow.memory], True))
+        # A claim that was retyped into something else is not that memory's any more.
+        names = inventory(snapshot).people.person
+        if keywords(scenario.claim) & keywords(flow.memory.statement) - names:
+            form.take_lists(evaluation.settle_copies(scenario, snapshot, [flow.memory], True))
         flow.memory = None
 
 
 def _follow_export(flow: Flow, snapshot: Snapshot) -> None:
     """Carry the flow over to another export. If it is another assistant's, go back to step 1."""
     seen, flow.seen = flow.seen, sighting(snapshot)
+    # The flow's own import is about to carry it over.
+    if seen and flow.outdated and seen.export == snapshot.name:
+        return
     seen = seen and under_its_name_now(seen)
-    if not seen or seen.export == snapshot.name:
+    if (
+        not seen
+        or seen.imported_at == snapshot.manifest.imported_at
+        or seen.export == snapshot.name
+    ):
         return
     flow.sure, flow.memory, flow.notice = {}, None, ""
     if not same_assistant(seen, snapshot):

@@ -6,7 +6,7 @@ from memlens.fixing.cautions import NEW_SESSION
 from memlens.fixing.patch import Patch
 from memlens.fixing.writing import still_stands
 from memlens.language.sentences import count
-from memlens.review.imports import sighting
+from memlens.review.imports import sighting, under_its_name_now
 from memlens.runtime.progress import Progress, part_of
 from memlens.store.snapshot import Snapshot
 from memlens.ui.eval.state import Flow, FlowStep
@@ -36,7 +36,7 @@ def is_up_to_date(flow: Flow, snapshot: Snapshot) -> bool:
     def import_it(progress: Progress) -> tuple[Snapshot, Result | None]:
         if why == "sample":
             return replay.practice_copy(source, progress), None
-        after = replay.import_again(Patch(title="", snapshot=source), part_of(progress, 0, 0.9))
+        after = replay.next_version(Patch(title="", snapshot=source), part_of(progress, 0, 0.9))
         if not fix:
             return after, None
         save_run(result := replay.rerun(fix, after))
@@ -59,7 +59,7 @@ def is_up_to_date(flow: Flow, snapshot: Snapshot) -> bool:
 def _after_writing(flow: Flow, result: Result) -> None:
     assert flow.fix
     fields = flow.form.fields
-    flow.before = flow.before or flow.fix.snapshot.name
+    flow.before = flow.before or under_its_name_now(sighting(flow.fix.snapshot)).export
     # A scenario file names entries by line, and the fix has moved the lines.
     fields.pop("edits", None)
     if fields.get("copies") or fields.get("not_copies"):

@@ -46,8 +46,8 @@ def offer_undo(snapshot: Snapshot, after: AfterUndo) -> None:
         key=key,
     ):
         paths = listed([target.path for target in entry.targets])
-        show(box("text", f"This puts {paths} back as before {moment(entry.time)}."))
-        markup.caption(f"The fix: {entry.scenario}")
+        show(box("text", f"This puts {paths} back to before the fix of {moment(entry.time)}."))
+        markup.caption(f"Saved as: {entry.scenario}")
         st.button(
             "Yes, undo it",
             f"yes {key}",

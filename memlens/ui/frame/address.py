@@ -5,10 +5,13 @@ st.text_area("What it said", key=address.private("said"))
 """
 
 import secrets
+from collections.abc import Container
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, TypedDict
 
 import streamlit as st
+from streamlit.errors import StreamlitAPIException
 
 # Private texts, by export and by the token that stands for each in the address. Never on disk.
 _texts: dict[str, dict[str, str]] = {}
@@ -23,6 +26,19 @@ class Binding(TypedDict):
 def held(name: str) -> Binding:
     """A widget's arguments. The address shows an option's label, so that must not be private."""
     return {"key": key_of(name), "bind": "query-params", "persist_state": "page"}
+
+
+def chosen_at_first(name: str, value: str | list[str], options: Container[str]) -> Binding:
+    """As `held`, in place of a default, which Streamlit would leave out of the address."""
+    key = key_of(name)
+    now = st.session_state.get(key) or st.query_params.get(key)
+    is_cleared = st.session_state.get(key) == []
+    if not (now or is_cleared) or (isinstance(value, str) and now not in options):
+        st.session_state[key] = value
+        # Once the widget has been drawn, Streamlit refuses this and sets the address itself.
+        with suppress(StreamlitAPIException):
+            st.query_params[key] = value
+    return held(name)
 
 
 def key_of(name: str, page: str | None = None) -> str:
@@ -56,6 +72,11 @@ def private(name: str, default: str = "") -> str:
 def forget(export: str) -> None:
     _texts.pop(export, None)
     st.session_state.get("views", {}).pop(export, None)
+
+
+def rename(old: str, new: str) -> None:
+    _texts[new] = _texts.get(old, {})
+    forget(old)
 
 
 def note_view(page: str) -> None:

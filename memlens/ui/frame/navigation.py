@@ -23,8 +23,10 @@ def main() -> None:
     name = st.session_state["page"] = cast(links.PageName, page.url_path or "overview")
     try:
         # The sidebar's links carry no address of their own.
-        if not st.query_params and (view := address.last_view(page.url_path)).keys() - {"export"}:
-            links.go(name, **view)
+        if not st.query_params:
+            st.session_state["by sidebar"] = True
+            if (view := address.last_view(page.url_path)).keys() - {"export"}:
+                links.go(name, **view)
         session.choose_export(name)
         is_import = page.url_path == "import"
         st.session_state["export shown"] = None if is_import else st.session_state["export"]
@@ -34,6 +36,7 @@ def main() -> None:
         else:
             address.note_view(page.url_path)
             page.run()
+            st.session_state["by sidebar"] = False
             address.note_view(page.url_path)
     except MemlensError as error:
         markup.error(str(error))

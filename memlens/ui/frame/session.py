@@ -25,7 +25,12 @@ def choose_export(page: links.PageName) -> None:
     if picked := st.session_state.pop("export picked", None):
         links.go(page, export=picked)
     linked = st.query_params.get("export")
-    if linked and linked not in manifests:
+    renamed = {
+        old: manifest.name for manifest in manifests.values() for old in manifest.former_names
+    }
+    if linked and linked not in manifests and linked in renamed:
+        linked = st.query_params["export"] = renamed[linked]
+    elif linked and linked not in manifests:
         markup.warning(f"There is no export named “{linked}”. It may have been removed.")
     wanted = (linked, st.session_state.get("export"), *manifests)
     name = st.session_state["export"] = next((n for n in wanted if n in manifests), None)
@@ -61,9 +66,10 @@ def is_preview() -> bool:
 
 
 def chosen_memory(held: Inventory) -> Claim | None:
-    """The memory in the address, or else the last one looked at. Says so if that is unknown."""
+    """The memory in the address, or after the sidebar the last one. Says so if it is unknown."""
     linked = st.query_params.get("memory")
-    if memory := held.by_id.get(linked or st.session_state.get("memory", "")):
+    last = st.session_state.get("memory", "") if st.session_state.get("by sidebar") else ""
+    if memory := held.by_id.get(linked or last):
         choose_memory(memory.id)
     elif linked:
         markup.warning("This export no longer holds the memory that the link names. Pick another.")

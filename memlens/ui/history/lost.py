@@ -8,6 +8,7 @@ from memlens.records.conclusions import LossKind
 from memlens.reports.history.loss import TITLES, Loss
 from memlens.reports.history.losses import losses
 from memlens.reports.labels import REACH
+from memlens.store import catalog
 from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
 from memlens.ui.widgets import markup
@@ -43,6 +44,8 @@ def what_was_lost(snapshot: Snapshot) -> None:
         )
         if unchecked := [gap for log, gap in _UNCHECKED.items() if not has[log]]:
             markup.caption(" ".join(unchecked))
+        if catalog.earlier_versions(snapshot.name):
+            markup.caption("For what has gone since the last version, see Two snapshots.")
         offer()
     else:
         no_memories(snapshot, "memlens cannot tell what is missing from them")

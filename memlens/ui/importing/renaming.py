@@ -24,5 +24,5 @@ def rename_form(manifest: Manifest) -> str | None:
         except MemlensError as error:
             markup.error(str(error))
             return None
-    address.forget(manifest.name)
+    address.rename(manifest.name, name)
     return name

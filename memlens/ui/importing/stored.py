@@ -6,7 +6,7 @@ import streamlit as st
 
 from memlens.language.dates import moment
 from memlens.language.sentences import count
-from memlens.reports.overview import products
+from memlens.reports.overview import is_only_pasted, products
 from memlens.store import catalog
 from memlens.store.manifest import Manifest
 from memlens.ui.frame import links
@@ -42,6 +42,8 @@ def stored_exports() -> Manifest | None:
 
 
 def refresh_button(manifest: Manifest) -> bool:
+    if is_only_pasted(manifest):
+        return False
     where = markup.literal(", ".join(map(str, manifest.paths)))
     help_text = f"Reads {where} again" if where else "Asks for the newer export"
     return st.button("Refresh", key=f"refresh {manifest.name}", help=help_text)

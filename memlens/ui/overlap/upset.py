@@ -31,7 +31,7 @@ def upset(overlap: Overlap, cell: frozenset[str], view: str | None, marked: froz
     if len(shared) < len(every):
         title = f"Shared: {len(shared)} of {len(every):,} combinations"
     else:
-        title = "Shared by the joined places" if shared else "Nothing is shared"
+        title = "In several places" if shared else "Nothing is shared"
     parts = (
         box("side", "", box("top", "Kept in"), *names),
         box("side", "", box("top", "Only here"), *own),

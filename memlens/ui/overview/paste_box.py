@@ -63,8 +63,10 @@ def _form(snapshot: Snapshot) -> None:
             help="If a model wrote the list, its dates and quotations are taken only as hints.",
         )
         earlier = count(held, "memory", "memories")
-        replaces = bool(held) and st.checkbox(f"Replace the {earlier} pasted before")
-        if not st.form_submit_button("Add these memories", type="primary"):
+        with st.container(horizontal=True):
+            adds = st.form_submit_button("Add these memories", type="primary")
+            replaces = bool(held) and st.form_submit_button(f"Replace the {earlier} pasted before")
+        if not (adds or replaces):
             return
     try:
         pasted_list.check(text)

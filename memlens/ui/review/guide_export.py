@@ -6,7 +6,7 @@ import streamlit as st
 
 from memlens.fixing.cautions import NEW_SESSION
 from memlens.fixing.patch import Patch
-from memlens.fixing.replay import import_again
+from memlens.fixing.replay import next_version
 from memlens.fixing.writing import write_fix
 from memlens.language.sentences import count, shorten
 from memlens.review.guide_export import (
@@ -108,7 +108,7 @@ def _after_undo(snapshot: Snapshot, problem: str | None) -> None:
 
 
 def _import_again(snapshot: Snapshot) -> None:
-    again = partial(import_again, Patch(title="", snapshot=snapshot))
+    again = partial(next_version, Patch(title="", snapshot=snapshot))
     work.start(_importing(snapshot), "Importing the folder", again, "review")
 
 

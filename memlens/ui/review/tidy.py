@@ -127,7 +127,7 @@ def _write(plan: TidyPlan) -> None:
 
 
 def _check(plan: TidyPlan, progress: Progress) -> tuple[Snapshot, tuple[str, TidyPlan, Outcome]]:
-    after = replay.import_again(plan, part_of(progress, 0, 0.9))
+    after = replay.next_version(plan, part_of(progress, 0, 0.9))
     return after, (after.name, plan, verify(plan, after, part_of(progress, 0.9, 1)))
 
 
@@ -140,7 +140,7 @@ def _after_undo(snapshot: Snapshot, problem: str | None) -> None:
 
 def _import_again(snapshot: Snapshot, notice: str) -> None:
     st.session_state[_NOTICE] = notice
-    again = partial(replay.import_again, Patch(title="", snapshot=snapshot))
+    again = partial(replay.next_version, Patch(title="", snapshot=snapshot))
     work.start(_importing(snapshot), _IMPORTING, lambda p: (again(p), None), "review")
 
 

@@ -24,7 +24,7 @@ def draw_diff(diff: Diff, key: str = "diff") -> None:
     for alert in diff.alerts:
         markup.warning(alert)
     if not diff.changes:
-        held = count(diff.unchanged, "memory", "memories")
+        held = count(diff.unchanged, "entry", "entries")
         st.info(f"Nothing changed: both hold the same {held}.")
         return
     groups = {kind: diff.of(kind) for kind in TITLES}
@@ -33,7 +33,7 @@ def draw_diff(diff: Diff, key: str = "diff") -> None:
         for kind, changes in groups.items()
         if changes
     ]
-    show(box("badges", "", *tally, badge(f"Unchanged: {diff.unchanged:,}")))
+    show(box("badges", "", *tally, badge(f"Entries unchanged: {diff.unchanged:,}")))
     for kind, changes in groups.items():
         if changes:
             st.subheader(f"{TITLES[kind]} ({len(changes):,})", anchor=False)

@@ -25,6 +25,8 @@ def test_four_maps_fit_one_screen_and_the_address_holds_each_choice(folder):
     command = [sys.executable, "-m", "memlens", "serve", "--port"]
     with dashboard(command, ROOT) as port, browser_tab(port) as (page, _):
         page.set_viewport_size({"width": 1366, "height": 768})
+        page.goto("/compare?export=ash")
+        page.wait_for_url("**compare-vendors=**")
         page.goto(
             "/compare?export=ash&compare-vendors=Hermes&compare-vendors=OpenClaw&compare-vendors=Muse"
         )
@@ -54,6 +56,7 @@ def test_four_maps_fit_one_screen_and_the_address_holds_each_choice(folder):
 
         page.get_by_role("tab", name="Two assistants").click()
         expect(page.get_by_text("Only in ash")).to_be_visible()
+        page.wait_for_url("**compare-first=ash**compare-second=**")
         for box, name in enumerate(("cedar", "birch")):
             page.get_by_test_id("stMain").get_by_role("combobox").nth(box).click()
             page.get_by_role("option", name=name).click()

@@ -15,7 +15,7 @@ from tests.support.screens import labelled, shown
 @pytest.mark.parametrize(
     ("tab", "expected"),
     [
-        ("Your exports", "Without repeats"),
+        ("Your exports", "without repeats"),
         ("Two assistants", "Only words were compared"),
         ("Shared memory", "Another wrote"),
     ],
@@ -28,7 +28,7 @@ def test_each_comparison_opens(visit, tab, expected):
 
 def test_every_vendor_can_be_drawn_at_once(visit):
     app = visit("compare")
-    text = shown(app.multiselect[0].set_value(list(layouts())).run())
+    text = shown(app.multiselect[0].set_value(app.multiselect[0].options).run())
     assert all(view.rule in text for layout in layouts().values() for view in layout.views)
 
 

@@ -10,6 +10,7 @@ from memlens.fixing.undoing import undo_fix
 from memlens.fixing.writing import write_fix
 from memlens.importing.importer import import_list, import_paths, import_uploads
 from memlens.reports.findings import problems
+from memlens.store import catalog
 from tests.support.fixes import plan_for, tree
 from tests.support.flows import SAM, answer, go, press, reword, say, write
 from tests.support.helpers import SAMPLES, claim, with_models
@@ -193,3 +194,23 @@ def test_a_corrected_claim_has_one_count_on_every_page(visit):
         assert set(re.findall(r"(\d+) (?:copies|times|alike)", text)) == {str(number)}
     for link in ({"finding": finding.id}, {"correct": memory}):
         assert f"Memory holds {number} copies" in shown(visit("eval", **link))
+
+
+def test_a_fix_makes_the_next_version_of_the_named_export(visit, folder):
+    import_paths([folder({"MEMORY.md": NOTES})], "My notes")
+    app = say(visit("eval"), OSLO, TURIN)
+    press(app, "No to the rest")
+    write(app)
+    assert [export.name for export in catalog.list_exports()] == ["My notes"]
+    [earlier] = catalog.earlier_versions("My notes")
+    assert claim(catalog.open_snapshot(earlier.name), OSLO)
+    assert claim(catalog.open_snapshot("My notes"), TURIN)
+
+
+def test_a_retyped_claim_does_not_count_the_memory_that_it_started_from(visit, folder):
+    profile = "Name is Dana.\n§\nDana lives in Oslo.\n§\nDana has a dog named Pixel."
+    snapshot = import_paths([folder({"memories/USER.md": profile})])
+    app = say(
+        visit("eval", correct=claim(snapshot, "Dana has")["id"]), "Dana lives in Oslo.", TURIN
+    )
+    assert "Memory holds 1 copy of the old claim" in shown(app)

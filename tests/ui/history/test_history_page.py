@@ -1,6 +1,6 @@
 from io import BytesIO
 
-from memlens.importing.importer import import_paths, import_uploads
+from memlens.importing.importer import import_list, import_paths, import_uploads
 from memlens.reports.history.relatives import closest_relative, in_order
 from memlens.store import catalog
 from tests.support.helpers import SAMPLES
@@ -21,3 +21,10 @@ def test_an_upload_s_earlier_version_is_paired_with_it_without_doubt():
         later = import_uploads([("notes.md", BytesIO("".join(kept).encode()))], name="notes")
     name = closest_relative(later, catalog.list_snapshots())
     assert in_order(later, catalog.open_snapshot(name)) == (name, "notes", None)
+
+
+def test_exports_that_share_one_line_are_not_paired(folder):
+    lines = ["Lives in Porto.", "Keeps bees.", "Plays the cello.", "Is vegan.", "Rows on Sundays."]
+    import_paths([folder({"notes.md": "\n".join(f"- {line}" for line in lines)})], "notes")
+    other = import_list(lines[0])
+    assert closest_relative(other, catalog.list_snapshots()) is None

@@ -1,7 +1,8 @@
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 
 import memlens
-from memlens.importing.importer import import_paths
+from memlens.importing.importer import import_paths, refresh
+from memlens.review.renaming import rename
 from memlens.store import catalog
 from memlens.ui.eval import state
 from tests.support.helpers import DATA, SAMPLES, claim, write_files
@@ -76,3 +77,14 @@ def test_a_correction_goes_on_with_the_refreshed_export(visit, folder):
     flow.go(state.FlowStep.WRITE)
     assert not app.run().exception
     assert flow.before == catalog.earlier_versions("mine")[0].name
+
+
+def test_an_old_address_finds_a_renamed_export_after_a_refresh(visit, folder):
+    path = folder({"MEMORY.md": "- Keeps bees.\n"})
+    import_paths([path], "old")
+    rename("old", "new")
+    (path / "MEMORY.md").write_text("- Keeps bees.\n- Rows.\n", encoding="utf-8")
+    refresh("new")
+    import_paths([folder({"MEMORY.md": "- Is someone else.\n"})], "other")
+    app = visit("memories", export="old")
+    assert app.session_state["export"] == "new" and "no export named" not in shown(app)

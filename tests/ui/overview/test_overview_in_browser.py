@@ -35,9 +35,7 @@ def test_pastes_an_undo_a_rename_and_a_new_upload_lose_nothing():
         for text, replaces, memories in (("Rows a canoe.", False, 3), ("Sings bass.", True, 1)):
             click("Paste memories")
             page.get_by_role("textbox", name="One memory a line").fill(text)
-            if replaces:
-                page.get_by_text("Replace the 3 memories").click()
-            click("Add these memories")
+            click("Replace the 3 memories pasted before" if replaces else "Add these memories")
             holds(memories)
         page.reload()
         click("Undo the last paste")
