@@ -39,7 +39,7 @@ def _clicks(page: Page) -> Timings:
     page.get_by_role("button", name="Filters").click()
     page.get_by_role("combobox", name="Reaches an answer").click()
     yield from _click("filter", page.get_by_role("option", name="In every session"))
-    page.get_by_role("heading", level=1).click()
+    page.locator("h1").click(force=True)
     yield from _tabs(page, "Chats")
     if page.get_by_label("Search the chats").count():
         yield "search the chats", _type(page, "Search the chats", words)
