@@ -26,12 +26,13 @@ def test_a_later_guess_does_not_outrank_what_the_person_said(load):
     assert detail.startswith(f"“{own}” traces back to you")
 
 
-def test_copies_form_one_cluster_and_show_the_waste(load):
+def test_copies_form_one_cluster_and_one_card(load):
     snapshot = load(
         {"a.md": "- Use British spelling.\n- Use British spelling\n- use british spelling."}
     )
     assert column(snapshot, "SELECT count(DISTINCT cluster) FROM claims") == [1]
-    assert "41 characters" in column(snapshot, "SELECT detail FROM findings")[0]
+    [headline] = column(snapshot, "SELECT DISTINCT headline FROM findings")
+    assert headline.endswith("a session can get 3 copies")
 
 
 @with_models
