@@ -144,7 +144,7 @@ def test_the_page_runs_the_suite_and_keeps_the_result(monkeypatch, home):
     assert not app.exception and not app.dataframe
     app.button[0].click().run()
     table = AppTest.from_string(script, default_timeout=60).run().dataframe[0].value
-    assert list(table["Memory check"]) == ["Clean", "Keeps the old claim"]
+    assert list(table["memlens said"]) == ["Clean", "Keeps the old claim"]
     (home / "suite" / "last.json").write_text("{")
     assert not app.run().exception and not app.dataframe
 

@@ -85,9 +85,12 @@ def test_odd_figures_are_left_out(load):
 
 
 def draw(path):
+    import streamlit as st
+
     import memlens
     from memlens.ui.context.dreaming import dreaming
 
+    st.session_state["page"] = "context"
     dreaming(memlens.load(path))
 
 
