@@ -73,9 +73,7 @@ def pasted_list() -> None:
 
 def own_export() -> None:
     # Every tab is drawn, so that a look at another does not drop what was uploaded.
-    files, folder, path, paste = st.tabs(
-        list(WAYS.values()), key=address.key_of("tab"), on_change="rerun", bind="query-params"
-    )
+    files, folder, path, paste = st.tabs(list(WAYS.values()), **address.opens("tab"))
     with files:
         upload("A zip, or the files of one export", "files")
     with folder:

@@ -102,11 +102,7 @@ def files_read() -> None:
         "skipped": read.skipped,
     }
     title = "Every file: " + ", ".join(f"{n:,} {outcome}" for outcome, n in outcomes.items() if n)
-    if (
-        files := st.expander(
-            title, key=address.key_of("files"), on_change="rerun", bind="query-params"
-        )
-    ).open:
+    if (files := st.expander(title, **address.opens("files"))).open:
         with files:
             st.dataframe(overview.file_table(snapshot), hide_index=True, placeholder="")
             if read.passages:

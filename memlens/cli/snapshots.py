@@ -1,7 +1,6 @@
 """The commands that make, list, change and remove snapshots."""
 
 import sys
-from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -110,10 +109,7 @@ def list_(as_json: bool) -> None:
     elif manifests := list_snapshots():
         output.print_table(
             ["Name", "Layouts", "Holds", "Messages", "Imported"],
-            [
-                [m.name, ", ".join(m.layouts), m.size, m.messages, _local(m.imported_at)]
-                for m in manifests
-            ],
+            [[m.name, ", ".join(m.layouts), m.size, m.messages, m.local_minute] for m in manifests],
         )
     else:
         output.say("No snapshots yet. Add one with: memlens import PATH")
@@ -295,10 +291,6 @@ def _describe(manifest: "Manifest") -> dict[str, Any]:
     counts = ("claims", "memories", "messages")
     fields = ("name", "layouts", *counts, "imported_at", "sources", "analysed_with")
     return {field: getattr(manifest, field) for field in fields} | {"earlier": earlier}
-
-
-def _local(time: str) -> str:
-    return f"{datetime.fromisoformat(time).astimezone():%Y-%m-%d %H:%M}"
 
 
 def _is_terminal() -> bool:

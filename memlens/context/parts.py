@@ -69,6 +69,11 @@ class Context:
         return _joined([part for part in self.parts if part.delivery != "retrieved"])
 
     @property
+    def standing_size(self) -> int:
+        """The characters that are sure to be sent, without the headings that a vendor adds."""
+        return sum(part.block.used for part in self.parts if part.delivery == "standing")
+
+    @property
     def retrieved(self) -> str:
         return _joined([part for part in self.parts if part.delivery == "retrieved"])
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 from typing import Literal
 
 from memlens.errors import MemlensError
@@ -77,12 +78,9 @@ def later_version(records: Records, stored: Snapshot, sources: list[str]) -> Des
     # A list that was the whole export is not beside it.
     if any(file.path != PASTED_FILE for file in stored.files()):
         pasted_list.carry_over(records, last.name)
-
-    def unchanged() -> bool:
-        now = catalog.find(last.name)
-        return bool(now and now.records == last.records)
-
-    return Destination(last.name, sources, True, unchanged, "later version")
+    return Destination(
+        last.name, sources, True, partial(catalog.is_unchanged, last), "later version"
+    )
 
 
 def _likeness(records: Records, stored: Snapshot) -> Likeness:

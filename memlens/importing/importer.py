@@ -145,8 +145,7 @@ def in_place(snapshot: Snapshot, before_paste: PastedList | None = None) -> Dest
     old = snapshot.manifest
 
     def unchanged() -> bool:
-        now = catalog.find(old.name)
-        return not snapshot.is_stored or bool(now and now.records == old.records)
+        return not snapshot.is_stored or catalog.is_unchanged(old)
 
     return Destination(
         old.name, old.sources, True, unchanged, read_as=old.read_as, before_paste=before_paste

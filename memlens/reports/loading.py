@@ -148,7 +148,7 @@ def _starts(builders: list[ContextBuilder], agent: str, names_owners: bool) -> l
             fill = total_fill(files, context.total_budget)
             own.append(Loaded("Together", sum(block.used for block in files), [fill]))
         whose = f" of “{owner}”" if names_owners and owner else ""
-        size = sum(part.block.used for part in context.parts if part.delivery == "standing")
+        size = context.standing_size
         starts.append(Start(owner, f"In every {session}{whose}: {count(size, 'character')}", own))
     everyone = [Start(None, f"In the {session}s of every profile or project", shared)]
     return everyone * bool(shared) + sorted(starts, key=lambda start: -start.fullness)

@@ -54,7 +54,7 @@ class Opening:
 
     @property
     def characters(self) -> int:
-        return sum(f.part.block.used for f in self.files if f.part.delivery == "standing")
+        return self.report.context.standing_size
 
     @property
     def together(self) -> Loaded | None:

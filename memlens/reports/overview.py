@@ -153,22 +153,22 @@ def beliefs(snapshot: Snapshot) -> list[Claim]:
     return sorted((min(live, key=prominence) for live in statements if live), key=prominence)
 
 
-def _remembered(held: Inventory) -> list[Claim]:
+def remembered(held: Inventory) -> list[Claim]:
     """The memories that the headline counts."""
     return [memory for memory in held.current if memory.counts_as == "memory"]
 
 
 def by_origin(held: Inventory) -> Counter[Origin]:
-    return Counter(memory.origin for memory in _remembered(held))
+    return Counter(memory.origin for memory in remembered(held))
 
 
 def by_reach(held: Inventory) -> Counter[Reach]:
-    return Counter(memory.reach for memory in _remembered(held))
+    return Counter(memory.reach for memory in remembered(held))
 
 
 def by_view(held: Inventory, most: int) -> dict[str, int]:
     """The largest views, and the rest together."""
-    sizes = Counter(held.title(m.view) for m in _remembered(held))
+    sizes = Counter(held.title(m.view) for m in remembered(held))
     largest = dict(sizes.most_common(most))
     rest = {count(len(sizes) - most, "other place"): sizes.total() - sum(largest.values())}
     return largest | rest if len(sizes) > most else largest

@@ -33,6 +33,14 @@ class Trail:
     uses: dict[str, int]
     end: str
 
+    @property
+    def said(self) -> tuple[Message, str | None] | None:
+        """The message at which it ends, and the passage of it, if it ends at one."""
+        last = self.steps[-1] if self.steps else None
+        if last and isinstance(last.source, Message):
+            return last.source, last.link.passage
+        return None
+
 
 def trail(snapshot: Snapshot, memory: Claim) -> Trail:
     own = sources(snapshot, memory.id)

@@ -7,7 +7,6 @@ import shutil
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
@@ -59,6 +58,12 @@ def find(name: str) -> Manifest | None:
     with suppress(MemlensError):
         return read_manifest(_manifest_path(name))
     return None
+
+
+def is_unchanged(manifest: Manifest) -> bool:
+    """Whether its name still stands for the same records."""
+    now = find(manifest.name)
+    return bool(now and now.records == manifest.records)
 
 
 def exists(name: str) -> bool:
@@ -216,7 +221,7 @@ def _remove(name: str) -> None:
 def _keep_as_earlier(manifest: Manifest) -> None:
     if any(kept.records == manifest.records for kept in earlier_versions(manifest.name)):
         return
-    when = f"{datetime.fromisoformat(manifest.imported_at).astimezone():%Y-%m-%d %H:%M}"
+    when = manifest.local_minute
     name, number = f"{manifest.name} ({when})", 1
     while exists(name):
         number += 1

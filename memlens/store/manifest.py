@@ -1,6 +1,7 @@
 """The small JSON file that describes a snapshot and names its two database files."""
 
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from pathlib import Path
 
 from memlens.language.sentences import count
@@ -56,6 +57,11 @@ class Manifest:
     @property
     def is_analysed(self) -> bool:
         return self.analysed_with != UNANALYSED
+
+    @property
+    def local_minute(self) -> str:
+        """When it was imported, by this computer's clock."""
+        return f"{datetime.fromisoformat(self.imported_at).astimezone():%Y-%m-%d %H:%M}"
 
     @property
     def paths(self) -> list[Path]:

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from memlens.context import Session, context_builder
-from memlens.reports.overview import missing_memory, reading, takes_a_list
+from memlens.reports.overview import missing_memory, reading, remembered, takes_a_list
 from memlens.store.inventory import inventory
 from memlens.store.snapshot import Snapshot
 
@@ -29,8 +29,7 @@ class Measures:
 
 def measure(snapshot: Snapshot) -> Measures:
     held = inventory(snapshot)
-    # As the Overview counts them, without instructions and notes.
-    current = [memory for memory in held.current if memory.counts_as == "memory"]
+    current = remembered(held)
     statements = len({memory.cluster for memory in current})
     [said] = snapshot.rows(
         "SELECT count(*) AS messages, sum(length(text)) AS size FROM messages WHERE NOT from_memory"
@@ -43,7 +42,7 @@ def measure(snapshot: Snapshot) -> Measures:
     from_person = sum(memory.origin == "user" for memory in current)
     standing = [memory for memory in held.memories if memory.reach == "standing"]
     owners: list[str | None] = [*held.owners] or [None]
-    contexts = (_standing(snapshot, owner) for owner in owners)
+    contexts = (context_builder(snapshot, Session(owner=owner)).build() for owner in owners)
     left_out = missing_memory(snapshot) or (takes_a_list(snapshot) and not standing)
     return Measures(
         name=snapshot.name,
@@ -53,14 +52,8 @@ def measure(snapshot: Snapshot) -> Measures:
         copies_per_statement=round(len(current) / statements, 2) if statements else None,
         from_person=from_person,
         share_from_person=round(from_person / len(current), 3) if traceable else None,
-        standing_characters=None if left_out else max(contexts),
+        standing_characters=None if left_out else max(c.standing_size for c in contexts),
         unknown_reach_characters=sum(len(m.text) for m in held.current if m.reach == "unknown"),
         messages=reading(snapshot).messages,
         characters_by_role=dict(+by_role),
     )
-
-
-def _standing(snapshot: Snapshot, owner: str | None) -> int:
-    """As the Overview and Context count it, without the headings that a vendor adds."""
-    parts = context_builder(snapshot, Session(owner=owner)).build().parts
-    return sum(part.block.used for part in parts if part.delivery == "standing")

@@ -23,6 +23,17 @@ class Binding(TypedDict):
     persist_state: Literal["page"]
 
 
+class Opening(TypedDict):
+    key: str
+    on_change: Literal["rerun"]
+    bind: Literal["query-params"]
+
+
+def opens(name: str) -> Opening:
+    """The arguments of tabs or an expander that the address holds, and that know what is open."""
+    return {"key": key_of(name), "on_change": "rerun", "bind": "query-params"}
+
+
 def held(name: str) -> Binding:
     """A widget's arguments. The address shows an option's label, so that must not be private."""
     return {"key": key_of(name), "bind": "query-params", "persist_state": "page"}

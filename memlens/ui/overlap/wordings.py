@@ -2,7 +2,7 @@
 
 from memlens.language.dates import day
 from memlens.language.sentences import listed, shorten
-from memlens.records import Claim, Message
+from memlens.records import Claim
 from memlens.reports import labels
 from memlens.reports.counts import copies_of
 from memlens.reports.overlap import Overlap, StatementCopies, statement_of
@@ -47,11 +47,11 @@ def wording(snapshot: Snapshot, overlap: Overlap, copy: Claim, is_counted: bool)
 
 def _origin(snapshot: Snapshot, copy: Claim) -> Html:
     followed = trail(snapshot, copy)
-    last, when, words = followed.steps[-1] if followed.steps else None, "", ""
+    when, words = "", ""
     if followed.quotes:
         words = followed.quotes[0].quote or ""
-    elif last and isinstance(last.source, Message):
-        words = last.link.passage or last.source.text
-        when = day(last.source.time) if last.source.time else ""
+    elif followed.said:
+        said, passage = followed.said
+        when, words = day(said.time) if said.time else "", passage or said.text
     who = box("badges", "", badge(labels.origin(copy), copy.origin), box("quiet", when))
     return box("origin", "", who, *([box("said", f"“{shorten(words, 140)}”")] if words else []))

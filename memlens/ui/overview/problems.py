@@ -70,9 +70,7 @@ def _place(place: Place) -> Html:
 
 def other_problems(rest: list[Problem]) -> None:
     title = f"{len(rest):,} more to fix"
-    more = st.expander(
-        title, key=address.key_of("findings"), on_change="rerun", bind="query-params"
-    )
+    more = st.expander(title, **address.opens("findings"))
     if not more.open:
         return
     kinds = Counter(problem.rule for problem in rest)

@@ -48,11 +48,7 @@ def wrong_answer_box(snapshot: Snapshot) -> None:
     _cards(snapshot, matches.best)
     if matches.others:
         title = count(len(matches.others), "more match", "more matches")
-        if (
-            rest := st.expander(
-                title, key=address.key_of("more"), on_change="rerun", bind="query-params"
-            )
-        ).open:
+        if (rest := st.expander(title, **address.opens("more"))).open:
             with rest:
                 place, shown = st.container(), paged(matches.others, IN_SIGHT, "matches")
             with place:

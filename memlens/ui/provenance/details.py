@@ -62,11 +62,11 @@ def _rule(memory: Claim) -> Html:
 def _source(snapshot: Snapshot, memory: Claim) -> Html:
     """Only the words at the trail's end. Their own box has the conversation around them."""
     followed = trail(snapshot, memory)
-    last = followed.steps[-1] if followed.steps else None
     if cited := next((citation for citation in followed.quotes if citation.quote), None):
         speaker, who, words = cited.speaker, labels.quoted_from(cited), cited.quote or ""
-    elif last and isinstance(said := last.source, Message):
-        speaker, who, words = said.speaker, said_by(said), last.link.passage or said.text
+    elif followed.said:
+        said, passage = followed.said
+        speaker, who, words = said.speaker, said_by(said), passage or said.text
     else:
         return box("quiet", followed.end)
     words = shorten(words, 240)

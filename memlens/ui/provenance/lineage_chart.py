@@ -8,7 +8,7 @@ from itertools import pairwise
 from memlens.language.sentences import count, listed, shorten
 from memlens.reports.graph_layout import Position
 from memlens.reports.lineage import EdgeKind, Lineage, Node, Standing
-from memlens.ui.widgets.markup import Html, box
+from memlens.ui.widgets.markup import Html, box, class_names
 from memlens.ui.widgets.picture import measured, target
 
 # In widths of a box.
@@ -88,7 +88,7 @@ def _edges(lineage: Lineage, spans: list[Span], chosen: str) -> list[Html]:
 
 
 def _path(points: str, classes: str) -> Html:
-    names = " ".join(f"ml-{name}" for name in f"edge {classes}".split())
+    names = class_names(f"edge {classes}")
     return Html(f'<path class="{names}" d="{points}"/>')
 
 

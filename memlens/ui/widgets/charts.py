@@ -7,9 +7,6 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
-from memlens.language.sentences import shorten
-
-LONGEST_LABEL = 36
 # For a chart with dates along its foot.
 MARGIN = {"l": 4, "r": 36, "t": 4, "b": 4}
 _QUIET = {"displayModeBar": False}
@@ -18,10 +15,6 @@ _QUIET = {"displayModeBar": False}
 def plain(text: str) -> str:
     """Escape a label, in which Plotly would read HTML tags and TeX."""
     return escape(text, quote=False).replace("$", "&#36;")
-
-
-def label(title: str) -> str:
-    return plain(shorten(title, LONGEST_LABEL))
 
 
 def draw(figure: go.Figure, key: str, on_click: Callable[[Any], None] | None = None) -> None:

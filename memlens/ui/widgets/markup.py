@@ -50,11 +50,11 @@ def caption(text: str) -> None:
 
 
 def box(classes: str, text: str = "", *children: Html) -> Html:
-    return Html(f'<div class="{_classes(classes)}">{_escape(text)}{"".join(children)}</div>')
+    return Html(f'<div class="{class_names(classes)}">{_escape(text)}{"".join(children)}</div>')
 
 
 def badge(text: str, tone: str = "plain") -> Html:
-    return Html(f'<span class="{_classes(f"badge {tone}")}">{_escape(text)}</span>')
+    return Html(f'<span class="{class_names(f"badge {tone}")}">{_escape(text)}</span>')
 
 
 def table(header: list[str], rows: list[list[Html]], row_titles: bool = True) -> Html:
@@ -120,5 +120,5 @@ def _escape(text: str) -> str:
     return html.escape(visible(text))
 
 
-def _classes(names: str) -> str:
+def class_names(names: str) -> str:
     return _escape(" ".join(f"ml-{name}" for name in names.split()))

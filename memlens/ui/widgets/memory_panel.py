@@ -28,7 +28,7 @@ GUESSES_SHOWN = 8
 PROBLEMS_SHOWN = 2
 
 
-def memory_panel(snapshot: Snapshot, memory: Claim, with_links: bool = True) -> None:
+def memory_panel(snapshot: Snapshot, memory: Claim) -> None:
     held, followed = inventory(snapshot), trail(snapshot, memory)
     where = f"{held.title(memory.view)} · {memory.place}"
     statement = box("claim", shorten(memory.statement, 2000))
@@ -43,10 +43,10 @@ def memory_panel(snapshot: Snapshot, memory: Claim, with_links: bool = True) -> 
     for alias in held.aliases.of_owner(memory.owner).used(memory.statement):
         if alias.evidence != memory.id:
             markup.caption(explain(alias))
-    if with_links:
-        with st.container(horizontal=True):
-            links.link("provenance", "See where it came from", memory=memory.id)
-            correction_links(memory)
+    with st.container(horizontal=True):
+        links.link("provenance", "See where it came from", memory=memory.id)
+        links.link("eval", "This is wrong: correct it", correct=memory.id)
+        links.link("review", "Review it", memory=memory.id)
     _problems(without_recounts(problems(snapshot, memory.id)))
     copies = copies_of(snapshot, memory)
     titles = ["Where it came from", "Where it is stored", "Copies", "Check the guesses"]
@@ -60,11 +60,6 @@ def memory_panel(snapshot: Snapshot, memory: Claim, with_links: bool = True) -> 
         listing(copies, partial(copy_row, held), f"copies {memory.cluster}", COPIES_SHOWN)
     with guessed:
         guess_list(snapshot, paged(guesses(snapshot, memory), GUESSES_SHOWN, f"links {memory.id}"))
-
-
-def correction_links(memory: Claim) -> None:
-    links.link("eval", "This is wrong: correct it", correct=memory.id)
-    links.link("review", "Review it", memory=memory.id)
 
 
 def _problems(own: list[Problem]) -> None:
@@ -81,13 +76,12 @@ def _problems(own: list[Problem]) -> None:
 
 def source_summary(followed: Trail) -> Html:
     """The words at the end of a trail, or why there are none."""
-    last = followed.steps[-1] if followed.steps else None
     if followed.quotes:
         return _quote(followed.quotes[0])
-    if last and isinstance(last.source, Message):
+    if said := followed.said:
         inferred = followed.memory.basis == "inferred" and not followed.memory.confirmed
         lead = box("quiet", "Its likely source:" if inferred else "Its source:")
-        return box("source", "", lead, turn(last.source, last.link.passage))
+        return box("source", "", lead, turn(*said))
     return box("quiet", followed.end)
 
 

@@ -7,26 +7,25 @@ from pathlib import Path
 
 import streamlit as st
 
-from memlens.ui.widgets.markup import Html
+from memlens.ui.widgets.markup import Html, class_names
 
 
 def target(
     classes: str, value: list[str], *children: Html, is_chosen: bool = False, hint: str = ""
 ) -> Html:
     """A part that can be clicked. One without words of its own needs a `hint`."""
-    names = " ".join(f"ml-{name}" for name in f"target {classes}".split())
+    names = class_names(f"target {classes}")
     title = f' title="{escape(hint)}"' if hint else ""
     return Html(
-        f'<button class="{escape(names)}" value="{escape(json.dumps(value))}"{title} '
+        f'<button class="{names}" value="{escape(json.dumps(value))}"{title} '
         f'aria-pressed="{str(is_chosen).lower()}">{"".join(children)}</button>'
     )
 
 
 def measured(classes: str, measures: dict[str, float], *children: Html) -> Html:
     """A box that gives numbers to the style sheet, as its variables."""
-    names = " ".join(f"ml-{name}" for name in classes.split())
     style = "; ".join(f"--{name}: {number:.5g}" for name, number in measures.items())
-    return Html(f'<div class="{escape(names)}" style="{style}">{"".join(children)}</div>')
+    return Html(f'<div class="{class_names(classes)}" style="{style}">{"".join(children)}</div>')
 
 
 def draw(markup: Html, key: str, on_click: Callable[[list[str]], None]) -> None:

@@ -8,9 +8,7 @@ from memlens.ui.frame import address
 
 
 def draw_tabs(sections: Mapping[str, Callable[[], None]]) -> None:
-    tabs = st.tabs(
-        list(sections), key=address.key_of("tab"), on_change="rerun", bind="query-params"
-    )
+    tabs = st.tabs(list(sections), **address.opens("tab"))
     for tab, draw in zip(tabs, sections.values(), strict=True):
         if tab.open:
             with tab:
